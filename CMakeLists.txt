@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(muster VERSION 0.1.0 DESCRIPTION "A service that hosts mass-battle worlds" LANGUAGES C)
+
+option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
+option(MUSTER_CORE_ONLY "Build the simulation alone, which needs no library" OFF)
+set(MUSTER_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(GNUInstallDirs)
+
+# Assertions guard our own mistakes, and stay on in every build.
+set(CMAKE_C_FLAGS_RELEASE "-O3 -g")
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Werror)
+# A fused multiply-add rounds differently, and results must be the same bits on every machine.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+if(MUSTER_SANITIZE)
+  add_compile_options(-fsanitize=${MUSTER_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${MUSTER_SANITIZE})
+endif()
+
+add_subdirectory(core)
+if(NOT MUSTER_CORE_ONLY)
+  find_package(PkgConfig REQUIRED)
+  find_package(Threads REQUIRED)
+  add_subdirectory(api)
+  add_subdirectory(service)
+endif()
+if(MUSTER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+add_library(muster_core INTERFACE)
+target_include_directories(muster_core INTERFACE include)

@@ -1,0 +1,172 @@
+/* What one kind of agent is like. Units, limits, defaults and meanings stand in core/config/archetype.c. */
+#pragma once
+
+#include "muster/fx.h"
+
+typedef enum { MUSTER_NEAREST, MUSTER_FARTHEST, MUSTER_WEAKEST, MUSTER_RANDOM } MusterSortMode;
+typedef enum { MUSTER_MODE_DAMAGE, MUSTER_MODE_PROJECTILE, MUSTER_MODE_SUICIDE } MusterAttackMode;
+typedef enum { MUSTER_NORMAL, MUSTER_FIRE, MUSTER_ICE, MUSTER_POISON, MUSTER_DAMAGE_TYPE_COUNT } MusterDamageType;
+typedef enum { MUSTER_TRACKING, MUSTER_STRAIGHT, MUSTER_BALLISTIC } MusterMotion;
+
+/* From the lowest priority to the highest. */
+typedef enum {
+    MUSTER_ANIM_IDLE,
+    MUSTER_ANIM_MOVE,
+    MUSTER_ANIM_SLEEPING,
+    MUSTER_ANIM_BEING_HIT,
+    MUSTER_ANIM_FALLING,
+    MUSTER_ANIM_ATTACKING,
+    MUSTER_ANIM_APPEARING,
+    MUSTER_ANIM_MONTAGE,
+    MUSTER_ANIM_DYING,
+    MUSTER_ANIM_STATE_COUNT,
+} MusterAnimState;
+
+typedef struct {
+    double max;
+    bool locked;
+} MusterHealthConfig;
+
+typedef struct {
+    double radius, mass;
+} MusterColliderConfig;
+
+typedef struct {
+    double speed, acceleration, turn_speed, acceptance_radius;
+} MusterMoveConfig;
+
+typedef struct {
+    double delay, duration;
+    MusterFxList fx;
+} MusterAppearConfig;
+
+typedef struct {
+    bool enable;
+    double radius, angle, cooldown;
+    int32_t sort_mode; /* MusterSortMode */
+    bool line_of_sight;
+} MusterTraceConfig;
+
+typedef struct {
+    bool enable;
+    double speed_multiplier;
+} MusterChaseConfig;
+
+typedef struct {
+    bool enable;
+    double radius_min, radius_max, wait, max_moving_time, speed_multiplier;
+    MusterFxList fx;
+} MusterPatrolConfig;
+
+typedef struct {
+    bool enable, wake_on_hit, can_trace;
+    MusterFxList fx;
+} MusterSleepConfig;
+
+typedef struct {
+    bool enable;
+    double radius;
+} MusterReinforceConfig;
+
+typedef struct {
+    bool enable;
+    int32_t mode; /* MusterAttackMode */
+    double range, angle_tolerance, min_aim_time, time_of_hit, duration, cooldown, range_tolerance;
+    MusterFxList fx;
+} MusterAttackConfig;
+
+typedef struct {
+    double amount;
+    int32_t type; /* MusterDamageType */
+    double percent, crit_probability, crit_multiplier, radius;
+    bool falloff, friendly_fire;
+} MusterDamageConfig;
+
+typedef struct {
+    bool enable;
+    double speed, up_speed;
+} MusterLaunchConfig;
+
+typedef struct {
+    bool enable;
+    double strength, duration;
+} MusterSlowConfig;
+
+typedef struct {
+    bool enable;
+    double total;
+    int32_t segments;
+    double interval;
+} MusterDamageOverTimeConfig;
+
+typedef struct {
+    MusterLaunchConfig launch;
+    MusterSlowConfig slow;
+    MusterDamageOverTimeConfig damage_over_time;
+} MusterDebuffsConfig;
+
+typedef struct {
+    double by_type[MUSTER_DAMAGE_TYPE_COUNT];
+    double percent, slow, launch;
+} MusterImmunityConfig;
+
+typedef struct {
+    double armor;
+    MusterImmunityConfig immunity;
+} MusterDefenceConfig;
+
+typedef struct {
+    int32_t motion; /* MusterMotion */
+    double speed, radius, life_span;
+    int32_t pierce;
+} MusterProjectileConfig;
+
+typedef struct {
+    double anim_length;
+    MusterFxList fx;
+} MusterHitConfig;
+
+typedef struct {
+    double life_span, despawn_delay;
+    MusterFxList fx;
+} MusterDeathConfig;
+
+typedef struct {
+    int32_t index;
+    double length;
+    int32_t start_frame, end_frame;
+} MusterClip;
+
+typedef MUSTER_LIST(MusterClip) MusterClipList;
+
+typedef struct {
+    MusterClipList clips[MUSTER_ANIM_STATE_COUNT];
+} MusterAnimationsConfig;
+
+typedef struct {
+    char *name;
+    double score;
+    MusterHealthConfig health;
+    MusterColliderConfig collider;
+    MusterMoveConfig move;
+    MusterAppearConfig appear;
+    MusterTraceConfig trace;
+    MusterChaseConfig chase;
+    MusterPatrolConfig patrol;
+    MusterSleepConfig sleep;
+    MusterReinforceConfig reinforce;
+    MusterAttackConfig attack;
+    MusterDamageConfig damage;
+    MusterDebuffsConfig debuffs;
+    MusterDefenceConfig defence;
+    MusterProjectileConfig projectile;
+    MusterHitConfig hit;
+    MusterDeathConfig death;
+    MusterAnimationsConfig animations;
+    uint32_t events; /* Bit i stands for MusterEventType i. */
+} MusterArchetype;
+
+typedef MUSTER_LIST(MusterArchetype) MusterArchetypeList;
+
+extern const MusterSchema muster_archetype_schema;
+extern const MusterEnum muster_anim_state_names;

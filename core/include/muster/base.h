@@ -1,0 +1,74 @@
+/* What every part of the core shares: errors, and the services that the embedding program lends to a world. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MUSTER_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum {
+    MUSTER_NOBODY = -1, /* An id that names no agent, projectile or host. */
+    MUSTER_TEAM_COUNT = 16,
+    /* Health, damage and score are whole millionths, so that their sums are exact in any order. */
+    MUSTER_POINT = 1000000,
+};
+
+typedef enum {
+    MUSTER_OK,
+    MUSTER_INVALID_ARGUMENT,
+    MUSTER_FAILED_PRECONDITION,
+    MUSTER_LIMIT_EXCEEDED,
+    MUSTER_OUT_OF_MEMORY,
+} MusterStatus;
+
+typedef struct {
+    MusterStatus status;
+    char field[192];   /* A path such as `spawns[0].count`; empty when no one field is at fault. */
+    char message[384]; /* What is wrong, and the cure. It does not repeat the field. */
+} MusterError;
+
+/* Fills in `error` and returns false, so that a check can end in `return muster_fail(...)`. */
+bool muster_fail(MusterError *error, MusterStatus status, const char *field, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* Puts a parent in front of the error's field, as a failure travels outwards. Returns false. */
+bool muster_fail_within(MusterError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+bool muster_fail_memory(MusterError *error);
+
+/* Where a world's tables and queues come from. `resize` is realloc with the old size; a new size of 0 frees. It may
+ * refuse by returning NULL, is called from any worker, and must outlive all that it gave. Left zero, it is malloc. */
+typedef struct {
+    void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
+    void *context;
+} MusterAllocator;
+
+typedef void MusterTask(void *argument, int32_t index);
+
+/* `run` calls `task` once for each index below `count`, in any order and on any threads, and returns when all have.
+ * A large world calls it about a dozen times a tick. Left zero, the world works on the calling thread. */
+typedef struct {
+    void (*run)(void *context, int32_t count, MusterTask *task, void *argument);
+    void *context;
+} MusterParallelFor;
+
+typedef enum {
+    MUSTER_SIMD_AUTO,
+    MUSTER_SIMD_SCALAR,
+    MUSTER_SIMD_AVX2,
+    MUSTER_SIMD_AVX512,
+    MUSTER_SIMD_NEON,
+    MUSTER_SIMD_COUNT,
+} MusterSimd;
+
+const char *muster_simd_name(MusterSimd simd);
+bool muster_simd_is_available(MusterSimd simd);
+MusterSimd muster_simd_best(void);
+
+/* How a world is run. None of it changes a result. All zero is a valid choice. */
+typedef struct {
+    MusterAllocator allocator;
+    MusterParallelFor parallel_for;
+    MusterSimd simd;
+} MusterRuntime;

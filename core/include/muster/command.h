@@ -1,0 +1,91 @@
+/* Every change to a world is one of these values, given to muster_world_apply. A journal is a list of them. */
+#pragma once
+
+#include "muster/scenario.h"
+
+typedef enum {
+    MUSTER_COMMAND_SPAWN,
+    MUSTER_COMMAND_ORDER,
+    MUSTER_COMMAND_DESPAWN,
+    MUSTER_COMMAND_SET_ARCHETYPES,
+    MUSTER_COMMAND_SPAWN_FX,
+    MUSTER_COMMAND_DESPAWN_FX,
+    MUSTER_COMMAND_REFRESH_FX,
+    MUSTER_COMMAND_RESEED,
+    MUSTER_COMMAND_TYPE_COUNT,
+} MusterCommandType;
+
+/* Agents by id, or a whole team. Exactly one of the two is set. */
+typedef struct {
+    MUSTER_LIST(int32_t) agents;
+    int32_t team;
+} MusterSelection;
+
+typedef struct {
+    MusterSelection selection;
+    MusterOrder order;
+} MusterGroupOrder;
+
+typedef struct {
+    MusterFxConfig config;
+    int32_t owner_id;
+    int32_t attach_to_id;
+    double position[3];
+    double launch_speed;
+} MusterFxRequest;
+
+typedef struct {
+    MusterCommandType type;
+    union {
+        MusterSpawnList spawns;
+        MUSTER_LIST(MusterGroupOrder) orders;
+        MusterSelection despawn;
+        MusterArchetypeList archetypes; /* Each replaces the one of its name whole, or is added. */
+        MUSTER_LIST(MusterFxRequest) fx_requests;
+        MUSTER_LIST(int64_t) fx_host_ids;
+        int64_t seed;
+    };
+} MusterCommand;
+
+/* Describes a whole MusterCommand of that type: its fields are the keys of the request's body. The value walks leave
+ * `type` alone. */
+const MusterSchema *muster_command_schema(MusterCommandType type);
+extern const MusterEnum muster_command_type_names;
+
+void muster_command_init(MusterCommand *command, MusterCommandType type);
+void muster_command_free(MusterCommand *command);
+
+typedef enum {
+    MUSTER_REJECT_NOT_FOUND,
+    MUSTER_REJECT_DEAD,
+    MUSTER_REJECT_DESPAWNING,
+    MUSTER_REJECT_IMMOVABLE,
+    MUSTER_REJECT_CANNOT_ATTACK,
+    MUSTER_REJECT_INVALID_TARGET,
+    MUSTER_REJECT_FRIENDLY_TARGET,
+} MusterRejectReason;
+
+extern const MusterEnum muster_reject_reason_names;
+
+typedef struct {
+    int64_t id;
+    MusterRejectReason reason;
+} MusterRejection;
+
+/* What became of one spawn, order or FX request; a despawn has one in all. */
+typedef struct {
+    int64_t first_id; /* Of the `count` agents or hosts made; MUSTER_NOBODY for none, as with a wave yet to come. */
+    int32_t count;    /* How many were made, ordered or despawned. */
+    int32_t moved;    /* How many spawned agents were moved out of obstacles or onto the field. */
+    int32_t rejected_count;
+    const MusterRejection *rejected;
+} MusterResult;
+
+/* Belongs to the world, and lasts until its next command or step. */
+typedef struct {
+    const MusterResult *items;
+    int32_t count;
+} MusterResults;
+
+/* The id of the host made after this one. Ids count up, but step over the ranges of the other pool. */
+int64_t muster_next_host_id(int64_t id);

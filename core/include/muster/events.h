@@ -1,0 +1,162 @@
+/* What a tick reports: small fixed records, queue by queue. */
+#pragma once
+
+#include "muster/archetype.h"
+
+/* In the order of the drain. */
+typedef enum {
+    MUSTER_EVENT_POOL,
+    MUSTER_EVENT_APPEAR,
+    MUSTER_EVENT_SLEEP,
+    MUSTER_EVENT_PATROL,
+    MUSTER_EVENT_MOVE,
+    MUSTER_EVENT_TRACE,
+    MUSTER_EVENT_CHASE,
+    MUSTER_EVENT_REINFORCE,
+    MUSTER_EVENT_ATTACK,
+    MUSTER_EVENT_HIT,
+    MUSTER_EVENT_STATISTICS_CHANGE,
+    MUSTER_EVENT_DEATH,
+    MUSTER_EVENT_ANIM_STATE_CHANGE,
+    MUSTER_EVENT_FX,
+    MUSTER_EVENT_TYPE_COUNT,
+} MusterEventType;
+
+enum { MUSTER_POOL_SPAWN, MUSTER_POOL_RECYCLE };
+enum { MUSTER_SLEEP_ENTER, MUSTER_SLEEP_EXIT };
+enum { MUSTER_PATROL_ENTER, MUSTER_PATROL_PATROLLING, MUSTER_PATROL_WAITING, MUSTER_PATROL_EXIT };
+enum { MUSTER_MOVE_MOVING, MUSTER_MOVE_ARRIVED, MUSTER_MOVE_RETURNING };
+enum { MUSTER_TRACE_BEGIN, MUSTER_TRACE_FOUND, MUSTER_TRACE_LOST };
+enum { MUSTER_CHASE_ENTER, MUSTER_CHASE_CHASING, MUSTER_CHASE_REACHED, MUSTER_CHASE_EXIT };
+enum { MUSTER_REINFORCE_ENTER, MUSTER_REINFORCE_EXIT };
+enum {
+    MUSTER_ATTACK_AIMING,
+    MUSTER_ATTACK_BEGIN,
+    MUSTER_ATTACK_HIT,
+    MUSTER_ATTACK_COOLING,
+    MUSTER_ATTACK_COMPLETE,
+    MUSTER_ATTACK_INVALID_TARGET,
+    MUSTER_ATTACK_OUT_OF_RANGE,
+};
+enum { MUSTER_DEATH_OUT_OF_HEALTH, MUSTER_DEATH_OUT_OF_LIFE_SPAN, MUSTER_DEATH_SUICIDE_ATTACK, MUSTER_DEATH_KILL_Z };
+enum { MUSTER_FX_SPAWN, MUSTER_FX_DESTROY, MUSTER_FX_REFRESH };
+
+enum { MUSTER_NO_TEAM = UINT8_MAX, MUSTER_NO_ARCHETYPE = UINT16_MAX };
+
+/* The start of every record, and the whole of most. In an `fx` record it tells of the host's owner, who may be nobody
+ * (MUSTER_NOBODY, MUSTER_NO_TEAM, MUSTER_NO_ARCHETYPE), but `position` is the host's own. */
+typedef struct {
+    uint8_t state; /* Of `animStateChange`: the new state. Of `fx`: the operation. */
+    uint8_t team;
+    uint16_t archetype;
+    int32_t unique_id;
+    int32_t slot;
+    float position[3];
+    int32_t other_id; /* The agent that the type's `other_key` names. */
+} MusterEvent;
+
+typedef enum { MUSTER_CAUSER_AGENT, MUSTER_CAUSER_PROJECTILE, MUSTER_CAUSER_DEBUFF } MusterCauserKind;
+
+/* Each debuff was applied if its first part is above zero. Strengths are those left after immunity. */
+typedef struct {
+    float launch_speed, launch_up_speed; /* Either may be the one above zero. */
+    float slow_strength, slow_duration;
+    float over_time_total, over_time_interval;
+    int32_t over_time_segments;
+} MusterDebuffInfo;
+
+typedef struct {
+    int64_t damage_dealt, health; /* In MUSTER_POINTs. */
+    int32_t damaged_id, instigator_id;
+    int32_t causer_id;   /* The agent or projectile; for a debuff, the agent that inflicted it. */
+    uint8_t causer_kind; /* MusterCauserKind */
+    bool is_critical, is_kill;
+    float direction[3], location[3];
+    MusterDebuffInfo debuffs;
+} MusterHit;
+
+typedef struct {
+    MusterEvent base;
+    MusterHit hit;
+} MusterHitEvent;
+
+typedef struct {
+    MusterEvent base;
+    int32_t projectile_id;
+    int32_t result_count;
+    const MusterHit *results;
+} MusterAttackEvent;
+
+typedef struct {
+    int64_t total_damage, total_damage_taken, total_score; /* In MUSTER_POINTs. */
+    int32_t total_kills;
+    float total_time;
+} MusterStatistics;
+
+typedef struct {
+    MusterEvent base;
+    MusterStatistics statistics;
+} MusterStatisticsEvent;
+
+/* A clip always starts at its beginning, so its progress is 0. */
+typedef struct {
+    MusterEvent base;
+    uint8_t previous_state; /* MusterAnimState */
+    bool looping;
+    int32_t index, start_frame, end_frame;
+    float length, play_rate;
+} MusterAnimEvent;
+
+typedef enum { MUSTER_FX_END_LIFE_SPAN, MUSTER_FX_END_NO_PARENT, MUSTER_FX_END_DESPAWNED } MusterFxEndReason;
+
+typedef struct {
+    MusterEvent base;
+    MusterFxEndReason reason; /* Of DESTROY alone. */
+    MusterFxHost host;
+} MusterFxEvent;
+
+typedef struct {
+    const MusterEnum *states; /* NULL for a type that has none. */
+    const char *other_key;    /* The name of `other_id` in JSON; NULL for a type that has none. */
+    size_t record_size;
+} MusterEventKind;
+
+extern const MusterEventKind muster_event_kinds[MUSTER_EVENT_TYPE_COUNT];
+extern const MusterEnum muster_event_type_names, muster_causer_kind_names, muster_fx_end_reason_names;
+
+/* Records of one type, one after another. */
+typedef struct {
+    MusterEventType type;
+    int32_t count;
+    const void *records;
+} MusterEventSpan;
+
+static inline const MusterEvent *muster_span_event(const MusterEventSpan *span, int32_t index) {
+    return (const MusterEvent *)((const char *)span->records +
+                                 (size_t)index * muster_event_kinds[span->type].record_size);
+}
+
+typedef enum { MUSTER_LAST_TEAM_STANDING, MUSTER_TIME_LIMIT } MusterOutcomeReason;
+extern const MusterEnum muster_outcome_reason_names;
+
+typedef struct {
+    int32_t tick;   /* 0 while the battle is open. */
+    int32_t winner; /* A team, or MUSTER_NOBODY for a draw. */
+    int32_t reason; /* MusterOutcomeReason */
+} MusterOutcome;
+
+typedef struct {
+    int32_t tick;
+    int64_t count; /* Of the records in all spans. */
+    const MusterEventSpan *spans;
+    int32_t span_count;
+    const char *const *archetype_names;
+    int32_t archetype_count;
+    MusterOutcome outcome; /* Is news, after all the records, when its tick is this one. */
+} MusterEvents;
+
+/* A copy that needs nothing of its world, so any thread may read it for as long as it likes. NULL without memory. */
+MusterEvents *muster_events_copy(const MusterEvents *events);
+/* How many bytes a copy of `events` holds. */
+size_t muster_events_size(const MusterEvents *events);
+void muster_events_free(MusterEvents *copy);

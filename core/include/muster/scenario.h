@@ -1,0 +1,89 @@
+/* The one document that creates a world. Units, limits, defaults and meanings stand in core/config/scenario.c. */
+#pragma once
+
+#include "muster/archetype.h"
+
+enum {
+    MUSTER_MAX_ARCHETYPES = 1024,
+    MUSTER_MAX_SHAPES = 2048, /* Obstacles and pits together. */
+    MUSTER_MAX_WAVES = 10000,
+    MUSTER_DEFAULT_LIMIT = 2000000, /* Of agents, FX hosts and projectiles, where a scenario names none. */
+    MUSTER_HIGHEST_LIMIT = 50000000,
+    MUSTER_LAST_TICK = 1000000000,
+};
+
+typedef enum {
+    MUSTER_ORDER_MOVE_TO,
+    MUSTER_ORDER_ATTACK_MOVE,
+    MUSTER_ORDER_ATTACK,
+    MUSTER_ORDER_STOP,
+    MUSTER_ORDER_HOLD,
+    MUSTER_ORDER_PATROL,
+    MUSTER_ORDER_SLEEP,
+    MUSTER_ORDER_WAKE,
+    MUSTER_ORDER_PLAY_ANIMATION,
+    MUSTER_ORDER_TYPE_COUNT,
+} MusterOrderType;
+
+typedef struct {
+    int32_t type; /* MusterOrderType, or MUSTER_UNSET for no order */
+    double to[2];
+    int32_t target_id;
+    int32_t anim_index;
+    bool keep_formation;
+} MusterOrder;
+
+typedef enum { MUSTER_GRID, MUSTER_CIRCLE, MUSTER_SCATTER } MusterFormation;
+
+typedef struct {
+    double xy[2];
+} MusterPoint;
+
+typedef struct {
+    char *archetype;
+    int32_t team;
+    int32_t count;
+    double facing;
+    MusterOrder order;
+    MUSTER_LIST(MusterPoint) positions;
+    double at[2];
+    int32_t formation; /* MusterFormation */
+    int32_t columns;
+    double spacing;
+    double area[4];
+    int32_t at_tick, every_ticks, times;
+} MusterSpawn;
+
+typedef MUSTER_LIST(MusterSpawn) MusterSpawnList;
+
+/* Exactly one of the two is set. */
+typedef struct {
+    double rect[4];
+    double circle[3];
+} MusterShape;
+
+typedef MUSTER_LIST(MusterShape) MusterShapeList;
+
+typedef struct {
+    char *id;
+    char *description;
+    int64_t seed;
+    int32_t tick_rate;
+    double size[2];
+    bool running;
+    double speed;
+    bool durable;
+    int32_t max_agents, max_fx_hosts, max_projectiles;
+    int32_t max_ticks;
+    double gravity, kill_z;
+    double pool_idle_life_span;
+    int32_t hash_every_ticks;
+    MusterShapeList obstacles, pits;
+    MusterArchetypeList archetypes;
+    MusterSpawnList spawns;
+} MusterScenario;
+
+extern const MusterSchema muster_order_schema, muster_spawn_schema, muster_scenario_schema;
+extern const MusterEnum muster_order_type_names;
+
+bool muster_is_valid_id(const char *id);

@@ -1,0 +1,100 @@
+/* Config structs describe themselves in tables. Defaults, checks, copies, hashes, snapshots, JSON and the OpenAPI
+ * schemas are all walks over those tables. A value owns its texts and lists, which come from malloc. */
+#pragma once
+
+#include "muster/base.h"
+
+/* What an optional INT or ENUM holds when it was not given. */
+#define MUSTER_UNSET INT32_MIN
+
+typedef enum {
+    MUSTER_FIELD_BOOL,   /* bool */
+    MUSTER_FIELD_INT,    /* int32_t */
+    MUSTER_FIELD_LONG,   /* int64_t */
+    MUSTER_FIELD_NUMBER, /* double */
+    MUSTER_FIELD_ENUM,   /* int32_t: an index into `names` */
+    MUSTER_FIELD_FLAGS,  /* uint32_t: bit i stands for `names[i]`; written as a list of names */
+    MUSTER_FIELD_TEXT,   /* char *: UTF-8 of at most `max` bytes; NULL reads as `default_text`, or else as "" */
+    MUSTER_FIELD_VECTOR, /* double[length] */
+    MUSTER_FIELD_STRUCT, /* an embedded struct of `schema` */
+    MUSTER_FIELD_LIST,   /* a MUSTER_LIST of at most `max` items, each an `item` */
+    MUSTER_FIELD_MAP,    /* a LIST of structs whose first field is a TEXT: written as an object with those as keys */
+} MusterFieldKind;
+
+enum {
+    /* May be absent; see muster_field_is_set. An optional STRUCT is absent when its first field is. */
+    MUSTER_FIELD_OPTIONAL = 1 << 0,
+    /* A STRUCT whose first field is the BOOL `enable`, off by default: giving the struct switches it on. */
+    MUSTER_FIELD_SWITCH = 1 << 1,
+    /* A reader moves a value that is out of range to the nearest bound, with a warning. */
+    MUSTER_FIELD_CLAMPED = 1 << 2,
+    /* Cannot change the simulation's state, so it is in no hash. */
+    MUSTER_FIELD_UNHASHED = 1 << 3,
+};
+
+/* `given` tells an empty list from none. Every MUSTER_LIST has the layout of MusterList. */
+#define MUSTER_LIST(Item)                                                                                              \
+    struct {                                                                                                           \
+        Item *items; /* NOLINT(bugprone-macro-parentheses): a type */                                                  \
+        int32_t count;                                                                                                 \
+        bool given;                                                                                                    \
+    }
+
+typedef MUSTER_LIST(void) MusterList;
+
+typedef struct {
+    const char *const *names;
+    int32_t count;
+} MusterEnum;
+
+typedef struct MusterSchema MusterSchema;
+
+typedef struct MusterField {
+    const char *name;  /* lowerCamel, as in JSON */
+    const char *alias; /* Unreal's name for it, where that differs by more than case and underscores. */
+    MusterFieldKind kind;
+    uint32_t flags;
+    size_t offset;
+    double min, max;      /* Inclusive; of each part of a VECTOR. */
+    double default_value; /* BOOL, INT, LONG, NUMBER, ENUM and FLAGS */
+    double default_vector[4];
+    const char *default_text;
+    int32_t length;
+    const MusterEnum *names;
+    const MusterSchema *schema;
+    const struct MusterField *item;
+    const char *unit; /* "m", "s", "m/s"..., or NULL */
+    const char *help;
+} MusterField;
+
+struct MusterSchema {
+    const char *name;
+    size_t size;
+    const MusterField *fields;
+    int32_t field_count;
+    /* Rules that span fields, run once each field is in range. May be NULL. */
+    bool (*check)(const void *value, MusterError *error);
+    /* Whether a list item is left out of hashes altogether. May be NULL. */
+    bool (*is_unhashed)(const void *value);
+};
+
+/* Sets every default. Allocates nothing, and frees nothing that `value` held. */
+void muster_value_init(const MusterSchema *schema, void *value);
+void muster_value_free(const MusterSchema *schema, void *value);
+/* A deep copy. When memory runs out it returns false, and `copy` needs no freeing. */
+bool muster_value_copy(const MusterSchema *schema, void *copy, const void *value);
+bool muster_value_check(const MusterSchema *schema, const void *value, MusterError *error);
+
+/* The same for one field, where `place` is the field's own address. */
+void muster_field_init(const MusterField *field, void *place);
+void muster_field_free(const MusterField *field, void *place);
+size_t muster_field_size(const MusterField *field);
+/* False for an optional field that is absent: MUSTER_UNSET, NaN, a NULL text or a list that was not given. */
+bool muster_field_is_set(const MusterField *field, const void *place);
+const char *muster_field_text(const MusterField *field, const void *place);
+
+/* Grows the LIST or MAP at `place` by `count` items at their defaults, and marks it as given. The new items are its
+ * last ones. Returns false when memory runs out. */
+bool muster_list_extend(const MusterField *field, void *place, int32_t count);
+/* A list is read through a copy of its header, which is safe for every item type. */
+MusterList muster_list_at(const void *place);
