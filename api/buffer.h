@@ -1,0 +1,21 @@
+/* A growing run of bytes. All zero is an empty one. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    char *bytes; /* From malloc. Not terminated. */
+    size_t size, capacity;
+    bool failed; /* Memory ran out. Later writes do nothing, so a writer need check only once, at its end. */
+} ApiBuffer;
+
+/* Makes room for `count` more bytes and returns where they go, without changing `size`. NULL once it has failed. */
+char *api_buffer_reserve(ApiBuffer *buffer, size_t count);
+void api_buffer_append(ApiBuffer *buffer, const void *bytes, size_t count);
+void api_buffer_append_text(ApiBuffer *buffer, const char *text);
+void api_buffer_printf(ApiBuffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Empties the buffer, and hands over its bytes as a terminated text to free(). NULL if it has failed. */
+char *api_buffer_take_text(ApiBuffer *buffer);
+void api_buffer_free(ApiBuffer *buffer);

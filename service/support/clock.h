@@ -1,0 +1,11 @@
+/* Clocks for measuring how long something takes. Their starts mean nothing. */
+#pragma once
+
+#include <stdint.h>
+
+/* CLOCK_MONOTONIC */
+int64_t clock_now_nanoseconds(void);
+double clock_now_seconds(void);
+
+/* Used by all threads of this process together. */
+double clock_cpu_seconds(void);

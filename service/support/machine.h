@@ -1,0 +1,16 @@
+/* How much of the machine this process may use, with its affinity and its cgroup's limits counted in. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+int32_t machine_core_count(void);
+size_t machine_memory_bytes(void);
+
+/* The tightest limits of a cgroup (version 1 or 2) and its ancestors. Each is INFINITY where there is none. */
+typedef struct {
+    double cores, memory_bytes;
+} CgroupLimits;
+
+/* `membership_path` is a file like /proc/self/cgroup, and `root` a folder like /sys/fs/cgroup. */
+CgroupLimits machine_cgroup_limits(const char *membership_path, const char *root);
