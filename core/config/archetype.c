@@ -1,0 +1,251 @@
+/* The tables of an archetype and its sections. */
+#include "config/fields.h"
+
+enum { MOST_FX = 64, MOST_CLIPS = 256, LONGEST_NAME_BYTES = 128, LARGEST_RADIUS = 1000 };
+
+#define SPEED(Type, member, key, value) NUMBER(Type, member, key, value, 0, FASTEST_METRES_A_SECOND), .unit = "m/s"
+#define POINTS(Type, member, key, value) NUMBER(Type, member, key, value, 0, MOST_POINTS)
+#define MULTIPLIER(Type, member, key, value) NUMBER(Type, member, key, value, 0, 1000)
+#define FX(Type, when) LIST(Type, fx, "fx", fx_config_item, MOST_FX), .help = "Effects that start " when "."
+#define SWITCH(Type) BOOL(Type, enable, "enable", false), .help = "Giving the section switches it on, unless false."
+#define SECTION(member, of) STRUCT(MusterArchetype, member, #member, of)
+
+static const MusterField health_fields[] = {
+    {NUMBER(MusterHealthConfig, max, "max", 100, 0.000001, MOST_POINTS), .help = "Health at spawn."},
+    {BOOL(MusterHealthConfig, locked, "locked", false), .help = "True: hits land, but take no health."},
+};
+static const MusterSchema health = {SCHEMA("Health", MusterHealthConfig, health_fields)};
+
+static const MusterField collider_fields[] = {
+    {NUMBER(MusterColliderConfig, radius, "radius", 0.5, 0.01, LARGEST_RADIUS), .unit = "m", .help = "Of its circle."},
+    {NUMBER(MusterColliderConfig, mass, "mass", 1, 0.000001, 1e9), .help = "The lighter of two gives way more."},
+};
+static const MusterSchema collider = {SCHEMA("Collider", MusterColliderConfig, collider_fields)};
+
+static const MusterField move_fields[] = {
+    {SPEED(MusterMoveConfig, speed, "speed", 6), .help = "0 makes it immovable: nothing pushes or launches it."},
+    {NUMBER(MusterMoveConfig, acceleration, "acceleration", 30, 0.001, 1e9), .unit = "m/s^2",
+     .help = "Of starting, turning and braking."},
+    {NUMBER(MusterMoveConfig, turn_speed, "turnSpeed", 1000, 0, 1e9), .unit = "deg/s", .help = "Of its facing."},
+    {METRES(MusterMoveConfig, acceptance_radius, "acceptanceRadius", 1), .help = "How near a goal counts as arrived."},
+};
+static const MusterSchema move = {SCHEMA("Move", MusterMoveConfig, move_fields)};
+
+static const MusterField appear_fields[] = {
+    {SECONDS(MusterAppearConfig, delay, "delay", 0), .help = "From POOL_SPAWN to the appear event."},
+    {SECONDS(MusterAppearConfig, duration, "duration", 0), .help = "From then until it acts, and can be hurt."},
+    {FX(MusterAppearConfig, "with the appear event")},
+};
+static const MusterSchema appear = {SCHEMA("Appear", MusterAppearConfig, appear_fields)};
+
+static const MusterEnum sort_modes = {NAMES("NEAREST", "FARTHEST", "WEAKEST", "RANDOM")};
+static const MusterField trace_fields[] = {
+    {BOOL(MusterTraceConfig, enable, "enable", true), .help = "False: it has a target only when ordered."},
+    {METRES(MusterTraceConfig, radius, "radius", 10), .help = "How far it finds enemies, centre to centre."},
+    {NUMBER(MusterTraceConfig, angle, "angle", 360, 0, 360), .unit = "deg", .help = "The whole width of its view."},
+    {SECONDS(MusterTraceConfig, cooldown, "cooldown", 0.5), .help = "Between two scans."},
+    {ENUM(MusterTraceConfig, sort_mode, "sortMode", sort_modes), .help = "Which enemy it prefers."},
+    {BOOL(MusterTraceConfig, line_of_sight, "lineOfSight", false), .help = "True: obstacles hide enemies."},
+};
+static const MusterSchema trace = {SCHEMA("Trace", MusterTraceConfig, trace_fields)};
+
+static const MusterField chase_fields[] = {
+    {BOOL(MusterChaseConfig, enable, "enable", true), .help = "False: it walks after a target only when ordered."},
+    {MULTIPLIER(MusterChaseConfig, speed_multiplier, "speedMultiplier", 1), .help = "Of move.speed, while chasing."},
+};
+static const MusterSchema chase = {SCHEMA("Chase", MusterChaseConfig, chase_fields)};
+
+static bool check_patrol(const void *value, MusterError *error) {
+    const MusterPatrolConfig *config = value;
+    if (config->radius_min <= config->radius_max) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "radiusMin",
+                       "%g is above radiusMax (%g); lower it or raise that", config->radius_min, config->radius_max);
+}
+
+static const MusterField patrol_fields[] = {
+    {SWITCH(MusterPatrolConfig)},
+    {METRES(MusterPatrolConfig, radius_min, "radiusMin", 5), .help = "The inner edge of the ring around its origin."},
+    {METRES(MusterPatrolConfig, radius_max, "radiusMax", 10), .help = "The outer edge of that ring."},
+    {SECONDS(MusterPatrolConfig, wait, "wait", 2), .help = "At each point."},
+    {SECONDS(MusterPatrolConfig, max_moving_time, "maxMovingTime", 10), .help = "After this it gives up on a point."},
+    {MULTIPLIER(MusterPatrolConfig, speed_multiplier, "speedMultiplier", 1), .help = "Of move.speed, on patrol."},
+    {FX(MusterPatrolConfig, "when it enters patrol")},
+};
+static const MusterSchema patrol = {SCHEMA("Patrol", MusterPatrolConfig, patrol_fields), .check = check_patrol};
+
+static const MusterField sleep_fields[] = {
+    {SWITCH(MusterSleepConfig)},
+    {BOOL(MusterSleepConfig, wake_on_hit, "wakeOnHit", true), .help = "A hit wakes it."},
+    {BOOL(MusterSleepConfig, can_trace, "canTrace", true), .help = "It scans while asleep, and wakes for an enemy."},
+    {FX(MusterSleepConfig, "when it falls asleep")},
+};
+static const MusterSchema sleeping = {SCHEMA("Sleep", MusterSleepConfig, sleep_fields)};
+
+static const MusterField reinforce_fields[] = {
+    {SWITCH(MusterReinforceConfig)},
+    {METRES(MusterReinforceConfig, radius, "radius", 15), .help = "How far it notices that an ally is hit."},
+};
+static const MusterSchema reinforce = {SCHEMA("Reinforce", MusterReinforceConfig, reinforce_fields)};
+
+static bool check_attack(const void *value, MusterError *error) {
+    const MusterAttackConfig *config = value;
+    if (config->time_of_hit <= config->duration) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "timeOfHit",
+                       "%g s is after the end of the swing (duration %g s); lower it or raise duration",
+                       config->time_of_hit, config->duration);
+}
+
+static const MusterEnum attack_modes = {NAMES("DAMAGE", "PROJECTILE", "SUICIDE")};
+static const MusterField attack_fields[] = {
+    {BOOL(MusterAttackConfig, enable, "enable", true), .help = "False: it never swings."},
+    {ENUM(MusterAttackConfig, mode, "mode", attack_modes), .help = "What happens at HIT."},
+    {METRES(MusterAttackConfig, range, "range", 2), .help = "Its reach, between the circles' edges."},
+    {NUMBER(MusterAttackConfig, angle_tolerance, "angleTolerance", 15, 0, 360), .unit = "deg",
+     .help = "How far to either side of its facing the target may be at BEGIN."},
+    {SECONDS(MusterAttackConfig, min_aim_time, "minAimTime", 0), .help = "From AIMING to BEGIN, at least."},
+    {SECONDS(MusterAttackConfig, time_of_hit, "timeOfHit", 0.35), .help = "From BEGIN to HIT; at most duration."},
+    {SECONDS(MusterAttackConfig, duration, "duration", 1), .help = "From BEGIN to COOLING."},
+    {SECONDS(MusterAttackConfig, cooldown, "cooldown", 0), .help = "From COOLING to COMPLETE."},
+    {METRES(MusterAttackConfig, range_tolerance, "rangeTolerance", 4), .help = "How far beyond range a swing lands."},
+    {FX(MusterAttackConfig, "at HIT")},
+};
+static const MusterSchema attack = {SCHEMA("Attack", MusterAttackConfig, attack_fields), .check = check_attack};
+
+static const MusterEnum damage_types = {NAMES("NORMAL", "FIRE", "ICE", "POISON")};
+static const MusterField damage_fields[] = {
+    {POINTS(MusterDamageConfig, amount, "amount", 10), .help = "Health that a hit takes, before defence."},
+    {ENUM(MusterDamageConfig, type, "type", damage_types), .help = "Picks the victim's immunity."},
+    {FRACTION(MusterDamageConfig, percent, "percent", 0),
+     .help = "Further damage, as a part of health.max: 0.1 is 10%."},
+    {FRACTION(MusterDamageConfig, crit_probability, "critProbability", 0), .help = "Rolled for each victim."},
+    {MULTIPLIER(MusterDamageConfig, crit_multiplier, "critMultiplier", 2), .help = "Of a critical hit."},
+    {METRES(MusterDamageConfig, radius, "radius", 0), .help = "Of the splash; 0 is none."},
+    {BOOL(MusterDamageConfig, falloff, "falloff", false), .help = "The splash fades linearly to its edge."},
+    {BOOL(MusterDamageConfig, friendly_fire, "friendlyFire", false), .help = "The splash hurts allies too."},
+};
+static const MusterSchema damage = {SCHEMA("Damage", MusterDamageConfig, damage_fields)};
+
+static const MusterField launch_fields[] = {
+    {SWITCH(MusterLaunchConfig)},
+    {SPEED(MusterLaunchConfig, speed, "speed", 20), .help = "Away from the source."},
+    {SPEED(MusterLaunchConfig, up_speed, "upSpeed", 0), .help = "Upwards."},
+};
+static const MusterSchema launch = {SCHEMA("Launch", MusterLaunchConfig, launch_fields)};
+
+static const MusterField slow_fields[] = {
+    {SWITCH(MusterSlowConfig)},
+    {FRACTION(MusterSlowConfig, strength, "strength", 0.5), .help = "The part of its speed that the victim loses."},
+    {SECONDS(MusterSlowConfig, duration, "duration", 4), .help = "Of each slow."},
+};
+static const MusterSchema slow = {SCHEMA("Slow", MusterSlowConfig, slow_fields)};
+
+static const MusterField over_time_fields[] = {
+    {SWITCH(MusterDamageOverTimeConfig)},
+    {POINTS(MusterDamageOverTimeConfig, total, "total", 60), .help = "Over all segments, of the type of `damage`."},
+    {INT(MusterDamageOverTimeConfig, segments, "segments", 6, 1, 10000), .help = "How many hits it comes in."},
+    {SECONDS(MusterDamageOverTimeConfig, interval, "interval", 0.5), .help = "Before each segment."},
+};
+static const MusterSchema over_time = {SCHEMA("DamageOverTime", MusterDamageOverTimeConfig, over_time_fields)};
+
+static const MusterField debuffs_fields[] = {
+    {STRUCT(MusterDebuffsConfig, launch, "launch", launch), .flags = MUSTER_FIELD_SWITCH, .help = "Throws the victim."},
+    {STRUCT(MusterDebuffsConfig, slow, "slow", slow), .flags = MUSTER_FIELD_SWITCH, .help = "Slows multiply."},
+    {STRUCT(MusterDebuffsConfig, damage_over_time, "damageOverTime", over_time), .flags = MUSTER_FIELD_SWITCH,
+     .help = "Each hit adds a stack."},
+};
+static const MusterSchema debuffs = {SCHEMA("Debuffs", MusterDebuffsConfig, debuffs_fields)};
+
+static const MusterField immunity_fields[] = {
+    {FRACTION(MusterImmunityConfig, by_type[MUSTER_NORMAL], "normal", 0), .help = "To NORMAL damage."},
+    {FRACTION(MusterImmunityConfig, by_type[MUSTER_FIRE], "fire", 0), .help = "To FIRE damage."},
+    {FRACTION(MusterImmunityConfig, by_type[MUSTER_ICE], "ice", 0), .help = "To ICE damage."},
+    {FRACTION(MusterImmunityConfig, by_type[MUSTER_POISON], "poison", 0), .help = "To POISON damage."},
+    {FRACTION(MusterImmunityConfig, percent, "percent", 0), .help = "To percent damage."},
+    {FRACTION(MusterImmunityConfig, slow, "slow", 0), .help = "To the strength of slows."},
+    {FRACTION(MusterImmunityConfig, launch, "launch", 0), .help = "To the speed of launches."},
+};
+static const MusterSchema immunity = {SCHEMA("Immunity", MusterImmunityConfig, immunity_fields)};
+
+static const MusterField defence_fields[] = {
+    {POINTS(MusterDefenceConfig, armor, "armor", 0), .help = "Taken off each hit, but not off damage over time."},
+    {STRUCT(MusterDefenceConfig, immunity, "immunity", immunity), .help = "The part that has no effect."},
+};
+static const MusterSchema defence = {SCHEMA("Defence", MusterDefenceConfig, defence_fields)};
+
+static const MusterEnum motions = {NAMES("TRACKING", "STRAIGHT", "BALLISTIC")};
+static const MusterField projectile_fields[] = {
+    {ENUM(MusterProjectileConfig, motion, "motion", motions), .help = "How it flies."},
+    {NUMBER(MusterProjectileConfig, speed, "speed", 30, 0.001, FASTEST_METRES_A_SECOND), .unit = "m/s",
+     .help = "Over the ground."},
+    {NUMBER(MusterProjectileConfig, radius, "radius", 0.1, 0, LARGEST_RADIUS), .unit = "m", .help = "Of its circle."},
+    {SECONDS(MusterProjectileConfig, life_span, "lifeSpan", 5), .help = "After this it vanishes."},
+    {INT(MusterProjectileConfig, pierce, "pierce", 1, 1, 1000), .help = "How many enemies it can hit."},
+};
+static const MusterSchema projectile = {SCHEMA("ProjectileConfig", MusterProjectileConfig, projectile_fields)};
+
+static const MusterField hit_fields[] = {
+    {SECONDS(MusterHitConfig, anim_length, "animLength", 0.3), .help = "How long BEING_HIT lasts."},
+    {FX(MusterHitConfig, "with each hit that it takes")},
+};
+static const MusterSchema hit = {SCHEMA("HitConfig", MusterHitConfig, hit_fields)};
+
+static const MusterField death_fields[] = {
+    {NUMBER(MusterDeathConfig, life_span, "lifeSpan", -1, -LONGEST_SECONDS, LONGEST_SECONDS), .unit = "s",
+     .help = "From its first active tick to its death; negative is unlimited."},
+    {SECONDS(MusterDeathConfig, despawn_delay, "despawnDelay", 3), .help = "How long its corpse stays."},
+    {FX(MusterDeathConfig, "when it dies")},
+};
+static const MusterSchema death = {SCHEMA("Death", MusterDeathConfig, death_fields)};
+
+static const MusterField clip_fields[] = {
+    {INT(MusterClip, index, "index", 0, 0, INT32_MAX), .help = "The renderer's number for the clip."},
+    {SECONDS(MusterClip, length, "length", 1), .help = "At a play rate of 1."},
+    {INT(MusterClip, start_frame, "startFrame", 0, 0, INT32_MAX), .help = "For the renderer."},
+    {INT(MusterClip, end_frame, "endFrame", 30, 0, INT32_MAX), .help = "For the renderer."},
+};
+static const MusterSchema clip = {SCHEMA("Clip", MusterClip, clip_fields)};
+const MusterField clip_item = {ITEM(clip)};
+
+#define CLIPS(state, key)                                                                                              \
+    LIST(MusterAnimationsConfig, clips[MUSTER_ANIM_##state], key, clip_item, MOST_CLIPS),                              \
+        .help = "The clips of " #state "; none means one clip with all defaults."
+
+static const MusterField animations_fields[] = {
+    {CLIPS(IDLE, "idle")},           {CLIPS(MOVE, "move")},       {CLIPS(SLEEPING, "sleeping")},
+    {CLIPS(BEING_HIT, "beingHit")},  {CLIPS(FALLING, "falling")}, {CLIPS(ATTACKING, "attacking")},
+    {CLIPS(APPEARING, "appearing")}, {CLIPS(MONTAGE, "montage")}, {CLIPS(DYING, "dying")},
+};
+static const MusterSchema animations = {SCHEMA("Animations", MusterAnimationsConfig, animations_fields)};
+
+static bool check_archetype(const void *value, MusterError *error) {
+    const char *name = ((const MusterArchetype *)value)->name;
+    return (name && *name) || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "has an archetype with no name; name it");
+}
+
+static const MusterField archetype_fields[] = {
+    {TEXT(MusterArchetype, name, "name", LONGEST_NAME_BYTES), .help = "What spawns call it."},
+    {NUMBER(MusterArchetype, score, "score", 1, -MOST_POINTS, MOST_POINTS), .help = "Credited to its killer."},
+    {SECTION(health, health), .help = "How much it can take."},
+    {SECTION(collider, collider), .help = "Its body."},
+    {SECTION(move, move), .help = "How it walks."},
+    {SECTION(appear, appear), .help = "How it enters the world."},
+    {SECTION(trace, trace), .help = "How it finds a target."},
+    {SECTION(chase, chase), .help = "How it goes after a target."},
+    {SECTION(patrol, patrol), .flags = MUSTER_FIELD_SWITCH, .help = "Wanders when it has no target or order."},
+    {SECTION(sleep, sleeping), .flags = MUSTER_FIELD_SWITCH, .help = "Spawns asleep."},
+    {SECTION(reinforce, reinforce), .flags = MUSTER_FIELD_SWITCH, .help = "Comes to an ally who is hit."},
+    {SECTION(attack, attack), .help = "The timing and reach of its swing."},
+    {SECTION(damage, damage), .help = "What its hits take."},
+    {SECTION(debuffs, debuffs), .help = "What else its hits do."},
+    {SECTION(defence, defence), .help = "What protects it."},
+    {SECTION(projectile, projectile), .help = "What it fires, when attack.mode is PROJECTILE."},
+    {SECTION(hit, hit), .help = "How it takes a hit."},
+    {SECTION(death, death), .help = "How it leaves the world."},
+    {SECTION(animations, animations), .help = "The clips of each animation state."},
+    {ROW(MusterArchetype, events, "events", MUSTER_FIELD_FLAGS), .names = &muster_event_type_names,
+     .default_value = (1 << MUSTER_EVENT_TYPE_COUNT) - 1, .flags = MUSTER_FIELD_UNHASHED,
+     .help = "The event types that its agents raise. FX hosts raise `fx` events whatever stands here."},
+};
+const MusterSchema muster_archetype_schema = {SCHEMA("Archetype", MusterArchetype, archetype_fields),
+                                              .check = check_archetype};
+const MusterField archetype_item = {ITEM(muster_archetype_schema)};

@@ -1,0 +1,90 @@
+/* The tables of the commands. */
+#include "muster/command.h"
+#include "config/fields.h"
+
+#include <string.h>
+
+static bool check_selection(const void *value, MusterError *error) {
+    const MusterSelection *selection = value;
+    if (selection->agents.given != (selection->team != MUSTER_UNSET)) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "agents", "give either agents (a list of uniqueIds) or team%s",
+                       selection->agents.given ? ", not both" : "");
+}
+
+static const MusterField agent_id_item = {.name = "", .kind = MUSTER_FIELD_INT, BOUNDS(INT32_MIN, INT32_MAX)};
+static const MusterField selection_fields[] = {
+    {LIST(MusterSelection, agents, "agents", agent_id_item, MOST_LIST_ITEMS), .flags = MUSTER_FIELD_OPTIONAL,
+     .help = "Agents by uniqueId."},
+    {OPTIONAL_INT(MusterSelection, team, "team", 0, MUSTER_TEAM_COUNT - 1), .help = "All the living of a team."},
+};
+static const MusterSchema selection = {SCHEMA("Selection", MusterSelection, selection_fields),
+                                       .check = check_selection};
+
+static bool check_group_order(const void *value, MusterError *error) {
+    if (((const MusterGroupOrder *)value)->order.type != MUSTER_UNSET) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "type", "is missing; give one, such as MOVE_TO");
+}
+
+static const MusterField group_order_fields[] = {
+    {STRUCT(MusterGroupOrder, selection, "", selection), .help = "Who."},
+    {STRUCT(MusterGroupOrder, order, "", muster_order_schema), .help = "What."},
+};
+static const MusterSchema group_order = {SCHEMA("GroupOrder", MusterGroupOrder, group_order_fields),
+                                         .check = check_group_order};
+static const MusterField group_order_item = {ITEM(group_order)};
+
+static const MusterField fx_request_fields[] = {
+    {STRUCT(MusterFxRequest, config, "config", muster_fx_config_schema), .help = "The effect."},
+    {INT(MusterFxRequest, owner_id, "ownerId", MUSTER_NOBODY, MUSTER_NOBODY, INT32_MAX),
+     .help = "The agent that it belongs to. That is also its parent, unless attachToId or position is given."},
+    {INT(MusterFxRequest, attach_to_id, "attachToId", MUSTER_NOBODY, MUSTER_NOBODY, INT32_MAX),
+     .help = "Its parent, whom it follows if the config says `attached`."},
+    {PLACE(MusterFxRequest, position, "position"), .help = "Where a host with no parent starts from."},
+    {NUMBER(MusterFxRequest, launch_speed, "launchSpeed", 0, -FASTEST_METRES_A_SECOND, FASTEST_METRES_A_SECOND),
+     .unit = "m/s", .help = "Passed through to the renderer."},
+};
+static const MusterSchema fx_request = {SCHEMA("FxRequest", MusterFxRequest, fx_request_fields)};
+static const MusterField fx_request_item = {ITEM(fx_request)};
+static const MusterField host_id_item = {
+    .name = "", .kind = MUSTER_FIELD_LONG, BOUNDS(-LARGEST_EXACT_INTEGER, LARGEST_EXACT_INTEGER)};
+
+static const MusterField spawn_fields[] = {
+    {LIST(MusterCommand, spawns, "spawns", spawn_item, MOST_LIST_ITEMS), .help = "Groups of agents, and waves."}};
+static const MusterField order_fields[] = {
+    {LIST(MusterCommand, orders, "orders", group_order_item, MOST_LIST_ITEMS), .help = "Given in turn."}};
+static const MusterField despawn_fields[] = {{STRUCT(MusterCommand, despawn, "", selection), .help = "Who."}};
+static const MusterField archetypes_fields[] = {
+    {MAP(MusterCommand, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES), .help = "By name."}};
+static const MusterField spawn_fx_fields[] = {
+    {LIST(MusterCommand, fx_requests, "hosts", fx_request_item, MOST_LIST_ITEMS), .help = "The hosts to make."}};
+static const MusterField despawn_fx_fields[] = {
+    {LIST(MusterCommand, fx_host_ids, "hosts", host_id_item, MOST_LIST_ITEMS), .help = "The ids of the hosts to end."}};
+static const MusterField reseed_fields[] = {{SEED(MusterCommand)}};
+
+static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
+    [MUSTER_COMMAND_SPAWN] = {SCHEMA("SpawnCommand", MusterCommand, spawn_fields)},
+    [MUSTER_COMMAND_ORDER] = {SCHEMA("OrderCommand", MusterCommand, order_fields)},
+    [MUSTER_COMMAND_DESPAWN] = {SCHEMA("DespawnCommand", MusterCommand, despawn_fields)},
+    [MUSTER_COMMAND_SET_ARCHETYPES] = {SCHEMA("SetArchetypesCommand", MusterCommand, archetypes_fields)},
+    [MUSTER_COMMAND_SPAWN_FX] = {SCHEMA("SpawnFxCommand", MusterCommand, spawn_fx_fields)},
+    [MUSTER_COMMAND_DESPAWN_FX] = {SCHEMA("DespawnFxCommand", MusterCommand, despawn_fx_fields)},
+    [MUSTER_COMMAND_REFRESH_FX] = {.name = "RefreshFxCommand", .size = sizeof(MusterCommand)},
+    [MUSTER_COMMAND_RESEED] = {SCHEMA("ReseedCommand", MusterCommand, reseed_fields)},
+};
+
+const MusterEnum muster_command_type_names = {
+    NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX", "DESPAWN_FX", "REFRESH_FX", "RESEED")};
+
+const MusterSchema *muster_command_schema(MusterCommandType type) {
+    return &schemas[type];
+}
+
+void muster_command_init(MusterCommand *command, MusterCommandType type) {
+    memset(command, 0, sizeof *command);
+    command->type = type;
+    muster_value_init(&schemas[type], command);
+}
+
+void muster_command_free(MusterCommand *command) {
+    muster_value_free(&schemas[command->type], command);
+}

@@ -1,0 +1,52 @@
+/* Shorthand for the rows of the config tables. Each macro gives the start of a row; the rest is named in place. */
+#pragma once
+
+#include "muster/events.h"
+#include "muster/scenario.h"
+
+#define ROW(Type, member, key, field_kind) .name = (key), .kind = (field_kind), .offset = offsetof(Type, member)
+#define BOUNDS(low, high) .min = (low), .max = (high)
+
+#define BOOL(Type, member, key, value) ROW(Type, member, key, MUSTER_FIELD_BOOL), .default_value = (value)
+#define INT(Type, member, key, value, low, high)                                                                       \
+    ROW(Type, member, key, MUSTER_FIELD_INT), .default_value = (value), BOUNDS(low, high)
+#define OPTIONAL_INT(Type, member, key, low, high)                                                                     \
+    ROW(Type, member, key, MUSTER_FIELD_INT), .flags = MUSTER_FIELD_OPTIONAL, BOUNDS(low, high)
+#define NUMBER(Type, member, key, value, low, high)                                                                    \
+    ROW(Type, member, key, MUSTER_FIELD_NUMBER), .default_value = (value), BOUNDS(low, high)
+#define SECONDS(Type, member, key, value) NUMBER(Type, member, key, value, 0, LONGEST_SECONDS), .unit = "s"
+#define METRES(Type, member, key, value) NUMBER(Type, member, key, value, 0, LONGEST_METRES), .unit = "m"
+#define FRACTION(Type, member, key, value) NUMBER(Type, member, key, value, 0, 1)
+#define ENUM(Type, member, key, enumeration) ROW(Type, member, key, MUSTER_FIELD_ENUM), .names = &(enumeration)
+#define TEXT(Type, member, key, bytes) ROW(Type, member, key, MUSTER_FIELD_TEXT), .max = (bytes)
+#define VECTOR(Type, member, key, low, high)                                                                           \
+    ROW(Type, member, key, MUSTER_FIELD_VECTOR), .length = MUSTER_COUNT_OF(((Type *)0)->member), BOUNDS(low, high)
+#define PLACE(Type, member, key)                                                                                       \
+    VECTOR(Type, member, key, -LONGEST_METRES, LONGEST_METRES), .flags = MUSTER_FIELD_OPTIONAL, .unit = "m"
+#define STRUCT(Type, member, key, of) ROW(Type, member, key, MUSTER_FIELD_STRUCT), .schema = &(of)
+#define LIST(Type, member, key, of, most) ROW(Type, member, key, MUSTER_FIELD_LIST), .item = &(of), .max = (most)
+#define MAP(Type, member, key, of, most) ROW(Type, member, key, MUSTER_FIELD_MAP), .item = &(of), .max = (most)
+
+#define SCHEMA(title, Type, rows)                                                                                      \
+    .name = (title), .size = sizeof(Type), .fields = (rows), .field_count = MUSTER_COUNT_OF(rows)
+#define ITEM(of) .name = "", .kind = MUSTER_FIELD_STRUCT, .schema = &(of)
+#define NAMES(...)                                                                                                     \
+    .names = (const char *const[]){__VA_ARGS__}, .count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
+
+enum {
+    LONGEST_SECONDS = 1000000, /* At the highest tick rate, still far from overflowing a tick. */
+    LONGEST_METRES = 32768,
+    LARGEST_FIELD_METRES = 16384,
+    FASTEST_METRES_A_SECOND = 1000000,
+    MOST_POINTS = 1000000000,
+    MOST_LIST_ITEMS = 2000000,
+};
+
+/* The largest integer that every JSON reader holds exactly. */
+#define LARGEST_EXACT_INTEGER 9007199254740991.0
+
+#define SEED(Type)                                                                                                     \
+    ROW(Type, seed, "seed", MUSTER_FIELD_LONG), BOUNDS(-LARGEST_EXACT_INTEGER, LARGEST_EXACT_INTEGER),                 \
+        .default_value = 1, .help = "All randomness comes from it."
+
+extern const MusterField fx_config_item, clip_item, archetype_item, spawn_item;

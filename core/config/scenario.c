@@ -1,0 +1,87 @@
+/* The tables of a scenario and its terrain. */
+#include "config/fields.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LONGEST_ID_BYTES = 63 };
+
+static bool check_shape(const void *value, MusterError *error) {
+    const MusterShape *shape = value;
+    if (!isnan(shape->rect[0]) == !isnan(shape->circle[0])) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
+                           "needs exactly one of rect [x0, y0, x1, y1] and circle [x, y, r]");
+    }
+    if (shape->rect[0] > shape->rect[2] || shape->rect[1] > shape->rect[3]) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "rect",
+                           "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
+    }
+    if (shape->circle[2] <= 0) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "circle", "has no size; give [x, y, r] with r above 0");
+    }
+    return true;
+}
+
+static const MusterField shape_fields[] = {
+    {PLACE(MusterShape, rect, "rect"), .help = "[x0, y0, x1, y1]"},
+    {PLACE(MusterShape, circle, "circle"), .help = "[x, y, r]"},
+};
+static const MusterSchema shape_schema = {SCHEMA("Shape", MusterShape, shape_fields), .check = check_shape};
+static const MusterField shape_item = {ITEM(shape_schema)};
+
+bool muster_is_valid_id(const char *id) {
+    size_t length = strspn(id, "abcdefghijklmnopqrstuvwxyz0123456789-");
+    return length > 0 && length <= LONGEST_ID_BYTES && id[length] == '\0' && id[0] != '-';
+}
+
+static bool check_scenario(const void *value, MusterError *error) {
+    const MusterScenario *scenario = value;
+    if (scenario->id && !muster_is_valid_id(scenario->id)) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "id",
+                           "is not a valid id; use 1 to 63 of a-z, 0-9 and '-', and do not start with '-'");
+    }
+    if (scenario->obstacles.count + scenario->pits.count > MUSTER_MAX_SHAPES) {
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "obstacles", "and pits are too many; give at most %d in all",
+                           MUSTER_MAX_SHAPES);
+    }
+    return true;
+}
+
+#define LIMIT(member, key)                                                                                             \
+    INT(MusterScenario, member, key, 0, 0, MUSTER_HIGHEST_LIMIT), .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_UNHASHED
+
+static const MusterField scenario_fields[] = {
+    {TEXT(MusterScenario, id, "id", LONGEST_ID_BYTES), .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_UNHASHED,
+     .help = "[a-z0-9][a-z0-9-]{0,62}; by default generated."},
+    {TEXT(MusterScenario, description, "description", 65536), .flags = MUSTER_FIELD_UNHASHED, .help = "Free text."},
+    {SEED(MusterScenario)},
+    {INT(MusterScenario, tick_rate, "tickRate", 20, 1, 240), .unit = "1/s", .help = "Ticks in a simulated second."},
+    {VECTOR(MusterScenario, size, "size", 1, LARGEST_FIELD_METRES), .default_vector = {200, 200}, .unit = "m",
+     .help = "The field runs from [0, 0] to here. Its edge is a wall."},
+    {BOOL(MusterScenario, running, "running", false), .flags = MUSTER_FIELD_UNHASHED,
+     .help = "True: ticks follow the clock. False: only a step advances the world."},
+    {NUMBER(MusterScenario, speed, "speed", 1, 0.001, 1000000), .flags = MUSTER_FIELD_UNHASHED,
+     .help = "Simulated seconds in a real one, while running."},
+    {BOOL(MusterScenario, durable, "durable", true), .flags = MUSTER_FIELD_UNHASHED,
+     .help = "False keeps the world in memory only."},
+    {LIMIT(max_agents, "maxAgents"), .help = "Corpses count. By default the server's limit."},
+    {LIMIT(max_fx_hosts, "maxFxHosts"), .help = "Networked and local hosts each. By default the server's limit."},
+    {LIMIT(max_projectiles, "maxProjectiles"), .help = "In flight. By default the server's limit."},
+    {OPTIONAL_INT(MusterScenario, max_ticks, "maxTicks", 1, MUSTER_LAST_TICK),
+     .help = "At this tick an open battle is a draw."},
+    {NUMBER(MusterScenario, gravity, "gravity", 20, 0, 10000), .unit = "m/s^2", .help = "On what flies or falls."},
+    {NUMBER(MusterScenario, kill_z, "killZ", -100, -1000000, 0), .unit = "m", .help = "Who falls below this dies."},
+    {SECONDS(MusterScenario, pool_idle_life_span, "poolIdleLifeSpan", 15),
+     .help = "How long an idle FX host stays in its pool."},
+    {INT(MusterScenario, hash_every_ticks, "hashEveryTicks", 20, 1, MUSTER_LAST_TICK), .flags = MUSTER_FIELD_UNHASHED,
+     .help = "How often the state hash is recorded."},
+    {LIST(MusterScenario, obstacles, "obstacles", shape_item, MUSTER_MAX_SHAPES), .help = "Nobody enters these."},
+    {LIST(MusterScenario, pits, "pits", shape_item, MUSTER_MAX_SHAPES), .help = "Who is pushed over one falls."},
+    {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES),
+     .help = "By name. One named `default` always exists."},
+    /* What the spawns made, and the waves still to come, are hashed as state. */
+    {LIST(MusterScenario, spawns, "spawns", spawn_item, MOST_LIST_ITEMS), .flags = MUSTER_FIELD_UNHASHED,
+     .help = "The first agents, and waves."},
+};
+const MusterSchema muster_scenario_schema = {SCHEMA("Scenario", MusterScenario, scenario_fields),
+                                             .check = check_scenario};

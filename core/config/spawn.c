@@ -1,0 +1,96 @@
+/* The tables of a spawn and an order. */
+#include "config/fields.h"
+
+#include <math.h>
+
+static bool refuse(MusterError *error, const char *field, const char *message) {
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
+}
+
+static bool check_order(const void *value, MusterError *error) {
+    const MusterOrder *order = value;
+    bool has_goal = !isnan(order->to[0]), has_target = order->target_id != MUSTER_UNSET;
+    bool has_clip = order->anim_index != MUSTER_UNSET;
+    switch (order->type) {
+    case MUSTER_UNSET:
+        return !(has_goal || has_target || has_clip) || refuse(error, "type", "is missing; give one, such as MOVE_TO");
+    case MUSTER_ORDER_MOVE_TO:
+    case MUSTER_ORDER_ATTACK_MOVE: return has_goal || refuse(error, "to", "is missing; give the goal as [x, y]");
+    case MUSTER_ORDER_ATTACK: return has_target || refuse(error, "targetId", "is missing; give an enemy's uniqueId");
+    case MUSTER_ORDER_PLAY_ANIMATION: return has_clip || refuse(error, "animIndex", "is missing; give a clip's index");
+    default: return true;
+    }
+}
+
+const MusterEnum muster_order_type_names = {
+    NAMES("MOVE_TO", "ATTACK_MOVE", "ATTACK", "STOP", "HOLD", "PATROL", "SLEEP", "WAKE", "PLAY_ANIMATION")};
+
+static const MusterField order_fields[] = {
+    {ENUM(MusterOrder, type, "type", muster_order_type_names), .flags = MUSTER_FIELD_OPTIONAL,
+     .help = "What to do. An order replaces the last one."},
+    {PLACE(MusterOrder, to, "to"), .help = "The goal of MOVE_TO and ATTACK_MOVE; for PATROL, a new origin."},
+    {OPTIONAL_INT(MusterOrder, target_id, "targetId", MUSTER_NOBODY, INT32_MAX), .help = "The enemy of ATTACK."},
+    {OPTIONAL_INT(MusterOrder, anim_index, "animIndex", 0, INT32_MAX), .help = "The clip of PLAY_ANIMATION."},
+    {BOOL(MusterOrder, keep_formation, "keepFormation", true),
+     .help = "Each agent heads for its own place around the goal; false sends all to the one point."},
+};
+const MusterSchema muster_order_schema = {SCHEMA("Order", MusterOrder, order_fields), .check = check_order};
+
+static bool check_positions(const MusterSpawn *spawn, MusterError *error) {
+    if (!isnan(spawn->at[0]) || !isnan(spawn->area[0]) || spawn->formation != MUSTER_UNSET) {
+        return refuse(error, "positions",
+                      "is a placement by itself; leave out at, area and formation, or leave it out");
+    }
+    int32_t listed = spawn->positions.count;
+    if (spawn->count == MUSTER_UNSET || spawn->count == listed || listed == 1) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "count", "is %d, but there are %d positions; leave it out",
+                       spawn->count, listed);
+}
+
+static bool check_placement(const MusterSpawn *spawn, MusterError *error) {
+    if (spawn->positions.given) return check_positions(spawn, error);
+    bool has_area = !isnan(spawn->area[0]);
+    if (has_area && spawn->formation != MUSTER_UNSET && spawn->formation != MUSTER_SCATTER) {
+        return refuse(error, "area", "belongs to the formation SCATTER; use that, or give a centre as `at`");
+    }
+    if ((has_area || spawn->formation == MUSTER_SCATTER) && !isnan(spawn->at[0])) {
+        return refuse(error, "at", "does not place a SCATTER; give an area alone, or use GRID or CIRCLE");
+    }
+    if (spawn->area[0] > spawn->area[2] || spawn->area[1] > spawn->area[3]) {
+        return refuse(error, "area", "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
+    }
+    return true;
+}
+
+static bool check_spawn(const void *value, MusterError *error) {
+    const MusterSpawn *spawn = value;
+    if (spawn->times > 1 && spawn->every_ticks == MUSTER_UNSET) {
+        return refuse(error, "everyTicks", "is missing; a wave that comes several times needs it");
+    }
+    return check_placement(spawn, error);
+}
+
+static const MusterEnum formations = {NAMES("GRID", "CIRCLE", "SCATTER")};
+static const MusterField point_item = {VECTOR(MusterPoint, xy, "", -LONGEST_METRES, LONGEST_METRES), .unit = "m"};
+
+static const MusterField spawn_fields[] = {
+    {TEXT(MusterSpawn, archetype, "archetype", 128), .default_text = "default", .help = "The name of an archetype."},
+    {INT(MusterSpawn, team, "team", 0, 0, MUSTER_TEAM_COUNT - 1), .help = "Different teams are enemies."},
+    {OPTIONAL_INT(MusterSpawn, count, "count", 0, INT32_MAX), .help = "By default 1, or one for each position."},
+    {NUMBER(MusterSpawn, facing, "facing", 0, -1000000, 1000000), .unit = "deg", .help = "0 faces +x, 90 faces +y."},
+    {STRUCT(MusterSpawn, order, "order", muster_order_schema), .flags = MUSTER_FIELD_OPTIONAL,
+     .help = "A first order."},
+    {LIST(MusterSpawn, positions, "positions", point_item, MOST_LIST_ITEMS), .flags = MUSTER_FIELD_OPTIONAL,
+     .help = "A point for each agent, or one for them all."},
+    {PLACE(MusterSpawn, at, "at"), .help = "The centre of a GRID or CIRCLE; by default the field's."},
+    {ENUM(MusterSpawn, formation, "formation", formations), .flags = MUSTER_FIELD_OPTIONAL,
+     .help = "By default GRID, or SCATTER where an area is given. CIRCLE is a filled disc."},
+    {OPTIONAL_INT(MusterSpawn, columns, "columns", 1, INT32_MAX), .help = "Of a GRID, along x; by default a square's."},
+    {METRES(MusterSpawn, spacing, "spacing", 1.5), .help = "Between neighbours in a GRID or CIRCLE."},
+    {PLACE(MusterSpawn, area, "area"), .help = "[x0, y0, x1, y1] of a SCATTER; by default the whole field."},
+    {OPTIONAL_INT(MusterSpawn, at_tick, "atTick", 0, MUSTER_LAST_TICK), .help = "When it first comes; by default now."},
+    {OPTIONAL_INT(MusterSpawn, every_ticks, "everyTicks", 1, MUSTER_LAST_TICK), .help = "It comes again this often."},
+    {OPTIONAL_INT(MusterSpawn, times, "times", 1, INT32_MAX), .help = "How often in all; by default without end."},
+};
+const MusterSchema muster_spawn_schema = {SCHEMA("Spawn", MusterSpawn, spawn_fields), .check = check_spawn};
+const MusterField spawn_item = {ITEM(muster_spawn_schema)};
