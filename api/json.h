@@ -25,7 +25,10 @@ void api_json_write(ApiBuffer *buffer, const json_t *json, ApiJsonStyle style);
 /* The same as a text to free(). NULL without memory, or when `json` is NULL. */
 char *api_json_dump(const json_t *json, ApiJsonStyle style);
 
-/* Removes the member called `key`, in any letter case and with any underscores, for a caller that reads it by hand.
+/* The member called `key`, in any letter case and with any underscores. NULL when there is none. */
+json_t *api_json_get(const json_t *object, const char *key);
+
+/* Removes that member, for a caller that reads it by hand.
  * `*member` is a new reference, or NULL when it is absent or null. Fails when the key is there twice. */
 bool api_json_take(json_t *object, const char *key, json_t **member, MusterError *error);
 
@@ -36,3 +39,9 @@ json_t *api_json_floats(const float *values, int32_t count);
 json_t *api_json_points(int64_t points);
 json_t *api_json_hash(uint64_t hash);
 bool api_parse_hash(const char *text, uint64_t *hash);
+
+/* For building: `x = api_json_append(x, item)`. Each takes over both values and returns the first. When either is NULL
+ * or memory runs out, it releases both and returns NULL, so only the finished value needs a check. */
+json_t *api_json_append(json_t *array, json_t *item);
+json_t *api_json_set(json_t *object, const char *key, json_t *member);
+json_t *api_json_merge(json_t *object, json_t *other);
