@@ -3,8 +3,9 @@
  * the placeholder of its value, such as "FILE". */
 #pragma once
 
-#include <jansson.h>
+#include <stdio.h>
 
+#include "api/json.h"
 #include "muster/schema.h"
 
 typedef enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_BAD_INPUT = 2 } CliExit;
@@ -35,3 +36,6 @@ CliExit cli_report(const char *path, const MusterError *error);
 
 /* Prints each text of the array on standard error. */
 void cli_report_warnings(const char *path, const json_t *warnings);
+
+/* Prints the value and a line break, and releases it. NULL means that memory ran out. */
+CliExit cli_print_json(FILE *out, json_t *json, ApiJsonStyle style);

@@ -1,0 +1,16 @@
+/* A progress bar on standard error. It shows only on a terminal, and only once a job has taken a moment. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    bool is_enabled, is_showing;
+    int32_t last_tick;
+    double next_draw_seconds;
+} Progress;
+
+Progress progress_start(int32_t last_tick, bool is_wanted);
+void progress_update(Progress *progress, int32_t tick, int32_t living_count);
+/* Leaves the line empty. */
+void progress_finish(Progress *progress);

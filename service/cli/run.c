@@ -1,0 +1,166 @@
+/* `muster run` */
+#include <inttypes.h>
+#include <math.h>
+
+#include "api/decode.h"
+#include "api/event_writer.h"
+#include "service/cli/command.h"
+#include "service/cli/engine.h"
+#include "service/cli/event_log.h"
+#include "service/cli/progress.h"
+#include "service/cli/scoreboard.h"
+#include "service/support/clock.h"
+#include "service/support/files.h"
+
+enum { DEFAULT_LAST_TICK = 12000 };
+
+typedef struct {
+    int32_t ticks;
+    int64_t seed;
+    EngineFlags engine;
+    char *events_path;
+    bool json;
+} RunFlags;
+
+static const MusterField fields[] = {
+    {.name = "ticks",
+     .kind = MUSTER_FIELD_INT,
+     .flags = MUSTER_FIELD_OPTIONAL,
+     .offset = offsetof(RunFlags, ticks),
+     .max = MUSTER_LAST_TICK,
+     .help = "Runs exactly this many ticks. Default: to the outcome, or 12,000 at most."},
+    {.name = "seed",
+     .kind = MUSTER_FIELD_LONG,
+     .flags = MUSTER_FIELD_OPTIONAL,
+     .offset = offsetof(RunFlags, seed),
+     .min = 1 - 0x1p53,
+     .max = 0x1p53 - 1,
+     .help = "Replaces the scenario's seed."},
+    {ENGINE_THREADS_FLAG(RunFlags)},
+    {ENGINE_SIMD_FLAG(RunFlags)},
+    {EVENT_LOG_FLAG(RunFlags)},
+    {.name = "json",
+     .kind = MUSTER_FIELD_BOOL,
+     .offset = offsetof(RunFlags, json),
+     .help = "Prints the result as one JSON object."},
+};
+static const MusterSchema schema = {"RunFlags", sizeof(RunFlags), fields, .field_count = MUSTER_COUNT_OF(fields)};
+
+/* The times are of the steps alone: not of reading the scenario, making the world or writing events. */
+typedef struct {
+    int64_t agent_steps, events;
+    double seconds, cpu_seconds;
+} Totals;
+
+static MusterWorld *create_world(const char *path, const RunFlags *flags, const Engine *engine, MusterError *error) {
+    json_t *json = file_read_json(path, (ApiJsonLimits){0}, error), *warnings = json_array();
+    MusterScenario scenario;
+    bool ok =
+        json && api_decode(&muster_scenario_schema, json, &scenario, &(ApiDecodeOptions){.warnings = warnings}, error);
+    if (ok) cli_report_warnings(path, warnings);
+    json_decref(warnings);
+    json_decref(json);
+    if (!ok) return NULL;
+    if (flags->seed != MUSTER_UNSET) scenario.seed = flags->seed;
+    MusterWorld *world = muster_world_create(&scenario, &engine->runtime, error);
+    muster_value_free(&muster_scenario_schema, &scenario);
+    return world;
+}
+
+static const MusterEvents *step_and_count(MusterWorld *world, Totals *totals, MusterError *error) {
+    totals->agent_steps += muster_world_summary(world).living_count;
+    double began_seconds = clock_now_seconds();
+    const MusterEvents *events = muster_world_step(world, error);
+    totals->seconds += clock_now_seconds() - began_seconds;
+    if (events) totals->events += events->count + api_has_outcome_event(events);
+    return events;
+}
+
+/* The CPU clock is a system call, as slow as a small world's tick. So it is read around the whole loop, and around
+ * each tick only to leave out the writing of events. */
+static bool write_untimed(EventLog *log, const MusterEvents *events, Totals *totals, MusterError *error) {
+    if (!log->file) return true;
+    totals->cpu_seconds += clock_cpu_seconds();
+    bool ok = event_log_write(log, events, error);
+    totals->cpu_seconds -= clock_cpu_seconds();
+    return ok;
+}
+
+static bool simulate(MusterWorld *world, const RunFlags *flags, EventLog *log, Totals *totals, MusterError *error) {
+    bool stops_at_outcome = flags->ticks == MUSTER_UNSET, ok = true;
+    int32_t last_tick = stops_at_outcome ? DEFAULT_LAST_TICK : flags->ticks;
+    Progress progress = progress_start(last_tick, log->file != stdout);
+    totals->cpu_seconds -= clock_cpu_seconds();
+    while (ok && muster_world_tick(world) < last_tick) {
+        const MusterEvents *events = step_and_count(world, totals, error);
+        ok = events && write_untimed(log, events, totals, error);
+        if (!ok || (stops_at_outcome && events->outcome.tick != 0)) break;
+        if (progress.is_enabled) progress_update(&progress, events->tick, muster_world_summary(world).living_count);
+    }
+    totals->cpu_seconds += clock_cpu_seconds();
+    progress_finish(&progress);
+    return ok;
+}
+
+static double nanoseconds_per_agent_step(const Totals *totals) {
+    return totals->agent_steps ? totals->seconds * 1e9 / (double)totals->agent_steps : 0;
+}
+
+static json_t *rounded(double value) {
+    return json_real(round(value * 1e6) / 1e6);
+}
+
+static CliExit print_result(const MusterWorld *world, const RunFlags *flags, const Engine *engine,
+                            const Totals *totals) {
+    FILE *out = event_log_result_stream(flags->events_path);
+    const char *simd = engine_simd_names.names[engine->runtime.simd];
+    int32_t threads = worker_pool_thread_count(engine->pool);
+    if (!flags->json) {
+        scoreboard_print(out, world);
+        fprintf(out, "%" PRId64 " agent-steps and %" PRId64 " events in %.3f s: %.1f ns a step (%s, %d thread%s).\n",
+                totals->agent_steps, totals->events, totals->seconds, nanoseconds_per_agent_step(totals), simd, threads,
+                threads == 1 ? "" : "s");
+        return CLI_DONE;
+    }
+    json_t *json = api_json_set(scoreboard_json(world), "agentSteps", json_integer(totals->agent_steps));
+    json = api_json_set(json, "events", json_integer(totals->events));
+    json = api_json_set(json, "seconds", rounded(totals->seconds));
+    json = api_json_set(json, "cpuSeconds", rounded(totals->cpu_seconds));
+    json = api_json_set(json, "nsPerAgentStep", rounded(nanoseconds_per_agent_step(totals)));
+    json = api_json_set(json, "simd", json_string(simd));
+    return cli_print_json(out, api_json_set(json, "threads", json_integer(threads)), API_JSON_COMPACT);
+}
+
+static CliExit run_world(MusterWorld *world, const char *path, const RunFlags *flags, const Engine *engine) {
+    MusterError error;
+    EventLog log;
+    Totals totals = {0};
+    if (!event_log_open(&log, flags->events_path, path, &error)) return cli_report(NULL, &error);
+    bool ok = simulate(world, flags, &log, &totals, &error);
+    ok = event_log_close(&log, ok ? &error : NULL) && ok;
+    return ok ? print_result(world, flags, engine, &totals) : cli_report(NULL, &error);
+}
+
+static CliExit run(const void *values, CliOperands operands) {
+    const RunFlags *flags = values;
+    const char *path = operands.items[0];
+    MusterError error;
+    Engine engine;
+    if (!engine_start(&engine, flags->engine, &error)) return cli_report(NULL, &error);
+    MusterWorld *world = create_world(path, flags, &engine, &error);
+    CliExit status = world ? run_world(world, path, flags, &engine) : cli_report(path, &error);
+    if (world) muster_world_destroy(world);
+    engine_stop(&engine);
+    return status;
+}
+
+const CliCommand cli_run_command = {
+    .name = "run",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Runs a scenario with no server, and prints how it ended",
+    .details = "FILE is a scenario; - is standard input.",
+    .flags = &schema,
+    .run = run,
+};
