@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(muster VERSION 0.1.0 DESCRIPTION "A service that hosts mass-battle worlds" LANGUAGES C)
 
 option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
-option(MUSTER_CORE_ONLY "Build the simulation alone, which needs no library" OFF)
+option(MUSTER_CORE_ONLY "Build the simulation alone, which links no library" OFF)
 set(MUSTER_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

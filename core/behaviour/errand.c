@@ -1,0 +1,205 @@
+/* What an agent does while it has no target: it goes to its ordered goal, patrols, or comes to an ally's aid. */
+#include "behaviour/behaviour.h"
+
+static const double progress_check_seconds = 0.5, longest_reinforcing_seconds = 30;
+/* A walker is stalled when it makes good less than this part of its pace. */
+static const float stalled_progress = 0.15f;
+/* How many checks in a row it must be stalled to give up, where it is not clear that it has met its own crowd. */
+enum { PATIENCE = 10, PATROL_DRAWS = 8 };
+
+static bool has_goal_order(const Mind *mind) {
+    return mind->order == MUSTER_ORDER_MOVE_TO || mind->order == MUSTER_ORDER_ATTACK_MOVE;
+}
+
+static bool is_on_patrol(const Mind *mind) {
+    return mind->errand == ERRAND_PATROLLING || mind->errand == ERRAND_WAITING;
+}
+
+static bool wants_patrol(const Agent *agent) {
+    uint8_t order = agent->mind->order;
+    return order == MUSTER_ORDER_PATROL || (order == NO_ORDER && agent->kind->config->patrol.enable);
+}
+
+static int32_t check_period(const Agent *agent) {
+    return world_ticks(agent->world, progress_check_seconds);
+}
+
+static void restart_progress_check(const Agent *agent) {
+    agent_travel(agent)->checked_at = agent_position(agent);
+    agent_travel(agent)->check_tick = agent->tick;
+    agent->all->stance[agent->row] &= ~STANCE_BUMPS;
+}
+
+static void set_out(const Agent *agent, Errand errand, Vec goal) {
+    Travel *travel = agent_travel(agent);
+    travel->goal = terrain_keep_on_field(&agent->world->terrain, goal, agent->kind->radius);
+    travel->stalls = 0;
+    agent->mind->errand = (uint8_t)errand;
+    agent->mind->course = COURSE_STAND; /* So that the walk counts as a new one. */
+}
+
+static void walk_to_patrol_point(const Agent *agent) {
+    const MusterPatrolConfig *config = &agent->kind->config->patrol;
+    float inner = square((float)config->radius_min), outer = square((float)config->radius_max);
+    Vec point = {0};
+    for (int32_t draw = 0; draw < PATROL_DRAWS; draw++) {
+        uint64_t bits = agent_draw(agent, FOR_PATROL, draw);
+        float radius = sqrtf(inner + (outer - inner) * fraction_of_bits(bits));
+        point = vec_along(agent_travel(agent)->patrol_origin, direction_of_degrees(360 * fraction_of_bits(bits >> 32)),
+                          radius);
+        if (terrain_has_room(&agent->world->terrain, point, agent->kind->radius, AVOID_PITS_TOO)) break;
+    }
+    set_out(agent, ERRAND_PATROLLING, point);
+    agent_travel(agent)->errand_tick = agent->tick + max_int(1, world_ticks(agent->world, config->max_moving_time));
+    raise_event(agent, MUSTER_EVENT_PATROL, MUSTER_PATROL_PATROLLING, MUSTER_NOBODY);
+}
+
+static void wait_at_patrol_point(const Agent *agent) {
+    agent->mind->errand = ERRAND_WAITING;
+    agent_travel(agent)->errand_tick = agent->tick + world_ticks(agent->world, agent->kind->config->patrol.wait);
+    raise_event(agent, MUSTER_EVENT_PATROL, MUSTER_PATROL_WAITING, MUSTER_NOBODY);
+}
+
+void leave_errand(const Agent *agent) {
+    if (is_on_patrol(agent->mind)) raise_event(agent, MUSTER_EVENT_PATROL, MUSTER_PATROL_EXIT, MUSTER_NOBODY);
+    if (agent->mind->errand == ERRAND_REINFORCING) {
+        raise_event(agent, MUSTER_EVENT_REINFORCE, MUSTER_REINFORCE_EXIT, agent_travel(agent)->ally_id);
+    }
+    agent->mind->errand = ERRAND_NONE;
+}
+
+/* An ordered goal outlasts a fight. */
+void leave_errand_for_target(const Agent *agent) {
+    if (!has_goal_order(agent->mind)) leave_errand(agent);
+}
+
+static void arrive(const Agent *agent, Errand how) {
+    if (agent->mind->errand == ERRAND_PATROLLING) {
+        wait_at_patrol_point(agent);
+    } else if (agent->mind->errand == ERRAND_REINFORCING) {
+        leave_errand(agent);
+    } else {
+        agent->mind->errand = (uint8_t)how;
+        if (how == ERRAND_BLOCKED) agent_travel(agent)->goal = agent_position(agent);
+        raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_ARRIVED, MUSTER_NOBODY);
+    }
+}
+
+/* Each return lengthens the leash, so that two agents cannot push each other off one goal for ever. */
+float leash_length(const Agent *agent) {
+    float radii = (agent->mind->errand == ERRAND_BLOCKED ? 8 : 0.5f) + (float)agent_travel(agent)->returns;
+    return agent->kind->acceptance_radius + radii * agent->kind->radius;
+}
+
+/* Whether arrived agents block its way. Within the crowd that its team could form around the goal, one stall against
+ * them is enough. Farther off they may be strangers in a queue that will move on, so it takes many. */
+static bool is_blocked_for_good(const Agent *agent) {
+    const Travel *travel = agent_travel(agent);
+    int32_t stance = agent->all->stance[agent->row];
+    float away = distance(agent_position(agent), travel->goal) - agent->kind->acceptance_radius;
+    float crowd_radius = 2 * agent->kind->radius * (1 + sqrtf((float)agent->world->teams[agent_team(agent)].alive));
+    if (stance & STANCE_BUMPED_SETTLED)
+        return travel->stalls >= (away < crowd_radius && !travel->route[0] ? 1 : PATIENCE);
+    /* Those who jostle around one goal can also keep each other from it. */
+    return stance & STANCE_BUMPED && away < 4 * agent->kind->radius && travel->stalls >= PATIENCE / 2;
+}
+
+static void check_progress(const Agent *agent) {
+    Travel *travel = agent_travel(agent);
+    int32_t ticks = agent->tick - travel->check_tick;
+    if (ticks < check_period(agent)) return;
+    Vec aim = aim_of(agent->all, agent->row);
+    float progress = distance(travel->checked_at, aim) - distance(agent_position(agent), aim);
+    float expected = agent->all->pace[agent->row] * agent->world->tick_seconds * (float)ticks;
+    travel->stalls = progress < stalled_progress * expected ? (uint8_t)min_int(travel->stalls + 1, UINT8_MAX) : 0;
+    if (is_blocked_for_good(agent)) {
+        arrive(agent, ERRAND_BLOCKED);
+    } else if (travel->stalls > 0 && !(agent->all->stance[agent->row] & STANCE_BUMPED)) {
+        forget_route(agent, agent->tick + 1); /* Nobody is in its way, so terrain is. */
+    }
+    restart_progress_check(agent);
+}
+
+/* What the last step has brought, judged before the agent looks around. */
+void review_errand(const Agent *agent) {
+    const Mind *mind = agent->mind;
+    if (mind->errand == ERRAND_NONE) return;
+    const Travel *travel = agent_travel(agent);
+    bool has_time_limit = mind->errand == ERRAND_PATROLLING || mind->errand == ERRAND_REINFORCING;
+    if (mind->errand == ERRAND_WAITING) {
+        if (agent->tick >= travel->errand_tick) walk_to_patrol_point(agent);
+    } else if (has_time_limit && agent->tick >= travel->errand_tick) {
+        arrive(agent, ERRAND_BLOCKED);
+    } else if (mind->course == COURSE_WALK) {
+        if (!travel->route[0] &&
+            distance_squared(travel->goal, agent_position(agent)) < square(arrival_radius(agent))) {
+            arrive(agent, ERRAND_ARRIVED);
+        } else {
+            check_progress(agent);
+        }
+    }
+}
+
+float arrival_radius(const Agent *agent) {
+    /* The ally stands on the goal. */
+    return agent->kind->acceptance_radius + (agent->mind->errand == ERRAND_REINFORCING ? 3 * agent->kind->radius : 0);
+}
+
+static void return_if_displaced(const Agent *agent) {
+    Travel *travel = agent_travel(agent);
+    if (distance_squared(travel->goal, agent_position(agent)) <= square(leash_length(agent))) return;
+    travel->returns = (uint8_t)min_int(travel->returns + 1, UINT8_MAX);
+    set_out(agent, ERRAND_RETURNING, travel->goal);
+    raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_RETURNING, MUSTER_NOBODY);
+}
+
+static void begin_errand(const Agent *agent) {
+    if (has_goal_order(agent->mind)) {
+        agent_travel(agent)->returns = 0;
+        set_out(agent, ERRAND_MOVING, agent_travel(agent)->ordered_goal);
+        raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_MOVING, MUSTER_NOBODY);
+    } else if (wants_patrol(agent) && !agent_has_target(agent)) {
+        raise_event(agent, MUSTER_EVENT_PATROL, MUSTER_PATROL_ENTER, MUSTER_NOBODY);
+        trigger_effects(agent, ON_PATROL);
+        walk_to_patrol_point(agent);
+    }
+}
+
+Course pursue_errand(const Agent *agent) {
+    const Mind *mind = agent->mind;
+    if (is_on_patrol(mind) && !wants_patrol(agent)) leave_errand(agent);
+    if (agent->kind->speed == 0) return COURSE_STAND;
+    if (mind->errand == ERRAND_NONE) begin_errand(agent);
+    if (mind->errand == ERRAND_ARRIVED || mind->errand == ERRAND_BLOCKED) return_if_displaced(agent);
+    switch (mind->errand) {
+    case ERRAND_NONE:
+    case ERRAND_WAITING: return COURSE_STAND;
+    case ERRAND_ARRIVED:
+    case ERRAND_BLOCKED: return COURSE_REST;
+    default:
+        if (mind->course != COURSE_WALK) restart_progress_check(agent);
+        return COURSE_WALK;
+    }
+}
+
+int32_t errand_due(const Agent *agent) {
+    const Mind *mind = agent->mind;
+    int32_t due = is_on_patrol(mind) || mind->errand == ERRAND_REINFORCING ? agent_travel(agent)->errand_tick : NEVER;
+    /* On its turn, which with the default cooldown is also that of its scan, so it wakes once for both. */
+    return mind->course == COURSE_WALK ? min_int(due, agent_next_turn(agent, check_period(agent))) : due;
+}
+
+bool is_free_to_reinforce(const Agent *agent) {
+    const Mind *mind = agent->mind;
+    return (mind->order == NO_ORDER || mind->order == MUSTER_ORDER_STOP) && !agent_has_target(agent) &&
+           !mind->is_asleep && mind->errand != ERRAND_REINFORCING && agent->kind->speed > 0;
+}
+
+void begin_reinforcing(const Agent *agent, int32_t ally_row) {
+    Travel *travel = agent_travel(agent);
+    leave_errand(agent);
+    set_out(agent, ERRAND_REINFORCING, position_of(agent->all, ally_row));
+    travel->ally_id = agent->all->id[ally_row];
+    travel->errand_tick = agent->tick + world_ticks(agent->world, longest_reinforcing_seconds);
+    raise_event(agent, MUSTER_EVENT_REINFORCE, MUSTER_REINFORCE_ENTER, travel->ally_id);
+}

@@ -1,0 +1,198 @@
+/* Projectiles. Each tick's flight is tested as a whole line, so no speed lets one pass through anything. */
+#include "combat/combat.h"
+#include "combat/strike.h"
+
+/* A long flight is searched in pieces, since the search is a circle. */
+static const float longest_piece_metres = 8;
+
+/* One projectile during one tick. */
+typedef struct {
+    MusterWorld *world;
+    Projectile *projectile;
+    const MusterProjectileConfig *config;
+    Ids *pierced; /* Its own are the last `pierced_count`. */
+} Flight;
+
+/* The first enemy on a line; at equal parts of the way, the one nearest to its start. */
+typedef struct {
+    Search search;
+    const Flight *flight;
+    Vec from, way;
+    float part, distance_squared;
+    int32_t row;
+} Sweep;
+
+static void fire(MusterWorld *world, const Note *shot) {
+    Agent shooter = agent_at(world, shot->row);
+    const MusterProjectileConfig *config = &shooter.kind->config->projectile;
+    Projectile *projectile = ARRAY_ADD(&world->memory, &world->projectiles);
+    if (!projectile) return;
+    Vec way = vec_subtract(position_of(&world->agents, shot->value), agent_position(&shooter));
+    *projectile = (Projectile){
+        .id = world->facts.next_projectile_id++,
+        .instigator = handle_of(&world->agents, shot->row),
+        .target = handle_of(&world->agents, shot->value),
+        .position = agent_position(&shooter),
+        .direction = vec_unit(way, facing_of(&world->agents, shot->row)),
+        .end_tick = shooter.tick + max_int(1, world_ticks(world, config->life_span)) - 1,
+        .kind = (uint16_t)tag_kind(world->agents.tag[shot->row]),
+        .team = (uint8_t)agent_team(&shooter),
+        .motion = (uint8_t)config->motion,
+    };
+    if (config->motion == MUSTER_BALLISTIC) {
+        projectile->way_left = vec_length(way);
+        projectile->vz = (float)(world->scenario.gravity * projectile->way_left / config->speed / 2);
+    }
+    if (shot->pointer) ((MusterAttackEvent *)shot->pointer)->projectile_id = projectile->id;
+}
+
+void projectiles_fire(MusterWorld *world) {
+    const Notes *shots = gather_notes(world, NOTE_SHOT);
+    for (int32_t i = 0; i < shots->count; i++) {
+        if (world->projectiles.count < world->scenario.max_projectiles && world->facts.next_projectile_id < INT32_MAX) {
+            fire(world, &shots->items[i]);
+        } else {
+            world->facts.skipped_projectiles++;
+        }
+    }
+}
+
+static bool has_pierced(const Flight *flight, int32_t id) {
+    const Ids *pierced = flight->pierced;
+    for (int32_t i = pierced->count - flight->projectile->pierced_count; i < pierced->count; i++) {
+        if (pierced->items[i] == id) return true;
+    }
+    return false;
+}
+
+static bool is_spent(const Flight *flight) {
+    return flight->projectile->pierced_count >= flight->config->pierce || flight->world->memory.has_run_out;
+}
+
+static bool comes_first(const Sweep *sweep, float part, float squared, int32_t row) {
+    if (part != sweep->part) return part < sweep->part;
+    if (squared != sweep->distance_squared) return squared < sweep->distance_squared;
+    return sweep->flight->world->agents.id[row] < sweep->flight->world->agents.id[sweep->row];
+}
+
+static void try_enemy(Search *search, int32_t row, float unused_distance_squared) {
+    (void)unused_distance_squared;
+    Sweep *sweep = (Sweep *)search;
+    const MusterWorld *world = sweep->flight->world;
+    Vec centre = position_of(&world->agents, row);
+    float reach = kind_of(world, row)->radius + (float)sweep->flight->config->radius;
+    float part = circle_first_contact(centre, reach, sweep->from, sweep->way),
+          squared = distance_squared(centre, sweep->from);
+    if (part == FAR || !comes_first(sweep, part, squared, row) || has_pierced(sweep->flight, world->agents.id[row]))
+        return;
+    sweep->part = part;
+    sweep->distance_squared = squared;
+    sweep->row = row;
+}
+
+static int32_t first_enemy(const Flight *flight, Vec from, float length) {
+    Vec way = vec_scale(flight->projectile->direction, length);
+    uint32_t enemies = ALL_TEAMS & ~(1U << flight->projectile->team);
+    Search search = {vec_along(from, way, 0.5f), square(length / 2 + (float)flight->config->radius), enemies, try_enemy,
+                     true};
+    Sweep sweep = {search, flight, from, way, FAR, 0, NO_ROW};
+    flight->world->kernels->search(&flight->world->grid, &sweep.search);
+    return sweep.row;
+}
+
+static void hit(const Flight *flight, int32_t victim) {
+    MusterWorld *world = flight->world;
+    Projectile *projectile = flight->projectile;
+    /* It strikes along its line of flight, and bursts on whom it hits. */
+    Vec centre = victim == NO_ROW ? projectile->position : position_of(&world->agents, victim);
+    Strike strike = {
+        .blows = &world->loose_blows,
+        .kind = &world->kinds[projectile->kind],
+        .instigator = {projectile->instigator.id, row_of(world, projectile->instigator), projectile->team},
+        .causer_kind = MUSTER_CAUSER_PROJECTILE,
+        .causer_id = projectile->id,
+        .source = centre,
+        .heading = projectile->direction,
+        .splash_centre = projectile->motion == MUSTER_BALLISTIC ? projectile->position : centre,
+    };
+    strike_land(world, &strike, victim);
+    int32_t *entry = victim == NO_ROW ? NULL : ARRAY_ADD(&world->memory, flight->pierced);
+    if (!entry) return;
+    *entry = world->agents.id[victim];
+    projectile->pierced_count++;
+}
+
+static void hit_all_along(const Flight *flight, Vec from, float length) {
+    while (!is_spent(flight)) {
+        int32_t victim = first_enemy(flight, from, length);
+        if (victim == NO_ROW) return;
+        hit(flight, victim);
+    }
+}
+
+static void home_in(const Flight *flight) {
+    Projectile *projectile = flight->projectile;
+    const Agents *agents = &flight->world->agents;
+    int32_t target = row_of(flight->world, projectile->target);
+    if (!is_present(agents, target) || has_pierced(flight, projectile->target.id)) return;
+    projectile->direction =
+        vec_unit(vec_subtract(position_of(agents, target), projectile->position), projectile->direction);
+}
+
+/* Each of the two returns whether the projectile flies on. */
+static bool fly_level(const Flight *flight, float length) {
+    Projectile *projectile = flight->projectile;
+    const Terrain *terrain = &flight->world->terrain;
+    if (projectile->motion == MUSTER_TRACKING) home_in(flight);
+    while (length > 0) {
+        float piece = min_float(length, longest_piece_metres);
+        Vec from = projectile->position, to = vec_along(from, projectile->direction, piece);
+        float wall = shapes_first_contact(&terrain->obstacles, from, to, 0);
+        hit_all_along(flight, from, piece * min_float(wall, 1));
+        if (is_spent(flight) || wall != FAR || !vec_equal(to, terrain_keep_on_field(terrain, to, 0))) return false;
+        projectile->position = to;
+        length -= piece;
+    }
+    return true;
+}
+
+static bool fly_arc(const Flight *flight, float length) {
+    Projectile *projectile = flight->projectile;
+    float seconds = flight->world->tick_seconds, pull = (float)flight->world->scenario.gravity * seconds;
+    projectile->position =
+        vec_along(projectile->position, projectile->direction, min_float(length, projectile->way_left));
+    projectile->way_left -= length;
+    projectile->z = max_float(projectile->z + (projectile->vz - pull / 2) * seconds, 0);
+    projectile->vz -= pull;
+    if (projectile->way_left > 0) return true;
+    if (flight->world->kinds[projectile->kind].config->damage.radius > 0) {
+        hit(flight, first_enemy(flight, projectile->position, 0));
+    } else {
+        hit_all_along(flight, projectile->position, 0);
+    }
+    return false;
+}
+
+void projectiles_fly(MusterWorld *world) {
+    Ids *pierced = &world->spare_ids;
+    int32_t kept = 0, next_pierced = 0;
+    pierced->count = 0;
+    for (int32_t i = 0; i < world->projectiles.count; i++) {
+        Projectile *projectile = &world->projectiles.items[i];
+        if (!ARRAY_RESERVE(&world->memory, pierced, (int64_t)pierced->count + projectile->pierced_count)) return;
+        for (int32_t j = 0; j < projectile->pierced_count; j++)
+            pierced->items[pierced->count++] = world->pierced.items[next_pierced++];
+        Flight flight = {world, projectile, &world->kinds[projectile->kind].config->projectile, pierced};
+        float length = (float)flight.config->speed * world->tick_seconds;
+        bool flies_on = projectile->motion == MUSTER_BALLISTIC ? fly_arc(&flight, length) : fly_level(&flight, length);
+        if (flies_on && world->facts.tick < projectile->end_tick) {
+            world->projectiles.items[kept++] = *projectile;
+        } else {
+            pierced->count -= projectile->pierced_count;
+        }
+    }
+    world->projectiles.count = kept;
+    Ids spent = world->pierced;
+    world->pierced = *pierced;
+    world->spare_ids = spent;
+}

@@ -1,0 +1,50 @@
+/* The one door through which a world is changed. */
+#include "commands/commands.h"
+
+static bool command_reseed(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    (void)error;
+    world->scenario.seed = command->seed;
+    return true;
+}
+
+bool muster_world_apply(MusterWorld *world, const MusterCommand *command, MusterResults *results, MusterError *error) {
+    static CommandHandler *const handlers[MUSTER_COMMAND_TYPE_COUNT] = {
+        [MUSTER_COMMAND_SPAWN] = command_spawn,           [MUSTER_COMMAND_ORDER] = command_order,
+        [MUSTER_COMMAND_DESPAWN] = command_despawn,       [MUSTER_COMMAND_SET_ARCHETYPES] = command_set_archetypes,
+        [MUSTER_COMMAND_SPAWN_FX] = command_spawn_fx,     [MUSTER_COMMAND_DESPAWN_FX] = command_despawn_fx,
+        [MUSTER_COMMAND_REFRESH_FX] = command_refresh_fx, [MUSTER_COMMAND_RESEED] = command_reseed,
+    };
+    if (!world_begin_change(world, error)) return false;
+    world->results.count = world->rejections.count = 0;
+    if (!muster_value_check(muster_command_schema(command->type), command, error)) return false;
+    if (!handlers[command->type](world, command, error)) return false;
+    if (results) *results = (MusterResults){world->results.items, world->results.count};
+    return true;
+}
+
+bool results_reserve(MusterWorld *world, int64_t results, int64_t rejections, MusterError *error) {
+    return (ARRAY_RESERVE(&world->memory, &world->results, results) &&
+            ARRAY_RESERVE(&world->memory, &world->rejections, rejections)) ||
+           muster_fail_memory(error);
+}
+
+MusterResult *results_add(MusterWorld *world) {
+    MusterResult *result = &world->results.items[world->results.count++];
+    *result = (MusterResult){.first_id = MUSTER_NOBODY};
+    return result;
+}
+
+void results_reject(MusterWorld *world, int64_t id, MusterRejectReason reason) {
+    MusterResult *result = &world->results.items[world->results.count - 1];
+    MusterRejection *rejection = &world->rejections.items[world->rejections.count++];
+    *rejection = (MusterRejection){id, reason};
+    if (result->rejected_count++ == 0) result->rejected = rejection;
+}
+
+bool check_on_field(const MusterWorld *world, const double point[2], const char *field, MusterError *error) {
+    const double *size = world->scenario.size;
+    if (isnan(point[0]) || (point[0] >= 0 && point[1] >= 0 && point[0] <= size[0] && point[1] <= size[1])) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field,
+                       "[%g, %g] is off the field; stay within [0, 0] to [%g, %g]", point[0], point[1], size[0],
+                       size[1]);
+}

@@ -1,0 +1,59 @@
+/* Changing the archetypes of a live world. Its agents follow from the next tick on. */
+#include "behaviour/behaviour.h"
+#include "commands/commands.h"
+#include "lockstep/value_hash.h"
+#include "world/catalogue.h"
+#include "world/teams.h"
+
+static void fit_into_terrain(const Agent *agent) {
+    Vec place = agent_position(agent);
+    if (!terrain_place(&agent->world->terrain, &place, agent->kind->radius)) return;
+    agent->all->x[agent->row] = place.x;
+    agent->all->y[agent->row] = place.y;
+}
+
+static void follow_archetype(const Agent *agent, bool has_new_radius) {
+    Vitals *vitals = agent_vitals(agent);
+    agent->all->life_due[agent->row] = 0;
+    if (!is_alive(agent->mind)) return;
+    if (vitals->health > agent->kind->max_health) {
+        total_add(&agent->world->teams[agent_team(agent)].health, agent->kind->max_health - vitals->health);
+        vitals->health = agent->kind->max_health;
+    }
+    if (!has_new_radius) return;
+    fit_into_terrain(agent);
+    forget_route(agent, 0);
+    if (is_present(agent->all, agent->row)) agent->all->clearance[agent->row] = 0;
+}
+
+static bool check_fits(const MusterWorld *world, const MusterArchetypeList *archetypes, MusterError *error) {
+    for (int32_t i = 0; i < archetypes->count; i++) {
+        Vec place = vec_scale(world->size, 0.5f);
+        if (terrain_place(&world->terrain, &place, (float)archetypes->items[i].collider.radius)) continue;
+        muster_fail(error, MUSTER_INVALID_ARGUMENT, "collider.radius",
+                    "fits nowhere between the obstacles; make it smaller");
+        return muster_fail_within(error, "archetypes.%s", archetypes->items[i].name);
+    }
+    return true;
+}
+
+bool command_set_archetypes(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    float old_radii[MUSTER_MAX_ARCHETYPES] = {0};
+    for (int32_t i = 0; i < world->scenario.archetypes.count; i++) old_radii[i] = world->kinds[i].radius;
+    uint64_t old_hash = value_hash(&muster_scenario_schema, &world->scenario);
+
+    MusterArchetypeList merged = {0};
+    bool is_set = check_fits(world, &command->archetypes, error) &&
+                  archetypes_merge(&merged, &world->scenario.archetypes, &command->archetypes, error) &&
+                  world_adopt_archetypes(world, &merged, error);
+    archetypes_free(&merged);
+    /* A change of local effects alone must not so much as wake an agent. */
+    if (!is_set || value_hash(&muster_scenario_schema, &world->scenario) == old_hash) return is_set;
+
+    for (int32_t row = 0; row < world->agents.count; row++) {
+        if (world->agents.id[row] == 0) continue;
+        Agent agent = agent_at(world, row);
+        follow_archetype(&agent, agent.kind->radius != old_radii[tag_kind(world->agents.tag[row])]);
+    }
+    return true;
+}

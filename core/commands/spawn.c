@@ -1,0 +1,177 @@
+/* Spawning groups of agents, now or as waves. */
+#include "commands/commands.h"
+#include "commands/formation.h"
+#include "world/catalogue.h"
+#include "world/pool.h"
+#include "world/teams.h"
+
+/* Collisions are exact, so a pile costs the square of its size. This is about 30,000 agents on one point. */
+static const double most_overlapping_pairs = 1e9;
+
+void spawn_fill_in(MusterSpawn *spawn) {
+    if (spawn->count == MUSTER_UNSET) spawn->count = spawn->positions.given ? spawn->positions.count : 1;
+    if (spawn->formation == MUSTER_UNSET && !spawn->positions.given) {
+        spawn->formation = isnan(spawn->area[0]) ? MUSTER_GRID : MUSTER_SCATTER;
+    }
+}
+
+static bool check_places(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
+    for (int32_t i = 0; i < spawn->positions.count; i++) {
+        if (!check_on_field(world, spawn->positions.items[i].xy, "", error))
+            return muster_fail_within(error, "positions[%d]", i);
+    }
+    return check_on_field(world, spawn->at, "at", error) && check_on_field(world, spawn->area, "area", error) &&
+           check_on_field(world, spawn->area + 2, "area", error) &&
+           (check_order(world, &spawn->order, error) || muster_fail_within(error, "order"));
+}
+
+static bool check_room(const MusterWorld *world, const MusterSpawn *spawn, float radius, MusterError *error) {
+    Formation formation = formation_of(world, spawn);
+    double reach = 4 * radius, share = reach * reach / ((formation.extent[0] + reach) * (formation.extent[1] + reach));
+    if ((double)spawn->count * spawn->count * share > most_overlapping_pairs) {
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
+                           "%d agents are too many for %g by %g m; give them more room", spawn->count,
+                           formation.extent[0], formation.extent[1]);
+    }
+    Vec centre = vec_from(formation.centre);
+    return terrain_place(&world->terrain, &centre, radius) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
+                       "fits nowhere between the obstacles; make it smaller");
+}
+
+bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
+    int32_t kind = find_archetype(&world->scenario.archetypes, spawn->archetype);
+    if (kind < 0) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
+                           "there is no archetype named \"%s\"; define it under archetypes, or leave it out",
+                           spawn->archetype);
+    }
+    if (spawn->at_tick != MUSTER_UNSET && spawn->at_tick < world->facts.tick) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "atTick", "%d is past; give %d or later, or leave it out",
+                           spawn->at_tick, world->facts.tick);
+    }
+    if (spawn->count > world->scenario.max_agents) {
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
+                           "%d is above the world's maxAgents of %d; spawn fewer", spawn->count,
+                           world->scenario.max_agents);
+    }
+    return check_places(world, spawn, error) &&
+           (spawn->count == 0 || check_room(world, spawn, world->kinds[kind].radius, error));
+}
+
+static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec position, Vec facing,
+                             int32_t first_tick) {
+    Agents *agents = &world->agents;
+    pool_blank_row(agents, row);
+    agents->tag[row] = tag;
+    agents->x[row] = agents->aim_x[row] = position.x;
+    agents->y[row] = agents->aim_y[row] = position.y;
+    agents->face_x[row] = facing.x;
+    agents->face_y[row] = facing.y;
+    agents->life_due[row] = first_tick;
+    agents->minds[row] = (Mind){.target_id = MUSTER_NOBODY,
+                                .swing_target = {MUSTER_NOBODY, MUSTER_NOBODY},
+                                .life = LIFE_SPAWNED,
+                                .order = NO_ORDER};
+    agents->vitals[row] =
+        (Vitals){.health = kind_of(world, row)->max_health, .spawn_tick = first_tick - 1, .life_tick = first_tick};
+    agents->travels[row].patrol_origin = position;
+    agents->afflictions[row].launcher_id = MUSTER_NOBODY;
+}
+
+/* Returns whether an obstacle was in the way. */
+static bool find_free_place(const MusterWorld *world, const Formation *formation, Vec *place, float radius) {
+    Vec on_field = *place = terrain_keep_on_field(&world->terrain, *place, radius);
+    if (!terrain_place(&world->terrain, place, radius)) {
+        *place = vec_from(formation->centre);
+        terrain_place(&world->terrain, place, radius);
+    }
+    return !vec_equal(*place, on_field);
+}
+
+static void join_team(MusterWorld *world, int32_t index, const Kind *kind) {
+    Team *team = &world->teams[index];
+    team->has_played = true;
+    team->alive++;
+    total_add(&team->health, kind->max_health);
+}
+
+MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t count, int32_t first_tick) {
+    if (count == 0) return (MusterResult){.first_id = MUSTER_NOBODY};
+    MusterResult result = {.first_id = world->facts.next_agent_id, .count = count};
+    int32_t kind_index = find_archetype(&world->scenario.archetypes, spawn->archetype), *rows = world->spare_ids.items;
+    const Kind *kind = &world->kinds[kind_index];
+    Formation formation = formation_of(world, spawn);
+    Vec facing = direction_of_degrees(spawn->facing);
+    for (int32_t i = 0; i < count; i++) {
+        rows[i] = pool_take(world);
+        Vec place = formation_place(world, &formation, i, world->agents.id[rows[i]], kind->radius);
+        result.moved += find_free_place(world, &formation, &place, kind->radius) || formation.is_adjusted;
+        initialise_agent(world, rows[i], kind_index | spawn->team << TAG_TEAM_SHIFT, place, facing, first_tick);
+        join_team(world, spawn->team, kind);
+    }
+    MusterRejectReason ignored;
+    if (spawn->order.type != MUSTER_UNSET && can_follow(kind, &spawn->order, &ignored))
+        give_order(world, &spawn->order, rows, count);
+    outcome_reopen(world, spawn->team);
+    return result;
+}
+
+bool spawns_reserve(MusterWorld *world, int64_t agents) {
+    return pool_reserve(world, agents) && ARRAY_RESERVE(&world->memory, &world->spare_ids, agents);
+}
+
+/* A shallow copy, filled in and with its first tick. */
+static MusterSpawn scheduled(const MusterWorld *world, const MusterSpawn *given) {
+    MusterSpawn spawn = *given;
+    spawn_fill_in(&spawn);
+    if (spawn.at_tick == MUSTER_UNSET) spawn.at_tick = world->facts.tick;
+    return spawn;
+}
+
+/* Returns how many agents come at once, or -1. */
+static int64_t check_spawns(const MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
+    int64_t agents = 0;
+    for (int32_t i = 0; i < spawns->count; i++) {
+        MusterSpawn spawn = scheduled(world, &spawns->items[i]);
+        if (spawn.at_tick == world->facts.tick) agents += spawn.count;
+        bool is_valid = check_spawn(world, &spawn, error);
+        if (is_valid && agents > room_for_agents(world)) {
+            is_valid = muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
+                                   "the world has room for %d more agents (maxAgents is %d); spawn fewer",
+                                   room_for_agents(world), world->scenario.max_agents);
+        }
+        if (is_valid) continue;
+        muster_fail_within(error, "spawns[%d]", i);
+        return -1;
+    }
+    return agents;
+}
+
+static bool add_waves(MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
+    int32_t before = world->waves.count;
+    for (int32_t i = 0; i < spawns->count; i++) {
+        MusterSpawn wave = scheduled(world, &spawns->items[i]);
+        if (wave.count == 0 || (wave.at_tick == world->facts.tick && !wave_advance(&wave))) continue;
+        if (waves_add(world, &wave, error)) continue;
+        while (world->waves.count > before)
+            muster_value_free(&muster_spawn_schema, &world->waves.items[--world->waves.count]);
+        return muster_fail_within(error, "spawns[%d]", i);
+    }
+    for (int32_t i = before; i < world->waves.count; i++) outcome_reopen(world, world->waves.items[i].team);
+    return true;
+}
+
+bool command_spawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const MusterSpawnList *spawns = &command->spawns;
+    int64_t agents = check_spawns(world, spawns, error);
+    if (agents < 0 || !results_reserve(world, spawns->count, 0, error)) return false;
+    if (!spawns_reserve(world, agents)) return muster_fail_memory(error);
+    if (!add_waves(world, spawns, error)) return false;
+    for (int32_t i = 0; i < spawns->count; i++) {
+        MusterSpawn spawn = scheduled(world, &spawns->items[i]);
+        int32_t count = spawn.at_tick == world->facts.tick ? spawn.count : 0;
+        *results_add(world) = spawn_group(world, &spawn, count, world->facts.tick + 1);
+    }
+    return true;
+}

@@ -1,0 +1,61 @@
+/* Spawns that come later, or again and again. */
+#include "commands/commands.h"
+#include "config/fields.h"
+#include "world/pool.h"
+
+static const MusterField waves_field = {
+    .name = "waves", .kind = MUSTER_FIELD_LIST, .item = &spawn_item, .max = MUSTER_MAX_WAVES};
+const MusterSchema waves_schema = {
+    .name = "Waves", .size = sizeof(MusterSpawnList), .fields = &waves_field, .field_count = 1};
+
+int32_t room_for_agents(const MusterWorld *world) {
+    return max_int(
+        0, min_int(world->scenario.max_agents - pool_agent_count(world), INT32_MAX - world->facts.next_agent_id));
+}
+
+bool wave_advance(MusterSpawn *wave) {
+    if (wave->every_ticks == MUSTER_UNSET || wave->times == 1 || wave->at_tick > MUSTER_LAST_TICK - wave->every_ticks)
+        return false;
+    wave->at_tick += wave->every_ticks;
+    if (wave->times != MUSTER_UNSET) wave->times--;
+    return true;
+}
+
+bool waves_add(MusterWorld *world, const MusterSpawn *wave, MusterError *error) {
+    MusterSpawnList *waves = &world->waves;
+    if (waves->count == MUSTER_MAX_WAVES) {
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "",
+                           "a world has at most %d waves to come; join some with everyTicks", MUSTER_MAX_WAVES);
+    }
+    if (!muster_list_extend(&waves_field, waves, 1)) return muster_fail_memory(error);
+    return muster_value_copy(&muster_spawn_schema, &waves->items[waves->count - 1], wave) || muster_fail_memory(error);
+}
+
+bool waves_reserve(MusterWorld *world) {
+    int64_t agents = 0, room = room_for_agents(world);
+    for (int32_t i = 0; i < world->waves.count; i++) {
+        if (world->waves.items[i].at_tick <= world->facts.tick + 1) agents += world->waves.items[i].count;
+    }
+    return agents == 0 || spawns_reserve(world, agents < room ? agents : room);
+}
+
+/* Returns whether the wave comes again. */
+static bool spawn_wave(MusterWorld *world, MusterSpawn *wave) {
+    int32_t count = min_int(wave->count, room_for_agents(world));
+    world->facts.skipped_agents += wave->count - count;
+    spawn_group(world, wave, count, world->facts.tick);
+    return wave_advance(wave);
+}
+
+void waves_spawn(MusterWorld *world) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < world->waves.count; i++) {
+        MusterSpawn *wave = &world->waves.items[i];
+        if (wave->at_tick <= world->facts.tick && !spawn_wave(world, wave)) {
+            muster_value_free(&muster_spawn_schema, wave);
+        } else if (kept++ != i) {
+            world->waves.items[kept - 1] = *wave;
+        }
+    }
+    world->waves.count = kept;
+}

@@ -1,0 +1,196 @@
+/* Vectors of LANES floats or integers. The files of this folder are built once for each instruction set, with LANES
+ * and INSTRUCTION_SET defined by the build. Only this header knows one instruction set from another. */
+#pragma once
+
+#include "kernels/kernels.h"
+#include "world/state.h"
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#define JOIN_EXPANDED(name, set) name##_##set
+#define JOIN(name, set) JOIN_EXPANDED(name, set)
+#define KERNEL(name) JOIN(name, INSTRUCTION_SET)
+
+int32_t KERNEL(list_due)(const int32_t *due, Range rows, int32_t tick, int32_t *listed);
+void KERNEL(find_strips)(const MusterWorld *world, Range rows, bool everyone, int32_t left_out, int32_t *strips);
+void KERNEL(collide)(MusterWorld *world, int32_t strip);
+int32_t KERNEL(walk)(MusterWorld *world, Range rows, Stride *strides);
+int32_t KERNEL(watch)(MusterWorld *world, Range rows, int32_t *listed);
+void KERNEL(search)(const Grid *grid, Search *search);
+
+typedef float Floats __attribute__((vector_size(LANES * 4)));
+/* A comparison gives Ints of all ones where it holds: a mask. */
+typedef int32_t Ints __attribute__((vector_size(LANES * 4)));
+/* For sums that may wrap. */
+typedef uint32_t Unsigneds __attribute__((vector_size(LANES * 4)));
+
+typedef struct {
+    Floats x, y;
+} Vecs;
+
+#define EACH_LANE(lane) for (int lane = 0; (lane) < LANES; (lane)++) /* NOLINT(bugprone-macro-parentheses) */
+/* Runs over the lanes where a mask holds, from the lowest. */
+#define FOR_EACH_LANE(lane, mask)                                                                                      \
+    for (uint32_t lanes_left = lane_bits(mask), lane; /* NOLINT(bugprone-macro-parentheses) */                         \
+         lanes_left && ((lane) = (uint32_t)__builtin_ctz(lanes_left), true); lanes_left &= lanes_left - 1)
+
+static inline uint32_t lane_bits(Ints mask) {
+#if LANES == 16 && defined(__AVX512DQ__)
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif LANES == 8 && defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+#elif LANES == 4 && defined(__aarch64__)
+    return vaddvq_u32((uint32x4_t)(mask & (Ints){1, 2, 4, 8}));
+#else
+    uint32_t bits = 0;
+    EACH_LANE(lane) bits |= (uint32_t)(mask[lane] & 1) << lane;
+    return bits;
+#endif
+}
+
+static inline Floats square_roots(Floats values) {
+#if LANES == 16 && defined(__AVX512F__)
+    return _mm512_sqrt_ps(values);
+#elif LANES == 8 && defined(__AVX2__)
+    return _mm256_sqrt_ps(values);
+#elif LANES == 4 && defined(__aarch64__)
+    return vsqrtq_f32(values);
+#else
+    EACH_LANE(lane) values[lane] = sqrtf(values[lane]);
+    return values;
+#endif
+}
+
+static inline bool any(Ints mask) {
+    return lane_bits(mask) != 0;
+}
+
+static inline Floats all_floats(float value) {
+    return value - (Floats){0}; /* Subtracting keeps the sign of a zero. */
+}
+static inline Ints all_ints(int32_t value) {
+    return value + (Ints){0};
+}
+
+static inline Floats load_floats(const float *from) {
+    Floats values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+static inline Ints load_ints(const int32_t *from) {
+    Ints values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+static inline Vecs load_vecs(const float *x, const float *y, int32_t first) {
+    return (Vecs){load_floats(x + first), load_floats(y + first)};
+}
+static inline void store_floats(float *to, Floats values) {
+    memcpy(to, &values, sizeof values);
+}
+static inline void store_ints(int32_t *to, Ints values) {
+    memcpy(to, &values, sizeof values);
+}
+static inline void store_vecs(float *x, float *y, int32_t first, Vecs values) {
+    store_floats(x + first, values.x);
+    store_floats(y + first, values.y);
+}
+
+static inline Floats gather_floats(const float *from, Ints indices) {
+    Floats values = {0};
+    EACH_LANE(lane) values[lane] = from[indices[lane]];
+    return values;
+}
+static inline Ints gather_ints(const int32_t *from, Ints indices) {
+    Ints values = {0};
+    EACH_LANE(lane) values[lane] = from[indices[lane]];
+    return values;
+}
+
+/* `first`, `first + 1`... */
+static inline Ints counting_from(int32_t first) {
+    static const int32_t counts[MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_ints(counts) + first;
+}
+
+static inline Ints pick_ints(Ints mask, Ints yes, Ints no) {
+    return (mask & yes) | (~mask & no);
+}
+static inline Floats pick(Ints mask, Floats yes, Floats no) {
+    return (Floats)pick_ints(mask, (Ints)yes, (Ints)no);
+}
+static inline Vecs pick_vecs(Ints mask, Vecs yes, Vecs no) {
+    return (Vecs){pick(mask, yes.x, no.x), pick(mask, yes.y, no.y)};
+}
+static inline Floats or_zero(Ints mask, Floats values) {
+    return (Floats)(mask & (Ints)values);
+}
+
+/* x86's minimum and maximum are exactly this compare-and-select. NEON's are not. */
+static inline Floats smaller(Floats a, Floats b) {
+#if LANES == 8 && defined(__AVX2__)
+    return _mm256_min_ps(a, b);
+#else
+    return pick(a < b, a, b);
+#endif
+}
+static inline Floats larger(Floats a, Floats b) {
+#if LANES == 8 && defined(__AVX2__)
+    return _mm256_max_ps(a, b);
+#else
+    return pick(a > b, a, b);
+#endif
+}
+static inline Floats magnitudes(Floats values) {
+    return (Floats)((Ints)values & INT32_MAX);
+}
+
+/* Truncates. The values must be in range, since machines differ on those that are not. */
+static inline Ints to_ints(Floats values) {
+    return __builtin_convertvector(values, Ints);
+}
+static inline Floats to_floats(Ints values) {
+    return __builtin_convertvector(values, Floats);
+}
+
+static inline Vecs plus(Vecs a, Vecs b) {
+    return (Vecs){a.x + b.x, a.y + b.y};
+}
+static inline Vecs minus(Vecs a, Vecs b) {
+    return (Vecs){a.x - b.x, a.y - b.y};
+}
+static inline Vecs times(Vecs a, Floats factor) {
+    return (Vecs){a.x * factor, a.y * factor};
+}
+static inline Floats dots(Vecs a, Vecs b) {
+    return a.x * b.x + a.y * b.y;
+}
+/* Positive where `b` points to the left of `a`. */
+static inline Floats crosses(Vecs a, Vecs b) {
+    return a.x * b.y - a.y * b.x;
+}
+/* Never zero, so safe to divide by. */
+static inline Floats lengths(Vecs a) {
+    return square_roots(dots(a, a) + 1e-20f);
+}
+static inline Vecs at_most(Vecs a, Floats limit) {
+    return times(a, smaller(limit / lengths(a), all_floats(1)));
+}
+
+/* One float of each lane's kind. */
+#define OF_KINDS(world, tags, member) of_kinds(&(world)->kinds->member, (tags)&TAG_KIND_MASK)
+static inline Floats of_kinds(const float *first, Ints kinds) {
+    enum { STRIDE = sizeof(Kind) / sizeof(float) };
+    if (!any(kinds != kinds[0])) return all_floats(first[(size_t)kinds[0] * STRIDE]);
+    return gather_floats(first, kinds * (int32_t)STRIDE);
+}
+
+static inline int32_t list_lanes(Ints mask, int32_t first, int32_t *listed) {
+    int32_t count = 0;
+    FOR_EACH_LANE (lane, mask) listed[count++] = first + (int32_t)lane;
+    return count;
+}

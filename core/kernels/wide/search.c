@@ -1,0 +1,82 @@
+/* Placing agents in the grid, and finding those within a circle. */
+#include "kernels/wide/lanes.h"
+
+void KERNEL(find_strips)(const MusterWorld *world, Range rows, bool everyone, int32_t left_out, int32_t *strips) {
+    const Agents agents = world->agents;
+    for (int32_t first = rows.begin; first < rows.end; first += LANES) {
+        Ints tags = load_ints(agents.tag + first), found = all_ints(left_out);
+        Floats y = load_floats(agents.y + first);
+        Ints unplaced = everyone ? load_ints(agents.id + first) != 0 : (tags & TAG_PRESENT) != 0;
+        /* One round for each kind among the lanes, which is mostly one. */
+        while (any(unplaced)) {
+            int32_t kind = tag_kind(tags[__builtin_ctz(lane_bits(unplaced))]);
+            const Layer *layer = &world->grid.layers[world->kinds[kind].layer];
+            Floats strip =
+                smaller(larger(y * layer->strips_a_metre, all_floats(0)), all_floats((float)(layer->strip_count - 1)));
+            Ints is_of_kind = unplaced & ((tags & TAG_KIND_MASK) == kind);
+            found = pick_ints(is_of_kind, to_ints(strip) + layer->first_strip, found);
+            unplaced &= ~is_of_kind;
+        }
+        store_ints(strips + first, found);
+    }
+}
+
+static bool has_team_within(const Grid *grid, const Search *search, float radius) {
+    int32_t left = tile_at(grid, search->centre.x - radius, grid->tile_columns);
+    int32_t right = tile_at(grid, search->centre.x + radius, grid->tile_columns);
+    int32_t top = tile_at(grid, search->centre.y + radius, grid->tile_rows);
+    for (int32_t row = tile_at(grid, search->centre.y - radius, grid->tile_rows); row <= top; row++) {
+        atomic_ushort *tiles = grid->tiles.items + (size_t)row * (size_t)grid->tile_columns;
+        uint32_t teams = 0;
+        for (int32_t i = left; i <= right; i++) teams |= atomic_load_explicit(&tiles[i], memory_order_relaxed);
+        if (teams & search->teams) return true;
+    }
+    return false;
+}
+
+/* `gap` is the least distance in y from the centre to the strip. False when that is beyond the radius. */
+static bool search_strip(const Grid *grid, Search *search, int32_t strip, float gap) {
+    float room = search->radius_squared - square(max_float(gap - SEARCH_MARGIN, 0));
+    if (room < 0) return false;
+    float half_width = sqrtf(room + search->radius_squared * 1e-6f) + SEARCH_MARGIN;
+    Range range = strip_range(grid, strip, search->centre.x - half_width, search->centre.x + half_width);
+    Vecs centre = {all_floats(search->centre.x), all_floats(search->centre.y)};
+    for (int32_t first = range.begin; first < range.end; first += LANES) {
+        Vecs offset = minus(load_vecs(grid->x.items, grid->y.items, first), centre);
+        Floats squared = dots(offset, offset);
+        Ints keys = load_ints(grid->keys.items + first);
+        Ints teams = keys >> KEY_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
+        Ints is_wanted = (all_ints((int32_t)search->teams) >> teams & 1) != 0;
+        FOR_EACH_LANE (lane, is_wanted & (squared <= search->radius_squared) & (counting_from(first) < range.end)) {
+            if (squared[lane] <= search->radius_squared)
+                search->visit(search, keys[lane] & KEY_ROW_MASK, squared[lane]);
+        }
+    }
+    return true;
+}
+
+static void search_layer(const Grid *grid, const Layer *layer, Search *search) {
+    const Strip *strips = grid->strips.items + layer->first_strip;
+    if (strips[0].begin == strips[layer->strip_count - 1].end) return;
+    int32_t middle = strip_at(layer, search->centre.y) - layer->first_strip;
+    search_strip(grid, search, layer->first_strip + middle, 0);
+    bool goes_up = true, goes_down = true;
+    for (int32_t up = middle + 1, down = middle - 1; goes_up || goes_down; up++, down--) {
+        goes_up =
+            goes_up && up < layer->strip_count &&
+            search_strip(grid, search, layer->first_strip + up, (float)up * layer->strip_height - search->centre.y);
+        goes_down = goes_down && down >= 0 &&
+                    search_strip(grid, search, layer->first_strip + down,
+                                 search->centre.y - (float)(down + 1) * layer->strip_height);
+    }
+}
+
+void KERNEL(search)(const Grid *grid, Search *search) {
+    float radius = sqrtf(search->radius_squared) + SEARCH_MARGIN;
+    const Layer *largest = &grid->layers[grid->layer_count - 1];
+    if (!has_team_within(grid, search, search->reaches_edges ? radius + largest->radius : radius)) return;
+    for (const Layer *layer = grid->layers; layer <= largest; layer++) {
+        if (search->reaches_edges) search->radius_squared = square(radius + layer->radius);
+        search_layer(grid, layer, search);
+    }
+}

@@ -1,0 +1,130 @@
+#include "lockstep/wire.h"
+
+#define XXH_INLINE_ALL
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+uint64_t wire_checksum(const uint8_t *bytes, size_t size) {
+    return XXH3_64bits(bytes, size);
+}
+
+void write_bytes(Writer *writer, const void *bytes, size_t size) {
+    if (writer->bytes && size > 0) memcpy(writer->bytes + writer->size, bytes, size);
+    writer->size += size;
+}
+
+void write_count(Writer *writer, int32_t count) {
+    write_bytes(writer, &count, sizeof count);
+}
+
+void write_text(Writer *writer, const char *text) {
+    write_count(writer, (int32_t)strlen(text));
+    write_bytes(writer, text, strlen(text));
+}
+
+static void write_field(Writer *writer, const MusterField *field, const void *place) {
+    if (field->kind == MUSTER_FIELD_STRUCT) {
+        write_value(writer, field->schema, place);
+    } else if (field->kind == MUSTER_FIELD_TEXT) {
+        write_text(writer, muster_field_text(field, place));
+    } else if (field->item) {
+        MusterList list = muster_list_at(place);
+        write_count(writer, list.count);
+        for (size_t i = 0; i < (size_t)list.count; i++) {
+            write_field(writer, field->item, (const char *)list.items + i * muster_field_size(field->item));
+        }
+    } else {
+        write_bytes(writer, place, muster_field_size(field));
+    }
+}
+
+/* The fields that are set, each after its name, and then an empty name. */
+void write_value(Writer *writer, const MusterSchema *schema, const void *value) {
+    for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        const char *place = (const char *)value + field->offset;
+        if (!muster_field_is_set(field, place)) continue;
+        write_text(writer, field->name);
+        write_field(writer, field, place);
+    }
+    write_text(writer, "");
+}
+
+bool refuse_damaged(MusterError *error, const char *what) {
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "snapshot", "is damaged (%s); take a new one", what);
+}
+
+const uint8_t *take_bytes(Reader *reader, size_t size) {
+    if (size > (size_t)(reader->end - reader->next)) {
+        refuse_damaged(reader->error, "a part runs past the end");
+        return NULL;
+    }
+    reader->next += size;
+    return reader->next - size;
+}
+
+static bool read_bytes(Reader *reader, void *to, size_t size) {
+    const uint8_t *bytes = take_bytes(reader, size);
+    if (bytes) memcpy(to, bytes, size);
+    return bytes != NULL;
+}
+
+bool read_count(Reader *reader, int32_t *count) {
+    if (!read_bytes(reader, count, sizeof *count)) return false;
+    return (*count >= 0 && *count <= reader->end - reader->next) ||
+           refuse_damaged(reader->error, "a count is impossible");
+}
+
+bool read_name(Reader *reader, char name[LONGEST_WIRE_NAME + 1]) {
+    int32_t length;
+    if (!read_count(reader, &length)) return false;
+    if (length > LONGEST_WIRE_NAME) return refuse_damaged(reader->error, "a name is too long");
+    name[length] = '\0';
+    return read_bytes(reader, name, (size_t)length);
+}
+
+static bool read_text(Reader *reader, char **text) {
+    int32_t length;
+    if (!read_count(reader, &length)) return false;
+    *text = strndup((const char *)take_bytes(reader, (size_t)length), (size_t)length);
+    return *text || muster_fail_memory(reader->error);
+}
+
+static bool read_fields(Reader *reader, const MusterSchema *schema, void *value);
+
+static bool read_field(Reader *reader, const MusterField *field, void *place) {
+    if (field->kind == MUSTER_FIELD_STRUCT) return read_fields(reader, field->schema, place);
+    if (field->kind == MUSTER_FIELD_TEXT) return read_text(reader, place);
+    if (field->kind == MUSTER_FIELD_BOOL) {
+        const uint8_t *byte = take_bytes(reader, 1);
+        *(bool *)place = byte && *byte;
+        return byte != NULL;
+    }
+    if (!field->item) return read_bytes(reader, place, muster_field_size(field));
+    int32_t count;
+    if (!read_count(reader, &count)) return false;
+    if (count > field->max) return refuse_damaged(reader->error, "a list is too long");
+    if (!muster_list_extend(field, place, count)) return muster_fail_memory(reader->error);
+    char *items = muster_list_at(place).items;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        if (!read_field(reader, field->item, items + i * muster_field_size(field->item))) return false;
+    }
+    return true;
+}
+
+static bool read_fields(Reader *reader, const MusterSchema *schema, void *value) {
+    for (char name[LONGEST_WIRE_NAME + 1]; read_name(reader, name);) {
+        if (!name[0]) return true;
+        const MusterField *field = schema->fields, *end = schema->fields + schema->field_count;
+        while (field < end && strcmp(field->name, name) != 0) field++;
+        if (field == end) return refuse_damaged(reader->error, "it has a setting that this release does not know");
+        muster_field_free(field, (char *)value + field->offset);
+        if (!read_field(reader, field, (char *)value + field->offset)) break;
+    }
+    return false;
+}
+
+bool read_value(Reader *reader, const MusterSchema *schema, void *value) {
+    if (!read_fields(reader, schema, value)) return false;
+    return muster_value_check(schema, value, reader->error) || muster_fail_within(reader->error, "snapshot");
+}

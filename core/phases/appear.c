@@ -1,0 +1,30 @@
+/* Pool and appear: agents come and go, and take up the orders given since the last tick. */
+#include "behaviour/behaviour.h"
+#include "phases/phases.h"
+
+static void age_chunk(void *world, int32_t chunk) {
+    int32_t rows[CHUNK_ROWS];
+    int32_t count = list_due_rows(world, ((MusterWorld *)world)->agents.life_due, chunk, rows);
+    for (int32_t i = 0; i < count; i++) {
+        Agent agent = agent_at(world, rows[i]);
+        grow_older(&agent);
+    }
+}
+
+static void stir_chunk(void *argument, int32_t chunk) {
+    MusterWorld *world = argument;
+    const Notes *stirred = &world->chunks.items[chunk].notes[NOTE_STIRRED];
+    for (int32_t i = 0; i < stirred->count; i++) {
+        Agent agent = agent_at(world, stirred->items[i].row);
+        if (agent.mind->has_new_order) begin_order(&agent);
+        choose_course(&agent, agent.tick);
+        world->agents.think_due[agent.row] = agent.tick;
+    }
+}
+
+void phase_appear(MusterWorld *world) {
+    for_each_chunk(world, age_chunk);
+    for (int32_t i = 0; i < chunk_count(world); i++) world->grid.is_stale |= world->chunks.items[i].has_newcomers;
+    /* A pass of its own, because an order looks at whether its target is present. */
+    if (has_notes(world, NOTE_STIRRED)) for_each_chunk(world, stir_chunk);
+}

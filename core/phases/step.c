@@ -1,0 +1,32 @@
+/* One tick. */
+#include "commands/commands.h"
+#include "phases/phases.h"
+#include "world/pool.h"
+#include "world/teams.h"
+
+static void run_phases(MusterWorld *world) {
+    static void (*const phases[])(MusterWorld *) = {
+        waves_spawn, regroup_if_due, phase_appear,       phase_move, phase_think,    phase_projectiles,
+        phase_react, phase_report,   teams_take_tallies, phase_fx,   outcome_decide,
+    };
+    for (size_t i = 0; i < MUSTER_COUNT_OF(phases) && !world->memory.has_run_out; i++) phases[i](world);
+}
+
+const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error) {
+    if (!world_begin_change(world, error)) return NULL;
+    if (world->facts.tick >= MUSTER_LAST_TICK) {
+        muster_fail(error, MUSTER_LIMIT_EXCEEDED, "", "the world is at its last tick, %d; reset it", MUSTER_LAST_TICK);
+        return NULL;
+    }
+    if (!waves_reserve(world)) {
+        muster_fail_memory(error);
+        return NULL;
+    }
+    world->facts.tick++;
+    run_phases(world);
+    phase_drain(world);
+    world->is_spoiled = world->memory.has_run_out;
+    if (!world->is_spoiled) return &world->events;
+    muster_fail_memory(error);
+    return NULL;
+}

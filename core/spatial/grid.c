@@ -1,0 +1,211 @@
+/* Building the grid: a counting sort by strip, then one by cell within each strip, both in parallel. */
+#include "spatial/grid.h"
+
+#include "world/state.h"
+
+enum { ROWS_A_PART = 16384, MOST_PARTS = 32, AGENTS_A_STRIP = 8, AGENTS_A_TILE = 8, AT_LEAST = 16 };
+static const float smallest_tile_metres = 8;
+
+typedef struct {
+    MusterWorld *world;
+    bool everyone;
+    int32_t part_count;
+    int32_t left_out; /* The strip past the last, which gathers the rows that are not listed. */
+} Build;
+
+void grid_assign_layers(Grid *grid, Kind *kinds, int32_t kind_count) {
+    grid->layer_count = 0;
+    grid->is_stale = true;
+    for (float done = 0;;) {
+        float smallest = FAR;
+        for (int32_t i = 0; i < kind_count; i++) {
+            if (kinds[i].radius > done) smallest = min_float(smallest, kinds[i].radius);
+        }
+        if (smallest == FAR) return;
+        for (int32_t i = 0; i < kind_count; i++) {
+            if (kinds[i].radius < smallest || kinds[i].radius > 2 * smallest) continue;
+            kinds[i].layer = grid->layer_count;
+            done = max_float(done, kinds[i].radius);
+        }
+        grid->layers[grid->layer_count++].radius = done;
+    }
+}
+
+/* Returns how many strips there are in all. */
+static int32_t cut_layers(Grid *grid, Vec size, int32_t row_count) {
+    int32_t total = 0, most_strips = row_count / AGENTS_A_STRIP + AT_LEAST;
+    for (Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        layer->strip_height = max_float(2 * layer->radius + 4 * SEARCH_MARGIN, size.y / (float)most_strips);
+        layer->strips_a_metre = 1 / layer->strip_height;
+        layer->first_strip = total;
+        layer->strip_count = (int32_t)(size.y * layer->strips_a_metre) + 1;
+        total += layer->strip_count;
+    }
+    return total;
+}
+
+static int32_t cut_tiles(Grid *grid, Vec size, int32_t row_count) {
+    int32_t most_tiles = row_count / AGENTS_A_TILE + AT_LEAST;
+    grid->tiles_a_metre = 1 / max_float(smallest_tile_metres, sqrtf(size.x * size.y / (float)most_tiles));
+    grid->tile_columns = (int32_t)(size.x * grid->tiles_a_metre) + 1;
+    grid->tile_rows = (int32_t)(size.y * grid->tiles_a_metre) + 1;
+    return grid->tile_columns * grid->tile_rows;
+}
+
+static Range part_rows(const Build *build, int32_t part) {
+    int32_t count = build->world->agents.count;
+    int32_t size = (count / build->part_count / MOST_LANES + 1) * MOST_LANES;
+    return (Range){min_int(part * size, count), min_int((part + 1) * size, count)};
+}
+
+static int32_t *part_counts(const Build *build, int32_t part) {
+    return build->world->grid.part_counts.items + (size_t)part * (size_t)(build->left_out + 1);
+}
+
+static void count_part(void *argument, int32_t part) {
+    const Build *build = argument;
+    const MusterWorld *world = build->world;
+    int32_t *strips = world->grid.strip_of_row.items, *counts = part_counts(build, part);
+    Range rows = part_rows(build, part);
+    world->kernels->find_strips(world, rows, build->everyone, build->left_out, strips);
+    memset(counts, 0, (size_t)(build->left_out + 1) * sizeof *counts);
+    for (int32_t row = rows.begin; row < rows.end; row++) counts[strips[row]]++;
+}
+
+/* Turns each part's count of a strip into where that part writes. */
+static void place_strips(const Build *build) {
+    Grid *grid = &build->world->grid;
+    int32_t total = 0, layer = 0;
+    for (int32_t index = 0; index <= build->left_out; index++) {
+        if (layer + 1 < grid->layer_count && index == grid->layers[layer + 1].first_strip) layer++;
+        int32_t begin = total;
+        for (int32_t part = 0; part < build->part_count; part++) {
+            int32_t *count = &part_counts(build, part)[index], start = total;
+            total += *count;
+            *count = start;
+        }
+        grid->strips.items[index] = (Strip){.begin = begin, .end = total, .left = FAR, .right = -FAR, .layer = layer};
+    }
+    grid->strips.count = build->left_out;
+    grid->keys.count = grid->strips.items[build->left_out].begin;
+}
+
+static void scatter_part(void *argument, int32_t part) {
+    const Build *build = argument;
+    const Agents agents = build->world->agents;
+    const int32_t *strips = build->world->grid.strip_of_row.items;
+    Entry *entries = build->world->grid.by_strip.items;
+    int32_t *next = part_counts(build, part);
+    Range rows = part_rows(build, part);
+    for (int32_t row = rows.begin; row < rows.end; row++) {
+        entries[next[strips[row]]++] =
+            (Entry){position_of(&agents, row), row | tag_team(agents.tag[row]) << KEY_TEAM_SHIFT};
+    }
+}
+
+static void measure_strip(Strip *strip, const Entry *entries) {
+    float left = FAR, right = -FAR;
+    for (int32_t i = strip->begin; i < strip->end; i++) {
+        left = min_float(left, entries[i].position.x);
+        right = max_float(right, entries[i].position.x);
+    }
+    strip->left = left;
+    strip->right = right;
+    strip->cells_a_metre = (float)(strip->end - strip->begin) / (right - left + SEARCH_MARGIN);
+}
+
+static void mark_tile(const Grid *grid, Entry entry) {
+    int32_t column = tile_at(grid, entry.position.x, grid->tile_columns);
+    atomic_ushort *tile =
+        &grid->tiles.items[tile_at(grid, entry.position.y, grid->tile_rows) * grid->tile_columns + column];
+    unsigned short team = (unsigned short)(1U << (entry.key >> KEY_TEAM_SHIFT));
+    if (!(atomic_load_explicit(tile, memory_order_relaxed) & team)) {
+        atomic_fetch_or_explicit(tile, team, memory_order_relaxed);
+    }
+}
+
+static void sort_strip(const Grid *grid, int32_t index) {
+    const Entry *entries = grid->by_strip.items;
+    if (grid->strips.items[index].begin == grid->strips.items[index].end) return;
+    measure_strip(&grid->strips.items[index], entries);
+    const Strip strip = grid->strips.items[index];
+    int32_t cell_count = strip.end - strip.begin;
+    int32_t *starts = grid->cell_starts.items + strip.begin + index;
+    int32_t *cells = grid->strip_of_row.items; /* Done with by now. */
+    memset(starts, 0, (size_t)(cell_count + 1) * sizeof *starts);
+    for (int32_t i = strip.begin; i < strip.end; i++) cells[i] = cell_at(&strip, entries[i].position.x);
+    for (int32_t i = strip.begin; i < strip.end; i++) starts[cells[i]]++;
+    for (int32_t cell = 0, total = strip.begin; cell <= cell_count; cell++) starts[cell] = total += starts[cell];
+    for (int32_t i = strip.end - 1; i >= strip.begin; i--) {
+        int32_t to = --starts[cells[i]];
+        grid->x.items[to] = entries[i].position.x;
+        grid->y.items[to] = entries[i].position.y;
+        grid->keys.items[to] = entries[i].key;
+        mark_tile(grid, entries[i]);
+    }
+}
+
+static void sort_band(void *argument, int32_t band) {
+    const Grid *grid = argument;
+    Range strips = grid_band(grid, band);
+    for (int32_t index = strips.begin; index < strips.end; index++) sort_strip(grid, index);
+}
+
+static int32_t first_strip_from(const Grid *grid, int32_t entry) {
+    int32_t low = 0, high = grid->strips.count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (grid->strips.items[middle].begin < entry) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Range grid_band(const Grid *grid, int32_t band) {
+    return (Range){first_strip_from(grid, band * CHUNK_ROWS), first_strip_from(grid, (band + 1) * CHUNK_ROWS)};
+}
+
+int32_t grid_band_count(const Grid *grid) {
+    return (grid->keys.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
+}
+
+static bool reserve(const Build *build, int32_t tile_count) {
+    Memory *memory = &build->world->memory;
+    Grid *grid = &build->world->grid;
+    int32_t rows = build->world->agents.count + MOST_LANES, strips = build->left_out + 1;
+    return ARRAY_RESERVE(memory, &grid->strips, strips) && ARRAY_RESERVE(memory, &grid->cell_starts, rows + strips) &&
+           ARRAY_RESERVE(memory, &grid->x, rows) && ARRAY_RESERVE(memory, &grid->y, rows) &&
+           ARRAY_RESERVE(memory, &grid->keys, rows) && ARRAY_RESERVE(memory, &grid->tiles, tile_count) &&
+           ARRAY_RESERVE(memory, &grid->by_strip, rows) && ARRAY_RESERVE(memory, &grid->strip_of_row, rows) &&
+           ARRAY_RESERVE(memory, &grid->part_counts, (int64_t)strips * build->part_count);
+}
+
+bool grid_build(MusterWorld *world, bool everyone) {
+    Grid *grid = &world->grid;
+    int32_t rows = world->agents.count;
+    Build build = {world, everyone, min_int(rows / ROWS_A_PART + 1, MOST_PARTS), cut_layers(grid, world->size, rows)};
+    int32_t tile_count = cut_tiles(grid, world->size, rows);
+    if (!reserve(&build, tile_count)) return false;
+    memset((void *)grid->tiles.items, 0, (size_t)tile_count * sizeof *grid->tiles.items);
+    run_in_parallel(world, build.part_count, count_part, &build);
+    place_strips(&build);
+    run_in_parallel(world, build.part_count, scatter_part, &build);
+    run_in_parallel(world, grid_band_count(grid), sort_band, grid);
+    grid->is_stale = everyone;
+    return true;
+}
+
+void grid_free(Memory *memory, Grid *grid) {
+    ARRAY_FREE(memory, &grid->strips);
+    ARRAY_FREE(memory, &grid->cell_starts);
+    ARRAY_FREE(memory, &grid->x);
+    ARRAY_FREE(memory, &grid->y);
+    ARRAY_FREE(memory, &grid->keys);
+    ARRAY_FREE(memory, &grid->tiles);
+    ARRAY_FREE(memory, &grid->by_strip);
+    ARRAY_FREE(memory, &grid->strip_of_row);
+    ARRAY_FREE(memory, &grid->part_counts);
+}

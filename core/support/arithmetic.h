@@ -1,0 +1,97 @@
+/* Arithmetic that gives the same bits on every machine: IEEE's four operations and square root, and nothing else. */
+#pragma once
+
+#include "muster/base.h"
+
+#include <math.h>
+
+/* Farther than anything on a field, yet finite when squared. */
+#define FAR 1e9f
+
+/* Compare and select, because fminf and the instruction sets disagree about signed zeros. */
+static inline float min_float(float a, float b) {
+    return a < b ? a : b;
+}
+static inline float max_float(float a, float b) {
+    return a > b ? a : b;
+}
+static inline float clamp_float(float value, float low, float high) {
+    return min_float(max_float(value, low), high);
+}
+static inline int32_t min_int(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+static inline int32_t max_int(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+static inline float square(float value) {
+    return value * value;
+}
+
+/* The one way from a float to an index: machines differ on a conversion that is out of range. */
+static inline int32_t clamp_to_index(float value, int32_t last) {
+    return min_int((int32_t)clamp_float(value, 0, FAR), last);
+}
+
+static inline int64_t to_points(double value) {
+    const double most = 4e18;
+    double scaled = value * MUSTER_POINT + (value < 0 ? -0.5 : 0.5);
+    return (int64_t)(scaled > most ? most : scaled > -most ? scaled : -most);
+}
+
+static inline int64_t add_saturating(int64_t a, int64_t b) {
+    int64_t sum;
+    if (!__builtin_add_overflow(a, b, &sum)) return sum;
+    return b < 0 ? INT64_MIN : INT64_MAX;
+}
+
+typedef struct {
+    float x, y;
+} Vec;
+
+static inline Vec vec_from(const double *parts) {
+    return (Vec){(float)parts[0], (float)parts[1]};
+}
+static inline Vec vec_add(Vec a, Vec b) {
+    return (Vec){a.x + b.x, a.y + b.y};
+}
+static inline Vec vec_subtract(Vec a, Vec b) {
+    return (Vec){a.x - b.x, a.y - b.y};
+}
+static inline Vec vec_scale(Vec a, float factor) {
+    return (Vec){a.x * factor, a.y * factor};
+}
+static inline Vec vec_along(Vec from, Vec direction, float distance) {
+    return vec_add(from, vec_scale(direction, distance));
+}
+static inline float vec_dot(Vec a, Vec b) {
+    return a.x * b.x + a.y * b.y;
+}
+static inline float vec_length(Vec a) {
+    return sqrtf(vec_dot(a, a));
+}
+static inline bool vec_equal(Vec a, Vec b) {
+    return a.x == b.x && a.y == b.y;
+}
+static inline float distance_squared(Vec a, Vec b) {
+    return square(a.x - b.x) + square(a.y - b.y);
+}
+static inline float distance(Vec a, Vec b) {
+    return sqrtf(distance_squared(a, b));
+}
+static inline Vec vec_clamp(Vec a, Vec low, Vec high) {
+    return (Vec){clamp_float(a.x, low.x, high.x), clamp_float(a.y, low.y, high.y)};
+}
+/* `a` at length 1, or `fallback` if it is too short to have a direction. */
+static inline Vec vec_unit(Vec a, Vec fallback) {
+    float length = vec_length(a);
+    return length > 1e-6f ? (Vec){a.x / length, a.y / length} : fallback;
+}
+
+/* Exact at every multiple of 90. */
+Vec direction_of_degrees(double degrees);
+/* From 0 up to 360. */
+float degrees_of_direction(Vec direction);
+
+/* Rounded to the nearest tick, and at least one for any time above zero. */
+int32_t ticks_of_seconds(double seconds, int32_t tick_rate);

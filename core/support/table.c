@@ -1,0 +1,79 @@
+#include "support/table.h"
+
+static void set_array(const Column *column, void *table, void *array) {
+    memcpy((char *)table + column->array, &array, sizeof array);
+}
+
+/* Returns how many columns it got through. */
+static int32_t resize_arrays(Memory *memory, const Layout *layout, void *table, int32_t columns, size_t old_rows,
+                             size_t new_rows) {
+    for (int32_t i = 0; i < columns; i++) {
+        const Column *column = &layout->columns[i];
+        if (column->offset != 0) continue;
+        void *array =
+            memory_resize(memory, column_data(column, table), old_rows * column->stride, new_rows * column->stride);
+        if (array || new_rows == 0) {
+            set_array(column, table, array);
+        } else if (new_rows > old_rows) {
+            return i;
+        }
+    }
+    return columns;
+}
+
+bool table_reserve(Memory *memory, const Layout *layout, void *table, int64_t wanted) {
+    Extent *extent = table;
+    if (wanted <= extent->capacity) return true;
+    int32_t before = extent->capacity, capacity = capacity_for(before, wanted);
+    if (capacity < 0) return false;
+    int32_t grown = resize_arrays(memory, layout, table, layout->column_count, (size_t)before, (size_t)capacity);
+    if (grown < layout->column_count) {
+        resize_arrays(memory, layout, table, grown, (size_t)capacity, (size_t)before);
+        return false;
+    }
+    extent->capacity = capacity;
+    table_clear_rows(layout, table, before, capacity);
+    return true;
+}
+
+void table_free(Memory *memory, const Layout *layout, void *table) {
+    Extent *extent = table;
+    if (extent->capacity > 0) resize_arrays(memory, layout, table, layout->column_count, (size_t)extent->capacity, 0);
+    *extent = (Extent){0};
+}
+
+static inline void copy_each(char *to, size_t to_stride, const char *from, size_t from_stride, size_t width,
+                             size_t rows) {
+    for (size_t row = 0; row < rows; row++) memcpy(to + row * to_stride, from + row * from_stride, width);
+}
+
+void copy_cells(char *to, size_t to_stride, const char *from, size_t from_stride, size_t width, int32_t rows) {
+    /* A width that the compiler knows is a plain move. */
+    if (to_stride == from_stride) {
+        memcpy(to, from, width * (size_t)rows);
+    } else if (width == 4) {
+        copy_each(to, to_stride, from, from_stride, 4, (size_t)rows);
+    } else if (width == 1) {
+        copy_each(to, to_stride, from, from_stride, 1, (size_t)rows);
+    } else {
+        copy_each(to, to_stride, from, from_stride, width, (size_t)rows);
+    }
+}
+
+void table_copy(const Layout *layout, void *copy, const void *table) {
+    int32_t count = ((const Extent *)table)->count;
+    ((Extent *)copy)->count = count;
+    for (int32_t i = 0; count > 0 && i < layout->column_count; i++) {
+        const Column *column = &layout->columns[i];
+        if (column->offset != 0) continue;
+        memcpy(column_data(column, copy), column_data(column, table), (size_t)count * column->stride);
+    }
+}
+
+void table_clear_rows(const Layout *layout, void *table, int32_t begin, int32_t end) {
+    for (int32_t i = 0; begin < end && i < layout->column_count; i++) {
+        const Column *column = &layout->columns[i];
+        if (column->offset != 0) continue;
+        memset(column_data(column, table) + (size_t)begin * column->stride, 0, (size_t)(end - begin) * column->stride);
+    }
+}

@@ -1,0 +1,127 @@
+/* Finding the corners of the terrain, and linking those that see each other. */
+#include "terrain/roadmap.h"
+
+enum { MOST_CORNERS_A_SHAPE = 24 };
+_Static_assert(MUSTER_MAX_SHAPES *MOST_CORNERS_A_SHAPE < AT_ANCHOR, "a corner's number must fit its links");
+
+/* Corners stand this many radii off their shape where there is room, so that walkers need not hit them exactly. */
+static const float roomy = 1.3f;
+/* Neighbouring corners may stand off by different amounts, which tilts the way between them. */
+static const float grazing_tolerance = 0.15f;
+
+/* `base` is a corner of the polygon around a shape, and `half_turn` the cosine and sine of half the bend there. */
+static void add_corner(Roadmap *roadmap, const Terrain *terrain, Vec base, Vec outward, Vec half_turn) {
+    const float stand_offs[] = {roomy * roadmap->radius, roadmap->radius};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(stand_offs); i++) {
+        Vec position = vec_along(base, outward, stand_offs[i] / half_turn.x);
+        if (!terrain_has_room(terrain, position, stand_offs[i], AVOID_PITS_TOO)) continue;
+        roadmap->corners.items[roadmap->corners.count++] = (Corner){
+            .position = position, .outward = outward, .grazing = half_turn.y + grazing_tolerance, .region = -1};
+        return;
+    }
+}
+
+static void add_corners_of(Roadmap *roadmap, const Terrain *terrain, const Shape *shape) {
+    float width = shape->radius + roadmap->radius;
+    int count = shape->radius == 0 ? 4 : width <= 1.5f ? 8 : width <= 4 ? 12 : width <= 8 ? 16 : MOST_CORNERS_A_SHAPE;
+    Vec half_turn = direction_of_degrees(180.0 / count);
+    for (int i = 0; i < count; i++) {
+        Vec outward = direction_of_degrees((i + 0.5) * 360 / count);
+        Vec on_box = {outward.x > 0 ? shape->high.x : shape->low.x, outward.y > 0 ? shape->high.y : shape->low.y};
+        add_corner(roadmap, terrain, vec_along(on_box, outward, shape->radius / half_turn.x), outward, half_turn);
+    }
+}
+
+static bool add_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain, const Shapes *shapes) {
+    for (int32_t node = 0; node <= shapes->count; node++) {
+        if (!ARRAY_RESERVE(memory, &roadmap->corners, roadmap->corners.count + MOST_CORNERS_A_SHAPE + 1)) return false;
+        if (node < shapes->count && is_leaf(shapes, node)) add_corners_of(roadmap, terrain, &shapes->items[node].shape);
+    }
+    return true;
+}
+
+static bool grazes(const Corner *corner, Vec way) {
+    return square(vec_dot(way, corner->outward)) <= square(corner->grazing) * vec_dot(way, way);
+}
+
+/* Always asked with the lower corner first, so that rounding cannot make a link one-way. */
+static bool are_linked(const Roadmap *roadmap, const Terrain *terrain, int32_t lower, int32_t higher) {
+    const Corner *a = &roadmap->corners.items[lower], *b = &roadmap->corners.items[higher];
+    Vec way = vec_subtract(b->position, a->position);
+    return grazes(a, way) && grazes(b, way) &&
+           terrain_lets_walk(terrain, a->position, b->position, roadmap->radius * SNUG);
+}
+
+static bool link_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain) {
+    int32_t count = roadmap->corners.count;
+    for (int32_t from = 0; from < count; from++) {
+        roadmap->corners.items[from].first_link = roadmap->links.count;
+        if (!ARRAY_RESERVE(memory, &roadmap->links, (int64_t)roadmap->links.count + count)) return false;
+        for (int32_t to = 0; to < count; to++) {
+            if (to == from || !are_linked(roadmap, terrain, min_int(from, to), max_int(from, to))) continue;
+            roadmap->links.items[roadmap->links.count++] = (uint16_t)to;
+        }
+    }
+    roadmap->corners.items[count].first_link = roadmap->links.count;
+    return true;
+}
+
+static void flood_region(Roadmap *roadmap, int32_t start, int32_t *stack) {
+    Corner *corners = roadmap->corners.items;
+    int32_t depth = 0;
+    stack[depth++] = corners[start].region = start;
+    while (depth > 0) {
+        int32_t from = stack[--depth];
+        for (int32_t link = corners[from].first_link; link < corners[from + 1].first_link; link++) {
+            int32_t to = roadmap->links.items[link];
+            if (corners[to].region >= 0) continue;
+            corners[to].region = start;
+            stack[depth++] = to;
+        }
+    }
+}
+
+static bool find_regions(Memory *memory, Roadmap *roadmap) {
+    size_t bytes = (size_t)roadmap->corners.count * sizeof(int32_t);
+    int32_t *stack = memory_take(memory, bytes);
+    if (!stack) return false;
+    for (int32_t i = 0; i < roadmap->corners.count; i++) {
+        if (roadmap->corners.items[i].region < 0) flood_region(roadmap, i, stack);
+    }
+    memory_give_back(memory, stack, bytes);
+    return true;
+}
+
+static void roadmap_free(Memory *memory, Roadmap *roadmap) {
+    roadmap_drop_fields(memory, roadmap);
+    ARRAY_FREE(memory, &roadmap->corners);
+    ARRAY_FREE(memory, &roadmap->links);
+}
+
+const Roadmap *roadmaps_find(const Roadmaps *roadmaps, float radius) {
+    for (int32_t i = 0; i < roadmaps->roadmaps.count; i++) {
+        if (roadmaps->roadmaps.items[i].radius == radius) return &roadmaps->roadmaps.items[i];
+    }
+    return NULL;
+}
+
+bool roadmaps_add(Memory *memory, Roadmaps *roadmaps, const Terrain *terrain, float radius) {
+    if (roadmaps_find(roadmaps, radius)) return true;
+    Roadmap roadmap = {.radius = radius};
+    bool is_made = add_corners(memory, &roadmap, terrain, &terrain->obstacles) &&
+                   add_corners(memory, &roadmap, terrain, &terrain->pits) && link_corners(memory, &roadmap, terrain) &&
+                   find_regions(memory, &roadmap);
+    Roadmap *entry = is_made ? ARRAY_ADD(memory, &roadmaps->roadmaps) : NULL;
+    if (entry) {
+        *entry = roadmap;
+    } else {
+        roadmap_free(memory, &roadmap);
+    }
+    return entry != NULL;
+}
+
+void roadmaps_free(Memory *memory, Roadmaps *roadmaps) {
+    for (int32_t i = 0; i < roadmaps->roadmaps.count; i++) roadmap_free(memory, &roadmaps->roadmaps.items[i]);
+    ARRAY_FREE(memory, &roadmaps->roadmaps);
+    roadmaps->field_bytes = 0;
+}

@@ -1,0 +1,179 @@
+#include "terrain/shapes.h"
+
+#include <stdlib.h>
+
+static Shape shape_from(const MusterShape *config) {
+    if (isnan(config->circle[0])) return (Shape){vec_from(config->rect), vec_from(config->rect + 2), 0};
+    return (Shape){vec_from(config->circle), vec_from(config->circle), (float)config->circle[2]};
+}
+
+static Shape bounds_of(const Shape *shapes, int32_t count) {
+    Shape bounds = {{FAR, FAR}, {-FAR, -FAR}, 0};
+    for (const Shape *shape = shapes; shape < shapes + count; shape++) {
+        bounds.low.x = min_float(bounds.low.x, shape->low.x - shape->radius);
+        bounds.low.y = min_float(bounds.low.y, shape->low.y - shape->radius);
+        bounds.high.x = max_float(bounds.high.x, shape->high.x + shape->radius);
+        bounds.high.y = max_float(bounds.high.y, shape->high.y + shape->radius);
+    }
+    return bounds;
+}
+
+/* An insertion sort, because it is stable: qsort may order equal shapes differently on another machine. */
+static void sort_along(Shape *shapes, int32_t count, Vec axis) {
+    for (int32_t i = 1; i < count; i++) {
+        Shape shape = shapes[i];
+        float key = vec_dot(vec_add(shape.low, shape.high), axis);
+        int32_t to = i;
+        for (; to > 0 && vec_dot(vec_add(shapes[to - 1].low, shapes[to - 1].high), axis) > key; to--) {
+            shapes[to] = shapes[to - 1];
+        }
+        shapes[to] = shape;
+    }
+}
+
+static void add_tree(Shapes *tree, Shape *shapes, int32_t count) {
+    ShapeNode *node = &tree->items[tree->count++];
+    node->shape = count == 1 ? shapes[0] : bounds_of(shapes, count);
+    if (count > 1) {
+        Vec size = vec_subtract(node->shape.high, node->shape.low);
+        sort_along(shapes, count, size.x > size.y ? (Vec){1, 0} : (Vec){0, 1});
+        add_tree(tree, shapes, count / 2);
+        add_tree(tree, shapes + count / 2, count - count / 2);
+    }
+    node->skip = tree->count;
+}
+
+bool shapes_build(Memory *memory, Shapes *shapes, const MusterShapeList *list) {
+    if (list->count == 0) return true;
+    Shape *unsorted = malloc((size_t)list->count * sizeof *unsorted);
+    bool has_room = unsorted && ARRAY_RESERVE(memory, shapes, 2 * (int64_t)list->count);
+    if (has_room) {
+        for (int32_t i = 0; i < list->count; i++) unsorted[i] = shape_from(&list->items[i]);
+        add_tree(shapes, unsorted, list->count);
+    }
+    free(unsorted);
+    return has_room;
+}
+
+Nearest shape_nearest(const Shape *shape, Vec point) {
+    Vec offset = vec_subtract(point, vec_clamp(point, shape->low, shape->high));
+    float length = vec_length(offset);
+    if (length > 0) return (Nearest){length - shape->radius, {offset.x / length, offset.y / length}};
+    const Nearest sides[] = {
+        {shape->low.x - point.x, {-1, 0}},
+        {point.x - shape->high.x, {1, 0}},
+        {shape->low.y - point.y, {0, -1}},
+        {point.y - shape->high.y, {0, 1}},
+    };
+    Nearest nearest = sides[0];
+    for (int i = 1; i < 4; i++) {
+        if (sides[i].distance > nearest.distance) nearest = sides[i];
+    }
+    nearest.distance -= shape->radius;
+    return nearest;
+}
+
+static float box_distance_squared(const Shape *box, Vec point) {
+    return distance_squared(point, vec_clamp(point, box->low, box->high));
+}
+
+static void find_nearest(const Shapes *shapes, int32_t node, Vec point, Nearest *best) {
+    if (is_leaf(shapes, node)) {
+        Nearest nearest = shape_nearest(&shapes->items[node].shape, point);
+        if (nearest.distance < best->distance) *best = nearest;
+        return;
+    }
+    int32_t children[] = {node + 1, shapes->items[node + 1].skip};
+    float squared[2];
+    for (int i = 0; i < 2; i++) squared[i] = box_distance_squared(&shapes->items[children[i]].shape, point);
+    for (int turn = 0; turn < 2; turn++) {
+        int i = turn ^ (squared[1] < squared[0]);
+        float worth_within = max_float(best->distance, 0) + shapes->items[children[i]].shape.radius;
+        if (squared[i] <= square(worth_within)) find_nearest(shapes, children[i], point, best);
+    }
+}
+
+Nearest shapes_nearest(const Shapes *shapes, Vec point) {
+    Nearest best = {FAR, {1, 0}};
+    if (shapes->count > 0) find_nearest(shapes, 0, point, &best);
+    return best;
+}
+
+typedef struct {
+    Vec from, way, inverse;
+} Ray;
+
+static Ray ray_between(Vec from, Vec to) {
+    Vec way = vec_subtract(to, from);
+    return (Ray){from, way, {fabsf(way.x) > 1e-12f ? 1 / way.x : 1e12f, fabsf(way.y) > 1e-12f ? 1 / way.y : 1e12f}};
+}
+
+static float box_first_contact(const Shape *box, Vec margin, const Ray *ray) {
+    float x0 = (box->low.x - margin.x - ray->from.x) * ray->inverse.x;
+    float x1 = (box->high.x + margin.x - ray->from.x) * ray->inverse.x;
+    float y0 = (box->low.y - margin.y - ray->from.y) * ray->inverse.y;
+    float y1 = (box->high.y + margin.y - ray->from.y) * ray->inverse.y;
+    float enters = max_float(max_float(min_float(x0, x1), min_float(y0, y1)), 0);
+    float leaves = min_float(min_float(max_float(x0, x1), max_float(y0, y1)), 1);
+    return enters <= leaves ? enters : FAR;
+}
+
+/* In doubles, since a way of kilometres is weighed against a radius of centimetres. */
+float circle_first_contact(Vec centre, float radius, Vec from, Vec way) {
+    double x = (double)centre.x - from.x, y = (double)centre.y - from.y, radius_squared = (double)radius * radius;
+    if (x * x + y * y <= radius_squared) return 0;
+    double along = x * way.x + y * way.y, across = x * way.y - y * way.x;
+    double length_squared = (double)way.x * way.x + (double)way.y * way.y;
+    double room = radius_squared * length_squared - across * across;
+    if (along <= 0 || room < 0) return FAR;
+    double part = (along - sqrt(room)) / length_squared;
+    return part <= 1 ? (float)part : FAR;
+}
+
+/* A widened box is two boxes, one wider and one higher, and a circle at each corner. */
+static float shape_first_contact(const Shape *shape, float clearance, const Ray *ray) {
+    float margin = shape->radius + clearance;
+    if (shape->radius > 0) return circle_first_contact(shape->low, margin, ray->from, ray->way);
+    float first =
+        min_float(box_first_contact(shape, (Vec){margin, 0}, ray), box_first_contact(shape, (Vec){0, margin}, ray));
+    for (int corner = 0; corner < 4; corner++) {
+        Vec centre = {corner & 1 ? shape->high.x : shape->low.x, corner & 2 ? shape->high.y : shape->low.y};
+        first = min_float(first, circle_first_contact(centre, margin, ray->from, ray->way));
+    }
+    return first;
+}
+
+/* The next leaf from `node` on whose box the ray touches, or the count of nodes. */
+static int32_t next_leaf_on(const Shapes *shapes, int32_t node, const Ray *ray, float clearance) {
+    while (node < shapes->count) {
+        const ShapeNode *current = &shapes->items[node];
+        float margin = current->shape.radius + clearance;
+        if (box_first_contact(&current->shape, (Vec){margin, margin}, ray) == FAR) {
+            node = current->skip;
+        } else if (is_leaf(shapes, node)) {
+            break;
+        } else {
+            node++;
+        }
+    }
+    return node;
+}
+
+bool shapes_let_pass(const Shapes *shapes, Vec from, Vec to, float clearance) {
+    Ray ray = ray_between(from, to);
+    for (int32_t node = 0; (node = next_leaf_on(shapes, node, &ray, clearance)) < shapes->count; node++) {
+        const Shape *shape = &shapes->items[node].shape;
+        float kept = clamp_float(0.98f * shape_nearest(shape, from).distance, 0, clearance);
+        if (shape_first_contact(shape, kept, &ray) != FAR) return false;
+    }
+    return true;
+}
+
+float shapes_first_contact(const Shapes *shapes, Vec from, Vec to, float clearance) {
+    Ray ray = ray_between(from, to);
+    float first = FAR;
+    for (int32_t node = 0; (node = next_leaf_on(shapes, node, &ray, clearance)) < shapes->count; node++) {
+        first = min_float(first, shape_first_contact(&shapes->items[node].shape, clearance, &ray));
+    }
+    return first;
+}

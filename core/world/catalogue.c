@@ -1,0 +1,87 @@
+#include "world/catalogue.h"
+
+#include "config/fields.h"
+
+#include <stdlib.h>
+
+static const MusterField archetype_list = {.kind = MUSTER_FIELD_MAP, .item = &archetype_item};
+
+int32_t find_archetype(const MusterArchetypeList *archetypes, const char *name) {
+    for (int32_t i = 0; i < archetypes->count; i++) {
+        if (strcmp(archetypes->items[i].name, name ? name : "default") == 0) return i;
+    }
+    return -1;
+}
+
+void archetypes_free(MusterArchetypeList *archetypes) {
+    muster_field_free(&archetype_list, archetypes);
+}
+
+static bool put_archetype(MusterArchetypeList *list, const MusterArchetype *archetype) {
+    int32_t index = find_archetype(list, archetype->name);
+    if (index < 0) {
+        if (!muster_list_extend(&archetype_list, list, 1)) return false;
+        index = list->count - 1;
+    }
+    muster_value_free(&muster_archetype_schema, &list->items[index]);
+    return muster_value_copy(&muster_archetype_schema, &list->items[index], archetype);
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(((const MusterArchetype *)left)->name, ((const MusterArchetype *)right)->name);
+}
+
+bool archetypes_merge(MusterArchetypeList *merged, const MusterArchetypeList *first, const MusterArchetypeList *then,
+                      MusterError *error) {
+    *merged = (MusterArchetypeList){0};
+    for (int32_t i = 0; i < first->count + then->count; i++) {
+        if (put_archetype(merged, i < first->count ? &first->items[i] : &then->items[i - first->count])) continue;
+        archetypes_free(merged);
+        return muster_fail_memory(error);
+    }
+    if (merged->count > MUSTER_MAX_ARCHETYPES) {
+        archetypes_free(merged);
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "archetypes", "a world has at most %d, `default` included",
+                           MUSTER_MAX_ARCHETYPES);
+    }
+    qsort(merged->items + first->count, (size_t)(merged->count - first->count), sizeof *merged->items, compare_names);
+    return true;
+}
+
+static void free_kinds(Kind *kinds, int32_t count) {
+    for (int32_t i = 0; kinds && i < count; i++) kind_free(&kinds[i]);
+    free(kinds);
+}
+
+void world_free_kinds(MusterWorld *world) {
+    free_kinds(world->kinds, world->scenario.archetypes.count);
+    free((void *)world->kind_names);
+}
+
+bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes, MusterError *error) {
+    Kind *kinds = calloc((size_t)archetypes->count, sizeof *kinds);
+    const char **names = calloc((size_t)archetypes->count, sizeof *names);
+    bool is_made = kinds && names;
+    float reinforce_radius = -1;
+    for (int32_t i = 0; is_made && i < archetypes->count; i++) {
+        const MusterArchetype *archetype = &archetypes->items[i];
+        is_made = kind_init(&kinds[i], archetype, world->scenario.tick_rate);
+        names[i] = archetype->name;
+        if (archetype->reinforce.enable)
+            reinforce_radius = max_float(reinforce_radius, (float)archetype->reinforce.radius);
+    }
+    if (!is_made) {
+        free_kinds(kinds, archetypes->count);
+        free((void *)names);
+        return muster_fail_memory(error);
+    }
+    world_free_kinds(world);
+    archetypes_free(&world->scenario.archetypes);
+    world->scenario.archetypes = *archetypes;
+    *archetypes = (MusterArchetypeList){0};
+    world->kinds = kinds;
+    world->kind_names = names;
+    world->reinforce_radius = reinforce_radius;
+    grid_assign_layers(&world->grid, kinds, world->scenario.archetypes.count);
+    return true;
+}

@@ -1,0 +1,89 @@
+/* A chunk is a fixed run of rows: the unit of parallel work. All that its agents produce in a tick is kept with it, so
+ * workers share nothing, and the order of merging does not depend on who did the work. */
+#pragma once
+
+#include "world/agents.h"
+#include "world/outbox.h"
+
+enum { CHUNK_ROWS = 2048 };
+
+typedef struct {
+    uint64_t words[CHUNK_ROWS / 64];
+} RowSet;
+
+/* One agent striking another, from the swing or impact until the credit. */
+typedef struct Blow {
+    MusterHit hit;
+    int32_t victim_row, instigator_row;
+    float falloff;
+    uint16_t kind; /* The instigator's. */
+    uint8_t team;
+    bool has_landed;
+    struct Blow *next; /* On the same victim. */
+} Blow;
+
+typedef ARRAY(Blow) Blows;
+typedef ARRAY(Blow *) BlowRefs;
+
+/* Work that an agent leaves for a later step of the same tick. */
+typedef enum {
+    NOTE_STIRRED,   /* It needs a new course before it moves. */
+    NOTE_UNROUTED,  /* Its route needs a flow field that is not yet made. */
+    NOTE_SWING,     /* `pointer` is its HIT event, which awaits the results of `count` blows from `value` on. */
+    NOTE_SHOT,      /* It fires at the row `value`; `pointer` is its HIT event, if any. */
+    NOTE_DOOMED,    /* It dies of `value`, unless a blow kills it first. */
+    NOTE_AFFLICTED, /* `pointer` is a blow with a lasting debuff. */
+    NOTE_HURT,
+    NOTE_TRIGGER, /* `value` is the Trigger, and `count` the clip of a swing. */
+    NOTE_RECYCLED,
+    NOTE_TYPE_COUNT,
+} NoteType;
+
+typedef struct {
+    int32_t id, row;
+    int32_t value, count;
+    void *pointer;
+} Note;
+
+typedef ARRAY(Note) Notes;
+
+/* A change in a team's totals. */
+typedef struct {
+    int32_t alive, dead, kills;
+    int64_t health, damage, score;
+} Tally;
+
+typedef struct {
+    Outbox outbox;
+    Notes notes[NOTE_TYPE_COUNT];
+    Blows blows;       /* That its agents strike. */
+    BlowRefs incoming; /* On its agents, from elsewhere. */
+    BlowRefs credits;  /* Of its agents' projectiles and debuffs. */
+    BlowRefs outgoing; /* Those of `blows` that are on agents elsewhere. */
+    ARRAY(MusterHit) results;
+    RowSet changed_statistics;
+    bool has_newcomers; /* Who are not in the grid yet. */
+    uint32_t tallied_teams;
+    Tally tallies[MUSTER_TEAM_COUNT];
+} Chunk;
+
+static inline void row_set_add(RowSet *set, int32_t row) {
+    uint32_t index = (uint32_t)row % CHUNK_ROWS;
+    set->words[index / 64] |= (uint64_t)1 << index % 64;
+}
+
+static inline bool row_set_has(const RowSet *set, int32_t row) {
+    uint32_t index = (uint32_t)row % CHUNK_ROWS;
+    return set->words[index / 64] >> index % 64 & 1;
+}
+
+/* Empties the set into a rising list of rows, and returns their count. */
+int32_t row_set_take(RowSet *set, int32_t first_row, int32_t rows[CHUNK_ROWS]);
+
+static inline Tally *chunk_tally(Chunk *chunk, int32_t team) {
+    chunk->tallied_teams |= 1U << team;
+    return &chunk->tallies[team];
+}
+
+void chunk_clear(Chunk *chunk);
+void chunk_free(Memory *memory, Chunk *chunk);

@@ -1,0 +1,138 @@
+/* Reading a world. Nothing here changes it. */
+#include "world/view.h"
+
+#include "world/pool.h"
+#include "world/teams.h"
+
+int32_t muster_world_tick(const MusterWorld *world) {
+    return world->facts.tick;
+}
+
+const MusterScenario *muster_world_scenario(const MusterWorld *world) {
+    return &world->scenario;
+}
+
+bool muster_world_is_spoiled(const MusterWorld *world) {
+    return world->is_spoiled;
+}
+
+static MusterPool summarise_hosts(const HostPool *pool) {
+    return (MusterPool){pool->live_count, pool->idle.count, pool->idle.count > 0 ? pool->idle.items[0].expiry_tick : 0};
+}
+
+MusterSummary muster_world_summary(const MusterWorld *world) {
+    const HostPool *networked = &world->host_pools[POOL_NETWORKED], *local = &world->host_pools[POOL_LOCAL];
+    MusterSummary summary = {
+        .tick = world->facts.tick,
+        .outcome = world->facts.outcome,
+        .living_count = living_count(world),
+        .projectile_count = world->projectiles.count,
+        .agents = {pool_agent_count(world), world->free_slots.count, 0},
+        .networked_fx_hosts = summarise_hosts(networked),
+        .local_fx_hosts = summarise_hosts(local),
+        .skipped_agents = world->facts.skipped_agents,
+        .skipped_fx_hosts = networked->facts.skipped + local->facts.skipped,
+        .skipped_projectiles = world->facts.skipped_projectiles,
+        .memory_bytes = world->memory.bytes,
+    };
+    for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
+        const Team *team = &world->teams[i];
+        summary.teams[i] = (MusterTeam){team->has_played,
+                                        team->alive,
+                                        team->dead,
+                                        team->kills,
+                                        total_value(team->health),
+                                        total_value(team->damage),
+                                        total_value(team->score)};
+    }
+    return summary;
+}
+
+static MusterOrder order_of(const Mind *mind, const Travel *travel) {
+    MusterOrder order;
+    muster_value_init(&muster_order_schema, &order);
+    if (mind->order == NO_ORDER) return order;
+    order.type = mind->order;
+    order.keep_formation = travel->keeps_formation;
+    if (order.type == MUSTER_ORDER_ATTACK) order.target_id = travel->subject;
+    if (order.type == MUSTER_ORDER_PLAY_ANIMATION) order.anim_index = travel->subject;
+    if (order.type == MUSTER_ORDER_MOVE_TO || order.type == MUSTER_ORDER_ATTACK_MOVE ||
+        order.type == MUSTER_ORDER_PATROL) {
+        /* To a tenth of a millimetre, so that 10.1 does not come back as 10.100000381. */
+        order.to[0] = floor(travel->ordered_to.x * 1e4 + 0.5) / 1e4;
+        order.to[1] = floor(travel->ordered_to.y * 1e4 + 0.5) / 1e4;
+    }
+    return order;
+}
+
+static int32_t ready_tick_of(const MusterWorld *world, int32_t row) {
+    const Mind *mind = &world->agents.minds[row];
+    const Kind *kind = kind_of(world, row);
+    int32_t next = world->facts.tick + 1;
+    if (mind->swing == MUSTER_SWING_AIMING) return max_int(next, mind->swing_tick);
+    int32_t complete =
+        mind->swing == MUSTER_SWING_IDLE ? next : mind->swing_tick + kind->swing_ticks + kind->cooldown_ticks;
+    return max_int(next, complete) + kind->aim_ticks;
+}
+
+static MusterDebuffs debuffs_of(const Mind *mind, const Afflictions *afflictions) {
+    if (!is_alive(mind)) return (MusterDebuffs){.speed_factor = 1};
+    return (MusterDebuffs){mind->is_thrown && afflictions->launcher_id != MUSTER_NOBODY, afflictions->slow_stacks,
+                           afflictions->over_time_stacks, 1 - mind->slow, afflictions->over_time_left};
+}
+
+static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
+    const Agents *agents = &world->agents;
+    const Mind *mind = &agents->minds[row];
+    const Afflictions *afflictions = &agents->afflictions[row];
+    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, afflictions->thrown_velocity);
+    return (MusterAgent){
+        .unique_id = agents->id[row],
+        .slot = agents->slot[row],
+        .team = tag_team(agents->tag[row]),
+        .archetype = tag_kind(agents->tag[row]),
+        .alive = is_alive(mind),
+        .position = {agents->x[row], agents->y[row], agents->z[row]},
+        .velocity = {velocity.x, velocity.y, afflictions->vz},
+        .facing = degrees_of_direction(facing_of(agents, row)),
+        .health = agents->vitals[row].health,
+        .target_id = mind->target_id,
+        .order = order_of(mind, &agents->travels[row]),
+        .anim_state = mind->animation,
+        .swing_state = mind->swing,
+        .ready_tick = ready_tick_of(world, row),
+        .debuffs = debuffs_of(mind, afflictions),
+        .statistics = statistics_of(world, row),
+    };
+}
+
+bool muster_world_agent(const MusterWorld *world, int32_t unique_id, MusterAgent *agent) {
+    int32_t row = pool_find(world, unique_id);
+    if (row != NO_ROW) *agent = agent_view(world, row);
+    return row != NO_ROW;
+}
+
+int32_t muster_world_agents(const MusterWorld *world, int32_t after_id, MusterAgent *agents, int32_t capacity) {
+    int32_t count = 0;
+    for (int32_t i = pool_seek(world, (int64_t)after_id + 1); i < world->roster.count && count < capacity; i++) {
+        int32_t row = row_of(world, world->roster.items[i]);
+        if (row != NO_ROW) agents[count++] = agent_view(world, row);
+    }
+    return count;
+}
+
+int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, MusterProjectile *projectiles,
+                                 int32_t capacity) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < world->projectiles.count && count < capacity; i++) {
+        const Projectile *projectile = &world->projectiles.items[i];
+        if (projectile->id <= after_id) continue;
+        Vec velocity = vec_scale(projectile->direction, (float)world->kinds[projectile->kind].config->projectile.speed);
+        projectiles[count++] = (MusterProjectile){projectile->id,
+                                                  projectile->instigator.id,
+                                                  projectile->team,
+                                                  {projectile->position.x, projectile->position.y, projectile->z},
+                                                  {velocity.x, velocity.y, projectile->vz}};
+    }
+    return count;
+}

@@ -1,0 +1,134 @@
+/* Making and destroying a world. */
+#include "commands/commands.h"
+#include "world/catalogue.h"
+
+#include <stdlib.h>
+
+static bool take_archetypes(MusterWorld *world, bool keeps_order, MusterError *error) {
+    MusterArchetype plain;
+    muster_value_init(&muster_archetype_schema, &plain);
+    plain.name = (char[]){"default"};
+    const MusterArchetypeList only_default = {&plain, 1, true}, *given = &world->scenario.archetypes;
+    MusterArchetypeList all;
+    bool is_taken = archetypes_merge(&all, keeps_order && given->count > 0 ? given : &only_default, given, error) &&
+                    world_adopt_archetypes(world, &all, error);
+    archetypes_free(&all);
+    return is_taken;
+}
+
+static void fill_in_defaults(MusterScenario *scenario) {
+    int32_t *limits[] = {&scenario->max_agents, &scenario->max_fx_hosts, &scenario->max_projectiles};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(limits); i++) {
+        if (*limits[i] == MUSTER_UNSET) *limits[i] = MUSTER_DEFAULT_LIMIT;
+    }
+    for (int32_t i = 0; i < scenario->spawns.count; i++) spawn_fill_in(&scenario->spawns.items[i]);
+}
+
+static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keeps_order, MusterError *error) {
+    if (!muster_value_copy(&muster_scenario_schema, &world->scenario, scenario)) return muster_fail_memory(error);
+    fill_in_defaults(&world->scenario);
+    world->facts.next_agent_id = world->facts.next_projectile_id = 1;
+    world->size = vec_from(scenario->size);
+    world->tick_seconds = 1 / (float)scenario->tick_rate;
+    world->pages.memory = &world->memory;
+    for (PoolTag tag = 0; tag < POOL_COUNT; tag++) host_pool_init(&world->host_pools[tag], tag);
+    if (!terrain_init(&world->memory, &world->terrain, scenario)) return muster_fail_memory(error);
+    return take_archetypes(world, keeps_order, error);
+}
+
+static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *runtime, bool keeps_order,
+                           MusterError *error) {
+    const MusterRuntime plain = {0};
+    if (!runtime) runtime = &plain;
+    if (!muster_value_check(&muster_scenario_schema, scenario, error)) return NULL;
+    if (!muster_simd_is_available(runtime->simd)) {
+        muster_fail(error, MUSTER_INVALID_ARGUMENT, "simd", "this machine has no %s; use auto",
+                    muster_simd_name(runtime->simd));
+        return NULL;
+    }
+    MusterWorld *world = calloc(1, sizeof *world);
+    if (!world) {
+        muster_fail_memory(error);
+        return NULL;
+    }
+    world->memory.allocator = runtime->allocator;
+    world->parallel_for = runtime->parallel_for;
+    world->kernels = kernels_for(runtime->simd);
+    if (set_up(world, scenario, keeps_order, error)) return world;
+    muster_world_destroy(world);
+    return NULL;
+}
+
+MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error) {
+    return create(scenario, runtime, true, error);
+}
+
+MusterWorld *muster_world_create(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error) {
+    MusterWorld *world = create(scenario, runtime, false, error);
+    if (!world) return NULL;
+    MusterCommand first = {.type = MUSTER_COMMAND_SPAWN, .spawns = world->scenario.spawns};
+    if (muster_world_apply(world, &first, NULL, error)) return world;
+    muster_world_destroy(world);
+    return NULL;
+}
+
+static void release_events(MusterWorld *world) {
+    if (world->events.tick == 0) return;
+    effects_release_of(&world->events);
+    world->events = (MusterEvents){0};
+    page_stock_rewind(&world->pages);
+}
+
+bool world_check_sound(const MusterWorld *world, MusterError *error) {
+    return !world->is_spoiled ||
+           muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "memory ran out during a tick; load the world again");
+}
+
+bool world_begin_change(MusterWorld *world, MusterError *error) {
+    if (!world_check_sound(world, error)) return false;
+    release_events(world);
+    world->memory.has_run_out = false;
+    return true;
+}
+
+static void free_state(MusterWorld *world) {
+    Memory *memory = &world->memory;
+    table_free(memory, &agents_layout, &world->agents);
+    ARRAY_FREE(memory, &world->free_slots);
+    ARRAY_FREE(memory, &world->projectiles);
+    ARRAY_FREE(memory, &world->pierced);
+    ARRAY_FREE(memory, &world->debuffs);
+    for (PoolTag tag = 0; tag < POOL_COUNT; tag++) host_pool_free(memory, &world->host_pools[tag]);
+    muster_value_free(&waves_schema, &world->waves);
+    world_free_kinds(world);
+    muster_value_free(&muster_scenario_schema, &world->scenario);
+}
+
+static void free_derived(MusterWorld *world) {
+    Memory *memory = &world->memory;
+    terrain_free(memory, &world->terrain);
+    roadmaps_free(memory, &world->roadmaps);
+    grid_free(memory, &world->grid);
+    ARRAY_FREE(memory, &world->row_of_slot);
+    ARRAY_FREE(memory, &world->roster);
+    for (int32_t i = 0; i < RECENT_EFFECTS; i++) effect_release(world->recent_effects[i]);
+    for (int32_t i = 0; i < world->chunks.count; i++) chunk_free(memory, &world->chunks.items[i]);
+    ARRAY_FREE(memory, &world->chunks);
+    ARRAY_FREE(memory, &world->loose_blows);
+    page_stock_free(&world->pages);
+    ARRAY_FREE(memory, &world->notes);
+    ARRAY_FREE(memory, &world->spare_notes);
+    ARRAY_FREE(memory, &world->spare_ids);
+    ARRAY_FREE(memory, &world->spare_effects);
+    ARRAY_FREE(memory, &world->scratch);
+    ARRAY_FREE(memory, &world->results);
+    ARRAY_FREE(memory, &world->rejections);
+}
+
+void muster_world_destroy(MusterWorld *world) {
+    if (!world) return;
+    release_events(world);
+    free_derived(world);
+    free_state(world);
+    free(world);
+}
