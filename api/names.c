@@ -9,8 +9,8 @@ enum { LONGEST_NAME = 40 };
 
 bool api_names_match(const char *left, const char *right) {
     for (;; left++, right++) {
-        while (*left == '_') left++;
-        while (*right == '_') right++;
+        while (*left == '_' || *left == ' ') left++;
+        while (*right == '_' || *right == ' ') right++;
         if (tolower((unsigned char)*left) != tolower((unsigned char)*right)) return false;
         if (!*left) return true;
     }

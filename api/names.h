@@ -3,7 +3,7 @@
 
 #include "muster/schema.h"
 
-/* Ignores letter case and underscores. */
+/* Ignores letter case, underscores and spaces, as in Unreal's display name "At Target". */
 bool api_names_match(const char *left, const char *right);
 
 /* The index of the name that matches, or -1. */

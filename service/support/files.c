@@ -49,7 +49,8 @@ bool file_read(const char *path, size_t max_bytes, ApiBuffer *contents, MusterEr
 json_t *file_read_json(const char *path, ApiJsonLimits limits, MusterError *error) {
     ApiBuffer contents = {0};
     if (!file_read(path, FILE_MAX_BYTES, &contents, error)) return NULL;
-    json_t *json = api_json_parse(contents.bytes, contents.size, limits, error);
+    json_t *json = contents.size ? api_json_parse(contents.bytes, contents.size, limits, error) : NULL;
+    if (!contents.size) muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is empty; for all the defaults, write {}");
     api_buffer_free(&contents);
     return json;
 }
