@@ -1,0 +1,50 @@
+#include "service/store/command_codec.h"
+
+#include "api/command.h"
+#include "api/json.h"
+
+#include <string.h>
+
+char *command_to_text(const MusterCommand *command) {
+    json_t *json = api_encode_command(command);
+    char *text = api_json_dump(json, API_JSON_COMPACT);
+    json_decref(json);
+    return text;
+}
+
+bool command_from_text(const char *text, MusterCommand *command, MusterError *error) {
+    /* With its defaults filled in, a command has more values than the request that brought it. */
+    json_t *json = api_json_parse(text, strlen(text), (ApiJsonLimits){.max_values = INT64_MAX}, error);
+    bool ok = json && api_decode_command(json, command, error);
+    json_decref(json);
+    return ok;
+}
+
+bool command_copy(MusterCommand *copy, const MusterCommand *command) {
+    if (!muster_value_copy(muster_command_schema(command->type), copy, command)) return false;
+    copy->type = command->type;
+    return true;
+}
+
+static size_t owned_bytes(const MusterField *field, const char *place) {
+    size_t total = 0;
+    if (field->kind == MUSTER_FIELD_TEXT) return strlen(muster_field_text(field, place));
+    if (field->kind == MUSTER_FIELD_STRUCT) {
+        for (int32_t i = 0; i < field->schema->field_count; i++) {
+            total += owned_bytes(&field->schema->fields[i], place + field->schema->fields[i].offset);
+        }
+    }
+    if (field->kind == MUSTER_FIELD_LIST || field->kind == MUSTER_FIELD_MAP) {
+        MusterList list = muster_list_at(place);
+        size_t item_size = muster_field_size(field->item);
+        for (int32_t i = 0; i < list.count; i++) {
+            total += item_size + owned_bytes(field->item, (const char *)list.items + (size_t)i * item_size);
+        }
+    }
+    return total;
+}
+
+size_t command_weight_bytes(const MusterCommand *command) {
+    MusterField whole = {.kind = MUSTER_FIELD_STRUCT, .schema = muster_command_schema(command->type)};
+    return sizeof *command + owned_bytes(&whole, (const char *)command);
+}

@@ -1,0 +1,105 @@
+/* A StoreWrite as SQL. */
+#include "service/store/sqlite.h"
+
+static void put_record(Sql *sql, const WorldRecord *record) {
+    SQL_RUN(sql,
+            "INSERT INTO worlds VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (key) DO UPDATE SET"
+            " description = ?3, leader = ?4, running = ?5, speed = ?6, epoch = ?7, first_tick = ?8, tick = ?9",
+            SQL_INTEGER(record->key), SQL_TEXT(record->id), SQL_TEXT(record->description), SQL_TEXT(record->leader),
+            SQL_INTEGER(record->running), SQL_NUMBER(record->speed), SQL_INTEGER(record->epoch),
+            SQL_INTEGER(record->first_tick), SQL_INTEGER(record->tick));
+}
+
+static void inherit(Sql *sql, const StoreWrite *write) {
+    SqlValue key = SQL_INTEGER(write->key), parent = SQL_INTEGER(write->parent.key);
+    SqlValue epoch = SQL_INTEGER(write->parent.until.epoch), tick = SQL_INTEGER(write->parent.until.tick);
+    SqlValue sequence = SQL_INTEGER(write->parent.until.sequence);
+    bool has_start = SQL_RUN(sql,
+                             "INSERT INTO checkpoints SELECT ?, 1, tick, sequence, kind, rules_version,"
+                             " has_late_commands, weight_bytes, blob FROM checkpoints"
+                             " WHERE world = ? AND epoch = ? AND (tick, sequence) <= (?, ?) RETURNING 1",
+                             key, parent, epoch, tick, sequence);
+    if (!has_start && !sql->failed) {
+        sql->failed = true;
+        muster_fail(&sql->error, MUSTER_FAILED_PRECONDITION, "", "that past was dropped while it was being forked");
+    }
+    SQL_RUN(sql,
+            "INSERT INTO journal SELECT ?, 1, sequence, tick, command FROM journal"
+            " WHERE world = ? AND epoch = ? AND sequence <= ?",
+            key, parent, epoch, sequence);
+    SQL_RUN(sql, "INSERT INTO hashes SELECT ?, 1, tick, hash FROM hashes WHERE world = ? AND epoch = ? AND tick <= ?",
+            key, parent, epoch, tick);
+}
+
+static void put_checkpoint(Sql *sql, SqlValue key, const Checkpoint *checkpoint, const Blob *bytes) {
+    SqlValue epoch = SQL_INTEGER(checkpoint->at.epoch), tick = SQL_INTEGER(checkpoint->at.tick);
+    SqlValue sequence = SQL_INTEGER(checkpoint->at.sequence);
+    SQL_RUN(sql, "DELETE FROM checkpoints WHERE world = ? AND epoch = ? AND tick = ? AND sequence = ?", key, epoch,
+            tick, sequence);
+    SQL_RUN(sql, "INSERT INTO blobs (bytes) VALUES (?)", SQL_BLOB(bytes));
+    SQL_RUN(sql, "INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", key, epoch, tick, sequence,
+            SQL_INTEGER(checkpoint->kind), SQL_INTEGER(checkpoint->rules_version),
+            SQL_INTEGER(checkpoint->has_late_commands), SQL_INTEGER(checkpoint->weight_bytes),
+            SQL_INTEGER(sqlite3_last_insert_rowid(sql->database)));
+}
+
+static void put_receipt(Sql *sql, SqlValue key, const Receipt *receipt) {
+    _Static_assert(RECEIPT_STEP_REPLY == 1, "a partial index needs the number itself");
+    if (receipt->kind == RECEIPT_STEP_REPLY) {
+        SQL_RUN(sql,
+                "UPDATE receipts INDEXED BY latest_step_reply SET reply = NULL"
+                " WHERE world = ? AND kind = 1 AND reply IS NOT NULL",
+                key);
+    }
+    SQL_RUN(sql,
+            "INSERT OR REPLACE INTO receipts VALUES (?1, ?2,"
+            " (SELECT coalesce(max(number), 0) + 1 FROM receipts WHERE world = ?1), ?3, ?4, ?5, ?6)",
+            key, SQL_TEXT(receipt->id), SQL_INTEGER(receipt->fingerprint), SQL_INTEGER(receipt->kind),
+            SQL_INTEGER(receipt->unix_seconds), SQL_BLOB(receipt->reply));
+    SQL_RUN(
+        sql,
+        "DELETE FROM receipts WHERE world = ?1 AND number <= (SELECT max(number) FROM receipts WHERE world = ?1) - ?2",
+        key, SQL_INTEGER(RECEIPTS_PER_WORLD));
+}
+
+static void drop_before(Sql *sql, SqlValue key, Moment kept) {
+    SqlValue epoch = SQL_INTEGER(kept.epoch), tick = SQL_INTEGER(kept.tick), sequence = SQL_INTEGER(kept.sequence);
+    SQL_RUN(sql, "DELETE FROM epochs WHERE world = ? AND epoch < ?", key, epoch);
+    SQL_RUN(sql, "DELETE FROM checkpoints WHERE world = ? AND (epoch, tick, sequence) < (?, ?, ?)", key, epoch, tick,
+            sequence);
+    SQL_RUN(sql, "DELETE FROM journal WHERE world = ? AND (epoch, sequence) <= (?, ?)", key, epoch, sequence);
+    SQL_RUN(sql, "DELETE FROM hashes WHERE world = ? AND (epoch, tick) < (?, ?)", key, epoch, tick);
+}
+
+void sqlite_apply(Sql *sql, const StoreWrite *write) {
+    SqlValue key = SQL_INTEGER(write->key);
+    if (write->deletes) {
+        SQL_RUN(sql, "DELETE FROM worlds WHERE key = ?", key);
+        sql_script(sql, "PRAGMA incremental_vacuum");
+        return;
+    }
+    if (write->has_record) {
+        put_record(sql, &write->record);
+    } else if (!SQL_RUN(sql, "SELECT 1 FROM worlds WHERE key = ?", key)) {
+        return;
+    }
+    if (write->parent.store) inherit(sql, write);
+    if (write->ended_epoch.epoch) {
+        SQL_RUN(sql, "INSERT INTO epochs VALUES (?, ?, ?, ?)", key, SQL_INTEGER(write->ended_epoch.epoch),
+                SQL_INTEGER(write->ended_epoch.first_tick), SQL_INTEGER(write->ended_epoch.last_tick));
+    }
+    if (write->checkpoint_bytes) put_checkpoint(sql, key, &write->checkpoint, write->checkpoint_bytes);
+    char *const *commands = write->encoded;
+    for (int32_t i = 0; i < write->journal.count; i++) {
+        Moment at = write->journal.items[i].at;
+        SQL_RUN(sql, "INSERT INTO journal VALUES (?, ?, ?, ?, ?)", key, SQL_INTEGER(at.epoch), SQL_INTEGER(at.sequence),
+                SQL_INTEGER(at.tick), SQL_TEXT(commands[i]));
+    }
+    for (int32_t i = 0; i < write->hashes.count; i++) {
+        const HashRecord *hash = &write->hashes.items[i];
+        SQL_RUN(sql, "INSERT OR IGNORE INTO hashes VALUES (?, ?, ?, ?)", key, SQL_INTEGER(hash->epoch),
+                SQL_INTEGER(hash->tick), SQL_INTEGER(hash->hash));
+    }
+    for (int32_t i = 0; i < write->receipts.count; i++) put_receipt(sql, key, &write->receipts.items[i]);
+    if (write->keep_from.epoch) drop_before(sql, key, write->keep_from);
+}
