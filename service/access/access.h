@@ -1,0 +1,24 @@
+/* Who may call the server. */
+#pragma once
+
+#include "service/http/exchange.h"
+#include "service/store/store.h"
+
+/* The least that a route asks of its caller. The strictest is zero, so that a route cannot be left open by mistake. */
+typedef enum { ROLE_ADMIN, ROLE_VIEWER, ROLE_ANYONE } Role;
+
+enum { TOKEN_HASH_BYTES = 32, GENERATED_TOKEN_SIZE = 65 };
+
+typedef struct {
+    bool needs_token;
+    uint8_t token_hash[TOKEN_HASH_BYTES];
+    const char *host; /* As --host gave it. */
+} Access;
+
+void access_set_token(Access *access, const char *token);
+/* Uses the token whose hash is stored. When there is none it makes one, stores its hash and leaves it in `token`, which
+ * is otherwise empty. `store` may be NULL. */
+bool access_use_stored_token(Access *access, Store *store, char token[GENERATED_TOKEN_SIZE], MusterError *error);
+
+/* `query_token` may be NULL. False with a 401 or a 403 in `reply`. */
+bool access_check(const Access *access, const Exchange *exchange, Role role, const char *query_token, Reply *reply);

@@ -1,0 +1,210 @@
+/* A request's way through libmicrohttpd: headers, body, waiting, answer. */
+#include "service/http/internal.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A client that is still sending may never read an early answer, so a refused body is read to its end: up to here. */
+#define MOST_DISCARDED_BYTES ((size_t)256 << 20)
+
+const char *exchange_header(const Exchange *exchange, const char *name) {
+    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+}
+
+const ApiBuffer *exchange_body(const Exchange *exchange) {
+    return &exchange->body;
+}
+
+bool exchange_is_abandoned(const Exchange *exchange) {
+    return poll(&(struct pollfd){.fd = exchange->socket, .events = POLLRDHUP}, 1, 0) > 0;
+}
+
+/* A key alone is a switch that is on, and an empty value is none. */
+static enum MHD_Result add_parameter(void *context, enum MHD_ValueKind kind, const char *key, const char *value) {
+    (void)kind;
+    json_t **query = context;
+    if (!key[0] || (value && !value[0])) return MHD_YES;
+    if (!value) value = "true";
+    const char *earlier = json_string_value(json_object_get(*query, key));
+    *query = api_json_set(*query, key, earlier ? json_sprintf("%s,%s", earlier, value) : json_string(value));
+    return *query ? MHD_YES : MHD_NO;
+}
+
+json_t *exchange_query(const Exchange *exchange, MusterError *error) {
+    json_t *query = json_object();
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter, &query);
+    if (!query)
+        muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "the query is not UTF-8; percent-encode its text as UTF-8");
+    return query;
+}
+
+/* With the lock. Resuming a connection that is not suspended is undefined. */
+static void resume(Exchange *exchange) {
+    exchange->is_woken = !exchange->is_suspended;
+    if (exchange->is_suspended) MHD_resume_connection(exchange->connection);
+    exchange->is_suspended = false;
+}
+
+void exchange_wake(Exchange *exchange) {
+    pthread_mutex_lock(&exchange->lock);
+    resume(exchange);
+    pthread_mutex_unlock(&exchange->lock);
+}
+
+void exchange_reply(Exchange *exchange, Reply *reply) {
+    pthread_mutex_lock(&exchange->lock);
+    exchange->reply = *reply;
+    *reply = (Reply){0};
+    exchange->is_answered = true;
+    resume(exchange);
+    pthread_mutex_unlock(&exchange->lock);
+}
+
+void exchange_stream(Exchange *exchange, Stream *stream) {
+    exchange->stream = stream;
+    watcher_add(&exchange->server->watcher, exchange);
+    exchange_reply(exchange, &(Reply){.media_type = "text/event-stream"});
+}
+
+static struct MHD_Response *plain_response(Reply *reply) {
+    if (!reply->media_type && reply->body.size > 0) api_buffer_append(&reply->body, "\n", 1);
+    if (reply->body.failed) reply_no_memory(reply);
+    ApiBuffer *body = &reply->body;
+    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(body->size, body->bytes, free);
+    if (response) *body = (ApiBuffer){0};
+    return response;
+}
+
+static enum MHD_Result send_answer(Exchange *exchange) {
+    Reply *reply = &exchange->reply;
+    struct MHD_Response *response = exchange->stream ? stream_response(exchange) : plain_response(reply);
+    if (!response) return MHD_NO;
+    MHD_add_response_header(response, "Content-Type", reply->media_type ? reply->media_type : "application/json");
+    MHD_add_response_header(response, "Cache-Control", exchange->stream ? "no-cache" : "no-store");
+    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    if (reply->header_name) MHD_add_response_header(response, reply->header_name, reply->header_value);
+    enum MHD_Result result = MHD_queue_response(exchange->connection, status_http_code(reply->status), response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static void drop_body(Exchange *exchange) {
+    api_buffer_free(&exchange->body);
+    memory_budget_give_back(exchange->server->options.budget, exchange->charged_bytes);
+    exchange->charged_bytes = 0;
+}
+
+static void refuse_body(Exchange *exchange, bool is_too_large) {
+    Reply reply = {0};
+    if (is_too_large) {
+        reply_fail(&reply, STATUS_TOO_LARGE, "", "the body is larger than %zu MiB; send less, or raise %s",
+                   exchange->max_body_bytes >> 20, "--max-body-mib (for imports, --max-import-mib)");
+    } else {
+        reply_no_memory(&reply);
+    }
+    drop_body(exchange);
+    exchange_reply(exchange, &reply);
+}
+
+static enum MHD_Result on_headers(Exchange *exchange, const char *method, const char *path) {
+    const HttpHandler *handler = &exchange->server->options.handler;
+    exchange->call = handler->begin(handler->context, exchange, method, path, &exchange->max_body_bytes);
+    const char *length = exchange_header(exchange, "Content-Length");
+    size_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
+    if (exchange->call && declared_bytes > exchange->max_body_bytes) refuse_body(exchange, true);
+    bool skips_body = declared_bytes > MOST_DISCARDED_BYTES || exchange_header(exchange, "Expect");
+    return exchange->is_answered && skips_body ? send_answer(exchange) : MHD_YES;
+}
+
+static enum MHD_Result on_body(Exchange *exchange, const char *bytes, size_t size) {
+    exchange->received_bytes += size;
+    if (exchange->is_answered) {
+        return exchange->received_bytes <= exchange->max_body_bytes + MOST_DISCARDED_BYTES ? MHD_YES : MHD_NO;
+    }
+    bool is_too_large = exchange->received_bytes > exchange->max_body_bytes;
+    bool has_room = !is_too_large && memory_budget_take(exchange->server->options.budget, size);
+    if (has_room) {
+        exchange->charged_bytes += size;
+        api_buffer_append(&exchange->body, bytes, size);
+    }
+    if (!has_room || exchange->body.failed) refuse_body(exchange, is_too_large);
+    return MHD_YES;
+}
+
+static void handle(Exchange *exchange) {
+    HttpServer *server = exchange->server;
+    exchange->is_handled = true;
+    atomic_fetch_add(&server->unanswered_count, 1);
+    if (exchange->is_answered) return;
+    if (!atomic_load(&server->is_draining)) {
+        server->options.handler.handle(exchange->call);
+        return;
+    }
+    Reply reply = {0};
+    reply_shutting_down(&reply);
+    exchange_reply(exchange, &reply);
+}
+
+static void stop_counting(Exchange *exchange) {
+    if (exchange->is_handled) atomic_fetch_sub(&exchange->server->unanswered_count, 1);
+    exchange->is_handled = false;
+}
+
+/* Called when the request is whole, and again when it is resumed. */
+static enum MHD_Result on_whole_request(Exchange *exchange) {
+    if (!exchange->is_handled) handle(exchange);
+    pthread_mutex_lock(&exchange->lock);
+    bool is_answered = exchange->is_answered;
+    exchange->is_suspended = !is_answered;
+    if (!is_answered) MHD_suspend_connection(exchange->connection);
+    pthread_mutex_unlock(&exchange->lock);
+    if (!is_answered) return MHD_YES;
+    drop_body(exchange);
+    enum MHD_Result result = send_answer(exchange);
+    stop_counting(exchange);
+    return result;
+}
+
+enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connection, const char *path,
+                                    const char *method, const char *version, const char *upload, size_t *upload_size,
+                                    void **context) {
+    (void)version;
+    Exchange *exchange = *context;
+    if (exchange) {
+        size_t size = *upload_size;
+        *upload_size = 0;
+        return size > 0 ? on_body(exchange, upload, size) : on_whole_request(exchange);
+    }
+    exchange = *context = malloc(sizeof *exchange);
+    if (!exchange) return MHD_NO;
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    *exchange = (Exchange){server, connection, socket, .lock = PTHREAD_MUTEX_INITIALIZER};
+    atomic_fetch_add(&exchange->server->open_count, 1);
+    return on_headers(exchange, method, path);
+}
+
+void exchange_on_completed(void *context, struct MHD_Connection *connection, void **request,
+                           enum MHD_RequestTerminationCode code) {
+    (void)connection;
+    (void)code;
+    HttpServer *server = context;
+    Exchange *exchange = *request;
+    if (!exchange) return;
+    *request = NULL;
+    if (exchange->stream) {
+        watcher_remove(&server->watcher, exchange);
+        exchange->stream->close(exchange->stream);
+    }
+    /* Whoever answered may not have let go of the lock yet. */
+    pthread_mutex_lock(&exchange->lock);
+    pthread_mutex_unlock(&exchange->lock);
+    if (exchange->call) server->options.handler.end(exchange->call);
+    stop_counting(exchange);
+    drop_body(exchange);
+    reply_free(&exchange->reply);
+    api_buffer_free(&exchange->unsent);
+    pthread_mutex_destroy(&exchange->lock);
+    free(exchange);
+    atomic_fetch_sub(&server->open_count, 1);
+}

@@ -1,0 +1,61 @@
+/* What the files of the HTTP server share. */
+#pragma once
+
+#include "service/base/ring.h"
+#include "service/http/http.h"
+
+#include <microhttpd.h>
+#include <pthread.h>
+
+/* Notices the streams whose clients have gone, which libmicrohttpd does not while they are suspended. */
+typedef struct {
+    pthread_t thread;
+    int epoll, signal;
+    pthread_mutex_t lock;
+    Ring streams;
+    bool is_stopping;
+} Watcher;
+
+struct HttpServer {
+    struct MHD_Daemon *daemon;
+    HttpOptions options;
+    Watcher watcher;
+    atomic_bool is_draining;
+    atomic_int unanswered_count, open_count;
+};
+
+struct Exchange {
+    HttpServer *server;
+    struct MHD_Connection *connection;
+    int socket;
+    void *call;
+    ApiBuffer body;
+    size_t max_body_bytes, received_bytes, charged_bytes;
+    bool is_handled;
+
+    pthread_mutex_t lock; /* Of this group. */
+    bool is_suspended, is_woken, is_answered;
+    Reply reply;
+
+    Stream *stream;
+    StreamState stream_state;
+    ApiBuffer unsent;
+    size_t sent_bytes;
+    Ring watch_link;
+    atomic_bool has_hung_up;
+};
+
+/* libmicrohttpd's callbacks. */
+enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connection, const char *path,
+                                    const char *method, const char *version, const char *upload, size_t *upload_size,
+                                    void **exchange);
+void exchange_on_completed(void *server, struct MHD_Connection *connection, void **exchange,
+                           enum MHD_RequestTerminationCode code);
+
+struct MHD_Response *stream_response(Exchange *exchange);
+
+bool watcher_start(Watcher *watcher, MusterError *error);
+void watcher_stop(Watcher *watcher);
+void watcher_add(Watcher *watcher, Exchange *exchange);
+void watcher_remove(Watcher *watcher, Exchange *exchange);
+void watcher_wake_all(Watcher *watcher);

@@ -1,0 +1,185 @@
+#include "service/http/outbound.h"
+
+#include "api/version.h"
+#include "service/base/fields.h"
+
+#include <curl/curl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { CONNECT_SECONDS = 5, SILENCE_SECONDS = 20, IDLE_WAIT_MILLISECONDS = 3600 * 1000 };
+
+struct Outbound {
+    OutboundRule rule;
+    CURLM *multi;
+    pthread_t thread;
+    Ring active; /* The thread's own. */
+    pthread_mutex_t lock;
+    Ring queued;
+    bool is_stopping;
+};
+
+bool outbound_parse_url(const char *url, Authority *target, const char **path) {
+    bool is_secure = strncasecmp(url, "https://", 8) == 0;
+    if (!is_secure && strncasecmp(url, "http://", 7) != 0) return false;
+    const char *start = url + 7 + is_secure;
+    *path = start + strcspn(start, "/");
+    for (const char *letter = *path; *letter; letter++) {
+        if ((unsigned char)*letter <= ' ' || (unsigned char)*letter > '~' || *letter == '#') return false;
+    }
+    char authority[sizeof target->host + 8];
+    snprintf(authority, sizeof authority, "%.*s", (int)(*path - start), start);
+    if (!authority_parse(authority, target)) return false;
+    if (target->port == 0) target->port = is_secure ? 443 : 80;
+    return true;
+}
+
+static void conclude(OutboundCall *call, const char *failure) {
+    if (call->is_denied && failure) failure = "the server may not connect to that address; see --allow-outbound";
+    if (failure) snprintf(call->failure, sizeof call->failure, "%s", failure);
+    if (failure) call->status = 0;
+    call->is_denied = call->is_denied && failure;
+    curl_easy_cleanup(call->transfer);
+    curl_slist_free_all(call->headers);
+    call->done(call);
+}
+
+static size_t take_bytes(char *bytes, size_t size, size_t count, void *context) {
+    OutboundCall *call = context;
+    if (call->body.size + size * count > call->max_body_bytes) return 0;
+    api_buffer_append(&call->body, bytes, size * count);
+    return call->body.failed ? 0 : size * count;
+}
+
+/* A name may resolve to anything, and to something else each time, so the rule is applied here. */
+static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *peer) {
+    (void)purpose;
+    OutboundCall *call = context;
+    SocketAddress address = {0};
+    memcpy(&address, &peer->addr, peer->addrlen < sizeof address ? peer->addrlen : sizeof address);
+    call->is_denied = !outbound_allows_address(&call->outbound->rule, &call->target, &address);
+    return call->is_denied ? CURL_SOCKET_BAD : socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+}
+
+static bool configure(OutboundCall *call) {
+    CURL *transfer = call->transfer = curl_easy_init();
+    char agent[64], *authorization = NULL;
+    snprintf(agent, sizeof agent, "muster/%s", api_version());
+    if (!transfer || (call->token && asprintf(&authorization, "Authorization: Bearer %s", call->token) < 0))
+        return false;
+    if (authorization) call->headers = curl_slist_append(NULL, authorization);
+    free(authorization);
+    curl_easy_setopt(transfer, CURLOPT_PRIVATE, call);
+    curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, call->headers);
+    curl_easy_setopt(transfer, CURLOPT_USERAGENT, agent);
+    curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(transfer, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(transfer, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(transfer, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_SECONDS);
+    curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, take_bytes);
+    curl_easy_setopt(transfer, CURLOPT_WRITEDATA, call);
+    curl_easy_setopt(transfer, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    curl_easy_setopt(transfer, CURLOPT_OPENSOCKETDATA, call);
+    return curl_easy_setopt(transfer, CURLOPT_PROXY, "") == CURLE_OK &&
+           curl_easy_setopt(transfer, CURLOPT_PROTOCOLS_STR, "http,https") == CURLE_OK &&
+           curl_easy_setopt(transfer, CURLOPT_URL, call->url) == CURLE_OK && (!call->token || call->headers);
+}
+
+void outbound_get(Outbound *outbound, OutboundCall *call) {
+    const char *path;
+    call->outbound = outbound;
+    call->is_denied =
+        !outbound_parse_url(call->url, &call->target, &path) || !outbound_allows_target(&outbound->rule, &call->target);
+    if (call->is_denied || !configure(call)) {
+        conclude(call, "out of memory");
+        return;
+    }
+    pthread_mutex_lock(&outbound->lock);
+    bool is_stopping = outbound->is_stopping;
+    if (!is_stopping) ring_append(&outbound->queued, &call->link);
+    if (!is_stopping) curl_multi_wakeup(outbound->multi);
+    pthread_mutex_unlock(&outbound->lock);
+    if (is_stopping) conclude(call, "the server is shutting down");
+}
+
+static void end_transfer(Outbound *outbound, OutboundCall *call, const char *failure) {
+    curl_easy_getinfo(call->transfer, CURLINFO_RESPONSE_CODE, &call->status);
+    struct curl_header *header;
+    if (call->wanted_header &&
+        curl_easy_header(call->transfer, call->wanted_header, 0, CURLH_HEADER, -1, &header) == CURLHE_OK) {
+        snprintf(call->header, sizeof call->header, "%s", header->value);
+    }
+    curl_multi_remove_handle(outbound->multi, call->transfer);
+    ring_remove(&call->link);
+    conclude(call, failure);
+}
+
+static void end_finished_transfers(Outbound *outbound) {
+    for (CURLMsg *message; (message = curl_multi_info_read(outbound->multi, &(int){0}));) {
+        char *call;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &call);
+        CURLcode code = message->data.result;
+        const char *failure = code == CURLE_WRITE_ERROR ? "the reply is too large" : curl_easy_strerror(code);
+        end_transfer(outbound, (OutboundCall *)(void *)call, code == CURLE_OK ? NULL : failure);
+    }
+}
+
+/* NULL when there is none. */
+static OutboundCall *take_queued(Outbound *outbound, bool *is_stopping) {
+    pthread_mutex_lock(&outbound->lock);
+    Ring *link = outbound->queued.next != &outbound->queued ? outbound->queued.next : NULL;
+    if (link) ring_remove(link);
+    *is_stopping = outbound->is_stopping;
+    pthread_mutex_unlock(&outbound->lock);
+    return link ? CONTAINER_OF(link, OutboundCall, link) : NULL;
+}
+
+static void *transfer_until_stopped(void *argument) {
+    Outbound *outbound = argument;
+    for (bool is_stopping = false;;) {
+        for (OutboundCall *call; (call = take_queued(outbound, &is_stopping));) {
+            ring_append(&outbound->active, &call->link);
+            if (curl_multi_add_handle(outbound->multi, call->transfer) != CURLM_OK)
+                end_transfer(outbound, call, "out of memory");
+        }
+        if (is_stopping) break;
+        curl_multi_perform(outbound->multi, &(int){0});
+        end_finished_transfers(outbound);
+        curl_multi_poll(outbound->multi, NULL, 0, IDLE_WAIT_MILLISECONDS, NULL);
+    }
+    while (outbound->active.next != &outbound->active) {
+        end_transfer(outbound, CONTAINER_OF(outbound->active.next, OutboundCall, link), "the server is shutting down");
+    }
+    return NULL;
+}
+
+Outbound *outbound_start(OutboundRule rule, MusterError *error) {
+    Outbound *outbound = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? malloc(sizeof *outbound) : NULL;
+    if (outbound) {
+        *outbound = (Outbound){rule, curl_multi_init(), .lock = PTHREAD_MUTEX_INITIALIZER};
+        ring_init(&outbound->active);
+        ring_init(&outbound->queued);
+        if (outbound->multi && pthread_create(&outbound->thread, NULL, transfer_until_stopped, outbound) == 0)
+            return outbound;
+        outbound_free(outbound);
+    }
+    muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "cannot start libcurl");
+    return NULL;
+}
+
+void outbound_stop(Outbound *outbound) {
+    pthread_mutex_lock(&outbound->lock);
+    outbound->is_stopping = true;
+    curl_multi_wakeup(outbound->multi);
+    pthread_mutex_unlock(&outbound->lock);
+    pthread_join(outbound->thread, NULL);
+}
+
+void outbound_free(Outbound *outbound) {
+    curl_multi_cleanup(outbound->multi);
+    free(outbound);
+    curl_global_cleanup();
+}

@@ -1,0 +1,87 @@
+/* Starting and stopping libmicrohttpd. */
+#include "service/base/log.h"
+#include "service/base/time.h"
+#include "service/http/internal.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+
+enum {
+    /* Holds a request's headers, and then the most that a stream writes at once. It is most of a subscriber's cost. */
+    CONNECTION_MEMORY_BYTES = 24 << 10,
+    IDLE_TIMEOUT_SECONDS = 120,
+    SPARE_FILES = 128,
+};
+/* How long a shutdown waits for clients to take answers that are ready. */
+#define FAREWELL_NANOSECONDS SECOND
+
+/* An escaped zero byte would end the text early, and so turn one name into another. */
+static size_t unescape(void *context, struct MHD_Connection *connection, char *text) {
+    (void)context;
+    (void)connection;
+    size_t length = MHD_http_unescape(text);
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == '\0') text[i] = '?';
+    }
+    return length;
+}
+
+static unsigned make_room_for_connections(int32_t wanted) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) return (unsigned)wanted;
+    files.rlim_cur = files.rlim_max;
+    if (setrlimit(RLIMIT_NOFILE, &files) != 0) getrlimit(RLIMIT_NOFILE, &files);
+    if (files.rlim_cur >= (rlim_t)wanted + SPARE_FILES) return (unsigned)wanted;
+    unsigned possible =
+        (unsigned)(files.rlim_cur > (rlim_t)SPARE_FILES * 2 ? files.rlim_cur - SPARE_FILES : files.rlim_cur / 2);
+    log_line(LOG_INFO, "the limit on open files allows %u connections, not %d", possible, wanted);
+    return possible;
+}
+
+HttpServer *http_start(Listener *listener, const HttpOptions *options, MusterError *error) {
+    HttpServer *server = calloc(1, sizeof *server);
+    if (!server) muster_fail_memory(error);
+    if (!server || !watcher_start(&server->watcher, error)) {
+        free(server);
+        return NULL;
+    }
+    server->options = *options;
+    unsigned connections = make_room_for_connections(options->max_connections);
+    unsigned threads = connections < (unsigned)options->thread_count ? 1 : (unsigned)options->thread_count;
+    const struct MHD_OptionItem numbers[] = {
+        {MHD_OPTION_LISTEN_SOCKET, listener->socket, NULL},
+        {MHD_OPTION_THREAD_POOL_SIZE, threads > 1 ? threads : 0, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, connections, NULL},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY_BYTES, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_SECONDS, NULL},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    server->daemon =
+        MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_on_request,
+                         server, MHD_OPTION_ARRAY, numbers, MHD_OPTION_NOTIFY_COMPLETED, exchange_on_completed, server,
+                         MHD_OPTION_UNESCAPE_CALLBACK, unescape, NULL, MHD_OPTION_END);
+    listener->socket = -1;
+    if (server->daemon) return server;
+    muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "cannot start the HTTP server: %m");
+    watcher_stop(&server->watcher);
+    free(server);
+    return NULL;
+}
+
+void http_drain(HttpServer *server) {
+    atomic_store(&server->is_draining, true);
+    watcher_wake_all(&server->watcher);
+}
+
+void http_stop(HttpServer *server) {
+    /* libmicrohttpd must not be stopped while a connection is suspended. */
+    int64_t end = clock_now_nanoseconds() + FAREWELL_NANOSECONDS;
+    while (atomic_load(&server->unanswered_count) > 0 ||
+           (atomic_load(&server->open_count) > 0 && clock_now_nanoseconds() < end)) {
+        nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+    }
+    MHD_stop_daemon(server->daemon);
+    watcher_stop(&server->watcher);
+    free(server);
+}

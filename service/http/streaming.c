@@ -1,0 +1,57 @@
+/* The body of a stream, which libmicrohttpd asks for whenever the client can take more. */
+#include "service/http/internal.h"
+
+#include <string.h>
+
+/* libmicrohttpd gives each response a block of this size, and uses it only for a client that takes no chunks. */
+enum { UNCHUNKED_BLOCK_BYTES = 1024 };
+
+static void produce(Exchange *exchange, size_t room) {
+    ApiBuffer *unsent = &exchange->unsent;
+    if (exchange->sent_bytes > 0) {
+        unsent->size -= exchange->sent_bytes;
+        memmove(unsent->bytes, unsent->bytes + exchange->sent_bytes, unsent->size);
+        exchange->sent_bytes = 0;
+    }
+    exchange->stream_state = exchange->stream->produce(exchange->stream, unsent, room);
+}
+
+/* A wake that came since the stream said that it waits leaves the connection as it is, to be asked again. */
+static void suspend_unless_woken(Exchange *exchange) {
+    pthread_mutex_lock(&exchange->lock);
+    exchange->is_suspended = !exchange->is_woken;
+    if (exchange->is_suspended) MHD_suspend_connection(exchange->connection);
+    exchange->is_woken = false;
+    pthread_mutex_unlock(&exchange->lock);
+}
+
+static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_t room) {
+    (void)position;
+    Exchange *exchange = context;
+    ApiBuffer *unsent = &exchange->unsent;
+    if (atomic_load(&exchange->has_hung_up)) return MHD_CONTENT_READER_END_WITH_ERROR;
+    if (atomic_load(&exchange->server->is_draining)) exchange->stream_state = STREAM_ENDS;
+    if (unsent->size - exchange->sent_bytes < room && exchange->stream_state != STREAM_ENDS) produce(exchange, room);
+    if (unsent->failed) return MHD_CONTENT_READER_END_WITH_ERROR;
+
+    size_t size = unsent->size - exchange->sent_bytes < room ? unsent->size - exchange->sent_bytes : room;
+    if (size > 0) {
+        memcpy(buffer, unsent->bytes + exchange->sent_bytes, size);
+        exchange->sent_bytes += size;
+        return (ssize_t)size;
+    }
+    if (exchange->stream_state == STREAM_ENDS) return MHD_CONTENT_READER_END_OF_STREAM;
+    if (exchange->stream_state == STREAM_WAITS) {
+        api_buffer_free(unsent);
+        suspend_unless_woken(exchange);
+    }
+    return 0;
+}
+
+struct MHD_Response *stream_response(Exchange *exchange) {
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, UNCHUNKED_BLOCK_BYTES, read_stream, exchange, NULL);
+    /* Without this, nginx holds events back until its buffer is full. */
+    if (response) MHD_add_response_header(response, "X-Accel-Buffering", "no");
+    return response;
+}
