@@ -1,0 +1,148 @@
+/* Checkpoints bound the time that recovery and history take. The turn pays only for copying the state. */
+#include "service/base/fields.h"
+#include "service/base/log.h"
+#include "service/runner/retention.h"
+#include "service/runner/turn.h"
+
+#include <stdlib.h>
+
+#define MOST_WORK_NANOSECONDS (2 * SECOND)
+/* Copying may take one part in this many of a world's time. */
+enum { WORK_PER_SAVE = 25, MOST_JOURNAL_BYTES = 16 << 20 };
+
+typedef struct {
+    Task task;
+    LiveWorld *world;
+    MusterSnapshot snapshot; /* Empty when only retention is due. */
+    StoreWrite write;
+} Saver;
+
+static int64_t retained_bytes(const LiveWorld *world) {
+    const WorldLimits *limits = &world->worlds->limits;
+    return (int64_t)(world->is_durable ? limits->retain_mib : limits->retain_memory_mib) << 20;
+}
+
+static bool is_state_due(const LiveWorld *world) {
+    const Backlog *backlog = &world->backlog;
+    return world->now.tick - backlog->checkpoint_at.tick >= world->worlds->limits.checkpoint_ticks ||
+           backlog->journal_bytes >= sooner(MOST_JOURNAL_BYTES, retained_bytes(world) / 4) ||
+           (backlog->work_nanoseconds >= MOST_WORK_NANOSECONDS &&
+            backlog->work_nanoseconds >= backlog->save_nanoseconds * WORK_PER_SAVE);
+}
+
+bool is_checkpoint_due(const LiveWorld *world) {
+    return (is_state_due(world) || world->backlog.unpruned_bytes > retained_bytes(world) / 16) &&
+           !atomic_load(&world->is_checkpointing);
+}
+
+/* Describes a checkpoint of this moment, and starts the count towards the next. */
+static Checkpoint cut(LiveWorld *world, CheckpointKind kind) {
+    Backlog *backlog = &world->backlog;
+    Checkpoint checkpoint = {world->now, kind, MUSTER_RULES_VERSION, world->has_late_commands, backlog->journal_bytes};
+    backlog->checkpoint_at = world->now;
+    backlog->work_nanoseconds = backlog->journal_bytes = 0;
+    return checkpoint;
+}
+
+Blob *save_checkpoint(const MusterWorld *state, MusterError *error) {
+    MusterSnapshot snapshot;
+    if (!muster_world_save(state, MUSTER_SNAPSHOT_CHECKPOINT, &snapshot, error)) return NULL;
+    Blob *blob = blob_compress(snapshot.bytes, snapshot.size);
+    free(snapshot.bytes);
+    if (!blob) muster_fail_memory(error);
+    return blob;
+}
+
+void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes) {
+    StoreWrite *write = &world->commits.gathering;
+    write->checkpoint = cut(world, kind);
+    write->checkpoint.weight_bytes += (int64_t)bytes->size;
+    write->checkpoint_bytes = bytes;
+    world->backlog.unpruned_bytes += write->checkpoint.weight_bytes;
+    world->commits.is_dirty = true;
+}
+
+static void end_saver(StoreWrite *write) {
+    Saver *saver = CONTAINER_OF(write, Saver, write);
+    LiveWorld *world = saver->world;
+    if (write->failed) log_line(LOG_WARNING, "world %s missed a checkpoint: %s", world->id, write->error.message);
+    store_write_free(write);
+    free(saver);
+    atomic_store(&world->is_checkpointing, false);
+    live_world_wake(world); /* The next may be due by now. */
+    live_world_release(world);
+}
+
+/* History in memory counts against the server's budget. When that is full, the least is kept. */
+static Moment choose_what_to_keep(LiveWorld *world, const Checkpoints *checkpoints) {
+    Retention retention = retention_choose(checkpoints, retained_bytes(world));
+    if (world->is_durable) return retention.keep_from;
+    MemoryBudget *budget = world->worlds->budget;
+    memory_budget_give_back(budget, world->charged_bytes);
+    bool has_room = memory_budget_take(budget, (size_t)retention.kept_bytes);
+    world->charged_bytes = has_room ? (size_t)retention.kept_bytes : 0;
+    return has_room ? retention.keep_from : retention_choose(checkpoints, 0).keep_from;
+}
+
+static bool plan_retention(LiveWorld *world, StoreWrite *write) {
+    Checkpoints stored = {0};
+    bool ok = world->store->methods->read_checkpoints(world->store, world->key, &stored, &write->error);
+    /* The world may have begun another epoch since the state was copied. */
+    bool is_newest = stored.count == 0 || moment_compare(stored.items[stored.count - 1].at, write->checkpoint.at) < 0;
+    if (ok && write->checkpoint_bytes && is_newest) {
+        ok = ARRAY_PUSH(&stored, write->checkpoint) || muster_fail_memory(&write->error);
+    }
+    if (ok) write->keep_from = choose_what_to_keep(world, &stored);
+    free(stored.items);
+    return ok;
+}
+
+static bool compress(Saver *saver) {
+    StoreWrite *write = &saver->write;
+    if (!saver->snapshot.bytes) return true;
+    write->checkpoint_bytes = blob_compress(saver->snapshot.bytes, saver->snapshot.size);
+    free(saver->snapshot.bytes);
+    if (!write->checkpoint_bytes) return muster_fail_memory(&write->error);
+    write->checkpoint.weight_bytes += (int64_t)write->checkpoint_bytes->size;
+    return true;
+}
+
+static void run_saver(Task *task) {
+    Saver *saver = CONTAINER_OF(task, Saver, task);
+    StoreWrite *write = &saver->write;
+    write->failed = !compress(saver) || write->failed || !plan_retention(saver->world, write);
+    if (write->failed || !(write->checkpoint_bytes || write->keep_from.epoch)) {
+        end_saver(write);
+    } else {
+        saver->world->store->methods->write(saver->world->store, write);
+    }
+}
+
+/* Recovery makes again the hashes that a crash lost, but only those after the checkpoint. */
+static bool add_unstored_hashes(StoreWrite *write, const HashRecords *unstored) {
+    for (int32_t i = 0; i < unstored->count; i++) {
+        if (!ARRAY_PUSH(&write->hashes, unstored->items[i])) return muster_fail_memory(&write->error);
+    }
+    return true;
+}
+
+static bool copy_state(Saver *saver) {
+    LiveWorld *world = saver->world;
+    int64_t start = clock_now_nanoseconds();
+    bool ok = muster_world_save(world->state, MUSTER_SNAPSHOT_CHECKPOINT, &saver->snapshot, &saver->write.error);
+    world->backlog.save_nanoseconds = clock_now_nanoseconds() - start;
+    return ok && add_unstored_hashes(&saver->write, &world->commits.gathering.hashes);
+}
+
+void start_checkpoint(LiveWorld *world) {
+    bool saves_state = is_state_due(world);
+    StoreWrite write = {.key = world->key, .done = end_saver};
+    if (saves_state) write.checkpoint = cut(world, CHECKPOINT_SNAPSHOT);
+    world->backlog.unpruned_bytes = 0;
+    Saver *saver = malloc(sizeof *saver);
+    if (!saver) return;
+    *saver = (Saver){.task.run = run_saver, .world = live_world_hold(world), .write = write};
+    saver->write.failed = saves_state && !copy_state(saver);
+    atomic_store(&world->is_checkpointing, true);
+    scheduler_post(world->worlds->scheduler, &saver->task);
+}

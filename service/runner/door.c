@@ -1,0 +1,163 @@
+/* The one door through which a served world changes. Each change is made, and gathered for the next commit. */
+#include "api/encode.h"
+#include "service/runner/turn.h"
+#include "service/store/command_codec.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *results, MusterError *error) {
+    Journal *journal = &world->commits.gathering.journal;
+    if (!ARRAY_RESERVE(journal, 1)) return muster_fail_memory(error);
+    int64_t start = clock_now_nanoseconds();
+    if (!muster_world_apply(world->state, command, results, error)) {
+        if (muster_world_is_spoiled(world->state)) live_world_abort(world);
+        return false;
+    }
+    world->now.sequence++;
+    world->has_late_commands = world->commits.is_dirty = true;
+    world->backlog.work_nanoseconds += clock_now_nanoseconds() - start;
+    world->backlog.journal_bytes += (int64_t)command_weight_bytes(command);
+    journal->items[journal->count++] = (JournalEntry){world->now, *command};
+    muster_command_init(command, command->type);
+    return true;
+}
+
+const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
+    HashRecords *hashes = &world->commits.gathering.hashes;
+    if (!ARRAY_RESERVE(hashes, 1)) {
+        muster_fail_memory(error);
+        return NULL;
+    }
+    int64_t start = clock_now_nanoseconds();
+    const MusterEvents *events = muster_world_step(world->state, error);
+    if (!events) {
+        /* What came before this tick is committed, and the world is then made again from that. */
+        if (muster_world_is_spoiled(world->state)) world->commits.is_dirty = true;
+        return NULL;
+    }
+    int32_t tick = ++world->now.tick;
+    world->has_late_commands = false;
+    if (tick > world->commits.stored_tick) world->commits.is_dirty = true;
+    if (tick % muster_world_scenario(world->state)->hash_every_ticks == 0) {
+        hashes->items[hashes->count++] = (HashRecord){world->now.epoch, tick, muster_world_hash(world->state)};
+        world->backlog.journal_bytes += (int64_t)sizeof(HashRecord);
+    }
+    int64_t cost = clock_now_nanoseconds() - start, usual = world->tick_cost_nanoseconds;
+    world->tick_cost_nanoseconds = usual > 0 ? usual + (cost - usual) / 8 : cost;
+    world->backlog.work_nanoseconds += cost;
+    feed_stage(world->feed, world->now.epoch, events);
+    return events;
+}
+
+uint64_t live_world_hash(const LiveWorld *world) {
+    const HashRecords *hashes = &world->commits.gathering.hashes;
+    const HashRecord *last = hashes->count > 0 && !world->has_late_commands ? &hashes->items[hashes->count - 1] : NULL;
+    bool is_recorded = last && last->epoch == world->now.epoch && last->tick == world->now.tick;
+    return is_recorded ? last->hash : muster_world_hash(world->state);
+}
+
+static void adopt(LiveWorld *world, MusterWorld *state, Moment at, int32_t first_tick) {
+    if (world->state && world->state != state) muster_world_destroy(world->state);
+    world->state = state;
+    world->now = at;
+    world->has_late_commands = false;
+    world->record.epoch = at.epoch;
+    world->record.first_tick = first_tick;
+    world->tick_cost_nanoseconds = 0;
+    world->commits.stored_tick = at.tick;
+    world->commits.is_dirty = true;
+}
+
+static void begin_epoch(LiveWorld *world, MusterWorld *state, CheckpointKind kind, Blob *origin) {
+    StoreWrite *write = &world->commits.gathering;
+    write->ended_epoch = (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick};
+    Moment start = {.epoch = world->now.epoch + 1, .tick = muster_world_tick(state)};
+    adopt(world, state, start, start.tick);
+    gather_checkpoint(world, kind, origin);
+    int32_t oldest_epoch = start.epoch - world->worlds->limits.retain_epochs + 1;
+    if (oldest_epoch > 1) write->keep_from = (Moment){.epoch = oldest_epoch};
+}
+
+static Blob *save_scenario(const MusterScenario *scenario) {
+    json_t *json = api_encode(&muster_scenario_schema, scenario);
+    char *text = api_json_dump(json, API_JSON_COMPACT);
+    Blob *blob = text ? blob_compress(text, strlen(text)) : NULL;
+    free(text);
+    json_decref(json);
+    return blob;
+}
+
+bool live_world_begin(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
+    MusterWorld *state = muster_world_create(scenario, &world->worlds->runtime, error);
+    if (!state) return false;
+    Blob *origin = save_scenario(scenario);
+    if (!origin) {
+        muster_world_destroy(state);
+        return muster_fail_memory(error);
+    }
+    begin_epoch(world, state, CHECKPOINT_SCENARIO, origin);
+    return true;
+}
+
+bool live_world_begin_from(LiveWorld *world, MusterWorld *state, MusterError *error) {
+    Blob *origin = save_checkpoint(state, error);
+    if (origin) begin_epoch(world, state, CHECKPOINT_SNAPSHOT, origin);
+    if (!origin) muster_world_destroy(state);
+    return origin;
+}
+
+void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWorld *parent, Moment at,
+                              int32_t first_tick, bool has_late_commands) {
+    StoreWrite *write = &world->commits.gathering;
+    write->parent.store = parent->store;
+    write->parent.key = parent->key;
+    write->parent.until = at;
+    adopt(world, state, (Moment){1, at.tick, at.sequence}, first_tick);
+    world->has_late_commands = has_late_commands;
+    /* Some of the inherited journal lies after the last inherited checkpoint, so a clean stop must take one. */
+    world->backlog.checkpoint_at = (Moment){1, at.tick, -1};
+    /* What it inherits has yet to be held against its own limits. */
+    world->backlog.unpruned_bytes = INT64_MAX / 2;
+    feed_skip_to(world->feed, 1, at.tick);
+}
+
+bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error) {
+    if (!live_world_begin_from(world, state, error)) return false;
+    MusterSummary summary = muster_world_summary(state);
+    if (summary.networked_fx_hosts.active + summary.local_fx_hosts.active == 0) return true;
+    MusterCommand refresh;
+    muster_command_init(&refresh, MUSTER_COMMAND_REFRESH_FX);
+    if (live_world_apply(world, &refresh, NULL, error)) return true;
+    live_world_abort(world);
+    return false;
+}
+
+static void swap_text(LiveWorld *world, char **place, char **text) {
+    char *old = *place;
+    *place = *text;
+    *text = old;
+    world->commits.is_dirty = true;
+}
+
+void live_world_swap_description(LiveWorld *world, char **description) {
+    swap_text(world, &world->record.description, description);
+}
+
+void live_world_swap_leader(LiveWorld *world, char **leader) {
+    swap_text(world, &world->record.leader, leader);
+}
+
+bool live_world_take_settings(LiveWorld *world) {
+    const MusterScenario *scenario = muster_world_scenario(world->state);
+    live_world_set_speed(world, scenario->speed);
+    world->record.description = strdup(scenario->description ? scenario->description : "");
+    return world->record.description;
+}
+
+bool live_world_found(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
+    if (!live_world_begin(world, scenario, error)) return false;
+    if (!live_world_take_settings(world)) return muster_fail_memory(error);
+    live_world_set_running(world, scenario->running);
+    return true;
+}

@@ -1,0 +1,120 @@
+/* Which of a world's waiting jobs may run now, and running them. */
+#include "service/runner/turn.h"
+
+/* False, with the reason in the job's reply, when the world is in no state to run it. */
+static bool admit(LiveWorld *world, Job *job) {
+    if (world->life == WORLD_DELETED) {
+        if (job->type->kind == JOB_FOUNDS) {
+            return reply_fail(&job->reply, STATUS_ABORTED, "id", "was in use by another request just now; try again");
+        }
+        return reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has been deleted", world->id);
+    }
+    if (world->life == WORLD_STOPPED) return reply_shutting_down(&job->reply);
+    if (answer_from_receipt(world, job)) return false;
+    if (job->type->kind == JOB_FOUNDS) {
+        return reply_fail(&job->reply, STATUS_ALREADY_EXISTS, "id",
+                          "a world named %s exists; delete it, or choose another id", world->id);
+    }
+    if (world->life == WORLD_READY || job->type->needs_no_state) return true;
+    return live_world_check_health(world, &job->reply) && reply_shutting_down(&job->reply);
+}
+
+/* Even a refusal waits for the commit, because it may rest on changes that are then undone. */
+static void conclude(LiveWorld *world, Job *job) {
+    if (job->reply.status == STATUS_OK) write_receipt(world, job);
+    if (world->commits.is_dirty) {
+        job_list_push(&world->commits.gathered_jobs, job);
+    } else {
+        job->finish(job);
+    }
+}
+
+static void stop_advancing(LiveWorld *world) {
+    Job *job = world->advancing;
+    if (!job) return;
+    world->advancing = NULL;
+    if (atomic_load(&world->worlds->is_stopping)) {
+        reply_shutting_down(&job->reply);
+    } else {
+        reply_fail(&job->reply, STATUS_ABORTED, "", "stopped at tick %d by a pause, reset, resync or deletion",
+                   world->now.tick);
+    }
+    conclude(world, job);
+}
+
+static bool must_wait(const LiveWorld *world, const Job *job) {
+    JobKind kind = job->type->kind;
+    if (world->advancing && (kind == JOB_ADVANCES || kind == JOB_RESUMES)) return true;
+    if (kind == JOB_REPLACES && (world->commits.is_dirty || world->commits.is_writing)) return true;
+    return is_request_under_way(world, job);
+}
+
+/* Returns whether more jobs may follow it in this turn. */
+static bool run_job(LiveWorld *world, Job *job) {
+    JobKind kind = job->type->kind;
+    if (!admit(world, job)) {
+        job->finish(job);
+        return true;
+    }
+    if (kind == JOB_ADVANCES) {
+        world->advancing = job;
+        return false;
+    }
+    if (kind == JOB_PAUSES || kind == JOB_REPLACES) stop_advancing(world);
+    if (job->type->run(job, world) == JOB_AGAIN) {
+        job->waits_at = world->now;
+        job_list_push(&world->waiting, job);
+    } else {
+        conclude(world, job);
+    }
+    return kind != JOB_REPLACES;
+}
+
+/* Reads go first, while the state is still what is stored. Each pass has a time limit, so that the world keeps ticking
+ * under any load. */
+static void run_pass(LiveWorld *world, bool wants_reads) {
+    int64_t end = clock_now_nanoseconds() + 20 * MILLISECOND;
+    JobList jobs = job_list_take(&world->waiting);
+    bool goes_on = true;
+    for (Job *job = job_list_pop(&jobs); job; job = job_list_pop(&jobs)) {
+        bool is_read = job->type->kind == JOB_READS;
+        if (goes_on && is_read == wants_reads && !must_wait(world, job)) {
+            goes_on = run_job(world, job) && clock_now_nanoseconds() < end;
+            continue;
+        }
+        /* A stream of changes must not keep the world from ever being free for this one. */
+        if (!wants_reads && job->type->kind == JOB_REPLACES) goes_on = false;
+        job_list_push(&world->waiting, job);
+    }
+}
+
+void run_waiting_jobs(LiveWorld *world) {
+    run_pass(world, true);
+    run_pass(world, false);
+}
+
+void run_advancing_job(LiveWorld *world) {
+    Job *job = world->advancing;
+    if (world->life == WORLD_FOUNDING && atomic_load(&world->worlds->is_stopping)) {
+        reply_shutting_down(&job->reply);
+    } else if (job->type->run(job, world) == JOB_AGAIN) {
+        return;
+    }
+    world->advancing = NULL;
+    if (world->life == WORLD_FOUNDING && job->reply.status != STATUS_OK) drop_state(world, WORLD_DELETED);
+    conclude(world, job);
+}
+
+int64_t next_job_nanoseconds(const LiveWorld *world) {
+    int64_t next = NEVER;
+    for (const Job *job = world->waiting.first; job; job = job->next) {
+        if (must_wait(world, job)) {
+            /* All changes behind it wait too, until the write under way returns. */
+            if (job->type->kind == JOB_REPLACES) break;
+            continue;
+        }
+        bool has_seen_this = world->life == WORLD_READY && moment_compare(job->waits_at, world->now) == 0;
+        next = sooner(next, has_seen_this ? job->retry_nanoseconds : 0);
+    }
+    return next;
+}

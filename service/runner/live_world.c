@@ -1,0 +1,188 @@
+/* The side of a live world that faces other threads: its mailbox, its turns and its view. */
+#include "api/views.h"
+#include "service/base/fields.h"
+#include "service/runner/turn.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Up to here, a job costs less than handing it to another thread and back would. */
+enum { SMALL_WORLD_ENTITIES = 2000, SMALL_WORLD_TICK_NANOSECONDS = 500000 };
+
+static bool is_small_and_at_rest(const LiveWorld *world) {
+    const MusterSummary *summary = &world->view.summary;
+    int64_t entities = (int64_t)summary->agents.active + summary->networked_fx_hosts.active +
+                       summary->local_fx_hosts.active + summary->projectile_count;
+    return world->life == WORLD_READY && !world->commits.is_writing && !world->waiting.first &&
+           entities <= SMALL_WORLD_ENTITIES && world->tick_cost_nanoseconds <= SMALL_WORLD_TICK_NANOSECONDS;
+}
+
+/* Entered with the lock, and with a hold that lasts until the world is idle again. */
+static void run_turn(LiveWorld *world, bool is_guest) {
+    world->turn_state = TURN_RUNNING;
+    world->is_woken = false;
+    job_list_append(&world->waiting, job_list_take(&world->mailbox));
+    pthread_mutex_unlock(&world->lock);
+
+    int64_t next = take_turn(world, is_guest);
+
+    pthread_mutex_lock(&world->lock);
+    if (world->mailbox.first || world->is_woken || atomic_load(&world->has_write_returned)) next = 0;
+    world->turn_state = next == NEVER ? TURN_IDLE : TURN_SCHEDULED;
+    world->takes_guests = next == NEVER && is_small_and_at_rest(world);
+    if (next != NEVER) scheduler_post_at(world->worlds->scheduler, &world->task, next);
+    pthread_mutex_unlock(&world->lock);
+    if (next == NEVER) live_world_release(world);
+}
+
+static void run_scheduled_turn(Task *task) {
+    LiveWorld *world = CONTAINER_OF(task, LiveWorld, task);
+    pthread_mutex_lock(&world->lock);
+    run_turn(world, false);
+}
+
+/* A turn that is running looks at the mailbox when it ends. */
+static void schedule(LiveWorld *world) {
+    if (world->turn_state == TURN_SCHEDULED) scheduler_hasten(world->worlds->scheduler, &world->task);
+    if (world->turn_state != TURN_IDLE) return;
+    world->turn_state = TURN_SCHEDULED;
+    scheduler_post(world->worlds->scheduler, &live_world_hold(world)->task);
+}
+
+void live_world_wake(LiveWorld *world) {
+    pthread_mutex_lock(&world->lock);
+    world->is_woken = true;
+    schedule(world);
+    pthread_mutex_unlock(&world->lock);
+}
+
+void live_world_post(LiveWorld *world, Job *job) {
+    bool reads_disk = job->request_id[0] && world->is_durable;
+    pthread_mutex_lock(&world->lock);
+    job_list_push(&world->mailbox, job);
+    if (world->turn_state == TURN_IDLE && world->takes_guests && job->type->is_light && !reads_disk) {
+        run_turn(live_world_hold(world), true);
+        return;
+    }
+    schedule(world);
+    pthread_mutex_unlock(&world->lock);
+}
+
+LiveWorld *live_world_create(Worlds *worlds, const WorldRecord *record, Store *store, Job *founder) {
+    LiveWorld *world = malloc(sizeof *world);
+    Feed *feed =
+        feed_create(worlds->budget, (size_t)worlds->limits.event_buffer_mib << 20, worlds->limits.retain_epochs);
+    Store *own_store = world && feed && !store ? memory_store_open() : NULL;
+    if (!world || !feed || !(store || own_store)) {
+        feed_destroy(feed);
+        free(world);
+        return NULL;
+    }
+    *world = (LiveWorld){
+        .worlds = worlds,
+        .store = store ? store : own_store,
+        .feed = feed,
+        .key = record->key,
+        .is_durable = store,
+        .holders = 1,
+        .is_listed = !founder,
+        .task.run = run_scheduled_turn,
+        .life = founder ? WORLD_FOUNDING : WORLD_UNLOADED,
+        .record = {.key = record->key, .speed = 1},
+        .advancing = founder,
+    };
+    memcpy(world->id, record->id, sizeof world->id);
+    memcpy(world->record.id, record->id, sizeof world->id);
+    pthread_mutex_init(&world->lock, NULL);
+    return world;
+}
+
+LiveWorld *live_world_hold(LiveWorld *world) {
+    atomic_fetch_add(&world->holders, 1);
+    return world;
+}
+
+void live_world_release(LiveWorld *world) {
+    if (!world || atomic_fetch_sub(&world->holders, 1) > 1) return;
+    Worlds *worlds = world->worlds;
+    drop_state(world, WORLD_STOPPED);
+    world_record_free(&world->record);
+    world_record_free(&world->view.record);
+    json_decref(world->view.follow);
+    feed_destroy(world->feed);
+    if (!world->is_durable) world->store->methods->close(world->store);
+    memory_budget_give_back(worlds->budget, world->charged_bytes);
+    pthread_mutex_destroy(&world->lock);
+    free(world);
+
+    pthread_mutex_lock(&worlds->lock);
+    worlds->unfreed_count--;
+    pthread_cond_broadcast(&worlds->changed);
+    pthread_mutex_unlock(&worlds->lock);
+}
+
+void live_world_publish(LiveWorld *world) {
+    const MusterScenario *scenario = muster_world_scenario(world->state);
+    MusterSummary summary = muster_world_summary(world->state);
+    WorldRecord record;
+    /* Without memory for its description, a view does without it for a while. */
+    if (!world_record_copy(&record, &world->record)) {
+        record = world->record;
+        record.description = record.leader = NULL;
+    }
+    pthread_mutex_lock(&world->lock);
+    WorldView *view = &world->view;
+    world_record_free(&view->record);
+    view->record = record;
+    view->scenario = (MusterScenario){
+        .tick_rate = scenario->tick_rate, .seed = scenario->seed, .size = {scenario->size[0], scenario->size[1]}};
+    view->summary = summary;
+    view->trouble[0] = '\0';
+    pthread_mutex_unlock(&world->lock);
+
+    feed_publish(world->feed, (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
+    atomic_store(&world->is_listed, true);
+}
+
+/* With the lock. */
+static json_t *describe(const LiveWorld *world, const WorldRecord *record, const MusterScenario *scenario,
+                        const MusterSummary *summary) {
+    ApiWorldStatus status = {world->id, record->description, record->epoch, record->running, record->speed};
+    json_t *json = api_json_set(api_view_world(&status, scenario, summary), "durable", json_boolean(world->is_durable));
+    return world->view.follow ? api_json_set(json, "follow", json_deep_copy(world->view.follow)) : json;
+}
+
+json_t *live_world_view(LiveWorld *world) {
+    pthread_mutex_lock(&world->lock);
+    const WorldView *view = &world->view;
+    json_t *json = view->trouble[0] ? json_pack("{ss ss}", "id", world->id, "error", view->trouble)
+                                    : describe(world, &view->record, &view->scenario, &view->summary);
+    pthread_mutex_unlock(&world->lock);
+    return json;
+}
+
+json_t *live_world_describe(LiveWorld *world) {
+    MusterSummary summary = muster_world_summary(world->state);
+    pthread_mutex_lock(&world->lock);
+    json_t *json = describe(world, &world->record, muster_world_scenario(world->state), &summary);
+    pthread_mutex_unlock(&world->lock);
+    return json;
+}
+
+bool live_world_check_health(LiveWorld *world, Reply *reply) {
+    pthread_mutex_lock(&world->lock);
+    bool is_healthy = !world->view.trouble[0];
+    if (!is_healthy) {
+        reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s cannot be loaded: %s", world->id, world->view.trouble);
+    }
+    pthread_mutex_unlock(&world->lock);
+    return is_healthy;
+}
+
+void live_world_show_follow(LiveWorld *world, json_t *follow) {
+    if (!follow) return;
+    pthread_mutex_lock(&world->lock);
+    json_decref(world->view.follow);
+    world->view.follow = follow;
+    pthread_mutex_unlock(&world->lock);
+}

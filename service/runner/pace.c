@@ -1,0 +1,73 @@
+/* Ticks that follow the clock. They need no commit of their own, because the store's high-water mark is kept ahead of
+ * them, and recovery runs up to that mark. */
+#include "service/base/log.h"
+#include "service/runner/turn.h"
+
+#include <math.h>
+
+#define SLICE_NANOSECONDS (5 * MILLISECOND)
+/* A world that is further behind than this slows down, rather than hurry to catch up. */
+#define MOST_LAG_NANOSECONDS (250 * MILLISECOND)
+/* After a crash the world jumps ahead by at most this much of its clock, at a cost of at most half as much work. */
+#define RESERVE_NANOSECONDS (2 * SECOND)
+
+static int64_t tick_interval_nanoseconds(const LiveWorld *world) {
+    return llround(SECOND / (muster_world_scenario(world->state)->tick_rate * world->record.speed));
+}
+
+int32_t ticks_to_reserve(const LiveWorld *world) {
+    int64_t cost = world->tick_cost_nanoseconds > 0 ? world->tick_cost_nanoseconds : 100 * MILLISECOND;
+    int64_t ticks = sooner(RESERVE_NANOSECONDS / tick_interval_nanoseconds(world), RESERVE_NANOSECONDS / 2 / cost);
+    return (int32_t)sooner(ticks > 2 ? ticks : 2, MUSTER_LAST_TICK - world->now.tick);
+}
+
+bool needs_more_ticks(const LiveWorld *world) {
+    return world->life == WORLD_READY && world->record.running &&
+           world->commits.stored_tick - world->now.tick <= ticks_to_reserve(world) / 2;
+}
+
+static void pause_for(LiveWorld *world, const char *reason) {
+    log_line(LOG_ERROR, "world %s is paused at tick %d: %s", world->id, world->now.tick, reason);
+    live_world_set_running(world, false);
+}
+
+void run_due_ticks(LiveWorld *world) {
+    if (!world->record.running) return;
+    int64_t now = clock_now_nanoseconds(), interval = tick_interval_nanoseconds(world);
+    if (world->next_tick_nanoseconds < now - MOST_LAG_NANOSECONDS)
+        world->next_tick_nanoseconds = now - MOST_LAG_NANOSECONDS;
+    world->slice_end_nanoseconds = now + SLICE_NANOSECONDS;
+    int32_t first_tick = world->now.tick;
+    while (world->next_tick_nanoseconds <= now && world->now.tick < world->commits.stored_tick) {
+        MusterError error;
+        if (!live_world_tick(world, &error)) {
+            pause_for(world, error.message);
+            return;
+        }
+        world->next_tick_nanoseconds += interval;
+        if (live_world_should_yield(world)) break;
+    }
+    if (world->now.tick > first_tick) live_world_publish(world);
+    if (world->now.tick == MUSTER_LAST_TICK) pause_for(world, "that is the last tick; reset it");
+}
+
+int64_t next_pace_nanoseconds(const LiveWorld *world) {
+    if (!world->record.running) return NEVER;
+    int64_t next = world->now.tick < world->commits.stored_tick ? world->next_tick_nanoseconds : NEVER;
+    return !world->commits.is_writing && needs_more_ticks(world) ? sooner(next, world->retry_nanoseconds) : next;
+}
+
+void live_world_set_running(LiveWorld *world, bool running) {
+    if (running == world->record.running) return;
+    world->record.running = running;
+    world->commits.is_dirty = true;
+    if (running) world->next_tick_nanoseconds = clock_now_nanoseconds() + tick_interval_nanoseconds(world);
+}
+
+void live_world_set_speed(LiveWorld *world, double speed) {
+    world->record.speed = speed;
+    world->commits.is_dirty = true;
+    int64_t now = clock_now_nanoseconds(),
+            next = sooner(world->next_tick_nanoseconds, now + tick_interval_nanoseconds(world));
+    world->next_tick_nanoseconds = next > now ? next : now;
+}

@@ -1,0 +1,47 @@
+#include "service/runner/playback.h"
+
+#include "service/runner/local_fx.h"
+
+#include <inttypes.h>
+
+static bool check_hashes(Playback *playback, const LiveWorld *world) {
+    const ApiReplay *replay = playback->replay;
+    for (; playback->next_hash < replay->hash_count; playback->next_hash++) {
+        const ApiReplayHash *expected = &replay->hashes[playback->next_hash];
+        if (expected->tick > world->now.tick) break;
+        if (expected->tick < world->now.tick || !playback->checks_hashes) continue;
+        uint64_t hash = live_world_hash(world);
+        if (hash == expected->hash) continue;
+        playback->has_mismatch = true;
+        return muster_fail(&playback->error, MUSTER_INVALID_ARGUMENT, "hashes",
+                           "tick %d has the hash %016" PRIx64 " here, but %016" PRIx64 " was recorded", expected->tick,
+                           hash, expected->hash);
+    }
+    return true;
+}
+
+static bool apply_commands(Playback *playback, LiveWorld *world) {
+    ApiReplay *replay = playback->replay;
+    for (; playback->next_command < replay->command_count; playback->next_command++) {
+        ApiReplayCommand *next = &replay->commands[playback->next_command];
+        if (next->tick > world->now.tick) break;
+        if (playback->leaves_out_local_fx && !strip_local_fx(&next->command)) continue;
+        if (live_world_apply(world, &next->command, NULL, &playback->error)) continue;
+        bool is_out_of_memory = playback->error.status == MUSTER_OUT_OF_MEMORY;
+        if (!playback->checks_hashes && !is_out_of_memory) continue;
+        playback->has_mismatch = !is_out_of_memory;
+        return muster_fail_within(&playback->error, "commands[%d]", playback->next_command);
+    }
+    return true;
+}
+
+PlaybackProgress playback_run(Playback *playback, LiveWorld *world) {
+    for (bool has_ticked = false;; has_ticked = true) {
+        if (!check_hashes(playback, world)) return PLAYBACK_FAILED;
+        bool is_last_tick = world->now.tick >= playback->replay->final_tick;
+        if (has_ticked && !is_last_tick && live_world_should_yield(world)) return PLAYBACK_AGAIN;
+        if (!apply_commands(playback, world)) return PLAYBACK_FAILED;
+        if (is_last_tick) return PLAYBACK_DONE;
+        if (!live_world_tick(world, &playback->error)) return PLAYBACK_FAILED;
+    }
+}

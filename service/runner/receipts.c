@@ -1,0 +1,68 @@
+/* Applying a request once, however often it is sent. Its receipt is committed together with what it did. */
+#include "service/runner/turn.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+bool is_request_under_way(const LiveWorld *world, const Job *job) {
+    if (!job->request_id[0]) return false;
+    if (world->advancing && strcmp(world->advancing->request_id, job->request_id) == 0) return true;
+    const Receipts *gathered = &world->commits.gathering.receipts;
+    for (int32_t i = 0; i < gathered->count; i++) {
+        if (strcmp(gathered->items[i].id, job->request_id) == 0) return true;
+    }
+    return false;
+}
+
+static bool answer(Job *job, const Receipt *receipt) {
+    if (receipt->fingerprint != job->fingerprint) {
+        reply_fail(&job->reply, STATUS_INVALID_ARGUMENT, "requestId",
+                   "was used for a different request; give each request an id of its own");
+    } else if (receipt->kind == RECEIPT_STEP_PROGRESS) {
+        job->progress = blob_hold(receipt->reply);
+        return false;
+    } else if (!receipt->reply) {
+        reply_fail(&job->reply, STATUS_ABORTED, "requestId",
+                   "names a step that was applied, but only the latest step's reply is kept; read the world instead");
+    } else {
+        api_buffer_append(&job->reply.body, receipt->reply->bytes, receipt->reply->size);
+    }
+    return true;
+}
+
+bool answer_from_receipt(LiveWorld *world, Job *job) {
+    if (!job->request_id[0]) return false;
+    Receipt receipt;
+    MusterError error;
+    if (!world->store->methods->read_receipt(world->store, world->key, job->request_id, &receipt, &error)) {
+        reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
+        return true;
+    }
+    bool is_answered =
+        receipt.id[0] && time(NULL) - receipt.unix_seconds <= RECEIPT_LIFE_SECONDS && answer(job, &receipt);
+    blob_release(receipt.reply);
+    return is_answered;
+}
+
+static void gather_receipt(LiveWorld *world, const Job *job, ReceiptKind kind, Blob *content) {
+    Receipt receipt = {.fingerprint = job->fingerprint, .kind = kind, .unix_seconds = time(NULL), .reply = content};
+    memcpy(receipt.id, job->request_id, sizeof receipt.id);
+    world->commits.is_dirty = true;
+    if (content && ARRAY_PUSH(&world->commits.gathering.receipts, receipt)) return;
+    blob_release(content);
+    live_world_abort(world);
+}
+
+void write_receipt(LiveWorld *world, const Job *job) {
+    if (!job->request_id[0]) return;
+    gather_receipt(world, job, job->type->receipt_kind, blob_copy(job->reply.body.bytes, job->reply.body.size));
+}
+
+void live_world_note_progress(LiveWorld *world, const Job *job, json_t *progress) {
+    char *text = job->request_id[0] ? api_json_dump(progress, API_JSON_COMPACT) : NULL;
+    if (job->request_id[0])
+        gather_receipt(world, job, RECEIPT_STEP_PROGRESS, text ? blob_copy(text, strlen(text)) : NULL);
+    free(text);
+    json_decref(progress);
+}

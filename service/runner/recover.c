@@ -1,0 +1,112 @@
+/* Making a world's state from the store: at the start, after a commit that failed, and after a spoiled tick. */
+#include "service/base/log.h"
+#include "service/runner/rewind.h"
+#include "service/runner/turn.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define LOAD_RETRY_NANOSECONDS (5 * SECOND)
+
+void mark_broken(LiveWorld *world, const char *reason) {
+    log_line(LOG_ERROR, "world %s cannot be loaded: %s", world->id, reason);
+    pthread_mutex_lock(&world->lock);
+    snprintf(world->view.trouble, sizeof world->view.trouble, "%s", reason);
+    mend_text(world->view.trouble);
+    pthread_mutex_unlock(&world->lock);
+    world->retry_nanoseconds = clock_now_nanoseconds() + LOAD_RETRY_NANOSECONDS;
+    drop_state(world, WORLD_BROKEN);
+}
+
+static bool read_record(LiveWorld *world, MusterError *error) {
+    WorldRecords records = {0};
+    EpochRecords epochs = {0};
+    const StoreMethods *methods = world->store->methods;
+    bool ok =
+        methods->read_worlds(world->store, world->key, &records, error) &&
+        methods->read_epochs(world->store, world->key, &epochs, error) &&
+        (records.count == 1 || muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "it is no longer in the store"));
+    if (ok) {
+        world_record_free(&world->record);
+        world->record = records.items[--records.count];
+        for (int32_t i = 0; i < epochs.count; i++) feed_publish(world->feed, epochs.items[i]);
+    }
+    world_records_free(&records);
+    free(epochs.items);
+    return ok;
+}
+
+/* Checks the hash of this tick against the stored one, or records it if the crash came before it was stored. */
+static bool check_hash(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
+    if (rewind->at.tick % muster_world_scenario(rewind->state)->hash_every_ticks != 0) return true;
+    HashRecord made = {rewind->at.epoch, rewind->at.tick, muster_world_hash(rewind->state)};
+    HashRecords stored = {0};
+    bool ok = world->store->methods->read_hashes(world->store, world->key, rewind->at, 1, &stored, &rewind->error);
+    if (stored.count == 1 && stored.items[0].tick == made.tick) {
+        *has_diverged |= stored.items[0].hash != made.hash;
+    } else if (ok) {
+        ok = ARRAY_PUSH(&world->commits.gathering.hashes, made) || muster_fail_memory(&rewind->error);
+    }
+    free(stored.items);
+    return ok;
+}
+
+static bool run_to_mark(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
+    int32_t mark = world->record.tick;
+    if (!rewind_open(rewind, world, world->record.epoch, mark, REWIND_TO_RESUME)) return false;
+    int64_t start = clock_now_nanoseconds();
+    while (rewind->at.tick < mark) {
+        if (!rewind_step(rewind, mark + 1) || !check_hash(world, rewind, has_diverged)) return false;
+    }
+    if (!rewind_finish_tick(rewind)) return false;
+    world->backlog = (Backlog){.checkpoint_at = rewind->start.at, .work_nanoseconds = clock_now_nanoseconds() - start};
+    return true;
+}
+
+/* Clients have seen these ticks turn out differently, so the world goes on in a new epoch, which tells them. */
+static bool break_with_the_past(LiveWorld *world, MusterError *error) {
+    log_line(LOG_WARNING, "world %s was stored under other rules, or differs from its hashes: it goes on in epoch %d",
+             world->id, world->now.epoch + 1);
+    feed_publish(world->feed, (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
+    MusterWorld *state = world->state;
+    world->state = NULL;
+    if (!live_world_begin_from(world, state, error)) return false;
+    world->commits.gathering.keep_from = world->now;
+    return true;
+}
+
+/* From here on the journal is by this release's rules, and its checkpoint must say so. */
+static bool adopt_checkpoint(LiveWorld *world, MusterError *error) {
+    Blob *bytes = save_checkpoint(world->state, error);
+    if (bytes) gather_checkpoint(world, CHECKPOINT_SNAPSHOT, bytes);
+    return bytes;
+}
+
+static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
+    world->state = rewind->state;
+    rewind->state = NULL;
+    world->now = rewind->at;
+    world->has_late_commands = rewind->has_late_commands;
+    world->commits.stored_tick = world->now.tick;
+    world->next_tick_nanoseconds = clock_now_nanoseconds();
+    world->retry_nanoseconds = 0;
+    feed_skip_to(world->feed, world->now.epoch, world->now.tick);
+
+    bool has_other_rules = rewind->start.rules_version != MUSTER_RULES_VERSION;
+    bool has_tail = moment_compare(rewind->start.at, rewind->at) != 0;
+    if (has_diverged || (has_other_rules && has_tail)) return break_with_the_past(world, &rewind->error);
+    if (has_other_rules) return adopt_checkpoint(world, &rewind->error);
+    world->life = WORLD_READY;
+    live_world_publish(world);
+    return true;
+}
+
+void recover(LiveWorld *world) {
+    Rewind rewind = {0};
+    bool has_diverged = false;
+    if (!read_record(world, &rewind.error) || !run_to_mark(world, &rewind, &has_diverged) ||
+        !resume(world, &rewind, has_diverged)) {
+        mark_broken(world, rewind.error.message);
+    }
+    rewind_close(&rewind);
+}

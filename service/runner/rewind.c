@@ -1,0 +1,177 @@
+#include "service/runner/rewind.h"
+
+#include "api/decode.h"
+#include "service/base/log.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { JOURNAL_PAGE_ENTRIES = 128 };
+
+uint8_t *checkpoint_read(const LiveWorld *source, Moment at, size_t *size, MusterError *error) {
+    Blob *blob = NULL;
+    if (!source->store->methods->read_checkpoint_bytes(source->store, source->key, at, &blob, error)) return NULL;
+    uint8_t *bytes = blob ? blob_expand(blob, size) : NULL;
+    if (!bytes) {
+        muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "the checkpoint of tick %d is %s", at.tick,
+                    blob ? "damaged" : "gone");
+    }
+    blob_release(blob);
+    return bytes;
+}
+
+bool checkpoint_decode_scenario(const uint8_t *bytes, size_t size, MusterScenario *scenario, MusterError *error) {
+    json_t *json = api_json_parse(bytes, size, (ApiJsonLimits){.max_values = INT64_MAX}, error);
+    bool ok = json && api_decode(&muster_scenario_schema, json, scenario, NULL, error);
+    json_decref(json);
+    return ok;
+}
+
+static MusterWorld *load(const LiveWorld *source, const Checkpoint *checkpoint, MusterError *error) {
+    const MusterRuntime *runtime = &source->worlds->runtime;
+    size_t size = 0;
+    uint8_t *bytes = checkpoint_read(source, checkpoint->at, &size, error);
+    MusterWorld *state = NULL;
+    MusterScenario scenario;
+    if (bytes && checkpoint->kind == CHECKPOINT_SNAPSHOT) {
+        state = muster_world_load(bytes, size, runtime, error);
+    } else if (bytes && checkpoint_decode_scenario(bytes, size, &scenario, error)) {
+        state = muster_world_create(&scenario, runtime, error);
+        muster_value_free(&muster_scenario_schema, &scenario);
+    }
+    free(bytes);
+    return state;
+}
+
+static bool is_usable(const Checkpoint *checkpoint, int32_t epoch, RewindGoal goal) {
+    return checkpoint->at.epoch == epoch &&
+           (goal == REWIND_TO_RESUME || checkpoint->rules_version == MUSTER_RULES_VERSION);
+}
+
+static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t epoch, int32_t tick, RewindGoal goal) {
+    muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "", "it has no checkpoint");
+    for (int32_t i = checkpoints->count - 1; i >= 0 && !rewind->state; i--) {
+        const Checkpoint *checkpoint = &checkpoints->items[i];
+        if (!is_usable(checkpoint, epoch, goal)) continue;
+        int32_t serves_from = checkpoint->at.tick + (goal == REWIND_TO_STATE && checkpoint->has_late_commands);
+        if (serves_from > tick) {
+            rewind->earliest_tick = serves_from;
+            continue;
+        }
+        rewind->start = *checkpoint;
+        rewind->state = load(rewind->source, checkpoint, &rewind->error);
+        if (rewind->state || rewind->error.status == MUSTER_OUT_OF_MEMORY) return;
+        log_line(LOG_WARNING, "world %s: %s; trying the checkpoint before", rewind->source->id, rewind->error.message);
+    }
+    rewind->is_gone = true;
+}
+
+bool rewind_open(Rewind *rewind, LiveWorld *source, int32_t epoch, int32_t tick, RewindGoal goal) {
+    *rewind = (Rewind){.source = live_world_hold(source), .horizon_tick = -1, .earliest_tick = -1};
+    Checkpoints checkpoints = {0};
+    if (source->store->methods->read_checkpoints(source->store, source->key, &checkpoints, &rewind->error)) {
+        load_best(rewind, &checkpoints, epoch, tick, goal);
+    }
+    free(checkpoints.items);
+    rewind->at = rewind->start.at;
+    rewind->has_late_commands = rewind->start.has_late_commands;
+    return rewind->state;
+}
+
+void rewind_close(Rewind *rewind) {
+    if (rewind->state) muster_world_destroy(rewind->state);
+    journal_free(&rewind->ahead);
+    live_world_release(rewind->source);
+    *rewind = (Rewind){0};
+}
+
+bool journal_read_all(const LiveWorld *source, Moment after, int32_t limit, Journal *journal, MusterError *error) {
+    for (int32_t count = -1; journal->count > count && journal->count < limit;) {
+        count = journal->count;
+        int32_t page = limit - count < JOURNAL_PAGE_ENTRIES ? limit - count : JOURNAL_PAGE_ENTRIES;
+        Moment from = count > 0 ? journal->items[count - 1].at : after;
+        if (!source->store->methods->read_journal(source->store, source->key, from, page, journal, error)) return false;
+    }
+    return true;
+}
+
+bool journal_is_retained(const LiveWorld *source, Moment after, bool *is_retained, MusterError *error) {
+    Checkpoints checkpoints = {0};
+    bool ok = source->store->methods->read_checkpoints(source->store, source->key, &checkpoints, error);
+    *is_retained = checkpoints.count > 0 && moment_compare(checkpoints.items[0].at, after) <= 0;
+    free(checkpoints.items);
+    return ok;
+}
+
+static bool read_ahead(Rewind *rewind, int32_t known_tick) {
+    LiveWorld *source = rewind->source;
+    journal_clear(&rewind->ahead);
+    rewind->next_entry = 0;
+    bool is_retained = false;
+    if (!source->store->methods->read_journal(source->store, source->key, rewind->at, JOURNAL_PAGE_ENTRIES,
+                                              &rewind->ahead, &rewind->error) ||
+        !journal_is_retained(source, rewind->at, &is_retained, &rewind->error)) {
+        return false;
+    }
+    rewind->horizon_tick = rewind->ahead.count < JOURNAL_PAGE_ENTRIES ? known_tick : -1;
+    rewind->is_gone = !is_retained;
+    return is_retained || muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "", "its journal has been dropped");
+}
+
+static bool apply_commands(Rewind *rewind, int32_t known_tick) {
+    for (;;) {
+        if (rewind->next_entry == rewind->ahead.count) {
+            if (rewind->at.tick < rewind->horizon_tick) return true;
+            if (!read_ahead(rewind, known_tick)) return false;
+            continue;
+        }
+        const JournalEntry *entry = &rewind->ahead.items[rewind->next_entry];
+        if (entry->at.sequence != rewind->at.sequence + 1 || entry->at.tick < rewind->at.tick) {
+            return muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "",
+                               "its journal is damaged after command %" PRId64, rewind->at.sequence);
+        }
+        if (entry->at.tick > rewind->at.tick) return true;
+        rewind->events = NULL;
+        /* Other rules may refuse what the rules of its day took. */
+        bool is_applied = muster_world_apply(rewind->state, &entry->command, NULL, &rewind->error);
+        bool is_excused = !is_applied && rewind->start.rules_version != MUSTER_RULES_VERSION &&
+                          rewind->error.status != MUSTER_OUT_OF_MEMORY;
+        if (!is_applied && !is_excused) return false;
+        rewind->at.sequence++;
+        rewind->next_entry++;
+        rewind->has_late_commands = true;
+    }
+}
+
+bool rewind_step(Rewind *rewind, int32_t known_tick) {
+    if (!apply_commands(rewind, known_tick)) return false;
+    rewind->events = muster_world_step(rewind->state, &rewind->error);
+    if (!rewind->events) return false;
+    rewind->at.tick++;
+    rewind->has_late_commands = false;
+    return true;
+}
+
+bool rewind_run(Rewind *rewind, int32_t tick) {
+    while (rewind->at.tick < tick) {
+        if (atomic_load(&rewind->source->worlds->is_stopping)) {
+            return muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "", "the server is shutting down");
+        }
+        if (!rewind_step(rewind, tick)) return false;
+    }
+    return true;
+}
+
+bool rewind_finish_tick(Rewind *rewind) {
+    return apply_commands(rewind, rewind->at.tick + 1);
+}
+
+bool rewind_explain(const Rewind *rewind, const char *field, Reply *reply) {
+    if (rewind->error.status == MUSTER_OUT_OF_MEMORY) return reply_refusal(reply, &rewind->error);
+    if (!rewind->is_gone) return reply_fail(reply, STATUS_UNAVAILABLE, "", "%s", rewind->error.message);
+    if (rewind->earliest_tick < 0) {
+        return reply_fail(reply, STATUS_FAILED_PRECONDITION, field, "is no longer retained; ask for a later one");
+    }
+    return reply_fail(reply, STATUS_FAILED_PRECONDITION, field, "is no longer retained; ask for tick %d or later",
+                      rewind->earliest_tick);
+}

@@ -1,0 +1,65 @@
+/* One turn of a world. It never waits: what it cannot finish is left to a later turn. */
+#include "service/runner/turn.h"
+
+/* How long a job may advance before reads and other worlds have their turn. A commit costs a durable world about a
+ * millisecond, so its slices are longer. */
+#define GUEST_SLICE_NANOSECONDS MILLISECOND
+#define SLICE_NANOSECONDS (10 * MILLISECOND)
+#define DURABLE_SLICE_NANOSECONDS (50 * MILLISECOND)
+
+static bool should_load(const LiveWorld *world) {
+    if (atomic_load(&world->worlds->is_stopping)) return false;
+    if (world->life == WORLD_BROKEN) return world->waiting.first && clock_now_nanoseconds() >= world->retry_nanoseconds;
+    return world->life == WORLD_UNLOADED;
+}
+
+static void begin_slice(LiveWorld *world, bool is_guest) {
+    int64_t length = world->is_durable ? DURABLE_SLICE_NANOSECONDS : SLICE_NANOSECONDS;
+    world->slice_end_nanoseconds = clock_now_nanoseconds() + (is_guest ? GUEST_SLICE_NANOSECONDS : length);
+}
+
+bool live_world_should_yield(const LiveWorld *world) {
+    if (clock_now_nanoseconds() >= world->slice_end_nanoseconds) return true;
+    return world->life == WORLD_READY && (is_checkpoint_due(world) || feed_is_staging_much(world->feed));
+}
+
+static int64_t next_turn_nanoseconds(const LiveWorld *world) {
+    if (!is_settled(world)) return world->life == WORLD_FOUNDING && world->advancing ? 0 : NEVER;
+    if (world->advancing || should_load(world)) return 0;
+    if (world->life != WORLD_READY) return next_job_nanoseconds(world);
+    return is_checkpoint_due(world) ? 0 : sooner(next_job_nanoseconds(world), next_pace_nanoseconds(world));
+}
+
+int64_t take_turn(LiveWorld *world, bool is_guest) {
+    finish_commit(world);
+    if (is_settled(world) && should_load(world)) recover(world);
+    if (is_settled(world) && world->life == WORLD_READY && !is_guest) {
+        run_due_ticks(world);
+        if (is_settled(world) && is_checkpoint_due(world)) start_checkpoint(world);
+    }
+
+    bool may_advance = is_settled(world) || world->life == WORLD_FOUNDING;
+    if (is_settled(world) && world->life != WORLD_FOUNDING) run_waiting_jobs(world);
+    if (may_advance && world->advancing) {
+        begin_slice(world, is_guest);
+        run_advancing_job(world);
+    }
+
+    start_commit(world);
+    finish_commit(world); /* A store in memory has answered already. */
+    return next_turn_nanoseconds(world);
+}
+
+void live_world_stop(LiveWorld *world) {
+    world->is_stopping = true;
+    bool has_news = moment_compare(world->now, world->backlog.checkpoint_at) != 0;
+    if (world->life != WORLD_READY || !world->is_durable || !(has_news || world->record.running)) {
+        drop_state(world, WORLD_STOPPED);
+        return;
+    }
+    /* The next start then needs neither the journal nor this release's rules. Without it, nothing is lost. */
+    MusterError error;
+    Blob *bytes = has_news ? save_checkpoint(world->state, &error) : NULL;
+    if (bytes) gather_checkpoint(world, CHECKPOINT_SNAPSHOT, bytes);
+    world->commits.is_dirty = true;
+}

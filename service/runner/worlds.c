@@ -1,0 +1,212 @@
+#include "service/runner/worlds.h"
+
+#include "service/base/fields.h"
+#include "service/runner/turn.h"
+
+#include <semaphore.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The index of the first world whose id is not below `id`. */
+static int32_t place_of(const LiveWorlds *list, const char *id) {
+    int32_t low = 0, high = list->count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (strcmp(list->items[middle]->id, id) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static LiveWorld *look_up(const LiveWorlds *list, const char *id) {
+    int32_t index = place_of(list, id);
+    return index < list->count && strcmp(list->items[index]->id, id) == 0 ? list->items[index] : NULL;
+}
+
+static LiveWorld *add(Worlds *worlds, const WorldRecord *record, Store *store, Job *founder) {
+    LiveWorlds *list = &worlds->by_id;
+    LiveWorld *world = ARRAY_RESERVE(list, 1) ? live_world_create(worlds, record, store, founder) : NULL;
+    if (!world) return NULL;
+    int32_t index = place_of(list, world->id);
+    memmove(&list->items[index + 1], &list->items[index], (size_t)(list->count++ - index) * sizeof(LiveWorld *));
+    list->items[index] = world;
+    worlds->unfreed_count++;
+    return world;
+}
+
+typedef struct {
+    Job job;
+    sem_t *finished;
+} Errand;
+
+static void finish_errand(Job *job) {
+    reply_free(&job->reply);
+    sem_post(CONTAINER_OF(job, Errand, job)->finished);
+}
+
+/* A bounded number at a time, so that this needs no memory even when the server has run out. */
+static void visit_all(Worlds *worlds, const JobType *type) {
+    enum { GROUP_SIZE = 64 };
+    char after_id[WORLD_ID_SIZE] = "";
+    sem_t finished;
+    sem_init(&finished, 0, 0);
+    for (int32_t count = GROUP_SIZE; count == GROUP_SIZE;) {
+        LiveWorld *group[GROUP_SIZE];
+        Errand errands[GROUP_SIZE];
+        count = 0;
+        pthread_mutex_lock(&worlds->lock);
+        for (int32_t i = place_of(&worlds->by_id, after_id); i < worlds->by_id.count && count < GROUP_SIZE; i++) {
+            if (strcmp(worlds->by_id.items[i]->id, after_id) > 0)
+                group[count++] = live_world_hold(worlds->by_id.items[i]);
+        }
+        pthread_mutex_unlock(&worlds->lock);
+        for (int32_t i = 0; i < count; i++) {
+            errands[i] = (Errand){.job = {.type = type, .finish = finish_errand}, .finished = &finished};
+            memcpy(after_id, group[i]->id, sizeof after_id);
+            live_world_post(group[i], &errands[i].job);
+            live_world_release(group[i]);
+        }
+        for (int32_t left = count; left > 0;) left -= sem_wait(&finished) == 0;
+    }
+    sem_destroy(&finished);
+}
+
+static JobProgress do_nothing(Job *job, LiveWorld *world) {
+    (void)job;
+    (void)world;
+    return JOB_DONE;
+}
+
+bool worlds_open(Worlds *worlds, MusterError *error) {
+    pthread_mutex_init(&worlds->lock, NULL);
+    pthread_cond_init(&worlds->changed, NULL);
+    WorldRecords records = {0};
+    bool ok = !worlds->store || worlds->store->methods->read_worlds(worlds->store, 0, &records, error);
+    for (int32_t i = 0; ok && i < records.count; i++) {
+        ok = add(worlds, &records.items[i], worlds->store, NULL) || muster_fail_memory(error);
+    }
+    world_records_free(&records);
+    /* A world loads itself before its first job. */
+    static const JobType wake = {.kind = JOB_READS, .run = do_nothing};
+    if (ok) visit_all(worlds, &wake);
+    return ok;
+}
+
+static JobProgress stop_world(Job *job, LiveWorld *world) {
+    (void)job;
+    live_world_stop(world);
+    return JOB_DONE;
+}
+
+void worlds_stop(Worlds *worlds) {
+    static const JobType stop = {.kind = JOB_REPLACES, .needs_no_state = true, .run = stop_world};
+    atomic_store(&worlds->is_stopping, true);
+    visit_all(worlds, &stop);
+}
+
+void worlds_close(Worlds *worlds) {
+    live_worlds_release(&worlds->by_id);
+    pthread_mutex_lock(&worlds->lock);
+    while (worlds->unfreed_count > 0) pthread_cond_wait(&worlds->changed, &worlds->lock);
+    pthread_mutex_unlock(&worlds->lock);
+    pthread_cond_destroy(&worlds->changed);
+    pthread_mutex_destroy(&worlds->lock);
+}
+
+LiveWorld *worlds_find(Worlds *worlds, const char *id) {
+    pthread_mutex_lock(&worlds->lock);
+    LiveWorld *world = look_up(&worlds->by_id, id);
+    world = world && atomic_load(&world->is_listed) ? live_world_hold(world) : NULL;
+    pthread_mutex_unlock(&worlds->lock);
+    return world;
+}
+
+bool worlds_list(Worlds *worlds, const char *after_id, int32_t limit, LiveWorlds *found) {
+    pthread_mutex_lock(&worlds->lock);
+    const LiveWorlds *all = &worlds->by_id;
+    bool ok = ARRAY_RESERVE(found, limit < all->count ? limit : all->count);
+    for (int32_t i = place_of(all, after_id); ok && limit > 0 && i < all->count; i++) {
+        if (strcmp(all->items[i]->id, after_id) == 0 || !atomic_load(&all->items[i]->is_listed)) continue;
+        found->items[found->count++] = live_world_hold(all->items[i]);
+        limit--;
+    }
+    pthread_mutex_unlock(&worlds->lock);
+    return ok;
+}
+
+void live_worlds_release(LiveWorlds *list) {
+    for (int32_t i = 0; i < list->count; i++) live_world_release(list->items[i]);
+    free(list->items);
+    *list = (LiveWorlds){0};
+}
+
+static LiveWorld *add_new(Worlds *worlds, const char *id, bool durable, Job *job) {
+    if (atomic_load(&worlds->is_stopping)) {
+        reply_shutting_down(&job->reply);
+        return NULL;
+    }
+    if (worlds->by_id.count >= worlds->limits.max_worlds) {
+        reply_fail(&job->reply, STATUS_EXHAUSTED, "", "the server has its limit of %d worlds; delete one, or raise %s",
+                   worlds->limits.max_worlds, "--max-worlds");
+        return NULL;
+    }
+    WorldRecord record = {.speed = 1};
+    snprintf(record.id, sizeof record.id, "%s", id);
+    randombytes_buf(&record.key, sizeof record.key);
+    record.key = (record.key & INT64_MAX) | 1;
+    LiveWorld *world = add(worlds, &record, durable ? worlds->store : NULL, job);
+    if (!world) reply_no_memory(&job->reply);
+    return world;
+}
+
+void worlds_found(Worlds *worlds, const char *id, bool durable, Job *job) {
+    pthread_mutex_lock(&worlds->lock);
+    LiveWorld *taken = look_up(&worlds->by_id, id);
+    LiveWorld *world = taken ? taken : add_new(worlds, id, durable, job);
+    if (world) live_world_hold(world);
+    pthread_mutex_unlock(&worlds->lock);
+    if (!world) {
+        job->finish(job);
+        return;
+    }
+    if (taken) {
+        live_world_post(world, job);
+    } else {
+        live_world_wake(world);
+    }
+    live_world_release(world);
+}
+
+void worlds_forget(Worlds *worlds, LiveWorld *world) {
+    pthread_mutex_lock(&worlds->lock);
+    ARRAY_REMOVE(&worlds->by_id, place_of(&worlds->by_id, world->id), 1);
+    pthread_mutex_unlock(&worlds->lock);
+    live_world_release(world);
+}
+
+static bool limit(int32_t *value, int32_t most, const char *field, const char *flag, MusterError *error) {
+    if (*value == MUSTER_UNSET) *value = most;
+    return *value <= most ||
+           muster_fail(error, MUSTER_LIMIT_EXCEEDED, field,
+                       "is %d, above this server's limit of %d; lower it, or raise %s", *value, most, flag);
+}
+
+bool world_limits_apply(const WorldLimits *limits, MusterScenario *scenario, MusterError *error) {
+    return limit(&scenario->max_agents, limits->max_agents, "maxAgents", "--max-agents", error) &&
+           limit(&scenario->max_fx_hosts, limits->max_fx_hosts, "maxFxHosts", "--max-fx-hosts", error) &&
+           limit(&scenario->max_projectiles, limits->max_projectiles, "maxProjectiles", "--max-projectiles", error);
+}
+
+MusterWorld *worlds_load_snapshot(const Worlds *worlds, const void *bytes, size_t size, MusterError *error) {
+    MusterWorld *state = muster_world_load(bytes, size, &worlds->runtime, error);
+    if (!state) return NULL;
+    MusterScenario limits = *muster_world_scenario(state);
+    if (world_limits_apply(&worlds->limits, &limits, error)) return state;
+    muster_world_destroy(state);
+    return NULL;
+}

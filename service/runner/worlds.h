@@ -1,0 +1,60 @@
+/* All the worlds of a server, by id, and what they share. */
+#pragma once
+
+#include "muster/world.h"
+#include "service/runner/job.h"
+#include "service/runner/scheduler.h"
+#include "service/support/memory_budget.h"
+
+#include <pthread.h>
+
+typedef struct {
+    int32_t max_worlds, max_agents, max_fx_hosts, max_projectiles;
+    int32_t checkpoint_ticks;
+    int32_t retain_mib, retain_memory_mib, retain_epochs;
+    int32_t event_buffer_mib;
+} WorldLimits;
+
+typedef ARRAY(LiveWorld *) LiveWorlds;
+
+/* Fill in the first six members, and call worlds_open. */
+typedef struct {
+    Scheduler *scheduler;
+    Scheduler *history_scheduler; /* For making the past again, which may take seconds and must hold up no world. */
+    MusterRuntime runtime;
+    MemoryBudget *budget;
+    Store *store; /* NULL when no world is durable. */
+    WorldLimits limits;
+
+    atomic_bool is_stopping;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    LiveWorlds by_id;
+    int32_t unfreed_count; /* Deleted worlds that someone still holds count too. */
+} Worlds;
+
+/* Loads the stored worlds side by side, and returns when each is ready or known to be broken. */
+bool worlds_open(Worlds *worlds, MusterError *error);
+/* Stops all worlds and checkpoints them. From then on their jobs fail. */
+void worlds_stop(Worlds *worlds);
+/* Waits until nobody holds a world. */
+void worlds_close(Worlds *worlds);
+
+/* Held for the caller. NULL when there is none. */
+LiveWorld *worlds_find(Worlds *worlds, const char *id);
+/* Appends up to `limit` worlds whose ids come after `after_id`. Let go of them with live_worlds_release. */
+bool worlds_list(Worlds *worlds, const char *after_id, int32_t limit, LiveWorlds *found);
+void live_worlds_release(LiveWorlds *list);
+
+/* Makes an empty world for `job`, of kind JOB_FOUNDS, to fill. If the id is taken the job fails, unless it is a retry
+ * of the request that took it. */
+void worlds_found(Worlds *worlds, const char *id, bool durable, Job *job);
+
+/* Fills in the limits that a scenario leaves open, and refuses those above the server's. */
+bool world_limits_apply(const WorldLimits *limits, MusterScenario *scenario, MusterError *error);
+
+/* A state from a snapshot, if its limits are within the server's. NULL on failure. */
+MusterWorld *worlds_load_snapshot(const Worlds *worlds, const void *bytes, size_t size, MusterError *error);
+
+/* For a world itself, when it is deleted or fails to be founded. */
+void worlds_forget(Worlds *worlds, LiveWorld *world);

@@ -1,0 +1,42 @@
+/* A subscriber's way through a world's events, and the Server-Sent Events that it makes of them. Live ticks and ticks
+ * that were made again go through the same code, so they give the same bytes. */
+#pragma once
+
+#include "api/event_filter.h"
+#include "muster/world.h"
+#include "service/stream/event_id.h"
+#include "service/stream/text_cache.h"
+
+/* Visits the events of one tick that pass a filter. Set `filter`, `event.events` and `next_index`. */
+typedef struct {
+    const ApiEventFilter *filter;
+    EventRef event;
+    int64_t next_index;
+    int32_t span;
+    int64_t span_start;
+} EventWalk;
+
+bool event_walk_next(EventWalk *walk);
+
+typedef struct {
+    const ApiEventFilter *filter;
+    bool is_batched;
+    EventPlace place;
+    bool owes_state; /* The FX hosts after `place.index` are yet to be announced. */
+    bool is_in_batch;
+} Cursor;
+
+/* Each writes until it is done or `out` holds `limit` bytes, and is then called again. */
+
+/* The events of the cursor's tick or a later one. `cache` may be NULL. */
+void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out, size_t limit);
+/* A REFRESH for each active host of the state just before the cursor's tick. */
+void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit);
+
+void cursor_end_state(Cursor *cursor, ApiBuffer *out);
+void cursor_skip_past(Cursor *cursor, int32_t tick);
+/* Tells that the ticks up to this one are lost, and moves past them. An unknown tick is -1. */
+void cursor_write_gap(Cursor *cursor, int32_t until_tick, ApiBuffer *out);
+/* A message of the stream's own. `members` is what follows `type` in its JSON, and starts with a comma. */
+void cursor_write_notice(Cursor *cursor, const char *type, EventMark mark, ApiBuffer *out, const char *members, ...)
+    __attribute__((format(printf, 5, 6)));

@@ -1,0 +1,18 @@
+/* One open event stream: it reads the feed while it keeps up, and history when it does not. */
+#pragma once
+
+#include "service/http/exchange.h"
+#include "service/stream/history.h"
+
+typedef struct {
+    ApiEventFilter filter;
+    bool batch, initial_state;
+    int32_t epoch, from_tick, to_tick; /* Each may be MUSTER_UNSET. */
+    char *last_event_id;
+} StreamQuery;
+
+extern const MusterSchema stream_query_schema;
+
+/* Answers the exchange with a stream, or returns false with another answer in `reply`. It takes the filter
+ * out of `query`. */
+bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, Exchange *exchange, Reply *reply);
