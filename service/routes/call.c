@@ -1,0 +1,97 @@
+#include "service/routes/call.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <xxhash.h>
+
+void call_finish(Call *call) {
+    exchange_reply(call->exchange, &call->job.reply);
+}
+
+static void finish_job(Job *job) {
+    call_finish(call_of(job));
+}
+
+static Job *last_job(Call *call, const JobType *type) {
+    call->job.type = type;
+    call->job.finish = finish_job;
+    memcpy(call->job.request_id, call->request_id, sizeof call->request_id);
+    return &call->job;
+}
+
+void call_run(Call *call, const JobType *type) {
+    live_world_post(call->world, last_job(call, type));
+}
+
+static void run_next_step(Task *task) {
+    Call *call = CONTAINER_OF(task, Call, task);
+    call->next_step(call);
+}
+
+void call_later(Call *call, Scheduler *scheduler, CallStep *step) {
+    call->next_step = step;
+    call->task.run = run_next_step;
+    scheduler_post(scheduler, &call->task);
+}
+
+static void go_on(Job *job) {
+    Call *call = call_of(job);
+    if (job->reply.status == STATUS_OK && job->reply.body.size == 0) {
+        call->next_step(call);
+    } else {
+        call_finish(call);
+    }
+}
+
+void call_run_then(Call *call, const JobType *type, CallStep *then) {
+    call->job.type = type;
+    call->job.finish = go_on;
+    call->next_step = then;
+    live_world_post(call->world, &call->job);
+}
+
+/* A retry must come to the same id, where it finds the receipt of its first try. */
+static void generate_id(const Call *call, char id[WORLD_ID_SIZE]) {
+    uint64_t number = XXH3_64bits_withSeed(call->request_id, strlen(call->request_id),
+                                           XXH3_64bits(call->world_id, strlen(call->world_id)));
+    if (!call->request_id[0]) randombytes_buf(&number, sizeof number);
+    snprintf(id, WORLD_ID_SIZE, "w-%016" PRIx64, number);
+}
+
+void call_found(Call *call, const char *id, bool durable, const JobType *type) {
+    char generated[WORLD_ID_SIZE];
+    if (!id) generate_id(call, generated);
+    worlds_found(&call->service->worlds, id ? id : generated, durable, last_job(call, type));
+}
+
+JobProgress call_answer(Call *call, json_t *json) {
+    reply_json(&call->job.reply, json);
+    return JOB_DONE;
+}
+
+JobProgress call_answer_world(Call *call, LiveWorld *world) {
+    json_t *json = live_world_describe(world);
+    if (json_array_size(call->warnings) > 0) json = api_json_set(json, "warnings", json_incref(call->warnings));
+    return call_answer(call, json);
+}
+
+JobProgress call_refuse(Call *call, const MusterError *error) {
+    reply_refusal(&call->job.reply, error);
+    return JOB_DONE;
+}
+
+bool call_check_writable(Call *call, const LiveWorld *world) {
+    return !world->record.leader ||
+           reply_fail(&call->job.reply, STATUS_FAILED_PRECONDITION, "",
+                      "world %s is a read-only follower, but for local FX hosts; change its leader, or fork it",
+                      world->id);
+}
+
+bool check_optional_id(const void *value, MusterError *error) {
+    const char *id = *(char *const *)value;
+    return !id || muster_is_valid_id(id) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "id",
+                       "is not a valid id; use 1 to 63 of a-z, 0-9 and '-', and do not start with '-'");
+}

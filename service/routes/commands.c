@@ -1,0 +1,54 @@
+/* The routes whose body is a command. */
+#include "api/views.h"
+#include "service/routes/table.h"
+#include "service/runner/local_fx.h"
+
+static JobProgress apply(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    MusterCommand *command = call->body;
+    if (!is_local_fx_command(command) && !call_check_writable(call, world)) return JOB_DONE;
+    MusterResults results;
+    MusterError error;
+    if (!live_world_apply(world, command, &results, &error)) return call_refuse(call, &error);
+    return call_answer(call, api_view_results(command->type, world->now.tick, results, call->warnings));
+}
+
+const Route spawn_route = {
+    {"POST", WORLD_PATH "/agents:spawn", "spawnAgents", "Agents", "Adds agents, now or in waves",
+     .reply = &api_spawn_reply_shape, .takes_request_id = true},
+    .has_command_body = true,
+    .command_type = MUSTER_COMMAND_SPAWN,
+    .job = {JOB_CHANGES, .run = apply},
+};
+
+const Route order_route = {
+    {"POST", WORLD_PATH "/agents:command", "commandAgents", "Agents", "Gives orders", .reply = &api_order_reply_shape,
+     .takes_request_id = true},
+    .has_command_body = true,
+    .command_type = MUSTER_COMMAND_ORDER,
+    .job = {JOB_CHANGES, .is_light = true, .run = apply},
+};
+
+const Route despawn_route = {
+    {"POST", WORLD_PATH "/agents:despawn", "despawnAgents", "Agents",
+     "Recycles agents at the next tick, without a death", .reply = &api_despawn_reply_shape, .takes_request_id = true},
+    .has_command_body = true,
+    .command_type = MUSTER_COMMAND_DESPAWN,
+    .job = {JOB_CHANGES, .is_light = true, .run = apply},
+};
+
+const Route spawn_fx_route = {
+    {"POST", WORLD_PATH "/fxHosts:spawn", "spawnFxHosts", "FX", "Requests FX hosts", .reply = &api_fx_spawn_reply_shape,
+     .takes_request_id = true},
+    .has_command_body = true,
+    .command_type = MUSTER_COMMAND_SPAWN_FX,
+    .job = {JOB_CHANGES, .run = apply},
+};
+
+const Route despawn_fx_route = {
+    {"POST", WORLD_PATH "/fxHosts:despawn", "despawnFxHosts", "FX", "Ends FX hosts",
+     .reply = &api_fx_despawn_reply_shape, .takes_request_id = true},
+    .has_command_body = true,
+    .command_type = MUSTER_COMMAND_DESPAWN_FX,
+    .job = {JOB_CHANGES, .is_light = true, .run = apply},
+};

@@ -1,0 +1,168 @@
+/* A world's state at any retained tick: as a snapshot, or as a new world. */
+#include "service/follow/journal_cursor.h"
+#include "service/routes/past.h"
+#include "service/routes/table.h"
+#include "service/runner/rewind.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BINARY "application/octet-stream"
+
+typedef struct {
+    Past past;
+    MusterWorld *state;
+    bool has_late_commands;
+    WorldRecord parent;
+} Copy;
+
+static void free_copy(void *work) {
+    Copy *copy = work;
+    if (copy->state) muster_world_destroy(copy->state);
+    world_record_free(&copy->parent);
+}
+
+static bool rewind_copy(Call *call, Copy *copy) {
+    Rewind rewind;
+    Moment *at = &copy->past.at;
+    bool ok =
+        (rewind_open(&rewind, call->world, at->epoch, at->tick, REWIND_TO_STATE) && rewind_run(&rewind, at->tick)) ||
+        rewind_explain(&rewind, "tick", &call->job.reply);
+    *at = rewind.at;
+    copy->state = rewind.state;
+    rewind.state = NULL;
+    rewind_close(&rewind);
+    return ok;
+}
+
+typedef struct {
+    int32_t tick, epoch;
+} SnapshotQuery;
+
+static const MusterField snapshot_fields[] = {
+    {FIELD_TICK(SnapshotQuery, tick, "tick"),
+     .help = "Just after this tick ran, before its commands. By default, now."},
+    {FIELD_EPOCH(SnapshotQuery)},
+};
+static const MusterSchema snapshot_schema = {SCHEMA_OF("SnapshotQuery", SnapshotQuery, snapshot_fields)};
+
+static void write_snapshot(Call *call, const MusterWorld *state, Moment at) {
+    Reply *reply = &call->job.reply;
+    MusterSnapshot snapshot;
+    MusterError error;
+    if (!muster_world_save(state, MUSTER_SNAPSHOT_LOCKSTEP, &snapshot, &error)) {
+        reply_refusal(reply, &error);
+        return;
+    }
+    *reply = (Reply){.body = {.bytes = (char *)snapshot.bytes, .size = snapshot.size, .capacity = snapshot.size},
+                     .media_type = BINARY,
+                     .header_name = JOURNAL_CURSOR_HEADER};
+    journal_cursor_write((JournalCursor){call->world->key, at}, reply->header_value);
+}
+
+static JobProgress snapshot_if_now(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    const SnapshotQuery *query = call->query;
+    Past *past = &((Copy *)call->work)->past;
+    if (past_locate(world, query->epoch, query->tick, past, &job->reply) && past->is_now)
+        write_snapshot(call, world->state, world->now);
+    return JOB_DONE;
+}
+
+static void snapshot_past(Call *call) {
+    Copy *copy = call->work;
+    if (rewind_copy(call, copy)) write_snapshot(call, copy->state, copy->past.at);
+    call_finish(call);
+}
+
+static void queue_snapshot_past(Call *call) {
+    call_later(call, call->service->worlds.history_scheduler, snapshot_past);
+}
+
+static void snapshot(Call *call) {
+    static const JobType type = {JOB_READS, .run = snapshot_if_now};
+    call_run_then(call, &type, queue_snapshot_past);
+}
+
+const Route snapshot_route = {
+    {"GET", WORLD_PATH "/snapshot", "getSnapshot", "Lockstep", "The state, without local FX hosts",
+     "The header " JOURNAL_CURSOR_HEADER " says where the journal goes on from it.", .query = &snapshot_schema,
+     .reply_media_type = BINARY},
+    ROLE_VIEWER,
+    .work_size = sizeof(Copy),
+    .free_work = free_copy,
+    .handle = snapshot,
+};
+
+typedef struct {
+    char *id;
+    int32_t tick, epoch;
+    int64_t seed;
+} Fork;
+
+static const MusterField fork_fields[] = {
+    {FIELD_ID(Fork)},
+    {FIELD_TICK(Fork, tick, "tick"), .help = "Just after this tick ran, before its commands. By default, now."},
+    {FIELD_EPOCH(Fork)},
+    {FIELD_SEED(Fork)},
+};
+static const MusterSchema fork_schema = {SCHEMA_OF("Fork", Fork, fork_fields), .check = check_optional_id};
+
+static JobProgress study_parent(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    const Fork *fork = call->body;
+    Copy *copy = call->work;
+    if (!past_locate(world, fork->epoch, fork->tick, &copy->past, &job->reply)) return JOB_DONE;
+    if (!world_record_copy(&copy->parent, &world->record)) return call_answer(call, NULL);
+    live_world_flush(world);
+    if (!copy->past.is_now) return JOB_DONE;
+    MusterError error;
+    copy->has_late_commands = world->has_late_commands;
+    copy->state = muster_world_clone(world->state, &world->worlds->runtime, &error);
+    return copy->state ? JOB_DONE : call_refuse(call, &error);
+}
+
+static JobProgress found_fork(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    Copy *copy = call->work;
+    live_world_begin_as_fork(world, copy->state, call->world, copy->past.at, copy->past.epoch.first_tick,
+                             copy->has_late_commands);
+    copy->state = NULL;
+    live_world_set_speed(world, copy->parent.speed);
+    live_world_swap_description(world, &copy->parent.description);
+    int64_t seed = ((const Fork *)call->body)->seed;
+    if (seed == MUSTER_UNSET) return call_answer_world(call, world);
+    MusterCommand reseed;
+    muster_command_init(&reseed, MUSTER_COMMAND_RESEED);
+    reseed.seed = seed;
+    MusterError error;
+    return live_world_apply(world, &reseed, NULL, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
+}
+
+static void fork_copy(Call *call) {
+    static const JobType type = {JOB_FOUNDS, .run = found_fork};
+    Copy *copy = call->work;
+    if (copy->state || rewind_copy(call, copy)) {
+        call_found(call, ((const Fork *)call->body)->id, call->world->is_durable, &type);
+    } else {
+        call_finish(call);
+    }
+}
+
+static void queue_fork(Call *call) {
+    const Worlds *worlds = &call->service->worlds;
+    call_later(call, ((Copy *)call->work)->state ? worlds->scheduler : worlds->history_scheduler, fork_copy);
+}
+
+static void fork_world(Call *call) {
+    static const JobType type = {JOB_CHANGES, .run = study_parent};
+    call_run_then(call, &type, queue_fork);
+}
+
+const Route fork_route = {
+    {"POST", WORLD_PATH ":fork", "forkWorld", "Lockstep", "Makes a paused copy, which shares the past up to that tick",
+     .body = &fork_schema, .reply = &served_world_shape, .takes_request_id = true},
+    .work_size = sizeof(Copy),
+    .free_work = free_copy,
+    .handle = fork_world,
+};

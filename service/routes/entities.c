@@ -1,0 +1,177 @@
+/* Reading a world's agents, projectiles and FX hosts. */
+#include "api/names.h"
+#include "api/views.h"
+#include "service/routes/page.h"
+#include "service/routes/table.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BATCH_ITEMS = 256 };
+
+typedef struct {
+    PageQuery page;
+    int32_t team;
+    char *archetype;
+    double area[4];
+} AgentQuery;
+
+static const MusterField agent_query_fields[] = {
+    {FIELD_OPTIONAL_INT(AgentQuery, team, "team", 0, MUSTER_TEAM_COUNT - 1), .help = "Only this team."},
+    {FIELD_TEXT(AgentQuery, archetype, "archetype", 128), .help = "Only this archetype."},
+    {FIELD(AgentQuery, area, "area", MUSTER_FIELD_VECTOR), .flags = MUSTER_FIELD_OPTIONAL, .length = 4, .min = -1e9,
+     .max = 1e9, .unit = "m", .help = "Only inside x0, y0, x1, y1, edges included."},
+    {FIELDS_OF(AgentQuery, page, page_query_schema)},
+};
+
+static bool check_agent_query(const void *value, MusterError *error) {
+    const double *area = ((const AgentQuery *)value)->area;
+    return !(area[0] > area[2] || area[1] > area[3]) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "area", "must be x0, y0, x1, y1, with the lower corner first");
+}
+
+static const MusterSchema agent_query_schema = {SCHEMA_OF("AgentQuery", AgentQuery, agent_query_fields),
+                                                .check = check_agent_query};
+
+static bool find_archetype(const MusterScenario *scenario, const char *name, int32_t *index, Reply *reply) {
+    *index = MUSTER_NOBODY;
+    if (!name) return true;
+    ApiSuggestion suggestion = {.typed = name};
+    for (*index = 0; *index < scenario->archetypes.count; ++*index) {
+        if (strcmp(scenario->archetypes.items[*index].name, name) == 0) return true;
+        api_suggestion_offer(&suggestion, scenario->archetypes.items[*index].name);
+    }
+    return reply_fail(reply, STATUS_INVALID_ARGUMENT, "archetype", "this world has no \"%s\"; try \"%s\"",
+                      api_excerpt(name).text, suggestion.best ? suggestion.best : "default");
+}
+
+static bool is_wanted(const AgentQuery *query, int32_t archetype, const MusterAgent *agent) {
+    const double *area = query->area;
+    const float *at = agent->position;
+    return (query->team == MUSTER_UNSET || agent->team == query->team) &&
+           (archetype == MUSTER_NOBODY || agent->archetype == archetype) &&
+           (isnan(area[0]) ||
+            (at[0] >= (float)area[0] && at[0] <= (float)area[2] && at[1] >= (float)area[1] && at[1] <= (float)area[3]));
+}
+
+static JobProgress list_agents(Job *job, LiveWorld *world) {
+    const AgentQuery *query = call_of(job)->query;
+    const MusterScenario *scenario = muster_world_scenario(world->state);
+    int64_t after;
+    int32_t archetype;
+    if (!page_start_number(&query->page, INT32_MAX, &after, &job->reply) ||
+        !find_archetype(scenario, query->archetype, &archetype, &job->reply)) {
+        return JOB_DONE;
+    }
+    Page page = page_begin(&job->reply, "agents", &query->page);
+    MusterAgent agents[BATCH_ITEMS];
+    bool has_more = false;
+    for (int32_t count = BATCH_ITEMS; count == BATCH_ITEMS && !has_more;) {
+        count = muster_world_agents(world->state, (int32_t)after, agents, BATCH_ITEMS);
+        for (int32_t i = 0; i < count; i++) {
+            bool is_listed = is_wanted(query, archetype, &agents[i]);
+            has_more = is_listed && page.room == 0;
+            if (has_more) break;
+            if (is_listed) page_add(&page, api_view_agent(&agents[i], scenario));
+            after = agents[i].unique_id;
+        }
+    }
+    page_end_at_number(&page, has_more, after);
+    return JOB_DONE;
+}
+
+static const ApiMember agent_list[] = {{"agents", API_SHAPE, API_LIST, .shape = &api_agent_shape},
+                                       {NEXT_PAGE_TOKEN_MEMBER}};
+static const ApiShape agent_list_shape = {"AgentList", "Agents by id, corpses included.", API_MEMBERS(agent_list)};
+
+const Route list_agents_route = {
+    {"GET", WORLD_PATH "/agents", "listAgents", "Agents", "Lists agents", .query = &agent_query_schema,
+     .reply = &agent_list_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .run = list_agents},
+};
+
+static JobProgress get_agent(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    MusterAgent agent;
+    if (call->item_id <= INT32_MAX && muster_world_agent(world->state, (int32_t)call->item_id, &agent)) {
+        return call_answer(call, api_view_agent(&agent, muster_world_scenario(world->state)));
+    }
+    reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no agent of that uniqueId, or has recycled it",
+               world->id);
+    return JOB_DONE;
+}
+
+const Route get_agent_route = {
+    {"GET", WORLD_PATH "/agents/{uniqueId}", "getAgent", "Agents", "Reads an agent", .reply = &api_agent_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .is_light = true, .run = get_agent},
+};
+
+static JobProgress list_projectiles(Job *job, LiveWorld *world) {
+    int64_t after;
+    if (!page_start_number(call_of(job)->query, INT32_MAX, &after, &job->reply)) return JOB_DONE;
+    Page page = page_begin(&job->reply, "projectiles", call_of(job)->query);
+    MusterProjectile projectiles[BATCH_ITEMS];
+    int32_t count = 0, taken = 0;
+    do {
+        count = muster_world_projectiles(world->state, (int32_t)after, projectiles, BATCH_ITEMS);
+        for (taken = 0; taken < count && page.room > 0; after = projectiles[taken++].id) {
+            page_add(&page, api_view_projectile(&projectiles[taken]));
+        }
+    } while (taken == BATCH_ITEMS);
+    page_end_at_number(&page, taken < count, after);
+    return JOB_DONE;
+}
+
+static const ApiMember projectile_list[] = {{"projectiles", API_SHAPE, API_LIST, .shape = &api_projectile_shape},
+                                            {NEXT_PAGE_TOKEN_MEMBER}};
+static const ApiShape projectile_list_shape = {"ProjectileList", "Projectiles in flight, by id.",
+                                               API_MEMBERS(projectile_list)};
+
+const Route list_projectiles_route = {
+    {"GET", WORLD_PATH "/projectiles", "listProjectiles", "Agents", "Lists projectiles", .query = &page_query_schema,
+     .reply = &projectile_list_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .run = list_projectiles},
+};
+
+static JobProgress list_fx_hosts(Job *job, LiveWorld *world) {
+    int64_t after;
+    if (!page_start_number(call_of(job)->query, INT64_MAX - 1, &after, &job->reply)) return JOB_DONE;
+    Page page = page_begin(&job->reply, "fxHosts", call_of(job)->query);
+    MusterFxHost hosts[BATCH_ITEMS];
+    int32_t count = 0, taken = 0;
+    do {
+        count = muster_world_fx_hosts(world->state, after, hosts, BATCH_ITEMS);
+        for (taken = 0; taken < count && page.room > 0; after = hosts[taken++].id)
+            page_add(&page, api_view_fx_host(&hosts[taken]));
+    } while (taken == BATCH_ITEMS);
+    page_end_at_number(&page, taken < count, after);
+    return JOB_DONE;
+}
+
+static const ApiMember host_list[] = {{"fxHosts", API_SHAPE, API_LIST, .shape = &api_fx_host_shape},
+                                      {NEXT_PAGE_TOKEN_MEMBER}};
+static const ApiShape host_list_shape = {"FxHostList", "Delayed and active hosts, by id.", API_MEMBERS(host_list)};
+
+const Route list_fx_hosts_route = {
+    {"GET", WORLD_PATH "/fxHosts", "listFxHosts", "FX", "Lists FX hosts", .query = &page_query_schema,
+     .reply = &host_list_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .run = list_fx_hosts},
+};
+
+static JobProgress get_fx_host(Job *job, LiveWorld *world) {
+    MusterFxHost host;
+    if (muster_world_fx_host(world->state, call_of(job)->item_id, &host))
+        return call_answer(call_of(job), api_view_fx_host(&host));
+    reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no FX host of that id, or it has ended", world->id);
+    return JOB_DONE;
+}
+
+const Route get_fx_host_route = {
+    {"GET", WORLD_PATH "/fxHosts/{hostId}", "getFxHost", "FX", "Reads an FX host", .reply = &api_fx_host_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .is_light = true, .run = get_fx_host},
+};

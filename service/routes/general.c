@@ -1,0 +1,51 @@
+/* The routes that belong to no world. */
+#include "api/migrate.h"
+#include "service/routes/table.h"
+
+static void answer_health(Call *call) {
+    api_buffer_append_text(&call->job.reply.body, "{\"status\":\"ok\"}");
+    call_finish(call);
+}
+
+static const ApiMember health[] = {{"status", API_CONSTANT, .text = "ok"}};
+static const ApiShape health_shape = {"Health", "The server is answering.", API_MEMBERS(health)};
+
+const Route health_route = {
+    {"GET", "/healthz", "getHealth", "Server", "Whether the server is alive", .reply = &health_shape},
+    ROLE_ANYONE,
+    .handle = answer_health,
+};
+
+static void write_openapi(Call *call) {
+    json_t *document = routes_openapi();
+    if (document) api_json_write(&call->job.reply.body, document, API_JSON_INDENTED);
+    if (!document) reply_no_memory(&call->job.reply);
+    json_decref(document);
+    call_finish(call);
+}
+
+static void answer_openapi(Call *call) {
+    call_later(call, call->service->worlds.history_scheduler, write_openapi);
+}
+
+const Route openapi_route = {
+    {"GET", "/openapi.json", "getOpenApi", "Server", .summary = "This document"},
+    ROLE_ANYONE,
+    .handle = answer_openapi,
+};
+
+static bool migrate(Call *call, json_t *body) {
+    MusterError error;
+    json_t *migrated = api_migrate_fx_configs(body, &error);
+    if (!migrated) return reply_bad_input(&call->job.reply, &error);
+    reply_json(&call->job.reply, migrated);
+    return true;
+}
+
+const Route migrate_route = {
+    {"POST", "/v1/fxConfigs:migrate", "migrateFxConfigs", "FX", "Rewrites legacy FX configs in today's form",
+     .body = &api_migration_schema, .reply = &api_migration_reply_shape, .takes_request_id = true},
+    .reads_body_itself = true,
+    .prepare = migrate,
+    .handle = call_finish,
+};

@@ -1,0 +1,106 @@
+/* What a follower asks of its leader: the commands and hashes since where it is. */
+#include "api/command.h"
+#include "api/views.h"
+#include "service/base/time.h"
+#include "service/follow/journal_cursor.h"
+#include "service/routes/table.h"
+
+#include <stdlib.h>
+
+enum { MOST_COMMANDS = 256, MOST_TICKS = 2000 };
+
+typedef struct {
+    char *cursor;
+    int32_t wait_seconds;
+} JournalQuery;
+
+static const MusterField fields[] = {
+    {FIELD_TEXT(JournalQuery, cursor, "cursor", JOURNAL_CURSOR_SIZE),
+     .help = "From the last reply, or from a snapshot's " JOURNAL_CURSOR_HEADER " header."},
+    {FIELD_INT(JournalQuery, wait_seconds, "waitSeconds", 0, 0, 30), .help = "How long to wait when nothing is new."},
+};
+static const MusterSchema schema = {SCHEMA_OF("JournalQuery", JournalQuery, fields)};
+
+static const ApiMember members[] = {
+    {"rulesVersion", API_INTEGER, .help = "A copy stays in step only under the same rules."},
+    {"finalTick", API_INTEGER, .help = "The tick that these commands lead up to."},
+    {"worldTick", API_INTEGER, .help = "Where the world is; later than finalTick when there is more."},
+    {"commands", API_STORED_COMMAND, API_LIST, .help = "Each is applied after its tick ran."},
+    {"hashes", API_SHAPE, API_LIST, .shape = &api_hash_shape},
+    {"cursor", API_TEXT, .help = "For the next call."},
+};
+static const ApiShape shape = {"JournalPage", "What happened to a world since a cursor.", API_MEMBERS(members)};
+
+static bool read_cursor(Call *call, json_t *body) {
+    (void)body;
+    const JournalQuery *query = call->query;
+    call->job.retry_nanoseconds = clock_now_nanoseconds() + query->wait_seconds * SECOND;
+    return (query->cursor && journal_cursor_parse(query->cursor, call->work)) ||
+           reply_fail(&call->job.reply, STATUS_INVALID_ARGUMENT, "cursor",
+                      "must be what a snapshot or the journal gave");
+}
+
+static json_t *encode_commands(const Journal *journal, Moment *until) {
+    json_t *commands = json_array();
+    int32_t count = 0;
+    for (; count < journal->count && journal->items[count].at.tick <= until->tick; count++) {
+        const JournalEntry *entry = &journal->items[count];
+        commands = api_json_append(
+            commands, api_json_merge(json_pack("{si}", "tick", entry->at.tick), api_encode_command(&entry->command)));
+        until->sequence = entry->at.sequence;
+    }
+    if (count == MOST_COMMANDS) until->tick = journal->items[count - 1].at.tick;
+    return commands;
+}
+
+static json_t *encode_page(const LiveWorld *world, Moment from, const Journal *journal, const HashRecords *hashes) {
+    Moment until = {from.epoch, (int32_t)sooner(world->now.tick, from.tick + MOST_TICKS), from.sequence};
+    json_t *commands = encode_commands(journal, &until), *recorded = json_array();
+    for (int32_t i = 0; i < hashes->count && hashes->items[i].tick <= until.tick; i++) {
+        recorded = api_json_append(recorded, api_view_hash(hashes->items[i].tick, hashes->items[i].hash));
+    }
+    char cursor[JOURNAL_CURSOR_SIZE];
+    journal_cursor_write((JournalCursor){world->key, until}, cursor);
+    json_t *page = json_pack("{si si si ss}", "rulesVersion", MUSTER_RULES_VERSION, "finalTick", until.tick,
+                             "worldTick", world->now.tick, "cursor", cursor);
+    return api_json_set(api_json_set(page, "commands", commands), "hashes", recorded);
+}
+
+static JobProgress refuse_cursor(Job *job) {
+    reply_fail(&job->reply, STATUS_ABORTED, "cursor", "is of a past that is gone; start again from a snapshot");
+    return JOB_DONE;
+}
+
+static JobProgress read_page(Job *job, LiveWorld *world) {
+    const JournalCursor *cursor = call_of(job)->work;
+    Moment from = cursor->at, now = world->now;
+    if (cursor->key != world->key || from.epoch != now.epoch || from.tick > now.tick || from.sequence > now.sequence)
+        return refuse_cursor(job);
+    if (moment_compare(from, now) == 0 && clock_now_nanoseconds() < job->retry_nanoseconds) return JOB_AGAIN;
+
+    Journal journal = {0};
+    HashRecords hashes = {0};
+    MusterError error;
+    if (!world->store->methods->read_journal(world->store, world->key, from, MOST_COMMANDS, &journal, &error) ||
+        !live_world_read_hashes(world, (Moment){from.epoch, from.tick + 1, 0}, MOST_TICKS, &hashes, &error)) {
+        reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
+    } else if (from.sequence < now.sequence &&
+               (journal.count == 0 || journal.items[0].at.sequence != from.sequence + 1)) {
+        refuse_cursor(job);
+    } else {
+        call_answer(call_of(job), encode_page(world, from, &journal, &hashes));
+    }
+    journal_free(&journal);
+    free(hashes.items);
+    return JOB_DONE;
+}
+
+const Route journal_route = {
+    {"GET", WORLD_PATH "/journal", "readJournal", "Lockstep", "The commands and hashes since a cursor, for a follower",
+     "After a reset or a resync, or when that part of the journal has been dropped, it is a 409.", .query = &schema,
+     .reply = &shape},
+    ROLE_VIEWER,
+    .work_size = sizeof(JournalCursor),
+    .prepare = read_cursor,
+    .job = {JOB_READS, .run = read_page},
+};

@@ -1,0 +1,61 @@
+#include "service/routes/match.h"
+
+#include "api/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void take_parameter(Call *call, const char *name, const char *text, size_t length) {
+    if (strncmp(name, "{id}", 4) == 0) {
+        /* One that is too long ends in what no id has, so that it is not taken for a shorter one. */
+        snprintf(call->world_id, sizeof call->world_id, "%.*s", (int)length, text);
+        if (length >= sizeof call->world_id) memcpy(call->world_id + sizeof call->world_id - 4, "...", 4);
+        return;
+    }
+    bool is_number = length <= 18 && strspn(text, "0123456789") == length;
+    call->item_id = is_number ? strtoll(text, NULL, 10) : MUSTER_NOBODY;
+}
+
+static bool match_path(Call *call, const char *pattern, const char *path) {
+    while (*pattern) {
+        if (*pattern != '{') {
+            if (*pattern++ != *path++) return false;
+            continue;
+        }
+        size_t length = strcspn(path, "/:");
+        if (length == 0) return false;
+        if (call) take_parameter(call, pattern, path, length);
+        pattern = strchr(pattern, '}') + 1;
+        path += length;
+    }
+    return !*path || strcmp(path, "/") == 0;
+}
+
+static bool refuse(Reply *reply, const char *method, const char *path) {
+    char allowed[64] = "";
+    for (int32_t i = 0; i < route_count; i++) {
+        if (!match_path(NULL, routes[i]->doc.path, path)) continue;
+        size_t length = strlen(allowed);
+        snprintf(allowed + length, sizeof allowed - length, "%s%s", length ? ", " : "", routes[i]->doc.method);
+    }
+    if (!allowed[0]) {
+        return reply_fail(reply, STATUS_NOT_FOUND, "", "there is no route %s; /openapi.json lists them",
+                          api_excerpt(path).text);
+    }
+    reply_fail(reply, STATUS_WRONG_METHOD, "", "this route takes %s, not %s", allowed, api_excerpt(method).text);
+    reply->header_name = "Allow";
+    memcpy(reply->header_value, allowed, sizeof allowed);
+    return false;
+}
+
+bool match_route(Call *call, const char *method, const char *path) {
+    const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    for (int32_t i = 0; i < route_count; i++) {
+        const ApiRoute *doc = &routes[i]->doc;
+        if (strcmp(doc->method, wanted) != 0 || !match_path(NULL, doc->path, path)) continue;
+        call->route = routes[i];
+        return match_path(call, doc->path, path);
+    }
+    return refuse(&call->job.reply, method, path);
+}

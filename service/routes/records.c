@@ -1,0 +1,199 @@
+/* What was recorded of a world: its hashes, and all of it as a replay. */
+#include "api/replay.h"
+#include "api/views.h"
+#include "service/routes/page.h"
+#include "service/routes/past.h"
+#include "service/routes/table.h"
+#include "service/runner/rewind.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    PageQuery page;
+    int32_t from_tick, to_tick, epoch;
+} HashQuery;
+
+static const MusterField hash_fields[] = {
+    {FIELD_INT(HashQuery, from_tick, "fromTick", 0, 0, MUSTER_LAST_TICK), .help = "The first tick."},
+    {FIELD_INT(HashQuery, to_tick, "toTick", MUSTER_LAST_TICK, 0, MUSTER_LAST_TICK), .help = "The last tick."},
+    {FIELD_EPOCH(HashQuery)},
+    {FIELDS_OF(HashQuery, page, page_query_schema)},
+};
+
+static bool check_hash_query(const void *value, MusterError *error) {
+    const HashQuery *query = value;
+    return query->from_tick <= query->to_tick || muster_fail(error, MUSTER_INVALID_ARGUMENT, "toTick",
+                                                             "is before fromTick; give %d or more", query->from_tick);
+}
+
+static const MusterSchema hash_schema = {SCHEMA_OF("HashQuery", HashQuery, hash_fields), .check = check_hash_query};
+
+static JobProgress list_hashes(Job *job, LiveWorld *world) {
+    const HashQuery *query = call_of(job)->query;
+    Past past;
+    int64_t after;
+    if (!past_locate(world, query->epoch, MUSTER_UNSET, &past, &job->reply) ||
+        !page_start_number(&query->page, MUSTER_LAST_TICK, &after, &job->reply)) {
+        return JOB_DONE;
+    }
+    Page page = page_begin(&job->reply, "hashes", &query->page);
+    Moment from = {.epoch = past.at.epoch, .tick = after >= query->from_tick ? (int32_t)after + 1 : query->from_tick};
+    HashRecords hashes = {0};
+    MusterError error;
+    bool ok = live_world_read_hashes(world, from, page.room + 1, &hashes, &error);
+    while (hashes.count > 0 && hashes.items[hashes.count - 1].tick > query->to_tick) hashes.count--;
+    while (page.room > 0 && page.count < hashes.count) {
+        after = hashes.items[page.count].tick;
+        page_add(&page, api_view_hash(hashes.items[page.count].tick, hashes.items[page.count].hash));
+    }
+    page_end_at_number(&page, page.count < hashes.count, after);
+    if (!ok) reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
+    free(hashes.items);
+    return JOB_DONE;
+}
+
+static const ApiMember hash_list[] = {{"hashes", API_SHAPE, API_LIST, .shape = &api_hash_shape},
+                                      {NEXT_PAGE_TOKEN_MEMBER}};
+static const ApiShape hash_list_shape = {"HashList", "Each of the state just after its tick ran.",
+                                         API_MEMBERS(hash_list)};
+
+const Route hashes_route = {
+    {"GET", WORLD_PATH "/hashes", "listHashes", "Lockstep", "The hashes that were recorded, one every hashEveryTicks",
+     .query = &hash_schema, .reply = &hash_list_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .run = list_hashes},
+};
+
+typedef struct {
+    int32_t epoch;
+} ReplayQuery;
+
+static const MusterField replay_fields[] = {{FIELD_EPOCH(ReplayQuery)}};
+static const MusterSchema replay_schema = {SCHEMA_OF("ReplayQuery", ReplayQuery, replay_fields)};
+
+typedef struct {
+    Past end;
+    bool has_final_hash;
+    uint64_t final_hash;
+    Checkpoint start;
+    ApiReplay replay;
+} Recording;
+
+static void free_recording(void *work) {
+    api_replay_free(&((Recording *)work)->replay);
+}
+
+static JobProgress find_end(Job *job, LiveWorld *world) {
+    Recording *recording = call_of(job)->work;
+    if (!past_locate(world, ((const ReplayQuery *)call_of(job)->query)->epoch, MUSTER_UNSET, &recording->end,
+                     &job->reply))
+        return JOB_DONE;
+    recording->has_final_hash = recording->end.is_now && !world->has_late_commands;
+    if (recording->has_final_hash) recording->final_hash = live_world_hash(world);
+    live_world_flush(world);
+    return JOB_DONE;
+}
+
+static bool read_start(const LiveWorld *world, const Checkpoint *checkpoint, ApiReplay *replay, MusterError *error) {
+    size_t size = 0;
+    uint8_t *bytes = checkpoint_read(world, checkpoint->at, &size, error);
+    if (!bytes || checkpoint->kind == CHECKPOINT_SNAPSHOT) {
+        replay->snapshot = (MusterSnapshot){bytes, size};
+        return bytes;
+    }
+    MusterScenario *scenario = malloc(sizeof *scenario);
+    bool ok = scenario ? checkpoint_decode_scenario(bytes, size, scenario, error) : muster_fail_memory(error);
+    if (ok) replay->scenario = scenario;
+    if (!ok) free(scenario);
+    free(bytes);
+    return ok;
+}
+
+/* The earliest sound checkpoint whose rules are those of all that followed it. */
+static bool find_start(const LiveWorld *world, Recording *recording, MusterError *error) {
+    Checkpoints all = {0};
+    bool is_listed = world->store->methods->read_checkpoints(world->store, world->key, &all, error), is_found = false;
+    if (is_listed) muster_fail(error, MUSTER_FAILED_PRECONDITION, "epoch", "is no longer retained");
+    while (all.count > 0 && moment_compare(all.items[all.count - 1].at, recording->end.at) > 0) all.count--;
+    for (int32_t i = 0; is_listed && !is_found && i < all.count; i++) {
+        recording->start = all.items[i];
+        is_found = all.items[i].at.epoch == recording->end.at.epoch &&
+                   all.items[i].rules_version == all.items[all.count - 1].rules_version &&
+                   read_start(world, &all.items[i], &recording->replay, error);
+    }
+    free(all.items);
+    return is_found;
+}
+
+static bool read_commands(const LiveWorld *world, Recording *recording, MusterError *error) {
+    Moment start = recording->start.at, end = recording->end.at;
+    int32_t limit = end.sequence - start.sequence < INT32_MAX ? (int32_t)(end.sequence - start.sequence) : INT32_MAX;
+    Journal journal = {0};
+    bool ok = journal_read_all(world, start, limit, &journal, error);
+    ApiReplay *replay = &recording->replay;
+    replay->commands = ok ? calloc((size_t)journal.count + 1, sizeof *replay->commands) : NULL;
+    for (int32_t i = 0; replay->commands && i < journal.count; i++) {
+        replay->commands[replay->command_count++] =
+            (ApiReplayCommand){journal.items[i].at.tick, journal.items[i].command};
+    }
+    if (replay->commands) journal.count = 0;
+    journal_free(&journal);
+    return replay->commands || (ok && muster_fail_memory(error));
+}
+
+static bool read_hashes(const LiveWorld *world, Recording *recording, MusterError *error) {
+    Moment from = recording->start.at;
+    from.tick += recording->start.has_late_commands;
+    int32_t last_tick = recording->end.at.tick;
+    HashRecords hashes = {0};
+    bool ok = world->store->methods->read_hashes(world->store, world->key, from, INT32_MAX, &hashes, error);
+    ApiReplay *replay = &recording->replay;
+    replay->hashes = ok ? calloc((size_t)hashes.count + 1, sizeof *replay->hashes) : NULL;
+    for (int32_t i = 0;
+         replay->hashes && i < hashes.count && hashes.items[i].tick <= last_tick - recording->has_final_hash; i++) {
+        replay->hashes[replay->hash_count++] = (ApiReplayHash){hashes.items[i].tick, hashes.items[i].hash};
+    }
+    if (replay->hashes && recording->has_final_hash)
+        replay->hashes[replay->hash_count++] = (ApiReplayHash){last_tick, recording->final_hash};
+    free(hashes.items);
+    return replay->hashes || (ok && muster_fail_memory(error));
+}
+
+static void write_replay(Call *call) {
+    Recording *recording = call->work;
+    const LiveWorld *world = call->world;
+    MusterError error;
+    bool is_retained = false;
+    if (!find_start(world, recording, &error) || !read_commands(world, recording, &error) ||
+        !read_hashes(world, recording, &error) ||
+        !journal_is_retained(world, recording->start.at, &is_retained, &error)) {
+        reply_refusal(&call->job.reply, &error);
+    } else if (!is_retained) {
+        reply_fail(&call->job.reply, STATUS_ABORTED, "",
+                   "the start of the replay was dropped while it was read; try again");
+    } else {
+        recording->replay.rules_version = recording->start.rules_version;
+        recording->replay.final_tick = recording->end.at.tick;
+        call_answer(call, api_encode_replay(&recording->replay));
+    }
+    api_replay_free(&recording->replay);
+    call_finish(call);
+}
+
+static void queue_replay(Call *call) {
+    call_later(call, call->service->worlds.history_scheduler, write_replay);
+}
+
+static void get_replay(Call *call) {
+    static const JobType type = {JOB_CHANGES, .run = find_end};
+    call_run_then(call, &type, queue_replay);
+}
+
+const Route replay_route = {
+    {"GET", WORLD_PATH "/replay", "getReplay", "Lockstep", "All that is retained of an epoch, as one document",
+     .query = &replay_schema, .reply = &api_replay_shape},
+    ROLE_VIEWER,
+    .work_size = sizeof(Recording),
+    .free_work = free_recording,
+    .handle = get_replay,
+};

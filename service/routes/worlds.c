@@ -1,0 +1,142 @@
+/* Making, finding, reading and deleting worlds. */
+#include "api/encode.h"
+#include "api/views.h"
+#include "service/routes/page.h"
+#include "service/routes/table.h"
+
+static const ApiMember served_world[] = {
+    {"durable", API_BOOLEAN, .help = "Whether it outlives the server's process."},
+    {"follow", API_SHAPE, API_OPTIONAL, .shape = &follow_status_shape},
+    {"error", API_TEXT, API_OPTIONAL,
+     .help = "In a list: why the world cannot be loaded. It then has only an id besides."},
+};
+const ApiShape served_world_shape = {"ServedWorld", "One battle on this server.", API_MEMBERS(served_world),
+                                     .base = &api_world_shape};
+
+static bool limit_scenario(Call *call, json_t *body) {
+    (void)body;
+    MusterError error;
+    return world_limits_apply(&call->service->worlds.limits, call->body, &error) ||
+           reply_bad_input(&call->job.reply, &error);
+}
+
+static JobProgress found(Job *job, LiveWorld *world) {
+    MusterError error;
+    if (live_world_found(world, call_of(job)->body, &error)) return call_answer_world(call_of(job), world);
+    reply_bad_input(&job->reply, &error);
+    return JOB_DONE;
+}
+
+static void create(Call *call) {
+    static const JobType type = {JOB_FOUNDS, .run = found};
+    const MusterScenario *scenario = call->body;
+    call_found(call, scenario->id, scenario->durable, &type);
+}
+
+const Route create_world_route = {
+    {"POST", "/v1/worlds", "createWorld", "Worlds", "Makes a world from a scenario", .body = &muster_scenario_schema,
+     .reply = &served_world_shape, .takes_request_id = true},
+    .prepare = limit_scenario,
+    .handle = create,
+};
+
+static void write_list(Call *call, const char *after_id) {
+    Page page = page_begin(&call->job.reply, "worlds", call->query);
+    LiveWorlds worlds = {0};
+    if (!worlds_list(&call->service->worlds, after_id, page.room + 1, &worlds)) call->job.reply.body.failed = true;
+    while (page.room > 0 && page.count < worlds.count) page_add(&page, live_world_view(worlds.items[page.count]));
+    page_end(&page, page.count < worlds.count ? worlds.items[page.count - 1]->id : NULL);
+    live_worlds_release(&worlds);
+}
+
+static void list_now(Call *call) {
+    const char *after_id;
+    if (page_start_name(call->query, &after_id, &call->job.reply)) write_list(call, after_id);
+    call_finish(call);
+}
+
+static void list(Call *call) {
+    call_later(call, call->service->worlds.scheduler, list_now);
+}
+
+static const ApiMember world_list[] = {{"worlds", API_SHAPE, API_LIST, .shape = &served_world_shape},
+                                       {NEXT_PAGE_TOKEN_MEMBER}};
+static const ApiShape world_list_shape = {"WorldList", "Worlds, by id.", API_MEMBERS(world_list)};
+
+const Route list_worlds_route = {
+    {"GET", "/v1/worlds", "listWorlds", "Worlds", "Lists the worlds", .query = &page_query_schema,
+     .reply = &world_list_shape},
+    .handle = list,
+};
+
+static JobProgress describe(Job *job, LiveWorld *world) {
+    return call_answer_world(call_of(job), world);
+}
+
+/* It waits for no turn, so it is quick even in the middle of a large world's tick. */
+static void get(Call *call) {
+    /* Any job has a broken world try again to load. */
+    static const JobType retry = {JOB_READS, .run = describe};
+    if (!live_world_check_health(call->world, &call->job.reply)) {
+        reply_free(&call->job.reply);
+        call_run(call, &retry);
+        return;
+    }
+    call_answer(call, live_world_view(call->world));
+    call_finish(call);
+}
+
+const Route get_world_route = {
+    {"GET", WORLD_PATH, "getWorld", "Worlds", "Reads a world", .reply = &served_world_shape},
+    ROLE_VIEWER,
+    .handle = get,
+};
+
+static JobProgress delete_world(Job *job, LiveWorld *world) {
+    live_world_delete(world);
+    return call_answer(call_of(job), json_object());
+}
+
+const Route delete_world_route = {
+    {"DELETE", WORLD_PATH, "deleteWorld", "Worlds", "Deletes a world and its history, and ends its streams",
+     .reply = &api_empty_shape},
+    .job = {JOB_REPLACES, .needs_no_state = true, .run = delete_world},
+};
+
+static JobProgress read_scenario(Job *job, LiveWorld *world) {
+    MusterScenario scenario = *muster_world_scenario(world->state);
+    scenario.id = world->id;
+    scenario.description = world->record.description;
+    scenario.running = world->record.running;
+    scenario.speed = world->record.speed;
+    return call_answer(call_of(job), api_encode(&muster_scenario_schema, &scenario));
+}
+
+const Route scenario_route = {
+    {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
+     "The scenario, with defaults filled in and today's archetypes", .reply_config = &muster_scenario_schema},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .run = read_scenario},
+};
+
+static JobProgress read_hash(Job *job, LiveWorld *world) {
+    return call_answer(call_of(job), api_view_hash(world->now.tick, live_world_hash(world)));
+}
+
+const Route hash_route = {
+    {"GET", WORLD_PATH "/hash", "getHash", "Lockstep",
+     "The hash of the state now, commands since the last tick included", .reply = &api_hash_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .is_light = true, .run = read_hash},
+};
+
+static JobProgress read_pools(Job *job, LiveWorld *world) {
+    MusterSummary summary = muster_world_summary(world->state);
+    return call_answer(call_of(job), api_view_pools(&summary));
+}
+
+const Route pools_route = {
+    {"GET", WORLD_PATH "/pools", "getPools", "FX", "How many slots are active and idle", .reply = &api_pools_shape},
+    ROLE_VIEWER,
+    .job = {JOB_READS, .is_light = true, .run = read_pools},
+};

@@ -1,0 +1,48 @@
+/* A whole server: its store, worlds, followers and HTTP front, started and stopped in the right order. */
+#pragma once
+
+#include "service/access/access.h"
+#include "service/follow/follower.h"
+#include "service/http/http.h"
+#include "service/stream/history.h"
+
+#define DATA_IN_MEMORY ":memory:"
+
+typedef struct {
+    int32_t max_body_mib, max_import_mib;
+    int32_t max_json_depth, max_json_values;
+    int32_t max_connections;
+} RequestLimits;
+
+/* Must outlive the service. */
+typedef struct {
+    const char *host, *data;
+    const char *token; /* NULL for none. */
+    int32_t port, thread_count;
+    HostList outbound_hosts;
+    RequestLimits request_limits;
+    WorldLimits world_limits;
+    MusterRuntime runtime;
+    MemoryBudget *budget;
+} ServiceOptions;
+
+typedef struct {
+    const ServiceOptions *options;
+    Listener listener;
+    Access access;
+    char generated_token[GENERATED_TOKEN_SIZE]; /* Empty unless this start made one. */
+    Worlds worlds;
+    bool has_worlds;
+    History history;
+    Followers followers;
+    HttpServer *http;
+} Service;
+
+/* Takes the port and loads the stored worlds. Call service_close even after a failure. */
+bool service_open(Service *service, const ServiceOptions *options, MusterError *error);
+/* Creates the world unless one of the scenario's id exists, and returns when it is stored. */
+bool service_add_world(Service *service, const MusterScenario *scenario, bool *existed, MusterError *error);
+/* Begins to answer requests. */
+bool service_start(Service *service, MusterError *error);
+/* Closes the streams and checkpoints the worlds. */
+void service_close(Service *service);
