@@ -97,6 +97,7 @@ static const char *hint_for(Text read, const json_error_t *failure) {
     if (strstr(failure->text, "near '/'") || strstr(failure->text, "near '#'")) return "; JSON has no comments";
     if (strstr(failure->text, "near '''") || strstr(failure->text, "near '\xe2\x80")) return "; use plain \" quotes";
     if (strstr(failure->text, "near '`")) return "; remove the Markdown fence";
+    if (strstr(failure->text, "near 'NaN") || strstr(failure->text, "near 'Inf")) return "; give a finite number";
     if (strstr(failure->text, "invalid escape")) return "; write a backslash as \\\\";
     if (read.end == read.start || (read.end[-1] != '}' && read.end[-1] != ']')) return "";
     const char *before = read.end - 1;

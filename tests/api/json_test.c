@@ -41,6 +41,7 @@ static void broken_text_names_its_place_and_cure(void **state) {
     assert_broken(BYTES("{\n  \"a\": 1\n  \"b\": 2}"), "", "line 3, column 5");
     assert_broken(BYTES("{\"a\": [1, 2, ]}"), "", "remove the comma");
     assert_broken(BYTES("{\"a\": 1 // one\n}"), "", "no comments");
+    assert_broken(BYTES("{\"a\": NaN}"), "", "finite number");
     assert_broken(BYTES("{'a': 1}"), "", "plain \" quotes");
     assert_broken(BYTES("{\"a\": \"C:\\Game\"}"), "", "backslash");
     assert_broken(BYTES("{\"a\": [1"), "", "cut short");
