@@ -41,7 +41,8 @@ static json_t *reference_to(const char *name) {
 
 static bool is_new(ApiComponents *components, const char *name, const void *source) {
     const json_t *known = json_object_get(components->sources, name);
-    assert(!known || json_integer_value(known) == (json_int_t)(intptr_t)source);
+    bool another_table_has_this_name = known && json_integer_value(known) != (json_int_t)(intptr_t)source;
+    assert(!another_table_has_this_name);
     if (!known) json_object_set_new(components->sources, name, json_integer((json_int_t)(intptr_t)source));
     return !known;
 }
