@@ -8,7 +8,7 @@ static void answer_health(Call *call) {
 }
 
 static const ApiMember health[] = {{"status", API_CONSTANT, .text = "ok"}};
-static const ApiShape health_shape = {"Health", "The server is answering.", API_MEMBERS(health)};
+static const ApiShape health_shape = {"ServerHealth", "The server is answering.", API_MEMBERS(health)};
 
 const Route health_route = {
     {"GET", "/healthz", "getHealth", "Server", "Whether the server is alive", .reply = &health_shape},

@@ -151,7 +151,8 @@ static StreamState fill(Subscriber *subscriber, ApiBuffer *out, size_t room) {
     if (subscriber->has_failed) return STREAM_ENDS; /* With no `end`, so the client resumes. */
 
     int64_t now = clock_now_nanoseconds();
-    if (now - subscriber->last_write_nanoseconds >= STREAM_PULSE_SECONDS * SECOND && !subscriber->cursor.is_in_batch) {
+    if (now - subscriber->last_write_nanoseconds >= STREAM_PULSE_SECONDS * SECOND / 2 &&
+        !subscriber->cursor.is_in_batch) {
         api_buffer_append_text(out, ": alive\n\n");
     }
     /* A narrow filter may pass over many ticks, and the thread has other connections. */
