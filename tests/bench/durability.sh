@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# What storing a world costs: its ticks, a fork, and coming back after a crash.
+build/tests/bench/durability "$(scenario brawl-100k)" $((shrink > 1 ? 20 : 600)) "$rounds"
