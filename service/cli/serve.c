@@ -67,7 +67,7 @@ static const MusterField fields[] = {
      .help = "The history of one durable world."},
     {FIELD_INT(ServeFlags, worlds.retain_memory_mib, "retainMemoryMib", 128, 1, MOST_MIB),
      .help = "The history of one world that is not durable."},
-    {FIELD_INT(ServeFlags, worlds.retain_epochs, "retainEpochs", 16, 1, 10000),
+    {FIELD_INT(ServeFlags, worlds.retain_epochs, "retainEpochs", 16, 2, 10000),
      .help = "How many of a world's epochs keep their history."},
 };
 

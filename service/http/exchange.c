@@ -169,7 +169,6 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
 enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connection, const char *path,
                                     const char *method, const char *version, const char *upload, size_t *upload_size,
                                     void **context) {
-    (void)version;
     Exchange *exchange = *context;
     if (exchange) {
         size_t size = *upload_size;
@@ -180,6 +179,7 @@ enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connect
     if (!exchange) return MHD_NO;
     int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     *exchange = (Exchange){server, connection, socket, .lock = PTHREAD_MUTEX_INITIALIZER};
+    exchange->takes_chunks = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
     atomic_fetch_add(&exchange->server->open_count, 1);
     return on_headers(exchange, method, path);
 }

@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-/* libmicrohttpd gives each response a block of this size, and uses it only for a client that takes no chunks. */
-enum { UNCHUNKED_BLOCK_BYTES = 1024 };
+/* libmicrohttpd gives each response a block, and writes from it only to a client that takes no chunks: one that speaks
+ * HTTP/1.0, as nginx does by default. */
+enum { UNUSED_BLOCK_BYTES = 256, UNCHUNKED_BLOCK_BYTES = 8192 };
 
 static void produce(Exchange *exchange, size_t room) {
     ApiBuffer *unsent = &exchange->unsent;
@@ -29,10 +30,11 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
     (void)position;
     Exchange *exchange = context;
     ApiBuffer *unsent = &exchange->unsent;
-    if (atomic_load(&exchange->has_hung_up)) return MHD_CONTENT_READER_END_WITH_ERROR;
+    /* Never END_WITH_ERROR: after that, libmicrohttpd 0.9.75 may keep the socket open until it times out. */
+    if (atomic_load(&exchange->has_hung_up)) return MHD_CONTENT_READER_END_OF_STREAM;
     if (atomic_load(&exchange->server->is_draining)) exchange->stream_state = STREAM_ENDS;
     if (unsent->size - exchange->sent_bytes < room && exchange->stream_state != STREAM_ENDS) produce(exchange, room);
-    if (unsent->failed) return MHD_CONTENT_READER_END_WITH_ERROR;
+    if (unsent->failed) return MHD_CONTENT_READER_END_OF_STREAM;
 
     size_t size = unsent->size - exchange->sent_bytes < room ? unsent->size - exchange->sent_bytes : room;
     if (size > 0) {
@@ -49,8 +51,9 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 }
 
 struct MHD_Response *stream_response(Exchange *exchange) {
+    size_t block_bytes = exchange->takes_chunks ? UNUSED_BLOCK_BYTES : UNCHUNKED_BLOCK_BYTES;
     struct MHD_Response *response =
-        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, UNCHUNKED_BLOCK_BYTES, read_stream, exchange, NULL);
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block_bytes, read_stream, exchange, NULL);
     /* Without this, nginx holds events back until its buffer is full. */
     if (response) MHD_add_response_header(response, "X-Accel-Buffering", "no");
     return response;

@@ -3,16 +3,14 @@
 #include "service/routes/past.h"
 #include "service/routes/table.h"
 #include "service/runner/rewind.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "service/support/clock.h"
 
 #define BINARY "application/octet-stream"
 
 typedef struct {
     Past past;
     MusterWorld *state;
-    bool has_late_commands;
+    ForkPoint point;
     WorldRecord parent;
 } Copy;
 
@@ -25,10 +23,13 @@ static void free_copy(void *work) {
 static bool rewind_copy(Call *call, Copy *copy) {
     Rewind rewind;
     Moment *at = &copy->past.at;
+    int64_t start = clock_now_nanoseconds();
     bool ok =
         (rewind_open(&rewind, call->world, at->epoch, at->tick, REWIND_TO_STATE) && rewind_run(&rewind, at->tick)) ||
         rewind_explain(&rewind, "tick", &call->job.reply);
     *at = rewind.at;
+    Backlog backlog = {.checkpoint_at = rewind.start.at, .work_nanoseconds = clock_now_nanoseconds() - start};
+    copy->point = (ForkPoint){rewind.at, copy->past.epoch.first_tick, false, backlog};
     copy->state = rewind.state;
     rewind.state = NULL;
     rewind_close(&rewind);
@@ -117,7 +118,7 @@ static JobProgress study_parent(Job *job, LiveWorld *world) {
     live_world_flush(world);
     if (!copy->past.is_now) return JOB_DONE;
     MusterError error;
-    copy->has_late_commands = world->has_late_commands;
+    copy->point = (ForkPoint){world->now, world->record.first_tick, world->has_late_commands, world->backlog};
     copy->state = muster_world_clone(world->state, &world->worlds->runtime, &error);
     return copy->state ? JOB_DONE : call_refuse(call, &error);
 }
@@ -125,8 +126,7 @@ static JobProgress study_parent(Job *job, LiveWorld *world) {
 static JobProgress found_fork(Job *job, LiveWorld *world) {
     Call *call = call_of(job);
     Copy *copy = call->work;
-    live_world_begin_as_fork(world, copy->state, call->world, copy->past.at, copy->past.epoch.first_tick,
-                             copy->has_late_commands);
+    live_world_begin_as_fork(world, copy->state, call->world, &copy->point);
     copy->state = NULL;
     live_world_set_speed(world, copy->parent.speed);
     live_world_swap_description(world, &copy->parent.description);

@@ -109,6 +109,7 @@ static JobProgress read_scenario(Job *job, LiveWorld *world) {
     scenario.description = world->record.description;
     scenario.running = world->record.running;
     scenario.speed = world->record.speed;
+    if (world->worlds->store) scenario.durable = world->is_durable;
     return call_answer(call_of(job), api_encode(&muster_scenario_schema, &scenario));
 }
 

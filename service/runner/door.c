@@ -107,19 +107,18 @@ bool live_world_begin_from(LiveWorld *world, MusterWorld *state, MusterError *er
     return origin;
 }
 
-void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWorld *parent, Moment at,
-                              int32_t first_tick, bool has_late_commands) {
+void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWorld *parent, const ForkPoint *point) {
     StoreWrite *write = &world->commits.gathering;
     write->parent.store = parent->store;
     write->parent.key = parent->key;
-    write->parent.until = at;
-    adopt(world, state, (Moment){1, at.tick, at.sequence}, first_tick);
-    world->has_late_commands = has_late_commands;
-    /* Some of the inherited journal lies after the last inherited checkpoint, so a clean stop must take one. */
-    world->backlog.checkpoint_at = (Moment){1, at.tick, -1};
-    /* What it inherits has yet to be held against its own limits. */
-    world->backlog.unpruned_bytes = INT64_MAX / 2;
-    feed_skip_to(world->feed, 1, at.tick);
+    write->parent.until = point->at;
+    adopt(world, state, (Moment){1, point->at.tick, point->at.sequence}, point->first_tick);
+    world->has_late_commands = point->has_late_commands;
+    world->backlog = point->backlog;
+    world->backlog.checkpoint_at.epoch = 1;
+    /* What it inherits has yet to be counted against the memory budget. */
+    if (!world->is_durable) world->backlog.unpruned_bytes = INT64_MAX / 2;
+    feed_skip_to(world->feed, 1, point->at.tick);
 }
 
 bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error) {

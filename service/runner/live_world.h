@@ -47,6 +47,14 @@ typedef struct {
     int64_t unpruned_bytes;   /* Stored since retention was last applied. */
 } Backlog;
 
+/* Where a fork leaves its parent. */
+typedef struct {
+    Moment at;
+    int32_t first_tick;
+    bool has_late_commands;
+    Backlog backlog; /* It inherits its parent's checkpoints, and so what was done since the last of them. */
+} ForkPoint;
+
 struct LiveWorld {
     /* These never change. */
     Worlds *worlds;
@@ -116,8 +124,7 @@ bool live_world_should_yield(const LiveWorld *world);
 /* Each begins an epoch, or fails and changes nothing. Those that are given a `state` take it over either way. */
 bool live_world_begin(LiveWorld *world, const MusterScenario *scenario, MusterError *error);
 bool live_world_begin_from(LiveWorld *world, MusterWorld *state, MusterError *error);
-void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWorld *parent, Moment at,
-                              int32_t first_tick, bool has_late_commands);
+void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWorld *parent, const ForkPoint *point);
 /* For a state from elsewhere: it also has the FX hosts announced again. */
 bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error);
 

@@ -186,7 +186,8 @@ static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, 
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "Last-Event-ID",
                           "is not an id that a stream gave; send the `id` of the last message, or none");
     }
-    if (mark == MARK_END && cursor->place.tick > subscriber->to_tick) {
+    bool asks_for_more = subscriber->to_tick != INT32_MAX && subscriber->to_tick >= cursor->place.tick;
+    if (mark == MARK_END && !asks_for_more) {
         reply->status = STATUS_NO_CONTENT;
         return false;
     }

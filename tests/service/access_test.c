@@ -29,8 +29,8 @@ static void without_a_token_only_this_machine_may_call(void **state) {
 static void every_route_but_the_open_ones_needs_the_token(void **state) {
     Server *server = *state;
     const char *path, *method;
-    json_t *item, *operation;
-    json_object_foreach (at(get(server, "/openapi.json"), "paths"), path, item) {
+    json_t *paths = at(get(server, "/openapi.json"), "paths"), *item, *operation;
+    json_object_foreach (paths, path, item) {
         json_object_foreach (item, method, operation) {
             bool is_open = strcmp(path, "/healthz") == 0 || strcmp(path, "/openapi.json") == 0;
             char *verb = format(server, "%s", method);

@@ -69,7 +69,7 @@ static void assert_each_command_is_there_once(const Client *client, const json_t
 
 static void a_running_world_survives_fifty_kills(void **state) {
     Server *server = *state;
-    post(server, "/v1/worlds", rich_scenario(server, "w", 11, ", 'running': true, 'speed': 2"));
+    post(server, "/v1/worlds", rich_scenario(server, "w", 11, ", 'running': true"));
     Client client = {server, 11, keep_json(server, json_array()), keep_json(server, json_array()), NULL};
     for (int round = 0; round < ROUNDS; round++) live_and_die(&client);
 

@@ -58,6 +58,9 @@ static void history_is_what_was_sent_live(void **state) {
     const char *end_id = text_at(tap_await(ending, "end"), "id");
     tap_close(ending);
     assert_int_equal(tap_finish(tap_open(server, "w/events?fromTick=0&toTick=90", end_id)).status, 204);
+    assert_int_equal(tap_finish(tap_open(server, "w/events", end_id)).status, 204);
+    assert_same_json(events_among(server, tap_drain(tap_open(server, "w/events?toTick=100", end_id))),
+                     events_of(server, "w/events?fromTick=91&toTick=100"));
 }
 
 static void filters_combine(void **state) {
@@ -151,6 +154,19 @@ static void a_renderer_may_join_late(void **state) {
     assert_same_json(events_among(server, tap_drain(resumed)), slice(server, messages, 1));
 }
 
+/* Without the comments, which come by the clock. */
+static const char *after_hello(Server *server, ApiBuffer stream) {
+    ApiBuffer kept = {0};
+    for (const char *message = stream.bytes; *message;) {
+        const char *end = message;
+        while (end[0] != '\n' || end[1] != '\n') end = rawmemchr(end + 1, '\n');
+        if (message != stream.bytes && message[0] != ':')
+            api_buffer_append(&kept, message, (size_t)(end + 2 - message));
+        message = end + 2;
+    }
+    return keep(server, api_buffer_take_text(&kept));
+}
+
 /* Far more text than the sockets and the world's buffer hold, so the subscriber must fall into history. */
 static void a_subscriber_who_does_not_read_loses_nothing(void **state) {
     Server *server = *state;
@@ -160,8 +176,9 @@ static void a_subscriber_who_does_not_read_loses_nothing(void **state) {
     Tap *tap = tap_open(server, "w/events?toTick=25", NULL);
     json_t *reply = post(server, "w:step", "{'ticks': 25, 'events': true}");
     assert_int_equal(size_at(reply, "events"), 100000);
-    const char *lagged = tap_finish(tap).body.bytes, *again = download(server, "w/events?fromTick=0&toTick=25").bytes;
-    assert_true(strcmp(strstr(lagged, "event: pool"), strstr(again, "event: pool")) == 0);
+    const char *lagged = after_hello(server, tap_finish(tap).body);
+    const char *again = after_hello(server, download(server, "w/events?fromTick=0&toTick=25"));
+    assert_true(strcmp(lagged, again) == 0);
 
     tap = tap_open(server, "w/events?toTick=25", text_at(reply, "nextEventId"));
     tap_await(tap, "hello");
