@@ -31,15 +31,25 @@ static bool commit(Sql *sql, const StoreWrite *first, const StoreWrite *end, Mus
     return sql_unlock(sql, error);
 }
 
+/* Apart from the deletion itself, which must need as little room as it can: it is the cure for a full disk. */
+static void shrink_file(Sql *sql) {
+    sql_lock(sql);
+    sql_script(sql, "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)");
+    sql_unlock(sql, &(MusterError){0});
+}
+
 /* When a group fails each write is tried alone, so that one world's trouble is not another's. */
 static void commit_group(Sql *sql, StoreWrite *group) {
     bool is_committed = commit(sql, group, NULL, &group->error);
+    bool has_deletion = false;
     while (group) {
         StoreWrite *write = group;
         group = group->next;
         write->failed = !is_committed && !commit(sql, write, group, &write->error);
+        has_deletion |= write->deletes;
         report(write);
     }
+    if (has_deletion) shrink_file(sql);
 }
 
 static void *commit_until_closed(void *argument) {

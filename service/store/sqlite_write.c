@@ -75,7 +75,6 @@ void sqlite_apply(Sql *sql, const StoreWrite *write) {
     SqlValue key = SQL_INTEGER(write->key);
     if (write->deletes) {
         SQL_RUN(sql, "DELETE FROM worlds WHERE key = ?", key);
-        sql_script(sql, "PRAGMA incremental_vacuum");
         return;
     }
     if (write->has_record) {

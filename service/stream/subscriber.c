@@ -85,8 +85,8 @@ static StreamState go_to_history(Subscriber *subscriber, int32_t until_tick) {
 }
 
 static StreamState end(Subscriber *subscriber, const char *reason, ApiBuffer *out) {
-    Cursor *cursor = &subscriber->cursor;
-    cursor_write_notice(cursor, "end", MARK_END, out, ",\"tick\":%d,\"reason\":\"%s\"", cursor->place.tick - 1, reason);
+    int32_t tick = (int32_t)sooner(subscriber->cursor.place.tick - 1, subscriber->to_tick);
+    cursor_write_notice(&subscriber->cursor, "end", MARK_END, out, ",\"tick\":%d,\"reason\":\"%s\"", tick, reason);
     return STREAM_ENDS;
 }
 

@@ -164,6 +164,10 @@ static void a_damaged_snapshot_is_refused(void **state) {
         assert_error(send_bytes(server, "POST", "w:resync", snapshot), 400, "snapshot");
         snapshot.bytes[place] ^= 4;
     }
+    enum { VERSION_OFFSET = 8 };
+    snapshot.bytes[VERSION_OFFSET]++;
+    assert_error(send_bytes(server, "POST", "/v1/worlds:import", snapshot), 400, "newer version");
+    snapshot.bytes[VERSION_OFFSET]--;
     assert_int_equal(size_at(get(server, "/v1/worlds"), "worlds"), 1);
     assert_string_equal(hash_of(server, "w"), hash);
 

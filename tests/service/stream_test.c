@@ -54,7 +54,7 @@ static void history_is_what_was_sent_live(void **state) {
         Tap *resumed = tap_open(server, "w/events?fromTick=0&toTick=90", text_at(json_array_get(live, i), "id"));
         assert_same_json(events_among(server, tap_drain(resumed)), slice(server, live, i + 1));
     }
-    Tap *ending = tap_open(server, "w/events?toTick=90", NULL);
+    Tap *ending = tap_open(server, "w/events?fromTick=90&toTick=90", NULL);
     const char *end_id = text_at(tap_await(ending, "end"), "id");
     tap_close(ending);
     assert_int_equal(tap_finish(tap_open(server, "w/events?fromTick=0&toTick=90", end_id)).status, 204);

@@ -174,6 +174,21 @@ static void a_long_step_holds_nothing_up(void **state) {
     assert_error(tap_finish(tap), 503, "shutting down");
 }
 
+static void a_tick_without_memory_pauses_the_world_before_it(void **state) {
+    Server *server = *state;
+    const char *keys = "'size': [4000, 4000], 'speed': 100, 'spawns': [{'count': 9}, {'count': 1000000, 'atTick': 12}]";
+    for (const char **id = (const char *[]){"run", "stepped", "reference", NULL}; *id; id++) {
+        post(server, "/v1/worlds", format(server, "{'id': '%s', %s}", *id, keys));
+    }
+    step(server, "reference", 11);
+    post(server, "run:run", "");
+    AWAIT(json_is_false(at(get(server, "run"), "running")) && tick_of(server, "run") == 11);
+    assert_error(send_json(server, "POST", "stepped:step", "{'ticks': 20}"), 429, "memory");
+    assert_string_equal(hash_of(server, "run"), hash_of(server, "reference"));
+    assert_string_equal(hash_of(server, "stepped"), hash_of(server, "reference"));
+    assert_contains(shell_ok(server, "cat $FOLDER/log"), "world run is paused at tick 11");
+}
+
 static void a_scenario_file_is_served_once(void **state) {
     Server *server = *state;
     step(server, "duel", 7);
@@ -194,6 +209,7 @@ int main(void) {
         SERVER_TEST(hosts_and_projectiles_are_listed, ""),
         SERVER_TEST(a_long_step_holds_nothing_up, "--threads 1"),
         SERVER_TEST(a_long_step_holds_nothing_up, "--data :memory:"),
+        SERVER_TEST(a_tick_without_memory_pauses_the_world_before_it, "--max-memory-mib 32"),
         SERVER_TEST(a_scenario_file_is_served_once, DUEL),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
