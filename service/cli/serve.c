@@ -9,6 +9,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -194,6 +195,10 @@ static CliExit serve(const ServeFlags *flags, const char *token, const Scenarios
     sigaddset(&stop, SIGINT);
     sigaddset(&stop, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stop, NULL);
+
+    /* Left to itself, malloc learns to keep blocks of up to 32 MiB, and a deleted world's memory with them. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
 
     Engine engine;
     MusterError error;

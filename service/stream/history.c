@@ -9,7 +9,13 @@
 
 #define PIECE_NANOSECONDS (50 * MILLISECOND)
 #define SHELF_LIFE_NANOSECONDS (5 * SECOND)
-enum { PIECE_BYTES = 256 << 10, MOST_SHELVED = 256, BUDGET_PER_SHELF = 8 };
+enum {
+    PIECE_BYTES = 256 << 10,
+    USUAL_SHELF_BYTES = 128 << 20,
+    FEW_SHELVED = 4,
+    MOST_SHELVED = 256,
+    BUDGET_PER_SHELF = 8
+};
 
 typedef struct {
     Ring link;
@@ -31,14 +37,19 @@ static void discard(Shelved *item) {
     free(item);
 }
 
-/* With the lock. The newest always fits. */
+/* A few large worlds may pass the usual size, since loading one again for each piece would take seconds. */
+static bool is_overfull(const History *history) {
+    size_t share_of_budget = history->worlds->budget->limit_bytes / BUDGET_PER_SHELF;
+    return history->shelved_count > MOST_SHELVED ||
+           (history->shelved_count > FEW_SHELVED && history->shelved_bytes > USUAL_SHELF_BYTES) ||
+           (history->shelved_count > 1 && history->shelved_bytes > share_of_budget);
+}
+
+/* With the lock. */
 static void drop_oldest(History *history, int64_t expired_by_nanoseconds) {
-    size_t limit_bytes = history->worlds->budget->limit_bytes / BUDGET_PER_SHELF;
     while (history->shelved_count > 0) {
-        bool is_full = history->shelved_count > MOST_SHELVED ||
-                       (history->shelved_bytes > limit_bytes && history->shelved_count > 1);
-        if (!is_full && CONTAINER_OF(history->shelf.next, Shelved, link)->expiry_nanoseconds > expired_by_nanoseconds)
-            break;
+        const Shelved *oldest = CONTAINER_OF(history->shelf.next, Shelved, link);
+        if (!is_overfull(history) && oldest->expiry_nanoseconds > expired_by_nanoseconds) break;
         discard(unshelve(history, history->shelf.next));
     }
 }
