@@ -28,7 +28,8 @@ typedef struct {
     CliExit (*run)(const void *flags, CliOperands operands);
 } CliCommand;
 
-extern const CliCommand cli_serve_command, cli_run_command, cli_replay_command, cli_diff_command, cli_migrate_command;
+extern const CliCommand cli_serve_command, cli_run_command, cli_matchup_command, cli_replay_command, cli_diff_command,
+    cli_migrate_command;
 
 /* Prints "muster: FILE: field: message" on standard error, and returns the exit status that suits the error. `path`
  * may be NULL. */

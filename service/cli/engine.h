@@ -14,10 +14,14 @@ typedef struct {
 #define ENGINE_THREADS_FLAG(Type)                                                                                      \
     .name = "threads", .kind = MUSTER_FIELD_INT, .flags = MUSTER_FIELD_OPTIONAL,                                       \
     .offset = offsetof(Type, engine.threads), .min = 1, .max = WORKER_POOL_MAX_THREADS,                                \
-    .help = "How many threads work on a tick. Default: one for each core."
+    .help = "How many threads do the work. Default: one for each core."
 #define ENGINE_SIMD_FLAG(Type)                                                                                         \
     .name = "simd", .kind = MUSTER_FIELD_ENUM, .offset = offsetof(Type, engine.simd), .names = &engine_simd_names,     \
     .help = "The instruction set. Results are the same with each."
+/* And for one with a member `int64_t seed`. */
+#define ENGINE_SEED_FLAG(Type)                                                                                         \
+    .name = "seed", .kind = MUSTER_FIELD_LONG, .flags = MUSTER_FIELD_OPTIONAL, .offset = offsetof(Type, seed),         \
+    .min = 1 - 0x1p53, .max = 0x1p53 - 1, .help = "Replaces the scenario's seed."
 
 extern const MusterEnum engine_simd_names;
 

@@ -1,5 +1,6 @@
 #include "service/cli/progress.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -7,20 +8,28 @@
 
 #define REDRAW_SECONDS 0.1
 
-Progress progress_start(int32_t last_tick, bool is_wanted) {
+Progress progress_start(int32_t total, bool is_wanted) {
     return (Progress){.is_enabled = is_wanted && isatty(STDERR_FILENO),
-                      .last_tick = last_tick,
+                      .total = total,
                       .next_draw_seconds = clock_now_seconds() + REDRAW_SECONDS};
 }
 
-void progress_update(Progress *progress, int32_t tick, int32_t living_count) {
+void progress_draw(Progress *progress, int32_t done, const char *caption_format, ...) {
     static const char full[] = "##############################";
     if (!progress->is_enabled || clock_now_seconds() < progress->next_draw_seconds) return;
     progress->next_draw_seconds = clock_now_seconds() + REDRAW_SECONDS;
     progress->is_showing = true;
-    int width = sizeof full - 1, filled = (int)((int64_t)width * tick / progress->last_tick);
-    fprintf(stderr, "\r[%-*.*s] tick %d of %d, %d alive\033[K", width, filled, full, tick, progress->last_tick,
-            living_count);
+    int width = sizeof full - 1, filled = (int)((int64_t)width * done / progress->total);
+    char caption[80];
+    va_list arguments;
+    va_start(arguments, caption_format);
+    vsnprintf(caption, sizeof caption, caption_format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\r[%-*.*s] %s\033[K", width, filled, full, caption);
+}
+
+void progress_update(Progress *progress, int32_t tick, int32_t living_count) {
+    progress_draw(progress, tick, "tick %d of %d, %d alive", tick, progress->total, living_count);
 }
 
 void progress_finish(Progress *progress) {

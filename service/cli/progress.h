@@ -6,11 +6,14 @@
 
 typedef struct {
     bool is_enabled, is_showing;
-    int32_t last_tick;
+    int32_t total;
     double next_draw_seconds;
 } Progress;
 
-Progress progress_start(int32_t last_tick, bool is_wanted);
+Progress progress_start(int32_t total, bool is_wanted);
+void progress_draw(Progress *progress, int32_t done, const char *caption_format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* For a job whose total is its last tick. */
 void progress_update(Progress *progress, int32_t tick, int32_t living_count);
 /* Leaves the line empty. */
 void progress_finish(Progress *progress);

@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "api/json_schema.h"
+#include "helpers.h"
+
 static bool has_type(const json_t *value, const char *type) {
     static const char *const names[] = {
         [JSON_OBJECT] = "object", [JSON_ARRAY] = "array",  [JSON_STRING] = "string", [JSON_INTEGER] = "number",
@@ -61,4 +64,14 @@ bool matches_schema(const json_t *schemas, const json_t *schema, const json_t *v
     if (json_is_array(value)) return matches_array(schemas, schema, value);
     if (json_is_string(value)) return is_allowed_text(schema, value);
     return is_within(schema, "minimum", "maximum", json_number_value(value));
+}
+
+void assert_has_shape(const json_t *value, const ApiShape *shape) {
+    ApiComponents components = {json_object(), json_object()};
+    json_t *reference = api_shape_reference(&components, shape);
+    if (!matches_schema(components.schemas, reference, value))
+        fail_msg("not a %s: %s", shape->name, api_json_dump(value, API_JSON_COMPACT));
+    json_decref(reference);
+    json_decref(components.schemas);
+    json_decref(components.sources);
 }

@@ -5,5 +5,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "api/shapes.h"
+
 /* `schemas` holds what a `$ref` may name. */
 bool matches_schema(const json_t *schemas, const json_t *schema, const json_t *value);
+
+void assert_has_shape(const json_t *value, const ApiShape *shape);

@@ -10,6 +10,7 @@ foreach(source ${programs})
   target_link_libraries(bench_${name} PRIVATE muster_support)
   add_dependencies(benchmarks bench_${name})
 endforeach()
+target_link_libraries(bench_matchup PRIVATE muster_matchup)
 target_link_libraries(bench_durability PRIVATE muster_harness)
 
 # The yardstick is kept byte for byte, so it is not held to our warnings. It is written in AVX2.

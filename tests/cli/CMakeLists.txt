@@ -1,7 +1,7 @@
 add_library(cli_test_helpers STATIC program.c)
 target_include_directories(cli_test_helpers PUBLIC ../api)
 target_compile_definitions(cli_test_helpers PRIVATE MUSTER_PROGRAM="$<TARGET_FILE:muster>")
-target_link_libraries(cli_test_helpers PUBLIC api_test_helpers muster_support)
+target_link_libraries(cli_test_helpers PUBLIC api_test_helpers muster_matchup)
 
 file(GLOB suites CONFIGURE_DEPENDS *_test.c)
 foreach(source ${suites})

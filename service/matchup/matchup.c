@@ -1,0 +1,202 @@
+/* Each lane plays one run after another, and the lanes work side by side in short slices. A worker of the pool stays
+ * with a task until it ends, so a task for each whole run would keep the workers from a server's live worlds. */
+#include "service/matchup/matchup.h"
+
+#include <assert.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "muster/world.h"
+#include "service/support/clock.h"
+
+enum { SLICE_NANOSECONDS = 4000000, MAX_VERSIONS = 2 };
+/* Worlds that would take more than this together get fewer lanes. Such worlds keep all threads busy by themselves. */
+enum { LANES_BYTES = 128 << 20 };
+
+static const int64_t highest_seed = ((int64_t)1 << 53) - 1;
+static const char *const version_names[MAX_VERSIONS] = {"scenario", "against"};
+
+/* A game is one seed of one version: seed by seed, and within a seed version by version. */
+typedef struct {
+    MusterWorld *world; /* NULL between games. */
+    int32_t game;
+    int64_t agent_steps;
+    MusterError error;
+} Lane;
+
+struct Matchup {
+    MusterScenario versions[MAX_VERSIONS];
+    int32_t version_count, game_count, max_ticks;
+    MusterRuntime runtime;
+    Lane *lanes;
+    int32_t lane_count;
+    atomic_int next_game, ended_count;
+    atomic_bool is_cancelled;
+    int8_t *winners; /* Of each game. */
+    pthread_mutex_t tally_lock;
+    MatchupTally tallies[MAX_VERSIONS];
+};
+
+static MusterWorld *start_game(const Matchup *matchup, int32_t game, MusterError *error) {
+    int32_t version = game % matchup->version_count;
+    MusterScenario scenario = matchup->versions[version];
+    scenario.seed = matchup->versions[0].seed + game / matchup->version_count;
+    MusterWorld *world = muster_world_create(&scenario, &matchup->runtime, error);
+    if (!world) muster_fail_within(error, "%s", version_names[version]);
+    return world;
+}
+
+static void tally_game(MatchupTally *tally, const MusterSummary *summary, int32_t winner, int64_t agent_steps) {
+    tally->runs++;
+    tally->ticks += summary->tick;
+    tally->agent_steps += agent_steps;
+    tally->unfinished += summary->outcome.tick == 0;
+    tally->draws += summary->outcome.tick != 0 && winner == MUSTER_NOBODY;
+    for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
+        tally->teams[i].has_played |= summary->teams[i].has_played;
+        tally->teams[i].wins += winner == i;
+        tally->teams[i].survivors += summary->teams[i].alive;
+    }
+}
+
+static void drop_world(Lane *lane) {
+    if (lane->world) muster_world_destroy(lane->world);
+    lane->world = NULL;
+    lane->agent_steps = 0;
+}
+
+static void end_game(Matchup *matchup, Lane *lane, const MusterSummary *summary) {
+    int32_t winner = summary->outcome.tick != 0 ? summary->outcome.winner : MUSTER_NOBODY;
+    matchup->winners[lane->game] = (int8_t)winner;
+    pthread_mutex_lock(&matchup->tally_lock);
+    tally_game(&matchup->tallies[lane->game % matchup->version_count], summary, winner, lane->agent_steps);
+    pthread_mutex_unlock(&matchup->tally_lock);
+    drop_world(lane);
+    atomic_fetch_add(&matchup->ended_count, 1);
+}
+
+/* Starts a game, runs a tick of it or ends it. False when the lane has failed, or has nothing left to do. */
+static bool advance_lane(Matchup *matchup, Lane *lane) {
+    if (!lane->world) {
+        if (lane->game < matchup->game_count) lane->game = atomic_fetch_add(&matchup->next_game, 1);
+        if (lane->game < matchup->game_count) lane->world = start_game(matchup, lane->game, &lane->error);
+        return lane->world;
+    }
+    MusterSummary summary = muster_world_summary(lane->world);
+    if (summary.outcome.tick != 0 || summary.tick >= matchup->max_ticks) {
+        end_game(matchup, lane, &summary);
+        return true;
+    }
+    lane->agent_steps += summary.living_count;
+    return muster_world_step(lane->world, &lane->error);
+}
+
+static void run_slice(void *argument, int32_t index) {
+    Matchup *matchup = argument;
+    int64_t end_nanoseconds = clock_now_nanoseconds() + SLICE_NANOSECONDS;
+    while (advance_lane(matchup, &matchup->lanes[index]) && clock_now_nanoseconds() < end_nanoseconds) continue;
+}
+
+static MatchupState state_of(const Matchup *matchup, MusterError *error) {
+    for (int32_t i = 0; i < matchup->lane_count; i++) {
+        if (matchup->lanes[i].error.status == MUSTER_OK) continue;
+        *error = matchup->lanes[i].error;
+        return MATCHUP_FAILED;
+    }
+    if (atomic_load(&matchup->ended_count) == matchup->game_count) return MATCHUP_DONE;
+    return atomic_load(&matchup->is_cancelled) ? MATCHUP_CANCELLED : MATCHUP_RUNNING;
+}
+
+static void drop_worlds(Matchup *matchup) {
+    for (int32_t i = 0; i < matchup->lane_count; i++) drop_world(&matchup->lanes[i]);
+}
+
+MatchupState matchup_advance(Matchup *matchup, MusterError *error) {
+    const MusterParallelFor *pool = &matchup->runtime.parallel_for;
+    if (state_of(matchup, error) == MATCHUP_RUNNING) {
+        if (matchup->lane_count > 1)
+            pool->run(pool->context, matchup->lane_count, run_slice, matchup);
+        else
+            run_slice(matchup, 0);
+    }
+    MatchupState state = state_of(matchup, error);
+    if (state != MATCHUP_RUNNING) drop_worlds(matchup);
+    return state;
+}
+
+static bool copy_versions(Matchup *matchup, const MatchupPlan *plan, MusterError *error) {
+    const MusterScenario *versions[MAX_VERSIONS] = {plan->scenario, plan->against};
+    for (int32_t i = 0; i < MAX_VERSIONS && versions[i]; i++) {
+        if (!muster_value_copy(&muster_scenario_schema, &matchup->versions[i], versions[i]))
+            return muster_fail_memory(error);
+        matchup->version_count++;
+        matchup->game_count += plan->runs;
+    }
+    return plan->scenario->seed <= highest_seed - (plan->runs - 1) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "scenario.seed",
+                       "is too near the highest seed for %d runs; give a lower one", plan->runs);
+}
+
+static bool make_lanes(Matchup *matchup, int32_t thread_count, MusterError *error) {
+    size_t count = matchup->runtime.parallel_for.run ? (size_t)thread_count : 1;
+    for (int32_t game = 0; game < matchup->version_count; game++) {
+        MusterWorld *world = start_game(matchup, game, error);
+        if (!world) return false;
+        size_t fitting = 1 + LANES_BYTES / (muster_world_summary(world).memory_bytes + 1);
+        if (fitting < count) count = fitting;
+        muster_world_destroy(world);
+    }
+    matchup->winners = malloc((size_t)matchup->game_count);
+    matchup->lanes = calloc(count, sizeof *matchup->lanes);
+    if (!matchup->winners || !matchup->lanes) return muster_fail_memory(error);
+    matchup->lane_count = (int32_t)count;
+    return true;
+}
+
+Matchup *matchup_create(const MatchupPlan *plan, const MusterRuntime *runtime, int32_t thread_count,
+                        MusterError *error) {
+    assert(plan->scenario && plan->runs >= 1 && plan->runs <= MATCHUP_MAX_RUNS && thread_count >= 1);
+    Matchup *matchup = calloc(1, sizeof *matchup);
+    if (!matchup) {
+        muster_fail_memory(error);
+        return NULL;
+    }
+    matchup->runtime = *runtime;
+    matchup->max_ticks = plan->max_ticks;
+    pthread_mutex_init(&matchup->tally_lock, NULL);
+    if (copy_versions(matchup, plan, error) && make_lanes(matchup, thread_count, error)) return matchup;
+    matchup_destroy(matchup);
+    return NULL;
+}
+
+void matchup_destroy(Matchup *matchup) {
+    if (!matchup) return;
+    drop_worlds(matchup);
+    for (int32_t i = 0; i < matchup->version_count; i++)
+        muster_value_free(&muster_scenario_schema, &matchup->versions[i]);
+    pthread_mutex_destroy(&matchup->tally_lock);
+    free(matchup->lanes);
+    free(matchup->winners);
+    free(matchup);
+}
+
+double matchup_progress(const Matchup *matchup) {
+    return (double)atomic_load(&matchup->ended_count) / matchup->game_count;
+}
+
+void matchup_cancel(Matchup *matchup) {
+    atomic_store(&matchup->is_cancelled, true);
+}
+
+MatchupResult matchup_result(const Matchup *matchup) {
+    assert(atomic_load(&matchup->ended_count) == matchup->game_count);
+    MatchupResult result = {matchup->tallies[0], matchup->tallies[1]};
+    for (int32_t seed = 0; seed < result.against.runs; seed++) {
+        const int8_t *winners = &matchup->winners[(size_t)seed * MAX_VERSIONS];
+        if (winners[0] == winners[1]) continue;
+        if (winners[0] != MUSTER_NOBODY) result.scenario.teams[winners[0]].sole_wins++;
+        if (winners[1] != MUSTER_NOBODY) result.against.teams[winners[1]].sole_wins++;
+    }
+    return result;
+}

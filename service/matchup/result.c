@@ -1,0 +1,83 @@
+#include "service/matchup/result.h"
+
+#include "api/json.h"
+#include "service/matchup/intervals.h"
+
+static const ApiMember team_members[] = {
+    {"team", API_INTEGER, .help = "From 0 to 15."},
+    {"wins", API_INTEGER, .help = "How many runs it won."},
+    {"winRate", API_NUMBER, .help = "Its wins over all runs, draws and unfinished ones included."},
+    {"winRateInterval", API_VECTOR, .length = 2, .help = "The 95% Wilson interval of that rate."},
+    {"meanSurvivors", API_NUMBER, .help = "Its living agents at the end of a run, won or not."},
+};
+static const ApiShape team_shape = {"MatchupTeam", "How one team fared.", API_MEMBERS(team_members)};
+
+static const ApiMember tally_members[] = {
+    {"runs", API_INTEGER, .help = "One for each seed, from the scenario's upwards."},
+    {"draws", API_INTEGER, .help = "Runs whose outcome has no winner."},
+    {"unfinished", API_INTEGER, .help = "Runs that were stopped at maxTicks with no outcome."},
+    {"teams", API_SHAPE, API_LIST, .shape = &team_shape, .help = "Those that had agents in some run."},
+    {"meanTicks", API_NUMBER, .help = "The length of a run, finished or not."},
+};
+static const ApiShape tally_shape = {"MatchupTally", "The runs of one scenario.", API_MEMBERS(tally_members)};
+
+static const ApiMember team_difference_members[] = {
+    {"team", API_INTEGER, .help = "From 0 to 15."},
+    {"winRate", API_NUMBER, .help = "From -1 to 1."},
+    {"winRateInterval", API_VECTOR, .length = 2, .help = "The 95% interval of that difference, paired by seed."},
+    {"meanSurvivors", API_NUMBER, .help = "Above 0 when more survive in the scenario."},
+};
+static const ApiShape team_difference_shape = {"MatchupTeamDifference", "How much better one team fared.",
+                                               API_MEMBERS(team_difference_members)};
+
+static const ApiMember difference_members[] = {
+    {"teams", API_SHAPE, API_LIST, .shape = &team_difference_shape, .help = "Those that had agents in either."},
+    {"meanTicks", API_NUMBER, .help = "Above 0 when the scenario's runs are longer."},
+};
+static const ApiShape difference_shape = {"MatchupDifference", "The scenario's numbers minus those of `against`.",
+                                          API_MEMBERS(difference_members)};
+
+static const ApiMember result_members[] = {
+    {"against", API_SHAPE, API_OPTIONAL, .shape = &tally_shape, .help = "The other version, on the same seeds."},
+    {"difference", API_SHAPE, API_OPTIONAL, .shape = &difference_shape, .help = "Present with `against`."},
+};
+const ApiShape matchup_result_shape = {"MatchupResult", "Who wins a scenario, and how often.",
+                                       API_MEMBERS(result_members), .base = &tally_shape};
+
+static json_t *add_rates(json_t *team, int32_t wins, Interval interval, int64_t survivors, double runs) {
+    return api_json_merge(team, json_pack("{s:f,s:[f,f],s:f}", "winRate", wins / runs, "winRateInterval", interval.low,
+                                          interval.high, "meanSurvivors", (double)survivors / runs));
+}
+
+static json_t *tally_json(const MatchupTally *tally) {
+    json_t *teams = json_array();
+    for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
+        const MatchupTeam *team = &tally->teams[i];
+        if (!team->has_played) continue;
+        json_t *json = json_pack("{s:i,s:i}", "team", i, "wins", team->wins);
+        Interval interval = interval_of_rate(team->wins, tally->runs);
+        teams = api_json_append(teams, add_rates(json, team->wins, interval, team->survivors, tally->runs));
+    }
+    return json_pack("{s:i,s:i,s:i,s:o,s:f}", "runs", tally->runs, "draws", tally->draws, "unfinished",
+                     tally->unfinished, "teams", teams, "meanTicks", (double)tally->ticks / tally->runs);
+}
+
+static json_t *difference_json(const MatchupTally *scenario, const MatchupTally *against) {
+    json_t *teams = json_array();
+    for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
+        const MatchupTeam *first = &scenario->teams[i], *second = &against->teams[i];
+        if (!first->has_played && !second->has_played) continue;
+        Interval interval = interval_of_paired_difference(first->sole_wins, second->sole_wins, scenario->runs);
+        teams = api_json_append(teams, add_rates(json_pack("{s:i}", "team", i), first->wins - second->wins, interval,
+                                                 first->survivors - second->survivors, scenario->runs));
+    }
+    double mean_ticks = (double)(scenario->ticks - against->ticks) / scenario->runs;
+    return json_pack("{s:o,s:f}", "teams", teams, "meanTicks", mean_ticks);
+}
+
+json_t *matchup_result_json(const MatchupResult *result) {
+    json_t *json = tally_json(&result->scenario);
+    if (result->against.runs == 0) return json;
+    json = api_json_set(json, "against", tally_json(&result->against));
+    return api_json_set(json, "difference", difference_json(&result->scenario, &result->against));
+}
