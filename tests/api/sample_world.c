@@ -44,3 +44,14 @@ MusterResults apply_command(MusterWorld *world, MusterCommandType type, const ch
     json_decref(body);
     return results;
 }
+
+const char crowd_scenario[] =
+    "{'size': [240, 120], 'archetypes': {"
+    " 'blind': {'trace': {'radius': 0}, 'health': {'max': 10}}, 'scout': {'trace': {'radius': 25}},"
+    " 'mage': {'trace': {'radius': 6}, 'attack': {'mode': 'PROJECTILE', 'range': 6}, 'damage': {'amount': 40},"
+    "          'debuffs': {'launch': {'speed': 3}}, 'appear': {'fx': [{'attached': true, 'lifeSpan': 100}]}}},"
+    " 'spawns': [{'archetype': 'mage', 'count': 150, 'area': [0, 0, 150, 120]},"
+    "            {'archetype': 'scout', 'count': 2, 'area': [0, 0, 240, 120]},"
+    "            {'archetype': 'mage', 'team': 1, 'count': 150, 'area': [90, 0, 240, 120]},"
+    "            {'archetype': 'blind', 'team': 15, 'count': 60, 'area': [0, 0, 240, 120], 'everyTicks': 25, 'times': "
+    "8}]}";

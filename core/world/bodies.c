@@ -1,0 +1,112 @@
+/* Rows are sorted by place, so to read them by id would miss the cache in every column. They are read in their own
+ * order instead, and each record is written straight to its rank. */
+#include "muster/bodies.h"
+
+#include "world/teams.h"
+
+#include <stdlib.h>
+
+static inline bool passes(const Agents *agents, MusterBodyFilter filter, int32_t row) {
+    return muster_area_holds(filter.area, agents->x[row], agents->y[row]) && is_alive(&agents->minds[row]) &&
+           (!filter.sight || muster_sight_has_agent(filter.sight, agents->id[row]));
+}
+
+int32_t muster_world_body_count(const MusterWorld *world, MusterBodyFilter filter) {
+    if (!filter.area && !filter.sight) return living_count(world);
+    int32_t count = 0;
+    for (int32_t row = 0; row < world->agents.count; row++) count += passes(&world->agents, filter, row);
+    return count;
+}
+
+static inline MusterBody body_of(const MusterWorld *world, int32_t row) {
+    const Agents *agents = &world->agents;
+    int64_t most = kind_of(world, row)->max_health, health = agents->vitals[row].health;
+    return (MusterBody){
+        .unique_id = agents->id[row],
+        .archetype = (uint16_t)tag_kind(agents->tag[row]),
+        .team = (uint16_t)tag_team(agents->tag[row]),
+        .position = {agents->x[row], agents->y[row], agents->z[row]},
+        .facing = {agents->face_x[row], agents->face_y[row]},
+        .health_share = health < most ? (float)health / (float)most : 1,
+    };
+}
+
+int32_t muster_world_next_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *cursor, MusterBody *bodies,
+                                 int32_t capacity) {
+    int32_t count = 0, row = *cursor;
+    for (; row < world->agents.count && count < capacity; row++)
+        if (passes(&world->agents, filter, row)) bodies[count++] = body_of(world, row);
+    *cursor = row;
+    return count;
+}
+
+enum { UNRANKED = -1 };
+
+/* For each slot, the rank by id of its agent among those that pass, counted down from -1. Others hold 0. */
+static int32_t *rank_slots(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
+    const Agents *agents = &world->agents;
+    int32_t *marks = calloc((size_t)world->row_of_slot.count + 1, sizeof *marks), ranked = 0;
+    if (!marks) return NULL;
+    for (int32_t row = 0; row < agents->count; row++)
+        if (passes(agents, filter, row)) marks[agents->slot[row]] = agents->id[row];
+    for (int32_t i = 0; i < world->roster.count; i++) {
+        Handle handle = world->roster.items[i];
+        if (handle.slot >= 0 && handle.slot < world->row_of_slot.count && marks[handle.slot] == handle.id)
+            marks[handle.slot] = -++ranked;
+    }
+    *count = ranked;
+    return marks;
+}
+
+static inline int32_t rank_of(const Agents *agents, const int32_t *marks, int32_t row) {
+    return agents->id[row] == 0 ? UNRANKED : -marks[agents->slot[row]] - 1;
+}
+
+MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
+    int32_t *marks = rank_slots(world, filter, count);
+    MusterBody *bodies = marks ? malloc(((size_t)*count + 1) * sizeof *bodies) : NULL;
+    for (int32_t row = 0; bodies && row < world->agents.count; row++) {
+        int32_t rank = rank_of(&world->agents, marks, row);
+        if (rank != UNRANKED) bodies[rank] = body_of(world, row);
+    }
+    free(marks);
+    return bodies;
+}
+
+static int32_t next_swing_tick(const MusterWorld *world, const Mind *mind, const Kind *kind) {
+    int32_t next = world->facts.tick + 1;
+    switch (mind->swing) {
+    case MUSTER_SWING_IDLE: return next + kind->aim_ticks;
+    case MUSTER_SWING_AIMING: return max_int(next, mind->swing_tick);
+    default: return max_int(next, mind->swing_tick + kind->swing_ticks + kind->cooldown_ticks) + kind->aim_ticks;
+    }
+}
+
+static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {
+    const Agents *agents = &world->agents;
+    const Mind *mind = &agents->minds[row];
+    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, agents->afflictions[row].thrown_velocity);
+    return (MusterCombatant){
+        .unique_id = agents->id[row],
+        .team = tag_team(agents->tag[row]),
+        .archetype = tag_kind(agents->tag[row]),
+        .position = {agents->x[row], agents->y[row], agents->z[row]},
+        .velocity = {velocity.x, velocity.y},
+        .facing = degrees_of_direction(facing_of(agents, row)),
+        .target_id = muster_sight_has_agent(sight, mind->target_id) ? mind->target_id : MUSTER_NOBODY,
+        .swing_state = mind->swing,
+        .ready_tick = next_swing_tick(world, mind, kind_of(world, row)),
+        .health = agents->vitals[row].health,
+    };
+}
+
+MusterCombatant *muster_world_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
+    int32_t *marks = rank_slots(world, filter, count);
+    MusterCombatant *combatants = marks ? malloc(((size_t)*count + 1) * sizeof *combatants) : NULL;
+    for (int32_t row = 0; combatants && row < world->agents.count; row++) {
+        int32_t rank = rank_of(&world->agents, marks, row);
+        if (rank != UNRANKED) combatants[rank] = combatant_of(world, filter.sight, row);
+    }
+    free(marks);
+    return combatants;
+}
