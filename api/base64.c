@@ -4,17 +4,32 @@
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+static inline char *put_group(char *out, const uint8_t *bytes) {
+    uint32_t group = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+    char text[] = {alphabet[group >> 18], alphabet[group >> 12 & 63], alphabet[group >> 6 & 63], alphabet[group & 63]};
+    return mempcpy(out, text, sizeof text);
+}
+
 void api_append_base64(ApiBuffer *buffer, const uint8_t *bytes, size_t size) {
-    size_t length = (size + 2) / 3 * 4;
+    size_t length = (size + 2) / 3 * 4, left_over = size % 3;
     char *out = api_buffer_reserve(buffer, length);
     if (!out) return;
-    for (size_t i = 0; i < size; i += 3) {
-        size_t count = size - i < 3 ? size - i : 3;
-        uint32_t group = 0;
-        for (size_t j = 0; j < count; j++) group |= (uint32_t)bytes[i + j] << (16 - 8 * j);
-        for (size_t j = 0; j < 4; j++) *out++ = (char)(j <= count ? alphabet[group >> (18 - 6 * j) & 63] : '=');
+    for (size_t i = 0; i < size - left_over; i += 3) out = put_group(out, bytes + i);
+    if (left_over > 0) {
+        uint8_t last[3] = {0};
+        memcpy(last, bytes + size - left_over, left_over);
+        put_group(out, last);
+        memset(out + left_over + 1, '=', 3 - left_over);
     }
     buffer->size += length;
+}
+
+void api_append_base64_member(ApiBuffer *buffer, const char *key, ApiBuffer *contents) {
+    if (contents->failed) buffer->failed = true;
+    api_buffer_printf(buffer, ",\"%s\":\"", key);
+    api_append_base64(buffer, (const uint8_t *)contents->bytes, contents->size);
+    api_buffer_append_text(buffer, "\"");
+    api_buffer_free(contents);
 }
 
 bool api_append_from_base64(ApiBuffer *buffer, const char *text, size_t length) {

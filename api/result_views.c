@@ -4,21 +4,30 @@
 
 enum { MAX_MOVED_WARNINGS = 100 };
 
-static json_t *view_applied(const MusterResult *result, const char *id_key) {
+static json_t *view_applied(MusterResults results, const char *id_key) {
     json_t *rejected = json_array();
-    for (int32_t i = 0; rejected && i < result->rejected_count; i++) {
-        const MusterRejection *rejection = &result->rejected[i];
-        const char *reason = muster_reject_reason_names.names[rejection->reason];
-        rejected =
-            api_json_append(rejected, json_pack("{s:I,s:s}", id_key, (json_int_t)rejection->id, "reason", reason));
+    json_int_t applied = 0;
+    for (int32_t i = 0; i < results.count; i++) {
+        const MusterResult *result = &results.items[i];
+        applied += result->count;
+        for (int32_t j = 0; rejected && j < result->rejected_count; j++) {
+            const MusterRejection *rejection = &result->rejected[j];
+            const char *reason = muster_reject_reason_names.names[rejection->reason];
+            rejected =
+                api_json_append(rejected, json_pack("{s:I,s:s}", id_key, (json_int_t)rejection->id, "reason", reason));
+        }
     }
-    return api_json_set(json_pack("{s:i}", "applied", result->count), "rejected", rejected);
+    return api_json_set(json_pack("{s:I}", "applied", applied), "rejected", rejected);
+}
+
+json_t *api_view_merged_order_results(MusterResults results) {
+    return view_applied(results, "uniqueId");
 }
 
 json_t *api_view_order_results(MusterResults results) {
     json_t *list = json_array();
     for (int32_t i = 0; i < results.count; i++)
-        list = api_json_append(list, view_applied(&results.items[i], "uniqueId"));
+        list = api_json_append(list, view_applied((MusterResults){&results.items[i], 1}, "uniqueId"));
     return list;
 }
 
@@ -60,9 +69,9 @@ json_t *api_view_results(MusterCommandType type, int32_t tick, MusterResults res
     switch (type) {
     case MUSTER_COMMAND_SPAWN: view = api_json_set(view, "groups", view_groups(results)); break;
     case MUSTER_COMMAND_ORDER: view = api_json_set(view, "results", api_view_order_results(results)); break;
-    case MUSTER_COMMAND_DESPAWN: view = api_json_merge(view, view_applied(results.items, "uniqueId")); break;
+    case MUSTER_COMMAND_DESPAWN: view = api_json_merge(view, view_applied(results, "uniqueId")); break;
     case MUSTER_COMMAND_SPAWN_FX: view = api_json_set(view, "ids", view_host_ids(results)); break;
-    case MUSTER_COMMAND_DESPAWN_FX: view = api_json_merge(view, view_applied(results.items, "id")); break;
+    case MUSTER_COMMAND_DESPAWN_FX: view = api_json_merge(view, view_applied(results, "id")); break;
     default: break;
     }
     return api_json_set(view, "warnings", view_warnings(results, warnings));

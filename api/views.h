@@ -32,3 +32,5 @@ json_t *api_view_fx_host(const MusterFxHost *host);
 json_t *api_view_results(MusterCommandType type, int32_t tick, MusterResults results, const json_t *warnings);
 /* The `results` of orders alone, for the reply to a step. */
 json_t *api_view_order_results(MusterResults results);
+/* Many as one `{applied, rejected}`, for the rows of api/order_columns.h. */
+json_t *api_view_merged_order_results(MusterResults results);

@@ -1,0 +1,138 @@
+#include "api/order_columns.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "api/decoder.h"
+#include "api/names.h"
+
+typedef enum { UNIQUE_ID, TYPE, X, Y, TARGET_ID, ANIM_INDEX, COLUMN_COUNT } Column;
+
+static const char *const column_names[COLUMN_COUNT] = {"uniqueId", "type", "x", "y", "targetId", "animIndex"};
+
+enum { SPARSE = API_LIST | API_OPTIONAL };
+static const ApiMember members[] = {
+    {"uniqueId", API_INTEGER, API_LIST, .help = "Who. Each other column is as long, or is one value for all."},
+    {"type", API_ENUM, SPARSE, .names = &muster_order_type_names,
+     .help = "Default: ATTACK where there is a target, and otherwise MOVE_TO."},
+    {"x", API_NUMBER, SPARSE, .help = "Of the goal of MOVE_TO and ATTACK_MOVE, or of the origin of PATROL."},
+    {"y", API_NUMBER, SPARSE, .help = "Of the same."},
+    {"targetId", API_INTEGER, SPARSE, .help = "The enemy of ATTACK; -1 for none."},
+    {"animIndex", API_INTEGER, SPARSE, .help = "The clip of PLAY_ANIMATION; -1 for none."},
+};
+const ApiShape api_order_columns_shape = {"OrderColumns", "One order for each agent, as columns.",
+                                          API_MEMBERS(members)};
+
+typedef struct {
+    ApiDecoder decoder;
+    const json_t *columns[COLUMN_COUNT];
+    size_t row;
+} Reader;
+
+static bool find_columns(Reader *reader, const json_t *json) {
+    static const MusterEnum names = {column_names, COLUMN_COUNT};
+    if (!json_is_object(json)) return api_fail_type(&reader->decoder, NULL, "an object of columns", json);
+    const char *key;
+    json_t *member;
+    json_object_foreach ((json_t *)json, key, member) {
+        ApiPath here = {.key = key};
+        int32_t column = api_find_name(&names, key);
+        if (column < 0) return api_fail_name(&reader->decoder, &here, "is an unknown key", key, &names);
+        if (reader->columns[column])
+            return api_fail_at(reader->decoder.error, &here, "is a duplicate key; give it once");
+        reader->columns[column] = member;
+    }
+    return true;
+}
+
+static bool check_lengths(const Reader *reader) {
+    MusterError *error = reader->decoder.error;
+    if (!json_is_array(reader->columns[UNIQUE_ID]))
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "uniqueId", "must be a list of the agents to order");
+    size_t count = json_array_size(reader->columns[UNIQUE_ID]);
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        const json_t *items = reader->columns[column];
+        if (json_is_array(items) && json_array_size(items) != count)
+            return muster_fail(error, MUSTER_INVALID_ARGUMENT, column_names[column],
+                               "has %zu items, but uniqueId has %zu; give one for each agent, or one value for all",
+                               json_array_size(items), count);
+    }
+    return true;
+}
+
+/* Leaves `place` as it is where the row has no value. */
+static bool read_cell(Reader *reader, Column column, const MusterField *field, void *place) {
+    const json_t *cell = reader->columns[column];
+    ApiPath whole = {.key = column_names[column]}, item = {&whole, NULL, reader->row};
+    bool is_list = json_is_array(cell);
+    if (is_list) cell = json_array_get(cell, reader->row);
+    if (!cell || (json_is_null(cell) && column != UNIQUE_ID)) return true;
+    return api_decode_scalar(&reader->decoder, field, cell, place, is_list ? &item : &whole);
+}
+
+static bool require(const Reader *reader, Column column, bool is_given, int32_t type) {
+    return is_given ||
+           api_fail_at(reader->decoder.error, &(ApiPath){&(ApiPath){.key = column_names[column]}, NULL, reader->row},
+                       "has no value, which %s needs; give one, or another type", muster_order_type_names.names[type]);
+}
+
+static bool read_row(Reader *reader, int32_t *unique_id, MusterOrder *order) {
+    static const MusterField integer = {.kind = MUSTER_FIELD_INT, .min = INT32_MIN, .max = INT32_MAX};
+    static const MusterField number = {.kind = MUSTER_FIELD_NUMBER};
+    static const MusterField name = {.kind = MUSTER_FIELD_ENUM, .names = &muster_order_type_names};
+    int32_t target_id = MUSTER_NOBODY, anim_index = -1;
+    double x = NAN, y = NAN;
+    if (!read_cell(reader, UNIQUE_ID, &integer, unique_id) || !read_cell(reader, TYPE, &name, &order->type) ||
+        !read_cell(reader, X, &number, &x) || !read_cell(reader, Y, &number, &y) ||
+        !read_cell(reader, TARGET_ID, &integer, &target_id) || !read_cell(reader, ANIM_INDEX, &integer, &anim_index))
+        return false;
+    if (order->type == MUSTER_UNSET) order->type = target_id >= 0 ? MUSTER_ORDER_ATTACK : MUSTER_ORDER_MOVE_TO;
+    if (order->type == MUSTER_ORDER_PATROL && isnan(x) && isnan(y)) return true;
+    switch (order->type) {
+    case MUSTER_ORDER_MOVE_TO:
+    case MUSTER_ORDER_ATTACK_MOVE:
+    case MUSTER_ORDER_PATROL:
+        order->to[0] = x;
+        order->to[1] = y;
+        return require(reader, X, !isnan(x), order->type) && require(reader, Y, !isnan(y), order->type);
+    case MUSTER_ORDER_ATTACK:
+        /* With no target, the world rejects this row alone and says why. */
+        order->target_id = target_id >= 0 ? target_id : MUSTER_NOBODY;
+        return true;
+    case MUSTER_ORDER_PLAY_ANIMATION:
+        order->anim_index = anim_index;
+        return require(reader, ANIM_INDEX, anim_index >= 0, order->type);
+    default: return true;
+    }
+}
+
+/* Every order starts as a copy of one blank, since to walk the schema for each would cost more than all the rest. */
+static bool add_orders(Reader *reader, MusterCommand *command, size_t count) {
+    MusterGroupOrder blank = {0};
+    muster_field_init(muster_command_schema(MUSTER_COMMAND_ORDER)->fields->item, &blank);
+    blank.selection.agents.count = 1;
+    blank.selection.agents.given = true;
+    MusterGroupOrder *orders = realloc(command->orders.items, ((size_t)command->orders.count + count) * sizeof *orders);
+    if (!orders) return muster_fail_memory(reader->decoder.error);
+    command->orders.items = orders;
+    command->orders.given = true;
+    for (; reader->row < count; reader->row++) {
+        int32_t *unique_id = malloc(sizeof *unique_id);
+        if (!unique_id) return muster_fail_memory(reader->decoder.error);
+        MusterGroupOrder *group = &orders[command->orders.count++];
+        *group = blank;
+        group->selection.agents.items = unique_id;
+        if (!read_row(reader, unique_id, &group->order)) return false;
+    }
+    return true;
+}
+
+bool api_decode_order_columns(const json_t *json, MusterCommand *command, MusterError *error) {
+    Reader reader = {.decoder.error = error};
+    if (!find_columns(&reader, json) || !check_lengths(&reader)) return false;
+    size_t count = json_array_size(reader.columns[UNIQUE_ID]);
+    double room = muster_command_schema(MUSTER_COMMAND_ORDER)->fields->max - command->orders.count;
+    if ((double)count > room)
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "uniqueId", "has %zu items; give at most %.0f", count, room);
+    return count == 0 || add_orders(&reader, command, count);
+}
