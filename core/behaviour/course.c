@@ -65,7 +65,8 @@ void steer(const Agent *agent) {
     } else if (course == COURSE_FACE) {
         aim_at(agent, position_of(agent->all, agent_target(agent)), STANCE_TURNS | STANCE_FOLLOWS, 0, FAR);
     } else if (course == COURSE_REST) {
-        aim_at(agent, agent_travel(agent)->goal, STANCE_SETTLED, 0, leash_length(agent));
+        aim_at(agent, agent_travel(agent)->goal, STANCE_SETTLED, 0,
+               agent->mind->errand == ERRAND_ARRIVED ? leash_length(agent) : FAR);
     } else if (!terrain_is_empty(&agent->world->terrain) && agent_travel(agent)->route[0]) {
         aim_at(agent, aim_of(agent->all, agent->row), STANCE_TURNS, 0, FAR);
     } else if (course == COURSE_CHASE) {

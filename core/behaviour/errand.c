@@ -2,10 +2,11 @@
 #include "behaviour/behaviour.h"
 
 static const double progress_check_seconds = 0.5, longest_reinforcing_seconds = 30;
-/* A walker is stalled when it makes good less than this part of its pace. */
-static const float stalled_progress = 0.15f;
-/* How many checks in a row it must be stalled to give up, where it is not clear that it has met its own crowd. */
-enum { PATIENCE = 10, PATROL_DRAWS = 8 };
+/* A walker is stalled, or in a jam, when it makes good less than these parts of its pace. */
+static const float stalled_progress = 0.15f, jammed_progress = 0.5f;
+/* How many checks it keeps trying, where it is not clear that it has met its own crowd. */
+enum { PATIENCE = 6, PATIENCE_OUT_OF_SIGHT = 30 };
+enum { PATROL_DRAWS = 8, BERTH_A_JAM = 3 };
 
 static bool has_goal_order(const Mind *mind) {
     return mind->order == MUSTER_ORDER_MOVE_TO || mind->order == MUSTER_ORDER_ATTACK_MOVE;
@@ -33,7 +34,7 @@ static void restart_progress_check(const Agent *agent) {
 static void set_out(const Agent *agent, Errand errand, Vec goal) {
     Travel *travel = agent_travel(agent);
     travel->goal = terrain_keep_on_field(&agent->world->terrain, goal, agent->kind->radius);
-    travel->stalls = 0;
+    travel->stalls = travel->setbacks = travel->berth = travel->lane = 0;
     agent->mind->errand = (uint8_t)errand;
     agent->mind->course = COURSE_STAND; /* So that the walk counts as a new one. */
 }
@@ -87,34 +88,51 @@ static void arrive(const Agent *agent, Errand how) {
 
 /* Each return lengthens the leash, so that two agents cannot push each other off one goal for ever. */
 float leash_length(const Agent *agent) {
-    float radii = (agent->mind->errand == ERRAND_BLOCKED ? 8 : 0.5f) + (float)agent_travel(agent)->returns;
-    return agent->kind->acceptance_radius + radii * agent->kind->radius;
+    return agent->kind->acceptance_radius + (0.5f + square((float)agent_travel(agent)->returns)) * agent->kind->radius;
 }
 
-/* Whether arrived agents block its way. Within the crowd that its team could form around the goal, one stall against
- * them is enough. Farther off they may be strangers in a queue that will move on, so it takes many. */
+/* Whether arrived agents block its way. Within the disc that its team could fill around the goal, one stall against
+ * them is enough. Farther off it tries for a while to get round them, which keeps that crowd round. Out of sight of its
+ * goal they may be strangers beside a queue that will move on. */
 static bool is_blocked_for_good(const Agent *agent) {
     const Travel *travel = agent_travel(agent);
     int32_t stance = agent->all->stance[agent->row];
-    float away = distance(agent_position(agent), travel->goal) - agent->kind->acceptance_radius;
-    float crowd_radius = 2 * agent->kind->radius * (1 + sqrtf((float)agent->world->teams[agent_team(agent)].alive));
+    float radius = agent->kind->radius,
+          away = distance(agent_position(agent), travel->goal) - agent->kind->acceptance_radius;
+    if (travel->route[0]) return travel->setbacks >= PATIENCE_OUT_OF_SIGHT;
+    float crowd_radius = radius * (2 + 1.1f * sqrtf((float)agent->world->teams[agent_team(agent)].alive));
     if (stance & STANCE_BUMPED_SETTLED)
-        return travel->stalls >= (away < crowd_radius && !travel->route[0] ? 1 : PATIENCE);
+        return travel->setbacks >= (agent->mind->errand == ERRAND_RETURNING ? 1 : PATIENCE) ||
+               (travel->stalls > 0 && away < crowd_radius);
     /* Those who jostle around one goal can also keep each other from it. */
-    return stance & STANCE_BUMPED && away < 4 * agent->kind->radius && travel->stalls >= PATIENCE / 2;
+    return stance & STANCE_BUMPED && away < 4 * radius && travel->stalls >= PATIENCE;
+}
+
+static uint8_t count_up(uint8_t count, int32_t more) {
+    return (uint8_t)min_int(count + more, UINT8_MAX);
+}
+
+static void judge_progress(Travel *travel, int32_t stance, float progress, float expected) {
+    travel->stalls = progress < stalled_progress * expected ? count_up(travel->stalls, 1) : 0;
+    if (!(stance & STANCE_BUMPED)) {
+        travel->setbacks = 0;
+    } else if (progress < jammed_progress * expected) {
+        if (stance & STANCE_BUMPED_SETTLED) travel->setbacks = count_up(travel->setbacks, 1);
+        if (travel->route[0]) travel->berth = count_up(travel->berth, BERTH_A_JAM);
+        travel->lane = 0;
+    }
 }
 
 static void check_progress(const Agent *agent) {
     Travel *travel = agent_travel(agent);
-    int32_t ticks = agent->tick - travel->check_tick;
+    int32_t ticks = agent->tick - travel->check_tick, stance = agent->all->stance[agent->row];
     if (ticks < check_period(agent)) return;
     Vec aim = aim_of(agent->all, agent->row);
-    float progress = distance(travel->checked_at, aim) - distance(agent_position(agent), aim);
-    float expected = agent->all->pace[agent->row] * agent->world->tick_seconds * (float)ticks;
-    travel->stalls = progress < stalled_progress * expected ? (uint8_t)min_int(travel->stalls + 1, UINT8_MAX) : 0;
+    judge_progress(travel, stance, distance(travel->checked_at, aim) - distance(agent_position(agent), aim),
+                   agent->all->pace[agent->row] * agent->world->tick_seconds * (float)ticks);
     if (is_blocked_for_good(agent)) {
         arrive(agent, ERRAND_BLOCKED);
-    } else if (travel->stalls > 0 && !(agent->all->stance[agent->row] & STANCE_BUMPED)) {
+    } else if (travel->stalls > 0 && !(stance & STANCE_BUMPED)) {
         forget_route(agent, agent->tick + 1); /* Nobody is in its way, so terrain is. */
     }
     restart_progress_check(agent);
@@ -148,7 +166,7 @@ float arrival_radius(const Agent *agent) {
 static void return_if_displaced(const Agent *agent) {
     Travel *travel = agent_travel(agent);
     if (distance_squared(travel->goal, agent_position(agent)) <= square(leash_length(agent))) return;
-    travel->returns = (uint8_t)min_int(travel->returns + 1, UINT8_MAX);
+    travel->returns = count_up(travel->returns, 1);
     set_out(agent, ERRAND_RETURNING, travel->goal);
     raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_RETURNING, MUSTER_NOBODY);
 }
@@ -170,7 +188,9 @@ Course pursue_errand(const Agent *agent) {
     if (is_on_patrol(mind) && !wants_patrol(agent)) leave_errand(agent);
     if (agent->kind->speed == 0) return COURSE_STAND;
     if (mind->errand == ERRAND_NONE) begin_errand(agent);
-    if (mind->errand == ERRAND_ARRIVED || mind->errand == ERRAND_BLOCKED) return_if_displaced(agent);
+    /* One who never reached its goal drifts with its crowd, and heads back only from a fight. */
+    if (mind->errand == ERRAND_ARRIVED || (mind->errand == ERRAND_BLOCKED && mind->course != COURSE_REST))
+        return_if_displaced(agent);
     switch (mind->errand) {
     case ERRAND_NONE:
     case ERRAND_WAITING: return COURSE_STAND;

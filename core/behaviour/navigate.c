@@ -1,5 +1,8 @@
 /* An agent's way around terrain. It remembers its next few corners, and looks up every so often to see whether it can
- * cut to a later one, or straight to its destination. */
+ * cut to a later one, or straight to its destination.
+ *
+ * A crowd in which all take the shortest way would pass each corner in single file. So an agent that has been in a jam
+ * keeps a lane of its own: it rounds corners some way off, and does not cut them. */
 #include "behaviour/behaviour.h"
 #include "terrain/route.h"
 
@@ -8,7 +11,7 @@ static const double look_up_seconds = 0.5, open_way_look_up_seconds = 1;
 static const float lenient_clearance = 0.5f;
 
 /* A route holds corners plus one, so that 0 ends it. */
-enum { ROUTE_ANCHOR = AT_ANCHOR + 1 };
+enum { ROUTE_ANCHOR = AT_ANCHOR + 1, LANE_TRIES = 4 };
 
 typedef struct {
     const Agent *agent;
@@ -90,21 +93,79 @@ static bool is_at(const Navigator *navigator, Vec point) {
     return distance_squared(navigator->walker.position, point) < square(navigator->walker.radius / 2);
 }
 
+static const Corner *lane_corner(const Navigator *navigator) {
+    const Travel *travel = navigator->travel;
+    bool keeps_lane = travel->berth > 0 && navigator->agent->mind->course == COURSE_WALK && travel->route[1];
+    const Roadmap *roadmap = navigator->walker.roadmap;
+    return keeps_lane && travel->route[0] > 0 && travel->route[0] <= roadmap->corners.count
+               ? &roadmap->corners.items[travel->route[0] - 1]
+               : NULL;
+}
+
+/* Lanes cross the line that runs outward from a corner. */
+static bool is_past(const Navigator *navigator, const Corner *corner) {
+    float own_side = vec_cross(corner->outward, vec_subtract(navigator->walker.position, corner->position));
+    float next_side = vec_cross(corner->outward, vec_subtract(waypoint(navigator, 1), corner->position));
+    return own_side * next_side > 0 || fabsf(own_side) < 2 * navigator->walker.radius;
+}
+
+static bool is_done_with_corner(const Navigator *navigator) {
+    const Corner *corner = lane_corner(navigator);
+    if (is_at(navigator, waypoint(navigator, 0))) return true;
+    return (!corner || is_past(navigator, corner)) && walker_sees(&navigator->walker, waypoint(navigator, 1));
+}
+
 static void cut_corners(const Navigator *navigator) {
     uint16_t *route = navigator->travel->route;
-    while (route[0] && route[1] &&
-           (is_at(navigator, waypoint(navigator, 0)) || walker_sees(&navigator->walker, waypoint(navigator, 1)))) {
+    while (route[0] && route[1] && is_done_with_corner(navigator)) {
         memmove(route, route + 1, (ROUTE_LENGTH - 1) * sizeof *route);
         route[ROUTE_LENGTH - 1] = 0;
     }
+}
+
+/* Where a walker in a jam should round the corner, from 0 (closely) to 1 (`width` off). Those along the wall stay by
+ * it, and those near the corner keep their distance from it, so that no two lanes cross. */
+static float natural_lane(const Corner *corner, Vec position, float width) {
+    Vec from_corner = vec_subtract(position, corner->position);
+    float away = vec_length(from_corner) + 1e-6f;
+    float openness = (vec_dot(from_corner, corner->outward) / away + corner->grazing) / (1 + corner->grazing);
+    return sqrtf(clamp_float(openness, 0, 1)) * min_float(away / (width + 1e-6f), 1);
+}
+
+/* Lanes keep their order from left to right, whichever way a corner turns. */
+static float lane_offset(const Navigator *navigator, const Corner *corner) {
+    Travel *travel = navigator->travel;
+    float width = min_float(corner->room, 2 * navigator->walker.radius * (float)travel->berth);
+    bool turns_left = vec_cross(corner->outward, vec_subtract(waypoint(navigator, 1), corner->position)) > 0;
+    if (travel->lane == 0) {
+        float lane = natural_lane(corner, navigator->walker.position, width);
+        travel->lane = (uint8_t)(1 + (UINT8_MAX - 1) * (turns_left ? lane : 1 - lane));
+    }
+    float from_left = (float)(travel->lane - 1) / (UINT8_MAX - 1);
+    return width * (turns_left ? from_left : 1 - from_left);
+}
+
+/* Its waypoint, or the place beside that which is its lane's. */
+static Vec place_to_head_for(const Navigator *navigator) {
+    const Corner *corner = lane_corner(navigator);
+    if (!corner) return waypoint(navigator, 0);
+    const Walker *walker = &navigator->walker;
+    float offset = lane_offset(navigator, corner);
+    for (int tries = 0; tries < LANE_TRIES && offset > walker->radius; tries++, offset *= 0.6f) {
+        Vec place = vec_along(corner->position, corner->outward, offset);
+        if (walker_sees(walker, place) &&
+            terrain_lets_walk(walker->terrain, place, waypoint(navigator, 1), walker->radius))
+            return place;
+    }
+    return corner->position;
 }
 
 static bool can_keep_route(const Navigator *navigator) {
     const Walker *walker = &navigator->walker;
     /* A chaser's destination moves. */
     if (!navigator->travel->route[0] || navigator->agent->mind->course == COURSE_CHASE) return false;
-    return terrain_lets_walk(walker->terrain, walker->position, waypoint(navigator, 0),
-                             walker->radius * lenient_clearance);
+    Vec aim = aim_of(navigator->agent->all, navigator->agent->row);
+    return terrain_lets_walk(walker->terrain, walker->position, aim, walker->radius * lenient_clearance);
 }
 
 static bool refill_route(const Navigator *navigator) {
@@ -118,7 +179,7 @@ static bool refill_route(const Navigator *navigator) {
 /* It looks up again shortly before it reaches its waypoint, unless there is nowhere to go from there. */
 static void head_for_waypoint(const Navigator *navigator) {
     const Agent *agent = navigator->agent;
-    Vec aim = waypoint(navigator, 0);
+    Vec aim = place_to_head_for(navigator);
     int32_t period = world_ticks(agent->world, look_up_seconds);
     float stride = agent->all->pace[agent->row] * agent->world->tick_seconds + 1e-6f;
     int32_t ticks = max_int(1, clamp_to_index(distance(navigator->walker.position, aim) / stride - 1, period));
@@ -150,7 +211,8 @@ static bool find_way(const Agent *agent, bool may_build) {
     bool has_room = is_known_free || terrain_push_out(terrain, &destination, agent->kind->radius, AVOID_PITS_TOO);
     if (has_room && !chases) travel.goal = destination;
 
-    if (has_room && walker_sees(&navigator.walker, destination)) {
+    bool may_cut = chases || travel.berth == 0 || !travel.route[1];
+    if (has_room && may_cut && walker_sees(&navigator.walker, destination)) {
         memset(travel.route, 0, sizeof travel.route);
     } else if (!go_around(&navigator, has_room ? destination : wanted, has_room)) {
         return false;

@@ -8,6 +8,9 @@ enum { MOST_LANES = 16 };
 
 /* Pushes are summed as whole parts of the pushed agent's radius, so that the order of neighbours cannot matter. */
 #define PUSH_UNITS_A_RADIUS 16384.0f
+/* A walker that is pushed back by this much goes no faster than those ahead of it. Since nobody then leans on the next,
+ * the pressure in a jam does not grow with its depth. */
+#define FULL_RESISTANCE (0.3f * PUSH_UNITS_A_RADIUS)
 /* In `contacts`, above their count. */
 enum { CONTACT_COUNT_MASK = (1 << 28) - 1, CONTACT_SETTLED_AHEAD = 1 << 28 };
 

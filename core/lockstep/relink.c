@@ -19,7 +19,7 @@ static bool is_sound_agent(const MusterWorld *world, int32_t row) {
     return knows_target && mind->life != LIFE_NONE && agents->id[row] < world->facts.next_agent_id &&
            (mind->life == LIFE_ACTIVE ||
             (!is_present(agents, row) && agents->clearance[row] > 0 && agents->pace[row] == 0)) &&
-           agents->vitals[row].health <= kind_of(world, row)->max_health;
+           (!is_alive(mind) || agents->vitals[row].health <= kind_of(world, row)->max_health);
 }
 
 static bool claim_slot(Ids *row_of_slot, int32_t slot, int32_t row) {

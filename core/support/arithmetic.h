@@ -67,6 +67,14 @@ static inline Vec vec_along(Vec from, Vec direction, float distance) {
 static inline float vec_dot(Vec a, Vec b) {
     return a.x * b.x + a.y * b.y;
 }
+/* Positive when `b` points to the left of `a`. */
+static inline float vec_cross(Vec a, Vec b) {
+    return a.x * b.y - a.y * b.x;
+}
+/* `turn` is a cosine and a sine. */
+static inline Vec vec_rotate(Vec a, Vec turn) {
+    return (Vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
+}
 static inline float vec_length(Vec a) {
     return sqrtf(vec_dot(a, a));
 }

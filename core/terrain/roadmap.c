@@ -8,17 +8,34 @@ _Static_assert(MUSTER_MAX_SHAPES *MOST_CORNERS_A_SHAPE < AT_ANCHOR, "a corner's 
 static const float roomy = 1.3f;
 /* Neighbouring corners may stand off by different amounts, which tilts the way between them. */
 static const float grazing_tolerance = 0.15f;
+static const float widest_passage_metres = 256;
+
+/* The width of the passage beside a point of a shape: that of the largest free circle that touches it from there. */
+static float passage_width(const Terrain *terrain, Vec base, Vec normal) {
+    enum { HALVINGS = 16 };
+    float radius = 0, step = widest_passage_metres / 4;
+    for (int i = 0; i < HALVINGS; i++, step /= 2) {
+        if (terrain_has_room(terrain, vec_along(base, normal, radius + step), radius + step, AVOID_PITS_TOO))
+            radius += step;
+    }
+    return 2 * radius;
+}
 
 /* `base` is a corner of the polygon around a shape, and `half_turn` the cosine and sine of half the bend there. */
 static void add_corner(Roadmap *roadmap, const Terrain *terrain, Vec base, Vec outward, Vec half_turn) {
-    const float stand_offs[] = {roomy * roadmap->radius, roadmap->radius};
-    for (size_t i = 0; i < MUSTER_COUNT_OF(stand_offs); i++) {
-        Vec position = vec_along(base, outward, stand_offs[i] / half_turn.x);
-        if (!terrain_has_room(terrain, position, stand_offs[i], AVOID_PITS_TOO)) continue;
-        roadmap->corners.items[roadmap->corners.count++] = (Corner){
-            .position = position, .outward = outward, .grazing = half_turn.y + grazing_tolerance, .region = -1};
-        return;
-    }
+    float width = passage_width(terrain, base, outward);
+    width = min_float(width, passage_width(terrain, base, vec_rotate(outward, half_turn)));
+    width = min_float(width, passage_width(terrain, base, vec_rotate(outward, (Vec){half_turn.x, -half_turn.y})));
+    float stand_off = clamp_float(0.49f * width, roadmap->radius, roomy * roadmap->radius);
+    Vec position = vec_along(base, outward, stand_off / half_turn.x);
+    if (!terrain_has_room(terrain, position, roadmap->radius, AVOID_PITS_TOO)) return;
+    roadmap->corners.items[roadmap->corners.count++] = (Corner){
+        .position = position,
+        .outward = outward,
+        .grazing = half_turn.y + grazing_tolerance,
+        .room = max_float(width - 2 * stand_off, 0) / half_turn.x,
+        .region = -1,
+    };
 }
 
 static void add_corners_of(Roadmap *roadmap, const Terrain *terrain, const Shape *shape) {

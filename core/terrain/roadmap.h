@@ -14,6 +14,7 @@ typedef struct {
     Vec position, outward;
     float grazing;  /* A way rounds this corner only if its direction's part along `outward` is at most this. */
     int32_t region; /* Equal for corners that are joined by some way. */
+    float room;     /* How much farther along `outward` a crowd can round it. */
     int32_t first_link;
 } Corner;
 

@@ -84,7 +84,11 @@ typedef struct {
     Vec goal, patrol_origin;
     Vec checked_at; /* Where it was when its progress was last judged. */
     int32_t check_tick;
-    uint8_t stalls, returns;
+    uint8_t stalls;   /* Checks in a row with no progress. */
+    uint8_t setbacks; /* Checks with little progress against settled agents, since it last walked freely. */
+    uint8_t returns;
+    uint8_t berth; /* How wide its crowd rounds corners, in diameters. It grows in a jam. */
+    uint8_t lane;  /* From 1 on the left to 255 on the right; 0 until it needs one. */
     bool keeps_formation;
     Vec anchor; /* Where its route ends, in sight of its destination. */
     uint16_t route[ROUTE_LENGTH];

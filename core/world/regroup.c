@@ -2,7 +2,7 @@
  * to hold an agent's neighbours, so the cost of moving every column is paid rarely. */
 #include "world/pool.h"
 
-enum { REGROUP_EVERY_TICKS = 128, UNSORTED_SHARE = 8, SCRATCH_BYTES_A_ROW = sizeof(Travel) };
+enum { REGROUP_EVERY_TICKS = 128, UNSORTED_SHARE = 8 };
 _Static_assert(sizeof(Travel) >= sizeof(Mind) && sizeof(Travel) >= sizeof(Vitals) &&
                    sizeof(Travel) >= sizeof(Afflictions),
                "the scratch must hold the widest array");
@@ -84,7 +84,7 @@ static bool is_due(const MusterWorld *world) {
 void regroup_if_due(MusterWorld *world) {
     if (!is_due(world) || !grid_build(world, true)) return;
     int32_t count = pool_agent_count(world);
-    if (!ARRAY_RESERVE(&world->memory, &world->scratch, (int64_t)count * SCRATCH_BYTES_A_ROW / 8)) return;
+    if (!ARRAY_RESERVE(&world->memory, &world->scratch, count)) return;
     /* The grid is stale from here on, so two of its arrays can hold the permutation. */
     int32_t *old_rows = world->grid.keys.items, *new_rows = world->grid.strip_of_row.items;
     list_rows(world, old_rows);

@@ -88,7 +88,7 @@ struct MusterWorld {
     Notes notes, spare_notes;
     Ids spare_ids;
     ARRAY(Effect *) spare_effects;
-    ARRAY(int64_t) scratch;
+    ARRAY(Travel) scratch; /* A row of it holds a row of any of the agents' arrays. */
     ARRAY(MusterResult) results;
     ARRAY(MusterRejection) rejections;
 

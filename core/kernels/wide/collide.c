@@ -21,6 +21,7 @@ typedef struct {
     Vecs heading;
     Unsigneds push_x, push_y, resistance;
     Ints contacts;
+    Floats slowest_ahead; /* Along its own heading, of those who resist it. */
 } Block;
 
 static void load_bodies(const MusterWorld *world, Block *block) {
@@ -36,6 +37,7 @@ static void load_bodies(const MusterWorld *world, Block *block) {
     block->heading = times(way, 1 / lengths(way));
     block->push_x = block->push_y = block->resistance = (Unsigneds){0};
     block->contacts = (Ints){0};
+    block->slowest_ahead = all_floats(FAR);
     block->is_loaded = true;
 }
 
@@ -76,6 +78,8 @@ static void push_from(const MusterWorld *world, Block *block, int32_t entry) {
     block->push_y += to_push_units(push.y);
     block->resistance += against;
     block->contacts -= touches;
+    Floats speed = block->heading.x * world->agents.vx[row] + block->heading.y * world->agents.vy[row];
+    block->slowest_ahead = pick(against != 0, smaller(speed, block->slowest_ahead), block->slowest_ahead);
     int32_t settled = world->agents.stance[row] & STANCE_SETTLED ? CONTACT_SETTLED_AHEAD : 0;
     block->contacts |= (against != 0) & settled;
 }
@@ -102,12 +106,22 @@ static void try_range(const MusterWorld *world, Block *block, Range range, float
     }
 }
 
+/* Resistance holds a walker back to the speed of those ahead, and no further. */
+static Ints resistance_of(const Agents *agents, const Block *block) {
+    Floats full = smaller(to_floats((Ints)(block->resistance & INT32_MAX)), all_floats(FULL_RESISTANCE));
+    Floats kept_up =
+        smaller(larger(block->slowest_ahead, all_floats(0)) / (gather_floats(agents->pace, block->rows) + 1e-6f),
+                all_floats(1));
+    return (block->resistance != 0) & (to_ints(full * (1 - kept_up)) + 1);
+}
+
 static void store_pushes(const Agents *agents, const Block *block) {
+    Ints resistance = resistance_of(agents, block);
     FOR_EACH_LANE (lane, block->contacts != 0) {
         int32_t row = block->rows[lane];
         agents->push_x[row] = (int32_t)block->push_x[lane];
         agents->push_y[row] = (int32_t)block->push_y[lane];
-        agents->resistance[row] = (int32_t)(block->resistance[lane] & INT32_MAX);
+        agents->resistance[row] = resistance[lane];
         agents->contacts[row] = block->contacts[lane];
     }
 }

@@ -2,15 +2,16 @@
  * its vector was skipped. */
 #include "kernels/wide/lanes.h"
 
-/* A walker stops when those ahead push it back by this part of its radius. Since nobody then leans on the next, the
- * pressure in a jam does not grow with its depth. */
-static const float stopping_resistance = 0.15f;
-/* The part of its pace that a stopped walker turns into a step aside. */
-static const float sidestep = 0.5f;
-/* With this many contacts an agent is in a crush. There some of each push carries over to the next tick, which spreads
- * a pile as a wave and not by slow diffusion, and no push is longer than a few radii. */
-enum { CRUSH_CONTACTS = 3 };
-static const float carry_over = 0.7f, longest_crush_push_radii = 2;
+/* The part of its pace that a stopped walker turns into a step aside. It tries harder to get round one who will stay.
+ */
+static const float sidestep = 0.15f, sidestep_from_settled = 0.3f;
+
+/* With more than one contact an agent is in a crush. There most of each push carries over to the next tick, which
+ * spreads a pile as a wave and not by slow diffusion. To keep that wave calm, many contacts push no harder than a few,
+ * no push is longer than a few radii, and those who walk or fight, and so keep feeding it, carry less over. */
+enum { CRUSH_CONTACTS = 2 };
+static const float settled_carry_over = 0.97f, carry_over = 0.6f;
+static const float full_strength_contacts = 5, longest_crush_push_radii = 6;
 
 typedef struct {
     int32_t first;
@@ -53,11 +54,18 @@ static Vecs take_pushes(const Agents *agents, const Walkers *walkers) {
     int32_t first = walkers->first;
     Vecs push = {to_floats(load_ints(agents->push_x + first)), to_floats(load_ints(agents->push_y + first))};
     push = times(push, walkers->radius * (1 / PUSH_UNITS_A_RADIUS));
-    Ints is_crushed = (walkers->contacts & CONTACT_COUNT_MASK) >= CRUSH_CONTACTS;
+    Ints count = walkers->contacts & CONTACT_COUNT_MASK, is_crushed = count >= CRUSH_CONTACTS;
     Vecs drift = {{0}, {0}};
     if (any(is_crushed)) {
-        Vecs carried = times(load_vecs(agents->drift_x, agents->drift_y, first), all_floats(carry_over));
-        drift = pick_vecs(is_crushed, at_most(plus(push, carried), walkers->radius * longest_crush_push_radii), drift);
+        Ints is_settled = (walkers->stance & STANCE_SETTLED) != 0;
+        Vecs carried = times(load_vecs(agents->drift_x, agents->drift_y, first),
+                             pick(is_settled, all_floats(settled_carry_over), all_floats(carry_over)));
+
+        Floats share =
+            smaller(full_strength_contacts / to_floats(pick_ints(is_crushed, count, all_ints(1))), all_floats(1));
+
+        Vecs crush = at_most(plus(times(push, share), carried), walkers->radius * longest_crush_push_radii);
+        drift = pick_vecs(is_crushed, crush, drift);
     }
     store_vecs(agents->drift_x, agents->drift_y, first, drift);
     store_ints(agents->push_x + first, (Ints){0});
@@ -66,20 +74,23 @@ static Vecs take_pushes(const Agents *agents, const Walkers *walkers) {
     return pick_vecs(is_crushed, drift, push);
 }
 
-/* Slows those who are resisted, and returns the velocity of their step aside: the way they are pushed, or else right.
- */
-static Vecs yield(const Agents *agents, Walkers *walkers, Vecs push) {
+/* Those who are resisted slow down and step aside: the way they are going or pushed already, or else to the right. */
+static void yield(const MusterWorld *world, Walkers *walkers, Vecs push) {
+    const Agents *agents = &world->agents;
     Ints resistance = load_ints(agents->resistance + walkers->first) & (walkers->pace > 0);
     store_ints(agents->resistance + walkers->first, (Ints){0});
-    Ints meets_settled = (walkers->contacts & CONTACT_SETTLED_AHEAD) != 0;
-    walkers->stance |= (resistance != 0) & (STANCE_BUMPED | (meets_settled & STANCE_BUMPED_SETTLED));
+    Ints is_resisted = resistance != 0, meets_settled = (walkers->contacts & CONTACT_SETTLED_AHEAD) != 0;
+    if (!any(is_resisted)) return;
+    walkers->stance |= is_resisted & (STANCE_BUMPED | (meets_settled & STANCE_BUMPED_SETTLED));
     store_ints(agents->stance + walkers->first, walkers->stance);
 
-    Floats blocked = smaller(to_floats(resistance) * (1 / (stopping_resistance * PUSH_UNITS_A_RADIUS)), all_floats(1));
-    Floats aside = blocked * sidestep * square_roots(dots(walkers->velocity, walkers->velocity));
-    walkers->velocity = times(walkers->velocity, 1 - blocked);
-    aside = pick(crosses(walkers->heading, push) > 0, aside, -aside);
-    return (Vecs){-walkers->heading.y * aside, walkers->heading.x * aside};
+    Vecs heading = walkers->heading;
+    Floats lost = walkers->pace * smaller(to_floats(resistance) * (1 / FULL_RESISTANCE), all_floats(1));
+    Floats ahead = smaller(dots(heading, walkers->velocity), walkers->pace - lost);
+    Floats left = lost * pick(meets_settled, all_floats(sidestep_from_settled), all_floats(sidestep));
+    left = pick(crosses(heading, push) + crosses(heading, walkers->velocity) * world->tick_seconds > 0, left, -left);
+    Vecs velocity = {heading.x * ahead - heading.y * left, heading.y * ahead + heading.x * left};
+    walkers->velocity = pick_vecs(is_resisted, velocity, walkers->velocity);
 }
 
 static Floats keep_within(Floats value, Floats radius, float size) {
@@ -106,8 +117,7 @@ static void advance(const MusterWorld *world, Walkers *walkers, Ints is_busy) {
     Ints is_touched = walkers->contacts != 0;
     if (any(is_touched)) {
         push = take_pushes(agents, walkers);
-        Vecs alone = walkers->velocity, aside = yield(agents, walkers, push);
-        walkers->velocity = pick_vecs(is_touched, plus(walkers->velocity, aside), alone);
+        yield(world, walkers, push);
     }
     Vecs step = times(walkers->velocity, all_floats(world->tick_seconds));
     Vecs to = plus(walkers->position, pick_vecs(is_touched, plus(step, push), step));
