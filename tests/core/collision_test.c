@@ -1,0 +1,106 @@
+/* Pushing, and crowds in the open. */
+#include "tests/core/support/crowd.h"
+
+static void assert_parted(const char *left, const char *right, double left_x, double right_x) {
+    Battle battle =
+        battle_start("{'archetypes': {'l': {%s}, 'r': {%s}}, 'spawns': ["
+                     "{'archetype': 'l', 'positions': [[50, 50]]}, {'archetype': 'r', 'positions': [[50.2, 50]]}]}",
+                     left, right);
+    battle_run_to(&battle, 1);
+    assert_near(distance_to(battle_agent(&battle, 1), left_x, 50), 0, 1e-3);
+    assert_near(distance_to(battle_agent(&battle, 2), right_x, 50), 0, 1e-3);
+    battle_end(&battle);
+}
+
+TEST(two_circles_part_by_mass_in_one_tick) {
+    assert_parted("", "", 49.6, 50.6);
+    assert_parted("", "'collider': {'mass': 3}", 49.4, 50.4);
+    assert_parted("", "'move': {'speed': 0}", 49.2, 50.2);
+    assert_parted("'move': {'speed': 0}", "'move': {'speed': 0}", 50, 50.2);
+    assert_parted("'collider': {'radius': 10, 'mass': 1e6}", "'collider': {'radius': 0.05}", 50, 60.05);
+}
+
+TEST(a_corpse_does_not_collide) {
+    Battle battle = battle_start(
+        "{'archetypes': {'brief': {'death': {'lifeSpan': 0}}}, 'spawns': [{'archetype': 'brief'}, {'atTick': 2}]}");
+    battle_run_to(&battle, 9);
+    assert_near(distance_to(battle_agent(&battle, 2), 100, 100), 0, 0);
+    battle_end(&battle);
+}
+
+TEST(the_edge_of_the_field_is_a_wall) {
+    Battle battle = battle_start("{'size': [20, 20], 'spawns': [{'order': {'type': 'MOVE_TO', 'to': [0, 20]}}]}");
+    battle_patch(&battle, "{'default': {'move': {'acceptanceRadius': 0}}}");
+    run_to_rest(&battle, 400);
+    assert_near(distance_to(battle_agent(&battle, 1), 0.5, 19.5), 0, 0.02);
+    battle_end(&battle);
+}
+
+TEST(two_who_meet_head_on_pass_each_other) {
+    Battle battle = battle_start("{'spawns': [{'at': [20, 50], 'order': {'type': 'MOVE_TO', 'to': [40, 50]}},"
+                                 "{'at': [40, 50], 'order': {'type': 'MOVE_TO', 'to': [20, 50]}}]}");
+    run_to_rest(&battle, 320);
+    assert_near(distance_to(battle_agent(&battle, 1), 40, 50), 0, 1);
+    assert_near(distance_to(battle_agent(&battle, 2), 20, 50), 0, 1);
+    battle_end(&battle);
+}
+
+TEST(a_walker_gets_past_a_stranger_who_has_arrived_in_its_way) {
+    Battle battle = battle_start(
+        "{'archetypes': {'rock': {'move': {'speed': 0}}}, 'spawns': [{'at': [20, 50], 'order': {'type': 'MOVE_TO', "
+        "'to': [60, 50]}},"
+        "{'at': [30, 50], 'order': {'type': 'MOVE_TO', 'to': [30, 50]}}, {'archetype': 'rock', 'at': [59, 52]},"
+        "{'archetype': 'rock', 'at': [45, 50]}, {'count': 500, 'at': [150, 150]}]}");
+    run_to_rest(&battle, 500);
+    assert_near(distance_to(battle_agent(&battle, 1), 60, 50), 0, 1);
+    battle_end(&battle);
+}
+
+TEST(two_armies_pass_through_each_other) {
+    Battle battle = battle_start(
+        "{'spawns': [{'count': 400, 'at': [40, 100], 'spacing': 2, 'order': {'type': 'MOVE_TO', 'to': [160, 100]}},"
+        "{'count': 400, 'at': [160, 100], 'spacing': 2, 'order': {'type': 'MOVE_TO', 'to': [40, 100]}}]}");
+    run_to_rest(&battle, 2500);
+    for (int32_t id = 1; id <= 800; id++) assert_near(battle_agent(&battle, id).position[0], id <= 400 ? 160 : 40, 30);
+    battle_end(&battle);
+}
+
+static void assert_crowd_rests(int count, double acceptance_radius, int32_t last_tick) {
+    Battle battle = battle_start(
+        "{'size': [400, 400], 'archetypes': {'default': {'move': {'acceptanceRadius': %g}}}, 'spawns': [{'count': %d,"
+        "'at': [100, 200], 'order': {'type': 'MOVE_TO', 'to': [250, 200], 'keepFormation': false}}]}",
+        acceptance_radius, count);
+    run_to_rest(&battle, last_tick);
+    assert_near(deepest_overlap(&battle), 0, 0.05);
+    assert_near(farthest_from(&battle, 250, 200), 0, 2 + 1.3 * sqrt(count));
+    battle_end(&battle);
+}
+
+TEST(a_crowd_sent_to_one_point_comes_to_rest) {
+    assert_crowd_rests(2, 0, 900);
+    assert_crowd_rests(7, 0, 1000);
+    assert_crowd_rests(200, 1, 1200);
+    assert_crowd_rests(3000, 1, 2000);
+}
+
+TEST(ten_thousand_on_one_point_spread_out) {
+    Battle battle = battle_start("{'size': [400, 400], 'spawns': [{'count': 10000, 'positions': [[200, 200]]}]}");
+    battle_skip_to(&battle, 600, 0);
+    assert_near(deepest_overlap(&battle), 0, 0.05);
+    assert_near(farthest_from(&battle, 200, 200), 70, 20);
+    battle_end(&battle);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_circles_part_by_mass_in_one_tick),
+        cmocka_unit_test(a_corpse_does_not_collide),
+        cmocka_unit_test(the_edge_of_the_field_is_a_wall),
+        cmocka_unit_test(two_who_meet_head_on_pass_each_other),
+        cmocka_unit_test(a_walker_gets_past_a_stranger_who_has_arrived_in_its_way),
+        cmocka_unit_test(two_armies_pass_through_each_other),
+        cmocka_unit_test(a_crowd_sent_to_one_point_comes_to_rest),
+        cmocka_unit_test(ten_thousand_on_one_point_spread_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

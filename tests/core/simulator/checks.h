@@ -1,0 +1,52 @@
+/* The invariants that the simulator checks after every tick. */
+#pragma once
+
+#include "tests/core/support/battle.h"
+
+#define REQUIRE(condition, id) ((condition) ? (void)0 : broken(#condition, id, __FILE__, __LINE__))
+void broken(const char *condition, int64_t id, const char *file, int line);
+
+typedef struct {
+    MusterAgent *items; /* By rising id. */
+    int32_t count;
+} Census;
+
+/* NULL if there is none. */
+const MusterAgent *census_find(Census census, int32_t id);
+
+typedef struct {
+    const MusterWorld *world;
+    const MusterEvents *events;
+    Census before, after; /* `before` is taken after the commands. */
+} Tick;
+
+static inline const MusterArchetype *archetype_of(const Tick *tick, const MusterAgent *agent) {
+    return &muster_world_scenario(tick->world)->archetypes.items[agent->archetype];
+}
+
+typedef void EventCheck(void *context, MusterEventType type, const MusterEvent *event);
+void check_each_event(const MusterEvents *events, EventCheck *check, void *context);
+
+enum { MOST_IDS = 1 << 16 };
+
+/* ledger.c: health, statistics and team totals equal the sums of their events. */
+typedef struct Ledger Ledger;
+Ledger *ledger_create(void);
+void ledger_check(Ledger *ledger, const Tick *tick);
+
+/* machines.c: each agent's events follow its state machines. */
+typedef struct Machines Machines;
+Machines *machines_create(void);
+void machines_check(Machines *machines, const Tick *tick);
+/* How often that state has been seen. */
+int64_t machines_seen(const Machines *machines, MusterEventType type, int32_t state);
+void machines_forget_agents(Machines *machines);
+
+/* geometry.c: nobody is off the field or in an obstacle. */
+void geometry_check(const Tick *tick);
+
+/* renderer.c: one who sees only `fx` events holds the active hosts. It may join at any tick. */
+typedef struct Renderer Renderer;
+Renderer *renderer_join(const MusterWorld *world);
+void renderer_check(Renderer *renderer, const Tick *tick);
+void renderer_free(Renderer *renderer);

@@ -1,0 +1,198 @@
+#include "tests/core/support/generator.h"
+
+enum { ARCHETYPES = 4, TEAMS = 3 };
+
+int32_t draw_int(Generator *generator, int32_t low, int32_t high) {
+    generator->state = generator->state * 6364136223846793005U + 1442695040888963407U;
+    return low + (int32_t)((generator->state >> 33) % (uint64_t)(high - low + 1));
+}
+
+/* Writes a template in which <a|b|c> is one of its choices, and #low..high a number of hundredths between those. */
+static const char *expand(Generator *generator, ApiBuffer *out, const char *text, bool is_chosen);
+
+static const char *expand_choice(Generator *generator, ApiBuffer *out, const char *text, bool is_chosen) {
+    int32_t count = 1;
+    for (const char *end = text; *(end = expand(generator, out, end, false)) == '|'; end++) count++;
+    int32_t choice = is_chosen ? draw_int(generator, 0, count - 1) : -1;
+    for (int32_t i = 0; i < count; i++) text = expand(generator, out, text, i == choice) + 1;
+    return text;
+}
+
+static const char *expand_number(Generator *generator, ApiBuffer *out, const char *text, bool is_chosen) {
+    char *end;
+    long low = strtol(text, &end, 10), high = strtol(end + 2, &end, 10);
+    if (is_chosen) api_buffer_printf(out, "%g", draw_int(generator, (int32_t)low * 100, (int32_t)high * 100) / 100.0);
+    return end;
+}
+
+/* @ is a point on the field, and $ the count of a spawn. */
+static void expand_letter(Generator *generator, ApiBuffer *out, char letter) {
+    if (letter == '@') {
+        api_buffer_printf(out, "%d, ", draw_int(generator, 0, (int32_t)generator->size[0]));
+        api_buffer_printf(out, "%d", draw_int(generator, 0, (int32_t)generator->size[1]));
+    } else if (letter == '$') {
+        api_buffer_printf(out, "%d", draw_int(generator, generator->crowd / 4, generator->crowd));
+    } else {
+        api_buffer_append(out, &letter, 1);
+    }
+}
+
+static const char *expand(Generator *generator, ApiBuffer *out, const char *text, bool is_chosen) {
+    while (*text && *text != '|' && *text != '>') {
+        char letter = *text++;
+        if (letter == '<') {
+            text = expand_choice(generator, out, text, is_chosen);
+        } else if (letter == '#') {
+            text = expand_number(generator, out, text, is_chosen);
+        } else if (is_chosen) {
+            expand_letter(generator, out, letter);
+        }
+    }
+    return text;
+}
+
+#define FX_CONFIG                                                                                                      \
+    "{'subTypeIndex': <-1|1|2>, 'niagaraAsset': '<|smoke>', 'cascadeAsset': '<||fire>', 'attached': <true|false>,"     \
+    "'despawnWhenNoParent': <true|false>, 'lockstepNetworked': <true|true|false>, 'delay': <0|0|#0..1>,"               \
+    "'lifeSpan': <0|#0..2|#0..2|-1>, 'quantity': <1|1|3>, 'interpMode': '<GPU|CPU>', 'bindToAnimIndex': <-1|-1|1>,"    \
+    "'spawnProbability': <1|[0, 1, 99, 0.3]>, 'spawnOrigin': '<AT_SELF|AT_TARGET>', 'transform': {'translation': "     \
+    "[#0..2, 0, 1]}}"
+#define FX "'fx': [<||" FX_CONFIG ">]"
+
+static const char *const archetype_parts[] = {
+    "{'score': #0..5, 'health': {'max': #5..60, 'locked': <false|false|false|false|false|true>},"
+    "'collider': {'radius': <0.5|0.5|0.3|0.7|0.1|2.5>, 'mass': <1|1|#1..20>},"
+    "'move': {'speed': <0|#1..9|#1..9|#1..9|40>, 'acceleration': <30|#2..200>, 'turnSpeed': <1000|90>, "
+    "'acceptanceRadius': <1|0|3>},"
+    "'appear': {'delay': <0|#0..1>, 'duration': <0|#0..1>, " FX "},"
+    "'trace': {'enable': <true|true|true|true|false>, 'radius': #2..25, 'angle': <360|360|120>, 'cooldown': "
+    "<0.5|0|#0..2>,"
+    "'sortMode': '<NEAREST|NEAREST|FARTHEST|WEAKEST|RANDOM>', 'lineOfSight': <true|false>},"
+    "'chase': {'enable': <true|true|false>, 'speedMultiplier': #1..2},"
+    "'patrol': {'enable': <true|false>, 'wait': #0..1, 'maxMovingTime': #0..3, " FX "},"
+    "'sleep': {'enable': <true|false|false>, 'wakeOnHit': <true|false>, 'canTrace': <true|false>, " FX "},"
+    "'reinforce': {'enable': <true|false>},",
+    "'attack': {'enable': <true|true|true|true|false>, 'mode': '<DAMAGE|DAMAGE|PROJECTILE|PROJECTILE|SUICIDE>', "
+    "'range': <0|2|#0..15>,"
+    "'minAimTime': <0|#0..1>, <'timeOfHit': #0..1|'timeOfHit': 0, 'duration': <0|0.3>>, 'cooldown': <0|#0..1>, " FX "},"
+    "'damage': {'amount': #0..15, 'type': '<NORMAL|FIRE|ICE|POISON>', 'percent': <0|0.1>, 'critProbability': <0|0.3>,"
+    "'radius': <0|0|#0..5>, 'falloff': <true|false>, 'friendlyFire': <true|false>},"
+    "'debuffs': {'launch': {'enable': <true|false>, 'speed': <#0..25|500>, 'upSpeed': <0|#0..9>},"
+    "'slow': {'enable': <true|false>, 'strength': #0..1, 'duration': #0..2},"
+    "'damageOverTime': {'enable': <true|false>, 'total': #0..20, 'segments': <1|7>, 'interval': #0..1}},"
+    "'defence': {'armor': <0|#0..3>, 'immunity': {'fire': #0..1, 'percent': #0..1, 'slow': <0|1>, 'launch': <0|0.5>}},"
+    "'projectile': {'motion': '<TRACKING|STRAIGHT|BALLISTIC>', 'speed': <#3..40|5000>, 'radius': #0..1, 'pierce': "
+    "<1|4>},"
+    "'hit': {" FX "}, 'death': {'lifeSpan': <-1|-1|#0..9>, 'despawnDelay': #0..1, " FX "},"
+    "'animations': {'attacking': [{'index': 1}, {'index': 2}], 'montage': [{'index': 1, 'length': 0.3}]}}",
+};
+
+#define ORDER                                                                                                          \
+    "<'type': '<MOVE_TO|ATTACK_MOVE|ATTACK_MOVE>', 'to': [@], 'keepFormation': <true|false>|"                          \
+    "'type': '<MOVE_TO|ATTACK_MOVE>', 'to': [@]|'type': 'ATTACK', 'targetId': $|"                                      \
+    "'type': '<STOP|HOLD|PATROL|SLEEP|WAKE>'|'type': 'PLAY_ANIMATION', 'animIndex': <1|2>>"
+#define SPAWN                                                                                                          \
+    "{'archetype': '<a|b|c|default>', 'team': <0|1|2>, 'count': $, 'facing': #0..360, <|'order': {" ORDER "},>"        \
+    "<||'everyTicks': <25|60>, 'times': 3,> <'at': [@], 'spacing': <1.5|0.7>, 'formation': "                           \
+    "'<GRID|CIRCLE>'|'formation': 'SCATTER'>}"
+
+static void write_archetype(Generator *generator, ApiBuffer *out, const char *name) {
+    api_buffer_printf(out, "'%s': ", name);
+    for (size_t i = 0; i < MUSTER_COUNT_OF(archetype_parts); i++) expand(generator, out, archetype_parts[i], true);
+}
+
+static void write_shapes(Generator *generator, ApiBuffer *out, const char *key, int32_t count) {
+    api_buffer_printf(out, "'%s': [", key);
+    for (int32_t i = 0; i < count; i++) {
+        int32_t x = draw_int(generator, 0, (int32_t)generator->size[0]),
+                y = draw_int(generator, 0, (int32_t)generator->size[1]);
+        int32_t width = draw_int(generator, 0, 12), height = draw_int(generator, 0, 12);
+        if (i > 0) api_buffer_append_text(out, ", ");
+        if (draw_int(generator, 0, 1)) {
+            api_buffer_printf(out, "{'rect': [%d, %d, %d, %d]}", x, y, x + width, y + height);
+        } else {
+            api_buffer_printf(out, "{'circle': [%d, %d, %d.5]}", x, y, width / 2);
+        }
+    }
+    api_buffer_append_text(out, "], ");
+}
+
+MusterScenario random_scenario(Generator *generator) {
+    static const char *const names[ARCHETYPES] = {"a", "b", "c", "default"};
+    ApiBuffer out = {0};
+    for (int axis = 0; axis < 2; axis++)
+        generator->size[axis] = draw_int(generator, 30, 50) + (int)(3 * sqrt(generator->crowd));
+    api_buffer_printf(&out, "{'seed': %d, 'size': [%g, %g], ", draw_int(generator, 0, 1000000), generator->size[0],
+                      generator->size[1]);
+    expand(generator, &out,
+           "'tickRate': <20|20|7|60>, 'killZ': -3, 'poolIdleLifeSpan': #0..2, 'maxFxHosts': <50000|40>, "
+           "'maxProjectiles': <50000|10>, ",
+           true);
+    bool has_terrain = draw_int(generator, 0, 3) > 0;
+    write_shapes(generator, &out, "obstacles", has_terrain ? draw_int(generator, 0, 12) : 0);
+    write_shapes(generator, &out, "pits", has_terrain ? draw_int(generator, 0, 3) : 0);
+    api_buffer_append_text(&out, "'archetypes': {");
+    for (int i = 0; i < ARCHETYPES; i++) {
+        write_archetype(generator, &out, names[i]);
+        api_buffer_append_text(&out, i + 1 < ARCHETYPES ? ", " : "}, 'spawns': [");
+    }
+    for (int i = 0; i < 2 * TEAMS; i++) expand(generator, &out, i + 1 < 2 * TEAMS ? SPAWN "," : SPAWN "]}", true);
+    char *text = api_buffer_take_text(&out);
+    MusterScenario scenario = scenario_of(text);
+    free(text);
+    return scenario;
+}
+
+static int32_t some_agent(Generator *generator, const MusterWorld *world) {
+    MusterAgent agent;
+    return muster_world_agents(world, draw_int(generator, 0, 6 * generator->crowd), &agent, 1) ? agent.unique_id
+                                                                                               : MUSTER_NOBODY;
+}
+
+static void write_selection(Generator *generator, const MusterWorld *world, ApiBuffer *out) {
+    api_buffer_append_text(out, "'agents': [");
+    for (int i = 0; i < 4; i++) api_buffer_printf(out, "%d%s", some_agent(generator, world), i < 3 ? ", " : "]");
+}
+
+static void write_body(Generator *generator, const MusterWorld *world, MusterCommandType type, ApiBuffer *out) {
+    MusterFxHost host = {0};
+    switch (type) {
+    case MUSTER_COMMAND_SPAWN: expand(generator, out, "'spawns': [" SPAWN "]", true); break;
+    case MUSTER_COMMAND_ORDER:
+        expand(generator, out, "'orders': [<|{'team': <0|1|2>, " ORDER "},> {" ORDER ", ", true);
+        write_selection(generator, world, out);
+        api_buffer_append_text(out, "}]");
+        break;
+    case MUSTER_COMMAND_DESPAWN: write_selection(generator, world, out); break;
+    case MUSTER_COMMAND_SET_ARCHETYPES:
+        api_buffer_append_text(out, "'archetypes': {");
+        write_archetype(generator, out, (const char *[]){"a", "b", "added"}[draw_int(generator, 0, 2)]);
+        api_buffer_append_text(out, "}");
+        break;
+    case MUSTER_COMMAND_SPAWN_FX:
+        expand(generator, out, "'hosts': [{'config': " FX_CONFIG ", <|'position': [@, 1],>", true);
+        api_buffer_printf(out, "'ownerId': %d, ", some_agent(generator, world));
+        api_buffer_printf(out, "'attachToId': %d}]", some_agent(generator, world));
+        break;
+    case MUSTER_COMMAND_DESPAWN_FX:
+        muster_world_fx_hosts(world, draw_int(generator, 0, 200), &host, 1);
+        /* Never by a local id, which a world without its local hosts would not find. */
+        api_buffer_printf(out, "'hosts': [%d]", host.id & MUSTER_LOCAL_HOST_BIT ? 0 : (int)host.id);
+        break;
+    case MUSTER_COMMAND_RESEED: expand(generator, out, "'seed': $", true); break;
+    default: break;
+    }
+}
+
+MusterCommand random_command(Generator *generator, const MusterWorld *world) {
+    int32_t roll = draw_int(generator, 0, 2 * MUSTER_COMMAND_TYPE_COUNT - 1);
+    MusterCommandType type = roll < MUSTER_COMMAND_TYPE_COUNT ? (MusterCommandType)roll : MUSTER_COMMAND_ORDER;
+    ApiBuffer out = {0};
+    api_buffer_append_text(&out, "{");
+    write_body(generator, world, type, &out);
+    api_buffer_append_text(&out, "}");
+    char *text = api_buffer_take_text(&out);
+    MusterCommand command = command_of(type, text);
+    free(text);
+    return command;
+}
