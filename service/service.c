@@ -33,6 +33,7 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
     json_object_seed(0); /* Before there are threads to race for it. */
     if (!listener_open(&service->listener, options->host, options->port, error) || !open_worlds(service, error))
         return false;
+    if (!operations_open(&service->operations, &service->worlds, options->thread_count, error)) return false;
     OutboundRule rule = {service->listener.is_loopback, options->outbound_hosts};
     return followers_start(&service->followers, &service->worlds, rule,
                            (size_t)options->request_limits.max_import_mib << 20, error);
@@ -95,6 +96,7 @@ void service_close(Service *service) {
     if (service->has_worlds) worlds_stop(worlds);
     followers_stop(&service->followers);
     if (service->http) http_stop(service->http);
+    operations_close(service->operations);
     if (service->has_worlds) {
         history_clear(&service->history);
         worlds_close(worlds);

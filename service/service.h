@@ -4,6 +4,7 @@
 #include "service/access/access.h"
 #include "service/follow/follower.h"
 #include "service/http/http.h"
+#include "service/operations/operations.h"
 #include "service/stream/history.h"
 
 #define DATA_IN_MEMORY ":memory:"
@@ -35,6 +36,7 @@ typedef struct {
     bool has_worlds;
     History history;
     Followers followers;
+    Operations *operations;
     HttpServer *http;
 } Service;
 

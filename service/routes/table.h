@@ -17,3 +17,7 @@ extern const Route import_route, resync_route;                                  
 extern const Route hashes_route, replay_route;                                                 /* records.c */
 extern const Route journal_route;                                                              /* journal.c */
 extern const Route follow_route;                                                               /* follow.c */
+extern const Route observation_route;                                                          /* observation.c */
+extern const Route batch_step_route;                                                           /* batch_step.c */
+extern const Route create_matchup_route, get_matchup_route, cancel_matchup_route;              /* matchups.c */
+extern const Route dashboard_route, dashboard_file_route;                                      /* dashboard.c */

@@ -1,0 +1,9 @@
+#include "service/routes/table.h"
+
+static void refuse(Call *call) {
+    reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "this route is not built yet");
+    call_finish(call);
+}
+
+const Route observation_route = {
+    {"GET", WORLD_PATH "/observation", "getObservation", "Server", .summary = "Not built yet"}, .handle = refuse};
