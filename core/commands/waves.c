@@ -43,12 +43,16 @@ bool waves_reserve(MusterWorld *world) {
 static bool spawn_wave(MusterWorld *world, MusterSpawn *wave) {
     int32_t count = min_int(wave->count, room_for_agents(world));
     world->facts.skipped_agents += wave->count - count;
-    spawn_group(world, wave, count, world->facts.tick);
+    MusterResult result = spawn_group(world, wave, count, world->facts.tick);
+    MusterGroup *group = count > 0 ? ARRAY_ADD(&world->memory, &world->groups) : NULL;
+    if (group) *group = (MusterGroup){.first_id = (int32_t)result.first_id, .count = count};
+    if (group && wave->receiver) memcpy(group->receiver, wave->receiver, strlen(wave->receiver));
     return wave_advance(wave);
 }
 
 void waves_spawn(MusterWorld *world) {
     int32_t kept = 0;
+    world->groups.count = 0;
     for (int32_t i = 0; i < world->waves.count; i++) {
         MusterSpawn *wave = &world->waves.items[i];
         if (wave->at_tick <= world->facts.tick && !spawn_wave(world, wave)) {

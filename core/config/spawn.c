@@ -91,6 +91,9 @@ static const MusterField spawn_fields[] = {
     {OPTIONAL_INT(MusterSpawn, at_tick, "atTick", 0, MUSTER_LAST_TICK), .help = "When it first comes; by default now."},
     {OPTIONAL_INT(MusterSpawn, every_ticks, "everyTicks", 1, MUSTER_LAST_TICK), .help = "It comes again this often."},
     {OPTIONAL_INT(MusterSpawn, times, "times", 1, INT32_MAX), .help = "How often in all; by default without end."},
+    {TEXT(MusterSpawn, receiver, "receiver", MUSTER_RECEIVER_NAME_SIZE - 1),
+     .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_UNHASHED | MUSTER_FIELD_SERVER_ONLY,
+     .help = "The name of a receiver to bind its agents to."},
 };
 const MusterSchema muster_spawn_schema = {SCHEMA("Spawn", MusterSpawn, spawn_fields), .check = check_spawn};
 const MusterField spawn_item = {ITEM(muster_spawn_schema)};

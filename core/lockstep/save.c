@@ -80,9 +80,9 @@ bool muster_world_save(const MusterWorld *world, MusterSnapshotKind kind, Muster
     if (!world_check_sound(world, error)) return false;
     Saving saving = {.world = world, .is_checkpoint = kind == MUSTER_SNAPSHOT_CHECKPOINT};
     if (!collect_effects(&saving)) return muster_fail_memory(error);
-    Writer counter = {0};
+    Writer counter = {.is_checkpoint = saving.is_checkpoint};
     write_world(&counter, &saving, 0);
-    Writer writer = {malloc(counter.size), 0};
+    Writer writer = {malloc(counter.size), 0, saving.is_checkpoint};
     if (writer.bytes) write_world(&writer, &saving, counter.size);
     free((void *)saving.effects.items);
     *snapshot = (MusterSnapshot){writer.bytes, writer.size};

@@ -43,7 +43,8 @@ static void write_field(Writer *writer, const MusterField *field, const void *pl
 void write_value(Writer *writer, const MusterSchema *schema, const void *value) {
     for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
         const char *place = (const char *)value + field->offset;
-        if (!muster_field_is_set(field, place)) continue;
+        if (!muster_field_is_set(field, place) || (field->flags & MUSTER_FIELD_SERVER_ONLY && !writer->is_checkpoint))
+            continue;
         write_text(writer, field->name);
         write_field(writer, field, place);
     }

@@ -20,6 +20,7 @@ uint64_t wire_checksum(const uint8_t *bytes, size_t size);
 typedef struct {
     uint8_t *bytes;
     size_t size;
+    bool is_checkpoint;
 } Writer;
 
 void write_bytes(Writer *writer, const void *bytes, size_t size);

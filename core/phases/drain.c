@@ -21,6 +21,8 @@ void phase_drain(MusterWorld *world) {
         .span_count = world->pages.spans.count,
         .archetype_names = world->kind_names,
         .archetype_count = world->scenario.archetypes.count,
+        .groups = world->groups.items,
+        .group_count = world->groups.count,
         .outcome = world->facts.outcome,
     };
     const Notes *recycled = gather_notes(world, NOTE_RECYCLED);

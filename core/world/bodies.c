@@ -3,6 +3,7 @@
 #include "muster/bodies.h"
 
 #include "world/teams.h"
+#include "world/view.h"
 
 #include <stdlib.h>
 
@@ -71,15 +72,6 @@ MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filte
     }
     free(marks);
     return bodies;
-}
-
-static int32_t next_swing_tick(const MusterWorld *world, const Mind *mind, const Kind *kind) {
-    int32_t next = world->facts.tick + 1;
-    switch (mind->swing) {
-    case MUSTER_SWING_IDLE: return next + kind->aim_ticks;
-    case MUSTER_SWING_AIMING: return max_int(next, mind->swing_tick);
-    default: return max_int(next, mind->swing_tick + kind->swing_ticks + kind->cooldown_ticks) + kind->aim_ticks;
-    }
 }
 
 static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {

@@ -19,7 +19,8 @@ static size_t span_bytes(const MusterEventSpan *span) {
 }
 
 size_t muster_events_size(const MusterEvents *events) {
-    size_t size = sizeof(Header) + MUSTER_EVENT_TYPE_COUNT * aligned(1);
+    size_t size =
+        sizeof(Header) + MUSTER_EVENT_TYPE_COUNT * aligned(1) + (size_t)events->group_count * sizeof(MusterGroup);
     for (int32_t i = 0; i < events->span_count; i++) {
         const MusterEventSpan *span = &events->spans[i];
         size += span_bytes(span);
@@ -71,6 +72,7 @@ MusterEvents *muster_events_copy(const MusterEvents *events) {
     header->events.spans = header->spans;
     header->events.span_count = 0;
     char *cursor = (char *)(header + 1);
+    header->events.groups = put(&cursor, events->groups, (size_t)events->group_count * sizeof(MusterGroup));
     put_records(header, &cursor, events);
     for (int32_t i = 0; i < header->events.span_count; i++) adopt_references(&header->spans[i], &cursor);
     const char **names = put(&cursor, events->archetype_names, (size_t)events->archetype_count * sizeof *names);

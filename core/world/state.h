@@ -82,6 +82,7 @@ struct MusterWorld {
 
     ARRAY(Chunk) chunks;
     Blows loose_blows; /* Of projectiles and debuffs. */
+    ARRAY(MusterGroup) groups;
     Outbox fx_outbox;
     PageStock pages;
     MusterEvents events;

@@ -65,16 +65,6 @@ static MusterOrder order_of(const Mind *mind, const Travel *travel) {
     return order;
 }
 
-static int32_t ready_tick_of(const MusterWorld *world, int32_t row) {
-    const Mind *mind = &world->agents.minds[row];
-    const Kind *kind = kind_of(world, row);
-    int32_t next = world->facts.tick + 1;
-    if (mind->swing == MUSTER_SWING_AIMING) return max_int(next, mind->swing_tick);
-    int32_t complete =
-        mind->swing == MUSTER_SWING_IDLE ? next : mind->swing_tick + kind->swing_ticks + kind->cooldown_ticks;
-    return max_int(next, complete) + kind->aim_ticks;
-}
-
 static MusterDebuffs debuffs_of(const Mind *mind, const Afflictions *afflictions) {
     if (!is_alive(mind)) return (MusterDebuffs){.speed_factor = 1};
     return (MusterDebuffs){mind->is_thrown && afflictions->launcher_id != MUSTER_NOBODY, afflictions->slow_stacks,

@@ -115,6 +115,7 @@ static void free_derived(MusterWorld *world) {
     for (int32_t i = 0; i < world->chunks.count; i++) chunk_free(memory, &world->chunks.items[i]);
     ARRAY_FREE(memory, &world->chunks);
     ARRAY_FREE(memory, &world->loose_blows);
+    ARRAY_FREE(memory, &world->groups);
     page_stock_free(&world->pages);
     ARRAY_FREE(memory, &world->notes);
     ARRAY_FREE(memory, &world->spare_notes);

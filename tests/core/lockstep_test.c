@@ -42,6 +42,24 @@ TEST(a_diff_names_the_first_agent_and_field) {
     battle_end(&right);
 }
 
+TEST(a_waves_receiver_is_reported_and_kept_in_checkpoints_alone) {
+    Battle battle = battle_start("{'spawns': [{}, {'count': 3, 'atTick': 1, 'receiver': 'scouts'}]}");
+    assert_int_equal(muster_world_hash(battle.world), hash_of("{'spawns': [{}, {'count': 3, 'atTick': 1}]}"));
+    for (MusterSnapshotKind kind = 0; kind <= MUSTER_SNAPSHOT_CHECKPOINT; kind++) {
+        MusterSnapshot snapshot;
+        assert_true(muster_world_save(battle.world, kind, &snapshot, &(MusterError){0}));
+        assert_int_equal(memmem(snapshot.bytes, snapshot.size, "scouts", 6) != NULL,
+                         kind == MUSTER_SNAPSHOT_CHECKPOINT);
+        free(snapshot.bytes);
+    }
+    MusterEvents *events = muster_events_copy(step(battle.world));
+    assert_int_equal(step(battle.world)->group_count, 0);
+    battle_end(&battle);
+    assert_true(events->group_count == 1 && events->groups[0].first_id == 2 && events->groups[0].count == 3);
+    assert_string_equal(events->groups[0].receiver, "scouts");
+    muster_events_free(events);
+}
+
 static MusterSnapshot busy_snapshot(uint64_t seed) {
     Generator generator = {.state = seed, .crowd = 12};
     MusterScenario scenario = random_scenario(&generator);
@@ -109,6 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_hash_sees_all_that_matters_and_nothing_else),
         cmocka_unit_test(a_diff_names_the_first_agent_and_field),
+        cmocka_unit_test(a_waves_receiver_is_reported_and_kept_in_checkpoints_alone),
         cmocka_unit_test(a_truncated_flipped_or_newer_snapshot_is_refused_with_the_reason),
         cmocka_unit_test(a_forged_snapshot_is_refused_or_runs_safely),
     };

@@ -145,6 +145,14 @@ typedef struct {
     int32_t reason; /* MusterOutcomeReason */
 } MusterOutcome;
 
+enum { MUSTER_RECEIVER_NAME_SIZE = 64 };
+
+/* Agents that a wave has spawned. */
+typedef struct {
+    int32_t first_id, count;
+    char receiver[MUSTER_RECEIVER_NAME_SIZE]; /* Empty for none. */
+} MusterGroup;
+
 typedef struct {
     int32_t tick;
     int64_t count; /* Of the records in all spans. */
@@ -152,6 +160,8 @@ typedef struct {
     int32_t span_count;
     const char *const *archetype_names;
     int32_t archetype_count;
+    const MusterGroup *groups; /* Of this tick's waves. */
+    int32_t group_count;
     MusterOutcome outcome; /* Is news, after all the records, when its tick is this one. */
 } MusterEvents;
 

@@ -52,6 +52,7 @@ typedef struct {
     double spacing;
     double area[4];
     int32_t at_tick, every_ticks, times;
+    char *receiver;
 } MusterSpawn;
 
 typedef MUSTER_LIST(MusterSpawn) MusterSpawnList;

@@ -30,6 +30,8 @@ enum {
     MUSTER_FIELD_CLAMPED = 1 << 2,
     /* Cannot change the simulation's state, so it is in no hash. */
     MUSTER_FIELD_UNHASHED = 1 << 3,
+    /* Belongs to one server, and the core only carries it: it is in checkpoints, but in no lockstep snapshot. */
+    MUSTER_FIELD_SERVER_ONLY = 1 << 4,
 };
 
 /* `given` tells an empty list from none. Every MUSTER_LIST has the layout of MusterList. */
