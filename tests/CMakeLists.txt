@@ -1,3 +1,5 @@
+add_subdirectory(golden)
+
 if(NOT MUSTER_CORE_ONLY)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
