@@ -87,7 +87,7 @@ static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight 
         .facing = degrees_of_direction(facing_of(agents, row)),
         .target_id = muster_sight_has_agent(sight, mind->target_id) ? mind->target_id : MUSTER_NOBODY,
         .swing_state = mind->swing,
-        .ready_tick = next_swing_tick(world, mind, kind_of(world, row)),
+        .ready_tick = ready_tick_of(world, row),
         .health = agents->vitals[row].health,
     };
 }
