@@ -46,11 +46,21 @@ static void slide_on_ground(const Agent *agent) {
     refresh_pace(agent);
 }
 
-/* Nobody walks into a pit of their own accord. */
+/* Nobody steps into a pit of their own accord, and a walker keeps its footing in a crowd. Only one who stands can be
+ * pushed in. */
 static Vec shy_from_pits(const Agent *agent, Vec from, Vec to) {
+    const Terrain *terrain = &agent->world->terrain;
     const Agents *all = agent->all;
+    Nearest edge = shapes_nearest(&terrain->pits, to);
+    if (edge.distance >= 0 || terrain_has_pit_at(terrain, from)) return to;
+    if (all->pace[agent->row] > 0) {
+        Vec on_edge = terrain_keep_on_field(terrain, vec_along(to, edge.outward, clearance_margin - edge.distance),
+                                            agent->kind->radius);
+        return distance_squared(on_edge, to) <= distance_squared(from, to) && !terrain_has_pit_at(terrain, on_edge)
+                   ? on_edge
+                   : from;
+    }
     Vec step = vec_scale((Vec){all->vx[agent->row], all->vy[agent->row]}, agent->world->tick_seconds);
-    if (!terrain_has_pit_at(&agent->world->terrain, vec_add(from, step))) return to;
     all->vx[agent->row] = all->vy[agent->row] = 0;
     return vec_subtract(to, step);
 }

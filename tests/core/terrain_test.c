@@ -63,6 +63,20 @@ TEST(a_crowd_squeezes_through_a_gap_and_comes_to_rest) {
     battle_end(&battle);
 }
 
+TEST(a_crowd_crosses_a_bridge_without_loss_but_one_who_stands_is_pushed_off) {
+    Battle battle =
+        battle_start("{'size': [200, 100], 'pits': [{'rect': [90, 0, 110, 47]}, {'rect': [90, 53, 110, 100]}],"
+                     "'spawns': [{'count': 500, 'at': [60, 50], 'order': {'type': 'MOVE_TO', 'to': [160, 50], "
+                     "'keepFormation': false}}]}");
+    run_to_rest(&battle, 2500);
+    assert_int_equal(muster_world_summary(battle.world).living_count, 500);
+    battle_apply(&battle, MUSTER_COMMAND_SPAWN, "{'spawns': [{'positions': [[89.9, 10], [89.6, 10]]}]}");
+    battle_run_to(&battle, muster_world_tick(battle.world) + 100);
+    assert_json(battle_event(&battle, 501, "death", 0), "{'state': 'KILL_Z', 'instigatorId': -1}");
+    assert_true(battle_agent(&battle, 502).alive);
+    battle_end(&battle);
+}
+
 static void assert_maze_is_passed(bool keeps_formation) {
     Battle battle =
         battle_start("{'size': [560, 200], 'obstacles': [{'rect': [180, 0, 182, 160]}, {'rect': [230, 40, 232, 200]},"
@@ -99,6 +113,7 @@ int main(void) {
         cmocka_unit_test(an_unreachable_goal_ends_at_the_nearest_reachable_point),
         cmocka_unit_test(a_chaser_goes_round_a_wall),
         cmocka_unit_test(a_crowd_squeezes_through_a_gap_and_comes_to_rest),
+        cmocka_unit_test(a_crowd_crosses_a_bridge_without_loss_but_one_who_stands_is_pushed_off),
         cmocka_unit_test(ten_thousand_pass_a_maze_and_then_raise_no_more_events),
         cmocka_unit_test(a_thousand_goals_on_the_largest_field_take_little_memory),
     };

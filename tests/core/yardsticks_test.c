@@ -44,6 +44,23 @@ TEST(the_skirmish_is_fair_whoever_is_spawned_first) {
     muster_value_free(&muster_scenario_schema, &scenario);
 }
 
+TEST(the_examples_are_decided_and_between_them_raise_every_type_of_event) {
+    static const char *const paths[] = {"examples/siege.json", "examples/horde.json", "examples/artillery.json"};
+    uint32_t types = 0;
+    for (size_t i = 0; i < MUSTER_COUNT_OF(paths); i++) {
+        Battle battle = battle_in_file(paths[i]);
+        MusterOutcome outcome = {0};
+        while (outcome.tick == 0) {
+            const MusterEvents *events = step(battle.world);
+            for (int32_t j = 0; j < events->span_count; j++) types |= 1U << events->spans[j].type;
+            outcome = events->outcome;
+        }
+        assert_int_equal(outcome.reason, MUSTER_LAST_TEAM_STANDING);
+        battle_end(&battle);
+    }
+    assert_int_equal(types, (1U << MUSTER_EVENT_TYPE_COUNT) - 1);
+}
+
 static void count_at_gaps(const MusterEventSpan *span, int deaths[3], int arrows[3]) {
     for (int32_t i = 0; i < span->count; i++) {
         const MusterEvent *event = muster_span_event(span, i);
@@ -71,6 +88,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_duel_is_a_draw_at_tick_188),
         cmocka_unit_test(the_skirmish_is_fair_whoever_is_spawned_first),
+        cmocka_unit_test(the_examples_are_decided_and_between_them_raise_every_type_of_event),
         cmocka_unit_test(the_march_is_fought_at_each_of_its_gaps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
