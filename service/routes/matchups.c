@@ -1,16 +1,116 @@
+/* Beginning, reading and cancelling matchups. */
+#include "api/decode.h"
+#include "service/operations/operation.h"
 #include "service/routes/table.h"
 
-static void refuse(Call *call) {
-    reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "this route is not built yet");
+#define MATCHUP_PATH "/v1/matchups/{matchupId}"
+
+/* Of runs times maxTicks: 100,000 runs of the default length. */
+enum { MOST_TICKS = 1200000000 };
+
+typedef struct {
+    int32_t runs, max_ticks;
+} MatchupBody;
+
+static bool check_cost(const void *value, MusterError *error) {
+    const MatchupBody *body = value;
+    return (int64_t)body->runs * body->max_ticks <= MOST_TICKS ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "runs",
+                       "is too many for a server at %d ticks each; give at most %d, or a lower maxTicks",
+                       body->max_ticks, MOST_TICKS / body->max_ticks);
+}
+
+static const MusterField fields[] = {{MATCHUP_RUNS_FIELD(MatchupBody)}, {MATCHUP_MAX_TICKS_FIELD(MatchupBody)}};
+static const MusterSchema schema = {SCHEMA_OF("Matchup", MatchupBody, fields), .check = check_cost};
+
+static const ApiMember scenarios[] = {
+    {"scenario", API_CONFIG, .schema = &muster_scenario_schema},
+    {"against", API_CONFIG, API_OPTIONAL, .schema = &muster_scenario_schema,
+     .help = "Another version, to run on the same seeds."},
+};
+static const ApiShape scenarios_shape = {"MatchupScenarios", API_MEMBERS(scenarios)};
+
+typedef struct {
+    bool is_given;
+    MusterScenario scenario;
+} Version;
+
+typedef struct {
+    Version scenario, against;
+} Versions;
+
+static void free_versions(void *work) {
+    Versions *versions = work;
+    if (versions->scenario.is_given) muster_value_free(&muster_scenario_schema, &versions->scenario.scenario);
+    if (versions->against.is_given) muster_value_free(&muster_scenario_schema, &versions->against.scenario);
+}
+
+static bool read_version(Call *call, json_t *body, const char *key, Version *version, MusterError *error) {
+    json_t *json = NULL;
+    if (!api_json_take(body, key, &json, error)) return false;
+    if (!json) return true;
+    ApiDecodeOptions options = {.warnings = call->warnings};
+    version->is_given = api_decode(&muster_scenario_schema, json, &version->scenario, &options, error);
+    json_decref(json);
+    return (version->is_given && world_limits_apply(&call->service->worlds.limits, &version->scenario, error)) ||
+           muster_fail_within(error, "%s", key);
+}
+
+static bool read_versions(Call *call, json_t *body) {
+    Versions *versions = call->work;
+    MusterError error;
+    if (!read_version(call, body, "scenario", &versions->scenario, &error) ||
+        !read_version(call, body, "against", &versions->against, &error)) {
+        return reply_bad_input(&call->job.reply, &error);
+    }
+    return versions->scenario.is_given || reply_fail(&call->job.reply, STATUS_INVALID_ARGUMENT, "scenario",
+                                                     "is required; give what POST /v1/worlds takes");
+}
+
+static void start_now(Call *call) {
+    const MatchupBody *body = call->body;
+    const Versions *versions = call->work;
+    const MusterScenario *against = versions->against.is_given ? &versions->against.scenario : NULL;
+    OperationRequest request = {{&versions->scenario.scenario, against, body->runs, body->max_ticks},
+                                call->request_id,
+                                call->job.fingerprint,
+                                call->warnings};
+    operations_start(call->service->operations, &request, &call->job.reply);
     call_finish(call);
 }
 
-const Route create_matchup_route = {{"POST", "/v1/matchups", "createMatchup", "Server", .summary = "Not built yet"},
-                                    .handle = refuse};
+static void start(Call *call) {
+    call_later(call, call->service->worlds.history_scheduler, start_now);
+}
+
+const Route create_matchup_route = {
+    {"POST", "/v1/matchups", "createMatchup", "Matchups", "Begins to run a scenario over many seeds",
+     "It answers at once; read the matchup until it is done. Eight may run at a time, each for an hour of work and "
+     "with runs times maxTicks up to 1,200,000,000.",
+     .body = &schema, .body_shape = &scenarios_shape, .reply = &operation_shape, .takes_request_id = true},
+    .work_size = sizeof(Versions),
+    .free_work = free_versions,
+    .prepare = read_versions,
+    .handle = start,
+};
+
+static void get(Call *call) {
+    operations_describe(call->service->operations, call->item_id, &call->job.reply);
+    call_finish(call);
+}
 
 const Route get_matchup_route = {
-    {"GET", "/v1/matchups/{matchupId}", "getMatchup", "Server", .summary = "Not built yet"}, .handle = refuse};
+    {"GET", MATCHUP_PATH, "getMatchup", "Matchups", "Reads a matchup's progress or result", .reply = &operation_shape},
+    .handle = get,
+};
+
+static void cancel(Call *call) {
+    operations_cancel(call->service->operations, call->item_id, &call->job.reply);
+    call_finish(call);
+}
 
 const Route cancel_matchup_route = {
-    {"POST", "/v1/matchups/{matchupId}:cancel", "cancelMatchup", "Server", .summary = "Not built yet"},
-    .handle = refuse};
+    {"POST", MATCHUP_PATH ":cancel", "cancelMatchup", "Matchups", "Stops a matchup, unless it is done",
+     .reply = &operation_shape, .takes_request_id = true},
+    .handle = cancel,
+};
