@@ -26,6 +26,8 @@ typedef struct {
     const char *media_type;  /* NULL for JSON. */
     const char *header_name; /* One more header, or NULL. */
     char header_value[96];
+    /* Constant headers: names and values by turns, and then NULL. A Cache-Control among them replaces `no-store`. */
+    const char *const *headers;
 } Reply;
 
 unsigned status_http_code(Status status);

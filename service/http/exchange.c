@@ -76,14 +76,28 @@ static struct MHD_Response *plain_response(Reply *reply) {
     return response;
 }
 
+static void add_headers(const Exchange *exchange, struct MHD_Response *response) {
+    const Reply *reply = &exchange->reply;
+    if (reply->header_name) MHD_add_response_header(response, reply->header_name, reply->header_value);
+    for (const char *const *header = reply->headers; header && *header; header += 2) {
+        MHD_add_response_header(response, header[0], header[1]);
+    }
+    const char *const defaults[][2] = {
+        {"Content-Type", reply->media_type ? reply->media_type : "application/json"},
+        {"Cache-Control", exchange->stream ? "no-cache" : "no-store"},
+        {"X-Content-Type-Options", "nosniff"},
+    };
+    for (size_t i = 0; i < MUSTER_COUNT_OF(defaults); i++) {
+        if (!MHD_get_response_header(response, defaults[i][0]))
+            MHD_add_response_header(response, defaults[i][0], defaults[i][1]);
+    }
+}
+
 static enum MHD_Result send_answer(Exchange *exchange) {
     Reply *reply = &exchange->reply;
     struct MHD_Response *response = exchange->stream ? stream_response(exchange) : plain_response(reply);
     if (!response) return MHD_NO;
-    MHD_add_response_header(response, "Content-Type", reply->media_type ? reply->media_type : "application/json");
-    MHD_add_response_header(response, "Cache-Control", exchange->stream ? "no-cache" : "no-store");
-    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    if (reply->header_name) MHD_add_response_header(response, reply->header_name, reply->header_value);
+    add_headers(exchange, response);
     enum MHD_Result result = MHD_queue_response(exchange->connection, status_http_code(reply->status), response);
     MHD_destroy_response(response);
     return result;

@@ -1,11 +1,16 @@
 /* The body of a stream, which libmicrohttpd asks for whenever the client can take more. */
 #include "service/http/internal.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <string.h>
 
 /* libmicrohttpd gives each response a block, and writes from it only to a client that takes no chunks: one that speaks
  * HTTP/1.0, as nginx does by default. */
 enum { UNUSED_BLOCK_BYTES = 256, UNCHUNKED_BLOCK_BYTES = 8192 };
+
+/* Left to itself, the kernel takes megabytes for a client that reads nothing, and all of them would be encoded. */
+enum { MOST_UNSENT_BYTES = 64 << 10 };
 
 static void produce(Exchange *exchange, size_t room) {
     ApiBuffer *unsent = &exchange->unsent;
@@ -51,6 +56,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 }
 
 struct MHD_Response *stream_response(Exchange *exchange) {
+    setsockopt(exchange->socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT_BYTES}, sizeof(int));
     size_t block_bytes = exchange->takes_chunks ? UNUSED_BLOCK_BYTES : UNCHUNKED_BLOCK_BYTES;
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block_bytes, read_stream, exchange, NULL);

@@ -46,7 +46,7 @@ const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     int64_t cost = clock_now_nanoseconds() - start, usual = world->tick_cost_nanoseconds;
     world->tick_cost_nanoseconds = usual > 0 ? usual + (cost - usual) / 8 : cost;
     world->backlog.work_nanoseconds += cost;
-    feed_stage(world->feed, world->now.epoch, events);
+    feed_stage(world->feed, world->now.epoch, events, world->state);
     return events;
 }
 

@@ -66,12 +66,41 @@ static void write_event(Cursor *cursor, const EventRef *event, TextCache *cache,
     if (!cursor->is_batched) api_buffer_append(out, "\n\n", 2);
 }
 
-void cursor_skip_past(Cursor *cursor, int32_t tick) {
+int32_t cursor_next_frame_tick(const Cursor *cursor) {
+    int32_t every = cursor->frames.every_ticks;
+    return every > 0 ? (cursor->place.tick + every - 1) / every * every : INT32_MAX;
+}
+
+static void move_past(Cursor *cursor, int32_t tick) {
     if (tick >= cursor->place.tick) cursor->place = (EventPlace){cursor->place.epoch, tick + 1, 0};
+}
+
+void cursor_skip_past(Cursor *cursor, int32_t tick) {
+    int32_t frame_tick = cursor_next_frame_tick(cursor);
+    cursor->owes_frame = frame_tick <= tick;
+    move_past(cursor, cursor->owes_frame ? frame_tick : tick);
+}
+
+static void begin_frame(Cursor *cursor, ApiBuffer *out) {
+    begin_message(out, "frame", cursor->place, cursor->owes_state ? MARK_STATE : MARK_FRAME);
+    cursor->owes_frame = false;
+}
+
+void cursor_write_frame(Cursor *cursor, const MusterWorld *state, ApiBuffer *out) {
+    begin_frame(cursor, out);
+    frame_write(out, state, &cursor->frames);
+    api_buffer_append(out, "\n\n", 2);
+}
+
+void cursor_copy_frame(Cursor *cursor, const Blob *json, ApiBuffer *out) {
+    begin_frame(cursor, out);
+    api_buffer_append(out, json->bytes, json->size);
+    api_buffer_append(out, "\n\n", 2);
 }
 
 void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out, size_t limit) {
     cursor_skip_past(cursor, events->tick - 1);
+    if (cursor->owes_frame) return;
     EventWalk walk = {cursor->filter, .event.events = events, .next_index = cursor->place.index};
     while (event_walk_next(&walk)) {
         if (out->size >= limit || out->failed) return;
@@ -129,7 +158,7 @@ void cursor_write_gap(Cursor *cursor, int32_t until_tick, ApiBuffer *out) {
     EventPlace from = cursor->place;
     char until[API_NUMBER_BYTES] = "null";
     if (until_tick >= 0) snprintf(until, sizeof until, "%d", until_tick);
-    cursor_skip_past(cursor, until_tick);
+    move_past(cursor, until_tick);
     cursor_write_notice(cursor, "gap", MARK_GAP, out, ",\"epoch\":%d,\"fromTick\":%d,\"toTick\":%s", from.epoch,
                         from.tick, until);
 }

@@ -5,6 +5,7 @@
 #include "api/event_filter.h"
 #include "muster/world.h"
 #include "service/stream/event_id.h"
+#include "service/stream/frames.h"
 #include "service/stream/text_cache.h"
 
 /* Visits the events of one tick that pass a filter. Set `filter`, `event.events` and `next_index`. */
@@ -21,10 +22,20 @@ bool event_walk_next(EventWalk *walk);
 typedef struct {
     const ApiEventFilter *filter;
     bool is_batched;
+    FrameSettings frames;
     EventPlace place;
+    bool owes_frame; /* Of the tick before `place`. */
     bool owes_state; /* The FX hosts after `place.index` are yet to be announced. */
     bool is_in_batch;
 } Cursor;
+
+/* Whether what it writes next is made of the state just before its tick. */
+static inline bool cursor_needs_state(const Cursor *cursor) {
+    return cursor->owes_state || cursor->owes_frame;
+}
+
+/* The first tick from its own on that has a frame; INT32_MAX for none. */
+int32_t cursor_next_frame_tick(const Cursor *cursor);
 
 /* Each writes until it is done or `out` holds `limit` bytes, and is then called again. */
 
@@ -34,7 +45,11 @@ void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *ca
 void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit);
 
 void cursor_end_state(Cursor *cursor, ApiBuffer *out);
+/* Moves past ticks that have no events, but stops where it comes to owe a frame. */
 void cursor_skip_past(Cursor *cursor, int32_t tick);
+/* Each writes the frame that it owes. */
+void cursor_write_frame(Cursor *cursor, const MusterWorld *state, ApiBuffer *out);
+void cursor_copy_frame(Cursor *cursor, const Blob *json, ApiBuffer *out);
 /* Tells that the ticks up to this one are lost, and moves past them. An unknown tick is -1. */
 void cursor_write_gap(Cursor *cursor, int32_t until_tick, ApiBuffer *out);
 /* A message of the stream's own. `members` is what follows `type` in its JSON, and starts with a comma. */

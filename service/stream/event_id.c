@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char *const marks[] = {"", "-hello", "-gap", "-resync", "-end", "-state"};
+static const char *const marks[] = {"", "-hello", "-gap", "-resync", "-end", "-frame", "-state"};
 
 void event_id_write(ApiBuffer *out, EventPlace place, EventMark mark) {
     char *start = api_buffer_reserve(out, (size_t)API_NUMBER_BYTES * 4);

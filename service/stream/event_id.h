@@ -18,6 +18,7 @@ typedef enum {
     MARK_GAP,
     MARK_RESYNC,
     MARK_END,
+    MARK_FRAME,
     MARK_STATE, /* The initial state is still being sent, and `index` is the last host that was. */
 } EventMark;
 

@@ -13,6 +13,8 @@ struct Feed {
     int32_t retained_epochs;
     TextAllowance allowance;
     atomic_int reader_count;
+    atomic_size_t unasked_bytes; /* Staged since a reader last came for more. */
+    FrameViews views;
 
     /* The turn's own. */
     FeedTicks staged;
@@ -39,6 +41,7 @@ Feed *feed_create(MemoryBudget *budget, size_t limit_bytes, int32_t retained_epo
     if (!feed) return NULL;
     *feed = (Feed){budget, limit_bytes / 2, retained_epochs, .allowance.limit_bytes = limit_bytes / 2};
     pthread_mutex_init(&feed->lock, NULL);
+    pthread_mutex_init(&feed->views.lock, NULL);
     ring_init(&feed->readers);
     return feed;
 }
@@ -48,6 +51,7 @@ void feed_release_tick(Feed *feed, FeedTick *tick) {
     memory_budget_give_back(feed->budget, tick->size);
     text_cache_free(&tick->texts);
     muster_events_free(tick->events);
+    frames_free(&tick->frames);
     pthread_mutex_destroy(&tick->lock);
     free(tick);
 }
@@ -69,6 +73,7 @@ void feed_destroy(Feed *feed) {
     if (!feed) return;
     feed_unstage(feed);
     drop_held(feed, INT64_MAX);
+    free(feed->views.open.items);
     free(feed->held.items);
     free(feed->staged.items);
     free(feed->ended_epochs.items);
@@ -76,8 +81,8 @@ void feed_destroy(Feed *feed) {
     free(feed);
 }
 
-static FeedTick *copy_tick(Feed *feed, int32_t epoch, const MusterEvents *events) {
-    size_t size = sizeof(FeedTick) + muster_events_size(events);
+static FeedTick *copy_tick(Feed *feed, int32_t epoch, const MusterEvents *events, size_t frame_bytes) {
+    size_t size = sizeof(FeedTick) + muster_events_size(events) + frame_bytes;
     if (!memory_budget_take(feed->budget, size)) return NULL;
     FeedTick *tick = malloc(sizeof *tick);
     MusterEvents *copy = tick ? muster_events_copy(events) : NULL;
@@ -86,19 +91,26 @@ static FeedTick *copy_tick(Feed *feed, int32_t epoch, const MusterEvents *events
         free(tick);
         return NULL;
     }
-    *tick = (FeedTick){1, place_of(epoch, events->tick), copy, size, .texts.allowance = &feed->allowance};
+    *tick = (FeedTick){1, place_of(epoch, events->tick), copy, .size = size, .texts.allowance = &feed->allowance};
     pthread_mutex_init(&tick->lock, NULL);
     return tick;
 }
 
-void feed_stage(Feed *feed, int32_t epoch, const MusterEvents *events) {
-    if (events->count == 0 && !api_has_outcome_event(events)) return;
-    bool is_wanted = atomic_load(&feed->reader_count) > 0;
-    FeedTick *tick = is_wanted && ARRAY_RESERVE(&feed->staged, 1) ? copy_tick(feed, epoch, events) : NULL;
+void feed_stage(Feed *feed, int32_t epoch, const MusterEvents *events, const MusterWorld *state) {
+    /* Readers who have let the whole buffer pass are bound for history, so nothing is copied for them. */
+    bool is_wanted = atomic_load(&feed->reader_count) > 0 && atomic_load(&feed->unasked_bytes) <= feed->limit_bytes;
+    Frames frames = {0};
+    size_t frame_bytes = is_wanted ? frame_views_encode(&feed->views, state, feed->limit_bytes / 2, &frames) : 0;
+    bool has_news = events->count > 0 || api_has_outcome_event(events) || frames.count > 0;
+    FeedTick *tick =
+        has_news && is_wanted && ARRAY_RESERVE(&feed->staged, 1) ? copy_tick(feed, epoch, events, frame_bytes) : NULL;
     if (!tick) {
-        feed_skip_to(feed, epoch, events->tick);
+        frames_free(&frames);
+        if (has_news) feed_skip_to(feed, epoch, events->tick);
         return;
     }
+    tick->frames = frames;
+    atomic_fetch_add(&feed->unasked_bytes, tick->size);
     feed->staged.items[feed->staged.count++] = tick;
     feed->staged_bytes += tick->size;
 }
@@ -185,6 +197,7 @@ EpochRecord feed_join(Feed *feed, FeedReader *reader) {
     reader->place = place_of(current.epoch, current.last_tick + 1);
     ring_append(&feed->readers, &reader->link);
     atomic_fetch_add(&feed->reader_count, 1);
+    atomic_store(&feed->unasked_bytes, 0);
     pthread_mutex_unlock(&feed->lock);
     return current;
 }
@@ -194,6 +207,12 @@ void feed_leave(Feed *feed, FeedReader *reader) {
     ring_remove(&reader->link);
     if (atomic_fetch_sub(&feed->reader_count, 1) == 1) drop_held(feed, INT64_MAX);
     pthread_mutex_unlock(&feed->lock);
+    frame_views_leave(&feed->views, reader->view);
+}
+
+bool feed_want_frames(Feed *feed, FeedReader *reader, const FrameSettings *settings) {
+    reader->view = frame_views_join(&feed->views, settings);
+    return reader->view;
 }
 
 static FeedTick *first_held_from(const Feed *feed, int64_t place) {
@@ -207,6 +226,15 @@ static FeedTick *first_held_from(const Feed *feed, int64_t place) {
         }
     }
     return low < feed->held.count ? feed->held.items[low] : NULL;
+}
+
+Blob *feed_find_frame(Feed *feed, const FeedReader *reader, int32_t epoch, int32_t tick) {
+    pthread_mutex_lock(&feed->lock);
+    const FeedTick *held = first_held_from(feed, place_of(epoch, tick));
+    Blob *json =
+        held && held->place == place_of(epoch, tick) ? blob_hold(frames_find(&held->frames, reader->view)) : NULL;
+    pthread_mutex_unlock(&feed->lock);
+    return json;
 }
 
 static FeedNews look_ahead(Feed *feed, int32_t epoch_number, int32_t tick) {
@@ -234,6 +262,8 @@ FeedNews feed_next(Feed *feed, FeedReader *reader, int32_t epoch, int32_t tick, 
     FeedNews news = look_ahead(feed, epoch, tick);
     reader->place = place_of(epoch, tick);
     reader->wake_tick = wake_tick;
+    atomic_store_explicit(&feed->unasked_bytes, 0, memory_order_relaxed);
+    if (reader->view) atomic_store_explicit(&reader->view->unasked_bytes, 0, memory_order_relaxed);
     reader->is_waiting = news.kind == FEED_WAITING;
     pthread_mutex_unlock(&feed->lock);
     return news;

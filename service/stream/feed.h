@@ -4,6 +4,7 @@
 
 #include "service/base/ring.h"
 #include "service/store/store.h"
+#include "service/stream/frames.h"
 #include "service/stream/text_cache.h"
 #include "service/support/memory_budget.h"
 
@@ -17,7 +18,7 @@ void feed_destroy(Feed *feed);
 
 /* On the world's turn. Every tick is staged as it is run, and published once it is safe to show. */
 
-void feed_stage(Feed *feed, int32_t epoch, const MusterEvents *events);
+void feed_stage(Feed *feed, int32_t epoch, const MusterEvents *events, const MusterWorld *state);
 bool feed_is_staging_much(const Feed *feed);
 void feed_unstage(Feed *feed);
 /* The world has come to this tick without staging the ones that led there. */
@@ -37,6 +38,7 @@ typedef struct FeedReader FeedReader;
 struct FeedReader {
     void (*wake)(FeedReader *reader); /* Called with the feed's lock, so it must be quick. */
     Ring link;
+    FrameView *view;
     int64_t place;
     int32_t wake_tick;
     bool is_waiting;
@@ -45,18 +47,23 @@ struct FeedReader {
 /* Tells the epoch that is current. The feed keeps the ticks after it for this reader. */
 EpochRecord feed_join(Feed *feed, FeedReader *reader);
 void feed_leave(Feed *feed, FeedReader *reader);
+/* Has the feed make these frames for a reader who has joined. False when it has too many views. */
+bool feed_want_frames(Feed *feed, FeedReader *reader, const FrameSettings *settings);
+/* The reader's frame of this tick, held for the caller. NULL when it is not in memory. */
+Blob *feed_find_frame(Feed *feed, const FeedReader *reader, int32_t epoch, int32_t tick);
 
 typedef struct {
     atomic_int holders;
     int64_t place;
     MusterEvents *events;
+    Frames frames;
     size_t size;
     pthread_mutex_t lock; /* Of `texts`. */
     TextCache texts;
 } FeedTick;
 
 typedef enum {
-    FEED_TICK,       /* `tick` is the next that has events. Give it back with feed_release_tick. */
+    FEED_TICK,       /* `tick` is the next with events or frames. Give it back with feed_release_tick. */
     FEED_QUIET,      /* No tick up to `until_tick` has events. */
     FEED_PAST,       /* The ticks up to `until_tick` are not in memory. */
     FEED_NEW_EPOCH,  /* The reader's epoch has no more ticks. `epoch` is the next. */

@@ -95,8 +95,11 @@ static void shelve(History *history, Shelved *item) {
 
 static bool serves(const Rewind *rewind, const LiveWorld *world, const Cursor *cursor) {
     if (rewind->source != world || rewind->at.epoch != cursor->place.epoch) return false;
-    if (rewind->at.tick == cursor->place.tick) return rewind->events && !cursor->owes_state;
-    return rewind->at.tick == cursor->place.tick - 1 && !(cursor->owes_state && rewind->has_late_commands);
+    if (rewind->at.tick == cursor->place.tick) return rewind->events && !cursor_needs_state(cursor);
+    /* Between two frames, a cursor may have had its events from the feed. */
+    int32_t ticks_behind = cursor->place.tick - 1 - rewind->at.tick;
+    if (ticks_behind == 0) return !(cursor_needs_state(cursor) && rewind->has_late_commands);
+    return ticks_behind > 0 && ticks_behind <= cursor->frames.every_ticks;
 }
 
 static Shelved *take_from_shelf(History *history, const LiveWorld *world, const Cursor *cursor) {
@@ -112,10 +115,14 @@ static Shelved *take_from_shelf(History *history, const LiveWorld *world, const 
 static bool seek(Rewind *rewind, LiveWorld *world, Cursor *cursor, int32_t until_tick, ApiBuffer *out) {
     int32_t tick = cursor->place.tick - 1;
     if (rewind_open(rewind, world, cursor->place.epoch, tick,
-                    cursor->owes_state ? REWIND_TO_STATE : REWIND_TO_EVENTS)) {
-        return rewind_run(rewind, tick);
+                    cursor_needs_state(cursor) ? REWIND_TO_STATE : REWIND_TO_EVENTS)) {
+        return true;
     }
     if (!rewind->is_gone) return false;
+    if (cursor->owes_frame) { /* The events after it may still be there. */
+        cursor->owes_frame = false;
+        return false;
+    }
     int32_t earliest = rewind->earliest_tick;
     bool has_later_start = earliest >= 0 && earliest <= until_tick;
     if (cursor->owes_state && !has_later_start) cursor_end_state(cursor, out);
@@ -124,14 +131,17 @@ static bool seek(Rewind *rewind, LiveWorld *world, Cursor *cursor, int32_t until
 }
 
 static bool write_piece(Rewind *rewind, Cursor *cursor, int32_t until_tick, ApiBuffer *out) {
-    if (cursor->owes_state) {
-        cursor_write_state(cursor, rewind->state, out, PIECE_BYTES);
+    if (!rewind_run(rewind, cursor->place.tick - 1)) return false;
+    if (cursor_needs_state(cursor)) {
+        if (cursor->owes_frame) cursor_write_frame(cursor, rewind->state, out);
+        if (cursor->owes_state) cursor_write_state(cursor, rewind->state, out, PIECE_BYTES);
         return true;
     }
     int64_t end = clock_now_nanoseconds() + PIECE_NANOSECONDS;
     do {
         if (rewind->at.tick < cursor->place.tick && !rewind_step(rewind, until_tick)) return false;
         cursor_write_tick(cursor, rewind->events, NULL, out, PIECE_BYTES);
+        if (cursor->owes_frame) cursor_write_frame(cursor, rewind->state, out);
     } while (cursor->place.tick <= until_tick && out->size < PIECE_BYTES && clock_now_nanoseconds() < end);
     return true;
 }

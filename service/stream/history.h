@@ -21,6 +21,6 @@ void history_init(History *history, Worlds *worlds);
 /* Lets go of every world. Once the worlds have stopped, nothing more is shelved. */
 void history_clear(History *history);
 
-/* Writes the next piece: the state that the cursor owes, or its events up to `until_tick`, or a gap. It blocks, for
- * seconds at worst. False when it failed for now. */
+/* Writes the next piece: the state or frame that the cursor owes, or its events up to `until_tick`, or a gap. It
+ * blocks, for seconds at worst. False when it failed for now. */
 bool history_write(History *history, LiveWorld *world, Cursor *cursor, int32_t until_tick, ApiBuffer *out);

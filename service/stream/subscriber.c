@@ -1,14 +1,20 @@
 #include "service/stream/subscriber.h"
 
+#include "api/frame.h"
 #include "service/base/fields.h"
 #include "service/base/time.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const MusterField query_fields[] = {
     {FIELDS_OF(StreamQuery, filter, api_event_filter_schema)},
     {FIELD_BOOL(StreamQuery, batch, "batch"), .help = "One `tick` message for each tick that has events."},
     {FIELD_BOOL(StreamQuery, initial_state, "initialState"), .help = "Opens with a REFRESH for each active FX host."},
+    {FIELD_INT(StreamQuery, frames, "frames", 0, 0, MUSTER_LAST_TICK),
+     .help = "Adds a `frame` after each tick that is a multiple of this. Of the filters, it keeps to `area` alone."},
+    {FIELD_INT(StreamQuery, max_frame_agents, "maxFrameAgents", API_DEFAULT_MAX_FRAME_AGENTS, 0, MUSTER_HIGHEST_LIMIT),
+     .help = "A frame of more agents than this is a density grid."},
     {FIELD_OPTIONAL_INT(StreamQuery, epoch, "epoch", 1, INT32_MAX),
      .help = "Of `fromTick`; by default the current one."},
     {FIELD_OPTIONAL_INT(StreamQuery, from_tick, "fromTick", 0, MUSTER_LAST_TICK),
@@ -24,16 +30,18 @@ typedef struct {
     Stream stream;
     FeedReader reader;
     Task task;
+    Job glance;
     History *history;
     LiveWorld *world;
     ApiEventFilter filter;
     int32_t to_tick;
     int64_t last_write_nanoseconds;
 
-    /* While `is_away`, the cursor and the piece belong to the task that is in history. */
+    /* While `is_away`, the cursor and the piece belong to `task` or to `glance`. */
     pthread_mutex_t lock;
     Exchange *exchange; /* NULL once it has closed. */
     bool is_away, has_failed;
+    bool owes_present; /* A frame of the world as it stands, which a paused world would otherwise never give. */
     Cursor cursor;
     ApiBuffer piece;
     int32_t history_until_tick;
@@ -61,20 +69,48 @@ static void wake(FeedReader *reader) {
     exchange_wake(CONTAINER_OF(reader, Subscriber, reader)->exchange);
 }
 
+static void come_back(Subscriber *subscriber, bool ok) {
+    pthread_mutex_lock(&subscriber->lock);
+    subscriber->is_away = false;
+    subscriber->has_failed = !ok || subscriber->piece.failed;
+    bool is_open = subscriber->exchange;
+    if (is_open) exchange_wake(subscriber->exchange);
+    pthread_mutex_unlock(&subscriber->lock);
+    if (!is_open) destroy(subscriber);
+}
+
 static void read_history(Task *task) {
     Subscriber *subscriber = CONTAINER_OF(task, Subscriber, task);
     pthread_mutex_lock(&subscriber->lock);
     bool is_open = subscriber->exchange;
     pthread_mutex_unlock(&subscriber->lock);
-    bool ok = is_open && history_write(subscriber->history, subscriber->world, &subscriber->cursor,
-                                       subscriber->history_until_tick, &subscriber->piece);
-    pthread_mutex_lock(&subscriber->lock);
-    subscriber->is_away = false;
-    subscriber->has_failed = !ok || subscriber->piece.failed;
-    is_open = subscriber->exchange;
-    if (is_open) exchange_wake(subscriber->exchange);
-    pthread_mutex_unlock(&subscriber->lock);
-    if (!is_open) destroy(subscriber);
+    come_back(subscriber, is_open && history_write(subscriber->history, subscriber->world, &subscriber->cursor,
+                                                   subscriber->history_until_tick, &subscriber->piece));
+}
+
+/* A world that has moved on gives none: the frame would be ahead of the events. */
+static JobProgress write_present(Job *job, LiveWorld *world) {
+    Subscriber *subscriber = CONTAINER_OF(job, Subscriber, glance);
+    Cursor *cursor = &subscriber->cursor;
+    if (world->now.epoch == cursor->place.epoch && world->now.tick == cursor->place.tick - 1) {
+        cursor_write_frame(cursor, world->state, &subscriber->piece);
+    }
+    return JOB_DONE;
+}
+
+static void finish_glance(Job *job) {
+    reply_free(&job->reply);
+    come_back(CONTAINER_OF(job, Subscriber, glance), true);
+}
+
+static StreamState go_to_world(Subscriber *subscriber) {
+    /* Not light: it would then run on this thread, which holds the subscriber's lock. */
+    static const JobType type = {JOB_READS, .run = write_present};
+    subscriber->glance = (Job){.type = &type, .finish = finish_glance};
+    subscriber->owes_present = false;
+    subscriber->is_away = true;
+    live_world_post(subscriber->world, &subscriber->glance);
+    return STREAM_WAITS;
 }
 
 static StreamState go_to_history(Subscriber *subscriber, int32_t until_tick) {
@@ -90,7 +126,10 @@ static StreamState end(Subscriber *subscriber, const char *reason, ApiBuffer *ou
     return STREAM_ENDS;
 }
 
-static void resync(Cursor *cursor, EpochRecord epoch, ApiBuffer *out) {
+static void resync(Subscriber *subscriber, EpochRecord epoch, ApiBuffer *out) {
+    Cursor *cursor = &subscriber->cursor;
+    cursor->owes_frame = false;
+    subscriber->owes_present = cursor->frames.every_ticks > 0;
     cursor_end_state(cursor, out);
     cursor->place = (EventPlace){epoch.epoch, epoch.first_tick + 1, 0};
     cursor_write_notice(cursor, "resync", MARK_RESYNC, out, ",\"epoch\":%d,\"tick\":%d", epoch.epoch, epoch.first_tick);
@@ -117,12 +156,22 @@ static StreamState take_news(Subscriber *subscriber, FeedNews news, ApiBuffer *o
     case FEED_PAST: return go_to_history(subscriber, news.until_tick);
     case FEED_LOST_EPOCH:
         cursor_write_gap(cursor, -1, out);
-        resync(cursor, news.epoch, out);
+        resync(subscriber, news.epoch, out);
         break;
-    case FEED_NEW_EPOCH: resync(cursor, news.epoch, out); break;
+    case FEED_NEW_EPOCH: resync(subscriber, news.epoch, out); break;
     case FEED_WAITING: return STREAM_WAITS;
     case FEED_ENDED: return end(subscriber, "DELETED", out);
     }
+    return STREAM_HAS_MORE;
+}
+
+static StreamState write_frame(Subscriber *subscriber, ApiBuffer *out) {
+    Cursor *cursor = &subscriber->cursor;
+    Blob *json =
+        feed_find_frame(subscriber->world->feed, &subscriber->reader, cursor->place.epoch, cursor->place.tick - 1);
+    if (!json) return go_to_history(subscriber, cursor->place.tick - 1);
+    cursor_copy_frame(cursor, json, out);
+    blob_release(json);
     return STREAM_HAS_MORE;
 }
 
@@ -131,11 +180,14 @@ static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) 
     Feed *feed = subscriber->world->feed;
     EventPlace place = cursor->place;
     EpochRecord epoch;
+    if (cursor->owes_frame) return write_frame(subscriber, out);
+    if (subscriber->owes_present) return go_to_world(subscriber);
     if (cursor->owes_state && feed_find_epoch(feed, place.epoch, &epoch) && epoch.last_tick >= place.tick - 1) {
         return go_to_history(subscriber, epoch.last_tick);
     }
     if (place.tick > subscriber->to_tick) return end(subscriber, "TO_TICK", out);
-    int32_t wake_tick = cursor->owes_state ? place.tick - 1 : subscriber->to_tick;
+    int32_t wake_tick =
+        cursor->owes_state ? place.tick - 1 : (int32_t)sooner(subscriber->to_tick, cursor_next_frame_tick(cursor));
     FeedNews news = feed_next(feed, &subscriber->reader, place.epoch, place.tick, wake_tick);
     /* The tick whose state is owed may have come just now. */
     bool has_state_come =
@@ -192,6 +244,10 @@ static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, 
         return false;
     }
     cursor->owes_state = mark == MARK_STATE;
+    /* A batch's id is the start of the next tick, although its frame comes in between. */
+    int32_t every = cursor->frames.every_ticks;
+    cursor->owes_frame =
+        mark == MARK_NONE && cursor->place.index == 0 && every > 0 && (cursor->place.tick - 1) % every == 0;
     EpochRecord epoch;
     bool is_known = feed_find_epoch(subscriber->world->feed, cursor->place.epoch, &epoch);
     greet(subscriber, is_known ? epoch : current);
@@ -201,7 +257,7 @@ static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, 
         is_known ? cursor->place.tick <= epoch.first_tick ||
                        (!waited_for_future && cursor->place.tick > epoch.last_tick + (cursor->place.index == 0))
                  : cursor->place.epoch > current.epoch;
-    if (is_foreign) resync(cursor, current, &subscriber->piece);
+    if (is_foreign) resync(subscriber, current, &subscriber->piece);
     return true;
 }
 
@@ -219,8 +275,21 @@ static bool begin(Subscriber *subscriber, const StreamQuery *query, EpochRecord 
     subscriber->cursor.place = (EventPlace){epoch.epoch, tick > epoch.first_tick ? tick : epoch.first_tick + 1, 0};
     subscriber->cursor.owes_state =
         query->initial_state && api_event_filter_wants_type(&subscriber->filter, MUSTER_EVENT_FX);
+    bool has_frames = query->frames > 0;
+    subscriber->cursor.owes_frame = has_frames && query->from_tick != MUSTER_UNSET && tick <= epoch.first_tick;
+    subscriber->owes_present = has_frames && !subscriber->cursor.owes_frame;
     greet(subscriber, epoch);
     return true;
+}
+
+static bool want_frames(Subscriber *subscriber, Reply *reply) {
+    FrameSettings *settings = &subscriber->cursor.frames;
+    memcpy(settings->area, subscriber->filter.area, sizeof settings->area);
+    return settings->every_ticks == 0 || feed_want_frames(subscriber->world->feed, &subscriber->reader, settings) ||
+           reply_fail(reply, STATUS_EXHAUSTED, "frames",
+                      "this world makes %d different kinds already; close a stream, or use the frames, area and "
+                      "maxFrameAgents of one",
+                      MOST_FRAME_VIEWS);
 }
 
 bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, Exchange *exchange, Reply *reply) {
@@ -241,7 +310,9 @@ bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, Ex
         .last_write_nanoseconds = clock_now_nanoseconds(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .exchange = exchange,
-        .cursor = {.filter = &subscriber->filter, .is_batched = query->batch},
+        .cursor = {.filter = &subscriber->filter,
+                   .is_batched = query->batch,
+                   .frames = {query->frames, query->max_frame_agents}},
     };
     muster_value_init(&api_event_filter_schema, &query->filter);
     api_event_filter_prepare(&subscriber->filter);
@@ -249,7 +320,8 @@ bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, Ex
     const char *id = exchange_header(exchange, "Last-Event-ID");
     if (!id || !id[0]) id = query->last_event_id;
     EpochRecord current = feed_join(world->feed, &subscriber->reader);
-    bool ok = id ? resume(subscriber, id, current, reply) : begin(subscriber, query, current, reply);
+    bool ok = want_frames(subscriber, reply) &&
+              (id ? resume(subscriber, id, current, reply) : begin(subscriber, query, current, reply));
     if (ok) exchange_stream(exchange, &subscriber->stream);
     if (!ok) close_stream(&subscriber->stream);
     return ok;

@@ -8,6 +8,7 @@ typedef struct {
     ApiEventFilter filter;
     bool batch, initial_state;
     int32_t epoch, from_tick, to_tick; /* Each may be MUSTER_UNSET. */
+    int32_t frames, max_frame_agents;
     char *last_event_id;
 } StreamQuery;
 

@@ -1,0 +1,65 @@
+/* Frames on the event stream. */
+#include "harness/harness.h"
+
+#include <string.h>
+
+/* All but `hello`, and the frame of the tick that the stream began after. */
+static json_t *messages_of(Server *server, Tap *tap) {
+    json_t *all = keep_json(server, json_array()), *message, *messages = tap_drain(tap);
+    size_t index;
+    json_array_foreach (messages, index, message) {
+        if (index > 0 && integer_at(message, "data.tick") > 0) json_array_append(all, message);
+    }
+    return all;
+}
+
+static void history_has_the_frames_that_were_sent_live(void **state) {
+    Server *server = *state;
+    post(server, "/v1/worlds", rich_scenario(server, "w", 3, ""));
+    const char *path = "w/events?fromTick=0&toTick=60&frames=7&batch=true&types=death";
+    Tap *first = tap_open(server, path, NULL), *second = tap_open(server, path, NULL);
+    play(server, "w", 3, 70);
+    json_t *live = messages_of(server, first), *message;
+    assert_same_json(messages_of(server, second), live);
+    assert_same_json(messages_of(server, tap_open(server, path, NULL)), live);
+    int frame_count = 0;
+    size_t index;
+    json_array_foreach (live, index, message) {
+        if (strcmp(text_at(message, "event"), "frame") == 0)
+            assert_int_equal(integer_at(message, "data.tick"), 7 * ++frame_count);
+        if (index + 1 == json_array_size(live)) break;
+        json_t *rest = messages_of(server, tap_open(server, path, text_at(message, "id")));
+        assert_same_json(json_array_get(rest, 0), json_array_get(live, index + 1));
+    }
+    assert_int_equal(frame_count, 8);
+}
+
+static void a_paused_world_shows_its_present(void **state) {
+    Server *server = *state;
+    step(server, "duel", 3);
+    post(server, "duel/agents:spawn", "{'spawns': [{'count': 3}]}");
+    Tap *tap = tap_open(server, "duel/events?frames=10&maxFrameAgents=4", NULL);
+    json_t *frame = at(tap_await(tap, "frame"), "data");
+    assert_int_equal(integer_at(frame, "tick"), 3);
+    assert_int_equal(integer_at(frame, "agentCount"), 5);
+    assert_non_null(at(frame, "density"));
+    post(server, "duel:reset", "");
+    frame = at(tap_await(tap, "frame"), "data");
+    assert_int_equal(integer_at(frame, "tick"), 0);
+    assert_non_null(at(frame, "agents"));
+    tap_close(tap);
+
+    tap = tap_open(server, "duel/events?frames=1&area=0,0,1,1", NULL);
+    assert_int_equal(integer_at(tap_await(tap, "frame"), "data.agentCount"), 0);
+    step(server, "duel", 1);
+    assert_int_equal(integer_at(tap_await(tap, "frame"), "data.tick"), 1);
+    tap_close(tap);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SERVER_TEST(history_has_the_frames_that_were_sent_live, ""),
+        SERVER_TEST(a_paused_world_shows_its_present, DUEL),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
