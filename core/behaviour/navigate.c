@@ -9,6 +9,8 @@
 static const double look_up_seconds = 0.5, open_way_look_up_seconds = 1;
 /* A corner still counts as in sight with this part of the clearance, since the walker can slide along to it. */
 static const float lenient_clearance = 0.5f;
+/* A chaser plans anew when its target has moved by this part of the distance between them. */
+static const float stale_route_share = 0.15f;
 
 /* A route holds corners plus one, so that 0 ends it. */
 enum { ROUTE_ANCHOR = AT_ANCHOR + 1, LANE_TRIES = 4 };
@@ -66,14 +68,17 @@ static Planning plan_to(const Navigator *navigator, Vec anchor) {
 }
 
 static bool plan(const Navigator *navigator, Vec destination, bool has_room) {
+    navigator->travel->planned_for = destination;
     Planning planning = has_room ? plan_to(navigator, route_anchor(&navigator->walker, destination)) : NO_WAY;
     if (planning != NO_WAY) return planning == PLANNED;
 
-    Vec substitute = route_nearest_reachable(&navigator->walker, destination);
+    /* A goal is sought once, but a target again whenever it moves. */
+    bool has_goal = navigator->agent->mind->course == COURSE_WALK;
+    Vec substitute = (has_goal ? route_nearest_reachable : route_approach)(&navigator->walker, destination);
     planning = walker_sees(&navigator->walker, substitute) ? NO_WAY : plan_to(navigator, substitute);
     if (planning == MUST_BUILD) return false;
     Travel *travel = navigator->travel;
-    bool has_goal = navigator->agent->mind->course == COURSE_WALK;
+
     if (has_goal) travel->goal = substitute;
     if (planning == NO_WAY) {
         travel->anchor = substitute;
@@ -160,10 +165,13 @@ static Vec place_to_head_for(const Navigator *navigator) {
     return corner->position;
 }
 
-static bool can_keep_route(const Navigator *navigator) {
+static bool can_keep_route(const Navigator *navigator, Vec destination) {
     const Walker *walker = &navigator->walker;
-    /* A chaser's destination moves. */
-    if (!navigator->travel->route[0] || navigator->agent->mind->course == COURSE_CHASE) return false;
+    if (!navigator->travel->route[0]) return false;
+    bool chases = navigator->agent->mind->course == COURSE_CHASE;
+    if (chases && distance(destination, navigator->travel->planned_for) >
+                      stale_route_share * distance(destination, walker->position))
+        return false;
     Vec aim = aim_of(navigator->agent->all, navigator->agent->row);
     return terrain_lets_walk(walker->terrain, walker->position, aim, walker->radius * lenient_clearance);
 }
@@ -195,7 +203,7 @@ static void head_for_waypoint(const Navigator *navigator) {
 
 static bool go_around(Navigator *navigator, Vec destination, bool has_room) {
     if (!find_roadmap(navigator)) return false;
-    if (!can_keep_route(navigator) && !plan(navigator, destination, has_room)) return false;
+    if (!can_keep_route(navigator, destination) && !plan(navigator, destination, has_room)) return false;
     cut_corners(navigator);
     return refill_route(navigator);
 }

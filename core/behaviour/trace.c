@@ -48,7 +48,8 @@ static bool can_see(const Agent *agent, int32_t row, float squared) {
         vec_dot(vec_subtract(to, from), facing_of(agent->all, agent->row)) < view_cosine * sqrtf(squared)) {
         return false;
     }
-    return !agent->kind->config->trace.line_of_sight || shapes_let_pass(&agent->world->terrain.obstacles, from, to, 0);
+    return !agent->kind->config->trace.line_of_sight ||
+           !shapes_find_blocker(&agent->world->terrain.obstacles, from, to, 0);
 }
 
 static void consider(Search *search, int32_t row, float squared) {

@@ -44,8 +44,9 @@ static int32_t take_cheapest(Frontier *frontier) {
 
 static void spread(const Roadmap *roadmap, const Terrain *terrain, Vec anchor, Flow *flows, Frontier *frontier) {
     const Corner *corners = roadmap->corners.items;
+    Blocker blocker = NULL;
     for (int32_t i = 0; i < roadmap->corners.count; i++) {
-        bool sees = terrain_lets_walk(terrain, anchor, corners[i].position, roadmap->radius * SNUG);
+        bool sees = terrain_lets_walk_past(terrain, anchor, corners[i].position, roadmap->radius * SNUG, &blocker);
         flows[i] = (Flow){sees ? distance(anchor, corners[i].position) : FAR, AT_ANCHOR};
         frontier->places[i] = NOT_QUEUED;
         if (sees) queue_or_promote(frontier, i);

@@ -61,23 +61,37 @@ static bool grazes(const Corner *corner, Vec way) {
     return square(vec_dot(way, corner->outward)) <= square(corner->grazing) * vec_dot(way, way);
 }
 
-/* Always asked with the lower corner first, so that rounding cannot make a link one-way. */
-static bool are_linked(const Roadmap *roadmap, const Terrain *terrain, int32_t lower, int32_t higher) {
-    const Corner *a = &roadmap->corners.items[lower], *b = &roadmap->corners.items[higher];
+static bool are_linked(const Roadmap *roadmap, const Terrain *terrain, const Corner *a, const Corner *b,
+                       Blocker *blocker) {
     Vec way = vec_subtract(b->position, a->position);
     return grazes(a, way) && grazes(b, way) &&
-           terrain_lets_walk(terrain, a->position, b->position, roadmap->radius * SNUG);
+           terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * SNUG, blocker);
 }
 
-static bool link_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain) {
+/* Each pair is tried once, from its lower corner. `unread` says how far each corner's links to higher ones have been
+ * mirrored: they are in rising order, so the next one is either to the corner at hand or to a later one. */
+static void link_corner(Roadmap *roadmap, const Terrain *terrain, int32_t from, int32_t *unread) {
+    Corner *corners = roadmap->corners.items;
+    uint16_t *links = roadmap->links.items;
+    corners[from].first_link = roadmap->links.count;
+    for (int32_t to = 0; to < from; to++) {
+        if (unread[to] == corners[to + 1].first_link || links[unread[to]] != from) continue;
+        unread[to]++;
+        links[roadmap->links.count++] = (uint16_t)to;
+    }
+    unread[from] = roadmap->links.count;
+    Blocker blocker = NULL;
+    for (int32_t to = from + 1; to < roadmap->corners.count; to++) {
+        if (are_linked(roadmap, terrain, &corners[from], &corners[to], &blocker))
+            links[roadmap->links.count++] = (uint16_t)to;
+    }
+}
+
+static bool link_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain, int32_t *scratch) {
     int32_t count = roadmap->corners.count;
     for (int32_t from = 0; from < count; from++) {
-        roadmap->corners.items[from].first_link = roadmap->links.count;
         if (!ARRAY_RESERVE(memory, &roadmap->links, (int64_t)roadmap->links.count + count)) return false;
-        for (int32_t to = 0; to < count; to++) {
-            if (to == from || !are_linked(roadmap, terrain, min_int(from, to), max_int(from, to))) continue;
-            roadmap->links.items[roadmap->links.count++] = (uint16_t)to;
-        }
+        link_corner(roadmap, terrain, from, scratch);
     }
     roadmap->corners.items[count].first_link = roadmap->links.count;
     return true;
@@ -98,15 +112,15 @@ static void flood_region(Roadmap *roadmap, int32_t start, int32_t *stack) {
     }
 }
 
-static bool find_regions(Memory *memory, Roadmap *roadmap) {
+static bool join_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain) {
     size_t bytes = (size_t)roadmap->corners.count * sizeof(int32_t);
-    int32_t *stack = memory_take(memory, bytes);
-    if (!stack) return false;
-    for (int32_t i = 0; i < roadmap->corners.count; i++) {
-        if (roadmap->corners.items[i].region < 0) flood_region(roadmap, i, stack);
+    int32_t *scratch = memory_take(memory, bytes);
+    bool is_linked = scratch && link_corners(memory, roadmap, terrain, scratch);
+    for (int32_t i = 0; is_linked && i < roadmap->corners.count; i++) {
+        if (roadmap->corners.items[i].region < 0) flood_region(roadmap, i, scratch);
     }
-    memory_give_back(memory, stack, bytes);
-    return true;
+    memory_give_back(memory, scratch, bytes);
+    return is_linked;
 }
 
 static void roadmap_free(Memory *memory, Roadmap *roadmap) {
@@ -126,8 +140,7 @@ bool roadmaps_add(Memory *memory, Roadmaps *roadmaps, const Terrain *terrain, fl
     if (roadmaps_find(roadmaps, radius)) return true;
     Roadmap roadmap = {.radius = radius};
     bool is_made = add_corners(memory, &roadmap, terrain, &terrain->obstacles) &&
-                   add_corners(memory, &roadmap, terrain, &terrain->pits) && link_corners(memory, &roadmap, terrain) &&
-                   find_regions(memory, &roadmap);
+                   add_corners(memory, &roadmap, terrain, &terrain->pits) && join_corners(memory, &roadmap, terrain);
     Roadmap *entry = is_made ? ARRAY_ADD(memory, &roadmaps->roadmaps) : NULL;
     if (entry) {
         *entry = roadmap;

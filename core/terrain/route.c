@@ -4,19 +4,32 @@ static Walker walker_at(const Walker *walker, Vec position) {
     return (Walker){walker->terrain, walker->roadmap, position, walker->radius};
 }
 
-/* The nearest corner in sight, of one region or (-1) of any; -1 if there is none. */
-static int32_t nearest_corner(const Walker *walker, int32_t region) {
+static bool sees_corner(const Walker *walker, int32_t corner, Blocker *blocker) {
+    return terrain_lets_walk_past(walker->terrain, walker->position, walker->roadmap->corners.items[corner].position,
+                                  walker->radius * SNUG, blocker);
+}
+
+/* The nearest corner in sight between two distances, or -1. */
+static int32_t nearest_corner_between(const Walker *walker, float near, float far) {
     int32_t best = -1;
-    float best_squared = FAR * FAR;
+    Blocker blocker = NULL;
+    float best_squared = square(far);
     for (int32_t i = 0; i < walker->roadmap->corners.count; i++) {
-        const Corner *corner = &walker->roadmap->corners.items[i];
-        float squared = distance_squared(walker->position, corner->position);
-        if (squared >= best_squared || (region >= 0 && corner->region != region)) continue;
-        if (!walker_sees(walker, corner->position)) continue;
+        float squared = distance_squared(walker->position, walker->roadmap->corners.items[i].position);
+        if (squared >= best_squared || squared < square(near) || !sees_corner(walker, i, &blocker)) continue;
         best = i;
         best_squared = squared;
     }
     return best;
+}
+
+/* In widening rings, since to look at a corner costs far more than to pass it over. */
+static int32_t nearest_corner(const Walker *walker) {
+    const float rings[] = {0, 16 * walker->radius, 64 * walker->radius, FAR};
+    int32_t corner = -1;
+    for (size_t i = 1; i < MUSTER_COUNT_OF(rings) && corner < 0; i++)
+        corner = nearest_corner_between(walker, rings[i - 1], rings[i]);
+    return corner;
 }
 
 Vec route_anchor(const Walker *walker, Vec destination) {
@@ -28,32 +41,75 @@ Vec route_anchor(const Walker *walker, Vec destination) {
     if (terrain_has_room(walker->terrain, centre, walker->radius, AVOID_PITS_TOO) && walker_sees(&there, centre)) {
         return centre;
     }
-    int32_t corner = nearest_corner(&there, -1);
-    if (corner < 0) return destination;
-    Vec position = walker->roadmap->corners.items[corner].position;
-    return distance(position, destination) <= 2 * tile ? position : destination;
+    int32_t corner = nearest_corner_between(&there, 0, 2 * tile);
+    return corner >= 0 ? walker->roadmap->corners.items[corner].position : destination;
+}
+
+/* -1 for a walker that sees no corner. */
+static int32_t region_of(const Walker *walker) {
+    int32_t corner = nearest_corner(walker);
+    return corner >= 0 ? walker->roadmap->corners.items[corner].region : -1;
+}
+
+/* How far a straight walk towards the destination gets. */
+static Vec walk_straight(const Walker *walker, Vec from, Vec destination) {
+    const Terrain *terrain = walker->terrain;
+    float clearance = walker->radius * SNUG;
+    float part = min_float(shapes_first_contact(&terrain->obstacles, from, destination, clearance),
+                           shapes_first_contact(&terrain->pits, from, destination, clearance));
+    Vec place = vec_along(from, vec_subtract(destination, from), min_float(part, 1));
+    return terrain_push_out(terrain, &place, walker->radius, AVOID_PITS_TOO) ? place : from;
+}
+
+/* The same, and then along whatever stopped it. */
+static Vec walk_up_to(const Walker *walker, Vec from, Vec destination) {
+    Vec stop = walk_straight(walker, from, destination);
+    Vec outward = terrain_nearest(walker->terrain, stop, AVOID_PITS_TOO).outward;
+    Vec abreast = vec_along(destination, outward, vec_dot(vec_subtract(stop, destination), outward));
+    return walk_straight(walker, stop, abreast);
+}
+
+static Vec approach_in_region(const Walker *walker, int32_t region, Vec destination) {
+    Vec best = walk_up_to(walker, walker->position, destination), start = walker->position;
+    for (int32_t i = 0; region >= 0 && i < walker->roadmap->corners.count; i++) {
+        const Corner *corner = &walker->roadmap->corners.items[i];
+        bool is_nearer = distance_squared(corner->position, destination) < distance_squared(start, destination);
+        if (is_nearer && corner->region == region) start = corner->position;
+    }
+    Vec other = walk_up_to(walker, start, destination);
+    return distance_squared(other, destination) < distance_squared(best, destination) ? other : best;
+}
+
+Vec route_approach(const Walker *walker, Vec destination) {
+    return approach_in_region(walker, region_of(walker), destination);
 }
 
 typedef struct {
     const Walker *walker;
-    int32_t region; /* -1 for a walker that sees no corner. */
+    int32_t region;
+    bool has_failed;
+    Vec failed_at; /* The last place found to be out of reach. So is any that sees it, which is quick to ask. */
 } Reach;
 
-static bool can_reach(const void *context, Vec place) {
-    const Reach *reach = context;
+static bool can_reach(void *context, Vec place) {
+    Reach *reach = context;
     Walker there = walker_at(reach->walker, place);
-    return walker_sees(reach->walker, place) || (reach->region >= 0 && nearest_corner(&there, reach->region) >= 0);
+    if (walker_sees(reach->walker, place)) return true;
+    if (reach->region < 0 || (reach->has_failed && walker_sees(&there, reach->failed_at))) return false;
+    if (region_of(&there) == reach->region) return true;
+    reach->has_failed = true;
+    reach->failed_at = place;
+    return false;
 }
 
 Vec route_nearest_reachable(const Walker *walker, Vec destination) {
-    int32_t corner = nearest_corner(walker, -1);
-    Reach reach = {walker, corner >= 0 ? walker->roadmap->corners.items[corner].region : -1};
+    Reach reach = {.walker = walker, .region = region_of(walker)};
     if (terrain_has_room(walker->terrain, destination, walker->radius, AVOID_PITS_TOO) &&
         can_reach(&reach, destination)) {
         return destination;
     }
     PlaceSearch search = {destination, walker->radius, AVOID_PITS_TOO, can_reach, &reach};
-    Vec best = walker->position;
+    Vec best = approach_in_region(walker, reach.region, destination);
     terrain_find_place(walker->terrain, &search, &best, true);
     return best;
 }
@@ -61,12 +117,13 @@ Vec route_nearest_reachable(const Walker *walker, Vec destination) {
 int32_t route_first_corner(const Walker *walker, const Flow *flows, Vec anchor) {
     if (walker_sees(walker, anchor)) return AT_ANCHOR;
     int32_t best = -1;
+    Blocker blocker = NULL;
     float best_cost = FAR;
     for (int32_t i = 0; i < walker->roadmap->corners.count; i++) {
         if (flows[i].cost >= best_cost) continue;
         Vec position = walker->roadmap->corners.items[i].position;
         float cost = flows[i].cost + distance(walker->position, position);
-        if (cost >= best_cost || !walker_sees(walker, position)) continue;
+        if (cost >= best_cost || !sees_corner(walker, i, &blocker)) continue;
         best = i;
         best_cost = cost;
     }

@@ -20,5 +20,8 @@ Vec route_anchor(const Walker *walker, Vec destination);
 /* The destination if the walker can get there, and otherwise the nearest point to it that it can get to. */
 Vec route_nearest_reachable(const Walker *walker, Vec destination);
 
+/* A point near it that the walker can get to: much quicker to find, but not always the nearest. */
+Vec route_approach(const Walker *walker, Vec destination);
+
 /* The corner to head for first, AT_ANCHOR if that is in sight, or -1 if there is no way. */
 int32_t route_first_corner(const Walker *walker, const Flow *flows, Vec anchor);

@@ -134,6 +134,7 @@ float circle_first_contact(Vec centre, float radius, Vec from, Vec way) {
 static float shape_first_contact(const Shape *shape, float clearance, const Ray *ray) {
     float margin = shape->radius + clearance;
     if (shape->radius > 0) return circle_first_contact(shape->low, margin, ray->from, ray->way);
+    if (margin == 0) return box_first_contact(shape, (Vec){0, 0}, ray);
     float first =
         min_float(box_first_contact(shape, (Vec){margin, 0}, ray), box_first_contact(shape, (Vec){0, margin}, ray));
     for (int corner = 0; corner < 4; corner++) {
@@ -143,12 +144,16 @@ static float shape_first_contact(const Shape *shape, float clearance, const Ray 
     return first;
 }
 
+static bool is_near_ray(const Shape *shape, const Ray *ray, float clearance) {
+    float margin = shape->radius + clearance;
+    return box_first_contact(shape, (Vec){margin, margin}, ray) != FAR;
+}
+
 /* The next leaf from `node` on whose box the ray touches, or the count of nodes. */
 static int32_t next_leaf_on(const Shapes *shapes, int32_t node, const Ray *ray, float clearance) {
     while (node < shapes->count) {
         const ShapeNode *current = &shapes->items[node];
-        float margin = current->shape.radius + clearance;
-        if (box_first_contact(&current->shape, (Vec){margin, margin}, ray) == FAR) {
+        if (!is_near_ray(&current->shape, ray, clearance)) {
             node = current->skip;
         } else if (is_leaf(shapes, node)) {
             break;
@@ -159,14 +164,24 @@ static int32_t next_leaf_on(const Shapes *shapes, int32_t node, const Ray *ray, 
     return node;
 }
 
-bool shapes_let_pass(const Shapes *shapes, Vec from, Vec to, float clearance) {
+static bool blocks_ray(const Shape *shape, const Ray *ray, float clearance) {
+    /* Most rays that meet a shape go right through it. */
+    if (shape_first_contact(shape, 0, ray) != FAR) return true;
+    float kept = clamp_float(0.98f * shape_nearest(shape, ray->from).distance, 0, clearance);
+    return shape_first_contact(shape, kept, ray) != FAR;
+}
+
+bool shape_blocks(const Shape *shape, Vec from, Vec to, float clearance) {
+    Ray ray = ray_between(from, to);
+    return is_near_ray(shape, &ray, clearance) && blocks_ray(shape, &ray, clearance);
+}
+
+const Shape *shapes_find_blocker(const Shapes *shapes, Vec from, Vec to, float clearance) {
     Ray ray = ray_between(from, to);
     for (int32_t node = 0; (node = next_leaf_on(shapes, node, &ray, clearance)) < shapes->count; node++) {
-        const Shape *shape = &shapes->items[node].shape;
-        float kept = clamp_float(0.98f * shape_nearest(shape, from).distance, 0, clearance);
-        if (shape_first_contact(shape, kept, &ray) != FAR) return false;
+        if (blocks_ray(&shapes->items[node].shape, &ray, clearance)) return &shapes->items[node].shape;
     }
-    return true;
+    return NULL;
 }
 
 float shapes_first_contact(const Shapes *shapes, Vec from, Vec to, float clearance) {

@@ -33,9 +33,11 @@ typedef struct {
 Nearest shape_nearest(const Shape *shape, Vec point);
 Nearest shapes_nearest(const Shapes *shapes, Vec point);
 
-/* Whether a walk from one point to the other keeps `clearance` from every shape. A walker that starts nearer than that
- * to a shape need only get no nearer. */
-bool shapes_let_pass(const Shapes *shapes, Vec from, Vec to, float clearance);
+/* Whether a walk from one point to the other comes within `clearance` of the shape. A walker that starts nearer than
+ * that need only get no nearer. */
+bool shape_blocks(const Shape *shape, Vec from, Vec to, float clearance);
+/* Some shape that does, or NULL. */
+const Shape *shapes_find_blocker(const Shapes *shapes, Vec from, Vec to, float clearance);
 
 /* The part of the way from one point to the other at which it first comes within `clearance` of a shape, or FAR. */
 float shapes_first_contact(const Shapes *shapes, Vec from, Vec to, float clearance);

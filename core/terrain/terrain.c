@@ -16,7 +16,7 @@ Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius) {
     return vec_clamp(point, margin, vec_subtract(terrain->size, margin));
 }
 
-static Nearest nearest_avoided(const Terrain *terrain, Vec point, Avoid avoid) {
+Nearest terrain_nearest(const Terrain *terrain, Vec point, Avoid avoid) {
     Nearest obstacle = shapes_nearest(&terrain->obstacles, point);
     if (avoid == AVOID_OBSTACLES) return obstacle;
     Nearest pit = shapes_nearest(&terrain->pits, point);
@@ -25,14 +25,14 @@ static Nearest nearest_avoided(const Terrain *terrain, Vec point, Avoid avoid) {
 
 bool terrain_has_room(const Terrain *terrain, Vec point, float radius, Avoid avoid) {
     return vec_equal(point, terrain_keep_on_field(terrain, point, radius * SNUG)) &&
-           nearest_avoided(terrain, point, avoid).distance >= radius * SNUG;
+           terrain_nearest(terrain, point, avoid).distance >= radius * SNUG;
 }
 
 bool terrain_push_out(const Terrain *terrain, Vec *point, float radius, Avoid avoid) {
     enum { MOST_PUSHES = 6 };
     for (int pushes = 0;; pushes++) {
         *point = terrain_keep_on_field(terrain, *point, radius);
-        Nearest nearest = nearest_avoided(terrain, *point, avoid);
+        Nearest nearest = terrain_nearest(terrain, *point, avoid);
         if (nearest.distance >= radius * 0.9995f || pushes == MOST_PUSHES) return nearest.distance >= radius * SNUG;
         *point = vec_along(*point, nearest.outward, radius - nearest.distance);
     }

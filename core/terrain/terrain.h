@@ -24,12 +24,24 @@ static inline bool terrain_has_pit_at(const Terrain *terrain, Vec point) {
     return shapes_nearest(&terrain->pits, point).distance < 0;
 }
 
+/* For a run of like questions: the shape that blocked the last way is tried first, since it mostly blocks the next too.
+ * It starts as NULL, and changes no answer. */
+typedef const Shape *Blocker;
+
+static inline bool terrain_lets_walk_past(const Terrain *terrain, Vec from, Vec to, float clearance, Blocker *last) {
+    if (*last && shape_blocks(*last, from, to, clearance)) return false;
+    const Shape *blocker = shapes_find_blocker(&terrain->obstacles, from, to, clearance);
+    if (!blocker) blocker = shapes_find_blocker(&terrain->pits, from, to, clearance);
+    if (blocker) *last = blocker;
+    return !blocker;
+}
+
 static inline bool terrain_lets_walk(const Terrain *terrain, Vec from, Vec to, float clearance) {
-    return shapes_let_pass(&terrain->obstacles, from, to, clearance) &&
-           shapes_let_pass(&terrain->pits, from, to, clearance);
+    return terrain_lets_walk_past(terrain, from, to, clearance, &(Blocker){NULL});
 }
 
 Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius);
+Nearest terrain_nearest(const Terrain *terrain, Vec point, Avoid avoid);
 bool terrain_has_room(const Terrain *terrain, Vec point, float radius, Avoid avoid);
 
 /* Moves a circle out of the shapes that it overlaps, the short way. False if that leads to no free place. */
@@ -39,8 +51,8 @@ typedef struct {
     Vec near;
     float radius;
     Avoid avoid;
-    bool (*accepts)(const void *context, Vec place); /* NULL accepts all. */
-    const void *context;
+    bool (*accepts)(void *context, Vec place); /* NULL accepts all. */
+    void *context;
 } PlaceSearch;
 
 /* Looks along the edges of all shapes for the free place nearest to `near`. `best` holds a place to beat if `has_best`.

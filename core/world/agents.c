@@ -93,6 +93,8 @@ static const Column columns[] = {
     {TRAVEL(keeps_formation, "keepsFormation")},
     {TRAVEL(anchor.x, "anchorX"), COORDINATE},
     {TRAVEL(anchor.y, "anchorY"), COORDINATE},
+    {TRAVEL(planned_for.x, "plannedForX"), COORDINATE},
+    {TRAVEL(planned_for.y, "plannedForY"), COORDINATE},
     {TRAVEL(route[0], "route0")},
     {TRAVEL(route[1], "route1")},
     {TRAVEL(route[2], "route2")},

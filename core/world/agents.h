@@ -90,7 +90,8 @@ typedef struct {
     uint8_t berth; /* How wide its crowd rounds corners, in diameters. It grows in a jam. */
     uint8_t lane;  /* From 1 on the left to 255 on the right; 0 until it needs one. */
     bool keeps_formation;
-    Vec anchor; /* Where its route ends, in sight of its destination. */
+    Vec anchor;      /* Where its route ends, in sight of its destination. */
+    Vec planned_for; /* Where that destination was then. */
     uint16_t route[ROUTE_LENGTH];
 } Travel;
 

@@ -52,6 +52,17 @@ TEST(a_chaser_goes_round_a_wall) {
     battle_end(&battle);
 }
 
+TEST(a_chaser_who_cannot_get_there_comes_as_near_as_it_can_and_strikes_across) {
+    Battle battle = battle_start("{'pits': [{'rect': [60, 0, 63, 200]}], 'obstacles': [{'rect': [49, 40, 51, 60]}], "
+                                 "'archetypes': {'post': {" PASSIVE "},"
+                                 "'default': {'trace': {'radius': 30}, 'attack': {'range': 4}}}, 'spawns': [{'at': "
+                                 "[45, 50]}, {'archetype': 'post', 'team': 1, 'at': [64, 50]}]}");
+    battle_run_to(&battle, 200);
+    assert_in_range(battle_tick_of(&battle, 2, "hit", NULL), 70, 140);
+    assert_true(battle_agent(&battle, 1).alive);
+    battle_end(&battle);
+}
+
 TEST(a_crowd_squeezes_through_a_gap_and_comes_to_rest) {
     Battle battle = battle_start(
         "{'size': [200, 100], 'obstacles': [{'rect': [100, 0, 100.1, 48]}, {'rect': [100, 52, 100.1, 100]}],"
@@ -112,6 +123,7 @@ int main(void) {
         cmocka_unit_test(each_takes_the_nearest_gap_that_it_fits),
         cmocka_unit_test(an_unreachable_goal_ends_at_the_nearest_reachable_point),
         cmocka_unit_test(a_chaser_goes_round_a_wall),
+        cmocka_unit_test(a_chaser_who_cannot_get_there_comes_as_near_as_it_can_and_strikes_across),
         cmocka_unit_test(a_crowd_squeezes_through_a_gap_and_comes_to_rest),
         cmocka_unit_test(a_crowd_crosses_a_bridge_without_loss_but_one_who_stands_is_pushed_off),
         cmocka_unit_test(ten_thousand_pass_a_maze_and_then_raise_no_more_events),
