@@ -1,0 +1,168 @@
+#include "service/routes/stepping.h"
+
+#include "service/routes/call.h"
+#include "service/routes/viewpoint.h"
+
+enum { OUTCOME_TICK_CAP = 12000 };
+
+static const ApiMember reply[] = {
+    {"world", API_SHAPE, .shape = &served_world_shape},
+    {"results", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_order_result_shape,
+     .help = "One for each order, and then one for all of orderColumns."},
+    {"observation", API_SHAPE, API_OPTIONAL, .shape = &api_observation_shape},
+    {"events", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_event_shape, .help = "100,000 at most."},
+    {"nextEventId", API_TEXT, API_OPTIONAL,
+     .help = "When there were more events: the Last-Event-ID of a stream of the rest."},
+};
+const ApiShape step_reply_shape = {"StepReply", "The world after the step, and what was asked for.",
+                                   API_MEMBERS(reply)};
+
+static bool give_orders(Step *step, Reply *answer, LiveWorld *world) {
+    StepRequest *request = &step->request;
+    MusterResults results = {0};
+    MusterError error;
+    if (request->orders.orders.count > 0 && !live_world_apply(world, &request->orders, &results, &error)) {
+        step_request_locate_error(request, &error);
+        return reply_refusal(answer, &error);
+    }
+    step->results = step_request_view_results(request, results);
+    return true;
+}
+
+static bool begin(Step *step, Reply *answer, LiveWorld *world) {
+    const StepSpan *span = &step->request.span;
+    if (span->epoch != MUSTER_UNSET && span->epoch != world->now.epoch) {
+        return reply_fail(answer, STATUS_ABORTED, "epoch", "is %d, but the world is in epoch %d", span->epoch,
+                          world->now.epoch);
+    }
+    if (span->expected_tick != MUSTER_UNSET && span->expected_tick != world->now.tick) {
+        return reply_fail(answer, STATUS_ABORTED, "expectedTick", "is %d, but the world is at tick %d",
+                          span->expected_tick, world->now.tick);
+    }
+    int32_t ticks = span->ticks != MUSTER_UNSET ? span->ticks : span->until_outcome ? OUTCOME_TICK_CAP : 1;
+    int32_t ticks_left = MUSTER_LAST_TICK - world->now.tick;
+    if (ticks > ticks_left && !span->until_outcome) {
+        return reply_fail(answer, STATUS_INVALID_ARGUMENT, "ticks", "would pass a world's last tick; give at most %d",
+                          ticks_left);
+    }
+    step->last_tick = world->now.tick + (ticks < ticks_left ? ticks : ticks_left);
+    step->after_events = (EventPlace){world->now.epoch, world->now.tick + 1, 0};
+    return !step->request.has_orders || give_orders(step, answer, world);
+}
+
+static void note_progress(Step *step, Job *job, LiveWorld *world, int32_t first_tick) {
+    step->has_noted_progress = true;
+    live_world_note_progress(world, job,
+                             json_pack("{si si si sO*}", "epoch", world->now.epoch, "firstTick", first_tick, "lastTick",
+                                       step->last_tick, "results", step->results));
+}
+
+/* An earlier try gave the orders and ran some ticks. Their events are left to a stream. */
+static bool resume(Step *step, Job *job, const LiveWorld *world) {
+    const Blob *text = job->progress;
+    json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL);
+    EventPlace *place = &step->after_events;
+    bool is_sound = json_unpack(progress, "{si si si s?O}", "epoch", &place->epoch, "firstTick", &place->tick,
+                                "lastTick", &step->last_tick, "results", &step->results) == 0;
+    json_decref(progress);
+    step->has_noted_progress = true;
+    step->has_more_events = step->request.wants_events;
+    return (is_sound && place->epoch == world->now.epoch) ||
+           reply_fail(&job->reply, STATUS_ABORTED, "requestId", "names a step that was cut short in an earlier epoch");
+}
+
+static void collect(Step *step, const MusterEvents *events) {
+    EventWalk walk = {&step->request.filter, .event.events = events};
+    while (!step->has_more_events && event_walk_next(&walk)) {
+        step->has_more_events = step->event_count == step->most_events;
+        if (step->has_more_events) return;
+        if (step->event_count++ > 0) api_buffer_append(&step->events, ",", 1);
+        text_cache_write(NULL, &walk.event, &step->events);
+        step->after_events = (EventPlace){step->after_events.epoch, events->tick, walk.next_index};
+    }
+}
+
+void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *world) {
+    json_t *description = live_world_describe(world);
+    api_buffer_append_text(out, "{\"world\":");
+    api_json_write(out, description, API_JSON_COMPACT);
+    json_decref(description);
+    if (!request->wants_observation) return;
+    api_buffer_append_text(out, ",\"observation\":");
+    viewpoint_write_json(out, world, &request->observation);
+}
+
+static void write_events(ApiBuffer *out, const Step *step) {
+    api_buffer_append_text(out, ",\"events\":[");
+    if (step->events.size > 0) api_buffer_append(out, step->events.bytes, step->events.size);
+    out->failed |= step->events.failed;
+    api_buffer_append_text(out, "]");
+    if (!step->has_more_events) return;
+    api_buffer_append_text(out, ",\"nextEventId\":\"");
+    event_id_write(out, step->after_events, MARK_NONE);
+    api_buffer_append_text(out, "\"");
+}
+
+static void answer(Step *step, Reply *reply, LiveWorld *world) {
+    ApiBuffer *out = &reply->body;
+    step_write_state(out, &step->request, world);
+    if (step->request.has_orders) {
+        api_buffer_append_text(out, ",\"results\":");
+        api_json_write(out, step->results, API_JSON_COMPACT);
+    }
+    if (step->request.wants_events) write_events(out, step);
+    api_buffer_append_text(out, "}");
+    api_buffer_free(&step->events);
+    if (out->failed) reply_no_memory(reply);
+}
+
+static bool is_over(const Step *step, const LiveWorld *world) {
+    if (world->now.tick >= step->last_tick) return true;
+    /* Commands may have reopened the battle, which only a tick can tell. */
+    return step->request.span.until_outcome && !world->has_late_commands &&
+           muster_world_summary(world->state).outcome.tick > 0;
+}
+
+static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
+    Reply *refusal = &job->reply;
+    if (step->has_begun) {
+        return !exchange_is_abandoned(step->exchange) ||
+               reply_fail(refusal, STATUS_ABORTED, "", "stopped at tick %d, because the client hung up",
+                          world->now.tick);
+    }
+    step->has_begun = true;
+    if (world->record.leader) {
+        return reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
+                          "world %s is a read-only follower; step its leader, or fork it", world->id);
+    }
+    if (world->record.running) {
+        return reply_fail(refusal, STATUS_FAILED_PRECONDITION, "", "world %s is running; :pause it before a step",
+                          world->id);
+    }
+    return job->progress ? resume(step, job, world) : begin(step, refusal, world);
+}
+
+JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
+    if (!may_go_on(step, job, world)) return JOB_DONE;
+    int32_t first_tick = world->now.tick + 1;
+    MusterError error;
+    bool has_failed = false;
+    while (!is_over(step, world)) {
+        if (has_failed || (world->now.tick >= first_tick && live_world_should_yield(world))) {
+            if (!step->has_noted_progress) note_progress(step, job, world, first_tick);
+            if (has_failed) reply_refusal(&job->reply, &error);
+            return has_failed ? JOB_DONE : JOB_AGAIN;
+        }
+        const MusterEvents *events = live_world_tick(world, &error);
+        has_failed = !events;
+        if (events && step->request.wants_events) collect(step, events);
+    }
+    answer(step, &job->reply, world);
+    return JOB_DONE;
+}
+
+void step_free(Step *step) {
+    step_request_free(&step->request);
+    json_decref(step->results);
+    api_buffer_free(&step->events);
+}
