@@ -5,7 +5,7 @@
 
 enum { OUTCOME_TICK_CAP = 12000 };
 
-static const ApiMember reply[] = {
+static const ApiMember reply_members[] = {
     {"world", API_SHAPE, .shape = &served_world_shape},
     {"results", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_order_result_shape,
      .help = "One for each order, and then one for all of orderColumns."},
@@ -15,7 +15,7 @@ static const ApiMember reply[] = {
      .help = "When there were more events: the Last-Event-ID of a stream of the rest."},
 };
 const ApiShape step_reply_shape = {"StepReply", "The world after the step, and what was asked for.",
-                                   API_MEMBERS(reply)};
+                                   API_MEMBERS(reply_members)};
 
 static bool give_orders(Step *step, Reply *answer, LiveWorld *world) {
     StepRequest *request = &step->request;
