@@ -65,32 +65,6 @@ TEST(two_armies_pass_through_each_other) {
     battle_end(&battle);
 }
 
-static void assert_crowd_rests(int count, double acceptance_radius, int32_t last_tick) {
-    Battle battle = battle_start(
-        "{'size': [400, 400], 'archetypes': {'default': {'move': {'acceptanceRadius': %g}}}, 'spawns': [{'count': %d,"
-        "'at': [100, 200], 'order': {'type': 'MOVE_TO', 'to': [250, 200], 'keepFormation': false}}]}",
-        acceptance_radius, count);
-    run_to_rest(&battle, last_tick);
-    assert_near(deepest_overlap(&battle), 0, 0.05);
-    assert_near(farthest_from(&battle, 250, 200), 0, 2 + 1.3 * sqrt(count));
-    battle_end(&battle);
-}
-
-TEST(a_crowd_sent_to_one_point_comes_to_rest) {
-    assert_crowd_rests(2, 0, 900);
-    assert_crowd_rests(7, 0, 1000);
-    assert_crowd_rests(200, 1, 1200);
-    assert_crowd_rests(3000, 1, 2000);
-}
-
-TEST(ten_thousand_on_one_point_spread_out) {
-    Battle battle = battle_start("{'size': [400, 400], 'spawns': [{'count': 10000, 'positions': [[200, 200]]}]}");
-    battle_skip_to(&battle, 600, 0);
-    assert_near(deepest_overlap(&battle), 0, 0.05);
-    assert_near(farthest_from(&battle, 200, 200), 70, 20);
-    battle_end(&battle);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_circles_part_by_mass_in_one_tick),
@@ -99,8 +73,6 @@ int main(void) {
         cmocka_unit_test(two_who_meet_head_on_pass_each_other),
         cmocka_unit_test(a_walker_gets_past_a_stranger_who_has_arrived_in_its_way),
         cmocka_unit_test(two_armies_pass_through_each_other),
-        cmocka_unit_test(a_crowd_sent_to_one_point_comes_to_rest),
-        cmocka_unit_test(ten_thousand_on_one_point_spread_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

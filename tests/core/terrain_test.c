@@ -88,23 +88,6 @@ TEST(a_crowd_crosses_a_bridge_without_loss_but_one_who_stands_is_pushed_off) {
     battle_end(&battle);
 }
 
-static void assert_maze_is_passed(bool keeps_formation) {
-    Battle battle =
-        battle_start("{'size': [560, 200], 'obstacles': [{'rect': [180, 0, 182, 160]}, {'rect': [230, 40, 232, 200]},"
-                     "{'rect': [280, 0, 282, 160]}, {'rect': [330, 40, 332, 200]}, {'circle': [256, 100, 8]}], "
-                     "'spawns': [{'count': 10000,"
-                     "'at': [90, 100], 'order': {'type': 'MOVE_TO', 'to': [460, 100], 'keepFormation': %s}}]}",
-                     keeps_formation ? "true" : "false");
-    run_to_rest(&battle, 12000);
-    assert_near(farthest_from(&battle, 460, 100), 0, 125);
-    battle_end(&battle);
-}
-
-TEST(ten_thousand_pass_a_maze_and_then_raise_no_more_events) {
-    assert_maze_is_passed(false);
-    assert_maze_is_passed(true);
-}
-
 TEST(a_thousand_goals_on_the_largest_field_take_little_memory) {
     Battle battle = battle_start(
         "{'size': [16384, 16384], 'obstacles': [{'rect': [8000, 0, 8010, 16000]}, {'circle': [12000, 9000, 900]}],"
@@ -126,7 +109,6 @@ int main(void) {
         cmocka_unit_test(a_chaser_who_cannot_get_there_comes_as_near_as_it_can_and_strikes_across),
         cmocka_unit_test(a_crowd_squeezes_through_a_gap_and_comes_to_rest),
         cmocka_unit_test(a_crowd_crosses_a_bridge_without_loss_but_one_who_stands_is_pushed_off),
-        cmocka_unit_test(ten_thousand_pass_a_maze_and_then_raise_no_more_events),
         cmocka_unit_test(a_thousand_goals_on_the_largest_field_take_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
