@@ -1,0 +1,97 @@
+"""One world on a server."""
+
+from collections.abc import Generator, Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from numpy.typing import ArrayLike
+
+from .steps import Observation, StepReply, read_npy, step_body
+from .stream import stream_events
+from .transport import Json, Transport
+
+
+class World:
+    """Holds only the world's id: each method asks the server. A `with` block deletes the world at its end."""
+
+    def __init__(self, transport: Transport, world_id: str) -> None:
+        self.id = world_id
+        self.path = f"/v1/worlds/{quote(world_id, safe='')}"
+        self._transport = transport
+
+    def __repr__(self) -> str:
+        return f"World({self.id!r})"
+
+    def __enter__(self) -> "World":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.delete()
+
+    def get(self) -> Json:
+        """Its tick, teams, outcome and so on."""
+        return self._transport.call("GET", self.path)
+
+    def scenario(self) -> Json:
+        """With the defaults filled in."""
+        return self._transport.call("GET", f"{self.path}/scenario")
+
+    def hash(self) -> str:
+        return str(self._transport.call("GET", f"{self.path}/hash")["hash"])
+
+    def observe(self, *, view_team: int | None = None, fields: Sequence[str] | None = None) -> Observation:
+        path = f"{self.path}/observation"
+        return read_npy(self._transport.send("GET", path, format="NPY", viewTeam=view_team, fields=fields).content)
+
+    def step(
+        self,
+        ticks: int | None = None,
+        *,
+        orders: Sequence[Mapping[str, Any]] | None = None,
+        order_columns: Mapping[str, ArrayLike] | None = None,
+        observe: bool | Mapping[str, Any] = False,
+        events: bool | Mapping[str, Any] = False,
+        until_outcome: bool = False,
+        expected_tick: int | None = None,
+    ) -> StepReply:
+        """Gives the orders, runs the ticks, and returns what was asked for."""
+        step = {
+            "ticks": ticks,
+            "orders": orders,
+            "orderColumns": order_columns,
+            "observe": observe,
+            "events": events,
+            "untilOutcome": until_outcome,
+            "expectedTick": expected_tick,
+        }
+        return StepReply.read(self._transport.call("POST", f"{self.path}:step", step_body(step)))
+
+    def command(self, *orders: Mapping[str, Any]) -> Json:
+        """Gives orders without a step, as a running world needs."""
+        return self._transport.call("POST", f"{self.path}/agents:command", {"orders": orders})
+
+    def spawn(self, *spawns: Mapping[str, Any]) -> Json:
+        return self._transport.call("POST", f"{self.path}/agents:spawn", {"spawns": spawns})
+
+    def run(self) -> Json:
+        return self._transport.call("POST", f"{self.path}:run")
+
+    def pause(self) -> Json:
+        return self._transport.call("POST", f"{self.path}:pause")
+
+    def reset(self, seed: int | None = None) -> Json:
+        return self._transport.call("POST", f"{self.path}:reset", {"seed": seed})
+
+    def fork(self, *, tick: int | None = None, seed: int | None = None) -> "World":
+        forked = self._transport.call("POST", f"{self.path}:fork", {"tick": tick, "seed": seed})
+        return World(self._transport, forked["id"])
+
+    def delete(self) -> None:
+        self._transport.send("DELETE", self.path)
+
+    def events(self, **parameters: Any) -> Generator[Json, None, None]:
+        """Takes the stream's parameters, such as `types=["death"]` and `from_tick=0`.
+
+        It connects when it is first read, gives `hello`, and resumes by itself with nothing lost or repeated.
+        """
+        return stream_events(self._transport, f"{self.path}/events", parameters)
