@@ -7,6 +7,7 @@
 #include "api/command.h"
 #include "api/encode.h"
 #include "api/json.h"
+#include "api/receiver.h"
 #include "api/views.h"
 
 #define FORMAT_NAME "muster-replay"
@@ -23,14 +24,16 @@ json_t *api_encode_replay(const ApiReplay *replay) {
     json_t *commands = json_array(), *hashes = json_array();
     for (int32_t i = 0; i < replay->command_count; i++) {
         json_t *head = json_pack("{s:i}", "tick", replay->commands[i].tick);
-        commands = api_json_append(commands, api_json_merge(head, api_encode_command(&replay->commands[i].command)));
+        commands = api_json_append(
+            commands, api_json_merge(head, api_without_receivers(api_encode_command(&replay->commands[i].command))));
     }
     for (int32_t i = 0; i < replay->hash_count; i++)
         hashes = api_json_append(hashes, api_view_hash(replay->hashes[i].tick, replay->hashes[i].hash));
 
     json_t *json = json_pack("{s:s,s:i,s:i,s:i}", "format", FORMAT_NAME, "version", API_REPLAY_VERSION, "rulesVersion",
                              replay->rules_version, "finalTick", replay->final_tick);
-    json = replay->scenario ? api_json_set(json, "scenario", api_encode(&muster_scenario_schema, replay->scenario))
+    json = replay->scenario ? api_json_set(json, "scenario",
+                                           api_without_receivers(api_encode(&muster_scenario_schema, replay->scenario)))
                             : api_json_set(json, "snapshot", encode_snapshot(&replay->snapshot));
     return api_json_set(api_json_set(json, "commands", commands), "hashes", hashes);
 }

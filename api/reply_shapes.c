@@ -105,6 +105,7 @@ static const ApiMember agent[] = {
     {"animState", API_ENUM, .names = &muster_anim_state_names, .help = "What a renderer should play."},
     {"attackState", API_ENUM, .names = &muster_swing_state_names, .help = "How far its attack has come."},
     {"readyTick", API_INTEGER, .help = "The first tick in which it could begin a swing."},
+    {"receiver", API_TEXT, API_NULLABLE, .help = "The receiver that it is bound to."},
     {"debuffs", API_SHAPE, .shape = &debuffs_shape},
     {"statistics", API_SHAPE, .shape = &api_statistics_shape},
 };

@@ -107,6 +107,7 @@ json_t *api_view_agent(const MusterAgent *agent, const MusterScenario *scenario)
     view = api_json_set(view, "animState", view_name(&muster_anim_state_names, agent->anim_state));
     view = api_json_set(view, "attackState", view_name(&muster_swing_state_names, agent->swing_state));
     view = api_json_set(view, "readyTick", json_integer(agent->ready_tick));
+    view = api_json_set(view, "receiver", json_null());
     view = api_json_set(view, "debuffs", view_debuffs(&agent->debuffs));
     return api_json_set(view, "statistics", view_statistics(&agent->statistics));
 }

@@ -21,7 +21,7 @@ json_t *api_view_outcome(const MusterOutcome *outcome); /* null while it is open
 json_t *api_view_pools(const MusterSummary *summary);
 json_t *api_view_hash(int32_t tick, uint64_t hash);
 
-/* `scenario` is muster_world_scenario, which names the archetypes. */
+/* `scenario` is muster_world_scenario, which names the archetypes. An agent's `receiver` is null: a server sets it. */
 json_t *api_view_agent(const MusterAgent *agent, const MusterScenario *scenario);
 json_t *api_view_projectile(const MusterProjectile *projectile);
 json_t *api_view_fx_host(const MusterFxHost *host);

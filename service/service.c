@@ -27,7 +27,9 @@ static bool open_worlds(Service *service, MusterError *error) {
 }
 
 bool service_open(Service *service, const ServiceOptions *options, MusterError *error) {
-    *service = (Service){.options = options, .listener.socket = -1, .access.host = options->host};
+    *service = (Service){.options = options,
+                         .listener.socket = -1,
+                         .access = {.host = options->host, .origins = options->origins, .worlds = &service->worlds}};
     if (sodium_init() < 0)
         return muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "there is no source of randomness");
     json_object_seed(0); /* Before there are threads to race for it. */
@@ -35,13 +37,14 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
         return false;
     if (!operations_open(&service->operations, &service->worlds, options->thread_count, error)) return false;
     OutboundRule rule = {service->listener.is_loopback, options->outbound_hosts};
-    return followers_start(&service->followers, &service->worlds, rule,
+    return webhooks_start(&service->webhooks, &service->history, rule, error) &&
+           followers_start(&service->followers, &service->worlds, rule,
                            (size_t)options->request_limits.max_import_mib << 20, error);
 }
 
 typedef struct {
     Job job;
-    const MusterScenario *scenario;
+    const ApiScenario *scenario;
     MusterError *error;
     sem_t finished;
 } Creation;
@@ -56,15 +59,16 @@ static void finish_creation(Job *job) {
     sem_post(&CONTAINER_OF(job, Creation, job)->finished);
 }
 
-bool service_add_world(Service *service, const MusterScenario *scenario, bool *existed, MusterError *error) {
+bool service_add_world(Service *service, const ApiScenario *scenario, bool *existed, MusterError *error) {
     static const JobType type = {.kind = JOB_FOUNDS, .run = create};
     Creation creation = {{.type = &type, .finish = finish_creation}, .scenario = scenario, .error = error};
-    sem_init(&creation.finished, 0, 0);
-    worlds_found(&service->worlds, scenario->id, scenario->durable, &creation.job);
-    while (sem_wait(&creation.finished) != 0) continue;
-    sem_destroy(&creation.finished);
-
     Reply *reply = &creation.job.reply;
+    if (webhooks_check_scenario(&service->webhooks, scenario, reply)) {
+        sem_init(&creation.finished, 0, 0);
+        worlds_found(&service->worlds, scenario->simulation.id, scenario->simulation.durable, &creation.job);
+        while (sem_wait(&creation.finished) != 0) continue;
+        sem_destroy(&creation.finished);
+    }
     *existed = reply->status == STATUS_ALREADY_EXISTS;
     bool ok = *existed || reply->status == STATUS_OK;
     if (!ok && reply->body.size > 0) reply_to_error(&reply->body, error);
@@ -80,6 +84,7 @@ bool service_start(Service *service, MusterError *error) {
         if (!access_use_stored_token(&service->access, service->worlds.store, service->generated_token, error))
             return false;
     }
+    if (!webhooks_sync_all(&service->webhooks)) return muster_fail_memory(error);
     HttpOptions http = {
         .handler = routes_handler(service),
         .budget = options->budget,
@@ -95,6 +100,7 @@ void service_close(Service *service) {
     if (service->http) http_drain(service->http);
     if (service->has_worlds) worlds_stop(worlds);
     followers_stop(&service->followers);
+    webhooks_stop(&service->webhooks);
     if (service->http) http_stop(service->http);
     operations_close(service->operations);
     if (service->has_worlds) {
@@ -104,6 +110,7 @@ void service_close(Service *service) {
     }
     if (worlds->scheduler) scheduler_destroy(worlds->scheduler);
     followers_free(&service->followers);
+    webhooks_free(&service->webhooks);
     if (worlds->store) worlds->store->methods->close(worlds->store);
     if (service->listener.socket >= 0) close(service->listener.socket);
 }

@@ -5,6 +5,7 @@
 #include "service/follow/follower.h"
 #include "service/http/http.h"
 #include "service/operations/operations.h"
+#include "service/receivers/webhooks.h"
 #include "service/stream/history.h"
 
 #define DATA_IN_MEMORY ":memory:"
@@ -21,6 +22,7 @@ typedef struct {
     const char *token; /* NULL for none. */
     int32_t port, thread_count;
     HostList outbound_hosts;
+    OriginList origins;
     RequestLimits request_limits;
     WorldLimits world_limits;
     MusterRuntime runtime;
@@ -36,6 +38,7 @@ typedef struct {
     bool has_worlds;
     History history;
     Followers followers;
+    Webhooks webhooks;
     Operations *operations;
     HttpServer *http;
 } Service;
@@ -43,7 +46,7 @@ typedef struct {
 /* Takes the port and loads the stored worlds. Call service_close even after a failure. */
 bool service_open(Service *service, const ServiceOptions *options, MusterError *error);
 /* Creates the world unless one of the scenario's id exists, and returns when it is stored. */
-bool service_add_world(Service *service, const MusterScenario *scenario, bool *existed, MusterError *error);
+bool service_add_world(Service *service, const ApiScenario *scenario, bool *existed, MusterError *error);
 /* Begins to answer requests. */
 bool service_start(Service *service, MusterError *error);
 /* Closes the streams and checkpoints the worlds. */

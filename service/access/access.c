@@ -9,13 +9,9 @@
 
 #define TOKEN_SETTING "token-hash"
 
-static void hash_token(const char *token, uint8_t hash[TOKEN_HASH_BYTES]) {
-    crypto_generichash(hash, TOKEN_HASH_BYTES, (const uint8_t *)token, strlen(token), NULL, 0);
-}
-
 void access_set_token(Access *access, const char *token) {
     access->needs_token = true;
-    hash_token(token, access->token_hash);
+    token_hash(token, access->token_hash);
 }
 
 static bool generate_token(Access *access, Store *store, char token[GENERATED_TOKEN_SIZE], MusterError *error) {
@@ -59,29 +55,50 @@ static bool check_locality(const Access *access, const Exchange *exchange, Reply
         return reply_fail(reply, STATUS_PERMISSION_DENIED, "Host",
                           "is not this machine; use 127.0.0.1 or localhost, or start the server with --token");
     }
-    if (origin && !is_own_origin(access, origin, &authority)) {
+    if (origin && !is_own_origin(access, origin, &authority) && !cors_allows(&access->origins, origin)) {
         return reply_fail(reply, STATUS_PERMISSION_DENIED, "Origin",
-                          "is another site, whose pages may not call this server");
+                          "is another site, whose pages may not call this server; see --allow-origin");
     }
     return true;
 }
 
-static const char *bearer_token(const Exchange *exchange) {
+const char *access_bearer_token(const Exchange *exchange) {
     const char *value = exchange_header(exchange, "Authorization");
     return value && strncasecmp(value, "Bearer ", 7) == 0 ? value + 7 + strspn(value + 7, " ") : NULL;
 }
 
-bool access_check(const Access *access, const Exchange *exchange, Role role, const char *query_token, Reply *reply) {
-    if (!access->needs_token) return check_locality(access, exchange, reply);
-    if (role == ROLE_ANYONE) return true;
-    const char *token = bearer_token(exchange);
-    if (!token) token = query_token;
+static bool is_server_token(const Access *access, const char *token) {
     uint8_t hash[TOKEN_HASH_BYTES];
-    hash_token(token ? token : "", hash);
-    if (token && sodium_memcmp(hash, access->token_hash, TOKEN_HASH_BYTES) == 0) return true;
-    reply_fail(reply, STATUS_UNAUTHENTICATED, "", "%s; send the server's as `Authorization: Bearer TOKEN`",
-               token ? "the token is wrong" : "a token is needed");
+    token_hash(token, hash);
+    return access->needs_token && sodium_memcmp(hash, access->token_hash, TOKEN_HASH_BYTES) == 0;
+}
+
+static bool challenge(Reply *reply, const char *reason) {
+    reply_fail(reply, STATUS_UNAUTHENTICATED, "", "%s; send a valid one as `Authorization: Bearer TOKEN`", reason);
     reply->header_name = "WWW-Authenticate";
     snprintf(reply->header_value, sizeof reply->header_value, "Bearer realm=\"muster\"");
     return false;
+}
+
+static bool check_viewer(const Caller *viewer, AccessRequest request, Reply *reply) {
+    if (!request.world_id || (request.role == ROLE_VIEWER && strcmp(request.world_id, viewer->world_id) == 0))
+        return true;
+    return reply_fail(reply, STATUS_PERMISSION_DENIED, "", "this token only reads world %s; use the server's token",
+                      viewer->world_id);
+}
+
+bool access_check(const Access *access, const Exchange *exchange, AccessRequest request, Caller *caller, Reply *reply) {
+    if (!access->needs_token && !check_locality(access, exchange, reply)) return false;
+    if (request.role == ROLE_ANYONE) return true;
+    const char *token = access_bearer_token(exchange);
+    if (!token) token = request.query_token;
+    if (!token) return !access->needs_token || challenge(reply, "a token is needed");
+    if (is_server_token(access, token)) return true;
+    /* An open server holds a world token to its role too, so that a client works there as it will elsewhere. */
+    Caller viewer;
+    if (!world_token_parse(token, &viewer)) return !access->needs_token || challenge(reply, "the token is wrong");
+    if (!world_token_is_valid(access->worlds, token, &viewer))
+        return challenge(reply, "the token is wrong, or has been deleted");
+    *caller = viewer;
+    return check_viewer(caller, request, reply);
 }

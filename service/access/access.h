@@ -1,18 +1,20 @@
 /* Who may call the server. */
 #pragma once
 
-#include "service/http/exchange.h"
-#include "service/store/store.h"
+#include "service/access/cors.h"
+#include "service/access/world_token.h"
 
 /* The least that a route asks of its caller. The strictest is zero, so that a route cannot be left open by mistake. */
 typedef enum { ROLE_ADMIN, ROLE_VIEWER, ROLE_ANYONE } Role;
 
-enum { TOKEN_HASH_BYTES = 32, GENERATED_TOKEN_SIZE = 65 };
+enum { GENERATED_TOKEN_SIZE = 65 };
 
 typedef struct {
     bool needs_token;
     uint8_t token_hash[TOKEN_HASH_BYTES];
     const char *host; /* As --host gave it. */
+    OriginList origins;
+    Worlds *worlds;
 } Access;
 
 void access_set_token(Access *access, const char *token);
@@ -20,5 +22,13 @@ void access_set_token(Access *access, const char *token);
  * is otherwise empty. `store` may be NULL. */
 bool access_use_stored_token(Access *access, Store *store, char token[GENERATED_TOKEN_SIZE], MusterError *error);
 
-/* `query_token` may be NULL. False with a 401 or a 403 in `reply`. */
-bool access_check(const Access *access, const Exchange *exchange, Role role, const char *query_token, Reply *reply);
+typedef struct {
+    Role role;
+    const char *world_id;    /* Empty for a route of no world; NULL when there is no such route. */
+    const char *query_token; /* May be NULL. */
+} AccessRequest;
+
+/* False with a 401 or a 403 in `reply`. */
+bool access_check(const Access *access, const Exchange *exchange, AccessRequest request, Caller *caller, Reply *reply);
+/* NULL when the request has none. */
+const char *access_bearer_token(const Exchange *exchange);

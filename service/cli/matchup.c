@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "api/decode.h"
 #include "api/names.h"
+#include "api/receiver.h"
 #include "service/cli/command.h"
 #include "service/cli/engine.h"
 #include "service/cli/matchup_tables.h"
@@ -78,8 +78,7 @@ typedef struct {
 static bool decode_scenario(Study *study, const char *path, const json_t *json, MusterScenario *scenario) {
     json_t *warnings = json_array();
     study->blamed_path = path;
-    bool ok =
-        api_decode(&muster_scenario_schema, json, scenario, &(ApiDecodeOptions){.warnings = warnings}, &study->error);
+    bool ok = api_decode_simulation(json, scenario, &(ApiDecodeOptions){.warnings = warnings}, &study->error);
     if (ok && study->matchup_count == 0) cli_report_warnings(path, warnings);
     json_decref(warnings);
     return ok;

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "api/decode.h"
 #include "api/event_writer.h"
+#include "api/receiver.h"
 #include "service/cli/command.h"
 #include "service/cli/engine.h"
 #include "service/cli/event_log.h"
@@ -49,8 +49,7 @@ typedef struct {
 static MusterWorld *create_world(const char *path, const RunFlags *flags, const Engine *engine, MusterError *error) {
     json_t *json = file_read_json(path, (ApiJsonLimits){0}, error), *warnings = json_array();
     MusterScenario scenario;
-    bool ok =
-        json && api_decode(&muster_scenario_schema, json, &scenario, &(ApiDecodeOptions){.warnings = warnings}, error);
+    bool ok = json && api_decode_simulation(json, &scenario, &(ApiDecodeOptions){.warnings = warnings}, error);
     if (ok) cli_report_warnings(path, warnings);
     json_decref(warnings);
     json_decref(json);

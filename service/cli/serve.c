@@ -23,6 +23,7 @@ typedef struct {
     int32_t port, max_memory_mib;
     EngineFlags engine;
     HostList allow_outbound;
+    OriginList allow_origin;
     RequestLimits requests;
     WorldLimits worlds;
 } ServeFlags;
@@ -43,8 +44,10 @@ static const MusterField fields[] = {
     {FIELD_TEXT(ServeFlags, token, "token", LONGEST_TOKEN_BYTES), .unit = "TOKEN",
      .help = "What requests must bring as their bearer token."},
     {FIELD_TEXT(ServeFlags, token_file, "tokenFile", PATH_MAX), .unit = "FILE", .help = "Reads the token from a file."},
+    {FIELD_LIST(ServeFlags, allow_origin, "allowOrigin", host_item, 1024), .unit = "ORIGIN",
+     .help = "Sites whose pages may call the server, such as http://localhost:5173; * for all."},
     {FIELD_LIST(ServeFlags, allow_outbound, "allowOutbound", host_item, 1024), .unit = "HOST[:PORT]",
-     .help = "Hosts whose worlds may be followed. A server on loopback may always follow loopback."},
+     .help = "Hosts that webhooks and followers may call. A server on loopback may always call loopback."},
     {FIELD_INT(ServeFlags, worlds.max_worlds, "maxWorlds", 10000, 1, 10000000), .help = "On this server."},
     {WORLD_LIMIT(max_agents, "maxAgents"), .help = "In one world."},
     {WORLD_LIMIT(max_fx_hosts, "maxFxHosts"), .help = "In one world."},
@@ -79,6 +82,12 @@ static bool check_flags(const void *value, MusterError *error) {
     }
     if (flags->data && (!flags->data[0] || strstr(flags->data, "://"))) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "data", "must be a folder, or " DATA_IN_MEMORY);
+    }
+    for (int32_t i = 0; i < flags->allow_origin.count; i++) {
+        if (cors_is_origin(flags->allow_origin.items[i])) continue;
+        return muster_fail(
+            error, MUSTER_INVALID_ARGUMENT, "allowOrigin",
+            "takes a scheme and a host with no path, such as https://game.example or http://localhost:5173");
     }
     for (int32_t i = 0; i < flags->allow_outbound.count; i++) {
         if (authority_parse(flags->allow_outbound.items[i], &(Authority){0})) continue;
@@ -127,14 +136,14 @@ static char *id_from_file_name(const char *path) {
     return strdup(id[0] ? id : "world");
 }
 
-typedef ARRAY(MusterScenario) Scenarios;
+typedef ARRAY(ApiScenario) Scenarios;
 
 static bool read_scenario(const char *path, const WorldLimits *limits, Scenarios *scenarios, MusterError *error) {
     if (!ARRAY_RESERVE(scenarios, 1)) return muster_fail_memory(error);
-    MusterScenario *scenario = &scenarios->items[scenarios->count];
+    ApiScenario *whole = &scenarios->items[scenarios->count];
+    MusterScenario *scenario = &whole->simulation;
     json_t *json = file_read_json(path, (ApiJsonLimits){0}, error), *warnings = json_array();
-    bool ok =
-        json && api_decode(&muster_scenario_schema, json, scenario, &(ApiDecodeOptions){.warnings = warnings}, error);
+    bool ok = json && api_decode(&api_scenario_schema, json, whole, &(ApiDecodeOptions){.warnings = warnings}, error);
     cli_report_warnings(path, warnings);
     json_decref(warnings);
     json_decref(json);
@@ -142,8 +151,8 @@ static bool read_scenario(const char *path, const WorldLimits *limits, Scenarios
     scenarios->count++;
     if (!scenario->id) scenario->id = id_from_file_name(path);
     if (!scenario->id) return muster_fail_memory(error);
-    for (const MusterScenario *other = scenarios->items; other != scenario; other++) {
-        if (strcmp(other->id, scenario->id) != 0) continue;
+    for (const ApiScenario *other = scenarios->items; other != whole; other++) {
+        if (strcmp(other->simulation.id, scenario->id) != 0) continue;
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "id", "%s is an earlier scenario's too; give each its own",
                            scenario->id);
     }
@@ -162,9 +171,9 @@ static void announce(const Service *service, const Scenarios *scenarios) {
     printf("listening on %s\n", address);
     fflush(stdout);
     for (int32_t i = 0; i < scenarios->count; i++) {
-        fprintf(stderr, "Watch %s: curl -N %s%s/v1/worlds/%s/events\n", scenarios->items[i].id,
+        fprintf(stderr, "Watch %s: curl -N %s%s/v1/worlds/%s/events\n", scenarios->items[i].simulation.id,
                 service->access.needs_token ? "-H \"Authorization: Bearer $TOKEN\" " : "", address,
-                scenarios->items[i].id);
+                scenarios->items[i].simulation.id);
     }
 }
 
@@ -175,7 +184,8 @@ static CliExit serve_until_stopped(Service *service, const Scenarios *scenarios,
         bool existed;
         if (!service_add_world(service, &scenarios->items[i], &existed, &error))
             return cli_report(paths.items[i], &error);
-        if (existed) log_line(LOG_INFO, "world %s is stored already, and goes on from there", scenarios->items[i].id);
+        if (existed)
+            log_line(LOG_INFO, "world %s is stored already, and goes on from there", scenarios->items[i].simulation.id);
     }
     if (!service_start(service, &error)) return cli_report(NULL, &error);
     announce(service, scenarios);
@@ -211,6 +221,7 @@ static CliExit serve(const ServeFlags *flags, const char *token, const Scenarios
         .port = flags->port,
         .thread_count = worker_pool_thread_count(engine.pool),
         .outbound_hosts = flags->allow_outbound,
+        .origins = flags->allow_origin,
         .request_limits = flags->requests,
         .world_limits = flags->worlds,
         .runtime = engine.runtime,
@@ -236,7 +247,7 @@ static CliExit run(const void *value, CliOperands paths) {
             status = cli_report(paths.items[i], &error);
     }
     if (status == CLI_DONE) status = serve(flags, token, &scenarios, paths);
-    for (int32_t i = 0; i < scenarios.count; i++) muster_value_free(&muster_scenario_schema, &scenarios.items[i]);
+    for (int32_t i = 0; i < scenarios.count; i++) muster_value_free(&api_scenario_schema, &scenarios.items[i]);
     free(scenarios.items);
     return status;
 }

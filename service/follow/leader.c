@@ -42,7 +42,7 @@ void leader_ask(const Leader *leader, Outbound *outbound, bool may_wait, Outboun
     call->url = url;
     call->token = leader->token[0] ? leader->token : NULL;
     call->wanted_header = JOURNAL_CURSOR_HEADER;
-    outbound_get(outbound, call);
+    outbound_send(outbound, call);
 }
 
 static bool check_reply(const OutboundCall *call, MusterError *error) {

@@ -20,6 +20,11 @@ bool exchange_is_abandoned(const Exchange *exchange) {
     return poll(&(struct pollfd){.fd = exchange->socket, .events = POLLRDHUP}, 1, 0) > 0;
 }
 
+void exchange_share_with(Exchange *exchange, const char *origin) {
+    exchange->varies_by_origin = true;
+    exchange->allowed_origin = origin;
+}
+
 /* A key alone is a switch that is on, and an empty value is none. */
 static enum MHD_Result add_parameter(void *context, enum MHD_ValueKind kind, const char *key, const char *value) {
     (void)kind;
@@ -81,6 +86,11 @@ static void add_headers(const Exchange *exchange, struct MHD_Response *response)
     if (reply->header_name) MHD_add_response_header(response, reply->header_name, reply->header_value);
     for (const char *const *header = reply->headers; header && *header; header += 2) {
         MHD_add_response_header(response, header[0], header[1]);
+    }
+    if (exchange->varies_by_origin) MHD_add_response_header(response, "Vary", "Origin");
+    if (exchange->allowed_origin) {
+        MHD_add_response_header(response, "Access-Control-Allow-Origin", exchange->allowed_origin);
+        MHD_add_response_header(response, "Access-Control-Expose-Headers", "*");
     }
     const char *const defaults[][2] = {
         {"Content-Type", reply->media_type ? reply->media_type : "application/json"},

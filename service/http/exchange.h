@@ -29,6 +29,9 @@ const ApiBuffer *exchange_body(const Exchange *exchange);
 /* Whether the client has hung up. It costs a system call. */
 bool exchange_is_abandoned(const Exchange *exchange);
 
+/* Says that the answer depends on the request's origin, and lets this one read it. `origin` is that header, or NULL. */
+void exchange_share_with(Exchange *exchange, const char *origin);
+
 /* Answers, from any thread, and empties `reply`. The exchange may be gone as soon as this returns. */
 void exchange_reply(Exchange *exchange, Reply *reply);
 /* Answers with Server-Sent Events, from within the handler. */

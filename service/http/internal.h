@@ -31,7 +31,8 @@ struct Exchange {
     void *call;
     ApiBuffer body;
     size_t max_body_bytes, received_bytes, charged_bytes;
-    bool takes_chunks, is_handled;
+    bool takes_chunks, is_handled, varies_by_origin;
+    const char *allowed_origin;
 
     pthread_mutex_t lock; /* Of this group. */
     bool is_suspended, is_woken, is_answered;

@@ -26,7 +26,7 @@ bool outbound_parse_url(const char *url, Authority *target, const char **path) {
     bool is_secure = strncasecmp(url, "https://", 8) == 0;
     if (!is_secure && strncasecmp(url, "http://", 7) != 0) return false;
     const char *start = url + 7 + is_secure;
-    *path = start + strcspn(start, "/");
+    *path = start + strcspn(start, "/?");
     for (const char *letter = *path; *letter; letter++) {
         if ((unsigned char)*letter <= ' ' || (unsigned char)*letter > '~' || *letter == '#') return false;
     }
@@ -64,14 +64,32 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     return call->is_denied ? CURL_SOCKET_BAD : socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
 
+static bool add_header(OutboundCall *call, const char *line) {
+    struct curl_slist *longer = curl_slist_append(call->headers, line);
+    if (longer) call->headers = longer;
+    return longer;
+}
+
+static bool add_headers(OutboundCall *call) {
+    char *authorization = NULL;
+    if (call->token && asprintf(&authorization, "Authorization: Bearer %s", call->token) < 0) return false;
+    /* An empty Expect keeps libcurl from waiting for a 100 that many servers never send. */
+    bool ok = add_header(call, "Expect:") && (!authorization || add_header(call, authorization));
+    free(authorization);
+    for (const char *const *line = call->header_lines; ok && line && *line; line++) ok = add_header(call, *line);
+    return ok;
+}
+
 static bool configure(OutboundCall *call) {
     CURL *transfer = call->transfer = curl_easy_init();
-    char agent[64], *authorization = NULL;
+    char agent[64];
     snprintf(agent, sizeof agent, "muster/%s", api_version());
-    if (!transfer || (call->token && asprintf(&authorization, "Authorization: Bearer %s", call->token) < 0))
-        return false;
-    if (authorization) call->headers = curl_slist_append(NULL, authorization);
-    free(authorization);
+    if (!transfer || !add_headers(call)) return false;
+    if (call->upload) {
+        curl_easy_setopt(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->upload->size);
+        curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, call->upload->bytes);
+    }
+    curl_easy_setopt(transfer, CURLOPT_TIMEOUT, (long)call->timeout_seconds);
     curl_easy_setopt(transfer, CURLOPT_PRIVATE, call);
     curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, call->headers);
     curl_easy_setopt(transfer, CURLOPT_USERAGENT, agent);
@@ -85,10 +103,10 @@ static bool configure(OutboundCall *call) {
     curl_easy_setopt(transfer, CURLOPT_OPENSOCKETDATA, call);
     return curl_easy_setopt(transfer, CURLOPT_PROXY, "") == CURLE_OK &&
            curl_easy_setopt(transfer, CURLOPT_PROTOCOLS_STR, "http,https") == CURLE_OK &&
-           curl_easy_setopt(transfer, CURLOPT_URL, call->url) == CURLE_OK && (!call->token || call->headers);
+           curl_easy_setopt(transfer, CURLOPT_URL, call->url) == CURLE_OK;
 }
 
-void outbound_get(Outbound *outbound, OutboundCall *call) {
+void outbound_send(Outbound *outbound, OutboundCall *call) {
     const char *path;
     call->outbound = outbound;
     call->is_denied =

@@ -9,10 +9,13 @@ typedef struct Outbound Outbound;
 typedef struct OutboundCall OutboundCall;
 
 struct OutboundCall {
-    /* These need last only until outbound_get returns. */
+    /* These need last only until outbound_send returns. */
     const char *url;
-    const char *token; /* May be NULL. */
+    const char *token;               /* May be NULL. */
+    const char *const *header_lines; /* Ends in NULL. May be NULL. */
 
+    const ApiBuffer *upload;   /* Makes it a POST. It must last until `done`. NULL for a GET. */
+    int32_t timeout_seconds;   /* Of the whole call; 0 for none. */
     const char *wanted_header; /* May be NULL. */
     size_t max_body_bytes;
     void (*done)(OutboundCall *call); /* Called once, on any thread. It must not block. */
@@ -40,4 +43,4 @@ void outbound_stop(Outbound *outbound);
 void outbound_free(Outbound *outbound);
 
 /* Follows no redirect, and uses no proxy. */
-void outbound_get(Outbound *outbound, OutboundCall *call);
+void outbound_send(Outbound *outbound, OutboundCall *call);

@@ -1,5 +1,7 @@
 #include "service/routes/call.h"
 
+#include "service/routes/page.h"
+
 #include <inttypes.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -52,6 +54,34 @@ void call_run_then(Call *call, const JobType *type, CallStep *then) {
     live_world_post(call->world, &call->job);
 }
 
+static void go_on_after_success(Job *job) {
+    Call *call = call_of(job);
+    (job->reply.status == STATUS_OK ? call->next_step : call_finish)(call);
+}
+
+void call_run_once_then(Call *call, const JobType *type, CallStep *then) {
+    last_job(call, type)->finish = go_on_after_success;
+    call->next_step = then;
+    live_world_post(call->world, &call->job);
+}
+
+void call_list_entries(Call *call, const char *key, EntryKind kind, json_t *(*view)(Call *call, const Entry *entry)) {
+    const char *after;
+    if (page_start_name(call->query, &after, &call->job.reply)) {
+        Page page = page_begin(&call->job.reply, key, call->query);
+        Entry entry = {.kind = kind};
+        char last[ENTRY_NAME_SIZE];
+        snprintf(entry.name, sizeof entry.name, "%s", after);
+        while (roster_next(&call->world->roster, &entry) && page.room > 0) {
+            page_add(&page, view(call, &entry));
+            memcpy(last, entry.name, sizeof last);
+        }
+        page_end(&page, entry.value ? last : NULL);
+        blob_release(entry.value);
+    }
+    call_finish(call);
+}
+
 /* A retry must come to the same id, where it finds the receipt of its first try. */
 static void generate_id(const Call *call, char id[WORLD_ID_SIZE]) {
     uint64_t number = XXH3_64bits_withSeed(call->request_id, strlen(call->request_id),
@@ -61,9 +91,15 @@ static void generate_id(const Call *call, char id[WORLD_ID_SIZE]) {
 }
 
 void call_found(Call *call, const char *id, bool durable, const JobType *type) {
+    call_found_then(call, id, durable, type, call_finish);
+}
+
+void call_found_then(Call *call, const char *id, bool durable, const JobType *type, CallStep *then) {
+    last_job(call, type)->finish = go_on_after_success;
+    call->next_step = then;
     char generated[WORLD_ID_SIZE];
     if (!id) generate_id(call, generated);
-    worlds_found(&call->service->worlds, id ? id : generated, durable, last_job(call, type));
+    worlds_found(&call->service->worlds, id ? id : generated, durable, &call->job);
 }
 
 JobProgress call_answer(Call *call, json_t *json) {

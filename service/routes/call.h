@@ -14,7 +14,9 @@ struct Call {
     const Route *route;
     Exchange *exchange;
     char world_id[WORLD_ID_SIZE];
-    int64_t item_id; /* The path's other parameter; MUSTER_NOBODY when that is no id. */
+    int64_t item_id;                 /* The path's other parameter; MUSTER_NOBODY when that is no id. */
+    char item_name[ENTRY_NAME_SIZE]; /* The same as a text. */
+    Caller caller;
     LiveWorld *world;
 
     json_t *query_json;
@@ -38,9 +40,15 @@ void call_finish(Call *call);
 void call_run(Call *call, const JobType *type);
 /* Runs a job on the call's world. If that succeeds with no body, `then` follows, and must not block. */
 void call_run_then(Call *call, const JobType *type, CallStep *then);
+/* As call_run, but after a success `then` follows, with the job's reply still in place. */
+void call_run_once_then(Call *call, const JobType *type, CallStep *then);
+/* Answers with a page of the world's entries. The call's query is a PageQuery. */
+void call_list_entries(Call *call, const char *key, EntryKind kind, json_t *(*view)(Call *call, const Entry *entry));
 void call_later(Call *call, Scheduler *scheduler, CallStep *step);
 /* Has a job of kind JOB_FOUNDS make a new world, and finishes. `id` may be NULL. */
 void call_found(Call *call, const char *id, bool durable, const JobType *type);
+/* The same, but after a success `then` follows. */
+void call_found_then(Call *call, const char *id, bool durable, const JobType *type, CallStep *then);
 
 /* For the end of a job. */
 

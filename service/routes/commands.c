@@ -1,15 +1,33 @@
 /* The routes whose body is a command. */
 #include "api/views.h"
+#include "service/receivers/receivers.h"
 #include "service/routes/table.h"
 #include "service/runner/local_fx.h"
+
+static bool check_receivers(LiveWorld *world, MusterSpawnList spawns, Reply *reply) {
+    for (int32_t i = 0; i < spawns.count; i++) {
+        const char *name = spawns.items[i].receiver;
+        if (!name || !name[0] || live_world_entry(world, ENTRY_RECEIVER, name)) continue;
+        char field[48];
+        snprintf(field, sizeof field, "spawns[%d].receiver", i);
+        return receiver_refuse_name(world, name, STATUS_INVALID_ARGUMENT, field, reply);
+    }
+    return true;
+}
 
 static JobProgress apply(Job *job, LiveWorld *world) {
     Call *call = call_of(job);
     MusterCommand *command = call->body;
     if (!is_local_fx_command(command) && !call_check_writable(call, world)) return JOB_DONE;
+    /* They outlast the command's move to the journal. */
+    MusterSpawnList spawns = command->type == MUSTER_COMMAND_SPAWN ? command->spawns : (MusterSpawnList){0};
+    if (!check_receivers(world, spawns, &job->reply)) return JOB_DONE;
     MusterResults results;
     MusterError error;
     if (!live_world_apply(world, command, &results, &error)) return call_refuse(call, &error);
+    for (int32_t i = 0; i < spawns.count; i++) {
+        bindings_add_group(world, spawns.items[i].receiver, (int32_t)results.items[i].first_id, results.items[i].count);
+    }
     return call_answer(call, api_view_results(command->type, world->now.tick, results, call->warnings));
 }
 

@@ -44,6 +44,8 @@ static void end(void *context) {
 static bool admit(Call *call, const char *method, const char *path) {
     Reply *reply = &call->job.reply;
     MusterError error;
+    const Access *access = &call->service->access;
+    if (cors_handle(&access->origins, call->exchange, method, reply)) return false;
     bool has_route = match_route(call, method, path);
     call->query_json = exchange_query(call->exchange, &error);
     json_t *token = NULL;
@@ -52,8 +54,9 @@ static bool admit(Call *call, const char *method, const char *path) {
     bool is_stream = media_type && strcmp(media_type, "text/event-stream") == 0;
     bool has_query =
         call->query_json && (!is_stream || api_json_take(call->query_json, "access_token", &token, &error));
-    Role role = has_route ? call->route->role : ROLE_VIEWER;
-    bool is_allowed = access_check(&call->service->access, call->exchange, role, json_string_value(token), reply);
+    AccessRequest request = {has_route ? call->route->role : ROLE_VIEWER, has_route ? call->world_id : NULL,
+                             json_string_value(token)};
+    bool is_allowed = access_check(access, call->exchange, request, &call->caller, reply);
     json_decref(token);
     return is_allowed && has_route && (has_query || reply_bad_input(reply, &error));
 }

@@ -1,6 +1,7 @@
 /* Reading a world's agents, projectiles and FX hosts. */
 #include "api/names.h"
 #include "api/views.h"
+#include "service/receivers/bindings.h"
 #include "service/routes/page.h"
 #include "service/routes/table.h"
 
@@ -54,6 +55,11 @@ static bool is_wanted(const AgentQuery *query, int32_t archetype, const MusterAg
             (at[0] >= (float)area[0] && at[0] <= (float)area[2] && at[1] >= (float)area[1] && at[1] <= (float)area[3]));
 }
 
+static json_t *view_agent(LiveWorld *world, const MusterAgent *agent) {
+    json_t *json = api_view_agent(agent, muster_world_scenario(world->state));
+    return api_json_set(json, "receiver", bindings_view(world, agent->unique_id));
+}
+
 static JobProgress list_agents(Job *job, LiveWorld *world) {
     const AgentQuery *query = call_of(job)->query;
     const MusterScenario *scenario = muster_world_scenario(world->state);
@@ -72,7 +78,7 @@ static JobProgress list_agents(Job *job, LiveWorld *world) {
             bool is_listed = is_wanted(query, archetype, &agents[i]);
             has_more = is_listed && page.room == 0;
             if (has_more) break;
-            if (is_listed) page_add(&page, api_view_agent(&agents[i], scenario));
+            if (is_listed) page_add(&page, view_agent(world, &agents[i]));
             after = agents[i].unique_id;
         }
     }
@@ -95,7 +101,7 @@ static JobProgress get_agent(Job *job, LiveWorld *world) {
     Call *call = call_of(job);
     MusterAgent agent;
     if (call->item_id <= INT32_MAX && muster_world_agent(world->state, (int32_t)call->item_id, &agent)) {
-        return call_answer(call, api_view_agent(&agent, muster_world_scenario(world->state)));
+        return call_answer(call, view_agent(world, &agent));
     }
     reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no agent of that uniqueId, or has recycled it",
                world->id);

@@ -5,7 +5,8 @@
 static void subscribe(Call *call) {
     Reply *reply = &call->job.reply;
     if (!live_world_check_health(call->world, reply) ||
-        !subscriber_start(&call->service->history, call->world, call->query, call->exchange, reply)) {
+        !subscriber_start(&call->service->history, call->world, call->query, call->caller.token_id, call->exchange,
+                          reply)) {
         call_finish(call);
     }
 }

@@ -45,8 +45,9 @@ static json_t *encode_commands(const Journal *journal, Moment *until) {
     int32_t count = 0;
     for (; count < journal->count && journal->items[count].at.tick <= until->tick; count++) {
         const JournalEntry *entry = &journal->items[count];
-        commands = api_json_append(
-            commands, api_json_merge(json_pack("{si}", "tick", entry->at.tick), api_encode_command(&entry->command)));
+        commands =
+            api_json_append(commands, api_json_merge(json_pack("{si}", "tick", entry->at.tick),
+                                                     api_without_receivers(api_encode_command(&entry->command))));
         until->sequence = entry->at.sequence;
     }
     if (count == MOST_COMMANDS) until->tick = journal->items[count - 1].at.tick;

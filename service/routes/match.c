@@ -6,13 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* One that is too long ends in what no name has, so that it is not taken for a shorter one. */
+static void take_name(char *name, size_t size, const char *text, size_t length) {
+    snprintf(name, size, "%.*s", (int)length, text);
+    if (length >= size) memcpy(name + size - 6, "[...]", 6);
+}
+
 static void take_parameter(Call *call, const char *name, const char *text, size_t length) {
     if (strncmp(name, "{id}", 4) == 0) {
-        /* One that is too long ends in what no id has, so that it is not taken for a shorter one. */
-        snprintf(call->world_id, sizeof call->world_id, "%.*s", (int)length, text);
-        if (length >= sizeof call->world_id) memcpy(call->world_id + sizeof call->world_id - 4, "...", 4);
+        take_name(call->world_id, sizeof call->world_id, text, length);
         return;
     }
+    take_name(call->item_name, sizeof call->item_name, text, length);
     bool is_number = length <= 18 && strspn(text, "0123456789") == length;
     call->item_id = is_number ? strtoll(text, NULL, 10) : MUSTER_NOBODY;
 }

@@ -12,6 +12,10 @@ extern const Route spawn_route, order_route, despawn_route, spawn_fx_route, desp
 extern const Route list_agents_route, get_agent_route, list_projectiles_route;                 /* entities.c */
 extern const Route list_fx_hosts_route, get_fx_host_route;                                     /* entities.c */
 extern const Route events_route;                                                               /* events.c */
+extern const Route put_receiver_route, get_receiver_route;                                     /* receivers.c */
+extern const Route list_receivers_route, delete_receiver_route;                                /* receivers.c */
+extern const Route bind_route;                                                                 /* bind.c */
+extern const Route create_token_route, list_tokens_route, delete_token_route;                  /* tokens.c */
 extern const Route snapshot_route, fork_route;                                                 /* copies.c */
 extern const Route import_route, resync_route;                                                 /* imports.c */
 extern const Route hashes_route, replay_route;                                                 /* records.c */

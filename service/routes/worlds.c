@@ -1,6 +1,7 @@
 /* Making, finding, reading and deleting worlds. */
 #include "api/encode.h"
 #include "api/views.h"
+#include "service/receivers/receivers.h"
 #include "service/routes/page.h"
 #include "service/routes/table.h"
 
@@ -13,30 +14,41 @@ static const ApiMember served_world[] = {
 const ApiShape served_world_shape = {"ServedWorld", "One battle on this server.", API_MEMBERS(served_world),
                                      .base = &api_world_shape};
 
-static bool limit_scenario(Call *call, json_t *body) {
+static bool check_scenario(Call *call, json_t *body) {
     (void)body;
     MusterError error;
-    return world_limits_apply(&call->service->worlds.limits, call->body, &error) ||
-           reply_bad_input(&call->job.reply, &error);
+    ApiScenario *scenario = call->body;
+    if (!world_limits_apply(&call->service->worlds.limits, &scenario->simulation, &error))
+        return reply_bad_input(&call->job.reply, &error);
+    return webhooks_check_scenario(&call->service->webhooks, scenario, &call->job.reply);
 }
 
 static JobProgress found(Job *job, LiveWorld *world) {
     MusterError error;
-    if (live_world_found(world, call_of(job)->body, &error)) return call_answer_world(call_of(job), world);
-    reply_bad_input(&job->reply, &error);
-    return JOB_DONE;
+    Call *call = call_of(job);
+    if (!live_world_found(world, call->body, &error)) {
+        reply_bad_input(&job->reply, &error);
+        return JOB_DONE;
+    }
+    call->world = live_world_hold(world);
+    return call_answer_world(call, world);
+}
+
+static void start_webhooks(Call *call) {
+    if (call->world) webhooks_sync(&call->service->webhooks, call->world);
+    call_finish(call);
 }
 
 static void create(Call *call) {
     static const JobType type = {JOB_FOUNDS, .run = found};
-    const MusterScenario *scenario = call->body;
-    call_found(call, scenario->id, scenario->durable, &type);
+    const MusterScenario *scenario = &((const ApiScenario *)call->body)->simulation;
+    call_found_then(call, scenario->id, scenario->durable, &type, start_webhooks);
 }
 
 const Route create_world_route = {
-    {"POST", "/v1/worlds", "createWorld", "Worlds", "Makes a world from a scenario", .body = &muster_scenario_schema,
+    {"POST", "/v1/worlds", "createWorld", "Worlds", "Makes a world from a scenario", .body = &api_scenario_schema,
      .reply = &served_world_shape, .takes_request_id = true},
-    .prepare = limit_scenario,
+    .prepare = check_scenario,
     .handle = create,
 };
 
@@ -103,6 +115,25 @@ const Route delete_world_route = {
     .job = {JOB_REPLACES, .needs_no_state = true, .run = delete_world},
 };
 
+/* With their filters alone, and only the spawns' receivers that exist, so that it can make a world anywhere. */
+static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
+    json_t *spawns = json_object_get(scenario, "spawns"), *receivers = json_object();
+    for (size_t i = 0; i < json_array_size(spawns); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(spawns, i), "receiver"));
+        if (name && !roster_has(&world->roster, ENTRY_RECEIVER, name))
+            json_object_del(json_array_get(spawns, i), "receiver");
+    }
+    for (Entry entry = {.kind = ENTRY_RECEIVER}; roster_next(&world->roster, &entry);) {
+        json_t *receiver = json_loadb((const char *)entry.value->bytes, entry.value->size, 0, NULL);
+        receivers =
+            api_json_set(receivers, entry.name, json_pack("{sO}", "filter", json_object_get(receiver, "filter")));
+        json_decref(receiver);
+    }
+    if (!receivers || json_object_size(receivers) > 0) return api_json_set(scenario, "receivers", receivers);
+    json_decref(receivers);
+    return scenario;
+}
+
 static JobProgress read_scenario(Job *job, LiveWorld *world) {
     MusterScenario scenario = *muster_world_scenario(world->state);
     scenario.id = world->id;
@@ -110,12 +141,12 @@ static JobProgress read_scenario(Job *job, LiveWorld *world) {
     scenario.running = world->record.running;
     scenario.speed = world->record.speed;
     if (world->worlds->store) scenario.durable = world->is_durable;
-    return call_answer(call_of(job), api_encode(&muster_scenario_schema, &scenario));
+    return call_answer(call_of(job), with_receivers(world, api_encode(&muster_scenario_schema, &scenario)));
 }
 
 const Route scenario_route = {
     {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
-     "The scenario, with defaults filled in and today's archetypes", .reply_config = &muster_scenario_schema},
+     "The scenario, with defaults filled in and today's archetypes", .reply_config = &api_scenario_schema},
     ROLE_VIEWER,
     .job = {JOB_READS, .run = read_scenario},
 };

@@ -92,6 +92,7 @@ void start_commit(LiveWorld *world) {
 static void on_success(LiveWorld *world, bool was_binding) {
     world->commits.stored_tick = world->commits.writing_tick;
     if (!was_binding) return;
+    publish_entries(world, &world->commits.writing);
     if (world->commits.writing.deletes) {
         drop_state(world, WORLD_DELETED);
     } else if (muster_world_is_spoiled(world->state)) {

@@ -1,5 +1,7 @@
 /* The one door through which a served world changes. Each change is made, and gathered for the next commit. */
 #include "api/encode.h"
+#include "service/receivers/bindings.h"
+#include "service/receivers/receivers.h"
 #include "service/runner/turn.h"
 #include "service/store/command_codec.h"
 
@@ -46,6 +48,7 @@ const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     int64_t cost = clock_now_nanoseconds() - start, usual = world->tick_cost_nanoseconds;
     world->tick_cost_nanoseconds = usual > 0 ? usual + (cost - usual) / 8 : cost;
     world->backlog.work_nanoseconds += cost;
+    bindings_add_waves(world, world->now.epoch, events);
     feed_stage(world->feed, world->now.epoch, events, world->state);
     return events;
 }
@@ -97,6 +100,7 @@ bool live_world_begin(LiveWorld *world, const MusterScenario *scenario, MusterEr
         return muster_fail_memory(error);
     }
     begin_epoch(world, state, CHECKPOINT_SCENARIO, origin);
+    bindings_add_first_spawns(world);
     return true;
 }
 
@@ -154,9 +158,10 @@ bool live_world_take_settings(LiveWorld *world) {
     return world->record.description;
 }
 
-bool live_world_found(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
-    if (!live_world_begin(world, scenario, error)) return false;
+bool live_world_found(LiveWorld *world, const ApiScenario *scenario, MusterError *error) {
+    for (int32_t i = 0; i < scenario->receivers.count; i++) receiver_put(world, &scenario->receivers.items[i]);
+    if (!live_world_begin(world, &scenario->simulation, error)) return false;
     if (!live_world_take_settings(world)) return muster_fail_memory(error);
-    live_world_set_running(world, scenario->running);
+    live_world_set_running(world, scenario->simulation.running);
     return true;
 }

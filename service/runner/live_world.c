@@ -89,11 +89,13 @@ LiveWorld *live_world_create(Worlds *worlds, const WorldRecord *record, Store *s
         .task.run = run_scheduled_turn,
         .life = founder ? WORLD_FOUNDING : WORLD_UNLOADED,
         .record = {.key = record->key, .speed = 1},
+        .has_entries = founder,
         .advancing = founder,
     };
     memcpy(world->id, record->id, sizeof world->id);
     memcpy(world->record.id, record->id, sizeof world->id);
     pthread_mutex_init(&world->lock, NULL);
+    roster_init(&world->roster);
     return world;
 }
 
@@ -110,6 +112,7 @@ void live_world_release(LiveWorld *world) {
     world_record_free(&world->view.record);
     json_decref(world->view.follow);
     feed_destroy(world->feed);
+    roster_free(&world->roster);
     if (!world->is_durable) world->store->methods->close(world->store);
     memory_budget_give_back(worlds->budget, world->charged_bytes);
     pthread_mutex_destroy(&world->lock);

@@ -4,7 +4,9 @@
  * Nothing that a client sees is ahead of the store: replies, events and the World itself wait for their commit. */
 #pragma once
 
+#include "api/receiver.h"
 #include "muster/lockstep.h"
+#include "service/runner/roster.h"
 #include "service/runner/worlds.h"
 #include "service/stream/feed.h"
 
@@ -64,6 +66,7 @@ struct LiveWorld {
     char id[WORLD_ID_SIZE];
     bool is_durable;
 
+    Roster roster;
     atomic_int holders;
     atomic_bool is_listed;
     atomic_bool has_write_returned;
@@ -83,6 +86,7 @@ struct LiveWorld {
     WorldRecord record; /* But for its tick, which each commit sets. */
     Moment now;
     bool has_late_commands; /* Commands have been applied since the last tick. */
+    bool has_entries;       /* The roster has all that the store has. */
     bool is_stopping;
     JobList waiting;
     Job *advancing;
@@ -128,8 +132,8 @@ void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWo
 /* For a state from elsewhere: it also has the FX hosts announced again. */
 bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error);
 
-/* Begins a new world's first epoch, with all the settings of its scenario. */
-bool live_world_found(LiveWorld *world, const MusterScenario *scenario, MusterError *error);
+/* Begins a new world's first epoch, with all the settings and receivers of its scenario. */
+bool live_world_found(LiveWorld *world, const ApiScenario *scenario, MusterError *error);
 /* Gives a new world the description and speed that its scenario names. False without memory. */
 bool live_world_take_settings(LiveWorld *world);
 void live_world_set_running(LiveWorld *world, bool running);
@@ -138,6 +142,14 @@ void live_world_set_speed(LiveWorld *world, double speed);
 void live_world_swap_description(LiveWorld *world, char **description);
 void live_world_swap_leader(LiveWorld *world, char **leader);
 void live_world_delete(LiveWorld *world);
+
+/* An entry as it will be once committed, or NULL. It lasts until the job returns. */
+const Blob *live_world_entry(LiveWorld *world, EntryKind kind, const char *name);
+/* No less than there will be once committed, and it rises with each that is put. */
+int32_t live_world_entry_count(LiveWorld *world, EntryKind kind);
+/* NULL `bytes` stand for a lack of memory. */
+void live_world_put_entry(LiveWorld *world, EntryKind kind, const char *name, const void *bytes, size_t size);
+void live_world_delete_entry(LiveWorld *world, EntryKind kind, const char *name);
 
 /* For when memory runs out after the state has changed: the next commit fails, which undoes the change. */
 void live_world_abort(LiveWorld *world);

@@ -47,7 +47,8 @@ void run_due_ticks(LiveWorld *world) {
         world->next_tick_nanoseconds += interval;
         if (live_world_should_yield(world)) break;
     }
-    if (world->now.tick > first_tick) live_world_publish(world);
+    /* A tick whose wave was bound to a receiver is shown with the commit of that binding. */
+    if (world->now.tick > first_tick && !world->commits.is_dirty) live_world_publish(world);
     if (world->now.tick == MUSTER_LAST_TICK) pause_for(world, "that is the last tick; reset it");
 }
 

@@ -1,5 +1,6 @@
 /* Making a world's state from the store: at the start, after a commit that failed, and after a spoiled tick. */
 #include "service/base/log.h"
+#include "service/receivers/bindings.h"
 #include "service/runner/rewind.h"
 #include "service/runner/turn.h"
 
@@ -57,6 +58,7 @@ static bool run_to_mark(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
     int64_t start = clock_now_nanoseconds();
     while (rewind->at.tick < mark) {
         if (!rewind_step(rewind, mark + 1) || !check_hash(world, rewind, has_diverged)) return false;
+        bindings_add_waves(world, rewind->at.epoch, rewind->events);
     }
     if (!rewind_finish_tick(rewind)) return false;
     world->backlog = (Backlog){.checkpoint_at = rewind->start.at, .work_nanoseconds = clock_now_nanoseconds() - start};
@@ -104,8 +106,8 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
 void recover(LiveWorld *world) {
     Rewind rewind = {0};
     bool has_diverged = false;
-    if (!read_record(world, &rewind.error) || !run_to_mark(world, &rewind, &has_diverged) ||
-        !resume(world, &rewind, has_diverged)) {
+    if (!read_record(world, &rewind.error) || !load_entries(world, &rewind.error) ||
+        !run_to_mark(world, &rewind, &has_diverged) || !resume(world, &rewind, has_diverged)) {
         mark_broken(world, rewind.error.message);
     }
     rewind_close(&rewind);

@@ -44,6 +44,12 @@ void start_commit(LiveWorld *world);
 void finish_commit(LiveWorld *world);
 void drop_state(LiveWorld *world, WorldLife life);
 
+/* entries.c */
+
+/* Of a write that has been committed. */
+void publish_entries(LiveWorld *world, const StoreWrite *write);
+bool load_entries(LiveWorld *world, MusterError *error);
+
 /* pace.c */
 
 void run_due_ticks(LiveWorld *world);

@@ -166,6 +166,7 @@ Store *sqlite_store_open(const char *folder, MusterError *error) {
         .read_journal = sqlite_read_journal,
         .read_hashes = sqlite_read_hashes,
         .read_receipt = sqlite_read_receipt,
+        .read_entries = sqlite_read_entries,
         .read_setting = sqlite_read_setting,
         .write_setting = write_setting,
         .close = close_store,

@@ -30,4 +30,5 @@ bool sqlite_read_checkpoint_bytes(Store *store, int64_t key, Moment at, Blob **b
 bool sqlite_read_journal(Store *store, int64_t key, Moment after, int32_t limit, Journal *journal, MusterError *error);
 bool sqlite_read_hashes(Store *store, int64_t key, Moment from, int32_t limit, HashRecords *hashes, MusterError *error);
 bool sqlite_read_receipt(Store *store, int64_t key, const char *id, Receipt *receipt, MusterError *error);
+bool sqlite_read_entries(Store *store, int64_t key, Entries *entries, MusterError *error);
 bool sqlite_read_setting(Store *store, const char *name, Blob **value, MusterError *error);

@@ -150,6 +150,21 @@ bool sqlite_read_receipt(Store *store, int64_t key, const char *id, Receipt *rec
     return sql_unlock(sql, error);
 }
 
+bool sqlite_read_entries(Store *store, int64_t key, Entries *entries, MusterError *error) {
+    Sql *sql = lock_reader(store);
+    sqlite3_stmt *row =
+        SQL_QUERY(sql, "SELECT kind, name, value FROM entries WHERE world = ? AND kind BETWEEN 0 AND ? ORDER BY 1, 2",
+                  SQL_INTEGER(key), SQL_INTEGER(ENTRY_KIND_COUNT - 1));
+    while (sql_next(sql, row)) {
+        sql_need_memory(sql, ARRAY_RESERVE(entries, 1));
+        if (sql->failed) continue;
+        Entry *entry = &entries->items[entries->count++];
+        *entry = (Entry){(EntryKind)sqlite3_column_int(row, 0), .value = column_blob(sql, row, 2)};
+        snprintf(entry->name, sizeof entry->name, "%s", column_text(row, 1));
+    }
+    return sql_unlock(sql, error);
+}
+
 bool sqlite_read_setting(Store *store, const char *name, Blob **value, MusterError *error) {
     Sql *sql = lock_reader(store);
     return take_blob(sql, SQL_QUERY(sql, "SELECT value FROM settings WHERE name = ?", SQL_TEXT(name)), value, error);

@@ -31,6 +31,9 @@ static const char *const migrations[] = {
     "CREATE TABLE hashes (world INTEGER REFERENCES worlds ON DELETE CASCADE, epoch INTEGER, tick INTEGER,"
     "  hash INTEGER NOT NULL, PRIMARY KEY (world, epoch, tick)) STRICT, WITHOUT ROWID;"
 
+    "CREATE TABLE entries (world INTEGER REFERENCES worlds ON DELETE CASCADE, kind INTEGER, name TEXT,"
+    "  value BLOB NOT NULL, PRIMARY KEY (world, kind, name)) STRICT, WITHOUT ROWID;"
+
     "CREATE TABLE receipts (world INTEGER NOT NULL REFERENCES worlds ON DELETE CASCADE, id TEXT NOT NULL,"
     "  number INTEGER NOT NULL, fingerprint INTEGER NOT NULL, kind INTEGER NOT NULL, unix_seconds INTEGER NOT NULL,"
     "  reply BLOB, PRIMARY KEY (world, id)) STRICT;"

@@ -62,9 +62,20 @@ static void put_receipt(Sql *sql, SqlValue key, const Receipt *receipt) {
         key, SQL_INTEGER(RECEIPTS_PER_WORLD));
 }
 
+static void put_entry(Sql *sql, SqlValue key, const Entry *entry) {
+    SqlValue kind = SQL_INTEGER(entry->kind), name = SQL_TEXT(entry->name);
+    if (entry->value) {
+        SQL_RUN(sql, "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", key, kind, name, SQL_BLOB(entry->value));
+    } else {
+        SQL_RUN(sql, "DELETE FROM entries WHERE world = ? AND kind = ? AND name = ?", key, kind, name);
+    }
+}
+
 static void drop_before(Sql *sql, SqlValue key, Moment kept) {
     SqlValue epoch = SQL_INTEGER(kept.epoch), tick = SQL_INTEGER(kept.tick), sequence = SQL_INTEGER(kept.sequence);
     SQL_RUN(sql, "DELETE FROM epochs WHERE world = ? AND epoch < ?", key, epoch);
+    SQL_RUN(sql, "DELETE FROM entries WHERE world = ? AND kind = ? AND name < printf('%010d', ?)", key,
+            SQL_INTEGER(ENTRY_BINDING), epoch);
     SQL_RUN(sql, "DELETE FROM checkpoints WHERE world = ? AND (epoch, tick, sequence) < (?, ?, ?)", key, epoch, tick,
             sequence);
     SQL_RUN(sql, "DELETE FROM journal WHERE world = ? AND (epoch, sequence) <= (?, ?)", key, epoch, sequence);
@@ -100,5 +111,6 @@ void sqlite_apply(Sql *sql, const StoreWrite *write) {
                 SQL_INTEGER(hash->tick), SQL_INTEGER(hash->hash));
     }
     for (int32_t i = 0; i < write->receipts.count; i++) put_receipt(sql, key, &write->receipts.items[i]);
+    for (int32_t i = 0; i < write->entries.count; i++) put_entry(sql, key, &write->entries.items[i]);
     if (write->keep_from.epoch) drop_before(sql, key, write->keep_from);
 }

@@ -73,6 +73,25 @@ typedef struct {
 
 enum { RECEIPTS_PER_WORLD = 10000, RECEIPT_LIFE_SECONDS = 24 * 60 * 60 };
 
+/* Stored as numbers: add to the end. */
+typedef enum {
+    ENTRY_TOKEN,    /* By id: the token's hash. */
+    ENTRY_RECEIVER, /* By name: its JSON. */
+    ENTRY_DELIVERY, /* By the receiver's name: how far its webhook has come. */
+    ENTRY_BINDING,  /* The name starts with the epoch in ten digits, and it is dropped with that epoch. */
+    ENTRY_KIND_COUNT,
+} EntryKind;
+
+enum { ENTRY_NAME_SIZE = 64 };
+
+/* Something that the server keeps for a world, and that is no part of the simulation. No fork inherits one. */
+typedef struct {
+    EntryKind kind;
+    char name[ENTRY_NAME_SIZE];
+    Blob *value; /* In a write, NULL deletes it. */
+} Entry;
+
+typedef ARRAY(Entry) Entries;
 typedef ARRAY(WorldRecord) WorldRecords;
 typedef ARRAY(EpochRecord) EpochRecords;
 typedef ARRAY(Checkpoint) Checkpoints;
@@ -102,6 +121,7 @@ struct StoreWrite {
     Journal journal;
     HashRecords hashes;
     Receipts receipts;
+    Entries entries;
     /* Drops earlier epochs and checkpoints, and the journal and hashes that lead up to this moment. */
     Moment keep_from;
 
@@ -131,6 +151,8 @@ typedef struct {
     bool (*read_hashes)(Store *store, int64_t key, Moment from, int32_t limit, HashRecords *hashes, MusterError *error);
     /* The receipt's id is empty when there is none. */
     bool (*read_receipt)(Store *store, int64_t key, const char *id, Receipt *receipt, MusterError *error);
+    /* By kind and name. A store in memory keeps none, and lacks this function: they live in the world's roster. */
+    bool (*read_entries)(Store *store, int64_t key, Entries *entries, MusterError *error);
     /* The server's own named values. `*value` is NULL when there is none. A store in memory has neither function. */
     bool (*read_setting)(Store *store, const char *name, Blob **value, MusterError *error);
     bool (*write_setting)(Store *store, const char *name, const Blob *value, MusterError *error);
@@ -153,4 +175,5 @@ void world_record_free(WorldRecord *record);
 void world_records_free(WorldRecords *records);
 void journal_clear(Journal *journal);
 void journal_free(Journal *journal);
+void entries_free(Entries *entries);
 void store_write_free(StoreWrite *write);

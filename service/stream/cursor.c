@@ -8,10 +8,13 @@
 
 static bool find_in_span(EventWalk *walk, const MusterEventSpan *span) {
     if (!api_event_filter_wants_type(walk->filter, span->type)) return false;
+    if (walk->audience && !api_event_filter_wants_type(&walk->audience->settings.filter.events, span->type))
+        return false;
     bool wants_all = api_event_filter_is_by_type(walk->filter);
     for (; walk->next_index < walk->span_start + span->count; walk->next_index++) {
         const MusterEvent *record = muster_span_event(span, (int32_t)(walk->next_index - walk->span_start));
         if (!wants_all && !api_event_filter_matches(walk->filter, walk->event.events, span->type, record)) continue;
+        if (walk->audience && !audience_matches(walk->audience, walk->event.events, span->type, record)) continue;
         walk->event = (EventRef){walk->event.events, span->type, record, walk->next_index++};
         return true;
     }
@@ -54,16 +57,16 @@ static void end_batch(Cursor *cursor, ApiBuffer *out) {
 
 /* The cursor has moved past the event already. */
 static void write_event(Cursor *cursor, const EventRef *event, TextCache *cache, ApiBuffer *out) {
-    if (!cursor->is_batched) {
+    if (cursor->form == CURSOR_MESSAGES) {
         const char *type = event->record ? muster_event_type_names.names[event->type] : "outcome";
         begin_message(out, type, cursor->place, cursor->owes_state ? MARK_STATE : MARK_NONE);
-    } else if (cursor->is_in_batch) {
+    } else if (cursor->is_in_batch || cursor->form == CURSOR_LIST) {
         api_buffer_append(out, ",", 1);
     } else {
         begin_batch(cursor, event->events->tick, out);
     }
     text_cache_write(cache, event, out);
-    if (!cursor->is_batched) api_buffer_append(out, "\n\n", 2);
+    if (cursor->form == CURSOR_MESSAGES) api_buffer_append(out, "\n\n", 2);
 }
 
 int32_t cursor_next_frame_tick(const Cursor *cursor) {
@@ -98,10 +101,17 @@ void cursor_copy_frame(Cursor *cursor, const Blob *json, ApiBuffer *out) {
     api_buffer_append(out, "\n\n", 2);
 }
 
+static void meet_audience(Cursor *cursor, ApiBuffer *out) {
+    if (cursor->audience && !audience_begin_tick(cursor->audience, cursor->place.epoch, cursor->place.tick))
+        out->failed = true;
+}
+
 void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out, size_t limit) {
     cursor_skip_past(cursor, events->tick - 1);
     if (cursor->owes_frame) return;
-    EventWalk walk = {cursor->filter, .event.events = events, .next_index = cursor->place.index};
+    meet_audience(cursor, out);
+    EventWalk walk = {cursor->filter, .event.events = events, .next_index = cursor->place.index,
+                      .audience = cursor->audience};
     while (event_walk_next(&walk)) {
         if (out->size >= limit || out->failed) return;
         cursor->place.index = walk.next_index;
@@ -114,7 +124,8 @@ void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *ca
 static void write_refresh(Cursor *cursor, const MusterWorld *state, const MusterEvents *tick, ApiBuffer *out) {
     MusterFxEvent refresh;
     if (muster_world_fx_refresh(state, cursor->place.index, &refresh) &&
-        api_event_filter_matches(cursor->filter, tick, MUSTER_EVENT_FX, &refresh.base)) {
+        api_event_filter_matches(cursor->filter, tick, MUSTER_EVENT_FX, &refresh.base) &&
+        (!cursor->audience || audience_matches(cursor->audience, tick, MUSTER_EVENT_FX, &refresh.base))) {
         write_event(cursor, &(EventRef){tick, MUSTER_EVENT_FX, &refresh.base, 0}, NULL, out);
     }
 }
@@ -125,6 +136,8 @@ void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out
     for (int32_t i = 0; i < archetypes->count; i++) names[i] = archetypes->items[i].name;
     MusterEvents tick = {muster_world_tick(state), .archetype_names = names, .archetype_count = archetypes->count};
 
+    /* The bindings of the next tick may not all be known yet, but those that are stay. */
+    meet_audience(cursor, out);
     MusterFxHost hosts[256];
     for (int32_t count = MUSTER_COUNT_OF(hosts); count == MUSTER_COUNT_OF(hosts);) {
         if (out->size >= limit || out->failed) return;
@@ -149,6 +162,10 @@ void cursor_write_notice(Cursor *cursor, const char *type, EventMark mark, ApiBu
     va_start(arguments, members);
     vsnprintf(text, sizeof text, members, arguments);
     va_end(arguments);
+    if (cursor->form == CURSOR_LIST) {
+        api_buffer_printf(out, ",{\"type\":\"%s\"%s}", type, text);
+        return;
+    }
     end_batch(cursor, out);
     begin_message(out, type, cursor->place, cursor->owes_state && mark != MARK_END ? MARK_STATE : mark);
     api_buffer_printf(out, "{\"type\":\"%s\"%s}\n\n", type, text);

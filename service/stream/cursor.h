@@ -4,6 +4,7 @@
 
 #include "api/event_filter.h"
 #include "muster/world.h"
+#include "service/receivers/receivers.h"
 #include "service/stream/event_id.h"
 #include "service/stream/frames.h"
 #include "service/stream/text_cache.h"
@@ -15,13 +16,21 @@ typedef struct {
     int64_t next_index;
     int32_t span;
     int64_t span_start;
+    const Audience *audience; /* They must pass this too, unless it is NULL. */
 } EventWalk;
 
 bool event_walk_next(EventWalk *walk);
 
+typedef enum {
+    CURSOR_MESSAGES,
+    CURSOR_BATCHES,
+    CURSOR_LIST, /* For a webhook: the JSON alone, with a comma before each. */
+} CursorForm;
+
 typedef struct {
     const ApiEventFilter *filter;
-    bool is_batched;
+    Audience *audience; /* May be NULL. */
+    CursorForm form;
     FrameSettings frames;
     EventPlace place;
     bool owes_frame; /* Of the tick before `place`. */

@@ -170,6 +170,19 @@ void feed_publish(Feed *feed, EpochRecord current) {
     pthread_mutex_unlock(&feed->lock);
 }
 
+void feed_wake_all(Feed *feed) {
+    pthread_mutex_lock(&feed->lock);
+    wake_readers(feed, true);
+    pthread_mutex_unlock(&feed->lock);
+}
+
+bool feed_has_ended(Feed *feed) {
+    pthread_mutex_lock(&feed->lock);
+    bool has_ended = feed->has_ended;
+    pthread_mutex_unlock(&feed->lock);
+    return has_ended;
+}
+
 void feed_end(Feed *feed) {
     pthread_mutex_lock(&feed->lock);
     feed->has_ended = true;

@@ -24,6 +24,8 @@ void feed_unstage(Feed *feed);
 /* The world has come to this tick without staging the ones that led there. */
 void feed_skip_to(Feed *feed, int32_t epoch, int32_t tick);
 void feed_publish(Feed *feed, EpochRecord current);
+/* For news that is not in the feed. */
+void feed_wake_all(Feed *feed);
 /* The world is deleted. */
 void feed_end(Feed *feed);
 
@@ -31,6 +33,8 @@ void feed_end(Feed *feed);
 
 /* Epoch 0 is the current one. False for one that is not retained, or yet to come. */
 bool feed_find_epoch(Feed *feed, int32_t epoch, EpochRecord *record);
+
+bool feed_has_ended(Feed *feed);
 
 typedef struct FeedReader FeedReader;
 

@@ -9,13 +9,7 @@
 
 #define PIECE_NANOSECONDS (50 * MILLISECOND)
 #define SHELF_LIFE_NANOSECONDS (5 * SECOND)
-enum {
-    PIECE_BYTES = 256 << 10,
-    USUAL_SHELF_BYTES = 128 << 20,
-    FEW_SHELVED = 4,
-    MOST_SHELVED = 256,
-    BUDGET_PER_SHELF = 8
-};
+enum { USUAL_SHELF_BYTES = 128 << 20, FEW_SHELVED = 4, MOST_SHELVED = 256, BUDGET_PER_SHELF = 8 };
 
 typedef struct {
     Ring link;
@@ -134,15 +128,15 @@ static bool write_piece(Rewind *rewind, Cursor *cursor, int32_t until_tick, ApiB
     if (!rewind_run(rewind, cursor->place.tick - 1)) return false;
     if (cursor_needs_state(cursor)) {
         if (cursor->owes_frame) cursor_write_frame(cursor, rewind->state, out);
-        if (cursor->owes_state) cursor_write_state(cursor, rewind->state, out, PIECE_BYTES);
+        if (cursor->owes_state) cursor_write_state(cursor, rewind->state, out, HISTORY_PIECE_BYTES);
         return true;
     }
     int64_t end = clock_now_nanoseconds() + PIECE_NANOSECONDS;
     do {
         if (rewind->at.tick < cursor->place.tick && !rewind_step(rewind, until_tick)) return false;
-        cursor_write_tick(cursor, rewind->events, NULL, out, PIECE_BYTES);
+        cursor_write_tick(cursor, rewind->events, NULL, out, HISTORY_PIECE_BYTES);
         if (cursor->owes_frame) cursor_write_frame(cursor, rewind->state, out);
-    } while (cursor->place.tick <= until_tick && out->size < PIECE_BYTES && clock_now_nanoseconds() < end);
+    } while (cursor->place.tick <= until_tick && out->size < HISTORY_PIECE_BYTES && clock_now_nanoseconds() < end);
     return true;
 }
 

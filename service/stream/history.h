@@ -7,6 +7,9 @@
 #include "service/runner/live_world.h"
 #include "service/stream/cursor.h"
 
+/* A piece ends with the event that brings its buffer to this size. */
+enum { HISTORY_PIECE_BYTES = 256 << 10 };
+
 typedef struct {
     Worlds *worlds;
     pthread_mutex_t lock;

@@ -4,11 +4,14 @@
 #include "service/base/fields.h"
 #include "service/base/time.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const MusterField query_fields[] = {
     {FIELDS_OF(StreamQuery, filter, api_event_filter_schema)},
+    {FIELD_TEXT(StreamQuery, receiver, "receiver", MUSTER_RECEIVER_NAME_SIZE - 1),
+     .help = "Only events that pass this receiver's filter too."},
     {FIELD_BOOL(StreamQuery, batch, "batch"), .help = "One `tick` message for each tick that has events."},
     {FIELD_BOOL(StreamQuery, initial_state, "initialState"), .help = "Opens with a REFRESH for each active FX host."},
     {FIELD_INT(StreamQuery, frames, "frames", 0, 0, MUSTER_LAST_TICK),
@@ -34,6 +37,9 @@ typedef struct {
     History *history;
     LiveWorld *world;
     ApiEventFilter filter;
+    Audience audience;
+    char token_id[ENTRY_NAME_SIZE];
+    int roster_version;
     int32_t to_tick;
     int64_t last_write_nanoseconds;
 
@@ -49,6 +55,7 @@ typedef struct {
 
 static void destroy(Subscriber *subscriber) {
     muster_value_free(&api_event_filter_schema, &subscriber->filter);
+    audience_free(&subscriber->audience);
     api_buffer_free(&subscriber->piece);
     live_world_release(subscriber->world);
     pthread_mutex_destroy(&subscriber->lock);
@@ -175,11 +182,24 @@ static StreamState write_frame(Subscriber *subscriber, ApiBuffer *out) {
     return STREAM_HAS_MORE;
 }
 
+/* Why the stream must end, or NULL. */
+static const char *consult_roster(Subscriber *subscriber) {
+    Roster *roster = &subscriber->world->roster;
+    int version = atomic_load(&roster->version);
+    if (version == subscriber->roster_version) return NULL;
+    subscriber->roster_version = version;
+    if (subscriber->token_id[0] && !roster_has(roster, ENTRY_TOKEN, subscriber->token_id)) return "TOKEN_DELETED";
+    Audience *audience = subscriber->cursor.audience;
+    return !audience || audience_load(audience, roster, audience->settings.name) ? NULL : "RECEIVER_DELETED";
+}
+
 static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) {
     const Cursor *cursor = &subscriber->cursor;
     Feed *feed = subscriber->world->feed;
     EventPlace place = cursor->place;
     EpochRecord epoch;
+    const char *reason = consult_roster(subscriber);
+    if (reason) return end(subscriber, reason, out);
     if (cursor->owes_frame) return write_frame(subscriber, out);
     if (subscriber->owes_present) return go_to_world(subscriber);
     if (cursor->owes_state && feed_find_epoch(feed, place.epoch, &epoch) && epoch.last_tick >= place.tick - 1) {
@@ -192,7 +212,9 @@ static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) 
     /* The tick whose state is owed may have come just now. */
     bool has_state_come =
         cursor->owes_state && (news.kind <= FEED_PAST || (news.kind == FEED_WAITING && news.until_tick >= wake_tick));
-    StreamState state = has_state_come ? STREAM_HAS_MORE : take_news(subscriber, news, out, room);
+    /* A change to the roster wakes only those who were waiting by then. */
+    bool has_roster_news = atomic_load(&subscriber->world->roster.version) != subscriber->roster_version;
+    StreamState state = has_state_come || has_roster_news ? STREAM_HAS_MORE : take_news(subscriber, news, out, room);
     if (news.tick) feed_release_tick(feed, news.tick);
     return state;
 }
@@ -292,7 +314,15 @@ static bool want_frames(Subscriber *subscriber, Reply *reply) {
                       MOST_FRAME_VIEWS);
 }
 
-bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, Exchange *exchange, Reply *reply) {
+static bool join_audience(Subscriber *subscriber, const char *receiver, Reply *reply) {
+    if (!receiver) return true;
+    subscriber->cursor.audience = &subscriber->audience;
+    return audience_load(&subscriber->audience, &subscriber->world->roster, receiver) ||
+           receiver_refuse_name(subscriber->world, receiver, STATUS_NOT_FOUND, "receiver", reply);
+}
+
+bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, const char *token_id, Exchange *exchange,
+                      Reply *reply) {
     if (query->to_tick != MUSTER_UNSET && query->from_tick > query->to_tick) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "toTick", "is before fromTick; give %d or more",
                           query->from_tick);
@@ -306,21 +336,23 @@ bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, Ex
         .history = history,
         .world = live_world_hold(world),
         .filter = query->filter,
+        .roster_version = -1,
         .to_tick = query->to_tick == MUSTER_UNSET ? INT32_MAX : query->to_tick,
         .last_write_nanoseconds = clock_now_nanoseconds(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .exchange = exchange,
         .cursor = {.filter = &subscriber->filter,
-                   .is_batched = query->batch,
+                   .form = query->batch ? CURSOR_BATCHES : CURSOR_MESSAGES,
                    .frames = {query->frames, query->max_frame_agents}},
     };
+    snprintf(subscriber->token_id, sizeof subscriber->token_id, "%s", token_id);
     muster_value_init(&api_event_filter_schema, &query->filter);
     api_event_filter_prepare(&subscriber->filter);
 
     const char *id = exchange_header(exchange, "Last-Event-ID");
     if (!id || !id[0]) id = query->last_event_id;
     EpochRecord current = feed_join(world->feed, &subscriber->reader);
-    bool ok = want_frames(subscriber, reply) &&
+    bool ok = join_audience(subscriber, query->receiver, reply) && want_frames(subscriber, reply) &&
               (id ? resume(subscriber, id, current, reply) : begin(subscriber, query, current, reply));
     if (ok) exchange_stream(exchange, &subscriber->stream);
     if (!ok) close_stream(&subscriber->stream);

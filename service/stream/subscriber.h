@@ -9,11 +9,12 @@ typedef struct {
     bool batch, initial_state;
     int32_t epoch, from_tick, to_tick; /* Each may be MUSTER_UNSET. */
     int32_t frames, max_frame_agents;
-    char *last_event_id;
+    char *receiver, *last_event_id;
 } StreamQuery;
 
 extern const MusterSchema stream_query_schema;
 
 /* Answers the exchange with a stream, or returns false with another answer in `reply`. It takes the filter
- * out of `query`. */
-bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, Exchange *exchange, Reply *reply);
+ * out of `query`. `token_id` names the world token whose deletion ends it, or is empty. */
+bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, const char *token_id, Exchange *exchange,
+                      Reply *reply);

@@ -1,0 +1,99 @@
+/* Binding agents to a receiver. It is no command: the simulation knows nothing of it. */
+#include "api/views.h"
+#include "service/receivers/receivers.h"
+#include "service/routes/table.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    MusterSelection selection;
+    char *receiver;
+} BindRequest;
+
+static const MusterField agent_item = {.name = "", .kind = MUSTER_FIELD_INT, .min = INT32_MIN, .max = INT32_MAX};
+static const MusterField fields[] = {
+    {FIELD_LIST(BindRequest, selection.agents, "agents", agent_item, MUSTER_DEFAULT_LIMIT),
+     .flags = MUSTER_FIELD_OPTIONAL, .help = "Agents by uniqueId."},
+    {FIELD_OPTIONAL_INT(BindRequest, selection.team, "team", 0, MUSTER_TEAM_COUNT - 1),
+     .help = "All the living of a team."},
+    {FIELD_TEXT(BindRequest, receiver, "receiver", MUSTER_RECEIVER_NAME_SIZE - 1),
+     .help = "Its name. With none, the agents are unbound."},
+};
+
+static bool check_request(const void *value, MusterError *error) {
+    const MusterSelection *selection = value;
+    return selection->agents.given != (selection->team != MUSTER_UNSET) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "agents", "give either agents (a list of uniqueIds) or team");
+}
+
+static const MusterSchema schema = {SCHEMA_OF("BindRequest", BindRequest, fields), .check = check_request};
+
+typedef struct {
+    IdRanges ids;
+    ARRAY(MusterRejection) rejected;
+} Choice;
+
+static bool choose_team(const MusterWorld *state, int32_t team, Choice *choice) {
+    MusterAgent agents[256];
+    for (int32_t after = 0, count; (count = muster_world_agents(state, after, agents, MUSTER_COUNT_OF(agents)));) {
+        for (int32_t i = 0; i < count; i++) {
+            after = agents[i].unique_id;
+            if (agents[i].team == team && agents[i].alive && !id_ranges_append(&choice->ids, (IdRange){after, after}))
+                return false;
+        }
+    }
+    return true;
+}
+
+static int compare_ids(const void *left, const void *right) {
+    int32_t a = *(const int32_t *)left, b = *(const int32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* A corpse may be bound too, since it has events to come. */
+static bool choose_agents(const MusterWorld *state, int32_t *ids, int32_t count, Choice *choice) {
+    if (count > 0) qsort(ids, (size_t)count, sizeof *ids, compare_ids);
+    bool ok = true;
+    for (int32_t i = 0; ok && i < count; i++) {
+        MusterAgent agent;
+        ok = muster_world_agent(state, ids[i], &agent)
+                 ? id_ranges_append(&choice->ids, (IdRange){ids[i], ids[i]})
+                 : ARRAY_PUSH(&choice->rejected, (MusterRejection){ids[i], MUSTER_REJECT_NOT_FOUND});
+    }
+    return ok;
+}
+
+static json_t *view(const Choice *choice, int32_t tick) {
+    MusterResult result = {.rejected = choice->rejected.items, .rejected_count = choice->rejected.count};
+    for (int32_t i = 0; i < choice->ids.count; i++)
+        result.count += choice->ids.items[i].last - choice->ids.items[i].first + 1;
+    return api_json_merge(json_pack("{si}", "tick", tick), api_view_merged_order_results((MusterResults){&result, 1}));
+}
+
+static JobProgress bind_agents(Job *job, LiveWorld *world) {
+    const BindRequest *request = call_of(job)->body;
+    const char *receiver = request->receiver ? request->receiver : "";
+    if (receiver[0] && !live_world_entry(world, ENTRY_RECEIVER, receiver)) {
+        receiver_refuse_name(world, receiver, STATUS_INVALID_ARGUMENT, "receiver", &job->reply);
+        return JOB_DONE;
+    }
+    const MusterSelection *who = &request->selection;
+    Choice choice = {0};
+    bool ok = who->agents.given ? choose_agents(world->state, who->agents.items, who->agents.count, &choice)
+                                : choose_team(world->state, who->team, &choice);
+    call_answer(call_of(job), ok ? view(&choice, world->now.tick) : NULL);
+    if (job->reply.status == STATUS_OK) bindings_add(world, receiver, choice.ids.items, choice.ids.count);
+    free(choice.ids.items);
+    free(choice.rejected.items);
+    return JOB_DONE;
+}
+
+static const ApiMember reply_members[] = {{"tick", API_INTEGER, .help = "It holds for the events of later ticks."}};
+static const ApiShape reply_shape = {"BindReply", "The agents that were bound.", API_MEMBERS(reply_members),
+                                     .base = &api_order_result_shape};
+
+const Route bind_route = {
+    {"POST", WORLD_PATH "/agents:bind", "bindAgents", "Agents", "Binds agents to a receiver", .body = &schema,
+     .reply = &reply_shape, .takes_request_id = true},
+    .job = {JOB_CHANGES, .run = bind_agents},
+};

@@ -1,0 +1,123 @@
+/* Tokens that read one world. */
+#include "api/names.h"
+#include "service/routes/page.h"
+#include "service/routes/table.h"
+
+#include <sodium.h>
+#include <string.h>
+
+enum { MOST_TOKENS = 10000 };
+
+typedef struct {
+    int32_t role;
+} TokenRequest;
+
+static const char *const role_names[] = {"VIEWER"};
+static const MusterEnum roles = {role_names, MUSTER_COUNT_OF(role_names)};
+static const MusterField request_fields[] = {
+    {FIELD(TokenRequest, role, "role", MUSTER_FIELD_ENUM), .names = &roles, .help = "A viewer reads this world."}};
+static const MusterSchema request_schema = {SCHEMA_OF("TokenRequest", TokenRequest, request_fields)};
+
+static const ApiMember token_members[] = {
+    {"id", API_TEXT, .help = "Names the token, and is no secret."},
+    {"role", API_ENUM, .names = &roles, .help = "What it may do."},
+    {"token", API_TEXT, API_OPTIONAL, .help = "Only in the reply that makes it."},
+};
+static const ApiShape token_shape = {"Token", "A token for one world.", API_MEMBERS(token_members)};
+
+static json_t *view(const char *id) {
+    return json_pack("{ss ss}", "id", id, "role", role_names[0]);
+}
+
+/* A retry must get the same token, yet no receipt may hold it. So it is made of the request and its sender's secret. */
+static void seed_from_request(const Call *call, uint8_t seed[TOKEN_SEED_BYTES]) {
+    const char *bearer = access_bearer_token(call->exchange);
+    uint8_t key[TOKEN_HASH_BYTES];
+    token_hash(bearer && call->service->access.needs_token ? bearer : "", key);
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, key, sizeof key, TOKEN_SEED_BYTES);
+    crypto_generichash_update(&state, (const uint8_t *)&call->world->key, sizeof call->world->key);
+    crypto_generichash_update(&state, (const uint8_t *)call->request_id, strlen(call->request_id));
+    crypto_generichash_final(&state, seed, TOKEN_SEED_BYTES);
+}
+
+static JobProgress store_token(Job *job, LiveWorld *world) {
+    if (live_world_entry_count(world, ENTRY_TOKEN) >= MOST_TOKENS) {
+        reply_fail(&job->reply, STATUS_EXHAUSTED, "", "a world has at most %d tokens; delete one", MOST_TOKENS);
+        return JOB_DONE;
+    }
+    const WorldToken *token = call_of(job)->work;
+    uint8_t hash[TOKEN_HASH_BYTES];
+    token_hash(token->text, hash);
+    live_world_put_entry(world, ENTRY_TOKEN, token->id, hash, sizeof hash);
+    return call_answer(call_of(job), view(token->id));
+}
+
+static void reveal(Call *call) {
+    const WorldToken *token = call->work;
+    call_answer(call, api_json_set(view(token->id), "token", json_string(token->text)));
+    call_finish(call);
+}
+
+static void create(Call *call) {
+    static const JobType type = {JOB_CHANGES, .run = store_token};
+    uint8_t seed[TOKEN_SEED_BYTES];
+    randombytes_buf(seed, sizeof seed);
+    if (call->request_id[0]) seed_from_request(call, seed);
+    *(WorldToken *)call->work = world_token_make(call->world_id, seed);
+    call_run_once_then(call, &type, reveal);
+}
+
+static bool read_request(Call *call, json_t *body) {
+    const char *role = json_string_value(api_json_get(body, "role"));
+    if (role && api_names_match(role, "SEAT")) {
+        return reply_fail(&call->job.reply, STATUS_INVALID_ARGUMENT, "role", "this release has no seats; use VIEWER");
+    }
+    MusterError error;
+    return api_decode(&request_schema, body, &(TokenRequest){0}, NULL, &error) ||
+           reply_bad_input(&call->job.reply, &error);
+}
+
+const Route create_token_route = {
+    {"POST", WORLD_PATH "/tokens", "createToken", "Access", "Makes a token that reads this world alone",
+     .body = &request_schema, .reply = &token_shape, .takes_request_id = true},
+    .reads_body_itself = true,
+    .work_size = sizeof(WorldToken),
+    .prepare = read_request,
+    .handle = create,
+};
+
+static json_t *view_entry(Call *call, const Entry *entry) {
+    (void)call;
+    return view(entry->name);
+}
+
+static void list(Call *call) {
+    call_list_entries(call, "tokens", ENTRY_TOKEN, view_entry);
+}
+
+static const ApiMember token_list[] = {{"tokens", API_SHAPE, API_LIST, .shape = &token_shape},
+                                       {NEXT_PAGE_TOKEN_MEMBER}};
+static const ApiShape token_list_shape = {"TokenList", "Tokens, by id.", API_MEMBERS(token_list)};
+
+const Route list_tokens_route = {
+    {"GET", WORLD_PATH "/tokens", "listTokens", "Access", "Lists the ids of a world's tokens",
+     .query = &page_query_schema, .reply = &token_list_shape},
+    .handle = list,
+};
+
+static JobProgress delete_token(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    if (!live_world_entry(world, ENTRY_TOKEN, call->item_name)) {
+        reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no token of that id", world->id);
+        return JOB_DONE;
+    }
+    live_world_delete_entry(world, ENTRY_TOKEN, call->item_name);
+    return call_answer(call, json_object());
+}
+
+const Route delete_token_route = {
+    {"DELETE", WORLD_PATH "/tokens/{name}", "deleteToken", "Access",
+     "Deletes the token of this id, and ends its streams", .reply = &api_empty_shape},
+    .job = {JOB_CHANGES, .run = delete_token},
+};
