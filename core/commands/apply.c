@@ -7,6 +7,10 @@ static bool command_reseed(MusterWorld *world, const MusterCommand *command, Mus
     return true;
 }
 
+MusterResults muster_world_results(const MusterWorld *world) {
+    return (MusterResults){world->results.items, world->results.count};
+}
+
 bool muster_world_apply(MusterWorld *world, const MusterCommand *command, MusterResults *results, MusterError *error) {
     static CommandHandler *const handlers[MUSTER_COMMAND_TYPE_COUNT] = {
         [MUSTER_COMMAND_SPAWN] = command_spawn,           [MUSTER_COMMAND_ORDER] = command_order,
@@ -18,7 +22,7 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
     world->results.count = world->rejections.count = 0;
     if (!muster_value_check(muster_command_schema(command->type), command, error)) return false;
     if (!handlers[command->type](world, command, error)) return false;
-    if (results) *results = (MusterResults){world->results.items, world->results.count};
+    if (results) *results = muster_world_results(world);
     return true;
 }
 

@@ -15,6 +15,9 @@ void muster_world_destroy(MusterWorld *world);
 /* Applies a command whole, between two ticks, or refuses it and changes nothing. `results` may be NULL. */
 bool muster_world_apply(MusterWorld *world, const MusterCommand *command, MusterResults *results, MusterError *error);
 
+/* Those of the last command. For a new world, those of its scenario's spawns. */
+MusterResults muster_world_results(const MusterWorld *world);
+
 /* Runs one tick, and returns its events, which last until the next command or step. NULL on failure. */
 const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error);
 
