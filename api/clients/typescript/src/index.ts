@@ -1,0 +1,8 @@
+// A client of the Muster service, for browsers and Node.
+export { Muster } from "./client.js";
+export { MusterError } from "./error.js";
+export * from "./frame.js";
+export type { StreamOptions } from "./stream.js";
+export type { CallOptions, ClientOptions } from "./transport.js";
+export type * from "./types.js";
+export { WorldClient } from "./world.js";

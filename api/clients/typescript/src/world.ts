@@ -1,0 +1,117 @@
+// The calls of one world.
+import { type StreamOptions, streamEvents } from "./stream.js";
+import type { CallOptions, Transport } from "./transport.js";
+import type { Agent, Body, Query, Reply, Scenario, Schemas, StreamMessage, World } from "./types.js";
+
+export class WorldClient {
+  readonly id: string;
+  readonly #transport: Transport;
+  readonly #path: string;
+
+  constructor(transport: Transport, id: string) {
+    this.id = id;
+    this.#transport = transport;
+    this.#path = `/v1/worlds/${encodeURIComponent(id)}`;
+  }
+
+  get(options?: CallOptions): Promise<World> {
+    return this.#get("", {}, options);
+  }
+
+  update(body: Body<"updateWorld">, options?: CallOptions): Promise<World> {
+    return this.#transport.json("PATCH", this.#path, { ...options, body });
+  }
+
+  async delete(options?: CallOptions): Promise<void> {
+    await this.#transport.bytes("DELETE", this.#path, options);
+  }
+
+  run(options?: CallOptions): Promise<World> {
+    return this.#post(":run", {}, options);
+  }
+
+  pause(options?: CallOptions): Promise<World> {
+    return this.#post(":pause", {}, options);
+  }
+
+  step(body: Body<"stepWorld"> = {}, options?: CallOptions): Promise<Reply<"stepWorld">> {
+    return this.#post(":step", body, options);
+  }
+
+  reset(body: Body<"resetWorld"> = {}, options?: CallOptions): Promise<World> {
+    return this.#post(":reset", body, options);
+  }
+
+  fork(body: Body<"forkWorld"> = {}, options?: CallOptions): Promise<World> {
+    return this.#post(":fork", body, options);
+  }
+
+  scenario(options?: CallOptions): Promise<Scenario> {
+    return this.#get("/scenario", {}, options);
+  }
+
+  hash(options?: CallOptions): Promise<Reply<"getHash">> {
+    return this.#get("/hash", {}, options);
+  }
+
+  /** The bytes of a file that `importWorld` and `muster replay` read. */
+  replay(query: Query<"getReplay"> = {}, options?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#transport.bytes("GET", `${this.#path}/replay`, { ...options, query });
+  }
+
+  snapshot(query: Query<"getSnapshot"> = {}, options?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#transport.bytes("GET", `${this.#path}/snapshot`, { ...options, query });
+  }
+
+  observe(
+    query: Omit<Query<"getObservation">, "format"> = {},
+    options?: CallOptions,
+  ): Promise<Reply<"getObservation">> {
+    return this.#get("/observation", query, options);
+  }
+
+  spawn(spawns: Schemas["Spawn"][], options?: CallOptions): Promise<Reply<"spawnAgents">> {
+    return this.#post("/agents:spawn", { spawns }, options);
+  }
+
+  command(orders: Schemas["GroupOrder"][], options?: CallOptions): Promise<Reply<"commandAgents">> {
+    return this.#post("/agents:command", { orders }, options);
+  }
+
+  despawn(body: Body<"despawnAgents">, options?: CallOptions): Promise<Reply<"despawnAgents">> {
+    return this.#post("/agents:despawn", body, options);
+  }
+
+  listAgents(query: Query<"listAgents"> = {}, options?: CallOptions): Promise<Agent[]> {
+    return this.#transport.list(`${this.#path}/agents`, "agents", { ...options, query });
+  }
+
+  getAgent(uniqueId: number, options?: CallOptions): Promise<Agent> {
+    return this.#get(`/agents/${uniqueId}`, {}, options);
+  }
+
+  spawnFxHosts(hosts: Schemas["FxRequest"][], options?: CallOptions): Promise<Reply<"spawnFxHosts">> {
+    return this.#post("/fxHosts:spawn", { hosts }, options);
+  }
+
+  despawnFxHosts(hosts: number[], options?: CallOptions): Promise<Reply<"despawnFxHosts">> {
+    return this.#post("/fxHosts:despawn", { hosts }, options);
+  }
+
+  listFxHosts(options?: CallOptions): Promise<Schemas["FxHost"][]> {
+    return this.#transport.list(`${this.#path}/fxHosts`, "fxHosts", options);
+  }
+
+  /** Each event once and in order, across broken connections and restarts, until `end`. Each connection says `hello`. */
+  events(query: Query<"streamEvents"> = {}, options: StreamOptions = {}): AsyncGenerator<StreamMessage> {
+    return streamEvents(this.#transport, `${this.#path}/events`, query, options);
+  }
+
+  #get<Value>(suffix: string, query: object, options?: CallOptions): Promise<Value> {
+    return this.#transport.json("GET", this.#path + suffix, { ...options, query });
+  }
+
+  #post<Value>(suffix: string, body: object, options?: CallOptions): Promise<Value> {
+    return this.#transport.json("POST", this.#path + suffix, { ...options, body });
+  }
+}
