@@ -1,0 +1,59 @@
+// One world: its heading, field, timeline and panels.
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { type Link, linkTo } from "../link.js";
+import { messageOf, type Session } from "../session.js";
+import { Tools } from "../watch/tools.js";
+import { Watch } from "../watch/watch.js";
+import { Field } from "./field.js";
+import { Heading } from "./heading.js";
+import { useKeys } from "./keys.js";
+import { Panels } from "./panels.js";
+import { Placeholder } from "./parts.js";
+import { Timeline } from "./timeline.js";
+
+function Missing({ reason }: { reason: string }) {
+  return (
+    <Placeholder title="This world cannot be shown">
+      <p>{reason}</p>
+    </Placeholder>
+  );
+}
+
+function OpenWorld({ watch, link }: { watch: Watch; link: Link }) {
+  const tools = useMemo(() => new Tools(watch), [watch]);
+  useKeys(watch, tools);
+  useEffect(() => watch.goTo(link.tick), [watch, link]);
+  useSignalEffect(() => history.replaceState(null, "", linkTo(watch.remote.id, watch.past.value?.tick)));
+  if (watch.failure.value) return <Missing reason={watch.failure.value} />;
+  return (
+    <>
+      <Heading watch={watch} />
+      <Field watch={watch} tools={tools} />
+      <Timeline watch={watch} />
+      <Panels watch={watch} />
+    </>
+  );
+}
+
+export function WorldView({ session, id, link }: { session: Session; id: string; link: Link }) {
+  const opened = useSignal<Watch | string | null>(null);
+  const isListed = session.worlds.value?.some((world) => world.id === id);
+  // One that could not be opened is tried again when the server is back, or has come to list it.
+  const canOpen = opened.value instanceof Watch || session.state.value === "connected";
+  const attempt = useSignal(0);
+  useEffect(() => {
+    if (typeof opened.peek() === "string" && isListed) attempt.value++;
+  }, [isListed, canOpen]);
+  useEffect(() => {
+    if (!canOpen) return;
+    document.title = `${id} · Muster`;
+    const opening = Watch.open(session, id).catch(messageOf);
+    opening.then((result) => {
+      opened.value = result;
+    });
+    return () => void opening.then((result) => result instanceof Watch && result.close());
+  }, [canOpen, attempt.value]);
+  if (opened.value instanceof Watch) return <OpenWorld watch={opened.value} link={link} />;
+  return opened.value ? <Missing reason={opened.value} /> : <Placeholder title="Loading…" />;
+}
