@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# What 100 unfiltered subscribers who never read cost a brawl, from the tick before they stall.
+# shellcheck source=scripts/streaming.sh
+source scripts/streaming.sh
+: "${scratch:?}"
+
+brawl=$(scenario brawl-10k)
+ticks=3000
+
+# tick_microseconds SUBSCRIBERS
+tick_microseconds() {
+    local began count connection
+    serve_world <"$brawl"
+    for ((count = 0; count < $1; count++)); do
+        exec {connection}<>"/dev/tcp/127.0.0.1/${url##*:}"
+        printf 'GET /v1/worlds/w/events HTTP/1.1\r\nHost: localhost\r\n\r\n' >&"$connection"
+        read -r -u "$connection" _
+    done
+    began=$(now_ns)
+    call /v1/worlds/w:step -d "{\"ticks\": $ticks}" --output /dev/null
+    jq -n "$(($(now_ns) - began)) / 1000 / $ticks"
+    awk '/^VmHWM/ { print $2 / 1024 }' "/proc/$server_pid/status" >>"$scratch/peak-$1"
+    stop_serving
+}
+
+compare "under 1.05" "with them, microseconds a tick" "tick_microseconds 100" "alone, microseconds a tick" "tick_microseconds 0"
+report "with them, peak MiB" "$(median <"$scratch/peak-100")"
+report "alone, peak MiB" "$(median <"$scratch/peak-0")"

@@ -1,0 +1,91 @@
+// Muster, nginx and small web servers, each on a free port of loopback until its test ends.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as pause } from "node:timers/promises";
+
+export const TOKEN = "sesame";
+export const DUEL = {
+  size: [20, 20],
+  spawns: [{ positions: [[9, 10]] }, { team: 1, positions: [[11, 10]], facing: 180 }],
+};
+
+export async function until(condition) {
+  for (let tries = 0; !(await condition()); tries++) {
+    assert.ok(tries < 3000, `waited in vain for ${condition}`);
+    await pause(20);
+  }
+}
+
+async function stop(child, signal) {
+  if (child.kill(signal)) await once(child, "exit");
+}
+
+export async function startWebServer(context, handler) {
+  const server = createServer(handler).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  context.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+export async function startMuster(context, ...flags) {
+  const folder = mkdtempSync(join(tmpdir(), "muster-"));
+  let child;
+  context.after(async () => {
+    await stop(child, "SIGKILL");
+    rmSync(folder, { recursive: true });
+  });
+  async function start(port) {
+    const options = ["serve", "--port", port, "--data", folder, "--token", TOKEN, ...flags];
+    child = spawn(process.env.MUSTER, options, { stdio: ["ignore", "pipe", "inherit"] });
+    for await (const line of createInterface(child.stdout)) return line.replace("listening on ", "");
+    assert.fail("muster did not start");
+  }
+  const url = await start("0");
+  return {
+    url,
+    async restart() {
+      await stop(child, "SIGTERM");
+      await start(new URL(url).port);
+    },
+    async call(method, path, body) {
+      const headers = { authorization: `Bearer ${TOKEN}`, connection: "close" };
+      const response = await fetch(`${url}/v1/worlds${path}`, { method, headers, body: JSON.stringify(body) });
+      const reply = await response.json();
+      assert.equal(response.status, 200, JSON.stringify(reply));
+      return reply;
+    },
+  };
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+// A bare proxy_pass. The other settings only keep its files in a temporary folder.
+export async function startNginx(context, upstream) {
+  const folder = mkdtempSync(join(tmpdir(), "nginx-"));
+  const port = await freePort();
+  const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
+  const settings = `daemon off; master_process off; pid pid; events {}
+    http { access_log off; ${paths.join(" ")}
+      server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; } } }`;
+  writeFileSync(join(folder, "nginx.conf"), settings);
+  const child = spawn("/usr/sbin/nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { stdio: "inherit" });
+  context.after(async () => {
+    await stop(child, "SIGKILL");
+    rmSync(folder, { recursive: true });
+  });
+  const url = `http://127.0.0.1:${port}`;
+  await until(async () => (await fetch(`${url}/healthz`).catch(() => undefined))?.ok);
+  return { url, child };
+}
