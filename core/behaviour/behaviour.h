@@ -54,6 +54,11 @@ float arrival_radius(const Agent *agent);
 /* How far from its goal an arrived agent may be pushed before it heads back. */
 float leash_length(const Agent *agent);
 
+/* progress.c: how its walk is going. */
+void restart_progress_check(const Agent *agent);
+int32_t progress_due(const Agent *agent);
+bool finds_way_blocked(const Agent *agent);
+
 /* course.c: telling the kernels what to do with its legs. */
 bool can_chase(const Agent *agent);
 void choose_course(const Agent *agent, int32_t moving_tick);

@@ -1,12 +1,8 @@
 /* What an agent does while it has no target: it goes to its ordered goal, patrols, or comes to an ally's aid. */
 #include "behaviour/behaviour.h"
 
-static const double progress_check_seconds = 0.5, longest_reinforcing_seconds = 30;
-/* A walker is stalled, or in a jam, when it makes good less than these parts of its pace. */
-static const float stalled_progress = 0.15f, jammed_progress = 0.5f;
-/* How many checks it keeps trying, where it is not clear that it has met its own crowd. */
-enum { PATIENCE = 6, PATIENCE_OUT_OF_SIGHT = 30 };
-enum { PATROL_DRAWS = 8, BERTH_A_JAM = 3 };
+static const double longest_reinforcing_seconds = 30;
+enum { PATROL_DRAWS = 8 };
 
 static bool has_goal_order(const Mind *mind) {
     return mind->order == MUSTER_ORDER_MOVE_TO || mind->order == MUSTER_ORDER_ATTACK_MOVE;
@@ -19,16 +15,6 @@ static bool is_on_patrol(const Mind *mind) {
 static bool wants_patrol(const Agent *agent) {
     uint8_t order = agent->mind->order;
     return order == MUSTER_ORDER_PATROL || (order == NO_ORDER && agent->kind->config->patrol.enable);
-}
-
-static int32_t check_period(const Agent *agent) {
-    return world_ticks(agent->world, progress_check_seconds);
-}
-
-static void restart_progress_check(const Agent *agent) {
-    agent_travel(agent)->checked_at = agent_position(agent);
-    agent_travel(agent)->check_tick = agent->tick;
-    agent->all->stance[agent->row] &= ~STANCE_BUMPS;
 }
 
 static void set_out(const Agent *agent, Errand errand, Vec goal) {
@@ -91,53 +77,6 @@ float leash_length(const Agent *agent) {
     return agent->kind->acceptance_radius + (0.5f + square((float)agent_travel(agent)->returns)) * agent->kind->radius;
 }
 
-/* Whether arrived agents block its way. Within the disc that its team could fill around the goal, one stall against
- * them is enough. Farther off it tries for a while to get round them, which keeps that crowd round. Out of sight of its
- * goal they may be strangers beside a queue that will move on. */
-static bool is_blocked_for_good(const Agent *agent) {
-    const Travel *travel = agent_travel(agent);
-    int32_t stance = agent->all->stance[agent->row];
-    float radius = agent->kind->radius,
-          away = distance(agent_position(agent), travel->goal) - agent->kind->acceptance_radius;
-    if (travel->route[0]) return travel->setbacks >= PATIENCE_OUT_OF_SIGHT;
-    float crowd_radius = radius * (2 + 1.1f * sqrtf((float)agent->world->teams[agent_team(agent)].alive));
-    if (stance & STANCE_BUMPED_SETTLED)
-        return travel->setbacks >= (agent->mind->errand == ERRAND_RETURNING ? 1 : PATIENCE) ||
-               (travel->stalls > 0 && away < crowd_radius);
-    /* Those who jostle around one goal can also keep each other from it. */
-    return stance & STANCE_BUMPED && away < 4 * radius && travel->stalls >= PATIENCE;
-}
-
-static uint8_t count_up(uint8_t count, int32_t more) {
-    return (uint8_t)min_int(count + more, UINT8_MAX);
-}
-
-static void judge_progress(Travel *travel, int32_t stance, float progress, float expected) {
-    travel->stalls = progress < stalled_progress * expected ? count_up(travel->stalls, 1) : 0;
-    if (!(stance & STANCE_BUMPED)) {
-        travel->setbacks = 0;
-    } else if (progress < jammed_progress * expected) {
-        if (stance & STANCE_BUMPED_SETTLED) travel->setbacks = count_up(travel->setbacks, 1);
-        if (travel->route[0]) travel->berth = count_up(travel->berth, BERTH_A_JAM);
-        travel->lane = 0;
-    }
-}
-
-static void check_progress(const Agent *agent) {
-    Travel *travel = agent_travel(agent);
-    int32_t ticks = agent->tick - travel->check_tick, stance = agent->all->stance[agent->row];
-    if (ticks < check_period(agent)) return;
-    Vec aim = aim_of(agent->all, agent->row);
-    judge_progress(travel, stance, distance(travel->checked_at, aim) - distance(agent_position(agent), aim),
-                   agent->all->pace[agent->row] * agent->world->tick_seconds * (float)ticks);
-    if (is_blocked_for_good(agent)) {
-        arrive(agent, ERRAND_BLOCKED);
-    } else if (travel->stalls > 0 && !(stance & STANCE_BUMPED)) {
-        forget_route(agent, agent->tick + 1); /* Nobody is in its way, so terrain is. */
-    }
-    restart_progress_check(agent);
-}
-
 /* What the last step has brought, judged before the agent looks around. */
 void review_errand(const Agent *agent) {
     const Mind *mind = agent->mind;
@@ -152,8 +91,8 @@ void review_errand(const Agent *agent) {
         if (!travel->route[0] &&
             distance_squared(travel->goal, agent_position(agent)) < square(arrival_radius(agent))) {
             arrive(agent, ERRAND_ARRIVED);
-        } else {
-            check_progress(agent);
+        } else if (finds_way_blocked(agent)) {
+            arrive(agent, ERRAND_BLOCKED);
         }
     }
 }
@@ -166,7 +105,7 @@ float arrival_radius(const Agent *agent) {
 static void return_if_displaced(const Agent *agent) {
     Travel *travel = agent_travel(agent);
     if (distance_squared(travel->goal, agent_position(agent)) <= square(leash_length(agent))) return;
-    travel->returns = count_up(travel->returns, 1);
+    travel->returns = (uint8_t)min_int(travel->returns + 1, UINT8_MAX);
     set_out(agent, ERRAND_RETURNING, travel->goal);
     raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_RETURNING, MUSTER_NOBODY);
 }
@@ -205,8 +144,7 @@ Course pursue_errand(const Agent *agent) {
 int32_t errand_due(const Agent *agent) {
     const Mind *mind = agent->mind;
     int32_t due = is_on_patrol(mind) || mind->errand == ERRAND_REINFORCING ? agent_travel(agent)->errand_tick : NEVER;
-    /* On its turn, which with the default cooldown is also that of its scan, so it wakes once for both. */
-    return mind->course == COURSE_WALK ? min_int(due, agent_next_turn(agent, check_period(agent))) : due;
+    return mind->course == COURSE_WALK ? min_int(due, progress_due(agent)) : due;
 }
 
 bool is_free_to_reinforce(const Agent *agent) {

@@ -1,10 +1,7 @@
 /* An agent's way around terrain. It remembers its next few corners, and looks up every so often to see whether it can
- * cut to a later one, or straight to its destination.
- *
- * A crowd in which all take the shortest way would pass each corner in single file. So an agent that has been in a jam
- * keeps a lane of its own: it rounds corners some way off, and does not cut them. */
+ * cut to a later one, or straight to its destination. */
 #include "behaviour/behaviour.h"
-#include "terrain/route.h"
+#include "terrain/lanes.h"
 
 static const double look_up_seconds = 0.5, open_way_look_up_seconds = 1;
 /* A corner still counts as in sight with this part of the clearance, since the walker can slide along to it. */
@@ -13,7 +10,7 @@ static const float lenient_clearance = 0.5f;
 static const float stale_route_share = 0.15f;
 
 /* A route holds corners plus one, so that 0 ends it. */
-enum { ROUTE_ANCHOR = AT_ANCHOR + 1, LANE_TRIES = 4 };
+enum { ROUTE_ANCHOR = AT_ANCHOR + 1 };
 
 typedef struct {
     const Agent *agent;
@@ -107,17 +104,11 @@ static const Corner *lane_corner(const Navigator *navigator) {
                : NULL;
 }
 
-/* Lanes cross the line that runs outward from a corner. */
-static bool is_past(const Navigator *navigator, const Corner *corner) {
-    float own_side = vec_cross(corner->outward, vec_subtract(navigator->walker.position, corner->position));
-    float next_side = vec_cross(corner->outward, vec_subtract(waypoint(navigator, 1), corner->position));
-    return own_side * next_side > 0 || fabsf(own_side) < 2 * navigator->walker.radius;
-}
-
 static bool is_done_with_corner(const Navigator *navigator) {
     const Corner *corner = lane_corner(navigator);
     if (is_at(navigator, waypoint(navigator, 0))) return true;
-    return (!corner || is_past(navigator, corner)) && walker_sees(&navigator->walker, waypoint(navigator, 1));
+    return (!corner || lane_has_passed(&navigator->walker, corner, waypoint(navigator, 1))) &&
+           walker_sees(&navigator->walker, waypoint(navigator, 1));
 }
 
 static void cut_corners(const Navigator *navigator) {
@@ -128,41 +119,12 @@ static void cut_corners(const Navigator *navigator) {
     }
 }
 
-/* Where a walker in a jam should round the corner, from 0 (closely) to 1 (`width` off). Those along the wall stay by
- * it, and those near the corner keep their distance from it, so that no two lanes cross. */
-static float natural_lane(const Corner *corner, Vec position, float width) {
-    Vec from_corner = vec_subtract(position, corner->position);
-    float away = vec_length(from_corner) + 1e-6f;
-    float openness = (vec_dot(from_corner, corner->outward) / away + corner->grazing) / (1 + corner->grazing);
-    return sqrtf(clamp_float(openness, 0, 1)) * min_float(away / (width + 1e-6f), 1);
-}
-
-/* Lanes keep their order from left to right, whichever way a corner turns. */
-static float lane_offset(const Navigator *navigator, const Corner *corner) {
-    Travel *travel = navigator->travel;
-    float width = min_float(corner->room, 2 * navigator->walker.radius * (float)travel->berth);
-    bool turns_left = vec_cross(corner->outward, vec_subtract(waypoint(navigator, 1), corner->position)) > 0;
-    if (travel->lane == 0) {
-        float lane = natural_lane(corner, navigator->walker.position, width);
-        travel->lane = (uint8_t)(1 + (UINT8_MAX - 1) * (turns_left ? lane : 1 - lane));
-    }
-    float from_left = (float)(travel->lane - 1) / (UINT8_MAX - 1);
-    return width * (turns_left ? from_left : 1 - from_left);
-}
-
 /* Its waypoint, or the place beside that which is its lane's. */
 static Vec place_to_head_for(const Navigator *navigator) {
     const Corner *corner = lane_corner(navigator);
     if (!corner) return waypoint(navigator, 0);
-    const Walker *walker = &navigator->walker;
-    float offset = lane_offset(navigator, corner);
-    for (int tries = 0; tries < LANE_TRIES && offset > walker->radius; tries++, offset *= 0.6f) {
-        Vec place = vec_along(corner->position, corner->outward, offset);
-        if (walker_sees(walker, place) &&
-            terrain_lets_walk(walker->terrain, place, waypoint(navigator, 1), walker->radius))
-            return place;
-    }
-    return corner->position;
+    Travel *travel = navigator->travel;
+    return lane_place(&navigator->walker, corner, waypoint(navigator, 1), travel->berth, &travel->lane);
 }
 
 static bool can_keep_route(const Navigator *navigator, Vec destination) {

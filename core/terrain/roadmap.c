@@ -13,10 +13,10 @@ static const float widest_passage_metres = 256;
 /* The width of the passage beside a point of a shape: that of the largest free circle that touches it from there. */
 static float passage_width(const Terrain *terrain, Vec base, Vec normal) {
     enum { HALVINGS = 16 };
-    float radius = 0, step = widest_passage_metres / 4;
-    for (int i = 0; i < HALVINGS; i++, step /= 2) {
-        if (terrain_has_room(terrain, vec_along(base, normal, radius + step), radius + step, AVOID_PITS_TOO))
-            radius += step;
+    float radius = 0;
+    for (int i = 0; i < HALVINGS; i++) {
+        float wider = radius + widest_passage_metres / (float)(4 << i);
+        if (terrain_has_room(terrain, vec_along(base, normal, wider), wider, AVOID_PITS_TOO)) radius = wider;
     }
     return 2 * radius;
 }
@@ -112,6 +112,25 @@ static void flood_region(Roadmap *roadmap, int32_t start, int32_t *stack) {
     }
 }
 
+static void rename_region(Roadmap *roadmap, int32_t from, int32_t to) {
+    for (int32_t i = 0; i < roadmap->corners.count; i++) {
+        if (roadmap->corners.items[i].region == from) roadmap->corners.items[i].region = to;
+    }
+}
+
+/* Two corners can share open ground and yet have no links between them, when no shortest way rounds both. */
+static void merge_regions_in_sight(Roadmap *roadmap, const Terrain *terrain) {
+    const Corner *end = roadmap->corners.items + roadmap->corners.count;
+    for (const Corner *a = roadmap->corners.items; a < end; a++) {
+        Blocker blocker = NULL;
+        for (const Corner *b = a + 1; b < end; b++) {
+            if (a->region == b->region) continue;
+            if (terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * SNUG, &blocker))
+                rename_region(roadmap, b->region, a->region);
+        }
+    }
+}
+
 static bool join_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain) {
     size_t bytes = (size_t)roadmap->corners.count * sizeof(int32_t);
     int32_t *scratch = memory_take(memory, bytes);
@@ -119,6 +138,7 @@ static bool join_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrai
     for (int32_t i = 0; is_linked && i < roadmap->corners.count; i++) {
         if (roadmap->corners.items[i].region < 0) flood_region(roadmap, i, scratch);
     }
+    if (is_linked) merge_regions_in_sight(roadmap, terrain);
     memory_give_back(memory, scratch, bytes);
     return is_linked;
 }

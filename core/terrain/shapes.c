@@ -166,8 +166,11 @@ static int32_t next_leaf_on(const Shapes *shapes, int32_t node, const Ray *ray, 
 
 static bool blocks_ray(const Shape *shape, const Ray *ray, float clearance) {
     /* Most rays that meet a shape go right through it. */
-    if (shape_first_contact(shape, 0, ray) != FAR) return true;
-    float kept = clamp_float(0.98f * shape_nearest(shape, ray->from).distance, 0, clearance);
+    float entry = shape_first_contact(shape, 0, ray);
+    if (entry > 0 && entry != FAR) return true;
+    /* Less the rounding of a coordinate, or one who stands on the very edge of a pit could go nowhere. */
+    const float rounding = 0.004f;
+    float kept = clamp_float(0.98f * shape_nearest(shape, ray->from).distance - rounding, -rounding, clearance);
     return shape_first_contact(shape, kept, ray) != FAR;
 }
 

@@ -1,0 +1,36 @@
+#include "terrain/lanes.h"
+
+enum { LANE_TRIES = 4, LAST_LANE = UINT8_MAX - 1 };
+
+/* Where a walker in a jam should round the corner, from 0 (closely) to 1 (`width` off). Those along the wall stay by
+ * it, and those near the corner keep their distance from it, so that no two lanes cross. */
+static float natural_lane(const Corner *corner, Vec position, float width) {
+    Vec from_corner = vec_subtract(position, corner->position);
+    float away = vec_length(from_corner) + 1e-6f;
+    float openness = (vec_dot(from_corner, corner->outward) / away + corner->grazing) / (1 + corner->grazing);
+    return sqrtf(clamp_float(openness, 0, 1)) * min_float(away / (width + 1e-6f), 1);
+}
+
+Vec lane_place(const Walker *walker, const Corner *corner, Vec next, uint8_t berth, uint8_t *lane) {
+    float width = min_float(corner->room, 2 * walker->radius * (float)berth);
+    /* Lanes keep their order from left to right, whichever way a corner turns. */
+    bool turns_left = vec_cross(corner->outward, vec_subtract(next, corner->position)) > 0;
+    if (*lane == 0) {
+        float natural = natural_lane(corner, walker->position, width);
+        *lane = (uint8_t)(1 + LAST_LANE * (turns_left ? natural : 1 - natural));
+    }
+    float from_left = (float)(*lane - 1) / LAST_LANE, offset = width * (turns_left ? from_left : 1 - from_left);
+    for (int tries = 0; tries < LANE_TRIES && offset > walker->radius; tries++) {
+        Vec place = vec_along(corner->position, corner->outward, offset);
+        if (walker_sees(walker, place) && terrain_lets_walk(walker->terrain, place, next, walker->radius)) return place;
+        offset *= 0.6f;
+    }
+    return corner->position;
+}
+
+/* Lanes cross the line that runs outward from a corner. */
+bool lane_has_passed(const Walker *walker, const Corner *corner, Vec next) {
+    float own_side = vec_cross(corner->outward, vec_subtract(walker->position, corner->position));
+    float next_side = vec_cross(corner->outward, vec_subtract(next, corner->position));
+    return own_side * next_side > 0 || fabsf(own_side) < 2 * walker->radius;
+}
