@@ -24,6 +24,13 @@ fan_out_muster() {
     stop_serving
 }
 
+# open_stream QUERY: sets `stream` to a socket whose subscription has begun.
+open_stream() {
+    exec {stream}<>"/dev/tcp/127.0.0.1/${url##*:}"
+    printf 'GET /v1/worlds/w/events?%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n' "$1" >&"$stream"
+    read -r -u "$stream" _
+}
+
 now_ns() {
     date +%s%N
 }

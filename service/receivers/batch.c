@@ -42,6 +42,7 @@ static void take_tick(Batch *batch, FeedTick *tick, int32_t last_tick) {
 
 /* A batch is of one epoch. */
 static BatchState change_epoch(Batch *batch, FeedNews news) {
+    if (news.epoch.epoch < batch->cursor.place.epoch) return BATCH_IS_EARLY;
     if (batch->events.size > 0) return BATCH_IS_READY;
     if (news.kind == FEED_LOST_EPOCH) cursor_write_gap(&batch->cursor, -1, &batch->events);
     batch->cursor.place = (EventPlace){news.epoch.epoch, news.epoch.first_tick + 1, 0};

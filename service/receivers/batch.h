@@ -21,6 +21,7 @@ typedef enum {
     BATCH_WAITS, /* It is empty, and its reader will be woken. */
     BATCH_NEEDS_HISTORY,
     BATCH_IS_READY, /* Its bookmark has its last tick. */
+    BATCH_IS_EARLY, /* Its world has not been loaded. */
     BATCH_HAS_NO_WORLD,
 } BatchState;
 

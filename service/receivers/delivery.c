@@ -237,6 +237,7 @@ static void gather(Delivery *delivery) {
         scheduler_post(delivery->webhooks->worlds->history_scheduler, &delivery->history_task);
         break;
     case BATCH_IS_READY: seal(delivery); break;
+    case BATCH_IS_EARLY: retry(delivery, gather, "the world cannot be loaded"); break;
     case BATCH_HAS_NO_WORLD: destroy(delivery); break;
     }
 }

@@ -1,12 +1,11 @@
 /* The event stream. */
 #include "service/routes/table.h"
-#include "service/stream/subscriber.h"
+#include "service/stream/subscribe.h"
 
-static void subscribe(Call *call) {
+static void open_stream(Call *call) {
     Reply *reply = &call->job.reply;
     if (!live_world_check_health(call->world, reply) ||
-        !subscriber_start(&call->service->history, call->world, call->query, call->caller.token_id, call->exchange,
-                          reply)) {
+        !subscribe(&call->service->history, call->world, call->query, call->caller.token_id, call->exchange, reply)) {
         call_finish(call);
     }
 }
@@ -20,5 +19,5 @@ const Route events_route = {
      "parameter access_token.",
      .query = &stream_query_schema, .reply = &api_event_shape, .reply_media_type = "text/event-stream"},
     ROLE_VIEWER,
-    .handle = subscribe,
+    .handle = open_stream,
 };

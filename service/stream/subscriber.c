@@ -1,57 +1,9 @@
 #include "service/stream/subscriber.h"
 
-#include "api/frame.h"
 #include "service/base/fields.h"
 #include "service/base/time.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const MusterField query_fields[] = {
-    {FIELDS_OF(StreamQuery, filter, api_event_filter_schema)},
-    {FIELD_TEXT(StreamQuery, receiver, "receiver", MUSTER_RECEIVER_NAME_SIZE - 1),
-     .help = "Only events that pass this receiver's filter too."},
-    {FIELD_BOOL(StreamQuery, batch, "batch"), .help = "One `tick` message for each tick that has events."},
-    {FIELD_BOOL(StreamQuery, initial_state, "initialState"), .help = "Opens with a REFRESH for each active FX host."},
-    {FIELD_INT(StreamQuery, frames, "frames", 0, 0, MUSTER_LAST_TICK),
-     .help = "Adds a `frame` after each tick that is a multiple of this. Of the filters, it keeps to `area` alone."},
-    {FIELD_INT(StreamQuery, max_frame_agents, "maxFrameAgents", API_DEFAULT_MAX_FRAME_AGENTS, 0, MUSTER_HIGHEST_LIMIT),
-     .help = "A frame of more agents than this is a density grid."},
-    {FIELD_OPTIONAL_INT(StreamQuery, epoch, "epoch", 1, INT32_MAX),
-     .help = "Of `fromTick`; by default the current one."},
-    {FIELD_OPTIONAL_INT(StreamQuery, from_tick, "fromTick", 0, MUSTER_LAST_TICK),
-     .help = "The first tick whose events are sent; by default the next."},
-    {FIELD_OPTIONAL_INT(StreamQuery, to_tick, "toTick", 0, MUSTER_LAST_TICK),
-     .help = "The stream ends after this tick."},
-    {FIELD_TEXT(StreamQuery, last_event_id, "lastEventId", 64),
-     .help = "Resumes after this event, for a client that cannot send the Last-Event-ID header. The header wins."},
-};
-const MusterSchema stream_query_schema = {SCHEMA_OF("StreamQuery", StreamQuery, query_fields)};
-
-typedef struct {
-    Stream stream;
-    FeedReader reader;
-    Task task;
-    Job glance;
-    History *history;
-    LiveWorld *world;
-    ApiEventFilter filter;
-    Audience audience;
-    char token_id[ENTRY_NAME_SIZE];
-    int roster_version;
-    int32_t to_tick;
-    int64_t last_write_nanoseconds;
-
-    /* While `is_away`, the cursor and the piece belong to `task` or to `glance`. */
-    pthread_mutex_t lock;
-    Exchange *exchange; /* NULL once it has closed. */
-    bool is_away, has_failed;
-    bool owes_present; /* A frame of the world as it stands, which a paused world would otherwise never give. */
-    Cursor cursor;
-    ApiBuffer piece;
-    int32_t history_until_tick;
-} Subscriber;
 
 static void destroy(Subscriber *subscriber) {
     muster_value_free(&api_event_filter_schema, &subscriber->filter);
@@ -133,7 +85,7 @@ static StreamState end(Subscriber *subscriber, const char *reason, ApiBuffer *ou
     return STREAM_ENDS;
 }
 
-static void resync(Subscriber *subscriber, EpochRecord epoch, ApiBuffer *out) {
+void subscriber_resync(Subscriber *subscriber, EpochRecord epoch, ApiBuffer *out) {
     Cursor *cursor = &subscriber->cursor;
     cursor->owes_frame = false;
     subscriber->owes_present = cursor->frames.every_ticks > 0;
@@ -163,9 +115,9 @@ static StreamState take_news(Subscriber *subscriber, FeedNews news, ApiBuffer *o
     case FEED_PAST: return go_to_history(subscriber, news.until_tick);
     case FEED_LOST_EPOCH:
         cursor_write_gap(cursor, -1, out);
-        resync(subscriber, news.epoch, out);
+        subscriber_resync(subscriber, news.epoch, out);
         break;
-    case FEED_NEW_EPOCH: resync(subscriber, news.epoch, out); break;
+    case FEED_NEW_EPOCH: subscriber_resync(subscriber, news.epoch, out); break;
     case FEED_WAITING: return STREAM_WAITS;
     case FEED_ENDED: return end(subscriber, "DELETED", out);
     }
@@ -247,114 +199,19 @@ static StreamState produce(Stream *stream, ApiBuffer *out, size_t room) {
     return state;
 }
 
-static void greet(Subscriber *subscriber, EpochRecord epoch) {
-    cursor_write_notice(&subscriber->cursor, "hello", MARK_HELLO, &subscriber->piece,
-                        ",\"world\":\"%s\",\"epoch\":%d,\"tick\":%d", subscriber->world->id, epoch.epoch,
-                        epoch.last_tick);
-}
-
-static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, Reply *reply) {
-    Cursor *cursor = &subscriber->cursor;
-    EventMark mark;
-    if (!event_id_parse(id, &cursor->place, &mark)) {
-        return reply_fail(reply, STATUS_INVALID_ARGUMENT, "Last-Event-ID",
-                          "is not an id that a stream gave; send the `id` of the last message, or none");
-    }
-    bool asks_for_more = subscriber->to_tick != INT32_MAX && subscriber->to_tick >= cursor->place.tick;
-    if (mark == MARK_END && !asks_for_more) {
-        reply->status = STATUS_NO_CONTENT;
-        return false;
-    }
-    cursor->owes_state = mark == MARK_STATE;
-    /* A batch's id is the start of the next tick, although its frame comes in between. */
-    int32_t every = cursor->frames.every_ticks;
-    cursor->owes_frame =
-        mark == MARK_NONE && cursor->place.index == 0 && every > 0 && (cursor->place.tick - 1) % every == 0;
-    EpochRecord epoch;
-    bool is_known = feed_find_epoch(subscriber->world->feed, cursor->place.epoch, &epoch);
-    greet(subscriber, is_known ? epoch : current);
-    /* A place that this world never came to is one of an earlier world of the same id. */
-    bool waited_for_future = mark == MARK_HELLO || mark == MARK_STATE;
-    bool is_foreign =
-        is_known ? cursor->place.tick <= epoch.first_tick ||
-                       (!waited_for_future && cursor->place.tick > epoch.last_tick + (cursor->place.index == 0))
-                 : cursor->place.epoch > current.epoch;
-    if (is_foreign) resync(subscriber, current, &subscriber->piece);
-    return true;
-}
-
-static bool begin(Subscriber *subscriber, const StreamQuery *query, EpochRecord current, Reply *reply) {
-    EpochRecord epoch = current;
-    bool is_past_epoch = query->epoch != MUSTER_UNSET && query->epoch != current.epoch;
-    if (query->epoch > current.epoch) {
-        return reply_fail(reply, STATUS_INVALID_ARGUMENT, "epoch", "is yet to come; the world is in epoch %d",
-                          current.epoch);
-    }
-    if (is_past_epoch && !feed_find_epoch(subscriber->world->feed, query->epoch, &epoch)) {
-        epoch = (EpochRecord){.epoch = query->epoch};
-    }
-    int32_t tick = query->from_tick == MUSTER_UNSET && !is_past_epoch ? epoch.last_tick + 1 : query->from_tick;
-    subscriber->cursor.place = (EventPlace){epoch.epoch, tick > epoch.first_tick ? tick : epoch.first_tick + 1, 0};
-    subscriber->cursor.owes_state =
-        query->initial_state && api_event_filter_wants_type(&subscriber->filter, MUSTER_EVENT_FX);
-    bool has_frames = query->frames > 0;
-    subscriber->cursor.owes_frame = has_frames && query->from_tick != MUSTER_UNSET && tick <= epoch.first_tick;
-    subscriber->owes_present = has_frames && !subscriber->cursor.owes_frame;
-    greet(subscriber, epoch);
-    return true;
-}
-
-static bool want_frames(Subscriber *subscriber, Reply *reply) {
-    FrameSettings *settings = &subscriber->cursor.frames;
-    memcpy(settings->area, subscriber->filter.area, sizeof settings->area);
-    return settings->every_ticks == 0 || feed_want_frames(subscriber->world->feed, &subscriber->reader, settings) ||
-           reply_fail(reply, STATUS_EXHAUSTED, "frames",
-                      "this world makes %d different kinds already; close a stream, or use the frames, area and "
-                      "maxFrameAgents of one",
-                      MOST_FRAME_VIEWS);
-}
-
-static bool join_audience(Subscriber *subscriber, const char *receiver, Reply *reply) {
-    if (!receiver) return true;
-    subscriber->cursor.audience = &subscriber->audience;
-    return audience_load(&subscriber->audience, &subscriber->world->roster, receiver) ||
-           receiver_refuse_name(subscriber->world, receiver, STATUS_NOT_FOUND, "receiver", reply);
-}
-
-bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, const char *token_id, Exchange *exchange,
-                      Reply *reply) {
-    if (query->to_tick != MUSTER_UNSET && query->from_tick > query->to_tick) {
-        return reply_fail(reply, STATUS_INVALID_ARGUMENT, "toTick", "is before fromTick; give %d or more",
-                          query->from_tick);
-    }
+Subscriber *subscriber_create(History *history, LiveWorld *world, Exchange *exchange) {
     Subscriber *subscriber = malloc(sizeof *subscriber);
-    if (!subscriber) return reply_no_memory(reply);
+    if (!subscriber) return NULL;
     *subscriber = (Subscriber){
         .stream = {produce, close_stream},
         .reader.wake = wake,
         .task.run = read_history,
         .history = history,
         .world = live_world_hold(world),
-        .filter = query->filter,
         .roster_version = -1,
-        .to_tick = query->to_tick == MUSTER_UNSET ? INT32_MAX : query->to_tick,
         .last_write_nanoseconds = clock_now_nanoseconds(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .exchange = exchange,
-        .cursor = {.filter = &subscriber->filter,
-                   .form = query->batch ? CURSOR_BATCHES : CURSOR_MESSAGES,
-                   .frames = {query->frames, query->max_frame_agents}},
     };
-    snprintf(subscriber->token_id, sizeof subscriber->token_id, "%s", token_id);
-    muster_value_init(&api_event_filter_schema, &query->filter);
-    api_event_filter_prepare(&subscriber->filter);
-
-    const char *id = exchange_header(exchange, "Last-Event-ID");
-    if (!id || !id[0]) id = query->last_event_id;
-    EpochRecord current = feed_join(world->feed, &subscriber->reader);
-    bool ok = join_audience(subscriber, query->receiver, reply) && want_frames(subscriber, reply) &&
-              (id ? resume(subscriber, id, current, reply) : begin(subscriber, query, current, reply));
-    if (ok) exchange_stream(exchange, &subscriber->stream);
-    if (!ok) close_stream(&subscriber->stream);
-    return ok;
+    return subscriber;
 }

@@ -5,16 +5,31 @@
 #include "service/stream/history.h"
 
 typedef struct {
+    Stream stream;
+    FeedReader reader;
+    Task task;
+    Job glance;
+    History *history;
+    LiveWorld *world;
     ApiEventFilter filter;
-    bool batch, initial_state;
-    int32_t epoch, from_tick, to_tick; /* Each may be MUSTER_UNSET. */
-    int32_t frames, max_frame_agents;
-    char *receiver, *last_event_id;
-} StreamQuery;
+    Audience audience;
+    char token_id[ENTRY_NAME_SIZE];
+    int roster_version;
+    int32_t to_tick;
+    int64_t last_write_nanoseconds;
 
-extern const MusterSchema stream_query_schema;
+    /* While `is_away`, the cursor and the piece belong to `task` or to `glance`. */
+    pthread_mutex_t lock;
+    Exchange *exchange; /* NULL once it has closed. */
+    bool is_away, has_failed;
+    bool owes_present; /* A frame of the world as it stands, which a paused world would otherwise never give. */
+    Cursor cursor;
+    ApiBuffer piece;
+    int32_t history_until_tick;
+} Subscriber;
 
-/* Answers the exchange with a stream, or returns false with another answer in `reply`. It takes the filter
- * out of `query`. `token_id` names the world token whose deletion ends it, or is empty. */
-bool subscriber_start(History *history, LiveWorld *world, StreamQuery *query, const char *token_id, Exchange *exchange,
-                      Reply *reply);
+/* It has yet to be given its filter and place, and to join the feed. Closing its `stream` frees it. NULL without
+ * memory. */
+Subscriber *subscriber_create(History *history, LiveWorld *world, Exchange *exchange);
+/* Tells the client to drop what it knows, and goes on from the start of this epoch. */
+void subscriber_resync(Subscriber *subscriber, EpochRecord epoch, ApiBuffer *out);

@@ -1,5 +1,5 @@
 /* A load client for any server of Server-Sent Events on loopback. It subscribes many times, POSTs 20 times a second to
- * have one message sent to all, and prints what that cost. Each message must be JSON with one closing brace. */
+ * have one message sent to all, and prints what that cost. Each message must be JSON with one list in it. */
 #include <netinet/in.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -55,7 +55,7 @@ static void read_from(Load *load, Connection *connection) {
         load->greeted_count += connection->is_greeted;
     } else {
         int64_t now = clock_now_nanoseconds();
-        for (const char *brace = bytes; (brace = strchr(brace, '}')); brace++) {
+        for (const char *bracket = bytes; (bracket = strchr(bracket, ']')); bracket++) {
             require(connection->message_count < load->message_count, "a message came twice");
             load->delays[load->delivered_count++] = now - load->sent_nanoseconds[connection->message_count++];
         }

@@ -4,14 +4,15 @@
 source scripts/streaming.sh
 
 brawl=$(scenario brawl-10k)
-ticks=400
+ticks=200
 event_count=$(build/muster run "$brawl" --ticks $ticks --json | jq .events)
 
 subscriber_ns() {
     local began reader
     serve_world <"$brawl"
+    open_stream "toTick=$ticks"
     began=$(now_ns)
-    call "/v1/worlds/w/events?fromTick=0&toTick=$ticks" --output /dev/null &
+    cat <&"$stream" >/dev/null &
     reader=$!
     call /v1/worlds/w:step -d "{\"ticks\": $ticks}" --output /dev/null
     wait "$reader"

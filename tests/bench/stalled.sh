@@ -5,17 +5,13 @@ source scripts/streaming.sh
 : "${scratch:?}"
 
 brawl=$(scenario brawl-10k)
-ticks=3000
+ticks=5000
 
 # tick_microseconds SUBSCRIBERS
 tick_microseconds() {
-    local began count connection
+    local began count
     serve_world <"$brawl"
-    for ((count = 0; count < $1; count++)); do
-        exec {connection}<>"/dev/tcp/127.0.0.1/${url##*:}"
-        printf 'GET /v1/worlds/w/events HTTP/1.1\r\nHost: localhost\r\n\r\n' >&"$connection"
-        read -r -u "$connection" _
-    done
+    for ((count = 0; count < $1; count++)); do open_stream ""; done
     began=$(now_ns)
     call /v1/worlds/w:step -d "{\"ticks\": $ticks}" --output /dev/null
     jq -n "$(($(now_ns) - began)) / 1000 / $ticks"

@@ -34,6 +34,19 @@ static void history_has_the_frames_that_were_sent_live(void **state) {
     assert_int_equal(frame_count, 8);
 }
 
+/* These frames are more than the buffer and the socket hold, so the world stops making them. */
+static void one_who_stops_reading_loses_no_frame(void **state) {
+    Server *server = *state;
+    post(server, "/v1/worlds", "{'id': 'w', 'size': [200, 200], 'spawns': [{'count': 3000}]}");
+    Tap *tap = tap_open(server, "w/events?toTick=200&frames=2&types=death", NULL);
+    tap_await(tap, "frame");
+    step(server, "w", 200);
+    json_t *messages = tap_drain(tap);
+    assert_int_equal(json_array_size(messages), 101);
+    for (size_t i = 0; i < 100; i++)
+        assert_int_equal(integer_at(json_array_get(messages, i), "data.tick"), 2 * (i + 1));
+}
+
 static void a_paused_world_shows_its_present(void **state) {
     Server *server = *state;
     step(server, "duel", 3);
@@ -59,6 +72,7 @@ static void a_paused_world_shows_its_present(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(history_has_the_frames_that_were_sent_live, ""),
+        SERVER_TEST(one_who_stops_reading_loses_no_frame, "--event-buffer-mib 1"),
         SERVER_TEST(a_paused_world_shows_its_present, DUEL),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

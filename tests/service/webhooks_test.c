@@ -129,6 +129,23 @@ static void one_that_hangs_delays_no_other_and_can_be_moved(void **state) {
     close(sound.socket);
 }
 
+static void what_retention_has_dropped_is_a_gap(void **state) {
+    Server *server = *state;
+    Endpoint endpoint = endpoint_open(server);
+    hook(server, "duel/receivers/r", endpoint, "");
+    step(server, "duel", 1);
+    Post first = receive(server, endpoint);
+    for (int epoch = 2; epoch <= 3; epoch++) post(server, "duel:reset", "");
+    step(server, "duel", 1);
+    answer(server, first, 200, "");
+    Post gap = receive(server, endpoint);
+    assert_string_equal(text_at(gap.json, "events.0.type"), "gap");
+    assert_int_equal(integer_at(gap.json, "events.0.fromTick"), 2);
+    answer(server, gap, 200, "");
+    expect_events(server, endpoint, events_of(server, "duel/events?fromTick=0&toTick=1"));
+    close(endpoint.socket);
+}
+
 static void await_error(Server *server, const char *words) {
     AWAIT(strstr(download(server, "duel/receivers/bot").bytes, words));
 }
@@ -177,6 +194,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(every_event_arrives_in_order_through_failures_and_crashes, ""),
         SERVER_TEST(one_that_hangs_delays_no_other_and_can_be_moved, DUEL),
+        SERVER_TEST(what_retention_has_dropped_is_a_gap, "--retain-epochs 2 " DUEL),
         SERVER_TEST(a_reply_gives_orders_once_and_only_in_time, DUEL),
         SERVER_TEST(a_server_beyond_loopback_calls_only_listed_hosts, "--host 0.0.0.0 --token sesame " DUEL),
     };
