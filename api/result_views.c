@@ -51,16 +51,20 @@ static json_t *view_host_ids(MusterResults results) {
     return ids;
 }
 
-static json_t *view_warnings(MusterResults results, const json_t *given) {
-    json_t *warnings = given ? json_copy((json_t *)given) : json_array();
+void api_warn_of_results(MusterResults results, json_t *warnings) {
     int32_t added = 0;
     for (int32_t i = 0; i < results.count && added < MAX_MOVED_WARNINGS; i++) {
         if (results.items[i].moved == 0) continue;
-        json_t *warning = json_sprintf("spawns[%d]: %d of its agents were moved, out of obstacles or onto the field", i,
-                                       results.items[i].moved);
-        warnings = api_json_append(warnings, warning);
+        json_array_append_new(
+            warnings, json_sprintf("spawns[%d]: %d of its agents were moved, out of obstacles or onto the field", i,
+                                   results.items[i].moved));
         added++;
     }
+}
+
+static json_t *view_warnings(MusterResults results, const json_t *given) {
+    json_t *warnings = given ? json_copy((json_t *)given) : json_array();
+    api_warn_of_results(results, warnings);
     return warnings;
 }
 

@@ -30,6 +30,8 @@ json_t *api_view_fx_host(const MusterFxHost *host);
  * `{tick, ids}` for FX hosts and `{tick, applied, rejected}` for despawns. Each has `warnings`: those given, which may
  * be NULL, and what the results add. */
 json_t *api_view_results(MusterCommandType type, int32_t tick, MusterResults results, const json_t *warnings);
+/* Adds to an array of warnings those that the results call for. */
+void api_warn_of_results(MusterResults results, json_t *warnings);
 /* The `results` of orders alone, for the reply to a step. */
 json_t *api_view_order_results(MusterResults results);
 /* Many as one `{applied, rejected}`, for the rows of api/order_columns.h. */

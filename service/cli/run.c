@@ -4,6 +4,7 @@
 
 #include "api/event_writer.h"
 #include "api/receiver.h"
+#include "api/views.h"
 #include "service/cli/command.h"
 #include "service/cli/engine.h"
 #include "service/cli/event_log.h"
@@ -50,13 +51,18 @@ static MusterWorld *create_world(const char *path, const RunFlags *flags, const 
     json_t *json = file_read_json(path, (ApiJsonLimits){0}, error), *warnings = json_array();
     MusterScenario scenario;
     bool ok = json && api_decode_simulation(json, &scenario, &(ApiDecodeOptions){.warnings = warnings}, error);
-    if (ok) cli_report_warnings(path, warnings);
-    json_decref(warnings);
     json_decref(json);
-    if (!ok) return NULL;
-    if (flags->seed != MUSTER_UNSET) scenario.seed = flags->seed;
-    MusterWorld *world = muster_world_create(&scenario, &engine->runtime, error);
-    muster_value_free(&muster_scenario_schema, &scenario);
+    MusterWorld *world = NULL;
+    if (ok) {
+        if (flags->seed != MUSTER_UNSET) scenario.seed = flags->seed;
+        world = muster_world_create(&scenario, &engine->runtime, error);
+        muster_value_free(&muster_scenario_schema, &scenario);
+    }
+    if (world) {
+        api_warn_of_results(muster_world_results(world), warnings);
+        cli_report_warnings(path, warnings);
+    }
+    json_decref(warnings);
     return world;
 }
 

@@ -1,9 +1,10 @@
 /* Beginning, reading and cancelling matchups. */
 #include "api/decode.h"
+#include "api/receiver.h"
 #include "service/operations/operation.h"
 #include "service/routes/table.h"
 
-#define MATCHUP_PATH "/v1/matchups/{matchupId}"
+#define MATCHUP_PATH "/v1/matchups/{matchup}"
 
 /* Of runs times maxTicks: 100,000 runs of the default length. */
 enum { MOST_TICKS = 1200000000 };
@@ -50,7 +51,7 @@ static bool read_version(Call *call, json_t *body, const char *key, Version *ver
     if (!api_json_take(body, key, &json, error)) return false;
     if (!json) return true;
     ApiDecodeOptions options = {.warnings = call->warnings};
-    version->is_given = api_decode(&muster_scenario_schema, json, &version->scenario, &options, error);
+    version->is_given = api_decode_simulation(json, &version->scenario, &options, error);
     json_decref(json);
     return (version->is_given && world_limits_apply(&call->service->worlds.limits, &version->scenario, error)) ||
            muster_fail_within(error, "%s", key);

@@ -31,6 +31,7 @@ static JobProgress found(Job *job, LiveWorld *world) {
         return JOB_DONE;
     }
     call->world = live_world_hold(world);
+    api_warn_of_results(muster_world_results(world->state), call->warnings);
     return call_answer_world(call, world);
 }
 

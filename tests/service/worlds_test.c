@@ -21,6 +21,13 @@ static void a_duel_ends_in_a_draw(void **state) {
     assert_contains(shell_ok(server, "$MUSTER run " DUEL " --json"), hash_of(server, "duel"));
 }
 
+static void a_scenario_warns_of_agents_that_were_moved(void **state) {
+    json_t *world =
+        post(*state, "/v1/worlds", "{'obstacles': [{'circle': [100, 101, 5]}], 'spawns': [{'at': [9, 9]}, {}]}");
+    assert_int_equal(size_at(world, "warnings"), 1);
+    assert_contains(text_at(world, "warnings.0"), "spawns[1]: 1 of its agents were moved");
+}
+
 static void worlds_are_listed_by_page_and_deleted(void **state) {
     Server *server = *state;
     for (int i = 4; i >= 0; i--)
@@ -202,6 +209,7 @@ static void a_scenario_file_is_served_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_duel_ends_in_a_draw, "--data :memory:"),
+        SERVER_TEST(a_scenario_warns_of_agents_that_were_moved, "--data :memory:"),
         SERVER_TEST(worlds_are_listed_by_page_and_deleted, "--max-worlds 5"),
         SERVER_TEST(a_running_world_follows_the_clock_until_paused, ""),
         SERVER_TEST(a_reset_keeps_patches_and_takes_a_seed, ""),
