@@ -63,7 +63,7 @@ export class Scene {
   #before: Frame | null = null;
   #looks: (typeof unknownLook)[] = [];
   #selection: ReadonlySet<number> = new Set();
-  #areHostsStale = false;
+  #isStale = false;
   #arrivalMs = 0;
   #glideMs = 100;
 
@@ -81,12 +81,12 @@ export class Scene {
       radius: collider?.radius ?? unknownLook.radius,
       variant: attack?.mode === "PROJECTILE" ? agentVariant.ranged : 0,
     }));
-    this.#fillAgents();
+    this.invalidate();
   }
 
   setSelection(selection: ReadonlySet<number>): void {
     this.#selection = selection;
-    this.#fillAgents();
+    this.invalidate();
   }
 
   /** With `glides`, things move to their new places in the time that frames have been taking to come. */
@@ -96,29 +96,20 @@ export class Scene {
     this.#glideMs += (clamp(nowMs - this.#arrivalMs, 30, 400) - this.#glideMs) / 4;
     this.#arrivalMs = nowMs;
     this.#before = before;
-    const { projectiles, density, stains } = this.#layers;
-    fillBodies(projectiles, before.projectiles, frame.projectiles, (i) =>
-      projectiles.add(0.3, teamColour(frame.projectiles.team[i]), 0, 0),
-    );
-    density.clear();
-    if (frame.density) fillDensity(density, frame.density, frame.area);
-    this.#areHostsStale = true;
-    this.effects.fillStains(stains, frame.tick);
     this.frame.value = frame;
-    this.#fillAgents();
+    this.invalidate();
   }
 
-  /** For the hosts that a stream names after its first frame, which on a paused world is its only one. */
-  showHosts(): void {
-    this.#areHostsStale = true;
+  invalidate(): void {
+    this.#isStale = true;
     this.revision.value = this.revision.peek() + 1;
   }
 
-  /** The sprites as they should be drawn now. */
+  /** Sprites are made only when they are to be drawn, so a slow screen costs no more script than it shows. */
   currentLayers(): Record<LayerName, Sprites> {
     const frame = this.frame.peek();
-    if (this.#areHostsStale && frame) this.effects.fillHosts(this.#layers.effects, this.#before ?? frame, frame);
-    this.#areHostsStale = false;
+    if (this.#isStale && frame) this.#fill(this.#before ?? frame, frame);
+    this.#isStale = false;
     return this.#layers;
   }
 
@@ -154,17 +145,25 @@ export class Scene {
     return this.#looks[archetype] ?? unknownLook;
   }
 
-  #fillAgents(): void {
-    const now = this.frame.peek()?.agents;
+  #fill(before: Frame, frame: Frame): void {
+    const { projectiles, density, stains, effects } = this.#layers;
+    this.#fillAgents(before.agents, frame.agents);
+    fillBodies(projectiles, before.projectiles, frame.projectiles, (i) =>
+      projectiles.add(0.3, teamColour(frame.projectiles.team[i]), 0, 0),
+    );
+    density.clear();
+    if (frame.density) fillDensity(density, frame.density, frame.area);
+    this.effects.fillHosts(effects, before, frame);
+    this.effects.fillStains(stains, frame.tick);
+  }
+
+  #fillAgents(before: Bodies, now: Frame["agents"]): void {
     const sprites = this.#layers.agents;
     const selection = this.#selection;
-    if (now && this.#before) {
-      fillBodies(sprites, this.#before.agents, now, (i) => {
-        const { radius, variant } = this.#lookOf(now.archetype[i]);
-        const mark = selection.size > 0 && selection.has(now.id[i]) ? agentVariant.selected : 0;
-        sprites.add(radius, teamColour(now.team[i]), now.health[i], variant + mark);
-      });
-    }
-    this.revision.value = this.revision.peek() + 1;
+    fillBodies(sprites, before, now, (i) => {
+      const { radius, variant } = this.#lookOf(now.archetype[i]);
+      const mark = selection.size > 0 && selection.has(now.id[i]) ? agentVariant.selected : 0;
+      sprites.add(radius, teamColour(now.team[i]), now.health[i], variant + mark);
+    });
   }
 }

@@ -56,7 +56,7 @@ const terrain = `
     vec2 reach = vec2(radius, value);
     float spacing = pow(10., ceil(log(metresPerPixel * 14.) / log(10.)));
     vec2 toLine = abs(fract((point + reach) / spacing + .5) - .5) * spacing;
-    vec3 ground = mix(vec3(.105, .135, .165), vec3(.065, .085, .115), dot(point / reach, point / reach) * .5);
+    vec3 ground = (vec3(27, 34, 44) - 5. * dot(point / reach, point / reach)) / 255.;
     ground += .022 * inside(min(toLine.x, toLine.y) - .4 * metresPerPixel);
     float edge = box(point, reach);
     return over(vec4(0), mix(vec3(.2, .25, .32), ground, inside(edge + metresPerPixel)), inside(edge));
@@ -90,7 +90,8 @@ const agent = `
   vec3 body = colour * mix(.55 + .45 * value, 1. - .7 * drained, detail);
   if (mod(variant, 2.) == 1.) body = mix(body, vec3(.06, .08, .11), inside(length(p) - size * .42));
   vec4 below = vec4(0, 0, 0, .5 * detail * (1. - smoothstep(0., size * .3, gap)));
-  if (variant >= 2.) below = over(below, vec3(1), inside(abs(length(p) - size * 1.5) - .7 * metresPerPixel));
+  float ring = inside(abs(length(p) - size * 1.5) - .6 * metresPerPixel) * step(2., variant);
+  below = over(below, mix(colour, vec3(1), .75), ring * mix(.6, 1., detail));
   return over(below, body, inside(gap));`;
 
 const projectile = `

@@ -70,7 +70,13 @@ export function Timeline({ watch }: { watch: Watch }) {
       <IconButton icon="reset" label="Reset" onClick={() => watch.control(() => watch.remote.reset())} />
       <Speed watch={watch} />
       <Slider watch={watch} />
-      <button type="button" class="now" title="Back to now (N)" disabled={!isPast} onClick={() => watch.goTo(null)}>
+      <button
+        type="button"
+        class={isMoving ? "now live" : "now"}
+        title="Back to now (N)"
+        disabled={!isPast}
+        onClick={() => watch.goTo(null)}
+      >
         {isPast ? "Back to now" : isMoving ? "Live" : "Paused"}
       </button>
     </section>

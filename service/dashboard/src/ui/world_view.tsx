@@ -12,6 +12,8 @@ import { Panels } from "./panels.js";
 import { Placeholder } from "./parts.js";
 import { Timeline } from "./timeline.js";
 
+const retryMs = 500;
+
 function Missing({ reason }: { reason: string }) {
   return (
     <Placeholder title="This world cannot be shown">
@@ -39,12 +41,18 @@ function OpenWorld({ watch, link }: { watch: Watch; link: Link }) {
 export function WorldView({ session, id, link }: { session: Session; id: string; link: Link }) {
   const opened = useSignal<Watch | string | null>(null);
   const isListed = session.worlds.value?.some((world) => world.id === id);
-  // One that could not be opened is tried again when the server is back, or has come to list it.
+  // One that could not be opened is tried again for as long as the server lists it.
   const canOpen = opened.value instanceof Watch || session.state.value === "connected";
   const attempt = useSignal(0);
+  const isOutdated = opened.value instanceof Watch ? opened.value.isReplaced.value : opened.value !== null && isListed;
   useEffect(() => {
-    if (typeof opened.peek() === "string" && isListed) attempt.value++;
-  }, [isListed, canOpen]);
+    if (!isOutdated) return;
+    const timer = setTimeout(() => {
+      opened.value = null;
+      attempt.value++;
+    }, retryMs);
+    return () => clearTimeout(timer);
+  }, [isOutdated]);
   useEffect(() => {
     if (!canOpen) return;
     document.title = `${id} · Muster`;

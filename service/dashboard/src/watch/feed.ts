@@ -33,6 +33,7 @@ export function follow(watch: Watch, feed: Feed): () => void {
   async function read(signal: AbortSignal): Promise<void> {
     for await (const message of watch.remote.events({ ...feed.query(), ...feed.open(), batch: true }, { signal })) {
       await feed.take(message, signal);
+      if (message.type === "end" && message.reason === "DELETED") watch.failure.value = "It has been deleted.";
       if ((message.type === "tick" || message.type === "frame") && !signal.aborted && lags(message.tick)) {
         feed.onSkip?.();
         skips.value++;

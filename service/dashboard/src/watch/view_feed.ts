@@ -60,7 +60,8 @@ class ViewFeed implements Feed {
 
   #takeEvent(event: WorldEvent): void {
     if (event.type === "fx") this.watch.scene.effects.takeFx(event);
-    if (event.type === "fx" && event.operation === "REFRESH") this.watch.scene.showHosts();
+    // These follow a stream's first frame, which on a paused world is its only one.
+    if (event.type === "fx" && event.operation === "REFRESH") this.watch.scene.invalidate();
     if (event.type === "death") this.watch.scene.effects.takeDeath(event);
   }
 

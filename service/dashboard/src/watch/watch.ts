@@ -20,6 +20,8 @@ export class Watch {
   readonly matchup: MatchupRun;
   /** Why the world can no longer be shown. */
   readonly failure = signal<string | null>(null);
+  /** Whether another world has taken this one's id, and should be opened in its place. */
+  readonly isReplaced = signal(false);
   /** Null while the present is shown. */
   readonly past = signal<{ tick: number; isPlaying: boolean } | null>(null);
   readonly shownTick = signal(0);
@@ -116,9 +118,12 @@ export class Watch {
       const world = await this.remote.get();
       // A control that was answered meanwhile knows better.
       if (replyCount !== this.#replyCount) return;
-      const isOtherWorld = this.failure.value !== null || world.epoch !== this.epoch.value;
-      if (isOtherWorld || this.scene.hasUnknownArchetype()) this.scenario.value = await this.remote.scenario();
+      const before = this.world.value;
+      const hasOtherField = String([world.size, world.tickRate]) !== String([before.size, before.tickRate]);
+      if (this.failure.value !== null || hasOtherField) this.isReplaced.value = true;
+      const mayDiffer = world.epoch !== before.epoch || world.tick < before.tick || this.scene.hasUnknownArchetype();
       this.#takeWorld(world);
+      if (mayDiffer) this.scenario.value = await this.remote.scenario();
     } catch (error) {
       if (error instanceof MusterError && error.code === 404) this.failure.value = messageOf(error);
     }
@@ -132,7 +137,6 @@ export class Watch {
       if (world.epoch !== before.epoch || world.tick < before.tick) this.#startAfresh();
       else if (world.tick === before.tick && world.agentCount !== before.agentCount) this.edits.value++;
       this.world.value = world;
-      this.failure.value = null;
       this.history.takeWorld(world);
     });
   }
