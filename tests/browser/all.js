@@ -1,0 +1,7 @@
+// Every test of the dashboard, in one process so that they share one browser.
+import "./battlefield.js";
+import "./worlds.js";
+import "./play.js";
+import "./understand.js";
+import "./time_travel.js";
+import "./everyday.js";

@@ -1,0 +1,151 @@
+// The TypeScript client. tests/checks/dashboard runs this outside the checkout, against the installed package.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Muster, MusterError, readFrame } from "muster-client";
+import { eventually, Server } from "./server.js";
+
+const duel = { id: "duel", size: [20, 20], spawns: [{ positions: [[9, 10]] }, { team: 1, positions: [[11, 10]] }] };
+
+async function collect(stream) {
+  const messages = [];
+  for await (const message of stream) if (message.type !== "hello") messages.push(message);
+  return messages;
+}
+
+async function startDuel(context, options) {
+  const server = await Server.start(context, "sesame");
+  await server.call("worlds", duel);
+  const muster = new Muster({ url: `${server.url}/`, token: "sesame", ...options });
+  return { server, muster, world: muster.world("duel") };
+}
+
+test("an error carries the server's message and field", async (context) => {
+  const { server, world } = await startDuel(context);
+  await assert.rejects(world.spawn([{ cont: 5 }]), (error) => {
+    assert.ok(error instanceof MusterError);
+    assert.deepEqual([error.code, error.status], [400, "INVALID_ARGUMENT"]);
+    assert.match(error.message, /count/);
+    assert.match(error.details[0].field, /^spawns\[0\]/);
+    return true;
+  });
+  await assert.rejects(collect(new Muster({ url: server.url }).world("duel").events()), { code: 401 });
+  await server.stop();
+  await assert.rejects(new Muster({ url: server.url, retries: 1 }).listWorlds(), { code: 0, status: "UNAVAILABLE" });
+});
+
+test("a call whose reply is lost is applied once", async (context) => {
+  let sent = 0;
+  async function loseEveryOther(url, request) {
+    const response = await fetch(url, request);
+    if (sent++ % 2 === 0) throw new TypeError("lost");
+    return response;
+  }
+  const { server, world } = await startDuel(context, { fetch: loseEveryOther });
+  assert.deepEqual((await world.spawn([{ count: 3 }])).groups, [{ firstId: 3, count: 3 }]);
+  await world.step({ ticks: 4 });
+  const { agentCount, tick } = await server.call("worlds/duel");
+  assert.deepEqual([sent, agentCount, tick], [4, 5, 4]);
+  await world.delete();
+  assert.deepEqual((await server.call("worlds")).worlds, []);
+});
+
+test("a list has every page", async (context) => {
+  const { world } = await startDuel(context);
+  await world.spawn([{ count: 5 }]);
+  assert.deepEqual(
+    (await world.listAgents({ pageSize: 3 })).map(({ uniqueId }) => uniqueId),
+    [1, 2, 3, 4, 5, 6, 7],
+  );
+});
+
+test("a stream goes on across a restart, with no event lost or doubled", async (context) => {
+  const { server, world } = await startDuel(context);
+  const query = { fromTick: 0, toTick: 120 };
+  const connections = [];
+  const onConnection = (isConnected) => connections.push(isConnected);
+  await world.step({ ticks: 60 });
+  const live = collect(world.events(query, { onConnection }));
+  await eventually(() => assert.ok(connections.includes(true)));
+  await server.stop();
+  await server.start();
+  await world.step({ ticks: 60 });
+  const messages = await live;
+  assert.deepEqual(messages, await collect(world.events(query)));
+  assert.ok(messages.length > 30 && connections.includes(false));
+});
+
+test("a stream that is cut within a message, or falls silent, resumes", async (context) => {
+  let connections = 0;
+  async function cutShort(url, request) {
+    const start = new Uint8Array(await (await fetch(url, request)).arrayBuffer()).slice(0, 2500);
+    const fallsSilent = connections++ === 0;
+    function send(stream) {
+      stream.enqueue(start);
+      if (fallsSilent) request.signal.addEventListener("abort", () => stream.error(request.signal.reason));
+      else stream.close();
+    }
+    return new Response(new ReadableStream({ start: send }));
+  }
+  const { server, world } = await startDuel(context);
+  await world.step({ ticks: 30 });
+  const query = { fromTick: 0, toTick: 30 };
+  const troubled = new Muster({ url: server.url, token: "sesame", fetch: cutShort }).world("duel");
+  assert.deepEqual(await collect(troubled.events(query, { silenceMs: 500 })), await collect(world.events(query)));
+  assert.ok(connections > 2);
+});
+
+test("an abort ends a stream", async (context) => {
+  const { world } = await startDuel(context);
+  const stop = new AbortController();
+  const events = world.events({}, { signal: stop.signal });
+  assert.equal((await events.next()).value.type, "hello");
+  const next = events.next();
+  stop.abort();
+  assert.equal((await next).done, true);
+});
+
+test("a frame holds what the other routes say", async (context) => {
+  const { muster } = await startDuel(context);
+  const archer = {
+    trace: { radius: 60 },
+    attack: { mode: "PROJECTILE", range: 50 },
+    projectile: { motion: "BALLISTIC" },
+  };
+  const spawns = [
+    { archetype: "archer", team: 9, count: 150, area: [10, 10, 40, 50] },
+    { team: 2, count: 150, area: [45, 10, 70, 50] },
+  ];
+  const world = muster.world((await muster.createWorld({ size: [80, 60], archetypes: { archer }, spawns })).id);
+  const { ids } = await world.spawnFxHosts([{ config: { attached: true, lifeSpan: -1 }, attachToId: 140 }]);
+  await world.step({ ticks: 35 });
+  const frameOf = async (query) => {
+    const messages = await collect(world.events({ frames: 1, fromTick: 35, toTick: 35, types: ["outcome"], ...query }));
+    return readFrame(messages.findLast(({ type }) => type === "frame"));
+  };
+  const assertSame = (bodies, i, position) =>
+    assert.ok(Math.hypot(bodies.x[i] - position[0], bodies.y[i] - position[1], bodies.z[i] - position[2]) < 0.02);
+
+  const { agents, projectiles, hosts } = await frameOf();
+  const living = (await world.listAgents()).filter(({ alive }) => alive);
+  assert.deepEqual(
+    [...agents.id],
+    living.map(({ uniqueId }) => uniqueId),
+  );
+  living.forEach(({ position, team, archetype, health, facing }, i) => {
+    assertSame(agents, i, position);
+    assert.deepEqual([agents.team[i], agents.archetype[i]], [team, archetype === "archer" ? 1 : 0]);
+    assert.ok(Math.abs(agents.health[i] - health / 100) < 0.005);
+    assert.ok(Math.cos(agents.facing[i] - (facing * Math.PI) / 180) > 0.999);
+  });
+  const flying = (await muster.request("GET", `/v1/worlds/${world.id}/projectiles`)).projectiles;
+  assert.ok(flying.length > 0 && projectiles.count === flying.length);
+  for (const [i, { position }] of flying.entries()) assertSame(projectiles, i, position);
+  assert.deepEqual([[...hosts.id], [...hosts.attachToId]], [ids, [140]]);
+
+  const { density } = await frameOf({ maxFrameAgents: 10 });
+  const totals = density.teams.map(({ team, counts }) => [team, counts.reduce((sum, count) => sum + count)]);
+  assert.deepEqual(
+    totals,
+    (await world.get()).teams.map(({ team, alive }) => [team, alive]),
+  );
+});

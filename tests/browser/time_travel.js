@@ -1,0 +1,66 @@
+// The timeline, forks, replays and matchups.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { openDashboard, peacefulWorld } from "./page.js";
+import { scenario } from "./server.js";
+
+const [walker, bystander] = peacefulWorld.spawns;
+const march = { ...peacefulWorld, spawns: [{ ...walker, order: { type: "MOVE_TO", to: [40, 20] } }, bystander] };
+
+test("the timeline shows a past tick, and forks there", async (context) => {
+  const dashboard = await openDashboard(context, { world: march, ticks: 41 });
+  const { page, server } = dashboard;
+  const { hash } = await server.call("worlds/w/hash");
+  const { position } = await server.call("worlds/w/agents/1");
+  await server.call("worlds/w:step", { ticks: 259 });
+  await dashboard.drawsTick(300);
+  await dashboard.draws("dark", position);
+  await page.getByLabel("Timeline").fill("0");
+  await dashboard.drawsTick(0);
+  await dashboard.draws("team0", [10, 20]);
+  await page.getByLabel("Timeline").fill("41");
+  await dashboard.drawsTick(41);
+  await dashboard.draws("team0", position);
+  await page.waitForURL(/#world=w&tick=41$/);
+  await dashboard.button("Fork here").click();
+  await dashboard.sees("Forked w at tick 41");
+  const forkId = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("world");
+  assert.deepEqual(await server.call(`worlds/${forkId}/hash`), { tick: 41, hash });
+  assert.equal((await server.call("worlds/w")).tick, 300);
+});
+
+test("a link opens the past, which plays on until it meets the present", async (context) => {
+  const dashboard = await openDashboard(context, { world: march, ticks: 60, path: "/#world=w&tick=40" });
+  await dashboard.drawsTick(40);
+  await dashboard.button("Watch from here").click();
+  await dashboard.drawsTick(60);
+  await dashboard.button("Run").waitFor();
+  const { tick, running } = await dashboard.server.call("worlds/w");
+  assert.deepEqual([tick, running], [60, false]);
+});
+
+test("a replay is downloaded, and opens as the same world", async (context) => {
+  const dashboard = await openDashboard(context, { world: march, ticks: 50 });
+  const { page, server } = dashboard;
+  const [download] = await Promise.all([page.waitForEvent("download"), dashboard.button("Download replay").click()]);
+  assert.equal(download.suggestedFilename(), "w.replay.json");
+  await dashboard.button("New world").click();
+  await page.getByLabel("Open a file").setInputFiles(await download.path());
+  await page.waitForURL((url) => url.hash !== "#world=w");
+  await dashboard.drawsTick(50);
+  const copy = (await server.call("worlds")).worlds.find(({ id }) => id !== "w");
+  assert.deepEqual(await server.call(`worlds/${copy.id}/hash`), await server.call("worlds/w/hash"));
+});
+
+test("a matchup shows win rates with their intervals", async (context) => {
+  const duel = await scenario("duel");
+  const spawns = [{ ...duel.spawns[0], archetype: "champion" }, duel.spawns[1]];
+  const world = { ...duel, spawns, archetypes: { champion: { damage: { amount: 50 } } } };
+  const dashboard = await openDashboard(context, { world });
+  await dashboard.showTab("Matchup");
+  await dashboard.page.getByLabel("Runs").fill("10");
+  await dashboard.button("Run matchup").click();
+  // Wilson's interval for ten of ten begins at 10 / (10 + 1.96²).
+  await dashboard.sees(/Team 0 wins 100%\s*72% to 100%/);
+  await dashboard.sees(/Team 1 wins 0%\s*0% to 28%/);
+});

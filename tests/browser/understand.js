@@ -1,0 +1,52 @@
+// Plots, the event log and the outcome.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { openDashboard } from "./page.js";
+import { eventually, scenario } from "./server.js";
+
+function countTeam1Pixels(canvas) {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.filter((red, i) => i % 4 === 0 && red > 240 && data[i + 2] < 60 && data[i + 3] > 100).length;
+}
+
+test("plots and the outcome follow the battle", async (context) => {
+  const dashboard = await openDashboard(context, { world: await scenario("duel") });
+  const { page, server } = dashboard;
+  const plot = (name) => page.getByRole("figure", { name });
+  await plot("Alive").getByText("Team 1 1").waitFor();
+  await server.call("worlds/w:step", { ticks: 200 });
+  await dashboard.sees("A draw");
+  await dashboard.sees("last team standing, at tick 188");
+  await plot("Alive").getByText("Team 1 0").waitFor();
+  await plot("Damage dealt").getByText("Team 1 100").waitFor();
+  await plot("Events a second").getByText("death 2").waitFor();
+  for (const name of ["Alive", "Damage dealt"]) {
+    await eventually(async () => assert.ok((await plot(name).locator("canvas").evaluate(countTeam1Pixels)) > 100));
+  }
+});
+
+test("the log's filters combine", async (context) => {
+  const dashboard = await openDashboard(context, { world: await scenario("duel"), ticks: 188 });
+  const rows = dashboard.page.locator(".log li");
+  const hasRows = (count) => eventually(async () => assert.equal(await rows.count(), count));
+  await dashboard.showTab("Events");
+  // Twenty hits, two deaths and the outcome, which passes every filter.
+  await hasRows(23);
+  await dashboard.button("hit").click();
+  await hasRows(3);
+  await dashboard.page.getByLabel("Team filter").selectOption("Team 1");
+  await hasRows(2);
+  assert.match(await rows.last().textContent(), /death.*#2.*killed by #1/);
+});
+
+test("under a flood the log stays short, and reaches the present", async (context) => {
+  const brawl = await scenario("brawl-10k");
+  const spawns = brawl.spawns.map((spawn) => ({ ...spawn, count: 1000, area: [0, 0, 80, 80] }));
+  const dashboard = await openDashboard(context, { world: { ...brawl, spawns } });
+  const rows = dashboard.page.locator(".log li");
+  await dashboard.showTab("Events");
+  await dashboard.button("attack").click();
+  await dashboard.server.call("worlds/w:step", { ticks: 100 });
+  await rows.first().locator("small", { hasText: "100" }).waitFor();
+  assert.equal(await rows.count(), 80);
+});
