@@ -112,7 +112,7 @@ TEST(each_list_of_an_archetype_starts_its_hosts) {
         battle_start("{'archetypes': {'a': {'appear': {'delay': 0.1, 'fx': [{'subTypeIndex': 1}]}, 'attack': {'fx': "
                      "[{'subTypeIndex': 2, 'quantity': 2, 'spawnOrigin': 'AT_TARGET'}]}},"
                      "'v': {" PASSIVE ", 'health': {'max': 10}, 'sleep': {'fx': [{'subTypeIndex': 3}]}, 'hit': {'fx': "
-                                      "[{'subTypeIndex': 4}]}, 'death': {'fx': [{'subTypeIndex': 5}]}},"
+                     "[{'subTypeIndex': 4}]}, 'death': {'fx': [{'subTypeIndex': 5}]}},"
                      "'p': {'patrol': {'fx': [{'subTypeIndex': 6}]}}}, 'spawns': [{'archetype': 'a', 'at': [50, 50]}, "
                      "{'archetype': 'v', 'team': 1, 'at': [52, 50]}, {'archetype': 'p'}]}");
     battle_run_to(&battle, 12);
