@@ -20,6 +20,9 @@ const axis = {
   grid: { stroke: "#ffffff0d", width: 1 },
 };
 
+// A world that has not moved has one sample, which makes no line.
+const points: uPlot.Series.Points = { show: ({ data }) => data[0].length === 1 };
+
 function options(looks: LineLook[], width: number, onPoint: (index: number | null) => void): uPlot.Options {
   return {
     width,
@@ -38,10 +41,7 @@ function options(looks: LineLook[], width: number, onPoint: (index: number | nul
       },
       { ...axis, size: 38, gap: 4, space: 26, values: (_plot, ticks) => ticks.map(compact) },
     ],
-    series: [
-      {},
-      ...looks.map(({ colour, dash, fill }) => ({ stroke: colour, dash, fill, width: 1.5, points: { show: false } })),
-    ],
+    series: [{}, ...looks.map(({ colour, dash, fill }) => ({ stroke: colour, dash, fill, width: 1.5, points }))],
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? null)] },
   };
 }

@@ -15,7 +15,7 @@ export interface EventListener {
 
 const mostAgentsHeard = 5000;
 const sampledAgents = 400;
-const backlogTicks = { paused: 200, moving: 20 };
+const backlogTicks = { paused: 200, moving: 60 };
 
 const roundToPowerOfTwo = (value: number) => 2 ** Math.round(Math.log2(value));
 
