@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/decode.h"
 #include "api/event_writer.h"
 #include "muster/world.h"
 #include "service/support/clock.h"
-#include "service/support/files.h"
+#include "tests/bench/scenario.h"
 
 enum { TICKS = 40 };
 
@@ -38,8 +37,7 @@ static int64_t time_tick(const MusterEvents *events, bool uses_jansson, ApiBuffe
 int main(int argc, char **argv) {
     MusterError error = {.message = "usage: event_writer SCENARIO direct|jansson"};
     MusterScenario scenario;
-    json_t *json = argc == 3 ? file_read_json(argv[1], (ApiJsonLimits){0}, &error) : NULL;
-    bool ok = json && api_decode(&muster_scenario_schema, json, &scenario, NULL, &error);
+    bool ok = argc == 3 && read_scenario(argv[1], &scenario, &error);
     MusterWorld *world = ok ? muster_world_create(&scenario, &(MusterRuntime){0}, &error) : NULL;
     ApiBuffer text = {0};
     int64_t nanoseconds = 0, count = 0;

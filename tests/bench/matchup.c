@@ -2,18 +2,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/decode.h"
 #include "service/matchup/matchup.h"
 #include "service/support/clock.h"
-#include "service/support/files.h"
+#include "tests/bench/scenario.h"
 
 int main(int argc, char **argv) {
     MusterError error = {.message = "usage: matchup SCENARIO RUNS"};
     MusterScenario scenario;
-    json_t *json = argc == 3 ? file_read_json(argv[1], (ApiJsonLimits){0}, &error) : NULL;
     MatchupState state = MATCHUP_FAILED;
     Matchup *matchup = NULL;
-    if (json && api_decode(&muster_scenario_schema, json, &scenario, NULL, &error)) {
+    if (argc == 3 && read_scenario(argv[1], &scenario, &error)) {
         MatchupPlan plan = {&scenario, NULL, (int32_t)strtol(argv[2], NULL, 10), MATCHUP_DEFAULT_MAX_TICKS};
         matchup = matchup_create(&plan, &(MusterRuntime){0}, 1, &error);
     }
