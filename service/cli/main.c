@@ -8,8 +8,8 @@
 #include "service/cli/flags.h"
 
 static const CliCommand *const commands[] = {
-    &cli_serve_command,  &cli_run_command,  &cli_matchup_command,
-    &cli_replay_command, &cli_diff_command, &cli_migrate_command,
+    &cli_serve_command, &cli_run_command,     &cli_matchup_command, &cli_replay_command,
+    &cli_diff_command,  &cli_migrate_command, &cli_health_command,
 };
 
 static void print_usage(FILE *out) {
