@@ -17,6 +17,8 @@ static bool open_worlds(Service *service, MusterError *error) {
     *worlds = (Worlds){.runtime = options->runtime, .budget = options->budget, .limits = options->world_limits};
     history_init(&service->history, worlds);
     if (strcmp(options->data, DATA_IN_MEMORY) != 0) {
+        if (strstr(options->data, "://"))
+            return muster_fail(error, MUSTER_INVALID_ARGUMENT, "--data", "must be a folder, or " DATA_IN_MEMORY);
         worlds->store = sqlite_store_open(options->data, error);
         if (!worlds->store) return false;
     }
@@ -84,15 +86,21 @@ bool service_start(Service *service, MusterError *error) {
         if (!access_use_stored_token(&service->access, service->worlds.store, service->generated_token, error))
             return false;
     }
+    if (options->metrics_token) access_set_metrics_token(&service->access, options->metrics_token);
     if (!webhooks_sync_all(&service->webhooks)) return muster_fail_memory(error);
     HttpOptions http = {
         .handler = routes_handler(service),
         .budget = options->budget,
         .thread_count = options->thread_count < MOST_HTTP_THREADS ? options->thread_count : MOST_HTTP_THREADS,
-        .max_connections = options->request_limits.max_connections,
+        .limits = &options->request_limits,
     };
     service->http = http_start(&service->listener, &http, error);
     return service->http;
+}
+
+bool service_is_ready(Service *service, MusterError *why_not) {
+    return !atomic_load(&service->worlds.is_stopping) ||
+           muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the server is stopping");
 }
 
 void service_close(Service *service) {

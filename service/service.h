@@ -2,6 +2,7 @@
 #pragma once
 
 #include "service/access/access.h"
+#include "service/cluster/options.h"
 #include "service/follow/follower.h"
 #include "service/http/http.h"
 #include "service/operations/operations.h"
@@ -10,21 +11,16 @@
 
 #define DATA_IN_MEMORY ":memory:"
 
-typedef struct {
-    int32_t max_body_mib, max_import_mib;
-    int32_t max_json_depth, max_json_values;
-    int32_t max_connections;
-} RequestLimits;
-
 /* Must outlive the service. */
 typedef struct {
     const char *host, *data;
-    const char *token; /* NULL for none. */
+    const char *token, *metrics_token; /* NULL for none. */
     int32_t port, thread_count;
     HostList outbound_hosts;
     OriginList origins;
     RequestLimits request_limits;
     WorldLimits world_limits;
+    ClusterOptions cluster;
     MusterRuntime runtime;
     MemoryBudget *budget;
 } ServiceOptions;
@@ -49,5 +45,7 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
 bool service_add_world(Service *service, const ApiScenario *scenario, bool *existed, MusterError *error);
 /* Begins to answer requests. */
 bool service_start(Service *service, MusterError *error);
+/* Whether it can take requests now. It does not block. */
+bool service_is_ready(Service *service, MusterError *why_not);
 /* Closes the streams and checkpoints the worlds. */
 void service_close(Service *service);

@@ -14,6 +14,11 @@ void access_set_token(Access *access, const char *token) {
     token_hash(token, access->token_hash);
 }
 
+void access_set_metrics_token(Access *access, const char *token) {
+    access->has_metrics_token = true;
+    token_hash(token, access->metrics_token_hash);
+}
+
 static bool generate_token(Access *access, Store *store, char token[GENERATED_TOKEN_SIZE], MusterError *error) {
     uint8_t secret[GENERATED_TOKEN_SIZE / 2];
     randombytes_buf(secret, sizeof secret);
@@ -67,10 +72,10 @@ const char *access_bearer_token(const Exchange *exchange) {
     return value && strncasecmp(value, "Bearer ", 7) == 0 ? value + 7 + strspn(value + 7, " ") : NULL;
 }
 
-static bool is_server_token(const Access *access, const char *token) {
+static bool is_token(const char *token, const uint8_t known_hash[TOKEN_HASH_BYTES]) {
     uint8_t hash[TOKEN_HASH_BYTES];
     token_hash(token, hash);
-    return access->needs_token && sodium_memcmp(hash, access->token_hash, TOKEN_HASH_BYTES) == 0;
+    return sodium_memcmp(hash, known_hash, TOKEN_HASH_BYTES) == 0;
 }
 
 static bool challenge(Reply *reply, const char *reason) {
@@ -93,7 +98,11 @@ bool access_check(const Access *access, const Exchange *exchange, AccessRequest 
     const char *token = access_bearer_token(exchange);
     if (!token) token = request.query_token;
     if (!token) return !access->needs_token || challenge(reply, "a token is needed");
-    if (is_server_token(access, token)) return true;
+    if (access->needs_token && is_token(token, access->token_hash)) return true;
+    if (access->has_metrics_token && is_token(token, access->metrics_token_hash)) {
+        return request.role == ROLE_MONITOR || reply_fail(reply, STATUS_PERMISSION_DENIED, "",
+                                                          "this token only reads /metrics; use the server's token");
+    }
     /* An open server holds a world token to its role too, so that a client works there as it will elsewhere. */
     Caller viewer;
     if (!world_token_parse(token, &viewer)) return !access->needs_token || challenge(reply, "the token is wrong");

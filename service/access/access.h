@@ -5,19 +5,21 @@
 #include "service/access/world_token.h"
 
 /* The least that a route asks of its caller. The strictest is zero, so that a route cannot be left open by mistake. */
-typedef enum { ROLE_ADMIN, ROLE_VIEWER, ROLE_ANYONE } Role;
+typedef enum { ROLE_ADMIN, ROLE_MONITOR, ROLE_VIEWER, ROLE_ANYONE } Role;
 
 enum { GENERATED_TOKEN_SIZE = 65 };
 
 typedef struct {
-    bool needs_token;
-    uint8_t token_hash[TOKEN_HASH_BYTES];
+    bool needs_token, has_metrics_token;
+    uint8_t token_hash[TOKEN_HASH_BYTES], metrics_token_hash[TOKEN_HASH_BYTES];
     const char *host; /* As --host gave it. */
     OriginList origins;
     Worlds *worlds;
 } Access;
 
 void access_set_token(Access *access, const char *token);
+/* It opens the routes of ROLE_MONITOR, and no others. */
+void access_set_metrics_token(Access *access, const char *token);
 /* Uses the token whose hash is stored. When there is none it makes one, stores its hash and leaves it in `token`, which
  * is otherwise empty. `store` may be NULL. */
 bool access_use_stored_token(Access *access, Store *store, char token[GENERATED_TOKEN_SIZE], MusterError *error);

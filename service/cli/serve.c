@@ -26,6 +26,7 @@ typedef struct {
     OriginList allow_origin;
     RequestLimits requests;
     WorldLimits worlds;
+    ClusterOptions cluster;
 } ServeFlags;
 
 static const MusterField host_item = {.name = "", .kind = MUSTER_FIELD_TEXT, .max = 262};
@@ -38,7 +39,12 @@ static const MusterField fields[] = {
      .help = "Where to listen. Anywhere but on loopback, requests need a token."},
     {FIELD_INT(ServeFlags, port, "port", 8080, 0, 65535), .help = "0 picks one that is free."},
     {FIELD(ServeFlags, data, "data", MUSTER_FIELD_TEXT), .max = PATH_MAX - 16, .default_text = DEFAULT_DATA,
-     .unit = "FOLDER", .help = "Where worlds are stored; " DATA_IN_MEMORY " stores nothing."},
+     .unit = "PLACE",
+     .help = "Where worlds are stored: a folder, a postgresql:// URL, or " DATA_IN_MEMORY " for nowhere."},
+    {FIELD_TEXT(ServeFlags, cluster.advertise, "advertise", 300), .unit = "URL",
+     .help = "Where the gateway and the other replicas reach this one. Default: the address that it listens on."},
+    {FIELD_INT(ServeFlags, cluster.lease_seconds, "leaseSeconds", 5, 1, 3600),
+     .help = "How long a replica may be silent before the others take its worlds."},
     {ENGINE_THREADS_FLAG(ServeFlags)},
     {ENGINE_SIMD_FLAG(ServeFlags)},
     {FIELD_TEXT(ServeFlags, token, "token", LONGEST_TOKEN_BYTES), .unit = "TOKEN",
@@ -80,8 +86,9 @@ static bool check_flags(const void *value, MusterError *error) {
     if (flags->token && flags->token_file) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "token", "and --token-file are both set; give one");
     }
-    if (flags->data && (!flags->data[0] || strstr(flags->data, "://"))) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "data", "must be a folder, or " DATA_IN_MEMORY);
+    if (flags->data && !flags->data[0]) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "data",
+                           "must be a folder, a postgresql:// URL, or " DATA_IN_MEMORY);
     }
     for (int32_t i = 0; i < flags->allow_origin.count; i++) {
         if (cors_is_origin(flags->allow_origin.items[i])) continue;
@@ -224,6 +231,7 @@ static CliExit serve(const ServeFlags *flags, const char *token, const Scenarios
         .origins = flags->allow_origin,
         .request_limits = flags->requests,
         .world_limits = flags->worlds,
+        .cluster = flags->cluster,
         .runtime = engine.runtime,
         .budget = &engine.budget,
     };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "service/http/exchange.h"
+#include "service/http/limits.h"
 #include "service/support/memory_budget.h"
 
 typedef struct {
@@ -26,7 +27,8 @@ typedef struct {
 typedef struct {
     HttpHandler handler;
     MemoryBudget *budget; /* Bodies count against it. */
-    int32_t thread_count, max_connections;
+    const RequestLimits *limits;
+    int32_t thread_count;
 } HttpOptions;
 
 typedef struct HttpServer HttpServer;

@@ -47,7 +47,7 @@ HttpServer *http_start(Listener *listener, const HttpOptions *options, MusterErr
         return NULL;
     }
     server->options = *options;
-    unsigned connections = make_room_for_connections(options->max_connections);
+    unsigned connections = make_room_for_connections(options->limits->max_connections);
     unsigned threads = connections < (unsigned)options->thread_count ? 1 : (unsigned)options->thread_count;
     const struct MHD_OptionItem numbers[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener->socket, NULL},

@@ -2,6 +2,7 @@
 
 #include "service/base/fields.h"
 #include "service/base/log.h"
+#include "service/base/meters.h"
 #include "service/base/time.h"
 #include "service/receivers/reply_orders.h"
 #include "service/receivers/signature.h"
@@ -101,6 +102,7 @@ static void retry(Delivery *delivery, DeliveryStep *step, const char *reason) {
         log_line(LOG_WARNING, "world %s: the webhook of %s failed, and is tried again: %s", batch->world->id,
                  batch->audience.settings.name, reason);
     }
+    meter_add(METER_WEBHOOK_FAILURES, 1);
     int64_t backoff = sooner(FIRST_BACKOFF_NANOSECONDS << sooner(status.failures++, 16), LONGEST_BACKOFF_NANOSECONDS);
     snprintf(status.last_error, sizeof status.last_error, "%s", reason);
     show(delivery, status);
@@ -149,6 +151,7 @@ static void store(Delivery *delivery, Bookmark bookmark, DeliveryStep *then) {
 static void conclude(Delivery *delivery) {
     DeliveryStatus status = delivery->status;
     const MusterError *rejection = &delivery->rejection;
+    meter_add(METER_WEBHOOK_DELIVERIES, 1);
     status.failures = 0;
     if (rejection->message[0]) {
         snprintf(status.last_error, sizeof status.last_error, "the reply's orders were rejected: %.128s%s%.320s",

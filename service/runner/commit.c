@@ -1,5 +1,6 @@
 /* Writing what a turn did, and then either showing it or undoing it. */
 #include "service/base/log.h"
+#include "service/base/meters.h"
 #include "service/runner/turn.h"
 
 #define RESERVE_RETRY_NANOSECONDS SECOND
@@ -48,6 +49,9 @@ void live_world_delete(LiveWorld *world) {
 
 static void on_written(StoreWrite *write) {
     LiveWorld *world = write->context;
+    if (world->is_durable)
+        timing_record(TIMING_STORE_WRITE, clock_now_nanoseconds() - world->commits.began_nanoseconds);
+    if (write->failed) meter_add(METER_STORE_FAILURES, 1);
     atomic_store(&world->has_write_returned, true);
     /* A store in memory calls from within the turn. */
     if (world->is_durable) live_world_wake(world);
@@ -79,6 +83,7 @@ void start_commit(LiveWorld *world) {
     commits->is_binding = commits->is_dirty;
     commits->is_dirty = false;
     commits->is_writing = true;
+    commits->began_nanoseconds = clock_now_nanoseconds();
     write->key = world->key;
     write->done = on_written;
     write->context = live_world_hold(world);

@@ -1,5 +1,6 @@
 /* The one door through which a served world changes. Each change is made, and gathered for the next commit. */
 #include "api/encode.h"
+#include "service/base/meters.h"
 #include "service/receivers/bindings.h"
 #include "service/receivers/receivers.h"
 #include "service/runner/turn.h"
@@ -16,6 +17,7 @@ bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *r
         if (muster_world_is_spoiled(world->state)) live_world_abort(world);
         return false;
     }
+    meter_add(METER_COMMANDS, 1);
     world->now.sequence++;
     world->has_late_commands = world->commits.is_dirty = true;
     world->backlog.work_nanoseconds += clock_now_nanoseconds() - start;
@@ -48,6 +50,8 @@ const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     int64_t cost = clock_now_nanoseconds() - start, usual = world->tick_cost_nanoseconds;
     world->tick_cost_nanoseconds = usual > 0 ? usual + (cost - usual) / 8 : cost;
     world->backlog.work_nanoseconds += cost;
+    timing_record(TIMING_TICK, cost);
+    meter_add(METER_EVENTS, events->count);
     bindings_add_waves(world, world->now.epoch, events);
     feed_stage(world->feed, world->now.epoch, events, world->state);
     return events;

@@ -39,6 +39,7 @@ typedef struct {
     bool is_binding;     /* The state is ahead of the store by what is being written, not just reserving ticks. */
     int32_t stored_tick; /* The high-water mark. */
     int32_t writing_tick;
+    int64_t began_nanoseconds; /* Of the write under way. */
 } Commits;
 
 /* What recovery would have to do again. */

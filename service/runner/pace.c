@@ -1,6 +1,7 @@
 /* Ticks that follow the clock. They need no commit of their own, because the store's high-water mark is kept ahead of
  * them, and recovery runs up to that mark. */
 #include "service/base/log.h"
+#include "service/base/meters.h"
 #include "service/runner/turn.h"
 
 #include <math.h>
@@ -34,12 +35,15 @@ static void pause_for(LiveWorld *world, const char *reason) {
 void run_due_ticks(LiveWorld *world) {
     if (!world->record.running) return;
     int64_t now = clock_now_nanoseconds(), interval = tick_interval_nanoseconds(world);
-    if (world->next_tick_nanoseconds < now - MOST_LAG_NANOSECONDS)
+    if (world->next_tick_nanoseconds < now - MOST_LAG_NANOSECONDS) {
         world->next_tick_nanoseconds = now - MOST_LAG_NANOSECONDS;
+        meter_add(METER_SLOWED_TURNS, 1);
+    }
     world->slice_end_nanoseconds = now + SLICE_NANOSECONDS;
     int32_t first_tick = world->now.tick;
     while (world->next_tick_nanoseconds <= now && world->now.tick < world->commits.stored_tick) {
         MusterError error;
+        timing_record(TIMING_TICK_LAG, now - world->next_tick_nanoseconds);
         if (!live_world_tick(world, &error)) {
             pause_for(world, error.message);
             return;

@@ -1,6 +1,7 @@
 #include "service/stream/subscriber.h"
 
 #include "service/base/fields.h"
+#include "service/base/meters.h"
 #include "service/base/time.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@ static void destroy(Subscriber *subscriber) {
     live_world_release(subscriber->world);
     pthread_mutex_destroy(&subscriber->lock);
     free(subscriber);
+    meter_add(METER_SUBSCRIBERS, -1);
 }
 
 static void close_stream(Stream *stream) {
@@ -213,5 +215,6 @@ Subscriber *subscriber_create(History *history, LiveWorld *world, Exchange *exch
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .exchange = exchange,
     };
+    meter_add(METER_SUBSCRIBERS, 1);
     return subscriber;
 }
