@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -12,6 +13,7 @@ static const struct {
 } statuses[] = {
     [STATUS_OK] = {200, "OK"},
     [STATUS_NO_CONTENT] = {204, "OK"},
+    [STATUS_REDIRECT] = {307, "UNAVAILABLE"},
     [STATUS_INVALID_ARGUMENT] = {400, "INVALID_ARGUMENT"},
     [STATUS_FAILED_PRECONDITION] = {400, "FAILED_PRECONDITION"},
     [STATUS_UNAUTHENTICATED] = {401, "UNAUTHENTICATED"},
@@ -100,6 +102,14 @@ bool reply_shutting_down(Reply *reply) {
     return reply_fail(reply, STATUS_UNAVAILABLE, "", "the server is shutting down; try again when it is back");
 }
 
+bool reply_redirect(Reply *reply, const char *origin, const char *target) {
+    char *location;
+    if (asprintf(&location, "%s%s", origin, target) < 0) return reply_no_memory(reply);
+    reply_fail(reply, STATUS_REDIRECT, "", "%s answers this; follow the redirect, or call the gateway", origin);
+    reply->location = location;
+    return false;
+}
+
 void reply_to_error(const ApiBuffer *body, MusterError *error) {
     json_t *json =
         body->size > 0 ? api_json_parse(body->bytes, body->size, (ApiJsonLimits){.max_values = 100}, error) : NULL;
@@ -110,5 +120,6 @@ void reply_to_error(const ApiBuffer *body, MusterError *error) {
 
 void reply_free(Reply *reply) {
     api_buffer_free(&reply->body);
+    free(reply->location);
     *reply = (Reply){0};
 }

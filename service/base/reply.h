@@ -6,6 +6,7 @@
 typedef enum {
     STATUS_OK,
     STATUS_NO_CONTENT,
+    STATUS_REDIRECT,
     STATUS_INVALID_ARGUMENT,
     STATUS_FAILED_PRECONDITION,
     STATUS_UNAUTHENTICATED,
@@ -26,6 +27,7 @@ typedef struct {
     const char *media_type;  /* NULL for JSON. */
     const char *header_name; /* One more header, or NULL. */
     char header_value[96];
+    char *location; /* Of a redirect. The reply owns it. */
     /* Constant headers: names and values by turns, and then NULL. A Cache-Control among them replaces `no-store`. */
     const char *const *headers;
 } Reply;
@@ -44,6 +46,8 @@ bool reply_bad_input(Reply *reply, const MusterError *error);
 bool reply_refusal(Reply *reply, const MusterError *error);
 bool reply_no_memory(Reply *reply);
 bool reply_shutting_down(Reply *reply);
+/* A 307 to `origin`, such as "http://10.0.0.7:8080", followed by `target`, such as "/v1/worlds?pageSize=5". */
+bool reply_redirect(Reply *reply, const char *origin, const char *target);
 
 /* Replaces what is not UTF-8: a message may quote a path or a header, or have been cut within a character. */
 void mend_text(char *text);

@@ -8,6 +8,10 @@
 /* A client that is still sending may never read an early answer, so a refused body is read to its end: up to here. */
 #define MOST_DISCARDED_BYTES ((size_t)256 << 20)
 
+const char *exchange_target(const Exchange *exchange) {
+    return exchange->target;
+}
+
 const char *exchange_header(const Exchange *exchange, const char *name) {
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
@@ -84,6 +88,7 @@ static struct MHD_Response *plain_response(Reply *reply) {
 static void add_headers(const Exchange *exchange, struct MHD_Response *response) {
     const Reply *reply = &exchange->reply;
     if (reply->header_name) MHD_add_response_header(response, reply->header_name, reply->header_value);
+    if (reply->location) MHD_add_response_header(response, "Location", reply->location);
     for (const char *const *header = reply->headers; header && *header; header += 2) {
         MHD_add_response_header(response, header[0], header[1]);
     }
@@ -96,9 +101,10 @@ static void add_headers(const Exchange *exchange, struct MHD_Response *response)
         {"Content-Type", reply->media_type ? reply->media_type : "application/json"},
         {"Cache-Control", exchange->stream ? "no-cache" : "no-store"},
         {"X-Content-Type-Options", "nosniff"},
+        {"Retry-After", reply->status == STATUS_UNAVAILABLE ? "1" : NULL},
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(defaults); i++) {
-        if (!MHD_get_response_header(response, defaults[i][0]))
+        if (defaults[i][1] && !MHD_get_response_header(response, defaults[i][0]))
             MHD_add_response_header(response, defaults[i][0], defaults[i][1]);
     }
 }
@@ -190,22 +196,33 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
     return result;
 }
 
+/* The one moment at which libmicrohttpd has not yet cut the target up and unescaped it. */
+void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection) {
+    if (!target) target = "";
+    size_t target_size = strlen(target) + 1;
+    Exchange *exchange = malloc(sizeof *exchange + target_size);
+    if (!exchange) return NULL;
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    *exchange = (Exchange){server, connection, socket, .lock = PTHREAD_MUTEX_INITIALIZER};
+    memcpy(exchange->target, target, target_size);
+    atomic_fetch_add(&exchange->server->open_count, 1);
+    return exchange;
+}
+
 enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connection, const char *path,
                                     const char *method, const char *version, const char *upload, size_t *upload_size,
                                     void **context) {
+    (void)server, (void)connection;
     Exchange *exchange = *context;
-    if (exchange) {
-        size_t size = *upload_size;
-        *upload_size = 0;
-        return size > 0 ? on_body(exchange, upload, size) : on_whole_request(exchange);
-    }
-    exchange = *context = malloc(sizeof *exchange);
     if (!exchange) return MHD_NO;
-    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    *exchange = (Exchange){server, connection, socket, .lock = PTHREAD_MUTEX_INITIALIZER};
-    exchange->takes_chunks = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
-    atomic_fetch_add(&exchange->server->open_count, 1);
-    return on_headers(exchange, method, path);
+    if (!exchange->has_headers) {
+        exchange->has_headers = true;
+        exchange->takes_chunks = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
+        return on_headers(exchange, method, path);
+    }
+    size_t size = *upload_size;
+    *upload_size = 0;
+    return size > 0 ? on_body(exchange, upload, size) : on_whole_request(exchange);
 }
 
 void exchange_on_completed(void *context, struct MHD_Connection *connection, void **request,

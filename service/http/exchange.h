@@ -21,6 +21,8 @@ struct Stream {
 
 /* These may be used until the exchange is answered. */
 
+/* The path and the query, exactly as they were sent. */
+const char *exchange_target(const Exchange *exchange);
 /* NULL when it is absent. */
 const char *exchange_header(const Exchange *exchange, const char *name);
 /* An object of texts. A key that comes again adds to a comma list. NULL on failure. */

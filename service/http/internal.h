@@ -31,7 +31,7 @@ struct Exchange {
     void *call;
     ApiBuffer body;
     size_t max_body_bytes, received_bytes, charged_bytes;
-    bool takes_chunks, is_handled, varies_by_origin;
+    bool has_headers, takes_chunks, is_handled, varies_by_origin;
     const char *allowed_origin;
 
     pthread_mutex_t lock; /* Of this group. */
@@ -44,9 +44,12 @@ struct Exchange {
     size_t sent_bytes;
     Ring watch_link;
     atomic_bool has_hung_up;
+
+    char target[];
 };
 
 /* libmicrohttpd's callbacks. */
+void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection);
 enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connection, const char *path,
                                     const char *method, const char *version, const char *upload, size_t *upload_size,
                                     void **exchange);

@@ -60,7 +60,8 @@ HttpServer *http_start(Listener *listener, const HttpOptions *options, MusterErr
     server->daemon =
         MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_on_request,
                          server, MHD_OPTION_ARRAY, numbers, MHD_OPTION_NOTIFY_COMPLETED, exchange_on_completed, server,
-                         MHD_OPTION_UNESCAPE_CALLBACK, unescape, NULL, MHD_OPTION_END);
+                         MHD_OPTION_URI_LOG_CALLBACK, exchange_on_target, server, MHD_OPTION_UNESCAPE_CALLBACK,
+                         unescape, NULL, MHD_OPTION_END);
     listener->socket = -1;
     if (server->daemon) return server;
     muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "cannot start the HTTP server: %m");

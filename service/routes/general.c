@@ -16,6 +16,23 @@ const Route health_route = {
     .handle = answer_health,
 };
 
+static void answer_readiness(Call *call) {
+    MusterError why_not;
+    if (service_is_ready(call->service, &why_not)) {
+        answer_health(call);
+        return;
+    }
+    reply_fail(&call->job.reply, STATUS_UNAVAILABLE, "", "%s", why_not.message);
+    call_finish(call);
+}
+
+const Route readiness_route = {
+    {"GET", "/readyz", "getReadiness", "Server", "Whether the server can take requests",
+     "When it cannot, the answer is a 503 that says why.", .reply = &health_shape},
+    ROLE_ANYONE,
+    .handle = answer_readiness,
+};
+
 static void write_openapi(Call *call) {
     json_t *document = routes_openapi();
     if (document) api_json_write(&call->job.reply.body, document, API_JSON_INDENTED);

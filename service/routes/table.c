@@ -5,6 +5,7 @@
 
 const Route *const routes[] = {
     &health_route,
+    &readiness_route,
     &openapi_route,
     &create_world_route,
     &list_worlds_route,
