@@ -98,7 +98,7 @@ static void pack_projectiles(ApiBuffer *packed, const View *view) {
         const MusterProjectile *projectile = &projectiles[i];
         const float *at = projectile->position;
         if (!muster_area_holds(view->filter.area, at[0], at[1]) ||
-            !muster_sight_covers(view->filter.sight, projectile->team, at[0], at[1]))
+            !muster_sight_covers(view->filter.sight, at[0], at[1]))
             continue;
         out = put_byte(put_varint(out, (uint64_t)(projectile->id - last_id)), (uint32_t)projectile->team);
         out = put_turn(put_height(put_place(out, view, at), at[2]), projectile->velocity);

@@ -1,5 +1,6 @@
 /* Finding and losing targets. */
 #include "behaviour/behaviour.h"
+#include "phases/fog.h"
 #include "world/pool.h"
 
 static const float losing_radii = 1.5f;
@@ -141,12 +142,16 @@ static bool has_lost_target(const Agent *agent) {
            distance_squared(position_of(agent->all, target), agent_position(agent)) > losing_distance_squared(agent);
 }
 
+void lose_target(const Agent *agent) {
+    drop_target(agent);
+    if (agent->mind->order == MUSTER_ORDER_ATTACK) agent->mind->order = NO_ORDER;
+    agent->mind->scan_tick = agent->tick + 1;
+}
+
 void trace(const Agent *agent) {
     Mind *mind = agent->mind;
     if (agent_has_target(agent) && has_lost_target(agent)) {
-        drop_target(agent);
-        if (mind->order == MUSTER_ORDER_ATTACK) mind->order = NO_ORDER;
-        mind->scan_tick = agent->tick + 1;
+        lose_target(agent);
         return;
     }
     if (trace_due(agent, has_target_in_reach(agent)) > agent->tick) return;

@@ -106,19 +106,25 @@ static bool reserve_selections(MusterWorld *world, int64_t count, int64_t larges
            (ARRAY_RESERVE(&world->memory, &world->spare_ids, largest) || muster_fail_memory(error));
 }
 
-bool command_order(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    int64_t total = 0, largest = 0, team_orders = 0;
+bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    int32_t team_orders = 0;
     for (int32_t i = 0; i < command->orders.count; i++) {
         const MusterGroupOrder *group = &command->orders.items[i];
         if (!check_order(world, &group->order, error)) return muster_fail_within(error, "orders[%d]", i);
-        int64_t count = most_selected(world, &group->selection);
-        total += count;
-        largest = count > largest ? count : largest;
         team_orders += !group->selection.agents.given;
     }
-    if (team_orders > MOST_TEAM_ORDERS) {
-        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "orders",
-                           "has more than %d orders for whole teams; only a team's last one counts", MOST_TEAM_ORDERS);
+    return team_orders <= MOST_TEAM_ORDERS ||
+           muster_fail(error, MUSTER_LIMIT_EXCEEDED, "orders",
+                       "has more than %d orders for whole teams; only a team's last one counts", MOST_TEAM_ORDERS);
+}
+
+bool command_order(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    if (!muster_world_check_orders(world, command, error)) return false;
+    int64_t total = 0, largest = 0;
+    for (int32_t i = 0; i < command->orders.count; i++) {
+        int64_t count = most_selected(world, &command->orders.items[i].selection);
+        total += count;
+        largest = count > largest ? count : largest;
     }
     if (!reserve_selections(world, command->orders.count, largest, total, error)) return false;
     for (int32_t i = 0; i < command->orders.count; i++) {

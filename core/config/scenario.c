@@ -29,6 +29,32 @@ static const MusterField shape_fields[] = {
 static const MusterSchema shape_schema = {SCHEMA("Shape", MusterShape, shape_fields), .check = check_shape};
 static const MusterField shape_item = {ITEM(shape_schema)};
 
+static bool check_seat(const void *value, MusterError *error) {
+    const MusterSeat *seat = value;
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+    if (!seat->name || !seat->name[0] || seat->name[strspn(seat->name, letters)]) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
+                           "is not a valid name for a seat; use 1 to 63 letters, digits, '-' and '_'");
+    }
+    return seat->teams.count > 0 ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "teams", "is empty; name the teams that it plays, such as [0]");
+}
+
+static const MusterField team_item = {.name = "", .kind = MUSTER_FIELD_INT, BOUNDS(0, MUSTER_TEAM_COUNT - 1)};
+static const MusterField seat_fields[] = {
+    {TEXT(MusterSeat, name, "name", MUSTER_SEAT_NAME_SIZE - 1), .help = "What tokens and receivers call it."},
+    {LIST(MusterSeat, teams, "teams", team_item, MUSTER_TEAM_COUNT), .help = "Those that it orders, and sees with."},
+};
+static const MusterSchema seat_schema = {SCHEMA("Seat", MusterSeat, seat_fields), .check = check_seat};
+static const MusterField seat_item = {ITEM(seat_schema)};
+
+int32_t muster_find_seat(const MusterScenario *scenario, const char *name) {
+    for (int32_t i = 0; i < scenario->seats.count; i++) {
+        if (strcmp(scenario->seats.items[i].name, name) == 0) return i;
+    }
+    return MUSTER_NOBODY;
+}
+
 bool muster_is_valid_id(const char *id) {
     size_t length = strspn(id, "abcdefghijklmnopqrstuvwxyz0123456789-");
     return length > 0 && length <= LONGEST_ID_BYTES && id[length] == '\0' && id[0] != '-';
@@ -75,6 +101,13 @@ static const MusterField scenario_fields[] = {
      .help = "How long an idle FX host stays in its pool."},
     {INT(MusterScenario, hash_every_ticks, "hashEveryTicks", 20, 1, MUSTER_LAST_TICK), .flags = MUSTER_FIELD_UNHASHED,
      .help = "How often the state hash is recorded."},
+    {BOOL(MusterScenario, fog, "fog", false),
+     .help = "A seat sees only what is within the trace.radius of its living agents, and a target that leaves its "
+             "team's sight is lost."},
+    {MAP(MusterScenario, seats, "seats", seat_item, MUSTER_MAX_SEATS), .flags = MUSTER_FIELD_UNHASHED,
+     .help = "Who plays, by name."},
+    {NUMBER(MusterScenario, step_deadline, "stepDeadline", 5, 0.001, 86400), .unit = "s",
+     .flags = MUSTER_FIELD_UNHASHED, .help = "How long after the first seat's vote a step waits for the others."},
     {LIST(MusterScenario, obstacles, "obstacles", shape_item, MUSTER_MAX_SHAPES), .help = "Nobody enters these."},
     {LIST(MusterScenario, pits, "pits", shape_item, MUSTER_MAX_SHAPES), .help = "Who is pushed over one falls."},
     {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES),

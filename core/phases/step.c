@@ -1,13 +1,14 @@
 /* One tick. */
 #include "commands/commands.h"
+#include "phases/fog.h"
 #include "phases/phases.h"
 #include "world/pool.h"
 #include "world/teams.h"
 
 static void run_phases(MusterWorld *world) {
     static void (*const phases[])(MusterWorld *) = {
-        waves_spawn, regroup_if_due, phase_appear,       phase_move, phase_think,    phase_projectiles,
-        phase_react, phase_report,   teams_take_tallies, phase_fx,   outcome_decide,
+        waves_spawn,       regroup_if_due, phase_appear, phase_move,         phase_fog, phase_think,
+        phase_projectiles, phase_react,    phase_report, teams_take_tallies, phase_fx,  outcome_decide,
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(phases) && !world->memory.has_run_out; i++) phases[i](world);
 }

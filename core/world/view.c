@@ -126,3 +126,7 @@ int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, Mus
     }
     return count;
 }
+
+uint64_t muster_fx_config_hash(const MusterFxHost *host) {
+    return (uint64_t)effect_of(host->config)->hash;
+}

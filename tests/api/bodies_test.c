@@ -64,7 +64,8 @@ static int32_t check_sight(const Census *census, uint32_t teams) {
     for (const MusterAgent *agent = census->agents; agent < census->agents + census->count; agent++) {
         bool expected = is_seen(census, teams, agent);
         assert_int_equal(muster_sight_has_agent(sight, agent->unique_id), expected);
-        assert_int_equal(muster_sight_covers(sight, agent->team, agent->position[0], agent->position[1]), expected);
+        if (!(teams >> agent->team & 1))
+            assert_int_equal(muster_sight_covers(sight, agent->position[0], agent->position[1]), expected);
         hidden_count += !expected;
     }
     assert_false(muster_sight_has_agent(sight, MUSTER_NOBODY) || muster_sight_has_agent(sight, INT32_MAX));

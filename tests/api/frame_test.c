@@ -86,7 +86,7 @@ static int64_t check_projectiles(const MusterWorld *world, MusterBodyFilter filt
     int64_t id = 0;
     for (MusterProjectile shot = {0}; muster_world_projectiles(world, shot.id, &shot, 1);) {
         float x = shot.position[0], y = shot.position[1];
-        if (!muster_area_holds(filter.area, x, y) || !muster_sight_covers(filter.sight, shot.team, x, y)) continue;
+        if (!muster_area_holds(filter.area, x, y) || !muster_sight_covers(filter.sight, x, y)) continue;
         id += read_varint(&reader);
         assert_true(id == shot.id && read_byte(&reader) == shot.team);
         expect_place(&reader, shot.position);

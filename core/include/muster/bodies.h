@@ -15,8 +15,7 @@ void muster_sight_destroy(MusterSight *sight);
 
 /* A NULL sight is the lack of fog: both are then always true. Otherwise an id that names nobody is not seen. */
 bool muster_sight_has_agent(const MusterSight *sight, int32_t unique_id);
-/* Whether anything of that team would be seen at that place, such as a projectile. */
-bool muster_sight_covers(const MusterSight *sight, int32_t team, float x, float y);
+bool muster_sight_covers(const MusterSight *sight, float x, float y);
 
 /* Which of the living to read. All zero is all of them. */
 typedef struct {

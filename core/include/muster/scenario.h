@@ -7,6 +7,8 @@ enum {
     MUSTER_MAX_ARCHETYPES = 1024,
     MUSTER_MAX_SHAPES = 2048, /* Obstacles and pits together. */
     MUSTER_MAX_WAVES = 10000,
+    MUSTER_MAX_SEATS = 32,
+    MUSTER_SEAT_NAME_SIZE = 64,
     MUSTER_DEFAULT_LIMIT = 2000000, /* Of agents, FX hosts and projectiles, where a scenario names none. */
     MUSTER_HIGHEST_LIMIT = 50000000,
     MUSTER_LAST_TICK = 1000000000,
@@ -65,6 +67,12 @@ typedef struct {
 
 typedef MUSTER_LIST(MusterShape) MusterShapeList;
 
+/* Someone who plays. The simulation only carries these. */
+typedef struct {
+    char *name;
+    MUSTER_LIST(int32_t) teams;
+} MusterSeat;
+
 typedef struct {
     char *id;
     char *description;
@@ -79,6 +87,9 @@ typedef struct {
     double gravity, kill_z;
     double pool_idle_life_span;
     int32_t hash_every_ticks;
+    bool fog;
+    MUSTER_LIST(MusterSeat) seats;
+    double step_deadline;
     MusterShapeList obstacles, pits;
     MusterArchetypeList archetypes;
     MusterSpawnList spawns;
@@ -88,3 +99,5 @@ extern const MusterSchema muster_order_schema, muster_spawn_schema, muster_scena
 extern const MusterEnum muster_order_type_names;
 
 bool muster_is_valid_id(const char *id);
+/* An index into `seats`, or MUSTER_NOBODY. */
+int32_t muster_find_seat(const MusterScenario *scenario, const char *name);

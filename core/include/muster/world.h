@@ -15,6 +15,9 @@ void muster_world_destroy(MusterWorld *world);
 /* Applies a command whole, between two ticks, or refuses it and changes nothing. `results` may be NULL. */
 bool muster_world_apply(MusterWorld *world, const MusterCommand *command, MusterResults *results, MusterError *error);
 
+/* Whether this world would take an order command that has passed its schema's checks, memory permitting. */
+bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *command, MusterError *error);
+
 /* Those of the last command. For a new world, those of its scenario's spawns. */
 MusterResults muster_world_results(const MusterWorld *world);
 
@@ -101,6 +104,9 @@ int32_t muster_world_agents(const MusterWorld *world, int32_t after_id, MusterAg
 int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, MusterProjectile *projectiles,
                                  int32_t capacity);
 int32_t muster_world_fx_hosts(const MusterWorld *world, int64_t after_id, MusterFxHost *hosts, int32_t capacity);
+
+/* Of the config of a host that a world or an event gave. Equal configs have equal hashes. */
+uint64_t muster_fx_config_hash(const MusterFxHost *host);
 
 /* The REFRESH record that stands for an active host, for a renderer that joins late. False for any other id. */
 bool muster_world_fx_refresh(const MusterWorld *world, int64_t id, MusterFxEvent *event);

@@ -1,0 +1,37 @@
+/* Fog: a target that has left its pursuer's team's sight is lost. */
+#include "phases/fog.h"
+
+#include "world/lookout.h"
+
+/* Most agents see their target themselves, and then nobody else need be asked. */
+static bool relies_on_team(const MusterWorld *world, int32_t row) {
+    const Agents *agents = &world->agents;
+    int32_t target = agents->target_row[row];
+    return is_present(agents, target) && is_present(agents, row) &&
+           distance_squared(position_of(agents, row), position_of(agents, target)) >
+               square(kind_of(world, row)->trace_radius);
+}
+
+static void lose_unseen_targets(MusterWorld *world, int32_t team, int32_t first_row) {
+    const Agents *agents = &world->agents;
+    if (!ARRAY_RESERVE(&world->memory, &world->scratch, (int64_t)(lookout_bytes(world) / sizeof(Travel) + 1))) return;
+    Lookout lookout = lookout_build(world, 1U << team, world->scratch.items);
+    const Watcher *last = NULL;
+    for (int32_t row = first_row; row < agents->count; row++) {
+        if (tag_team(agents->tag[row]) != team || !relies_on_team(world, row)) continue;
+        if (lookout_sees(&lookout, position_of(agents, agents->target_row[row]), &last)) continue;
+        Agent agent = agent_at(world, row);
+        lose_target(&agent);
+        agents->think_due[row] = agent.tick;
+    }
+}
+
+void phase_fog(MusterWorld *world) {
+    uint32_t checked_teams = 0;
+    for (int32_t row = 0; world->scenario.fog && row < world->agents.count; row++) {
+        int32_t team = tag_team(world->agents.tag[row]);
+        if (checked_teams >> team & 1 || !relies_on_team(world, row)) continue;
+        checked_teams |= 1U << team;
+        lose_unseen_targets(world, team, row);
+    }
+}
