@@ -4,7 +4,7 @@
 #include "muster/events.h"
 
 static const ApiMember self[] = {
-    {"slot", API_INTEGER, .help = "In the pool. A later agent may reuse it."},
+    {"slot", API_INTEGER, API_OPTIONAL, .help = "In the pool. A later agent may reuse it. A seat gets none."},
     {"team", API_INTEGER, .help = "From 0 to 15."},
     {"archetype", API_TEXT, .help = "Its name."},
     {"position", API_VECTOR, .length = 3, .help = "In metres."},

@@ -95,8 +95,9 @@ void api_write_event(ApiBuffer *buffer, const MusterEvents *events, MusterEventT
     out = put_name(out, "{\"type\":", &muster_event_type_names, type);
     out = put_integer(out, ",\"tick\":", events->tick);
     out = put_integer(out, ",\"uniqueId\":", event->unique_id);
-    out = put_integer(out, ",\"selfEntity\":{\"slot\":", event->slot);
-    out = put_integer(out, ",\"team\":", event->team);
+    out = put(out, ",\"selfEntity\":{");
+    if (event->slot != MUSTER_NOBODY) out = put(put_integer(out, "\"slot\":", event->slot), ",");
+    out = put_integer(out, "\"team\":", event->team);
     out = api_put_quoted(put(out, ",\"archetype\":"), archetype, archetype_length);
     out = put(put_floats(out, ",\"position\":", event->position, 3), "}");
     finish_at(buffer, put(put_payload(out, type, event), "}"));

@@ -9,6 +9,7 @@
 enum { LONGEST_RECORD_BYTES = 32, PAGE_ITEMS = 256, HEIGHT_UNITS_A_METRE = 64, DENSITY_SIDE_CELLS = 128 };
 
 typedef struct {
+    const ApiViewpoint *viewpoint;
     const MusterWorld *world;
     MusterBodyFilter filter;
     double area[4];
@@ -19,12 +20,12 @@ static inline double clamp(double value, double low, double high) {
     return value > high ? high : value > low ? value : low;
 }
 
-static View view_of(const MusterWorld *world, MusterBodyFilter filter) {
-    View view = {.world = world, .filter = filter};
+static View view_of(const ApiViewpoint *viewpoint, const double *area) {
+    View view = {viewpoint, viewpoint->world, .filter = {area, viewpoint->sight}};
     for (int axis = 0; axis < 2; axis++) {
-        double size = muster_world_scenario(world)->size[axis];
-        double low = view.area[axis] = filter.area ? clamp(filter.area[axis], 0, size) : 0;
-        double high = view.area[axis + 2] = filter.area ? clamp(filter.area[axis + 2], low, size) : size;
+        double size = muster_world_scenario(view.world)->size[axis];
+        double low = view.area[axis] = area ? clamp(area[axis], 0, size) : 0;
+        double high = view.area[axis + 2] = area ? clamp(area[axis + 2], low, size) : size;
         view.units_a_metre[axis] = high > low ? UINT16_MAX / (high - low) : 0;
     }
     return view;
@@ -87,18 +88,15 @@ static void pack_agents(ApiBuffer *packed, const View *view) {
     free(bodies);
 }
 
-/* In one page, since the core looks for the start of each from the first projectile on. */
 static void pack_projectiles(ApiBuffer *packed, const View *view) {
-    int32_t count = muster_world_summary(view->world).projectile_count, last_id = 0;
-    MusterProjectile *projectiles = malloc(((size_t)count + 1) * sizeof *projectiles);
+    int32_t count = 0, last_id = 0;
+    MusterProjectile *projectiles = api_viewpoint_projectiles(view->viewpoint, &count);
     if (!projectiles) packed->failed = true;
     char *out = api_buffer_reserve(packed, ((size_t)count + 1) * LONGEST_RECORD_BYTES);
-    count = projectiles && out ? muster_world_projectiles(view->world, 0, projectiles, count) : 0;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; projectiles && out && i < count; i++) {
         const MusterProjectile *projectile = &projectiles[i];
         const float *at = projectile->position;
-        if (!muster_area_holds(view->filter.area, at[0], at[1]) ||
-            !muster_sight_covers(view->filter.sight, at[0], at[1]))
+        if (!muster_area_holds(view->filter.area, at[0], at[1]))
             continue;
         out = put_byte(put_varint(out, (uint64_t)(projectile->id - last_id)), (uint32_t)projectile->team);
         out = put_turn(put_height(put_place(out, view, at), at[2]), projectile->velocity);
@@ -110,7 +108,7 @@ static void pack_projectiles(ApiBuffer *packed, const View *view) {
 
 static void pack_host(ApiBuffer *packed, const View *view, const MusterFxHost *host, int64_t *last_id) {
     bool follows = host->is_active && host->config->attached && host->attach_to_id != MUSTER_NOBODY;
-    if (!follows || !muster_sight_has_agent(view->filter.sight, host->attach_to_id)) return;
+    if (!follows) return;
     MusterFxTransforms transforms = muster_fx_transforms(host);
     const float *at = transforms.spawn.translation;
     if (!muster_area_holds(view->filter.area, at[0], at[1])) return;
@@ -124,7 +122,7 @@ static void pack_host(ApiBuffer *packed, const View *view, const MusterFxHost *h
 static void pack_hosts(ApiBuffer *packed, const View *view) {
     MusterFxHost hosts[PAGE_ITEMS];
     int64_t after_id = 0, last_id = 0;
-    for (int32_t count; (count = muster_world_fx_hosts(view->world, after_id, hosts, PAGE_ITEMS));) {
+    for (int32_t count; (count = api_viewpoint_fx_hosts(view->viewpoint, after_id, hosts, PAGE_ITEMS));) {
         for (int32_t i = 0; i < count; i++) pack_host(packed, view, &hosts[i], &last_id);
         after_id = hosts[count - 1].id;
     }
@@ -202,9 +200,9 @@ static void write_head(ApiBuffer *buffer, const View *view, int32_t agent_count)
     finish_at(buffer, put_integer(out, "],\"agentCount\":", agent_count));
 }
 
-void api_write_frame(ApiBuffer *buffer, const MusterWorld *world, const ApiFrameRequest *request) {
-    View view = view_of(world, request->filter);
-    int32_t agent_count = muster_world_body_count(world, request->filter);
+void api_write_frame(ApiBuffer *buffer, const ApiViewpoint *viewpoint, const ApiFrameRequest *request) {
+    View view = view_of(viewpoint, request->area);
+    int32_t agent_count = muster_world_body_count(view.world, view.filter);
     write_head(buffer, &view, agent_count);
     if (agent_count > request->max_agents)
         write_density(buffer, &view);

@@ -36,17 +36,16 @@
 
 #include "api/buffer.h"
 #include "api/shapes.h"
-#include "muster/bodies.h"
+#include "api/viewpoint.h"
 
 enum { API_FRAME_VERSION = 1, API_DEFAULT_MAX_FRAME_AGENTS = 200000 };
 
 typedef struct {
-    /* With a sight, a projectile is sent when it is the side's own or in view, and a host when its parent is seen. */
-    MusterBodyFilter filter;
+    const double *area; /* NULL for the whole field. */
     int32_t max_agents;
 } ApiFrameRequest;
 
 /* Appends one line of JSON with no line break, and reports a lack of memory through the buffer. */
-void api_write_frame(ApiBuffer *buffer, const MusterWorld *world, const ApiFrameRequest *request);
+void api_write_frame(ApiBuffer *buffer, const ApiViewpoint *viewpoint, const ApiFrameRequest *request);
 
 extern const ApiShape api_frame_shape;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/base64.h"
+#include "api/names.h"
 
 #define SECRET_PREFIX "whsec_"
 #define AT(Type, member, key, field_kind) .name = (key), .kind = (field_kind), .offset = offsetof(Type, member)
@@ -65,6 +66,8 @@ static bool check_receiver(const void *value, MusterError *error) {
 static const MusterField receiver_fields[] = {
     {AT(ApiReceiver, name, "name", MUSTER_FIELD_TEXT), .flags = MUSTER_FIELD_OPTIONAL,
      .max = MUSTER_RECEIVER_NAME_SIZE - 1, .help = "The same as in the path."},
+    {AT(ApiReceiver, seat, "seat", MUSTER_FIELD_TEXT), .flags = MUSTER_FIELD_OPTIONAL, .max = MUSTER_SEAT_NAME_SIZE - 1,
+     .help = "It has this seat's view, and its webhook orders this seat's teams alone."},
     {AT(ApiReceiver, filter, "filter", MUSTER_FIELD_STRUCT), .schema = &api_receiver_filter_schema,
      .help = "Which events it gets; by default all."},
     {AT(ApiReceiver, webhook, "webhook", MUSTER_FIELD_STRUCT), .flags = MUSTER_FIELD_OPTIONAL,
@@ -87,8 +90,23 @@ static bool has_receiver(const ApiScenario *scenario, const char *name) {
     return false;
 }
 
+bool api_check_seat(const MusterScenario *scenario, const char *seat, MusterError *error) {
+    if (!seat || muster_find_seat(scenario, seat) != MUSTER_NOBODY) return true;
+    if (scenario->seats.count == 0)
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat", "this world has no seats; give its scenario `seats`");
+    ApiSuggestion suggestion = {.typed = seat};
+    for (int32_t i = 0; i < scenario->seats.count; i++) api_suggestion_offer(&suggestion, scenario->seats.items[i].name);
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat", "this world has no seat \"%s\"; try \"%s\"",
+                       api_excerpt(seat).text, suggestion.best ? suggestion.best : scenario->seats.items[0].name);
+}
+
 static bool check_scenario(const void *value, MusterError *error) {
     const ApiScenario *scenario = value;
+    for (int32_t i = 0; i < scenario->receivers.count; i++) {
+        const ApiReceiver *receiver = &scenario->receivers.items[i];
+        if (!api_check_seat(&scenario->simulation, receiver->seat, error))
+            return muster_fail_within(error, "receivers.%s", receiver->name);
+    }
     for (int32_t i = 0; i < scenario->simulation.spawns.count; i++) {
         const char *name = scenario->simulation.spawns.items[i].receiver;
         if (!name || !name[0] || has_receiver(scenario, name)) continue;

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     char *name;
+    char *seat; /* NULL for one that sees all. */
     ApiReceiverFilter filter;
     ApiWebhook webhook;
 } ApiReceiver;
@@ -34,6 +35,9 @@ extern const MusterSchema api_receiver_schema, api_receiver_filter_schema, api_s
 
 bool api_is_receiver_name(const char *name);
 #define API_RECEIVER_NAME_RULE "use 1 to 63 letters, digits, '-', '_' and '.'"
+
+/* Whether the scenario has that seat, or `seat` is NULL. */
+bool api_check_seat(const MusterScenario *scenario, const char *seat, MusterError *error);
 
 /* Appends the key that a secret stands for. False when it starts with `whsec_` and base64 does not follow. */
 bool api_append_webhook_key(ApiBuffer *key, const char *secret);

@@ -36,13 +36,13 @@ static const ApiMember world[] = {
     {"running", API_BOOLEAN, .help = "Whether ticks follow the clock."},
     {"speed", API_NUMBER, .help = "Of a running world, as a multiple of real time."},
     {"tickRate", API_INTEGER, .help = "Ticks in a simulated second."},
-    {"seed", API_INTEGER, .help = "All randomness comes from it."},
+    {"seed", API_INTEGER, API_OPTIONAL, .help = "All randomness comes from it. A seat gets none."},
     {"size", API_VECTOR, .length = 2, .help = "Of the field, in metres."},
     {"outcome", API_SHAPE, API_NULLABLE, .shape = &api_outcome_shape, .help = "Null while the battle is open."},
-    {"teams", API_SHAPE, API_LIST, .shape = &api_team_shape, .help = "Those that have had agents."},
+    {"teams", API_SHAPE, API_LIST, .shape = &api_team_shape, .help = "Those that have had agents. A seat gets its own."},
     {"agentCount", API_INTEGER, .help = "The living."},
     {"fxHostCount", API_INTEGER, .help = "Networked and local, delayed or active."},
-    {"skipped", API_SHAPE, .shape = &skipped_shape},
+    {"skipped", API_SHAPE, API_OPTIONAL, .shape = &skipped_shape, .help = "A seat gets none."},
     {"warnings", API_TEXT, API_LIST | API_OPTIONAL, .help = "The values of the request that were adjusted."},
 };
 const ApiShape api_world_shape = {"World", "One battle.", API_MEMBERS(world)};
@@ -92,7 +92,7 @@ static const ApiShape debuffs_shape = {"AgentDebuffs", "The debuffs that an agen
 
 static const ApiMember agent[] = {
     {"uniqueId", API_INTEGER, .help = "From 1, in spawn order, and never reused."},
-    {"slot", API_INTEGER, .help = "In the pool. A later agent may reuse it."},
+    {"slot", API_INTEGER, API_OPTIONAL, .help = "In the pool. A later agent may reuse it. A seat gets none."},
     {"team", API_INTEGER, .help = "Different teams are enemies."},
     {"archetype", API_TEXT, .help = "Its name."},
     {"alive", API_BOOLEAN, .help = "False for a corpse."},
@@ -107,7 +107,7 @@ static const ApiMember agent[] = {
     {"readyTick", API_INTEGER, .help = "The first tick in which it could begin a swing."},
     {"receiver", API_TEXT, API_NULLABLE, .help = "The receiver that it is bound to."},
     {"debuffs", API_SHAPE, .shape = &debuffs_shape},
-    {"statistics", API_SHAPE, .shape = &api_statistics_shape},
+    {"statistics", API_SHAPE, API_OPTIONAL, .shape = &api_statistics_shape, .help = "A seat gets none of an enemy."},
 };
 const ApiShape api_agent_shape = {"Agent", "One agent, or its corpse.", API_MEMBERS(agent)};
 

@@ -31,6 +31,7 @@ static bool open_worlds(Service *service, MusterError *error) {
 bool service_open(Service *service, const ServiceOptions *options, MusterError *error) {
     *service = (Service){.options = options,
                          .listener.socket = -1,
+                         .barriers.lock = PTHREAD_MUTEX_INITIALIZER,
                          .access = {.host = options->host, .origins = options->origins, .worlds = &service->worlds}};
     if (sodium_init() < 0)
         return muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "there is no source of randomness");
@@ -119,6 +120,7 @@ void service_close(Service *service) {
     if (worlds->scheduler) scheduler_destroy(worlds->scheduler);
     followers_free(&service->followers);
     webhooks_free(&service->webhooks);
+    barriers_free(&service->barriers);
     if (worlds->store) worlds->store->methods->close(worlds->store);
     if (service->listener.socket >= 0) close(service->listener.socket);
 }

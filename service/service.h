@@ -7,6 +7,7 @@
 #include "service/http/http.h"
 #include "service/operations/operations.h"
 #include "service/receivers/webhooks.h"
+#include "service/routes/barrier.h"
 #include "service/stream/history.h"
 
 #define DATA_IN_MEMORY ":memory:"
@@ -35,6 +36,7 @@ typedef struct {
     History history;
     Followers followers;
     Webhooks webhooks;
+    Barriers barriers;
     Operations *operations;
     HttpServer *http;
 } Service;

@@ -9,7 +9,7 @@ struct MusterSight {
     uint32_t teams;
     Lookout lookout;
     uint64_t *seen; /* A bit for each id from `first_id` up to `end_id`. */
-    int32_t first_id, end_id;
+    int32_t first_id, end_id, seen_count;
 };
 
 static bool is_own(const MusterSight *sight, int32_t team) {
@@ -29,6 +29,7 @@ static bool mark_seen(MusterSight *sight, const MusterWorld *world) {
         if (is_foreign && !lookout_sees(&sight->lookout, position_of(agents, row), &last)) continue;
         int32_t bit = agents->id[row] - sight->first_id;
         sight->seen[bit / 64] |= (uint64_t)1 << bit % 64;
+        sight->seen_count++;
     }
     return sight->seen;
 }
@@ -60,4 +61,8 @@ bool muster_sight_has_agent(const MusterSight *sight, int32_t unique_id) {
 
 bool muster_sight_covers(const MusterSight *sight, float x, float y) {
     return !sight || lookout_sees(&sight->lookout, (Vec){x, y}, &(const Watcher *){NULL});
+}
+
+int32_t muster_sight_agent_count(const MusterSight *sight) {
+    return sight->seen_count;
 }

@@ -85,11 +85,16 @@ static bool challenge(Reply *reply, const char *reason) {
     return false;
 }
 
-static bool check_viewer(const Caller *viewer, AccessRequest request, Reply *reply) {
-    if (!request.world_id || (request.role == ROLE_VIEWER && strcmp(request.world_id, viewer->world_id) == 0))
-        return true;
+static bool check_rights(const Caller *holder, AccessRequest request, Reply *reply) {
+    bool has_role = request.role == ROLE_VIEWER_OR_SEAT || request.role == (holder->seat[0] ? ROLE_SEAT : ROLE_VIEWER);
+    if (!request.world_id || (has_role && strcmp(request.world_id, holder->world_id) == 0)) return true;
+    if (holder->seat[0]) {
+        return reply_fail(reply, STATUS_PERMISSION_DENIED, "",
+                          "this token only plays seat %s of world %s: it reads its own view, gives orders and steps",
+                          holder->seat, holder->world_id);
+    }
     return reply_fail(reply, STATUS_PERMISSION_DENIED, "", "this token only reads world %s; use the server's token",
-                      viewer->world_id);
+                      holder->world_id);
 }
 
 bool access_check(const Access *access, const Exchange *exchange, AccessRequest request, Caller *caller, Reply *reply) {
@@ -104,10 +109,10 @@ bool access_check(const Access *access, const Exchange *exchange, AccessRequest 
                                                           "this token only reads /metrics; use the server's token");
     }
     /* An open server holds a world token to its role too, so that a client works there as it will elsewhere. */
-    Caller viewer;
-    if (!world_token_parse(token, &viewer)) return !access->needs_token || challenge(reply, "the token is wrong");
-    if (!world_token_is_valid(access->worlds, token, &viewer))
+    Caller holder;
+    if (!world_token_parse(token, &holder)) return !access->needs_token || challenge(reply, "the token is wrong");
+    if (!world_token_verify(access->worlds, token, &holder))
         return challenge(reply, "the token is wrong, or has been deleted");
-    *caller = viewer;
-    return check_viewer(caller, request, reply);
+    *caller = holder;
+    return check_rights(caller, request, reply);
 }

@@ -5,7 +5,14 @@
 #include "service/access/world_token.h"
 
 /* The least that a route asks of its caller. The strictest is zero, so that a route cannot be left open by mistake. */
-typedef enum { ROLE_ADMIN, ROLE_MONITOR, ROLE_VIEWER, ROLE_ANYONE } Role;
+typedef enum {
+    ROLE_ADMIN,
+    ROLE_MONITOR,
+    ROLE_VIEWER,
+    ROLE_SEAT,           /* A route that is open to seats reads and orders through the caller's viewpoint. */
+    ROLE_VIEWER_OR_SEAT, /* So does this. */
+    ROLE_ANYONE,
+} Role;
 
 enum { GENERATED_TOKEN_SIZE = 65 };
 

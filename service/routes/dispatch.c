@@ -161,6 +161,7 @@ static bool decode_request(Call *call, json_t *body, MusterError *error) {
     if (route->doc.takes_request_id) {
         if (!take_request_id(call, call->query_json, error) || !take_request_id(call, body, error)) return false;
         if (call->request_id[0] && !take_fingerprint(call, body, error)) return false;
+        caller_claim_request_id(&call->caller, call->request_id);
     }
     if (body) call->warnings = json_array();
     if (route->work_size > 0) call->work = calloc(1, route->work_size);

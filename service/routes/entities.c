@@ -4,8 +4,10 @@
 #include "service/receivers/bindings.h"
 #include "service/routes/page.h"
 #include "service/routes/table.h"
+#include "service/routes/viewpoint.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { BATCH_ITEMS = 256 };
@@ -55,35 +57,36 @@ static bool is_wanted(const AgentQuery *query, int32_t archetype, const MusterAg
             (at[0] >= (float)area[0] && at[0] <= (float)area[2] && at[1] >= (float)area[1] && at[1] <= (float)area[3]));
 }
 
-static json_t *view_agent(LiveWorld *world, const MusterAgent *agent) {
-    json_t *json = api_view_agent(agent, muster_world_scenario(world->state));
-    return api_json_set(json, "receiver", bindings_view(world, agent->unique_id));
+static json_t *view_agent(Call *call, const ApiViewpoint *viewpoint, const MusterAgent *agent) {
+    return api_viewpoint_view_agent(viewpoint, *agent, bindings_view(call->world, agent->unique_id));
 }
 
-static JobProgress list_agents(Job *job, LiveWorld *world) {
-    const AgentQuery *query = call_of(job)->query;
-    const MusterScenario *scenario = muster_world_scenario(world->state);
+static void list_agents(Call *call, const ApiViewpoint *viewpoint) {
+    const AgentQuery *query = call->query;
+    const MusterScenario *scenario = muster_world_scenario(viewpoint->world);
     int64_t after;
     int32_t archetype;
-    if (!page_start_number(&query->page, INT32_MAX, &after, &job->reply) ||
-        !find_archetype(scenario, query->archetype, &archetype, &job->reply)) {
-        return JOB_DONE;
+    if (!page_start_number(&query->page, INT32_MAX, &after, &call->job.reply) ||
+        !find_archetype(scenario, query->archetype, &archetype, &call->job.reply)) {
+        return;
     }
-    Page page = page_begin(&job->reply, "agents", &query->page);
+    Page page = page_begin(&call->job.reply, "agents", &query->page);
     MusterAgent agents[BATCH_ITEMS];
     bool has_more = false;
+    int32_t last_listed = 0; /* The token must not name a hidden agent that was passed over. */
     for (int32_t count = BATCH_ITEMS; count == BATCH_ITEMS && !has_more;) {
-        count = muster_world_agents(world->state, (int32_t)after, agents, BATCH_ITEMS);
+        count = muster_world_agents(viewpoint->world, (int32_t)after, agents, BATCH_ITEMS);
         for (int32_t i = 0; i < count; i++) {
-            bool is_listed = is_wanted(query, archetype, &agents[i]);
+            bool is_listed = api_viewpoint_sees(viewpoint, agents[i].unique_id) && is_wanted(query, archetype, &agents[i]);
             has_more = is_listed && page.room == 0;
             if (has_more) break;
-            if (is_listed) page_add(&page, view_agent(world, &agents[i]));
             after = agents[i].unique_id;
+            if (!is_listed) continue;
+            page_add(&page, view_agent(call, viewpoint, &agents[i]));
+            last_listed = agents[i].unique_id;
         }
     }
-    page_end_at_number(&page, has_more, after);
-    return JOB_DONE;
+    page_end_at_number(&page, has_more, last_listed);
 }
 
 static const ApiMember agent_list[] = {{"agents", API_SHAPE, API_LIST, .shape = &api_agent_shape},
@@ -93,41 +96,42 @@ static const ApiShape agent_list_shape = {"AgentList", "Agents by id, corpses in
 const Route list_agents_route = {
     {"GET", WORLD_PATH "/agents", "listAgents", "Agents", "Lists agents", .query = &agent_query_schema,
      .reply = &agent_list_shape},
-    ROLE_VIEWER,
-    .job = {JOB_READS, .run = list_agents},
+    ROLE_VIEWER_OR_SEAT,
+    .job = {JOB_READS, .run = viewpoint_read},
+    .read = list_agents,
 };
 
-static JobProgress get_agent(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+static void get_agent(Call *call, const ApiViewpoint *viewpoint) {
     MusterAgent agent;
-    if (call->item_id <= INT32_MAX && muster_world_agent(world->state, (int32_t)call->item_id, &agent)) {
-        return call_answer(call, view_agent(world, &agent));
+    if (call->item_id <= INT32_MAX && api_viewpoint_sees(viewpoint, (int32_t)call->item_id) && muster_world_agent(viewpoint->world, (int32_t)call->item_id, &agent)) {
+        call_answer(call, view_agent(call, viewpoint, &agent));
+        return;
     }
-    reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no agent of that uniqueId, or has recycled it",
-               world->id);
-    return JOB_DONE;
+    reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "world %s has no agent of that uniqueId, or has recycled it",
+               call->world_id);
 }
 
 const Route get_agent_route = {
     {"GET", WORLD_PATH "/agents/{uniqueId}", "getAgent", "Agents", "Reads an agent", .reply = &api_agent_shape},
-    ROLE_VIEWER,
-    .job = {JOB_READS, .is_light = true, .run = get_agent},
+    ROLE_VIEWER_OR_SEAT,
+    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .read = get_agent,
 };
 
-static JobProgress list_projectiles(Job *job, LiveWorld *world) {
+static void list_projectiles(Call *call, const ApiViewpoint *viewpoint) {
     int64_t after;
-    if (!page_start_number(call_of(job)->query, INT32_MAX, &after, &job->reply)) return JOB_DONE;
-    Page page = page_begin(&job->reply, "projectiles", call_of(job)->query);
-    MusterProjectile projectiles[BATCH_ITEMS];
-    int32_t count = 0, taken = 0;
-    do {
-        count = muster_world_projectiles(world->state, (int32_t)after, projectiles, BATCH_ITEMS);
-        for (taken = 0; taken < count && page.room > 0; after = projectiles[taken++].id) {
-            page_add(&page, api_view_projectile(&projectiles[taken]));
-        }
-    } while (taken == BATCH_ITEMS);
-    page_end_at_number(&page, taken < count, after);
-    return JOB_DONE;
+    if (!page_start_number(call->query, INT32_MAX, &after, &call->job.reply)) return;
+    Page page = page_begin(&call->job.reply, "projectiles", call->query);
+    int32_t count, next = 0;
+    MusterProjectile *projectiles = api_viewpoint_projectiles(viewpoint, &count);
+    if (!projectiles) call->job.reply.body.failed = true;
+    for (; projectiles && next < count && page.room > 0; next++) {
+        if (projectiles[next].id <= after) continue;
+        page_add(&page, api_view_projectile(&projectiles[next]));
+        after = projectiles[next].id;
+    }
+    page_end_at_number(&page, next < count, after);
+    free(projectiles);
 }
 
 static const ApiMember projectile_list[] = {{"projectiles", API_SHAPE, API_LIST, .shape = &api_projectile_shape},
@@ -138,23 +142,23 @@ static const ApiShape projectile_list_shape = {"ProjectileList", "Projectiles in
 const Route list_projectiles_route = {
     {"GET", WORLD_PATH "/projectiles", "listProjectiles", "Agents", "Lists projectiles", .query = &page_query_schema,
      .reply = &projectile_list_shape},
-    ROLE_VIEWER,
-    .job = {JOB_READS, .run = list_projectiles},
+    ROLE_VIEWER_OR_SEAT,
+    .job = {JOB_READS, .run = viewpoint_read},
+    .read = list_projectiles,
 };
 
-static JobProgress list_fx_hosts(Job *job, LiveWorld *world) {
+static void list_fx_hosts(Call *call, const ApiViewpoint *viewpoint) {
     int64_t after;
-    if (!page_start_number(call_of(job)->query, INT64_MAX - 1, &after, &job->reply)) return JOB_DONE;
-    Page page = page_begin(&job->reply, "fxHosts", call_of(job)->query);
+    if (!page_start_number(call->query, INT64_MAX - 1, &after, &call->job.reply)) return;
+    Page page = page_begin(&call->job.reply, "fxHosts", call->query);
     MusterFxHost hosts[BATCH_ITEMS];
     int32_t count = 0, taken = 0;
     do {
-        count = muster_world_fx_hosts(world->state, after, hosts, BATCH_ITEMS);
+        count = api_viewpoint_fx_hosts(viewpoint, after, hosts, BATCH_ITEMS);
         for (taken = 0; taken < count && page.room > 0; after = hosts[taken++].id)
             page_add(&page, api_view_fx_host(&hosts[taken]));
     } while (taken == BATCH_ITEMS);
     page_end_at_number(&page, taken < count, after);
-    return JOB_DONE;
 }
 
 static const ApiMember host_list[] = {{"fxHosts", API_SHAPE, API_LIST, .shape = &api_fx_host_shape},
@@ -164,20 +168,23 @@ static const ApiShape host_list_shape = {"FxHostList", "Delayed and active hosts
 const Route list_fx_hosts_route = {
     {"GET", WORLD_PATH "/fxHosts", "listFxHosts", "FX", "Lists FX hosts", .query = &page_query_schema,
      .reply = &host_list_shape},
-    ROLE_VIEWER,
-    .job = {JOB_READS, .run = list_fx_hosts},
+    ROLE_VIEWER_OR_SEAT,
+    .job = {JOB_READS, .run = viewpoint_read},
+    .read = list_fx_hosts,
 };
 
-static JobProgress get_fx_host(Job *job, LiveWorld *world) {
+static void get_fx_host(Call *call, const ApiViewpoint *viewpoint) {
     MusterFxHost host;
-    if (muster_world_fx_host(world->state, call_of(job)->item_id, &host))
-        return call_answer(call_of(job), api_view_fx_host(&host));
-    reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no FX host of that id, or it has ended", world->id);
-    return JOB_DONE;
+    if (api_viewpoint_fx_host(viewpoint, call->item_id, &host)) {
+        call_answer(call, api_view_fx_host(&host));
+        return;
+    }
+    reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "world %s has no FX host of that id, or it has ended", call->world_id);
 }
 
 const Route get_fx_host_route = {
     {"GET", WORLD_PATH "/fxHosts/{hostId}", "getFxHost", "FX", "Reads an FX host", .reply = &api_fx_host_shape},
-    ROLE_VIEWER,
-    .job = {JOB_READS, .is_light = true, .run = get_fx_host},
+    ROLE_VIEWER_OR_SEAT,
+    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .read = get_fx_host,
 };

@@ -2,23 +2,24 @@
 #include "service/routes/table.h"
 #include "service/routes/viewpoint.h"
 
-static JobProgress observe(Job *job, LiveWorld *world) {
-    const ApiObservationRequest *request = call_of(job)->query;
-    Reply *reply = &job->reply;
+static void observe(Call *call, const ApiViewpoint *viewpoint) {
+    const ApiObservationRequest *request = call->query;
+    Reply *reply = &call->job.reply;
+    if (!viewpoint_check_observation(viewpoint, request, reply)) return;
     if (request->format == API_OBSERVATION_NPY) {
         reply->media_type = "application/octet-stream";
-        viewpoint_write_npy(&reply->body, world, request);
+        viewpoint_write_npy(&reply->body, viewpoint, request);
     } else {
-        viewpoint_write_json(&reply->body, world, request);
+        viewpoint_write_json(&reply->body, viewpoint, request);
     }
     if (reply->body.failed) reply_no_memory(reply);
-    return JOB_DONE;
 }
 
 const Route observation_route = {
     {"GET", WORLD_PATH "/observation", "getObservation", "Agents", "The living agents, by id, as columns",
      "With format=NPY the reply is a .npy file instead, of the type application/octet-stream.",
      .query = &api_observation_request_schema, .reply = &api_observation_shape},
-    ROLE_VIEWER,
-    .job = {JOB_READS, .is_light = true, .run = observe},
+    ROLE_VIEWER_OR_SEAT,
+    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .read = observe,
 };

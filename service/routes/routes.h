@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/openapi.h"
+#include "api/viewpoint.h"
 #include "service/service.h"
 
 typedef struct Call Call;
@@ -19,6 +20,8 @@ typedef struct {
     /* Reads what the schemas do not. False with the reason in the reply. May be NULL. */
     bool (*prepare)(Call *call, json_t *body);
     JobType job;
+    /* For a job that runs viewpoint_read: answers with what the caller may know. */
+    void (*read)(Call *call, const ApiViewpoint *viewpoint);
     void (*handle)(Call *call);
 } Route;
 

@@ -89,7 +89,7 @@ void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *wor
     json_decref(description);
     if (!request->wants_observation) return;
     api_buffer_append_text(out, ",\"observation\":");
-    viewpoint_write_json(out, world, &request->observation);
+    viewpoint_write_json(out, &(ApiViewpoint){.world = world->state}, &request->observation);
 }
 
 static void write_events(ApiBuffer *out, const Step *step) {

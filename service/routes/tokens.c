@@ -1,5 +1,4 @@
-/* Tokens that read one world. */
-#include "api/names.h"
+/* Tokens for one world. */
 #include "service/routes/page.h"
 #include "service/routes/table.h"
 
@@ -8,25 +7,45 @@
 
 enum { MOST_TOKENS = 10000 };
 
+enum { VIEWER, SEAT };
+
 typedef struct {
     int32_t role;
+    char *seat;
 } TokenRequest;
 
-static const char *const role_names[] = {"VIEWER"};
+static bool check_request(const void *value, MusterError *error) {
+    const TokenRequest *request = value;
+    if ((request->role == SEAT) == (request->seat != NULL)) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat", "%s",
+                       request->seat ? "is for the role SEAT; give that role, or leave it out"
+                                     : "is missing; name one of the scenario's `seats`");
+}
+
+static const char *const role_names[] = {"VIEWER", "SEAT"};
 static const MusterEnum roles = {role_names, MUSTER_COUNT_OF(role_names)};
 static const MusterField request_fields[] = {
-    {FIELD(TokenRequest, role, "role", MUSTER_FIELD_ENUM), .names = &roles, .help = "A viewer reads this world."}};
-static const MusterSchema request_schema = {SCHEMA_OF("TokenRequest", TokenRequest, request_fields)};
+    {FIELD(TokenRequest, role, "role", MUSTER_FIELD_ENUM), .names = &roles,
+     .help = "A viewer reads all of this world. A seat plays in it, and reads its own view."},
+    {FIELD_TEXT(TokenRequest, seat, "seat", MUSTER_SEAT_NAME_SIZE - 1), .help = "For SEAT: one of the scenario's."},
+};
+static const MusterSchema request_schema = {SCHEMA_OF("TokenRequest", TokenRequest, request_fields),
+                                            .check = check_request};
 
 static const ApiMember token_members[] = {
     {"id", API_TEXT, .help = "Names the token, and is no secret."},
     {"role", API_ENUM, .names = &roles, .help = "What it may do."},
+    {"seat", API_TEXT, API_OPTIONAL, .help = "The one that it plays."},
     {"token", API_TEXT, API_OPTIONAL, .help = "Only in the reply that makes it."},
 };
 static const ApiShape token_shape = {"Token", "A token for one world.", API_MEMBERS(token_members)};
 
-static json_t *view(const char *id) {
-    return json_pack("{ss ss}", "id", id, "role", role_names[0]);
+static json_t *view(const char *id, const char *seat) {
+    return json_pack("{ss ss ss*}", "id", id, "role", role_names[seat ? SEAT : VIEWER], "seat", seat);
+}
+
+static const char *seat_asked_by(const Call *call) {
+    return ((const TokenRequest *)call->body)->seat;
 }
 
 /* A retry must get the same token, yet no receipt may hold it. So it is made of the request and its sender's secret. */
@@ -46,16 +65,21 @@ static JobProgress store_token(Job *job, LiveWorld *world) {
         reply_fail(&job->reply, STATUS_EXHAUSTED, "", "a world has at most %d tokens; delete one", MOST_TOKENS);
         return JOB_DONE;
     }
-    const WorldToken *token = call_of(job)->work;
-    uint8_t hash[TOKEN_HASH_BYTES];
-    token_hash(token->text, hash);
-    live_world_put_entry(world, ENTRY_TOKEN, token->id, hash, sizeof hash);
-    return call_answer(call_of(job), view(token->id));
+    Call *call = call_of(job);
+    const WorldToken *token = call->work;
+    const char *seat = seat_asked_by(call);
+    MusterError error;
+    if (!api_check_seat(muster_world_scenario(world->state), seat, &error)) {
+        reply_bad_input(&job->reply, &error);
+        return JOB_DONE;
+    }
+    world_token_put(world, token, seat);
+    return call_answer(call, view(token->id, seat));
 }
 
 static void reveal(Call *call) {
     const WorldToken *token = call->work;
-    call_answer(call, api_json_set(view(token->id), "token", json_string(token->text)));
+    call_answer(call, api_json_set(view(token->id, seat_asked_by(call)), "token", json_string(token->text)));
     call_finish(call);
 }
 
@@ -68,28 +92,18 @@ static void create(Call *call) {
     call_run_once_then(call, &type, reveal);
 }
 
-static bool read_request(Call *call, json_t *body) {
-    const char *role = json_string_value(api_json_get(body, "role"));
-    if (role && api_names_match(role, "SEAT")) {
-        return reply_fail(&call->job.reply, STATUS_INVALID_ARGUMENT, "role", "this release has no seats; use VIEWER");
-    }
-    MusterError error;
-    return api_decode(&request_schema, body, &(TokenRequest){0}, NULL, &error) ||
-           reply_bad_input(&call->job.reply, &error);
-}
-
 const Route create_token_route = {
-    {"POST", WORLD_PATH "/tokens", "createToken", "Access", "Makes a token that reads this world alone",
+    {"POST", WORLD_PATH "/tokens", "createToken", "Access", "Makes a token that reads this world, or plays one of its seats",
      .body = &request_schema, .reply = &token_shape, .takes_request_id = true},
-    .reads_body_itself = true,
     .work_size = sizeof(WorldToken),
-    .prepare = read_request,
     .handle = create,
 };
 
 static json_t *view_entry(Call *call, const Entry *entry) {
     (void)call;
-    return view(entry->name);
+    char seat[MUSTER_SEAT_NAME_SIZE];
+    world_token_read_seat(entry->value, seat);
+    return view(entry->name, seat[0] ? seat : NULL);
 }
 
 static void list(Call *call) {

@@ -1,21 +1,52 @@
 #include "service/routes/viewpoint.h"
 
-/* NULL when all is seen. If memory runs out, `out` fails and takes no more, so nothing hidden is shown. */
-static MusterSight *open_sight(ApiBuffer *out, const LiveWorld *world, const ApiObservationRequest *request) {
-    if (request->view_team == MUSTER_UNSET) return NULL;
-    MusterSight *sight = muster_sight_create(world->state, UINT32_C(1) << request->view_team);
+#include "service/routes/call.h"
+
+bool viewpoint_open(ApiViewpoint *viewpoint, const LiveWorld *world, const char *seat, Reply *reply) {
+    if (seat && seat[0] && muster_find_seat(muster_world_scenario(world->state), seat) == MUSTER_NOBODY) {
+        reply_fail(reply, STATUS_PERMISSION_DENIED, "", "world %s no longer has seat %s; ask for another token",
+                   world->id, seat);
+        return false;
+    }
+    if (api_viewpoint_open(viewpoint, world->state, seat)) return true;
+    reply_no_memory(reply);
+    return false;
+}
+
+JobProgress viewpoint_read(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    ApiViewpoint viewpoint;
+    if (!viewpoint_open(&viewpoint, world, call->caller.seat, &job->reply)) return JOB_DONE;
+    call->route->read(call, &viewpoint);
+    api_viewpoint_close(&viewpoint);
+    return JOB_DONE;
+}
+
+json_t *viewpoint_describe(const ApiViewpoint *viewpoint, LiveWorld *world) {
+    return api_viewpoint_trim_world(viewpoint, live_world_describe(world));
+}
+
+bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObservationRequest *request, Reply *reply) {
+    return request->view_team == MUSTER_UNSET || api_viewpoint_owns(viewpoint, request->view_team) ||
+           reply_fail(reply, STATUS_PERMISSION_DENIED, "viewTeam", "is not played by this seat; leave it out");
+}
+
+/* NULL when the request names no team. If memory runs out, `out` fails and takes no more. */
+static MusterSight *open_team_sight(ApiBuffer *out, const ApiViewpoint *viewpoint, int32_t team) {
+    if (team == MUSTER_UNSET) return NULL;
+    MusterSight *sight = muster_sight_create(viewpoint->world, (uint32_t)api_viewpoint_owns(viewpoint, team) << team);
     if (!sight) out->failed = true;
     return sight;
 }
 
-void viewpoint_write_json(ApiBuffer *out, const LiveWorld *world, const ApiObservationRequest *request) {
-    MusterSight *sight = open_sight(out, world, request);
-    api_write_observation(out, world->state, request, sight);
+void viewpoint_write_json(ApiBuffer *out, const ApiViewpoint *viewpoint, const ApiObservationRequest *request) {
+    MusterSight *sight = open_team_sight(out, viewpoint, request->view_team);
+    api_write_observation(out, viewpoint->world, request, sight ? sight : viewpoint->sight);
     muster_sight_destroy(sight);
 }
 
-void viewpoint_write_npy(ApiBuffer *out, const LiveWorld *world, const ApiObservationRequest *request) {
-    MusterSight *sight = open_sight(out, world, request);
-    api_write_observation_npy(out, world->state, request->fields, sight);
+void viewpoint_write_npy(ApiBuffer *out, const ApiViewpoint *viewpoint, const ApiObservationRequest *request) {
+    MusterSight *sight = open_team_sight(out, viewpoint, request->view_team);
+    api_write_observation_npy(out, viewpoint->world, request->fields, sight ? sight : viewpoint->sight);
     muster_sight_destroy(sight);
 }

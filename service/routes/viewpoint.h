@@ -1,12 +1,26 @@
-/* The one place that decides which of a world's agents an observation shows. From a job that is running. */
+/* What routes do through their caller's viewpoint. All is for a job that is running, and `seat` is NULL or empty for a
+ * caller who sees all. */
 #pragma once
 
 #include "api/observation.h"
+#include "api/viewpoint.h"
 #include "service/runner/live_world.h"
 
-/* Both append, and report a lack of memory through the buffer. */
+/* The job of a route that has a `read`. */
+JobProgress viewpoint_read(Job *job, LiveWorld *world);
+
+/* These are false with the reason in `reply`. */
+
+/* A resync may bring a state that lacks a token's seat. */
+bool viewpoint_open(ApiViewpoint *viewpoint, const LiveWorld *world, const char *seat, Reply *reply);
+bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObservationRequest *request, Reply *reply);
+
+/* The World. NULL without memory. */
+json_t *viewpoint_describe(const ApiViewpoint *viewpoint, LiveWorld *world);
+
+/* Both append an observation, and report a lack of memory through the buffer. */
 
 /* Always JSON: for the format NPY, `{tick, npy}`. */
-void viewpoint_write_json(ApiBuffer *out, const LiveWorld *world, const ApiObservationRequest *request);
+void viewpoint_write_json(ApiBuffer *out, const ApiViewpoint *viewpoint, const ApiObservationRequest *request);
 /* The bytes of a .npy file. */
-void viewpoint_write_npy(ApiBuffer *out, const LiveWorld *world, const ApiObservationRequest *request);
+void viewpoint_write_npy(ApiBuffer *out, const ApiViewpoint *viewpoint, const ApiObservationRequest *request);

@@ -4,6 +4,7 @@
 #include "service/receivers/receivers.h"
 #include "service/routes/page.h"
 #include "service/routes/table.h"
+#include "service/routes/viewpoint.h"
 
 static const ApiMember served_world[] = {
     {"durable", API_BOOLEAN, .help = "Whether it outlives the server's process."},
@@ -82,17 +83,17 @@ const Route list_worlds_route = {
     .handle = list,
 };
 
-static JobProgress describe(Job *job, LiveWorld *world) {
-    return call_answer_world(call_of(job), world);
+static void describe(Call *call, const ApiViewpoint *viewpoint) {
+    call_answer(call, viewpoint_describe(viewpoint, call->world));
 }
 
-/* It waits for no turn, so it is quick even in the middle of a large world's tick. */
+/* But for a seat it waits for no turn, so it is quick even in the middle of a large world's tick. */
 static void get(Call *call) {
     /* Any job has a broken world try again to load. */
-    static const JobType retry = {JOB_READS, .run = describe};
-    if (!live_world_check_health(call->world, &call->job.reply)) {
+    static const JobType read = {JOB_READS, .run = viewpoint_read};
+    if (call->caller.seat[0] || !live_world_check_health(call->world, &call->job.reply)) {
         reply_free(&call->job.reply);
-        call_run(call, &retry);
+        call_run(call, &read);
         return;
     }
     call_answer(call, live_world_view(call->world));
@@ -101,12 +102,14 @@ static void get(Call *call) {
 
 const Route get_world_route = {
     {"GET", WORLD_PATH, "getWorld", "Worlds", "Reads a world", .reply = &served_world_shape},
-    ROLE_VIEWER,
+    ROLE_VIEWER_OR_SEAT,
+    .read = describe,
     .handle = get,
 };
 
 static JobProgress delete_world(Job *job, LiveWorld *world) {
     live_world_delete(world);
+    barriers_forget(&call_of(job)->service->barriers, world);
     return call_answer(call_of(job), json_object());
 }
 
@@ -116,7 +119,7 @@ const Route delete_world_route = {
     .job = {JOB_REPLACES, .needs_no_state = true, .run = delete_world},
 };
 
-/* With their filters alone, and only the spawns' receivers that exist, so that it can make a world anywhere. */
+/* Without their webhooks, and only the spawns' receivers that exist, so that it can make a world anywhere. */
 static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
     json_t *spawns = json_object_get(scenario, "spawns"), *receivers = json_object();
     for (size_t i = 0; i < json_array_size(spawns); i++) {
@@ -127,7 +130,7 @@ static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
     for (Entry entry = {.kind = ENTRY_RECEIVER}; roster_next(&world->roster, &entry);) {
         json_t *receiver = json_loadb((const char *)entry.value->bytes, entry.value->size, 0, NULL);
         receivers =
-            api_json_set(receivers, entry.name, json_pack("{sO}", "filter", json_object_get(receiver, "filter")));
+            api_json_set(receivers, entry.name, json_pack("{sO* sO}", "seat", json_object_get(receiver, "seat"), "filter", json_object_get(receiver, "filter")));
         json_decref(receiver);
     }
     if (!receivers || json_object_size(receivers) > 0) return api_json_set(scenario, "receivers", receivers);
@@ -142,13 +145,15 @@ static JobProgress read_scenario(Job *job, LiveWorld *world) {
     scenario.running = world->record.running;
     scenario.speed = world->record.speed;
     if (world->worlds->store) scenario.durable = world->is_durable;
-    return call_answer(call_of(job), with_receivers(world, api_encode(&muster_scenario_schema, &scenario)));
+    Call *call = call_of(job);
+    json_t *json = api_encode(&muster_scenario_schema, &scenario);
+    return call_answer(call, call->caller.seat[0] ? api_viewpoint_trim_scenario(json) : with_receivers(world, json));
 }
 
 const Route scenario_route = {
     {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
-     "The scenario, with defaults filled in and today's archetypes", .reply_config = &api_scenario_schema},
-    ROLE_VIEWER,
+     "The scenario, with defaults filled in and today's archetypes", "A seat gets size, obstacles, pits and archetypes alone.", .reply_config = &api_scenario_schema},
+    ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .run = read_scenario},
 };
 
@@ -163,13 +168,13 @@ const Route hash_route = {
     .job = {JOB_READS, .is_light = true, .run = read_hash},
 };
 
-static JobProgress read_pools(Job *job, LiveWorld *world) {
-    MusterSummary summary = muster_world_summary(world->state);
-    return call_answer(call_of(job), api_view_pools(&summary));
+static void read_pools(Call *call, const ApiViewpoint *viewpoint) {
+    call_answer(call, api_viewpoint_view_pools(viewpoint));
 }
 
 const Route pools_route = {
     {"GET", WORLD_PATH "/pools", "getPools", "FX", "How many slots are active and idle", .reply = &api_pools_shape},
-    ROLE_VIEWER,
-    .job = {JOB_READS, .is_light = true, .run = read_pools},
+    ROLE_VIEWER_OR_SEAT,
+    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .read = read_pools,
 };

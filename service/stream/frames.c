@@ -7,7 +7,7 @@
 
 void frame_write(ApiBuffer *out, const MusterWorld *state, const FrameSettings *settings) {
     const double *area = isnan(settings->area[0]) ? NULL : settings->area;
-    api_write_frame(out, state, &(ApiFrameRequest){{.area = area}, settings->max_agents});
+    api_write_frame(out, &(ApiViewpoint){.world = state}, &(ApiFrameRequest){area, settings->max_agents});
 }
 
 static bool are_alike(const FrameSettings *left, const FrameSettings *right) {

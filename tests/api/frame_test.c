@@ -60,8 +60,7 @@ static void check_agents(const MusterWorld *world, MusterBodyFilter filter, cons
     Reader reader = open_reader(frame, "agents");
     int64_t id = 0, kind = -1, count = 0;
     for (MusterAgent agent = {0}; muster_world_agents(world, agent.unique_id, &agent, 1);) {
-        if (!agent.alive || !muster_area_holds(filter.area, agent.position[0], agent.position[1]) ||
-            !muster_sight_has_agent(filter.sight, agent.unique_id))
+        if (!agent.alive || !muster_area_holds(filter.area, agent.position[0], agent.position[1]))
             continue;
         int64_t head = read_varint(&reader);
         id += head / 4;
@@ -86,7 +85,7 @@ static int64_t check_projectiles(const MusterWorld *world, MusterBodyFilter filt
     int64_t id = 0;
     for (MusterProjectile shot = {0}; muster_world_projectiles(world, shot.id, &shot, 1);) {
         float x = shot.position[0], y = shot.position[1];
-        if (!muster_area_holds(filter.area, x, y) || !muster_sight_covers(filter.sight, x, y)) continue;
+        if (!muster_area_holds(filter.area, x, y)) continue;
         id += read_varint(&reader);
         assert_true(id == shot.id && read_byte(&reader) == shot.team);
         expect_place(&reader, shot.position);
@@ -103,8 +102,7 @@ static int64_t check_hosts(const MusterWorld *world, MusterBodyFilter filter, co
     for (MusterFxHost host = {0}; muster_world_fx_hosts(world, host.id, &host, 1);) {
         MusterTransform spawn = muster_fx_transforms(&host).spawn;
         if (!host.is_active || host.attach_to_id == MUSTER_NOBODY ||
-            !muster_area_holds(filter.area, spawn.translation[0], spawn.translation[1]) ||
-            !muster_sight_has_agent(filter.sight, host.attach_to_id))
+            !muster_area_holds(filter.area, spawn.translation[0], spawn.translation[1]))
             continue;
         id += read_varint(&reader);
         assert_true(id == host.id && read_varint(&reader) == host.attach_to_id);
@@ -119,7 +117,7 @@ static int64_t check_hosts(const MusterWorld *world, MusterBodyFilter filter, co
 static json_t *make_frame(const MusterWorld *world, MusterBodyFilter filter, int32_t max_agents) {
     ApiBuffer text = {0};
     MusterError error;
-    api_write_frame(&text, world, &(ApiFrameRequest){filter, max_agents});
+    api_write_frame(&text, &(ApiViewpoint){.world = world}, &(ApiFrameRequest){filter.area, max_agents});
     json_t *frame = api_json_parse(text.bytes, text.size, (ApiJsonLimits){0}, &error);
     assert_ok(frame, &error);
     assert_has_shape(frame, &api_frame_shape);
@@ -132,15 +130,13 @@ static void a_frame_reads_back_as_the_world(void **state) {
     MusterWorld *world = make_world(crowd_scenario);
     bool had_projectiles = false, had_hosts = false;
     for (int tick = 0; tick < 90; tick++, step_world(world)) {
-        MusterSight *sight = muster_sight_create(world, 1);
-        const MusterBodyFilter filters[] = {{0}, {.area = (double[]){80.5, -10, 160, 70}}, {.sight = sight}};
-        MusterBodyFilter filter = filters[tick % 3];
+        const MusterBodyFilter filters[] = {{0}, {.area = (double[]){80.5, -10, 160, 70}}};
+        MusterBodyFilter filter = filters[tick % 2];
         json_t *frame = make_frame(world, filter, API_DEFAULT_MAX_FRAME_AGENTS);
         check_agents(world, filter, frame);
         had_projectiles |= check_projectiles(world, filter, frame) > 0;
         had_hosts |= check_hosts(world, filter, frame) > 0;
         json_decref(frame);
-        muster_sight_destroy(sight);
     }
     assert_true(had_projectiles && had_hosts);
     muster_world_destroy(world);

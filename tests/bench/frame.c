@@ -25,7 +25,7 @@ int main(int argc, char **argv) {
         if (strcmp(argv[2], "sight") == 0)
             muster_sight_destroy(muster_sight_create(world, 1));
         else
-            api_write_frame(&text, world, &(ApiFrameRequest){.max_agents = INT32_MAX});
+            api_write_frame(&text, &(ApiViewpoint){.world = world}, &(ApiFrameRequest){.max_agents = INT32_MAX});
         nanoseconds += clock_now_nanoseconds() - began;
         count += muster_world_summary(world).living_count;
     }

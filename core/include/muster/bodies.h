@@ -17,6 +17,9 @@ void muster_sight_destroy(MusterSight *sight);
 bool muster_sight_has_agent(const MusterSight *sight, int32_t unique_id);
 bool muster_sight_covers(const MusterSight *sight, float x, float y);
 
+/* Corpses count. */
+int32_t muster_sight_agent_count(const MusterSight *sight);
+
 /* Which of the living to read. All zero is all of them. */
 typedef struct {
     const double *area; /* x0, y0, x1, y1, edges included. */

@@ -1,0 +1,84 @@
+/* A seat's orders. */
+#include "api/viewpoint.h"
+
+#include <stdlib.h>
+
+enum { STAND_IN_ID = 0 }; /* No agent has it. */
+
+static bool may_select(const ApiViewpoint *viewpoint, const MusterSelection *selection, MusterError *error) {
+    if (!selection->agents.given && !api_viewpoint_owns(viewpoint, selection->team)) {
+        return muster_fail(error, MUSTER_FAILED_PRECONDITION, "team", "is not played by this seat; order its own teams");
+    }
+    for (int32_t i = 0; i < selection->agents.count; i++) {
+        int32_t id = selection->agents.items[i];
+        MusterAgent agent;
+        if (api_viewpoint_sees(viewpoint, id) && muster_world_agent(viewpoint->world, id, &agent) &&
+            !api_viewpoint_owns(viewpoint, agent.team)) {
+            return muster_fail(error, MUSTER_FAILED_PRECONDITION, "agents",
+                               "names agent %d of team %d, which this seat does not play; order its own agents", id,
+                               agent.team);
+        }
+    }
+    return true;
+}
+
+bool api_viewpoint_may_order(const ApiViewpoint *viewpoint, const MusterCommand *orders, MusterError *error) {
+    for (int32_t i = 0; viewpoint->is_seat && i < orders->orders.count; i++) {
+        if (!may_select(viewpoint, &orders->orders.items[i].selection, error))
+            return muster_fail_within(error, "orders[%d]", i);
+    }
+    return true;
+}
+
+/* All room is taken now, since by the time of the results the orders cannot be taken back. */
+static bool make_room(const ApiViewpoint *viewpoint, const MusterCommand *orders, ApiScreening *screening) {
+    MusterSummary summary = muster_world_summary(viewpoint->world);
+    size_t most = 1;
+    for (int32_t i = 0; i < orders->orders.count; i++) {
+        const MusterSelection *selection = &orders->orders.items[i].selection;
+        most += (size_t)(selection->agents.given ? selection->agents.count : summary.teams[selection->team].alive);
+    }
+    screening->hidden_ids = malloc(most * sizeof(int32_t));
+    screening->results = malloc(((size_t)orders->orders.count + 1) * sizeof(MusterResult));
+    screening->rejections = malloc(most * sizeof(MusterRejection));
+    return screening->hidden_ids && screening->results && screening->rejections;
+}
+
+bool api_viewpoint_screen(const ApiViewpoint *viewpoint, MusterCommand *orders, ApiScreening *screening) {
+    if (!viewpoint->sight) return true;
+    if (!make_room(viewpoint, orders, screening)) return false;
+    int32_t *hidden = screening->hidden_ids;
+    for (int32_t i = 0; i < orders->orders.count; i++) {
+        MusterGroupOrder *group = &orders->orders.items[i];
+        if (group->order.type == MUSTER_ORDER_ATTACK)
+            group->order.target_id = api_viewpoint_name(viewpoint, group->order.target_id);
+        for (int32_t j = 0; j < group->selection.agents.count; j++) {
+            int32_t *id = &group->selection.agents.items[j];
+            if (api_viewpoint_sees(viewpoint, *id)) continue;
+            *hidden++ = *id;
+            *id = STAND_IN_ID;
+        }
+    }
+    return true;
+}
+
+MusterResults api_screening_restore(ApiScreening *screening, MusterResults results) {
+    if (!screening->results) return results;
+    const int32_t *hidden = screening->hidden_ids;
+    MusterRejection *next = screening->rejections;
+    for (int32_t i = 0; i < results.count; i++) {
+        screening->results[i] = results.items[i];
+        screening->results[i].rejected = next;
+        for (int32_t j = 0; j < results.items[i].rejected_count; j++, next++) {
+            *next = results.items[i].rejected[j];
+            if (next->id == STAND_IN_ID) next->id = *hidden++;
+        }
+    }
+    return (MusterResults){screening->results, results.count};
+}
+
+void api_screening_free(ApiScreening *screening) {
+    free(screening->hidden_ids);
+    free(screening->results);
+    free(screening->rejections);
+}
