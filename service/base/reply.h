@@ -3,6 +3,7 @@
 
 #include "api/json.h"
 
+/* In the order of their HTTP codes. */
 typedef enum {
     STATUS_OK,
     STATUS_NO_CONTENT,
@@ -13,11 +14,13 @@ typedef enum {
     STATUS_PERMISSION_DENIED,
     STATUS_NOT_FOUND,
     STATUS_WRONG_METHOD,
+    STATUS_TIMED_OUT,
     STATUS_ALREADY_EXISTS,
     STATUS_ABORTED,
     STATUS_TOO_LARGE,
     STATUS_EXHAUSTED,
     STATUS_UNAVAILABLE,
+    STATUS_COUNT,
 } Status;
 
 /* All zero is a success that has no body yet. */

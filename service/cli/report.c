@@ -3,26 +3,31 @@
 #include <stdlib.h>
 
 #include "api/json.h"
+#include "service/base/log.h"
 #include "service/cli/command.h"
 #include "service/support/files.h"
 
-static void print_prefix(const char *path) {
-    fputs("muster: ", stderr);
-    if (path) fprintf(stderr, "%s: ", file_display_name(path));
+/* A server whose log is JSON writes nothing else on standard error. */
+static void print_message(LogLevel level, const char *path, const char *field, const char *message) {
+    const char *file = path ? file_display_name(path) : "";
+    const char *after_file = path ? ": " : "", *after_field = *field ? ": " : "";
+    if (log_is_json()) {
+        log_line(level, "%s%s%s%s%s", file, after_file, field, after_field, message);
+    } else {
+        fprintf(stderr, "muster: %s%s%s%s%s%s\n", file, after_file, level == LOG_WARNING ? "warning: " : "", field,
+                after_field, message);
+    }
 }
 
 CliExit cli_report(const char *path, const MusterError *error) {
-    print_prefix(path);
-    fprintf(stderr, "%s%s%s\n", error->field, *error->field ? ": " : "", error->message);
+    print_message(LOG_ERROR, path, error->field, error->message);
     bool is_bad_input = error->status == MUSTER_INVALID_ARGUMENT || error->status == MUSTER_LIMIT_EXCEEDED;
     return is_bad_input ? CLI_BAD_INPUT : CLI_FAILED;
 }
 
 void cli_report_warnings(const char *path, const json_t *warnings) {
-    for (size_t i = 0; i < json_array_size(warnings); i++) {
-        print_prefix(path);
-        fprintf(stderr, "warning: %s\n", json_string_value(json_array_get(warnings, i)));
-    }
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        print_message(LOG_WARNING, path, "", json_string_value(json_array_get(warnings, i)));
 }
 
 CliExit cli_print_json(FILE *out, json_t *json, ApiJsonStyle style) {

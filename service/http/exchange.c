@@ -1,4 +1,5 @@
 /* A request's way through libmicrohttpd: headers, body, waiting, answer. */
+#include "service/base/time.h"
 #include "service/http/internal.h"
 
 #include <poll.h>
@@ -76,49 +77,6 @@ void exchange_stream(Exchange *exchange, Stream *stream) {
     exchange_reply(exchange, &(Reply){.media_type = "text/event-stream"});
 }
 
-static struct MHD_Response *plain_response(Reply *reply) {
-    if (!reply->media_type && reply->body.size > 0) api_buffer_append(&reply->body, "\n", 1);
-    if (reply->body.failed) reply_no_memory(reply);
-    ApiBuffer *body = &reply->body;
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(body->size, body->bytes, free);
-    if (response) *body = (ApiBuffer){0};
-    return response;
-}
-
-static void add_headers(const Exchange *exchange, struct MHD_Response *response) {
-    const Reply *reply = &exchange->reply;
-    if (reply->header_name) MHD_add_response_header(response, reply->header_name, reply->header_value);
-    if (reply->location) MHD_add_response_header(response, "Location", reply->location);
-    for (const char *const *header = reply->headers; header && *header; header += 2) {
-        MHD_add_response_header(response, header[0], header[1]);
-    }
-    if (exchange->varies_by_origin) MHD_add_response_header(response, "Vary", "Origin");
-    if (exchange->allowed_origin) {
-        MHD_add_response_header(response, "Access-Control-Allow-Origin", exchange->allowed_origin);
-        MHD_add_response_header(response, "Access-Control-Expose-Headers", "*");
-    }
-    const char *const defaults[][2] = {
-        {"Content-Type", reply->media_type ? reply->media_type : "application/json"},
-        {"Cache-Control", exchange->stream ? "no-cache" : "no-store"},
-        {"X-Content-Type-Options", "nosniff"},
-        {"Retry-After", reply->status == STATUS_UNAVAILABLE ? "1" : NULL},
-    };
-    for (size_t i = 0; i < MUSTER_COUNT_OF(defaults); i++) {
-        if (defaults[i][1] && !MHD_get_response_header(response, defaults[i][0]))
-            MHD_add_response_header(response, defaults[i][0], defaults[i][1]);
-    }
-}
-
-static enum MHD_Result send_answer(Exchange *exchange) {
-    Reply *reply = &exchange->reply;
-    struct MHD_Response *response = exchange->stream ? stream_response(exchange) : plain_response(reply);
-    if (!response) return MHD_NO;
-    add_headers(exchange, response);
-    enum MHD_Result result = MHD_queue_response(exchange->connection, status_http_code(reply->status), response);
-    MHD_destroy_response(response);
-    return result;
-}
-
 static void drop_body(Exchange *exchange) {
     api_buffer_free(&exchange->body);
     memory_budget_give_back(exchange->server->options.budget, exchange->charged_bytes);
@@ -137,18 +95,20 @@ static void refuse_body(Exchange *exchange, bool is_too_large) {
     exchange_reply(exchange, &reply);
 }
 
-static enum MHD_Result on_headers(Exchange *exchange, const char *method, const char *path) {
+static enum MHD_Result on_headers(Exchange *exchange, const char *path) {
+    if (!deadline_await_body(exchange->deadline)) return MHD_NO;
     const HttpHandler *handler = &exchange->server->options.handler;
-    exchange->call = handler->begin(handler->context, exchange, method, path, &exchange->max_body_bytes);
+    exchange->call = handler->begin(handler->context, exchange, exchange->method, path, &exchange->max_body_bytes);
     const char *length = exchange_header(exchange, "Content-Length");
     size_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
     if (exchange->call && declared_bytes > exchange->max_body_bytes) refuse_body(exchange, true);
     bool skips_body = declared_bytes > MOST_DISCARDED_BYTES || exchange_header(exchange, "Expect");
-    return exchange->is_answered && skips_body ? send_answer(exchange) : MHD_YES;
+    return exchange->is_answered && skips_body ? exchange_send_answer(exchange) : MHD_YES;
 }
 
 static enum MHD_Result on_body(Exchange *exchange, const char *bytes, size_t size) {
     exchange->received_bytes += size;
+    deadline_credit_body(exchange->deadline, size);
     if (exchange->is_answered) {
         return exchange->received_bytes <= exchange->max_body_bytes + MOST_DISCARDED_BYTES ? MHD_YES : MHD_NO;
     }
@@ -183,6 +143,7 @@ static void stop_counting(Exchange *exchange) {
 
 /* Called when the request is whole, and again when it is resumed. */
 static enum MHD_Result on_whole_request(Exchange *exchange) {
+    if (!deadline_lift(exchange->deadline)) return MHD_NO;
     if (!exchange->is_handled) handle(exchange);
     pthread_mutex_lock(&exchange->lock);
     bool is_answered = exchange->is_answered;
@@ -191,7 +152,7 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
     pthread_mutex_unlock(&exchange->lock);
     if (!is_answered) return MHD_YES;
     drop_body(exchange);
-    enum MHD_Result result = send_answer(exchange);
+    enum MHD_Result result = exchange_send_answer(exchange);
     stop_counting(exchange);
     return result;
 }
@@ -200,10 +161,17 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
 void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection) {
     if (!target) target = "";
     size_t target_size = strlen(target) + 1;
-    Exchange *exchange = malloc(sizeof *exchange + target_size);
+    Deadline *deadline = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    Exchange *exchange = deadline ? malloc(sizeof *exchange + target_size) : NULL;
     if (!exchange) return NULL;
     int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    *exchange = (Exchange){server, connection, socket, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *exchange = (Exchange){server,
+                           connection,
+                           socket,
+                           deadline,
+                           .began_nanoseconds = clock_now_nanoseconds(),
+                           .lock = PTHREAD_MUTEX_INITIALIZER};
+    deadline_await_headers(deadline);
     memcpy(exchange->target, target, target_size);
     atomic_fetch_add(&exchange->server->open_count, 1);
     return exchange;
@@ -215,10 +183,10 @@ enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connect
     (void)server, (void)connection;
     Exchange *exchange = *context;
     if (!exchange) return MHD_NO;
-    if (!exchange->has_headers) {
-        exchange->has_headers = true;
+    if (!exchange->method) {
+        exchange->method = method;
         exchange->takes_chunks = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
-        return on_headers(exchange, method, path);
+        return on_headers(exchange, path);
     }
     size_t size = *upload_size;
     *upload_size = 0;
@@ -233,6 +201,7 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
     Exchange *exchange = *request;
     if (!exchange) return;
     *request = NULL;
+    deadline_await_request(exchange->deadline);
     if (exchange->stream) {
         watcher_remove(&server->watcher, exchange);
         exchange->stream->close(exchange->stream);

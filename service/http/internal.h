@@ -2,6 +2,7 @@
 #pragma once
 
 #include "service/base/ring.h"
+#include "service/http/deadlines.h"
 #include "service/http/http.h"
 
 #include <microhttpd.h>
@@ -16,10 +17,15 @@ typedef struct {
     bool is_stopping;
 } Watcher;
 
+/* Holds a request's headers and its answer's, and then the most that a stream writes at once. It is most of a
+ * subscriber's cost. */
+enum { CONNECTION_MEMORY_BYTES = 24 << 10 };
+
 struct HttpServer {
     struct MHD_Daemon *daemon;
     HttpOptions options;
     Watcher watcher;
+    Deadlines deadlines;
     atomic_bool is_draining;
     atomic_int unanswered_count, open_count;
 };
@@ -28,10 +34,13 @@ struct Exchange {
     HttpServer *server;
     struct MHD_Connection *connection;
     int socket;
+    Deadline *deadline;
+    const char *method;
+    int64_t began_nanoseconds;
     void *call;
     ApiBuffer body;
     size_t max_body_bytes, received_bytes, charged_bytes;
-    bool has_headers, takes_chunks, is_handled, varies_by_origin;
+    bool takes_chunks, is_handled, varies_by_origin;
     const char *allowed_origin;
 
     pthread_mutex_t lock; /* Of this group. */
@@ -55,7 +64,10 @@ enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connect
                                     void **exchange);
 void exchange_on_completed(void *server, struct MHD_Connection *connection, void **exchange,
                            enum MHD_RequestTerminationCode code);
+void library_log(void *context, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+void library_panic(void *context, const char *file, unsigned line, const char *reason);
 
+enum MHD_Result exchange_send_answer(Exchange *exchange);
 struct MHD_Response *stream_response(Exchange *exchange);
 
 bool watcher_start(Watcher *watcher, MusterError *error);

@@ -1,5 +1,6 @@
 /* Starting and stopping libmicrohttpd. */
 #include "service/base/log.h"
+#include "service/base/meters.h"
 #include "service/base/time.h"
 #include "service/http/internal.h"
 
@@ -7,12 +8,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-enum {
-    /* Holds a request's headers, and then the most that a stream writes at once. It is most of a subscriber's cost. */
-    CONNECTION_MEMORY_BYTES = 24 << 10,
-    IDLE_TIMEOUT_SECONDS = 120,
-    SPARE_FILES = 128,
-};
+enum { SPARE_FILES = 128 };
 /* How long a shutdown waits for clients to take answers that are ready. */
 #define FAREWELL_NANOSECONDS SECOND
 
@@ -39,6 +35,43 @@ static unsigned make_room_for_connections(int32_t wanted) {
     return possible;
 }
 
+static void on_connection(void *context, struct MHD_Connection *connection, void **deadline,
+                          enum MHD_ConnectionNotificationCode code) {
+    HttpServer *server = context;
+    bool is_new = code == MHD_CONNECTION_NOTIFY_STARTED;
+    meter_add(METER_CONNECTIONS, is_new ? 1 : -1);
+    if (is_new) {
+        int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        *deadline = deadline_create(&server->deadlines, socket);
+    } else {
+        deadline_destroy(*deadline);
+    }
+}
+
+static bool start_daemon(HttpServer *server, int socket, MusterError *error) {
+    const HttpOptions *options = &server->options;
+    unsigned connections = make_room_for_connections(options->limits->max_connections);
+    unsigned threads = connections < (unsigned)options->thread_count ? 1 : (unsigned)options->thread_count;
+    const struct MHD_OptionItem items[] = {
+        {MHD_OPTION_LISTEN_SOCKET, socket, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, connections, NULL},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY_BYTES, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, options->limits->idle_timeout_seconds, NULL},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
+        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)exchange_on_target, server},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_on_completed, server},
+        {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)unescape, NULL},
+        /* It complains of a pool of fewer than two. */
+        {threads > 1 ? MHD_OPTION_THREAD_POOL_SIZE : MHD_OPTION_END, threads, NULL},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    MHD_set_panic_func(library_panic, NULL);
+    server->daemon = MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG, 0,
+                                      NULL, NULL, exchange_on_request, server, MHD_OPTION_EXTERNAL_LOGGER, library_log,
+                                      NULL, MHD_OPTION_ARRAY, items, MHD_OPTION_END);
+    return server->daemon || muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "cannot start the HTTP server: %m");
+}
+
 HttpServer *http_start(Listener *listener, const HttpOptions *options, MusterError *error) {
     HttpServer *server = calloc(1, sizeof *server);
     if (!server) muster_fail_memory(error);
@@ -47,24 +80,12 @@ HttpServer *http_start(Listener *listener, const HttpOptions *options, MusterErr
         return NULL;
     }
     server->options = *options;
-    unsigned connections = make_room_for_connections(options->limits->max_connections);
-    unsigned threads = connections < (unsigned)options->thread_count ? 1 : (unsigned)options->thread_count;
-    const struct MHD_OptionItem numbers[] = {
-        {MHD_OPTION_LISTEN_SOCKET, listener->socket, NULL},
-        {MHD_OPTION_THREAD_POOL_SIZE, threads > 1 ? threads : 0, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, connections, NULL},
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY_BYTES, NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_SECONDS, NULL},
-        {MHD_OPTION_END, 0, NULL},
-    };
-    server->daemon =
-        MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_on_request,
-                         server, MHD_OPTION_ARRAY, numbers, MHD_OPTION_NOTIFY_COMPLETED, exchange_on_completed, server,
-                         MHD_OPTION_URI_LOG_CALLBACK, exchange_on_target, server, MHD_OPTION_UNESCAPE_CALLBACK,
-                         unescape, NULL, MHD_OPTION_END);
-    listener->socket = -1;
-    if (server->daemon) return server;
-    muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "cannot start the HTTP server: %m");
+    if (deadlines_start(&server->deadlines, options->limits, error)) {
+        int socket = listener->socket;
+        listener->socket = -1;
+        if (start_daemon(server, socket, error)) return server;
+        deadlines_stop(&server->deadlines);
+    }
     watcher_stop(&server->watcher);
     free(server);
     return NULL;
@@ -83,6 +104,7 @@ void http_stop(HttpServer *server) {
         nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
     }
     MHD_stop_daemon(server->daemon);
+    deadlines_stop(&server->deadlines);
     watcher_stop(&server->watcher);
     free(server);
 }

@@ -1,5 +1,6 @@
 /* The routes that belong to no world. */
 #include "api/migrate.h"
+#include "service/metrics/metrics.h"
 #include "service/routes/table.h"
 
 static void answer_health(Call *call) {
@@ -31,6 +32,19 @@ const Route readiness_route = {
      "When it cannot, the answer is a 503 that says why.", .reply = &health_shape},
     ROLE_ANYONE,
     .handle = answer_readiness,
+};
+
+static void answer_metrics(Call *call) {
+    call->job.reply.media_type = METRICS_MEDIA_TYPE;
+    metrics_write(&call->job.reply.body, call->service);
+    call_finish(call);
+}
+
+const Route metrics_route = {
+    {"GET", "/metrics", "getMetrics", "Server", "This server's metrics, for Prometheus",
+     .reply_media_type = "text/plain"},
+    ROLE_MONITOR,
+    .handle = answer_metrics,
 };
 
 static void write_openapi(Call *call) {

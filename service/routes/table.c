@@ -6,6 +6,7 @@
 const Route *const routes[] = {
     &health_route,
     &readiness_route,
+    &metrics_route,
     &openapi_route,
     &create_world_route,
     &list_worlds_route,

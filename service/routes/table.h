@@ -3,7 +3,7 @@
 
 #include "service/routes/call.h"
 
-extern const Route health_route, readiness_route, openapi_route, migrate_route;                /* general.c */
+extern const Route health_route, readiness_route, metrics_route, openapi_route, migrate_route; /* general.c */
 extern const Route create_world_route, list_worlds_route, get_world_route, delete_world_route; /* worlds.c */
 extern const Route scenario_route, hash_route, pools_route;                                    /* worlds.c */
 extern const Route update_world_route, run_route, pause_route, reset_route;                    /* control.c */

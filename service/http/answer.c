@@ -1,0 +1,77 @@
+/* Handing an exchange's reply to libmicrohttpd, and keeping count of it. */
+#include "service/base/log.h"
+#include "service/base/meters.h"
+#include "service/base/time.h"
+#include "service/http/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* For the other headers of an answer, and libmicrohttpd's record of each of the request's. */
+enum { SPARE_HEADER_BYTES = 3 << 10 };
+
+static struct MHD_Response *plain_response(Reply *reply) {
+    if (!reply->media_type && reply->body.size > 0) api_buffer_append(&reply->body, "\n", 1);
+    if (reply->body.failed) reply_no_memory(reply);
+    ApiBuffer *body = &reply->body;
+    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(body->size, body->bytes, free);
+    if (response) *body = (ApiBuffer){0};
+    return response;
+}
+
+static void add_headers(const Exchange *exchange, struct MHD_Response *response) {
+    const Reply *reply = &exchange->reply;
+    if (reply->header_name) MHD_add_response_header(response, reply->header_name, reply->header_value);
+    if (reply->location) MHD_add_response_header(response, "Location", reply->location);
+    for (const char *const *header = reply->headers; header && *header; header += 2) {
+        MHD_add_response_header(response, header[0], header[1]);
+    }
+    if (exchange->varies_by_origin) MHD_add_response_header(response, "Vary", "Origin");
+    if (exchange->allowed_origin) {
+        MHD_add_response_header(response, "Access-Control-Allow-Origin", exchange->allowed_origin);
+        MHD_add_response_header(response, "Access-Control-Expose-Headers", "*");
+    }
+    const char *const defaults[][2] = {
+        {"Content-Type", reply->media_type ? reply->media_type : "application/json"},
+        {"Cache-Control", exchange->stream ? "no-cache" : "no-store"},
+        {"X-Content-Type-Options", "nosniff"},
+        {"Retry-After", reply->status == STATUS_UNAVAILABLE ? "1" : NULL},
+    };
+    for (size_t i = 0; i < MUSTER_COUNT_OF(defaults); i++) {
+        if (defaults[i][1] && !MHD_get_response_header(response, defaults[i][0]))
+            MHD_add_response_header(response, defaults[i][0], defaults[i][1]);
+    }
+}
+
+/* libmicrohttpd would close the connection without a word. */
+static void refuse_overlong_redirect(Exchange *exchange) {
+    size_t request_bytes =
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size;
+    const char *location = exchange->reply.location;
+    if (request_bytes + strlen(location) + SPARE_HEADER_BYTES <= CONNECTION_MEMORY_BYTES) return;
+    reply_fail(&exchange->reply, STATUS_TOO_LARGE, "", "the URL is too long to redirect; shorten it, or ask %.100s...",
+               location);
+}
+
+/* The query is left out, since it may hold a token. */
+static void take_note(const Exchange *exchange) {
+    int64_t nanoseconds = clock_now_nanoseconds() - exchange->began_nanoseconds;
+    meter_count_answer(exchange->reply.status);
+    timing_record(TIMING_REQUEST, nanoseconds);
+    if (!log_wants(LOG_DEBUG)) return;
+    log_line(LOG_DEBUG, "%s %.*s: %u in %.1f ms", exchange->method, (int)strcspn(exchange->target, "?"),
+             exchange->target, status_http_code(exchange->reply.status), (double)nanoseconds / MILLISECOND);
+}
+
+enum MHD_Result exchange_send_answer(Exchange *exchange) {
+    Reply *reply = &exchange->reply;
+    if (reply->location) refuse_overlong_redirect(exchange);
+    if (!exchange->stream) deadline_await_reader(exchange->deadline, reply->body.size);
+    struct MHD_Response *response = exchange->stream ? stream_response(exchange) : plain_response(reply);
+    if (!response) return MHD_NO;
+    add_headers(exchange, response);
+    take_note(exchange);
+    enum MHD_Result result = MHD_queue_response(exchange->connection, status_http_code(reply->status), response);
+    MHD_destroy_response(response);
+    return result;
+}

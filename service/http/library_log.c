@@ -1,0 +1,36 @@
+/* libmicrohttpd's own messages, in our log. */
+#include "service/base/log.h"
+#include "service/base/time.h"
+#include "service/http/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define WARNING_INTERVAL_NANOSECONDS (10 * SECOND)
+
+/* Its messages have no level. Most tell of a client that hung up or spoke nonsense, which anyone can bring about. */
+static bool is_of_server(const char *format) {
+    static const char *const words[] = {"accepting", "limit", "allocating", "epoll", "thread", "listen"};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(words); i++) {
+        if (strstr(format, words[i])) return true;
+    }
+    return false;
+}
+
+/* A server that is out of descriptors would otherwise say so for every connection. */
+static bool may_warn(void) {
+    static _Atomic int64_t next_nanoseconds;
+    int64_t now = clock_now_nanoseconds(), next = atomic_load(&next_nanoseconds);
+    return now >= next && atomic_compare_exchange_strong(&next_nanoseconds, &next, now + WARNING_INTERVAL_NANOSECONDS);
+}
+
+void library_log(void *context, const char *format, va_list arguments) {
+    (void)context;
+    log_line_from(is_of_server(format) && may_warn() ? LOG_WARNING : LOG_DEBUG, format, arguments);
+}
+
+void library_panic(void *context, const char *file, unsigned line, const char *reason) {
+    (void)context;
+    log_line(LOG_ERROR, "libmicrohttpd gave up at %s:%u: %s", file ? file : "", line, reason ? reason : "");
+    abort();
+}
