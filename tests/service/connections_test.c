@@ -64,6 +64,10 @@ static void dribbled_headers_are_cut_off(void **state) {
     await_hang_up(server, client, "a");
 
     await_hang_up(server, call_saying(server->port, "GET /"), "a");
+}
+
+static void a_dribbled_second_request_is_cut_off(void **state) {
+    Server *server = *state;
     await_hang_up(server, call_saying(server->port, HEALTH "GET /"), "a");
 }
 
@@ -170,7 +174,8 @@ static void a_redirect_keeps_its_target_or_says_why_not(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(an_idle_connection_is_closed, "--idle-timeout-seconds 1 --header-timeout-seconds 86400"),
-        SERVER_TEST(dribbled_headers_are_cut_off, "--header-timeout-seconds 1 --idle-timeout-seconds 2"),
+        SERVER_TEST(dribbled_headers_are_cut_off, "--header-timeout-seconds 2"),
+        SERVER_TEST(a_dribbled_second_request_is_cut_off, "--header-timeout-seconds 1 --idle-timeout-seconds 1"),
         SERVER_TEST(a_dribbled_body_gives_its_memory_back, "--body-timeout-seconds 1 --min-kib-per-second 1"),
         SERVER_TEST(a_slow_import_and_a_quiet_stream_go_on, "--body-timeout-seconds 2 --header-timeout-seconds 2"),
         SERVER_TEST(a_slow_reader_is_cut_off, "--idle-timeout-seconds 2 --min-kib-per-second 1000000"),

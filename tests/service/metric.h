@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/harness.h"
+#include "muster/base.h"
 
 #include <stdlib.h>
 #include <string.h>
