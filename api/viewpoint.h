@@ -62,7 +62,7 @@ int32_t api_viewpoint_sift_fx(const ApiViewpoint *viewpoint, MusterFxEvent *even
 /* viewpoint_events.c */
 
 /* A seat's events of the tick that the world has just run, for muster_events_free. NULL without memory. */
-MusterEvents *api_viewpoint_events(const ApiViewpoint *viewpoint, const MusterEvents *events);
+MusterEvents *api_seat_events(const MusterWorld *world, const char *seat, const MusterEvents *events);
 
 /* viewpoint_orders.c */
 
@@ -76,8 +76,8 @@ typedef struct {
     MusterRejection *rejections;
 } ApiScreening;
 
-/* Has the orders name nobody wherever they name an agent that is not seen, so that the world answers as it does for
- * one that does not exist. False without memory. */
+/* Has a seat's orders name nobody in place of a target that is not seen, or a follower that is not its own, so that the
+ * world answers as it does for one that does not exist. False without memory. */
 bool api_viewpoint_screen(const ApiViewpoint *viewpoint, MusterCommand *orders, ApiScreening *screening);
 /* The results of screened orders, with the ids that were asked for. They last as long as the screening. */
 MusterResults api_screening_restore(ApiScreening *screening, MusterResults results);

@@ -98,14 +98,19 @@ static MusterEvents *sift_all(Sieve *sieve, const MusterEvents *events) {
     return muster_events_copy(&seen);
 }
 
-MusterEvents *api_viewpoint_events(const ApiViewpoint *viewpoint, const MusterEvents *events) {
+MusterEvents *api_seat_events(const MusterWorld *world, const char *seat, const MusterEvents *events) {
+    if (events->count == 0) return sift_all(NULL, events);
+    ApiViewpoint viewpoint;
+    if (!api_viewpoint_open(&viewpoint, world, seat)) return NULL;
     size_t size = muster_events_size(events);
     char *records = malloc(size);
     MusterHit *results = malloc(size);
     Pick *picks = malloc(((size_t)events->count + 1) * sizeof *picks);
-    MusterEvents *seen = records && results && picks ? sift_all(&(Sieve){viewpoint, records, results, picks}, events) : NULL;
+    MusterEvents *seen =
+        records && results && picks ? sift_all(&(Sieve){&viewpoint, records, results, picks}, events) : NULL;
     free(records);
     free(results);
     free(picks);
+    api_viewpoint_close(&viewpoint);
     return seen;
 }

@@ -5,18 +5,24 @@
 
 enum { STAND_IN_ID = 0 }; /* No agent has it. */
 
+/* MUSTER_NOBODY for an agent that is not seen. */
+static int32_t team_of(const ApiViewpoint *viewpoint, int32_t id) {
+    MusterAgent agent;
+    return api_viewpoint_sees(viewpoint, id) && muster_world_agent(viewpoint->world, id, &agent) ? agent.team
+                                                                                                 : MUSTER_NOBODY;
+}
+
 static bool may_select(const ApiViewpoint *viewpoint, const MusterSelection *selection, MusterError *error) {
     if (!selection->agents.given && !api_viewpoint_owns(viewpoint, selection->team)) {
-        return muster_fail(error, MUSTER_FAILED_PRECONDITION, "team", "is not played by this seat; order its own teams");
+        return muster_fail(error, MUSTER_FAILED_PRECONDITION, "team",
+                           "is not played by this seat; order its own teams");
     }
     for (int32_t i = 0; i < selection->agents.count; i++) {
-        int32_t id = selection->agents.items[i];
-        MusterAgent agent;
-        if (api_viewpoint_sees(viewpoint, id) && muster_world_agent(viewpoint->world, id, &agent) &&
-            !api_viewpoint_owns(viewpoint, agent.team)) {
+        int32_t id = selection->agents.items[i], team = team_of(viewpoint, id);
+        if (team != MUSTER_NOBODY && !api_viewpoint_owns(viewpoint, team)) {
             return muster_fail(error, MUSTER_FAILED_PRECONDITION, "agents",
                                "names agent %d of team %d, which this seat does not play; order its own agents", id,
-                               agent.team);
+                               team);
         }
     }
     return true;
@@ -45,7 +51,7 @@ static bool make_room(const ApiViewpoint *viewpoint, const MusterCommand *orders
 }
 
 bool api_viewpoint_screen(const ApiViewpoint *viewpoint, MusterCommand *orders, ApiScreening *screening) {
-    if (!viewpoint->sight) return true;
+    if (!viewpoint->is_seat) return true;
     if (!make_room(viewpoint, orders, screening)) return false;
     int32_t *hidden = screening->hidden_ids;
     for (int32_t i = 0; i < orders->orders.count; i++) {
@@ -54,7 +60,8 @@ bool api_viewpoint_screen(const ApiViewpoint *viewpoint, MusterCommand *orders, 
             group->order.target_id = api_viewpoint_name(viewpoint, group->order.target_id);
         for (int32_t j = 0; j < group->selection.agents.count; j++) {
             int32_t *id = &group->selection.agents.items[j];
-            if (api_viewpoint_sees(viewpoint, *id)) continue;
+            int32_t team = team_of(viewpoint, *id);
+            if (team != MUSTER_NOBODY && api_viewpoint_owns(viewpoint, team)) continue;
             *hidden++ = *id;
             *id = STAND_IN_ID;
         }

@@ -2,6 +2,8 @@
 
 #include "service/base/time.h"
 
+#include <stdio.h>
+
 bool batch_open(Batch *batch, LiveWorld *world, const char *receiver, void (*wake)(FeedReader *reader)) {
     *batch = (Batch){.world = world, .reader.wake = wake};
     Bookmark bookmark;
@@ -10,6 +12,8 @@ bool batch_open(Batch *batch, LiveWorld *world, const char *receiver, void (*wak
         audience_free(&batch->audience);
         return false;
     }
+    const char *seat = batch->audience.settings.seat;
+    snprintf(batch->reader.seat, sizeof batch->reader.seat, "%s", seat ? seat : "");
     muster_value_init(&api_event_filter_schema, &batch->everything);
     batch_restart(batch, bookmark);
     feed_join(live_world_hold(world)->feed, &batch->reader);
@@ -26,12 +30,16 @@ void batch_close(Batch *batch) {
 void batch_restart(Batch *batch, Bookmark bookmark) {
     api_buffer_free(&batch->events);
     batch->bookmark = bookmark;
-    batch->cursor = (Cursor){&batch->everything, &batch->audience, CURSOR_LIST, .place = bookmark.place};
+    batch->cursor =
+        (Cursor){&batch->everything, &batch->audience, CURSOR_LIST, batch->reader.seat, .place = bookmark.place};
 }
 
-static void take_tick(Batch *batch, FeedTick *tick, int32_t last_tick) {
+static void take_tick(Batch *batch, FeedNews news, int32_t last_tick) {
+    FeedTick *tick = news.tick;
     if (tick->events->tick > last_tick) {
         cursor_skip_past(&batch->cursor, last_tick);
+    } else if (news.events != tick->events) {
+        cursor_write_tick(&batch->cursor, news.events, NULL, &batch->events, HISTORY_PIECE_BYTES);
     } else {
         pthread_mutex_lock(&tick->lock);
         cursor_write_tick(&batch->cursor, tick->events, &tick->texts, &batch->events, HISTORY_PIECE_BYTES);
@@ -63,7 +71,7 @@ static BatchState advance(Batch *batch) {
         return BATCH_IS_READY;
     FeedNews news = feed_next(batch->world->feed, &batch->reader, place.epoch, place.tick, place.tick);
     switch (news.kind) {
-    case FEED_TICK: take_tick(batch, news.tick, last_tick); break;
+    case FEED_TICK: take_tick(batch, news, last_tick); break;
     case FEED_QUIET: cursor_skip_past(&batch->cursor, (int32_t)sooner(news.until_tick, last_tick)); break;
     case FEED_PAST: batch->history_until_tick = (int32_t)sooner(news.until_tick, last_tick); return BATCH_NEEDS_HISTORY;
     case FEED_NEW_EPOCH:

@@ -1,6 +1,7 @@
 #include "service/receivers/reply_orders.h"
 
 #include "api/command.h"
+#include "api/viewpoint.h"
 
 void reply_orders_read(const ApiBuffer *body, MusterCommand *orders, MusterError *rejection) {
     MusterError error;
@@ -15,6 +16,21 @@ void reply_orders_read(const ApiBuffer *body, MusterCommand *orders, MusterError
     json_decref(reply);
 }
 
+static void give_as_seat(LiveWorld *world, const char *seat, MusterCommand *orders, MusterError *rejection) {
+    ApiViewpoint viewpoint;
+    if (!api_viewpoint_open(&viewpoint, world->state, seat)) {
+        muster_fail_memory(rejection);
+        return;
+    }
+    ApiScreening screening = {0};
+    if (api_viewpoint_may_order(&viewpoint, orders, rejection) &&
+        (api_viewpoint_screen(&viewpoint, orders, &screening) || muster_fail_memory(rejection))) {
+        live_world_apply(world, orders, NULL, rejection);
+    }
+    api_screening_free(&screening);
+    api_viewpoint_close(&viewpoint);
+}
+
 void reply_orders_apply(MusterCommand *orders, const Batch *batch, MusterError *rejection) {
     if (orders->orders.count == 0) return;
     LiveWorld *world = batch->world;
@@ -27,6 +43,6 @@ void reply_orders_apply(MusterCommand *orders, const Batch *batch, MusterError *
         muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "",
                     "the batch is %d ticks old; answer sooner, or raise maxLagTicks", lag_ticks);
     } else {
-        live_world_apply(world, orders, NULL, rejection);
+        give_as_seat(world, batch->reader.seat, orders, rejection);
     }
 }

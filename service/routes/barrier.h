@@ -4,18 +4,17 @@
 #include "service/runner/live_world.h"
 
 typedef struct Vote Vote;
-typedef struct Round Round;
 
 typedef struct {
     const LiveWorld *world; /* With `key`, only to find it by. */
     int64_t key;
     int32_t holders;
 
-    int32_t epoch;                 /* Seats are known by their index in this epoch's scenario. */
+    Moment at;                     /* Of its votes. Seats are known by their index in this epoch's scenario. */
     uint32_t late_seats;           /* Not waited for. */
     Vote *votes[MUSTER_MAX_SEATS]; /* For the next round. */
     int64_t deadline_nanoseconds;
-    Round *round; /* The one under way, or NULL. */
+    bool has_round; /* Under way. */
 } Barrier;
 
 /* Set `lock`, and leave the rest zero. */

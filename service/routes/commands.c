@@ -2,6 +2,7 @@
 #include "api/views.h"
 #include "service/receivers/receivers.h"
 #include "service/routes/table.h"
+#include "service/routes/viewpoint.h"
 #include "service/runner/local_fx.h"
 
 static bool check_receivers(LiveWorld *world, MusterSpawnList spawns, Reply *reply) {
@@ -39,12 +40,41 @@ const Route spawn_route = {
     .job = {JOB_CHANGES, .run = apply},
 };
 
+static void give_orders(Call *call, LiveWorld *world, const ApiViewpoint *viewpoint) {
+    ApiScreening screening = {0};
+    MusterResults results;
+    MusterError error;
+    if (!api_viewpoint_may_order(viewpoint, call->body, &error)) {
+        viewpoint_forbid(&call->job.reply, &error);
+    } else if (viewpoint->is_seat && !world->record.running) {
+        reply_fail(&call->job.reply, STATUS_FAILED_PRECONDITION, "",
+                   "world %s is paused, so a seat gives its orders in a :step", world->id);
+    } else if (viewpoint_give_orders(viewpoint, world, call->body, &screening, &results, &error)) {
+        call_answer(call, api_view_results(MUSTER_COMMAND_ORDER, world->now.tick, results, call->warnings));
+    } else {
+        call_refuse(call, &error);
+    }
+    api_screening_free(&screening);
+}
+
+static JobProgress order(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    ApiViewpoint viewpoint;
+    if (call_check_writable(call, world) && viewpoint_open(&viewpoint, world, call->caller.seat, &job->reply)) {
+        give_orders(call, world, &viewpoint);
+        api_viewpoint_close(&viewpoint);
+    }
+    return JOB_DONE;
+}
+
 const Route order_route = {
-    {"POST", WORLD_PATH "/agents:command", "commandAgents", "Agents", "Gives orders", .reply = &api_order_reply_shape,
+    {"POST", WORLD_PATH "/agents:command", "commandAgents", "Agents", "Gives orders",
+     "A seat may order its own teams, while the world is running.", .reply = &api_order_reply_shape,
      .takes_request_id = true},
+    ROLE_SEAT,
     .has_command_body = true,
     .command_type = MUSTER_COMMAND_ORDER,
-    .job = {JOB_CHANGES, .is_light = true, .run = apply},
+    .job = {JOB_CHANGES, .is_light = true, .run = order},
 };
 
 const Route despawn_route = {

@@ -5,7 +5,7 @@
 static void open_stream(Call *call) {
     Reply *reply = &call->job.reply;
     if (!live_world_check_health(call->world, reply) ||
-        !subscribe(&call->service->history, call->world, call->query, call->caller.token_id, call->exchange, reply)) {
+        !subscribe(&call->service->history, call->world, call->query, &call->caller, call->exchange, reply)) {
         call_finish(call);
     }
 }
@@ -18,6 +18,6 @@ const Route events_route = {
      "Last-Event-ID resumes after that message; after the `end` of toTick it gives a 204. The token may be sent as the "
      "parameter access_token.",
      .query = &stream_query_schema, .reply = &api_event_shape, .reply_media_type = "text/event-stream"},
-    ROLE_VIEWER,
+    ROLE_VIEWER_OR_SEAT,
     .handle = open_stream,
 };

@@ -16,6 +16,7 @@ static const ApiShape webhook_shape = {"WebhookView", "A webhook, without its se
 
 static const ApiMember receiver_members[] = {
     {"name", API_TEXT, .help = "Unique in its world."},
+    {"seat", API_TEXT, API_OPTIONAL, .help = "Whose view it has."},
     {"filter", API_CONFIG, .schema = &api_receiver_filter_schema},
     {"webhook", API_SHAPE, API_OPTIONAL, .shape = &webhook_shape, .help = "Not shown to a viewer."},
     {"delivery", API_SHAPE, API_OPTIONAL, .shape = &delivery_shape, .help = "Of a webhook. Not shown to a viewer."},
@@ -23,7 +24,7 @@ static const ApiMember receiver_members[] = {
 static const ApiShape receiver_shape = {"Receiver", "A named, stored subscription.", API_MEMBERS(receiver_members)};
 
 static json_t *view(Call *call, const ApiReceiver *receiver) {
-    json_t *json = api_json_set(json_pack("{ss}", "name", receiver->name), "filter",
+    json_t *json = api_json_set(json_pack("{ss ss*}", "name", receiver->name, "seat", receiver->seat), "filter",
                                 api_encode(&api_receiver_filter_schema, &receiver->filter));
     const ApiWebhook *webhook = &receiver->webhook;
     if (!webhook->url || call->caller.token_id[0]) return json;
@@ -45,9 +46,6 @@ static bool read_receiver(Call *call, json_t *body) {
     if (!api_is_receiver_name(call->item_name)) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "name", "is not a valid name; " API_RECEIVER_NAME_RULE);
     }
-    json_t *seat = api_json_get(body, "seat");
-    if (seat && !json_is_null(seat))
-        return reply_fail(reply, STATUS_INVALID_ARGUMENT, "seat", "this release has no seats; leave it out");
     /* So that what GET gave can be sent back. */
     static const char *const ignored[] = {"delivery", NULL};
     ApiReceiver *receiver = call->work;
@@ -69,8 +67,11 @@ static void free_receiver(void *work) {
 
 static JobProgress store_receiver(Job *job, LiveWorld *world) {
     const ApiReceiver *receiver = call_of(job)->work;
-    if (live_world_entry(world, ENTRY_RECEIVER, receiver->name) ||
-        live_world_entry_count(world, ENTRY_RECEIVER) < API_MAX_RECEIVERS) {
+    MusterError error;
+    if (!api_check_seat(muster_world_scenario(world->state), receiver->seat, &error)) {
+        reply_bad_input(&job->reply, &error);
+    } else if (live_world_entry(world, ENTRY_RECEIVER, receiver->name) ||
+               live_world_entry_count(world, ENTRY_RECEIVER) < API_MAX_RECEIVERS) {
         receiver_put(world, receiver);
     } else {
         reply_fail(&job->reply, STATUS_EXHAUSTED, "", "a world has at most %d receivers; delete one",

@@ -1,13 +1,14 @@
 /* `:step`: orders, ticks, an observation and events in one round trip. */
-#include "service/routes/stepping.h"
 #include "service/routes/table.h"
+#include "service/routes/vote.h"
 
 static void free_step(void *work) {
-    step_free(work);
+    step_free(&((Vote *)work)->step);
 }
 
 static bool prepare(Call *call, json_t *body) {
-    Step *step = call->work;
+    Step *step = &((Vote *)call->work)->step;
+    step->request.seat = call->caller.seat;
     step->request.span = *(const StepSpan *)call->body;
     step->exchange = call->exchange;
     step->most_events = STEP_MOST_EVENTS;
@@ -16,16 +17,28 @@ static bool prepare(Call *call, json_t *body) {
 }
 
 static JobProgress run(Job *job, LiveWorld *world) {
-    return step_run(call_of(job)->work, job, world);
+    return step_run(&((Vote *)call_of(job)->work)->step, job, world);
+}
+
+static void handle(Call *call) {
+    static const JobType type = {STEP_JOB(run)};
+    if (call->caller.seat[0]) {
+        vote_start(call);
+    } else {
+        call_run(call, &type);
+    }
 }
 
 const Route step_route = {
     {"POST", WORLD_PATH ":step", "stepWorld", "Worlds", "Runs ticks of a paused world",
      "Reads and commands go on during a long step. A pause, a reset, a resync, a deletion or hanging up stops it where "
-     "it is; a retry with the same requestId then runs the rest.",
+     "it is; a retry with the same requestId then runs the rest. A seat's step is a vote: the world advances when all "
+     "seats have asked, or "
+     "stepDeadline after the first did.",
      .body = &step_span_schema, .body_shape = &step_extras_shape, .reply = &step_reply_shape, .takes_request_id = true},
-    .work_size = sizeof(Step),
+    ROLE_SEAT,
+    .work_size = sizeof(Vote),
     .free_work = free_step,
     .prepare = prepare,
-    .job = {STEP_JOB(run)},
+    .handle = handle,
 };

@@ -15,6 +15,7 @@ typedef struct {
 /* All zero asks for nothing, and may be freed. */
 typedef struct {
     StepSpan span;
+    const char *seat; /* NULL or empty for a caller who sees all. */
     bool has_orders, has_columns, wants_observation, wants_events;
     MusterCommand orders;
     int32_t listed_order_count; /* Those after them are the rows of `orderColumns`. */

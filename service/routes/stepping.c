@@ -13,41 +13,57 @@ static const ApiMember reply_members[] = {
     {"events", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_event_shape, .help = "100,000 at most."},
     {"nextEventId", API_TEXT, API_OPTIONAL,
      .help = "When there were more events: the Last-Event-ID of a stream of the rest."},
+    {"lateSeats", API_TEXT, API_LIST | API_OPTIONAL, .help = "For a seat: those that the step went on without."},
 };
 const ApiShape step_reply_shape = {"StepReply", "The world after the step, and what was asked for.",
                                    API_MEMBERS(reply_members)};
 
-static bool give_orders(Step *step, Reply *answer, LiveWorld *world) {
+bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
     StepRequest *request = &step->request;
+    if (!request->has_orders) return true;
+    ApiViewpoint viewpoint;
+    if (!viewpoint_open(&viewpoint, world, request->seat, reply)) return false;
+    ApiScreening screening = {0};
     MusterResults results = {0};
     MusterError error;
-    if (request->orders.orders.count > 0 && !live_world_apply(world, &request->orders, &results, &error)) {
-        step_request_locate_error(request, &error);
-        return reply_refusal(answer, &error);
-    }
-    step->results = step_request_view_results(request, results);
-    return true;
+    bool ok = request->orders.orders.count == 0 ||
+              viewpoint_give_orders(&viewpoint, world, &request->orders, &screening, &results, &error);
+    if (ok) step->results = step_request_view_results(request, results);
+    api_screening_free(&screening);
+    api_viewpoint_close(&viewpoint);
+    if (!ok) step_request_locate_error(request, &error);
+    return ok || reply_refusal(reply, &error);
 }
 
-static bool begin(Step *step, Reply *answer, LiveWorld *world) {
+static bool check_world(Reply *refusal, const LiveWorld *world) {
+    if (world->record.leader) {
+        return reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
+                          "world %s is a read-only follower; step its leader, or fork it", world->id);
+    }
+    return !world->record.running || reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
+                                                "world %s is running; :pause it before a step", world->id);
+}
+
+bool step_check(Step *step, Reply *reply, const LiveWorld *world) {
     const StepSpan *span = &step->request.span;
+    if (!check_world(reply, world)) return false;
     if (span->epoch != MUSTER_UNSET && span->epoch != world->now.epoch) {
-        return reply_fail(answer, STATUS_ABORTED, "epoch", "is %d, but the world is in epoch %d", span->epoch,
+        return reply_fail(reply, STATUS_ABORTED, "epoch", "is %d, but the world is in epoch %d", span->epoch,
                           world->now.epoch);
     }
     if (span->expected_tick != MUSTER_UNSET && span->expected_tick != world->now.tick) {
-        return reply_fail(answer, STATUS_ABORTED, "expectedTick", "is %d, but the world is at tick %d",
+        return reply_fail(reply, STATUS_ABORTED, "expectedTick", "is %d, but the world is at tick %d",
                           span->expected_tick, world->now.tick);
     }
     int32_t ticks = span->ticks != MUSTER_UNSET ? span->ticks : span->until_outcome ? OUTCOME_TICK_CAP : 1;
     int32_t ticks_left = MUSTER_LAST_TICK - world->now.tick;
     if (ticks > ticks_left && !span->until_outcome) {
-        return reply_fail(answer, STATUS_INVALID_ARGUMENT, "ticks", "would pass a world's last tick; give at most %d",
+        return reply_fail(reply, STATUS_INVALID_ARGUMENT, "ticks", "would pass a world's last tick; give at most %d",
                           ticks_left);
     }
     step->last_tick = world->now.tick + (ticks < ticks_left ? ticks : ticks_left);
     step->after_events = (EventPlace){world->now.epoch, world->now.tick + 1, 0};
-    return !step->request.has_orders || give_orders(step, answer, world);
+    return true;
 }
 
 static void note_progress(Step *step, Job *job, LiveWorld *world, int32_t first_tick) {
@@ -82,14 +98,31 @@ static void collect(Step *step, const MusterEvents *events) {
     }
 }
 
+void step_collect(Step *step, const LiveWorld *world, const MusterEvents *events) {
+    if (!step->request.wants_events || step->has_more_events) return;
+    const char *seat = step->request.seat;
+    bool is_seat = seat && seat[0];
+    MusterEvents *seen = is_seat ? api_seat_events(world->state, seat, events) : NULL;
+    if (is_seat && !seen) step->events.failed = true;
+    if (seen || !is_seat) collect(step, seen ? seen : events);
+    muster_events_free(seen);
+}
+
 void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *world) {
-    json_t *description = live_world_describe(world);
+    ApiViewpoint viewpoint;
+    if (!api_viewpoint_open(&viewpoint, world->state, request->seat)) {
+        out->failed = true;
+        return;
+    }
+    json_t *description = viewpoint_describe(&viewpoint, world);
     api_buffer_append_text(out, "{\"world\":");
     api_json_write(out, description, API_JSON_COMPACT);
     json_decref(description);
-    if (!request->wants_observation) return;
-    api_buffer_append_text(out, ",\"observation\":");
-    viewpoint_write_json(out, &(ApiViewpoint){.world = world->state}, &request->observation);
+    if (request->wants_observation) {
+        api_buffer_append_text(out, ",\"observation\":");
+        viewpoint_write_json(out, &viewpoint, &request->observation);
+    }
+    api_viewpoint_close(&viewpoint);
 }
 
 static void write_events(ApiBuffer *out, const Step *step) {
@@ -103,7 +136,7 @@ static void write_events(ApiBuffer *out, const Step *step) {
     api_buffer_append_text(out, "\"");
 }
 
-static void answer(Step *step, Reply *reply, LiveWorld *world) {
+void step_answer(Step *step, Reply *reply, LiveWorld *world) {
     ApiBuffer *out = &reply->body;
     step_write_state(out, &step->request, world);
     if (step->request.has_orders) {
@@ -111,12 +144,16 @@ static void answer(Step *step, Reply *reply, LiveWorld *world) {
         api_json_write(out, step->results, API_JSON_COMPACT);
     }
     if (step->request.wants_events) write_events(out, step);
+    if (step->late_seats) {
+        api_buffer_append_text(out, ",\"lateSeats\":");
+        api_json_write(out, step->late_seats, API_JSON_COMPACT);
+    }
     api_buffer_append_text(out, "}");
     api_buffer_free(&step->events);
     if (out->failed) reply_no_memory(reply);
 }
 
-static bool is_over(const Step *step, const LiveWorld *world) {
+bool step_is_over(const Step *step, const LiveWorld *world) {
     if (world->now.tick >= step->last_tick) return true;
     /* Commands may have reopened the battle, which only a tick can tell. */
     return step->request.span.until_outcome && !world->has_late_commands &&
@@ -131,15 +168,8 @@ static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
                           world->now.tick);
     }
     step->has_begun = true;
-    if (world->record.leader) {
-        return reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
-                          "world %s is a read-only follower; step its leader, or fork it", world->id);
-    }
-    if (world->record.running) {
-        return reply_fail(refusal, STATUS_FAILED_PRECONDITION, "", "world %s is running; :pause it before a step",
-                          world->id);
-    }
-    return job->progress ? resume(step, job, world) : begin(step, refusal, world);
+    if (job->progress) return check_world(refusal, world) && resume(step, job, world);
+    return step_check(step, refusal, world) && step_give_orders(step, refusal, world);
 }
 
 JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
@@ -147,7 +177,7 @@ JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
     int32_t first_tick = world->now.tick + 1;
     MusterError error;
     bool has_failed = false;
-    while (!is_over(step, world)) {
+    while (!step_is_over(step, world)) {
         if (has_failed || (world->now.tick >= first_tick && live_world_should_yield(world))) {
             if (!step->has_noted_progress) note_progress(step, job, world, first_tick);
             if (has_failed) reply_refusal(&job->reply, &error);
@@ -155,14 +185,15 @@ JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
         }
         const MusterEvents *events = live_world_tick(world, &error);
         has_failed = !events;
-        if (events && step->request.wants_events) collect(step, events);
+        if (events) step_collect(step, world, events);
     }
-    answer(step, &job->reply, world);
+    step_answer(step, &job->reply, world);
     return JOB_DONE;
 }
 
 void step_free(Step *step) {
     step_request_free(&step->request);
     json_decref(step->results);
+    json_decref(step->late_seats);
     api_buffer_free(&step->events);
 }

@@ -31,6 +31,18 @@ bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObserva
            reply_fail(reply, STATUS_PERMISSION_DENIED, "viewTeam", "is not played by this seat; leave it out");
 }
 
+bool viewpoint_forbid(Reply *reply, const MusterError *error) {
+    return reply_fail(reply, STATUS_PERMISSION_DENIED, error->field, "%s", error->message);
+}
+
+bool viewpoint_give_orders(const ApiViewpoint *viewpoint, LiveWorld *world, MusterCommand *orders,
+                           ApiScreening *screening, MusterResults *results, MusterError *error) {
+    if (!api_viewpoint_screen(viewpoint, orders, screening)) return muster_fail_memory(error);
+    if (!live_world_apply(world, orders, results, error)) return false;
+    *results = api_screening_restore(screening, *results);
+    return true;
+}
+
 /* NULL when the request names no team. If memory runs out, `out` fails and takes no more. */
 static MusterSight *open_team_sight(ApiBuffer *out, const ApiViewpoint *viewpoint, int32_t team) {
     if (team == MUSTER_UNSET) return NULL;

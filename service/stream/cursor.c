@@ -2,6 +2,7 @@
 
 #include "api/event_writer.h"
 #include "api/numbers.h"
+#include "api/viewpoint.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -121,16 +122,28 @@ void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *ca
     cursor_skip_past(cursor, events->tick);
 }
 
-static void write_refresh(Cursor *cursor, const MusterWorld *state, const MusterEvents *tick, ApiBuffer *out) {
+void cursor_sift_tick(Cursor *cursor, const MusterWorld *state, const MusterEvents *events, ApiBuffer *out,
+                      size_t limit) {
+    MusterEvents *seen = cursor->seat[0] ? api_seat_events(state, cursor->seat, events) : NULL;
+    if (cursor->seat[0] && !seen) {
+        out->failed = true;
+        return;
+    }
+    cursor_write_tick(cursor, seen ? seen : events, NULL, out, limit);
+    muster_events_free(seen);
+}
+
+static void write_refresh(Cursor *cursor, const ApiViewpoint *viewpoint, const MusterEvents *tick, ApiBuffer *out) {
     MusterFxEvent refresh;
-    if (muster_world_fx_refresh(state, cursor->place.index, &refresh) &&
+    if (api_viewpoint_fx_refresh(viewpoint, cursor->place.index, &refresh) &&
         api_event_filter_matches(cursor->filter, tick, MUSTER_EVENT_FX, &refresh.base) &&
         (!cursor->audience || audience_matches(cursor->audience, tick, MUSTER_EVENT_FX, &refresh.base))) {
         write_event(cursor, &(EventRef){tick, MUSTER_EVENT_FX, &refresh.base, 0}, NULL, out);
     }
 }
 
-void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit) {
+static void write_hosts(Cursor *cursor, const ApiViewpoint *viewpoint, ApiBuffer *out, size_t limit) {
+    const MusterWorld *state = viewpoint->world;
     const MusterArchetypeList *archetypes = &muster_world_scenario(state)->archetypes;
     const char *names[MUSTER_MAX_ARCHETYPES + 1];
     for (int32_t i = 0; i < archetypes->count; i++) names[i] = archetypes->items[i].name;
@@ -141,13 +154,23 @@ void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out
     MusterFxHost hosts[256];
     for (int32_t count = MUSTER_COUNT_OF(hosts); count == MUSTER_COUNT_OF(hosts);) {
         if (out->size >= limit || out->failed) return;
-        count = muster_world_fx_hosts(state, cursor->place.index, hosts, MUSTER_COUNT_OF(hosts));
+        count = api_viewpoint_fx_hosts(viewpoint, cursor->place.index, hosts, MUSTER_COUNT_OF(hosts));
         for (int32_t i = 0; i < count; i++) {
             cursor->place.index = hosts[i].id;
-            write_refresh(cursor, state, &tick, out);
+            write_refresh(cursor, viewpoint, &tick, out);
         }
     }
     cursor_end_state(cursor, out);
+}
+
+void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit) {
+    ApiViewpoint viewpoint;
+    if (!api_viewpoint_open(&viewpoint, state, cursor->seat)) {
+        out->failed = true;
+        return;
+    }
+    write_hosts(cursor, &viewpoint, out, limit);
+    api_viewpoint_close(&viewpoint);
 }
 
 void cursor_end_state(Cursor *cursor, ApiBuffer *out) {

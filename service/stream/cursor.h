@@ -31,6 +31,7 @@ typedef struct {
     const ApiEventFilter *filter;
     Audience *audience; /* May be NULL. */
     CursorForm form;
+    const char *seat; /* Whose view it has, and whose events its place counts; empty for all. */
     FrameSettings frames;
     EventPlace place;
     bool owes_frame; /* Of the tick before `place`. */
@@ -48,8 +49,11 @@ int32_t cursor_next_frame_tick(const Cursor *cursor);
 
 /* Each writes until it is done or `out` holds `limit` bytes, and is then called again. */
 
-/* The events of the cursor's tick or a later one. `cache` may be NULL. */
+/* The events of the cursor's tick or a later one. For a seat, they are the seat's own. `cache` may be NULL. */
 void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out, size_t limit);
+/* The same from all the events of the tick that `state` has just run. */
+void cursor_sift_tick(Cursor *cursor, const MusterWorld *state, const MusterEvents *events, ApiBuffer *out,
+                      size_t limit);
 /* A REFRESH for each active host of the state just before the cursor's tick. */
 void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit);
 

@@ -15,6 +15,7 @@ struct Feed {
     atomic_int reader_count;
     atomic_size_t unasked_bytes; /* Staged since a reader last came for more. */
     FrameViews views;
+    SeatViews seats;
 
     /* The turn's own. */
     FeedTicks staged;
@@ -42,6 +43,7 @@ Feed *feed_create(MemoryBudget *budget, size_t limit_bytes, int32_t retained_epo
     *feed = (Feed){budget, limit_bytes / 2, retained_epochs, .allowance.limit_bytes = limit_bytes / 2};
     pthread_mutex_init(&feed->lock, NULL);
     pthread_mutex_init(&feed->views.lock, NULL);
+    pthread_mutex_init(&feed->seats.lock, NULL);
     ring_init(&feed->readers);
     return feed;
 }
@@ -51,6 +53,7 @@ void feed_release_tick(Feed *feed, FeedTick *tick) {
     memory_budget_give_back(feed->budget, tick->size);
     text_cache_free(&tick->texts);
     muster_events_free(tick->events);
+    seat_events_free(tick->seat_events);
     frames_free(&tick->frames);
     pthread_mutex_destroy(&tick->lock);
     free(tick);
@@ -74,6 +77,7 @@ void feed_destroy(Feed *feed) {
     feed_unstage(feed);
     drop_held(feed, INT64_MAX);
     free(feed->views.open.items);
+    free(feed->seats.open.items);
     free(feed->held.items);
     free(feed->staged.items);
     free(feed->ended_epochs.items);
@@ -81,8 +85,8 @@ void feed_destroy(Feed *feed) {
     free(feed);
 }
 
-static FeedTick *copy_tick(Feed *feed, int32_t epoch, const MusterEvents *events, size_t frame_bytes) {
-    size_t size = sizeof(FeedTick) + muster_events_size(events) + frame_bytes;
+static FeedTick *copy_tick(Feed *feed, int32_t epoch, const MusterEvents *events, size_t view_bytes) {
+    size_t size = sizeof(FeedTick) + muster_events_size(events) + view_bytes;
     if (!memory_budget_take(feed->budget, size)) return NULL;
     FeedTick *tick = malloc(sizeof *tick);
     MusterEvents *copy = tick ? muster_events_copy(events) : NULL;
@@ -100,16 +104,19 @@ void feed_stage(Feed *feed, int32_t epoch, const MusterEvents *events, const Mus
     /* Readers who have let the whole buffer pass are bound for history, so nothing is copied for them. */
     bool is_wanted = atomic_load(&feed->reader_count) > 0 && atomic_load(&feed->unasked_bytes) <= feed->limit_bytes;
     Frames frames = {0};
-    size_t frame_bytes = is_wanted ? frame_views_encode(&feed->views, state, feed->limit_bytes / 2, &frames) : 0;
+    size_t view_bytes = is_wanted ? frame_views_encode(&feed->views, state, feed->limit_bytes / 2, &frames) : 0;
     bool has_news = events->count > 0 || api_has_outcome_event(events) || frames.count > 0;
+    SeatEvents *seat_events = has_news && is_wanted ? seat_views_sift(&feed->seats, state, events, &view_bytes) : NULL;
     FeedTick *tick =
-        has_news && is_wanted && ARRAY_RESERVE(&feed->staged, 1) ? copy_tick(feed, epoch, events, frame_bytes) : NULL;
+        has_news && is_wanted && ARRAY_RESERVE(&feed->staged, 1) ? copy_tick(feed, epoch, events, view_bytes) : NULL;
     if (!tick) {
         frames_free(&frames);
+        seat_events_free(seat_events);
         if (has_news) feed_skip_to(feed, epoch, events->tick);
         return;
     }
     tick->frames = frames;
+    tick->seat_events = seat_events;
     atomic_fetch_add(&feed->unasked_bytes, tick->size);
     feed->staged.items[feed->staged.count++] = tick;
     feed->staged_bytes += tick->size;
@@ -205,6 +212,7 @@ bool feed_find_epoch(Feed *feed, int32_t epoch, EpochRecord *record) {
 }
 
 EpochRecord feed_join(Feed *feed, FeedReader *reader) {
+    reader->has_seat_view = reader->seat[0] && seat_views_join(&feed->seats, reader->seat);
     pthread_mutex_lock(&feed->lock);
     EpochRecord current = feed->current;
     reader->place = place_of(current.epoch, current.last_tick + 1);
@@ -221,6 +229,7 @@ void feed_leave(Feed *feed, FeedReader *reader) {
     if (atomic_fetch_sub(&feed->reader_count, 1) == 1) drop_held(feed, INT64_MAX);
     pthread_mutex_unlock(&feed->lock);
     frame_views_leave(&feed->views, reader->view);
+    if (reader->has_seat_view) seat_views_leave(&feed->seats, reader->seat);
 }
 
 bool feed_want_frames(Feed *feed, FeedReader *reader, const FrameSettings *settings) {
@@ -250,7 +259,7 @@ Blob *feed_find_frame(Feed *feed, const FeedReader *reader, int32_t epoch, int32
     return json;
 }
 
-static FeedNews look_ahead(Feed *feed, int32_t epoch_number, int32_t tick) {
+static FeedNews look_ahead(Feed *feed, const char *seat, int32_t epoch_number, int32_t tick) {
     EpochRecord epoch = first_epoch_from(feed, epoch_number);
     if (epoch.epoch != epoch_number) return (FeedNews){FEED_LOST_EPOCH, .epoch = epoch};
     if (tick > epoch.last_tick) {
@@ -266,13 +275,15 @@ static FeedNews look_ahead(Feed *feed, int32_t epoch_number, int32_t tick) {
     }
     FeedTick *next = first_held_from(feed, place);
     if (!next || next->place > last_place) return (FeedNews){FEED_QUIET, .until_tick = epoch.last_tick};
+    const MusterEvents *events = seat[0] ? seat_events_find(next->seat_events, seat) : next->events;
+    if (!events) return (FeedNews){feed->has_ended ? FEED_ENDED : FEED_PAST, .until_tick = next->events->tick};
     atomic_fetch_add(&next->holders, 1);
-    return (FeedNews){FEED_TICK, .tick = next, .is_shared = atomic_load(&feed->reader_count) > 1};
+    return (FeedNews){FEED_TICK, next, events, .is_shared = !seat[0] && atomic_load(&feed->reader_count) > 1};
 }
 
 FeedNews feed_next(Feed *feed, FeedReader *reader, int32_t epoch, int32_t tick, int32_t wake_tick) {
     pthread_mutex_lock(&feed->lock);
-    FeedNews news = look_ahead(feed, epoch, tick);
+    FeedNews news = look_ahead(feed, reader->seat, epoch, tick);
     reader->place = place_of(epoch, tick);
     reader->wake_tick = wake_tick;
     atomic_store_explicit(&feed->unasked_bytes, 0, memory_order_relaxed);

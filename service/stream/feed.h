@@ -5,6 +5,7 @@
 #include "service/base/ring.h"
 #include "service/store/store.h"
 #include "service/stream/frames.h"
+#include "service/stream/seat_views.h"
 #include "service/stream/text_cache.h"
 #include "service/support/memory_budget.h"
 
@@ -38,10 +39,12 @@ bool feed_has_ended(Feed *feed);
 
 typedef struct FeedReader FeedReader;
 
-/* Set `wake`, and leave the rest to the feed. */
+/* Set `wake` and `seat`, and leave the rest to the feed. */
 struct FeedReader {
     void (*wake)(FeedReader *reader); /* Called with the feed's lock, so it must be quick. */
+    char seat[MUSTER_SEAT_NAME_SIZE]; /* Whose events it gets; empty for all. */
     Ring link;
+    bool has_seat_view;
     FrameView *view;
     int64_t place;
     int32_t wake_tick;
@@ -60,6 +63,7 @@ typedef struct {
     atomic_int holders;
     int64_t place;
     MusterEvents *events;
+    SeatEvents *seat_events;
     Frames frames;
     size_t size;
     pthread_mutex_t lock; /* Of `texts`. */
@@ -79,7 +83,8 @@ typedef enum {
 typedef struct {
     FeedNewsKind kind;
     FeedTick *tick;
-    bool is_shared; /* Others may want the same tick. */
+    const MusterEvents *events; /* Those of `tick` that the reader may have. */
+    bool is_shared;             /* Others may want the same, so its `texts` are of use. */
     int32_t until_tick;
     EpochRecord epoch;
 } FeedNews;

@@ -4,17 +4,25 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void frame_write(ApiBuffer *out, const MusterWorld *state, const FrameSettings *settings) {
     const double *area = isnan(settings->area[0]) ? NULL : settings->area;
-    api_write_frame(out, &(ApiViewpoint){.world = state}, &(ApiFrameRequest){area, settings->max_agents});
+    ApiViewpoint viewpoint;
+    if (!api_viewpoint_open(&viewpoint, state, settings->seat)) {
+        out->failed = true;
+        return;
+    }
+    api_write_frame(out, &viewpoint, &(ApiFrameRequest){area, settings->max_agents});
+    api_viewpoint_close(&viewpoint);
 }
 
 static bool are_alike(const FrameSettings *left, const FrameSettings *right) {
     for (int i = 0; i < 4 && !(isnan(left->area[0]) && isnan(right->area[0])); i++) {
         if (left->area[i] != right->area[i]) return false;
     }
-    return left->every_ticks == right->every_ticks && left->max_agents == right->max_agents;
+    return left->every_ticks == right->every_ticks && left->max_agents == right->max_agents &&
+           strcmp(left->seat, right->seat) == 0;
 }
 
 static FrameView *find_or_add(FrameViews *views, const FrameSettings *settings) {

@@ -12,7 +12,8 @@
 typedef struct {
     int32_t every_ticks; /* 0 for no frames. */
     int32_t max_agents;
-    double area[4]; /* NaN for the whole field. */
+    double area[4];                   /* NaN for the whole field. */
+    char seat[MUSTER_SEAT_NAME_SIZE]; /* Whose view; empty for all. */
 } FrameSettings;
 
 void frame_write(ApiBuffer *out, const MusterWorld *state, const FrameSettings *settings);

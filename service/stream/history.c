@@ -134,7 +134,7 @@ static bool write_piece(Rewind *rewind, Cursor *cursor, int32_t until_tick, ApiB
     int64_t end = clock_now_nanoseconds() + PIECE_NANOSECONDS;
     do {
         if (rewind->at.tick < cursor->place.tick && !rewind_step(rewind, until_tick)) return false;
-        cursor_write_tick(cursor, rewind->events, NULL, out, HISTORY_PIECE_BYTES);
+        cursor_sift_tick(cursor, rewind->state, rewind->events, out, HISTORY_PIECE_BYTES);
         if (cursor->owes_frame) cursor_write_frame(cursor, rewind->state, out);
     } while (cursor->place.tick <= until_tick && out->size < HISTORY_PIECE_BYTES && clock_now_nanoseconds() < end);
     return true;

@@ -95,14 +95,24 @@ static bool want_frames(Subscriber *subscriber, Reply *reply) {
                       MOST_FRAME_VIEWS);
 }
 
-static bool join_audience(Subscriber *subscriber, const char *receiver, Reply *reply) {
+/* A stream has its caller's seat, or else its receiver's. A seat learns nothing of the receivers of others. */
+static bool take_view(Subscriber *subscriber, const Caller *caller, const char *receiver, Reply *reply) {
+    bool is_found = receiver && audience_load(&subscriber->audience, &subscriber->world->roster, receiver);
+    const char *receiver_seat =
+        is_found && subscriber->audience.settings.seat ? subscriber->audience.settings.seat : "";
+    char *seat = subscriber->reader.seat;
+    snprintf(seat, MUSTER_SEAT_NAME_SIZE, "%s", caller->seat[0] ? caller->seat : receiver_seat);
+    memcpy(subscriber->cursor.frames.seat, seat, MUSTER_SEAT_NAME_SIZE);
+    subscriber->cursor.seat = seat;
     if (!receiver) return true;
     subscriber->cursor.audience = &subscriber->audience;
-    return audience_load(&subscriber->audience, &subscriber->world->roster, receiver) ||
-           receiver_refuse_name(subscriber->world, receiver, STATUS_NOT_FOUND, "receiver", reply);
+    if (strcmp(seat, receiver_seat) != 0)
+        return reply_fail(reply, STATUS_PERMISSION_DENIED, "receiver", "is not a receiver of seat %s; leave it out",
+                          seat);
+    return is_found || receiver_refuse_name(subscriber->world, receiver, STATUS_NOT_FOUND, "receiver", reply);
 }
 
-bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const char *token_id, Exchange *exchange,
+bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const Caller *caller, Exchange *exchange,
                Reply *reply) {
     if (query->to_tick != MUSTER_UNSET && query->from_tick > query->to_tick) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "toTick", "is before fromTick; give %d or more",
@@ -114,14 +124,15 @@ bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const cha
     subscriber->to_tick = query->to_tick == MUSTER_UNSET ? INT32_MAX : query->to_tick;
     subscriber->cursor = (Cursor){&subscriber->filter, .form = query->batch ? CURSOR_BATCHES : CURSOR_MESSAGES,
                                   .frames = {.every_ticks = query->frames, .max_agents = query->max_frame_agents}};
-    snprintf(subscriber->token_id, sizeof subscriber->token_id, "%s", token_id);
+    snprintf(subscriber->token_id, sizeof subscriber->token_id, "%s", caller->token_id);
     muster_value_init(&api_event_filter_schema, &query->filter);
     api_event_filter_prepare(&subscriber->filter);
 
     const char *id = exchange_header(exchange, "Last-Event-ID");
     if (!id || !id[0]) id = query->last_event_id;
+    bool has_view = take_view(subscriber, caller, query->receiver, reply);
     EpochRecord current = feed_join(world->feed, &subscriber->reader);
-    bool ok = join_audience(subscriber, query->receiver, reply) && want_frames(subscriber, reply) &&
+    bool ok = has_view && want_frames(subscriber, reply) &&
               (id ? resume(subscriber, id, current, reply) : begin(subscriber, query, current, reply));
     if (ok) exchange_stream(exchange, &subscriber->stream);
     if (!ok) subscriber->stream.close(&subscriber->stream);

@@ -1,6 +1,7 @@
 /* Opening an event stream: what it asks for, and where it begins. */
 #pragma once
 
+#include "service/access/world_token.h"
 #include "service/http/exchange.h"
 #include "service/stream/history.h"
 
@@ -15,6 +16,6 @@ typedef struct {
 extern const MusterSchema stream_query_schema;
 
 /* Answers the exchange with a stream, or returns false with another answer in `reply`. It takes the filter
- * out of `query`. `token_id` names the world token whose deletion ends it, or is empty. */
-bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const char *token_id, Exchange *exchange,
+ * out of `query`. It ends when the caller's token is deleted. */
+bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const Caller *caller, Exchange *exchange,
                Reply *reply);

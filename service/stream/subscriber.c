@@ -103,7 +103,7 @@ static void write_live_tick(Subscriber *subscriber, FeedNews news, ApiBuffer *ou
         return;
     }
     if (news.is_shared) pthread_mutex_lock(&tick->lock);
-    cursor_write_tick(&subscriber->cursor, tick->events, news.is_shared ? &tick->texts : NULL, out, room);
+    cursor_write_tick(&subscriber->cursor, news.events, news.is_shared ? &tick->texts : NULL, out, room);
     if (news.is_shared) pthread_mutex_unlock(&tick->lock);
 }
 

@@ -1,5 +1,5 @@
 /* World tokens, what each role may do on each route, and other sites' pages. */
-#include "harness/harness.h"
+#include "harness/seats.h"
 #include "muster/base.h"
 
 #include <ctype.h>
@@ -27,17 +27,27 @@ static const char *fill_in(Server *server, const char *pattern) {
                                   strchr(open, '}') + 1));
 }
 
+static bool is_for_seats(const char *route) {
+    static const char *const routes[] = {"GET ", "GET /scenario", "GET /events", "GET /observation", "GET /agents", "GET /agents/{uniqueId}",
+        "GET /projectiles", "GET /fxHosts", "GET /fxHosts/{hostId}", "GET /pools", "POST :step", "POST /agents:command"};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(routes); i++) {
+        if (strcmp(route, routes[i]) == 0) return true;
+    }
+    return false;
+}
+
 /* What each role may do is stated here by rule, not read from the server, so a new route is held to it too. */
 static void check_route(Server *server, const char *method, const char *pattern, bool is_open,
-                        const char *const headers[4]) {
+                        const char *const headers[6]) {
     const char *path = fill_in(server, pattern);
     assert_false(is_open && (strncmp(pattern, "/v1/", 4) == 0 || strcmp(pattern, "/metrics") == 0));
     bool is_for_viewers =
         strcmp(method, "GET") == 0 && strstr(pattern, "/v1/worlds/{id}") && !strstr(pattern, "/tokens");
-    const long refusals[] = {401, is_for_viewers ? 0 : 403, 403, 401, 0};
+    bool is_seats = strstr(pattern, "/v1/worlds/{id}") && is_for_seats(format(server, "%s %s", method, strchr(pattern, '}') + 1));
+    const long refusals[] = {401, is_for_viewers ? 0 : 403, 403, 401, is_seats ? 0 : 403, 403, 0};
     for (size_t role = 0; role < MUSTER_COUNT_OF(refusals); role++) {
-        if (role == 4 && strcmp(method, "DELETE") == 0 && strcmp(pattern, "/v1/worlds/{id}") == 0) continue;
-        long status = status_with(server, role < 4 ? headers[role] : ADMIN, method, path);
+        if (role == 6 && strcmp(method, "DELETE") == 0 && strcmp(pattern, "/v1/worlds/{id}") == 0) continue;
+        long status = status_with(server, role < 6 ? headers[role] : ADMIN, method, path);
         long refusal = status == 401 || status == 403 ? status : 0;
         if (status == 0 || refusal != (is_open ? 0 : refusals[role]))
             fail_msg("%s %s: role %zu got %ld", method, path, role, status);
@@ -47,12 +57,14 @@ static void check_route(Server *server, const char *method, const char *pattern,
 static void every_route_holds_every_role_to_its_rights(void **state) {
     Server *server = *state;
     server->header = ADMIN;
-    create_from(server, "other", DUEL, "{}");
+    assert_int_equal(status_with(server, ADMIN, "DELETE", "duel"), 200);
+    create_from(server, "duel", DUEL, "{'seats': {'red': {'teams': [0]}}}");
+    create_from(server, "other", DUEL, "{'seats': {'red': {'teams': [0]}}}");
     json_t *revoked = post(server, "duel/tokens", "{'role': 'VIEWER'}");
     assert_int_equal(status_with(server, ADMIN, "DELETE", format(server, "duel/tokens/%s", text_at(revoked, "id"))),
                      200);
     const char *headers[] = {NULL, header_of(server, post(server, "duel/tokens", "")),
-                             header_of(server, post(server, "other/tokens", "")), header_of(server, revoked)};
+                             header_of(server, post(server, "other/tokens", "")), header_of(server, revoked), take_seat(server, "duel", "red"), take_seat(server, "other", "red")};
     const char *path, *method;
     json_t *paths = at(get(server, "/openapi.json"), "paths"), *item, *operation;
     assert_true(json_object_size(paths) > 30);

@@ -1,56 +1,9 @@
 /* Webhooks, against an endpoint that the test answers by hand. tests/peers checks their signatures. */
-#include "harness/harness.h"
+#include "harness/endpoint.h"
 
-#include <netinet/in.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-typedef struct {
-    int socket;
-    const char *url;
-} Endpoint;
-
-/* It refuses connections until it listens. */
-static Endpoint endpoint_open(Server *server) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    assert_int_equal(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
-    assert_int_equal(getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}), 0);
-    return (Endpoint){listener, format(server, "http://127.0.0.1:%d/hook", ntohs(address.sin_port))};
-}
-
-typedef struct {
-    int socket;
-    const char *id, *body;
-    json_t *json;
-} Post;
-
-static Post receive(Server *server, Endpoint endpoint) {
-    enum { CAPACITY = 1 << 20 };
-    assert_int_equal(listen(endpoint.socket, 8), 0);
-    assert_int_equal(poll(&(struct pollfd){.fd = endpoint.socket, .events = POLLIN}, 1, 60000), 1);
-    Post post = {.socket = accept4(endpoint.socket, NULL, NULL, SOCK_CLOEXEC)};
-    char *text = keep(server, calloc(1, CAPACITY)), *end = NULL;
-    for (size_t size = 0; !end || strlen(end + 4) < strtoul(strstr(text, "Content-Length:") + 15, NULL, 10);) {
-        ssize_t count = read(post.socket, text + size, CAPACITY - 1 - size);
-        assert_true(count > 0);
-        size += (size_t)count;
-        end = strstr(text, "\r\n\r\n");
-    }
-    post.id = format(server, "%.48s", strstr(text, "webhook-id: "));
-    post.body = end + 4;
-    post.json = keep_json(server, json_loads(post.body, 0, NULL));
-    return post;
-}
-
-static void answer(Server *server, Post post, int status, const char *body) {
-    const char *text = format(server, "HTTP/1.1 %d X\r\nConnection: close\r\nContent-Length: %zu\r\n\r\n%s", status,
-                              strlen(body), body);
-    assert_true(send(post.socket, text, strlen(text), MSG_NOSIGNAL) > 0);
-    close(post.socket);
-}
 
 static void hook(Server *server, const char *path, Endpoint endpoint, const char *more) {
     assert_int_equal(
@@ -60,12 +13,12 @@ static void hook(Server *server, const char *path, Endpoint endpoint, const char
 
 static void expect_events(Server *server, Endpoint endpoint, const json_t *expected) {
     for (size_t count = 0; count < json_array_size(expected);) {
-        Post post = receive(server, endpoint);
+        Post post = endpoint_receive(server, endpoint);
         assert_true(size_at(post.json, "events") > 0);
         for (size_t i = 0; i < size_at(post.json, "events"); i++) {
             assert_same_json(json_array_get(at(post.json, "events"), i), at(json_array_get(expected, count++), "data"));
         }
-        answer(server, post, 204, "");
+        endpoint_answer(server, post, 204, "");
     }
 }
 
@@ -84,18 +37,18 @@ static void every_event_arrives_in_order_through_failures_and_crashes(void **sta
                 endpoint.url));
     step(server, "w", 2);
     AWAIT(integer_at(get(server, "w/receivers/r"), "delivery.failures") > 0);
-    Post first = receive(server, endpoint);
-    answer(server, first, 500, "");
+    Post first = endpoint_receive(server, endpoint);
+    endpoint_answer(server, first, 500, "");
     step(server, "w", 10);
-    Post hung = receive(server, endpoint);
+    Post hung = endpoint_receive(server, endpoint);
     assert_same_post(hung, first);
     assert_contains(text_at(get(server, "w/receivers/r"), "delivery.lastError"), "500");
     server_kill(server);
     close(hung.socket);
     server_start(server);
-    Post again = receive(server, endpoint);
+    Post again = endpoint_receive(server, endpoint);
     assert_same_post(again, first);
-    answer(server, again, 302, "");
+    endpoint_answer(server, again, 302, "");
     expect_events(server, endpoint, events_of(server, "w/events?fromTick=0&toTick=12"));
     AWAIT(integer_at(get(server, "w/receivers/r"), "delivery.deliveredTick") == 12);
     assert_int_equal(integer_at(get(server, "w/receivers/r"), "delivery.failures"), 0);
@@ -104,7 +57,7 @@ static void every_event_arrives_in_order_through_failures_and_crashes(void **sta
     server_start(server);
     post(server, "w:reset", "");
     step(server, "w", 1);
-    Post next = receive(server, endpoint);
+    Post next = endpoint_receive(server, endpoint);
     assert_int_equal(integer_at(next.json, "epoch"), 2);
     assert_string_not_equal(next.id, first.id);
     close(next.socket);
@@ -117,7 +70,7 @@ static void one_that_hangs_delays_no_other_and_can_be_moved(void **state) {
     hook(server, "duel/receivers/a", hanging, "");
     hook(server, "duel/receivers/b", sound, "");
     step(server, "duel", 1);
-    Post hung = receive(server, hanging);
+    Post hung = endpoint_receive(server, hanging);
     step(server, "duel", 99);
     json_t *events = events_of(server, "duel/events?fromTick=0&toTick=100");
     expect_events(server, sound, events);
@@ -134,14 +87,14 @@ static void what_retention_has_dropped_is_a_gap(void **state) {
     Endpoint endpoint = endpoint_open(server);
     hook(server, "duel/receivers/r", endpoint, "");
     step(server, "duel", 1);
-    Post first = receive(server, endpoint);
+    Post first = endpoint_receive(server, endpoint);
     for (int epoch = 2; epoch <= 3; epoch++) post(server, "duel:reset", "");
     step(server, "duel", 1);
-    answer(server, first, 200, "");
-    Post gap = receive(server, endpoint);
+    endpoint_answer(server, first, 200, "");
+    Post gap = endpoint_receive(server, endpoint);
     assert_string_equal(text_at(gap.json, "events.0.type"), "gap");
     assert_int_equal(integer_at(gap.json, "events.0.fromTick"), 2);
-    answer(server, gap, 200, "");
+    endpoint_answer(server, gap, 200, "");
     expect_events(server, endpoint, events_of(server, "duel/events?fromTick=0&toTick=1"));
     close(endpoint.socket);
 }
@@ -156,19 +109,19 @@ static void a_reply_gives_orders_once_and_only_in_time(void **state) {
     Endpoint endpoint = endpoint_open(server);
     hook(server, "duel/receivers/bot", endpoint, ", 'maxLagTicks': 5");
     step(server, "duel", 1);
-    Post late = receive(server, endpoint);
+    Post late = endpoint_receive(server, endpoint);
     step(server, "duel", 30);
-    answer(server, late, 200, orders);
+    endpoint_answer(server, late, 200, orders);
     await_error(server, "30 ticks old");
-    answer(server, receive(server, endpoint), 200, format(server, "%*s", 2 << 20, ""));
+    endpoint_answer(server, endpoint_receive(server, endpoint), 200, format(server, "%*s", 2 << 20, ""));
     await_error(server, "too large");
-    answer(server, receive(server, endpoint), 200, "{\"orders\": [{\"team\": 0, \"type\": \"DANCE\"}]}");
+    endpoint_answer(server, endpoint_receive(server, endpoint), 200, "{\"orders\": [{\"team\": 0, \"type\": \"DANCE\"}]}");
     await_error(server, "orders[0].type");
     assert_int_equal(size_at(get(server, "duel/replay"), "commands"), 0);
 
     post(server, "duel/agents:spawn", "{'spawns': [{}]}");
     step(server, "duel", 1);
-    answer(server, receive(server, endpoint), 200, orders);
+    endpoint_answer(server, endpoint_receive(server, endpoint), 200, orders);
     AWAIT(integer_at(get(server, "duel/receivers/bot"), "delivery.deliveredTick") == 32);
     server_kill(server);
     server_start(server);
