@@ -9,7 +9,7 @@ static void *resize_with_malloc(void *block, size_t new_size) {
     return NULL;
 }
 
-void *memory_resize(Memory *memory, void *block, size_t old_size, size_t new_size) {
+static void *resize_block(Memory *memory, void *block, size_t old_size, size_t new_size) {
     const MusterAllocator *allocator = &memory->allocator;
     void *resized = allocator->resize ? allocator->resize(allocator->context, block, old_size, new_size)
                                       : resize_with_malloc(block, new_size);
@@ -19,6 +19,44 @@ void *memory_resize(Memory *memory, void *block, size_t old_size, size_t new_siz
         memory->has_run_out = true;
     }
     return resized;
+}
+
+/* malloc starts all large blocks at one place in a page. A kernel reads a dozen columns in step, which would then fight
+ * for one set of the cache. So each large array starts on a cache line of its own, some way into its block. */
+enum { LARGE_BYTES = 32 << 10, PAGE = 4096, LINE = 64, LINES_APART = 5, ROOM_TO_SHIFT = PAGE + sizeof(uint16_t) };
+
+static size_t block_size(size_t array_size) {
+    return array_size < LARGE_BYTES ? array_size : array_size + ROOM_TO_SHIFT;
+}
+
+/* How far into its block an array starts. A large one has that written just before it. */
+static uint16_t lead_of(const char *array, size_t size) {
+    uint16_t lead = 0;
+    if (size >= LARGE_BYTES) memcpy(&lead, array - sizeof lead, sizeof lead);
+    return lead;
+}
+
+static char *resize_to_large(Memory *memory, char *array, size_t old_size, size_t new_size) {
+    uint16_t old_lead = lead_of(array, old_size);
+    uintptr_t place_in_page = old_lead ? (uintptr_t)array : (uintptr_t)memory->large_count++ * LINES_APART * LINE;
+    char *block = resize_block(memory, array ? array - old_lead : NULL, block_size(old_size), block_size(new_size));
+    if (!block) return NULL;
+    uint16_t lead = (uint16_t)((place_in_page - (uintptr_t)block - sizeof lead) % PAGE + sizeof lead);
+    if (lead != old_lead) memmove(block + lead, block + old_lead, old_size < new_size ? old_size : new_size);
+    memcpy(block + lead - sizeof lead, &lead, sizeof lead);
+    return block + lead;
+}
+
+static char *shrink_to_small(Memory *memory, char *array, size_t old_size, size_t new_size) {
+    char *block = memmove(array - lead_of(array, old_size), array, new_size);
+    char *shrunk = resize_block(memory, block, block_size(old_size), new_size);
+    return shrunk || new_size == 0 ? shrunk : block;
+}
+
+void *memory_resize(Memory *memory, void *array, size_t old_size, size_t new_size) {
+    if (new_size >= LARGE_BYTES) return resize_to_large(memory, array, old_size, new_size);
+    if (old_size >= LARGE_BYTES) return shrink_to_small(memory, array, old_size, new_size);
+    return resize_block(memory, array, old_size, new_size);
 }
 
 void *memory_take(Memory *memory, size_t size) {

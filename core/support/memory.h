@@ -8,10 +8,11 @@
 typedef struct {
     MusterAllocator allocator;
     atomic_size_t bytes;
+    atomic_uint large_count; /* Of the large blocks that it has taken. */
     atomic_bool has_run_out; /* Set by any refusal, so that a tick need check only once, at its end. */
 } Memory;
 
-void *memory_resize(Memory *memory, void *block, size_t old_size, size_t new_size);
+void *memory_resize(Memory *memory, void *array, size_t old_size, size_t new_size);
 void *memory_take(Memory *memory, size_t size);
 void memory_give_back(Memory *memory, void *block, size_t size);
 
