@@ -20,6 +20,7 @@ static int32_t end_of_stage(const Agent *agent) {
 
 void withdraw(const Agent *agent) {
     Mind *mind = agent->mind;
+    if (is_present(agent->all, agent->row)) row_set_add(&agent->chunk->restless, agent->row);
     agent->all->tag[agent->row] &= ~TAG_PRESENT;
     agent->all->target_row[agent->row] = NO_ROW;
     mind->target_id = MUSTER_NOBODY;
@@ -101,5 +102,5 @@ void grow_older(const Agent *agent) {
     if (mind->life == LIFE_ACTIVE && end_of_stage(agent) <= agent->tick) {
         leave_note(agent, NOTE_DOOMED, (Note){.value = MUSTER_DEATH_OUT_OF_LIFE_SPAN});
     }
-    if (is_present(agent->all, agent->row)) leave_note(agent, NOTE_STIRRED, (Note){0});
+    if (is_present(agent->all, agent->row)) row_set_add(&agent->chunk->stirred, agent->row);
 }

@@ -33,9 +33,11 @@ struct Search {
 typedef struct {
     int32_t (*list_due)(const int32_t *due, Range rows, int32_t tick, int32_t *listed);
     void (*find_strips)(const MusterWorld *world, Range rows, bool everyone, int32_t left_out, int32_t *strips);
-    /* Sums the pushes on the agents of a strip. */
+    /* Rouses the entries that a circle could touch. */
+    void (*rouse)(const Grid *grid, Vec centre, float radius);
+    /* Sums the pushes on the roused agents of a strip. */
     void (*collide)(MusterWorld *world, int32_t strip);
-    /* Turns, walks and applies the pushes. */
+    /* Turns, walks and applies the pushes, and notes who is restless. The rows are those of one chunk. */
     int32_t (*walk)(MusterWorld *world, Range rows, Stride *strides);
     /* Keeps the aim of followers on their targets, and lists who must think. */
     int32_t (*watch)(MusterWorld *world, Range rows, int32_t *listed);

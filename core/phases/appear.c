@@ -13,9 +13,10 @@ static void age_chunk(void *world, int32_t chunk) {
 
 static void stir_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
-    const Notes *stirred = &world->chunks.items[chunk].notes[NOTE_STIRRED];
-    for (int32_t i = 0; i < stirred->count; i++) {
-        Agent agent = agent_at(world, stirred->items[i].row);
+    int32_t rows[CHUNK_ROWS];
+    int32_t count = row_set_take(&world->chunks.items[chunk].stirred, chunk * CHUNK_ROWS, rows);
+    for (int32_t i = 0; i < count; i++) {
+        Agent agent = agent_at(world, rows[i]);
         if (agent.mind->has_new_order) begin_order(&agent);
         choose_course(&agent, agent.tick);
         world->agents.think_due[agent.row] = agent.tick;
@@ -24,7 +25,12 @@ static void stir_chunk(void *argument, int32_t chunk) {
 
 void phase_appear(MusterWorld *world) {
     for_each_chunk(world, age_chunk);
-    for (int32_t i = 0; i < chunk_count(world); i++) world->grid.is_stale |= world->chunks.items[i].has_newcomers;
+    bool is_anyone_stirred = false;
+    for (int32_t i = 0; i < chunk_count(world); i++) {
+        const Chunk *chunk = &world->chunks.items[i];
+        world->grid.is_stale |= chunk->has_newcomers;
+        is_anyone_stirred |= row_set_count(&chunk->stirred) > 0;
+    }
     /* A pass of its own, because an order looks at whether its target is present. */
-    if (has_notes(world, NOTE_STIRRED)) for_each_chunk(world, stir_chunk);
+    if (is_anyone_stirred) for_each_chunk(world, stir_chunk);
 }

@@ -45,5 +45,5 @@ void phase_move(MusterWorld *world) {
     if (world->grid.is_stale && !grid_build(world, false)) return;
     run_in_parallel(world, grid_band_count(&world->grid), collide_band, world);
     for_each_chunk(world, walk_chunk);
-    grid_build(world, false);
+    grid_update(world);
 }

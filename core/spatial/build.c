@@ -16,6 +16,9 @@ typedef struct {
 void grid_assign_layers(Grid *grid, Kind *kinds, int32_t kind_count) {
     grid->layer_count = 0;
     grid->is_stale = true;
+    grid->shows_its_order = false;
+    for (int32_t i = 0; i < kind_count; i++)
+        grid->shows_its_order |= kinds[i].config->damage.radius > 0 || kinds[i].config->reinforce.enable;
     for (float done = 0;;) {
         float smallest = FAR;
         for (int32_t i = 0; i < kind_count; i++) {
@@ -65,7 +68,7 @@ static int32_t *part_counts(const Build *build, int32_t part) {
 static void count_part(void *argument, int32_t part) {
     const Build *build = argument;
     const MusterWorld *world = build->world;
-    int32_t *strips = world->grid.strip_of_row.items, *counts = part_counts(build, part);
+    int32_t *strips = world->grid.cell_of_row.items, *counts = part_counts(build, part);
     Range rows = part_rows(build, part);
     world->kernels->find_strips(world, rows, build->everyone, build->left_out, strips);
     memset(counts, 0, (size_t)(build->left_out + 1) * sizeof *counts);
@@ -84,7 +87,10 @@ static void place_strips(const Build *build) {
             total += *count;
             *count = start;
         }
-        grid->strips.items[index] = (Strip){.begin = begin, .end = total, .left = FAR, .right = -FAR, .layer = layer};
+        grid->strips.items[index] = (Strip){
+            .begin = begin, .end = total, .first_cell = begin + index, .left = FAR, .right = -FAR, .layer = layer};
+        /* An empty strip has one cell, and no band need come to it. */
+        grid->cell_starts.items[begin + index] = grid->cell_starts.items[begin + index + 1] = begin;
     }
     grid->strips.count = build->left_out;
     grid->keys.count = grid->strips.items[build->left_out].begin;
@@ -93,13 +99,12 @@ static void place_strips(const Build *build) {
 static void scatter_part(void *argument, int32_t part) {
     const Build *build = argument;
     const Agents agents = build->world->agents;
-    const int32_t *strips = build->world->grid.strip_of_row.items;
+    const int32_t *strips = build->world->grid.cell_of_row.items;
     Entry *entries = build->world->grid.by_strip.items;
     int32_t *next = part_counts(build, part);
     Range rows = part_rows(build, part);
     for (int32_t row = rows.begin; row < rows.end; row++) {
-        entries[next[strips[row]]++] =
-            (Entry){position_of(&agents, row), row | tag_team(agents.tag[row]) << KEY_TEAM_SHIFT};
+        entries[next[strips[row]]++] = (Entry){position_of(&agents, row), key_of(&agents, row)};
     }
 }
 
@@ -109,19 +114,10 @@ static void measure_strip(Strip *strip, const Entry *entries) {
         left = min_float(left, entries[i].position.x);
         right = max_float(right, entries[i].position.x);
     }
-    strip->left = left;
+    strip->origin = strip->left = left;
+    strip->last_cell = strip->end - strip->begin - 1;
     strip->right = right;
     strip->cells_a_metre = (float)(strip->end - strip->begin) / (right - left + SEARCH_MARGIN);
-}
-
-static void mark_tile(const Grid *grid, Entry entry) {
-    int32_t column = tile_at(grid, entry.position.x, grid->tile_columns);
-    atomic_ushort *tile =
-        &grid->tiles.items[tile_at(grid, entry.position.y, grid->tile_rows) * grid->tile_columns + column];
-    unsigned short team = (unsigned short)(1U << (entry.key >> KEY_TEAM_SHIFT));
-    if (!(atomic_load_explicit(tile, memory_order_relaxed) & team)) {
-        atomic_fetch_or_explicit(tile, team, memory_order_relaxed);
-    }
 }
 
 static void sort_strip(const Grid *grid, int32_t index) {
@@ -129,19 +125,19 @@ static void sort_strip(const Grid *grid, int32_t index) {
     if (grid->strips.items[index].begin == grid->strips.items[index].end) return;
     measure_strip(&grid->strips.items[index], entries);
     const Strip strip = grid->strips.items[index];
-    int32_t cell_count = strip.end - strip.begin;
-    int32_t *starts = grid->cell_starts.items + strip.begin + index;
-    int32_t *cells = grid->strip_of_row.items; /* Done with by now. */
-    memset(starts, 0, (size_t)(cell_count + 1) * sizeof *starts);
-    for (int32_t i = strip.begin; i < strip.end; i++) cells[i] = cell_at(&strip, entries[i].position.x);
-    for (int32_t i = strip.begin; i < strip.end; i++) starts[cells[i]]++;
-    for (int32_t cell = 0, total = strip.begin; cell <= cell_count; cell++) starts[cell] = total += starts[cell];
+    int32_t *starts = grid->cell_starts.items, end_cell = strip.first_cell + strip.last_cell + 1;
+    memset(starts + strip.first_cell, 0, (size_t)(strip.last_cell + 2) * sizeof *starts);
+    for (int32_t i = strip.begin; i < strip.end; i++) starts[cell_at(&strip, entries[i].position.x)]++;
+    for (int32_t cell = strip.first_cell, total = strip.begin; cell <= end_cell; cell++)
+        starts[cell] = total += starts[cell];
     for (int32_t i = strip.end - 1; i >= strip.begin; i--) {
-        int32_t to = --starts[cells[i]];
-        grid->x.items[to] = entries[i].position.x;
-        grid->y.items[to] = entries[i].position.y;
-        grid->keys.items[to] = entries[i].key;
-        mark_tile(grid, entries[i]);
+        Entry entry = entries[i];
+        int32_t cell = cell_at(&strip, entry.position.x), to = --starts[cell];
+        grid->x.items[to] = entry.position.x;
+        grid->y.items[to] = entry.position.y;
+        grid->keys.items[to] = entry.key;
+        grid->cell_of_row.items[entry.key & KEY_ROW_MASK] = cell;
+        mark_tile(grid, entry);
     }
 }
 
@@ -179,7 +175,8 @@ static bool reserve(const Build *build, int32_t tile_count) {
     return ARRAY_RESERVE(memory, &grid->strips, strips) && ARRAY_RESERVE(memory, &grid->cell_starts, rows + strips) &&
            ARRAY_RESERVE(memory, &grid->x, rows) && ARRAY_RESERVE(memory, &grid->y, rows) &&
            ARRAY_RESERVE(memory, &grid->keys, rows) && ARRAY_RESERVE(memory, &grid->tiles, tile_count) &&
-           ARRAY_RESERVE(memory, &grid->by_strip, rows) && ARRAY_RESERVE(memory, &grid->strip_of_row, rows) &&
+           ARRAY_RESERVE(memory, &grid->by_strip, rows) && ARRAY_RESERVE(memory, &grid->cell_of_row, rows) &&
+           ARRAY_RESERVE(memory, &grid->roused, roused_word_count(rows)) &&
            ARRAY_RESERVE(memory, &grid->part_counts, (int64_t)strips * build->part_count);
 }
 
@@ -194,6 +191,7 @@ bool grid_build(MusterWorld *world, bool everyone) {
     place_strips(&build);
     run_in_parallel(world, build.part_count, scatter_part, &build);
     run_in_parallel(world, grid_band_count(grid), sort_band, grid);
+    memset((void *)grid->roused.items, 0xFF, (size_t)roused_word_count(grid->keys.count) * sizeof(uint64_t));
     grid->is_stale = everyone;
     return true;
 }
@@ -206,6 +204,7 @@ void grid_free(Memory *memory, Grid *grid) {
     ARRAY_FREE(memory, &grid->keys);
     ARRAY_FREE(memory, &grid->tiles);
     ARRAY_FREE(memory, &grid->by_strip);
-    ARRAY_FREE(memory, &grid->strip_of_row);
+    ARRAY_FREE(memory, &grid->cell_of_row);
+    ARRAY_FREE(memory, &grid->roused);
     ARRAY_FREE(memory, &grid->part_counts);
 }

@@ -4,12 +4,7 @@
 
 #include "world/agents.h"
 #include "world/outbox.h"
-
-enum { CHUNK_ROWS = 2048 };
-
-typedef struct {
-    uint64_t words[CHUNK_ROWS / 64];
-} RowSet;
+#include "world/row_set.h"
 
 /* One agent striking another, from the swing or impact until the credit. */
 typedef struct Blow {
@@ -27,7 +22,6 @@ typedef ARRAY(Blow *) BlowRefs;
 
 /* Work that an agent leaves for a later step of the same tick. */
 typedef enum {
-    NOTE_STIRRED,   /* It needs a new course before it moves. */
     NOTE_UNROUTED,  /* Its route needs a flow field that is not yet made. */
     NOTE_SWING,     /* `pointer` is its HIT event, which awaits the results of `count` blows from `value` on. */
     NOTE_SHOT,      /* It fires at the row `value`; `pointer` is its HIT event, if any. */
@@ -61,24 +55,14 @@ typedef struct {
     BlowRefs credits;  /* Of its agents' projectiles and debuffs. */
     BlowRefs outgoing; /* Those of `blows` that are on agents elsewhere. */
     ARRAY(MusterHit) results;
+    RowSet stirred; /* Who need a new course before they move. */
     RowSet changed_statistics;
+    RowSet restless, displaced; /* See spatial/update.c. The first lasts from one tick to the next. */
+    int64_t shift_count;
     bool has_newcomers; /* Who are not in the grid yet. */
     uint32_t tallied_teams;
     Tally tallies[MUSTER_TEAM_COUNT];
 } Chunk;
-
-static inline void row_set_add(RowSet *set, int32_t row) {
-    uint32_t index = (uint32_t)row % CHUNK_ROWS;
-    set->words[index / 64] |= (uint64_t)1 << index % 64;
-}
-
-static inline bool row_set_has(const RowSet *set, int32_t row) {
-    uint32_t index = (uint32_t)row % CHUNK_ROWS;
-    return set->words[index / 64] >> index % 64 & 1;
-}
-
-/* Empties the set into a rising list of rows, and returns their count. */
-int32_t row_set_take(RowSet *set, int32_t first_row, int32_t rows[CHUNK_ROWS]);
 
 static inline Tally *chunk_tally(Chunk *chunk, int32_t team) {
     chunk->tallied_teams |= 1U << team;

@@ -86,9 +86,10 @@ void regroup_if_due(MusterWorld *world) {
     int32_t count = pool_agent_count(world);
     if (!ARRAY_RESERVE(&world->memory, &world->scratch, count)) return;
     /* The grid is stale from here on, so two of its arrays can hold the permutation. */
-    int32_t *old_rows = world->grid.keys.items, *new_rows = world->grid.strip_of_row.items;
+    int32_t *old_rows = world->grid.keys.items, *new_rows = world->grid.cell_of_row.items;
     list_rows(world, old_rows);
     move_rows(&(Shuffle){world, old_rows, new_rows, .scratch = (char *)world->scratch.items}, count);
+    for (int32_t chunk = 0; chunk < world->chunks.count; chunk++) world->chunks.items[chunk].restless = (RowSet){0};
     world->facts.unsorted_rows = 0;
     pool_drop_stale_handles(world);
 }

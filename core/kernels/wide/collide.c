@@ -147,9 +147,27 @@ static int32_t find_neighbourhoods(const Grid *grid, int32_t index, Neighbourhoo
     return count;
 }
 
+/* Of the 64 entries from `first` on. */
+static uint64_t roused_from(const Grid *grid, int32_t first) {
+    _Atomic uint64_t *words = grid->roused.items + (uint32_t)first / 64;
+    uint32_t shift = (uint32_t)first % 64;
+    return atomic_load_explicit(words, memory_order_relaxed) >> shift |
+           atomic_load_explicit(words + 1, memory_order_relaxed) << 1 << (63 - shift);
+}
+
+/* `end` or more when there is none. */
+static int32_t next_roused(const Grid *grid, int32_t first, int32_t end) {
+    for (; first < end; first += 64) {
+        uint64_t bits = roused_from(grid, first);
+        if (bits) return first + __builtin_ctzll(bits);
+    }
+    return end;
+}
+
 static void start_block(const Grid *grid, Block *block, int32_t first, int32_t end) {
     block->entries = counting_from(first);
-    block->exists = block->entries < end;
+    Ints is_roused = (all_ints((uint16_t)roused_from(grid, first)) >> counting_from(0) & 1) != 0;
+    block->exists = is_roused & (block->entries < end);
     Vecs nowhere = {all_floats(grid->x.items[first]), all_floats(-FAR)};
     block->position = pick_vecs(block->exists, load_vecs(grid->x.items, grid->y.items, first), nowhere);
     block->near_count = 0;
@@ -158,13 +176,13 @@ static void start_block(const Grid *grid, Block *block, int32_t first, int32_t e
 
 void KERNEL(collide)(MusterWorld *world, int32_t strip) {
     const Grid *grid = &world->grid;
-    Range entries = {grid->strips.items[strip].begin, grid->strips.items[strip].end};
-    if (entries.begin == entries.end) return;
+    int32_t end = grid->strips.items[strip].end, first = next_roused(grid, grid->strips.items[strip].begin, end);
+    if (first >= end) return;
     Neighbourhood around[MOST_LAYERS];
     int32_t layer_count = find_neighbourhoods(grid, strip, around);
     Block block;
-    for (int32_t first = entries.begin; first < entries.end; first += LANES) {
-        start_block(grid, &block, first, entries.end);
+    for (; first < end; first = next_roused(grid, first + LANES, end)) {
+        start_block(grid, &block, first, end);
         float left = FAR, right = -FAR;
         EACH_LANE(lane) {
             left = min_float(left, block.position.x[lane]);

@@ -17,6 +17,7 @@
 
 int32_t KERNEL(list_due)(const int32_t *due, Range rows, int32_t tick, int32_t *listed);
 void KERNEL(find_strips)(const MusterWorld *world, Range rows, bool everyone, int32_t left_out, int32_t *strips);
+void KERNEL(rouse)(const Grid *grid, Vec centre, float radius);
 void KERNEL(collide)(MusterWorld *world, int32_t strip);
 int32_t KERNEL(walk)(MusterWorld *world, Range rows, Stride *strides);
 int32_t KERNEL(watch)(MusterWorld *world, Range rows, int32_t *listed);
@@ -74,6 +75,9 @@ static inline Floats all_floats(float value) {
 }
 static inline Ints all_ints(int32_t value) {
     return value + (Ints){0};
+}
+static inline Vecs all_vecs(Vec value) {
+    return (Vecs){all_floats(value.x), all_floats(value.y)};
 }
 
 static inline Floats load_floats(const float *from) {

@@ -40,7 +40,7 @@ static bool search_strip(const Grid *grid, Search *search, int32_t strip, float 
     if (room < 0) return false;
     float half_width = sqrtf(room + search->radius_squared * 1e-6f) + SEARCH_MARGIN;
     Range range = strip_range(grid, strip, search->centre.x - half_width, search->centre.x + half_width);
-    Vecs centre = {all_floats(search->centre.x), all_floats(search->centre.y)};
+    Vecs centre = all_vecs(search->centre);
     for (int32_t first = range.begin; first < range.end; first += LANES) {
         Vecs offset = minus(load_vecs(grid->x.items, grid->y.items, first), centre);
         Floats squared = dots(offset, offset);

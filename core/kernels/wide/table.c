@@ -4,6 +4,7 @@
 const Kernels KERNEL(kernels) = {
     .list_due = KERNEL(list_due),
     .find_strips = KERNEL(find_strips),
+    .rouse = KERNEL(rouse),
     .collide = KERNEL(collide),
     .walk = KERNEL(walk),
     .watch = KERNEL(watch),

@@ -132,7 +132,8 @@ static void advance(const MusterWorld *world, Walkers *walkers, Ints is_busy) {
     sound_alarms(world, walkers, to, is_busy);
 }
 
-static void walk_vector(const MusterWorld *world, int32_t first, Vecs position) {
+/* Returns who may have moved. */
+static Ints walk_vector(const MusterWorld *world, int32_t first, Vecs position) {
     const Agents *agents = &world->agents;
     Walkers walkers;
     walkers.first = first;
@@ -147,7 +148,7 @@ static void walk_vector(const MusterWorld *world, int32_t first, Vecs position) 
         store_vecs(agents->drift_x, agents->drift_y, first, pick_vecs(walkers.contacts != 0, drift, (Vecs){{0}, {0}}));
     }
     Ints is_busy = (walkers.pace > 0) | (walkers.contacts != 0) | (walkers.velocity.x != 0) | (walkers.velocity.y != 0);
-    if (!any(is_busy | ((walkers.stance & STANCE_TURNS) != 0))) return;
+    if (!any(is_busy | ((walkers.stance & STANCE_TURNS) != 0))) return is_busy;
 
     walkers.tags = load_ints(agents->tag + first);
     walkers.aim = load_vecs(agents->aim_x, agents->aim_y, first);
@@ -156,15 +157,19 @@ static void walk_vector(const MusterWorld *world, int32_t first, Vecs position) 
     walkers.heading = (Vecs){way.x / walkers.way_left, way.y / walkers.way_left};
     turn(world, &walkers);
     if (any(is_busy)) advance(world, &walkers, is_busy);
+    return is_busy;
 }
 
 int32_t KERNEL(walk)(MusterWorld *world, Range rows, Stride *strides) {
     const Agents *agents = &world->agents;
+    RowSet *restless = &chunk_of(world, rows.begin)->restless;
     int32_t count = 0;
     for (int32_t first = rows.begin; first < rows.end; first += LANES) {
         Vecs from = load_vecs(agents->x, agents->y, first);
-        walk_vector(world, first, from);
-        FOR_EACH_LANE (lane, (load_floats(agents->clearance + first) <= 0) & (counting_from(first) < rows.end)) {
+        Ints is_busy = walk_vector(world, first, from);
+        Ints is_striding = (load_floats(agents->clearance + first) <= 0) & (counting_from(first) < rows.end);
+        row_set_add_bits(restless, first, lane_bits(is_busy | is_striding));
+        FOR_EACH_LANE (lane, is_striding) {
             strides[count++] = (Stride){first + (int32_t)lane, {from.x[lane], from.y[lane]}};
         }
     }

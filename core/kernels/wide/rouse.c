@@ -1,0 +1,21 @@
+/* Marking the entries that a restless agent could be touching. */
+#include "kernels/wide/lanes.h"
+
+/* Whole vectors are tried, so that their bits lie in one word. A lane past the range is harmless. */
+static void rouse_range(const Grid *grid, Range range, Vec centre, float reach) {
+    for (int32_t first = range.begin / LANES * LANES; first < range.end; first += LANES) {
+        Vecs offset = minus(load_vecs(grid->x.items, grid->y.items, first), all_vecs(centre));
+        uint64_t bits = (uint64_t)lane_bits(dots(offset, offset) < reach * reach) << (uint32_t)first % 64;
+        _Atomic uint64_t *word = &grid->roused.items[(uint32_t)first / 64];
+        if (bits & ~atomic_load_explicit(word, memory_order_relaxed))
+            atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
+    }
+}
+
+void KERNEL(rouse)(const Grid *grid, Vec centre, float radius) {
+    for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        float reach = radius + layer->radius + SEARCH_MARGIN;
+        for (int32_t strip = strip_at(layer, centre.y - reach); strip <= strip_at(layer, centre.y + reach); strip++)
+            rouse_range(grid, strip_range(grid, strip, centre.x - reach, centre.x + reach), centre, reach);
+    }
+}

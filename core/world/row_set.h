@@ -1,0 +1,32 @@
+/* A set of the rows of one chunk. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { CHUNK_ROWS = 2048, ROW_SET_WORDS = CHUNK_ROWS / 64 };
+
+typedef struct {
+    uint64_t words[ROW_SET_WORDS];
+} RowSet;
+
+/* Bit i stands for the row `first + i`. They must not pass a multiple of 64. */
+static inline void row_set_add_bits(RowSet *set, int32_t first, uint32_t bits) {
+    uint32_t index = (uint32_t)first % CHUNK_ROWS;
+    set->words[index / 64] |= (uint64_t)bits << index % 64;
+}
+
+static inline void row_set_add(RowSet *set, int32_t row) {
+    row_set_add_bits(set, row, 1);
+}
+
+static inline bool row_set_has(const RowSet *set, int32_t row) {
+    uint32_t index = (uint32_t)row % CHUNK_ROWS;
+    return set->words[index / 64] >> index % 64 & 1;
+}
+
+int32_t row_set_count(const RowSet *set);
+/* Lists its rows in rising order, and returns their count. */
+int32_t row_set_list(const RowSet *set, int32_t first_row, int32_t rows[CHUNK_ROWS]);
+/* The same, and empties it. */
+int32_t row_set_take(RowSet *set, int32_t first_row, int32_t rows[CHUNK_ROWS]);
