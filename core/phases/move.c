@@ -7,6 +7,10 @@ static void route_chunk(void *argument, int32_t chunk) {
     int32_t rows[CHUNK_ROWS];
     int32_t count = list_due_rows(world, world->agents.route_due, chunk, rows);
     for (int32_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) {
+            prefetch(&world->agents.minds[rows[i + LOOK_AHEAD]], sizeof(Mind));
+            prefetch(&world->agents.travels[rows[i + LOOK_AHEAD]], sizeof(Travel));
+        }
         Agent agent = agent_at(world, rows[i]);
         if (!navigate(&agent, false)) leave_note(&agent, NOTE_UNROUTED, (Note){0});
     }

@@ -11,13 +11,19 @@ static void list_outgoing_blows(MusterWorld *world, int32_t index) {
     }
 }
 
+PREFETCHER look_ahead(const Agents *agents, const int32_t *rows, int32_t count) {
+    enum { HALF_WAY = LOOK_AHEAD / 2 };
+    if (count > LOOK_AHEAD) prefetch(&agents->minds[rows[LOOK_AHEAD]], sizeof(Mind));
+    if (count > HALF_WAY && agents->minds[rows[HALF_WAY]].errand != ERRAND_NONE)
+        prefetch(&agents->travels[rows[HALF_WAY]], sizeof(Travel));
+}
+
 static void think_chunk(void *argument, int32_t chunk) {
-    enum { LOOK_AHEAD = 4 };
     MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
     int32_t count = world->kernels->watch(world, chunk_rows(world, chunk), rows);
     for (int32_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) __builtin_prefetch(&world->agents.minds[rows[i + LOOK_AHEAD]]);
+        look_ahead(&world->agents, rows + i, count - i);
         Agent agent = agent_at(world, rows[i]);
         think(&agent);
     }

@@ -129,7 +129,7 @@ static void store_pushes(const Agents *agents, const Block *block) {
 /* The strips of one layer that a strip's agents could touch. */
 typedef struct {
     int32_t first, last;
-    float reach;
+    float reach; /* Farther apart than this, no two overlap by more than the slop. */
 } Neighbourhood;
 
 static int32_t find_neighbourhoods(const Grid *grid, int32_t index, Neighbourhood *found) {
@@ -137,7 +137,7 @@ static int32_t find_neighbourhoods(const Grid *grid, int32_t index, Neighbourhoo
     float bottom = (float)(index - own->first_strip) * own->strip_height;
     int32_t count = 0;
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        float reach = own->radius + layer->radius;
+        float reach = (own->radius + layer->radius) * 1.00001f - slop * min_float(own->radius, layer->radius);
         int32_t first = strip_at(layer, bottom - reach - 2 * SEARCH_MARGIN);
         int32_t last = strip_at(layer, bottom + own->strip_height + reach + 2 * SEARCH_MARGIN);
         if (grid->strips.items[first].begin < grid->strips.items[last].end) {
