@@ -32,8 +32,8 @@ static void walk_to_patrol_point(const Agent *agent) {
     for (int32_t draw = 0; draw < PATROL_DRAWS; draw++) {
         uint64_t bits = agent_draw(agent, FOR_PATROL, draw);
         float radius = sqrtf(inner + (outer - inner) * fraction_of_bits(bits));
-        point = vec_along(agent_travel(agent)->patrol_origin, direction_of_degrees(360 * fraction_of_bits(bits >> 32)),
-                          radius);
+        point = vec_along(agent->all->patrol_origins[agent->row],
+                          direction_of_degrees(360 * fraction_of_bits(bits >> 32)), radius);
         if (terrain_has_room(&agent->world->terrain, point, agent->kind->radius, AVOID_PITS_TOO)) break;
     }
     set_out(agent, ERRAND_PATROLLING, point);

@@ -46,7 +46,7 @@ void begin_order(const Agent *agent) {
     case MUSTER_ORDER_ATTACK: take_ordered_target(agent); break;
     case MUSTER_ORDER_STOP: drop_target(agent); break;
     case MUSTER_ORDER_HOLD: agent->all->vx[agent->row] = agent->all->vy[agent->row] = 0; break;
-    case MUSTER_ORDER_PATROL: agent_travel(agent)->patrol_origin = agent_travel(agent)->ordered_goal; break;
+    case MUSTER_ORDER_PATROL: agent->all->patrol_origins[agent->row] = agent_travel(agent)->ordered_goal; break;
     case MUSTER_ORDER_SLEEP:
         look_away(agent);
         fall_asleep(agent);

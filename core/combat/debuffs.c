@@ -12,7 +12,7 @@ static void launch(const Agent *victim, const MusterLaunchConfig *config, Muster
     Afflictions *afflictions = &all->afflictions[victim->row];
     afflictions->thrown_velocity = (Vec){hit->direction[0] * speed, hit->direction[1] * speed};
     if (up_speed > 0) afflictions->vz = up_speed;
-    afflictions->launcher_id = hit->instigator_id;
+    agent_vitals(victim)->launcher_id = hit->instigator_id;
     victim->mind->is_thrown = true;
     all->vx[victim->row] = all->vy[victim->row] = all->clearance[victim->row] = 0;
     refresh_pace(victim);

@@ -41,7 +41,7 @@ static void slide_on_ground(const Agent *agent) {
         return;
     }
     afflictions->thrown_velocity = (Vec){0, 0};
-    afflictions->launcher_id = MUSTER_NOBODY;
+    agent_vitals(agent)->launcher_id = MUSTER_NOBODY;
     agent->mind->is_thrown = false;
     refresh_pace(agent);
 }

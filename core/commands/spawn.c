@@ -73,10 +73,11 @@ static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec p
                                 .swing_target = {MUSTER_NOBODY, MUSTER_NOBODY},
                                 .life = LIFE_SPAWNED,
                                 .order = NO_ORDER};
-    agents->vitals[row] =
-        (Vitals){.health = kind_of(world, row)->max_health, .spawn_tick = first_tick - 1, .life_tick = first_tick};
-    agents->travels[row].patrol_origin = position;
-    agents->afflictions[row].launcher_id = MUSTER_NOBODY;
+    agents->vitals[row] = (Vitals){.health = kind_of(world, row)->max_health,
+                                   .spawn_tick = first_tick - 1,
+                                   .life_tick = first_tick,
+                                   .launcher_id = MUSTER_NOBODY};
+    agents->patrol_origins[row] = position;
 }
 
 /* Returns whether an obstacle was in the way. */
@@ -96,23 +97,29 @@ static void join_team(MusterWorld *world, int32_t index, const Kind *kind) {
     total_add(&team->health, kind->max_health);
 }
 
+static void order_newcomers(MusterWorld *world, const MusterOrder *order, int32_t first_row) {
+    MusterRejectReason ignored;
+    if (order->type == MUSTER_UNSET || !can_follow(kind_of(world, first_row), order, &ignored)) return;
+    int32_t *rows = world->spare_ids.items, count = world->agents.count - first_row;
+    for (int32_t i = 0; i < count; i++) rows[i] = first_row + i;
+    give_order(world, order, rows, count);
+}
+
 MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t count, int32_t first_tick) {
     if (count == 0) return (MusterResult){.first_id = MUSTER_NOBODY};
     MusterResult result = {.first_id = world->facts.next_agent_id, .count = count};
-    int32_t kind_index = find_archetype(&world->scenario.archetypes, spawn->archetype), *rows = world->spare_ids.items;
+    int32_t kind_index = find_archetype(&world->scenario.archetypes, spawn->archetype), first_row = world->agents.count;
     const Kind *kind = &world->kinds[kind_index];
     Formation formation = formation_of(world, spawn);
     Vec facing = direction_of_degrees(spawn->facing);
     for (int32_t i = 0; i < count; i++) {
-        rows[i] = pool_take(world);
-        Vec place = formation_place(world, &formation, i, world->agents.id[rows[i]], kind->radius);
+        int32_t row = pool_take(world);
+        Vec place = formation_place(world, &formation, i, world->agents.id[row], kind->radius);
         result.moved += find_free_place(world, &formation, &place, kind->radius) || formation.is_adjusted;
-        initialise_agent(world, rows[i], kind_index | spawn->team << TAG_TEAM_SHIFT, place, facing, first_tick);
+        initialise_agent(world, row, kind_index | spawn->team << TAG_TEAM_SHIFT, place, facing, first_tick);
         join_team(world, spawn->team, kind);
     }
-    MusterRejectReason ignored;
-    if (spawn->order.type != MUSTER_UNSET && can_follow(kind, &spawn->order, &ignored))
-        give_order(world, &spawn->order, rows, count);
+    order_newcomers(world, &spawn->order, first_row);
     outcome_reopen(world, spawn->team);
     return result;
 }

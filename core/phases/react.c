@@ -45,6 +45,10 @@ static void land_blows(MusterWorld *world, int32_t index) {
     int32_t rows[CHUNK_ROWS];
     int32_t count = row_set_take(&victims.struck, index * CHUNK_ROWS, rows);
     for (int32_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) {
+            prefetch(&world->agents.minds[rows[i + LOOK_AHEAD]], sizeof(Mind));
+            prefetch(&world->agents.vitals[rows[i + LOOK_AHEAD]], sizeof(Vitals));
+        }
         Agent victim = agent_at(world, rows[i]);
         take_blows(&victim, victims.first[rows[i] % CHUNK_ROWS]);
     }
@@ -52,7 +56,7 @@ static void land_blows(MusterWorld *world, int32_t index) {
 
 static void meet_doom(const Agent *agent, int cause) {
     if (!is_alive(agent->mind)) return;
-    int32_t launcher_id = agent->all->afflictions[agent->row].launcher_id;
+    int32_t launcher_id = agent_vitals(agent)->launcher_id;
     die(agent, cause,
         cause == MUSTER_DEATH_KILL_Z           ? launcher_id
         : cause == MUSTER_DEATH_SUICIDE_ATTACK ? agent_id(agent)

@@ -60,13 +60,28 @@ void copy_cells(char *to, size_t to_stride, const char *from, size_t from_stride
     }
 }
 
+enum { PAGE = 4096 };
+static const char zeros[PAGE];
+
+/* Memory that is only read takes up none of the machine's. `from` is NULL for zeros. */
+static void write_changed_pages(char *to, const char *from, size_t size) {
+    for (size_t done = 0; done < size; done += PAGE) {
+        size_t part = size - done < PAGE ? size - done : PAGE;
+        const char *source = from ? from + done : zeros;
+        if (memcmp(to + done, source, part) != 0) memcpy(to + done, source, part);
+    }
+}
+
 void table_copy(const Layout *layout, void *copy, const void *table) {
     int32_t count = ((const Extent *)table)->count;
     ((Extent *)copy)->count = count;
     for (int32_t i = 0; count > 0 && i < layout->column_count; i++) {
         const Column *column = &layout->columns[i];
         if (column->offset != 0) continue;
-        memcpy(column_data(column, copy), column_data(column, table), (size_t)count * column->stride);
+        char *to = column_data(column, copy), *from = column_data(column, table);
+        size_t size = (size_t)count * column->stride;
+        if (column->is_rare) write_changed_pages(to, from, size);
+        if (!column->is_rare) memcpy(to, from, size);
     }
 }
 
@@ -74,6 +89,9 @@ void table_clear_rows(const Layout *layout, void *table, int32_t begin, int32_t 
     for (int32_t i = 0; begin < end && i < layout->column_count; i++) {
         const Column *column = &layout->columns[i];
         if (column->offset != 0) continue;
-        memset(column_data(column, table) + (size_t)begin * column->stride, 0, (size_t)(end - begin) * column->stride);
+        char *to = column_data(column, table) + (size_t)begin * column->stride;
+        size_t size = (size_t)(end - begin) * column->stride;
+        if (column->is_rare) write_changed_pages(to, NULL, size);
+        if (!column->is_rare) memset(to, 0, size);
     }
 }

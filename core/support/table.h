@@ -24,6 +24,7 @@ typedef struct {
     size_t offset;    /* Within an item. Exactly one column of each array has offset 0. */
     double low, high; /* What a snapshot may hold. Both zero: any integer, or any finite float. */
     bool is_points;   /* It counts MUSTER_POINTs. */
+    bool is_rare;     /* Its array is zero in most worlds, and its pages are left untouched while it is. */
 } Column;
 
 #define COLUMN_TYPE_OF(value)                                                                                          \

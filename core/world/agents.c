@@ -6,8 +6,8 @@
 #define HOT(member, label) ARRAY_COLUMN(Agents, member, label)
 #define MIND(member, label) RECORD_COLUMN(Agents, minds, Mind, member, label)
 #define VITAL(member, label) RECORD_COLUMN(Agents, vitals, Vitals, member, label)
-#define TRAVEL(member, label) RECORD_COLUMN(Agents, travels, Travel, member, label)
-#define AFFLICTION(member, label) RECORD_COLUMN(Agents, afflictions, Afflictions, member, label)
+#define TRAVEL(member, label) RECORD_COLUMN(Agents, travels, Travel, member, label), .is_rare = true
+#define AFFLICTION(member, label) RECORD_COLUMN(Agents, afflictions, Afflictions, member, label), .is_rare = true
 
 static const Column columns[] = {
     {HOT(id, "id"), COUNTER},
@@ -15,7 +15,7 @@ static const Column columns[] = {
     {HOT(tag, "tag"), UP_TO(2 * TAG_PRESENT - 1)},
     {HOT(x, "x"), COORDINATE},
     {HOT(y, "y"), COORDINATE},
-    {HOT(z, "z"), QUANTITY},
+    {HOT(z, "z"), .is_rare = true, QUANTITY},
     {HOT(vx, "vx"), QUANTITY},
     {HOT(vy, "vy"), QUANTITY},
     {HOT(face_x, "facingX"), UNIT},
@@ -80,8 +80,8 @@ static const Column columns[] = {
     {TRAVEL(errand_tick, "errandTick"), TICK},
     {TRAVEL(goal.x, "goalX"), COORDINATE},
     {TRAVEL(goal.y, "goalY"), COORDINATE},
-    {TRAVEL(patrol_origin.x, "patrolOriginX"), COORDINATE},
-    {TRAVEL(patrol_origin.y, "patrolOriginY"), COORDINATE},
+    {RECORD_COLUMN(Agents, patrol_origins, Vec, x, "patrolOriginX"), COORDINATE},
+    {RECORD_COLUMN(Agents, patrol_origins, Vec, y, "patrolOriginY"), COORDINATE},
     {TRAVEL(checked_at.x, "checkedAtX"), COORDINATE},
     {TRAVEL(checked_at.y, "checkedAtY"), COORDINATE},
     {TRAVEL(check_tick, "checkTick"), TICK},
@@ -106,7 +106,7 @@ static const Column columns[] = {
     {AFFLICTION(thrown_velocity.x, "thrownVx"), QUANTITY},
     {AFFLICTION(thrown_velocity.y, "thrownVy"), QUANTITY},
     {AFFLICTION(vz, "vz"), QUANTITY},
-    {AFFLICTION(launcher_id, "launcherId"), ID},
+    {VITAL(launcher_id, "launcherId"), ID},
 };
 
 const Layout agents_layout = {columns, MUSTER_COUNT_OF(columns)};

@@ -73,15 +73,17 @@ typedef struct {
     int32_t kills;
     int32_t spawn_tick;
     int32_t life_tick; /* When its stage of life began. */
+    int32_t launcher_id;
 } Vitals;
 
+/* Travel and Afflictions are all zero for an agent that has never needed them, and then take no resident memory. */
 typedef struct {
     Vec ordered_to;
     Vec ordered_goal; /* Its own place in the formation around that. */
     int32_t subject;  /* The order's target or clip. */
     int32_t ally_id;
     int32_t errand_tick;
-    Vec goal, patrol_origin;
+    Vec goal;
     Vec checked_at; /* Where it was when its progress was last judged. */
     int32_t check_tick;
     uint8_t stalls;   /* Checks in a row with no progress. */
@@ -100,7 +102,6 @@ typedef struct {
     int32_t over_time_stacks, slow_stacks;
     Vec thrown_velocity;
     float vz;
-    int32_t launcher_id;
 } Afflictions;
 
 typedef struct {
@@ -127,6 +128,7 @@ typedef struct {
     /* From the collision kernel to the walking kernel, and zero between ticks. */
     int32_t *push_x, *push_y, *resistance, *contacts;
 
+    Vec *patrol_origins;
     Mind *minds;
     Vitals *vitals;
     Travel *travels;

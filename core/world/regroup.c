@@ -2,37 +2,57 @@
  * to hold an agent's neighbours, so the cost of moving every column is paid rarely. */
 #include "world/pool.h"
 
+#include <assert.h>
+
 enum { REGROUP_EVERY_TICKS = 128, UNSORTED_SHARE = 8 };
-_Static_assert(sizeof(Travel) >= sizeof(Mind) && sizeof(Travel) >= sizeof(Vitals) &&
-                   sizeof(Travel) >= sizeof(Afflictions),
-               "the scratch must hold the widest array");
+/* Records move a piece at a time, so that the grid's own scratch is room enough. */
+enum { WORD = 4, LARGEST_PIECE = sizeof(Entry) };
+_Static_assert(LARGEST_PIECE == 3 * WORD, "copy_piece knows three widths");
 
 typedef struct {
     MusterWorld *world;
     const int32_t *old_rows; /* For each new row. */
     int32_t *new_rows;       /* For each old row. */
-    char *array, *scratch;
-    size_t stride;
+    char *scratch;
+    char *pieces; /* That of row 0. */
+    size_t stride, width;
 } Shuffle;
+
+/* A width that the compiler knows is a plain move. */
+static inline void copy_piece(char *to, const char *from, size_t width) {
+    if (width == WORD) memcpy(to, from, WORD);
+    if (width == 2 * (size_t)WORD) memcpy(to, from, 2 * (size_t)WORD);
+    if (width == LARGEST_PIECE) memcpy(to, from, LARGEST_PIECE);
+}
 
 static void gather_chunk(void *argument, int32_t chunk) {
     const Shuffle shuffle = *(const Shuffle *)argument;
     Range rows = chunk_rows(shuffle.world, chunk);
     for (size_t row = (size_t)rows.begin; row < (size_t)rows.end; row++) {
-        size_t old_row = (size_t)shuffle.old_rows[row];
-        if (shuffle.stride == 4) {
-            memcpy(shuffle.scratch + row * 4, shuffle.array + old_row * 4, 4);
-        } else {
-            memcpy(shuffle.scratch + row * shuffle.stride, shuffle.array + old_row * shuffle.stride, shuffle.stride);
-        }
+        copy_piece(shuffle.scratch + row * shuffle.width,
+                   shuffle.pieces + (size_t)shuffle.old_rows[row] * shuffle.stride, shuffle.width);
     }
 }
 
 static void copy_chunk_back(void *argument, int32_t chunk) {
-    const Shuffle *shuffle = argument;
-    Range rows = chunk_rows(shuffle->world, chunk);
-    size_t offset = (size_t)rows.begin * shuffle->stride;
-    memcpy(shuffle->array + offset, shuffle->scratch + offset, (size_t)(rows.end - rows.begin) * shuffle->stride);
+    const Shuffle shuffle = *(const Shuffle *)argument;
+    Range rows = chunk_rows(shuffle.world, chunk);
+    for (size_t row = (size_t)rows.begin; row < (size_t)rows.end; row++)
+        copy_piece(shuffle.pieces + row * shuffle.stride, shuffle.scratch + row * shuffle.width, shuffle.width);
+}
+
+static void move_array(Shuffle *shuffle, const Column *column, int32_t old_count) {
+    MusterWorld *world = shuffle->world;
+    char *array = column_data(column, &world->agents);
+    size_t stride = shuffle->stride = column->stride;
+    assert(stride % WORD == 0);
+    bool are_all_alike = memcmp(array, array + stride, (size_t)(old_count - 1) * stride) == 0;
+    for (size_t offset = 0; !are_all_alike && offset < stride; offset += LARGEST_PIECE) {
+        shuffle->pieces = array + offset;
+        shuffle->width = stride - offset < LARGEST_PIECE ? stride - offset : LARGEST_PIECE;
+        run_in_parallel(world, chunk_count(world), gather_chunk, shuffle);
+        run_in_parallel(world, chunk_count(world), copy_chunk_back, shuffle);
+    }
 }
 
 static void relink_chunk(void *argument, int32_t chunk) {
@@ -54,11 +74,7 @@ static void move_rows(Shuffle *shuffle, int32_t count) {
     world->agents.count = count;
     for (const Column *column = agents_layout.columns; column < agents_layout.columns + agents_layout.column_count;
          column++) {
-        if (column->offset != 0) continue;
-        shuffle->array = column_data(column, &world->agents);
-        shuffle->stride = column->stride;
-        run_in_parallel(world, chunk_count(world), gather_chunk, shuffle);
-        run_in_parallel(world, chunk_count(world), copy_chunk_back, shuffle);
+        if (column->offset == 0) move_array(shuffle, column, old_count);
     }
     run_in_parallel(world, chunk_count(world), relink_chunk, shuffle);
     table_clear_rows(&agents_layout, &world->agents, count, old_count);
@@ -75,6 +91,13 @@ static void list_rows(const MusterWorld *world, int32_t *old_rows) {
     }
 }
 
+static bool is_rising(const int32_t *rows, int32_t count) {
+    for (int32_t i = 1; i < count; i++) {
+        if (rows[i] < rows[i - 1]) return false;
+    }
+    return true;
+}
+
 static bool is_due(const MusterWorld *world) {
     bool is_time = world->facts.tick % REGROUP_EVERY_TICKS == 0;
     if (chunk_count(world) <= 1) return is_time && pool_agent_count(world) < world->agents.count;
@@ -84,11 +107,11 @@ static bool is_due(const MusterWorld *world) {
 void regroup_if_due(MusterWorld *world) {
     if (!is_due(world) || !grid_build(world, true)) return;
     int32_t count = pool_agent_count(world);
-    if (!ARRAY_RESERVE(&world->memory, &world->scratch, count)) return;
-    /* The grid is stale from here on, so two of its arrays can hold the permutation. */
+    /* The grid is stale from here on, so its arrays can hold the permutation. */
     int32_t *old_rows = world->grid.keys.items, *new_rows = world->grid.cell_of_row.items;
     list_rows(world, old_rows);
-    move_rows(&(Shuffle){world, old_rows, new_rows, .scratch = (char *)world->scratch.items}, count);
+    if (count < world->agents.count || !is_rising(old_rows, count))
+        move_rows(&(Shuffle){world, old_rows, new_rows, .scratch = (char *)world->grid.by_strip.items}, count);
     for (int32_t chunk = 0; chunk < world->chunks.count; chunk++) world->chunks.items[chunk].restless = (RowSet){0};
     world->facts.unsorted_rows = 0;
     pool_drop_stale_handles(world);

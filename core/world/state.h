@@ -89,7 +89,7 @@ struct MusterWorld {
     Notes notes, spare_notes;
     Ids spare_ids;
     ARRAY(Effect *) spare_effects;
-    ARRAY(Travel) scratch; /* A row of it holds a row of any of the agents' arrays. */
+    ARRAY(Travel) scratch; /* For fog's lookout. */
     ARRAY(MusterResult) results;
     ARRAY(MusterRejection) rejections;
 

@@ -65,10 +65,13 @@ static MusterOrder order_of(const Mind *mind, const Travel *travel) {
     return order;
 }
 
-static MusterDebuffs debuffs_of(const Mind *mind, const Afflictions *afflictions) {
+static MusterDebuffs debuffs_of(const Agents *agents, int32_t row) {
+    const Mind *mind = &agents->minds[row];
+    const Afflictions *afflictions = &agents->afflictions[row];
     if (!is_alive(mind)) return (MusterDebuffs){.speed_factor = 1};
-    return (MusterDebuffs){mind->is_thrown && afflictions->launcher_id != MUSTER_NOBODY, afflictions->slow_stacks,
-                           afflictions->over_time_stacks, 1 - mind->slow, afflictions->over_time_left};
+    return (MusterDebuffs){mind->is_thrown && agents->vitals[row].launcher_id != MUSTER_NOBODY,
+                           afflictions->slow_stacks, afflictions->over_time_stacks, 1 - mind->slow,
+                           afflictions->over_time_left};
 }
 
 static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
@@ -91,7 +94,7 @@ static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
         .anim_state = mind->animation,
         .swing_state = mind->swing,
         .ready_tick = ready_tick_of(world, row),
-        .debuffs = debuffs_of(mind, afflictions),
+        .debuffs = debuffs_of(agents, row),
         .statistics = statistics_of(world, row),
     };
 }
