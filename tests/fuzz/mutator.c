@@ -9,7 +9,7 @@
 
 static const double edges[] = {0,    -1,  1,    2,     1e-30, 1e-6, 0.001,      0.01,        0.5,
                                15,   240, 360,  1000,  10000, 1e6,  16384,      32768,       -32768,
-                               -1e6, 1e9, 1e20, 1e300, 255,   1e-3, 2147483647, -2147483648, 999999999};
+                               -1e6, 1e9, 1e20, 1e300, 255,   1e8,  2147483647, -2147483648, 999999999};
 
 static double pick_edge(unsigned *seed) {
     return edges[(size_t)rand_r(seed) % MUSTER_COUNT_OF(edges)];
@@ -34,9 +34,21 @@ static size_t swap_written_number(uint8_t *bytes, size_t size, size_t capacity, 
     return size - (end - start) + length;
 }
 
-/* In place, since a snapshot's parts have lengths. */
+/* Most of a snapshot is names, each after its length. Returns where the next one ends, and its values begin. */
+static size_t skip_to_values(const uint8_t *bytes, size_t size, size_t from) {
+    for (; from + sizeof(uint32_t) < size; from++) {
+        uint32_t length;
+        memcpy(&length, bytes + from, sizeof length);
+        if (length > 0 && length < 32 && islower(bytes[from + sizeof length])) return from + sizeof length + length;
+    }
+    return size;
+}
+
+/* In place, since a snapshot's parts have lengths. A setting follows its name, and a column's cells a byte of type. */
 static void swap_binary_number(uint8_t *bytes, size_t size, unsigned *seed) {
-    uint8_t *place = bytes + (size_t)rand_r(seed) % (size - sizeof(double));
+    size_t offset = skip_to_values(bytes, size, (size_t)rand_r(seed) % size);
+    if (rand_r(seed) % 4) offset += 1 + sizeof(int32_t) * (size_t)(rand_r(seed) % 8);
+    uint8_t *place = bytes + offset % (size - sizeof(double));
     double edge = pick_edge(seed), bounded = fmin(edge, INT32_MAX);
     switch (rand_r(seed) % 4) {
     case 0: memcpy(place, &edge, sizeof edge); break;
