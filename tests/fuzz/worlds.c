@@ -86,7 +86,7 @@ static void write_views(const MusterWorld *world) {
     ApiBuffer text = {0};
     api_write_observation(&text, world, &(ApiObservationRequest){0}, NULL);
     require_json(&text);
-    api_write_frame(&text, world, &(ApiFrameRequest){.max_agents = LISTED});
+    api_write_frame(&text, &(ApiViewpoint){.world = world}, &(ApiFrameRequest){.max_agents = LISTED});
     require_json(&text);
 }
 
