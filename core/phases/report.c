@@ -15,22 +15,30 @@ static void credit(MusterWorld *world, Chunk *chunk, const Blow *blow) {
     row_set_add(&chunk->changed_statistics, row);
 }
 
-static void give_results(Chunk *chunk, const Note *swing) {
-    MusterAttackEvent *event = swing->pointer;
-    event->results = chunk->results.items + chunk->results.count;
-    for (int32_t i = swing->value; i < swing->value + swing->count; i++) {
-        if (!chunk->blows.items[i].has_landed) continue;
-        chunk->results.items[chunk->results.count++] = chunk->blows.items[i].hit;
-        event->result_count++;
+/* The blows are done with, so the hits of those that landed are packed into their own array, for the events to point to. */
+static void give_results(Chunk *chunk) {
+    const Notes *swings = &chunk->notes[NOTE_SWING];
+    MusterHit *next = (MusterHit *)chunk->blows.items;
+    for (int32_t i = 0; i < swings->count; i++) {
+        const Note *swing = &swings->items[i];
+        MusterAttackEvent *event = swing->pointer;
+        event->results = next;
+        for (int32_t blow = swing->value; blow < swing->value + swing->count; blow++) {
+            if (!chunk->blows.items[blow].has_landed) continue;
+            memmove(next++, &chunk->blows.items[blow].hit, sizeof *next);
+            event->result_count++;
+        }
     }
 }
 
 static void credit_blows(MusterWorld *world, Chunk *chunk) {
-    for (int32_t i = 0; i < chunk->blows.count; i++) credit(world, chunk, &chunk->blows.items[i]);
+    for (int32_t i = 0; i < chunk->blows.count; i++) {
+        if (i + LOOK_AHEAD < chunk->blows.count)
+            prefetch(&world->agents.vitals[chunk->blows.items[i + LOOK_AHEAD].instigator_row], sizeof(Vitals));
+        credit(world, chunk, &chunk->blows.items[i]);
+    }
     for (int32_t i = 0; i < chunk->credits.count; i++) credit(world, chunk, chunk->credits.items[i]);
-    const Notes *swings = &chunk->notes[NOTE_SWING];
-    if (!ARRAY_RESERVE(&world->memory, &chunk->results, chunk->blows.count)) return;
-    for (int32_t i = 0; i < swings->count; i++) give_results(chunk, &swings->items[i]);
+    give_results(chunk);
 }
 
 static void report_chunk(void *argument, int32_t index) {

@@ -3,7 +3,7 @@
 void chunk_clear(Chunk *chunk) {
     for (NoteType type = 0; type < NOTE_TYPE_COUNT; type++) chunk->notes[type].count = 0;
     chunk->blows.count = chunk->incoming.count = chunk->credits.count = 0;
-    chunk->outgoing.count = chunk->results.count = 0;
+    chunk->outgoing.count = 0;
     chunk->has_newcomers = false;
 }
 
@@ -13,5 +13,4 @@ void chunk_free(Memory *memory, Chunk *chunk) {
     ARRAY_FREE(memory, &chunk->incoming);
     ARRAY_FREE(memory, &chunk->credits);
     ARRAY_FREE(memory, &chunk->outgoing);
-    ARRAY_FREE(memory, &chunk->results);
 }
