@@ -90,7 +90,9 @@ static Vec place_at_random(const MusterWorld *world, const Formation *formation,
         Vec place = from_corner(formation, formation->extent[0] * fraction_of_bits(bits),
                                 formation->extent[1] * fraction_of_bits(bits >> 32));
         place = terrain_keep_on_field(&world->terrain, place, radius);
-        if (draw == SCATTER_DRAWS || terrain_has_room(&world->terrain, place, radius, AVOID_PITS_TOO)) return place;
+        if (draw == SCATTER_DRAWS || terrain_is_empty(&world->terrain) ||
+            terrain_has_room(&world->terrain, place, radius, AVOID_PITS_TOO))
+            return place;
     }
 }
 

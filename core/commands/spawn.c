@@ -83,6 +83,7 @@ static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec p
 /* Returns whether an obstacle was in the way. */
 static bool find_free_place(const MusterWorld *world, const Formation *formation, Vec *place, float radius) {
     Vec on_field = *place = terrain_keep_on_field(&world->terrain, *place, radius);
+    if (terrain_is_empty(&world->terrain)) return false;
     if (!terrain_place(&world->terrain, place, radius)) {
         *place = vec_from(formation->centre);
         terrain_place(&world->terrain, place, radius);

@@ -1,5 +1,6 @@
 #include "fx/hosts.h"
 
+#include "support/bisect.h"
 #include "world/bounds.h"
 #include "world/state.h"
 
@@ -120,17 +121,12 @@ void hosts_compact(HostPool *pool) {
     hosts->count = kept;
 }
 
+static int64_t id_of_host(const void *hosts, int32_t index) {
+    return ((const Host *)hosts)[index].id;
+}
+
 int32_t hosts_seek(const Hosts *hosts, int64_t id) {
-    int32_t low = 0, high = hosts->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (hosts->items[middle].id < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return bisect(hosts->items, id_of_host, 0, hosts->count, id);
 }
 
 int32_t hosts_find(const Hosts *hosts, int64_t id) {

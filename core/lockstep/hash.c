@@ -41,9 +41,13 @@ static void add_column(uint64_t *sums, int32_t count, const Column *column, cons
 static uint64_t hash_block(const Hashing *hashing, int32_t first, int32_t count) {
     const StateTable *table = hashing->table;
     uint64_t sums[BLOCK_ROWS] = {0}, total = 0;
+    size_t zero_array = 0; /* The last rare array, if it adds nothing to these rows. */
     for (int32_t i = 0; i < table->layout->column_count; i++) {
         const Column *column = &table->layout->columns[i];
-        if (column->role != HASHED) continue;
+        if (column->is_rare && column->offset == 0 &&
+            are_rows_zero(column, table_in(hashing->world, table), first, count))
+            zero_array = column->array;
+        if (column->role != HASHED || (column->is_rare && column->array == zero_array)) continue;
         const char *cells = cells_in(hashing->world, table, column) + (size_t)first * column->stride;
         add_column(sums, count, column, cells, hashing->column_keys[i]);
     }

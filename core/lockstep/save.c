@@ -7,12 +7,6 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    const MusterWorld *world;
-    bool is_checkpoint;
-    EffectSet effects;
-} Saving;
-
 static void add_effects_of(EffectSet *set, const Hosts *hosts) {
     const Effect *recent[RECENT_EFFECTS] = {0}; /* Most hosts share a few, which need not all be sorted. */
     for (int32_t i = 0; i < hosts->count; i++) {
@@ -22,14 +16,13 @@ static void add_effects_of(EffectSet *set, const Hosts *hosts) {
     }
 }
 
-static bool collect_effects(Saving *saving) {
-    const HostPool *pools = saving->world->host_pools;
-    EffectSet *set = &saving->effects;
+static bool collect_effects(const MusterWorld *world, bool with_local, EffectSet *set) {
+    const HostPool *pools = world->host_pools;
     set->items = malloc(((size_t)pools[POOL_NETWORKED].live_count + (size_t)pools[POOL_LOCAL].live_count + 1) *
                         sizeof(Effect *));
     if (!set->items) return false;
     add_effects_of(set, &pools[POOL_NETWORKED].hosts);
-    if (saving->is_checkpoint) add_effects_of(set, &pools[POOL_LOCAL].hosts);
+    if (with_local) add_effects_of(set, &pools[POOL_LOCAL].hosts);
     effect_set_sort(set);
     int32_t kept = 0;
     for (int32_t i = 0; i < set->count; i++) {
@@ -47,29 +40,29 @@ static void write_column(Writer *writer, const Column *column, const char *cells
     writer->size += width * (size_t)rows;
 }
 
-static void write_table(Writer *writer, const Saving *saving, const StateTable *table) {
-    int32_t rows = rows_in(saving->world, table);
-    if (rows == 0 || (table->is_local && !saving->is_checkpoint)) return;
+static void write_table(Writer *writer, const MusterWorld *world, const StateTable *table) {
+    int32_t rows = rows_in(world, table);
+    if (rows == 0 || (table->is_local && !writer->is_checkpoint)) return;
     write_text(writer, table->name);
     write_count(writer, rows);
     for (int32_t i = 0; i < table->layout->column_count; i++) {
         const Column *column = &table->layout->columns[i];
-        if (column->role == DERIVED || (column->role == CHECKPOINT && !saving->is_checkpoint)) continue;
-        write_column(writer, column, cells_in(saving->world, table, column), rows);
+        if (column->role == DERIVED || (column->role == CHECKPOINT && !writer->is_checkpoint)) continue;
+        write_column(writer, column, cells_in(world, table, column), rows);
     }
     write_text(writer, "");
 }
 
-static void write_world(Writer *writer, const Saving *saving, uint64_t size) {
+static void write_world(Writer *writer, const MusterWorld *world, const EffectSet *effects, uint64_t size) {
     SnapshotHeader header = {.version = MUSTER_SNAPSHOT_VERSION, .rules_version = MUSTER_RULES_VERSION, .size = size};
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
     write_bytes(writer, &header, sizeof header);
-    write_value(writer, &muster_scenario_schema, &saving->world->scenario);
-    write_value(writer, &waves_schema, &saving->world->waves);
-    write_count(writer, saving->effects.count);
-    for (int32_t i = 0; i < saving->effects.count; i++)
-        write_value(writer, &muster_fx_config_schema, &saving->effects.items[i]->config);
-    for (int32_t i = 0; i < state_table_count; i++) write_table(writer, saving, &state_tables[i]);
+    write_value(writer, &muster_scenario_schema, &world->scenario);
+    write_value(writer, &waves_schema, &world->waves);
+    write_count(writer, effects->count);
+    for (int32_t i = 0; i < effects->count; i++)
+        write_value(writer, &muster_fx_config_schema, &effects->items[i]->config);
+    for (int32_t i = 0; i < state_table_count; i++) write_table(writer, world, &state_tables[i]);
     write_text(writer, "");
     uint64_t checksum = writer->bytes ? wire_checksum(writer->bytes, writer->size) : 0;
     write_bytes(writer, &checksum, sizeof checksum);
@@ -78,13 +71,13 @@ static void write_world(Writer *writer, const Saving *saving, uint64_t size) {
 bool muster_world_save(const MusterWorld *world, MusterSnapshotKind kind, MusterSnapshot *snapshot,
                        MusterError *error) {
     if (!world_check_sound(world, error)) return false;
-    Saving saving = {.world = world, .is_checkpoint = kind == MUSTER_SNAPSHOT_CHECKPOINT};
-    if (!collect_effects(&saving)) return muster_fail_memory(error);
-    Writer counter = {.is_checkpoint = saving.is_checkpoint};
-    write_world(&counter, &saving, 0);
-    Writer writer = {malloc(counter.size), 0, saving.is_checkpoint};
-    if (writer.bytes) write_world(&writer, &saving, counter.size);
-    free((void *)saving.effects.items);
+    Writer writer = {.is_checkpoint = kind == MUSTER_SNAPSHOT_CHECKPOINT}, counter = writer;
+    EffectSet effects = {0};
+    if (!collect_effects(world, writer.is_checkpoint, &effects)) return muster_fail_memory(error);
+    write_world(&counter, world, &effects, 0);
+    writer.bytes = malloc(counter.size);
+    if (writer.bytes) write_world(&writer, world, &effects, counter.size);
+    free((void *)effects.items);
     *snapshot = (MusterSnapshot){writer.bytes, writer.size};
     return writer.bytes || muster_fail_memory(error);
 }

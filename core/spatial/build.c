@@ -1,6 +1,7 @@
 /* Building the grid: a counting sort by strip, then one by cell within each strip, both in parallel. */
 #include "spatial/grid.h"
 
+#include "support/bisect.h"
 #include "world/state.h"
 
 enum { ROWS_A_PART = 16384, MOST_PARTS = 32, AGENTS_A_STRIP = 8, AGENTS_A_TILE = 8, AT_LEAST = 16 };
@@ -147,17 +148,12 @@ static void sort_band(void *argument, int32_t band) {
     for (int32_t index = strips.begin; index < strips.end; index++) sort_strip(grid, index);
 }
 
+static int64_t begin_of_strip(const void *strips, int32_t index) {
+    return ((const Strip *)strips)[index].begin;
+}
+
 static int32_t first_strip_from(const Grid *grid, int32_t entry) {
-    int32_t low = 0, high = grid->strips.count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (grid->strips.items[middle].begin < entry) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return bisect(grid->strips.items, begin_of_strip, 0, grid->strips.count, entry);
 }
 
 Range grid_band(const Grid *grid, int32_t band) {

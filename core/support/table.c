@@ -63,6 +63,11 @@ void copy_cells(char *to, size_t to_stride, const char *from, size_t from_stride
 enum { PAGE = 4096 };
 static const char zeros[PAGE];
 
+bool are_rows_zero(const Column *column, const void *table, int32_t first, int32_t count) {
+    const char *bytes = column_data(column, table) - column->offset + (size_t)first * column->stride;
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, (size_t)count * column->stride - 1) == 0;
+}
+
 /* Memory that is only read takes up none of the machine's. `from` is NULL for zeros. */
 static void write_changed_pages(char *to, const char *from, size_t size) {
     for (size_t done = 0; done < size; done += PAGE) {

@@ -68,6 +68,9 @@ void table_free(Memory *memory, const Layout *layout, void *table);
 /* Copies one column's cells between two layouts. */
 void copy_cells(char *to, size_t to_stride, const char *from, size_t from_stride, size_t width, int32_t rows);
 
+/* Whether those rows, which are one at least, are zero in the column and in all others of its array. */
+bool are_rows_zero(const Column *column, const void *table, int32_t first, int32_t count);
+
 /* `copy` has room for the rows. */
 void table_copy(const Layout *layout, void *copy, const void *table);
 void table_clear_rows(const Layout *layout, void *table, int32_t begin, int32_t end);
