@@ -70,7 +70,9 @@ void page_stock_rewind(PageStock *stock) {
     stock->recent_peak = max_int(stock->recent_peak, stock->taken);
     stock->taken = 0;
     stock->spans.count = 0;
-    if (++stock->ticks_since_trim < TRIM_EVERY_TICKS) return;
+    /* A young world trims sooner, since its first tick, in which everyone appears, is no guide to the rest. */
+    if (++stock->ticks_since_trim < stock->ticks_between_trims) return;
+    stock->ticks_between_trims = min_int(2 * stock->ticks_since_trim, TRIM_EVERY_TICKS);
     keep_at_most(stock, 2 * stock->recent_peak + SPARE_PAGES);
     stock->recent_peak = stock->ticks_since_trim = 0;
 }

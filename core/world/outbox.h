@@ -27,7 +27,7 @@ typedef struct {
     Memory *memory;
     ARRAY(Page *) pages;
     atomic_int taken;
-    int32_t recent_peak, ticks_since_trim;
+    int32_t recent_peak, ticks_since_trim, ticks_between_trims;
     ARRAY(MusterEventSpan) spans;
 } PageStock;
 
