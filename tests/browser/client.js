@@ -149,3 +149,17 @@ test("a frame holds what the other routes say", async (context) => {
     (await world.get()).teams.map(({ team, alive }) => [team, alive]),
   );
 });
+
+test("a frame's long ids and kinds are read, and one that is cut short is refused", () => {
+  const plain = [0x05, 0x03, 0, 0, 0xff, 0xff, 64, 255]; // Id 1, team 3.
+  // 2^31 ids on, with a height; archetype 1,025 of team 2.
+  const long = [0x83, 0x80, 0x80, 0x80, 0x20, 0x92, 0x80, 0x01, 0xff, 0xff, 0, 0, 0, 51, 0xc0, 0xff];
+  const bytes = Buffer.from([...plain, ...long]);
+  const read = (length) =>
+    readFrame({ version: 1, area: [10, 20, 30, 40], agentCount: 2, agents: bytes.toString("base64", 0, length) });
+  const { id, team, archetype, x, y, z, facing, health } = read(bytes.length).agents;
+  const record = (i) => [id, team, archetype, x, y, z, facing, health].map((column) => column[i]);
+  assert.deepEqual(record(0), [1, 3, 0, 10, 40, 0, Math.fround(Math.PI / 2), 1]);
+  assert.deepEqual(record(1), [2 ** 31 + 1, 2, 1025, 30, 20, -1, 0, Math.fround(0.2)]);
+  for (let length = 0; length < bytes.length; length++) assert.throws(() => read(length), RangeError);
+});

@@ -33,7 +33,10 @@ export interface Frame {
 const frameVersion = 1;
 const radiansPerTurnStep = (2 * Math.PI) / 256;
 
-function decodeBase64(text: string): Uint8Array {
+const cutShort = () => new RangeError("the frame ends within a record");
+const toHeight = (low: number, high: number) => (((low << 16) | (high << 24)) >> 16) / 64;
+
+function decodeBase64(text = ""): Uint8Array {
   // Where the engine has its own, that is several times faster.
   const { fromBase64 } = Uint8Array as { fromBase64?: (text: string) => Uint8Array };
   if (fromBase64) return fromBase64(text);
@@ -47,7 +50,7 @@ class Reader {
   readonly #bytes: Uint8Array;
   #offset = 0;
 
-  constructor(base64 = "") {
+  constructor(base64?: string) {
     this.#bytes = decodeBase64(base64);
   }
 
@@ -56,7 +59,7 @@ class Reader {
   }
 
   byte(): number {
-    if (this.#offset >= this.#bytes.length) throw new RangeError("the frame ends within a record");
+    if (this.#offset >= this.#bytes.length) throw cutShort();
     return this.#bytes[this.#offset++];
   }
 
@@ -73,7 +76,7 @@ class Reader {
   }
 
   height(): number {
-    return (((this.byte() << 16) | (this.byte() << 24)) >> 16) / 64;
+    return toHeight(this.byte(), this.byte());
   }
 
   turn(): number {
@@ -86,27 +89,32 @@ function newBodies(count: number): Bodies {
   return { count, id: new Uint32Array(count), x: floats(), y: floats(), z: floats(), facing: floats() };
 }
 
-function readAgents(reader: Reader, count: number, [x0, y0, x1, y1]: number[]): Frame["agents"] {
-  const agents = {
-    ...newBodies(count),
-    team: new Uint8Array(count),
-    archetype: new Uint16Array(count),
-    health: new Float32Array(count),
-  };
-  for (let i = 0, id = 0, kind = 0; i < count; i++) {
-    const head = reader.varint();
-    id += Math.floor(head / 4);
-    if (head & 1) kind = reader.varint();
-    agents.id[i] = id;
-    agents.team[i] = kind & 15;
-    agents.archetype[i] = kind >> 4;
-    agents.x[i] = reader.coordinate(x0, x1);
-    agents.y[i] = reader.coordinate(y0, y1);
-    agents.facing[i] = reader.turn();
-    agents.health[i] = reader.byte() / 255;
-    if (head & 2) agents.z[i] = reader.height();
+/** A page runs this for every agent that it draws, so it reads the bytes itself, and checks their end just once. */
+function readAgents(bytes: Uint8Array, count: number, [x0, y0, x1, y1]: number[]): Frame["agents"] {
+  const { id, x, y, z, facing } = newBodies(count);
+  const [team, archetype, health] = [new Uint8Array(count), new Uint16Array(count), new Float32Array(count)];
+  const [xStep, yStep] = [(x1 - x0) / 65535, (y1 - y0) / 65535];
+  let at = 0;
+  for (let i = 0, lastId = 0, kind = 0; i < count; i++) {
+    const head = bytes[at];
+    lastId += (head & 127) >> 2;
+    for (let weight = 32; bytes[at++] > 127; weight *= 128) lastId += (bytes[at] & 127) * weight;
+    if (head & 1) {
+      kind = bytes[at] & 127;
+      for (let shift = 7; bytes[at++] > 127; shift += 7) kind |= (bytes[at] & 127) << shift;
+    }
+    id[i] = lastId;
+    team[i] = kind & 15;
+    archetype[i] = kind >> 4;
+    x[i] = x0 + (bytes[at] | (bytes[at + 1] << 8)) * xStep;
+    y[i] = y0 + (bytes[at + 2] | (bytes[at + 3] << 8)) * yStep;
+    facing[i] = bytes[at + 4] * radiansPerTurnStep;
+    health[i] = bytes[at + 5] / 255;
+    at += 6;
+    if (head & 2) z[i] = toHeight(bytes[at++], bytes[at++]);
   }
-  return agents;
+  if (at > bytes.length) throw cutShort();
+  return { count, id, x, y, z, facing, team, archetype, health };
 }
 
 /** Projectiles and hosts are alike but for one number after the id, which `readTag` reads. */
@@ -139,7 +147,7 @@ export function readFrame(message: FrameMessage): Frame {
     tick,
     area,
     agentCount,
-    agents: readAgents(new Reader(message.agents), density ? 0 : agentCount, area),
+    agents: readAgents(decodeBase64(message.agents), density ? 0 : agentCount, area),
     projectiles: { ...projectiles.bodies, team: Uint8Array.from(projectiles.tags) },
     hosts: { ...hosts.bodies, attachToId: hosts.tags },
     density: density && readDensity(density),

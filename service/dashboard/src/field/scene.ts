@@ -1,29 +1,12 @@
 // Turns a scenario, frames and events into sprites, and finds agents by place.
-import { signal } from "@preact/signals";
-import type { Bodies, Density, Frame, Scenario, Schemas } from "muster-client";
+import { computed, signal } from "@preact/signals";
+import { type Density, type Frame, type FrameMessage, readFrame, type Scenario, type Schemas } from "muster-client";
 import { teamColour } from "../palette.js";
+import { fillAgents, fillProjectiles, type Look, unknownLook } from "./bodies.js";
 import { type Area, clamp, type Point } from "./camera.js";
 import { Effects } from "./effects.js";
 import { agentVariant, type LayerName, layerNames, terrainVariant } from "./shaders.js";
 import { Sprites } from "./sprites.js";
-
-const fullTurn = 2 * Math.PI;
-const unknownLook = { radius: 0.5, variant: 0 };
-
-/** Adds each body, gliding from where it stood before. Both lists rise by id, so one pass pairs them. */
-function fillBodies(sprites: Sprites, before: Bodies, now: Bodies, add: (index: number) => void): void {
-  sprites.clear();
-  for (let i = 0, j = 0; i < now.count; i++) {
-    while (j < before.count && before.id[j] < now.id[i]) j++;
-    const isKnown = j < before.count && before.id[j] === now.id[i];
-    const from = isKnown ? before : now;
-    const k = isKnown ? j : i;
-    const shorterWay = Math.round((now.facing[i] - from.facing[k]) / fullTurn) * fullTurn;
-    add(i);
-    sprites.from(from.x[k], from.y[k], from.z[k], from.facing[k] + shorterWay);
-    sprites.to(now.x[i], now.y[i], now.z[i], now.facing[i]);
-  }
-}
 
 function mixedColour(teams: Density["teams"], cell: number, total: number): number {
   const channel = (shift: number) =>
@@ -62,12 +45,18 @@ function inIndexOrder(archetypes: Record<string, Schemas["Archetype"]>): Schemas
 export class Scene {
   readonly #layers = Object.fromEntries(layerNames.map((name) => [name, new Sprites()])) as Record<LayerName, Sprites>;
   readonly effects: Effects;
-  readonly frame = signal<Frame | null>(null);
+  /** The latest frame, as it came. */
+  readonly frame = signal<FrameMessage | null>(null);
+  /** Worked out only when it is read, so a frame that is never drawn is never unpacked. */
+  readonly unpacked = computed(() => this.frame.value && readFrame(this.frame.value));
   /** Rises whenever there is something new to draw. */
   readonly revision = signal(0);
+  #drawn: Frame | null = null;
+  /** Where the latest frame's glide starts: at the last that was drawn before it. Null for no glide. */
   #before: Frame | null = null;
-  #looks: (typeof unknownLook)[] = [];
+  #looks: Look[] = [];
   #selection: ReadonlySet<number> = new Set();
+  #highestArchetype = 0;
   #isStale = false;
   #arrivalMs = 0;
   #glideMs = 100;
@@ -95,12 +84,12 @@ export class Scene {
   }
 
   /** With `glides`, things move to their new places in the time that frames have been taking to come. */
-  show(frame: Frame, glides: boolean): void {
-    const before = (glides && this.frame.peek()) || frame;
+  show(frame: FrameMessage, glides: boolean): void {
+    if (!glides) this.#drawn = null;
     const nowMs = performance.now();
     this.#glideMs += (clamp(nowMs - this.#arrivalMs, 30, 400) - this.#glideMs) / 4;
     this.#arrivalMs = nowMs;
-    this.#before = before;
+    this.#before = this.#drawn;
     this.frame.value = frame;
     this.invalidate();
   }
@@ -112,24 +101,24 @@ export class Scene {
 
   /** Sprites are made only when they are to be drawn, so a slow screen costs no more script than it shows. */
   currentLayers(): Record<LayerName, Sprites> {
-    const frame = this.frame.peek();
-    if (this.#isStale && frame) this.#fill(this.#before ?? frame, frame);
+    this.#drawn = this.unpacked.peek();
+    if (this.#isStale && this.#drawn) this.#fill(this.#before ?? this.#drawn, this.#drawn);
     this.#isStale = false;
     return this.#layers;
   }
 
   /** How far things have come from the frame before to the latest, from 0 to 1. */
   blend(nowMs: number): number {
-    return this.#before === this.frame.peek() ? 1 : clamp((nowMs - this.#arrivalMs) / this.#glideMs, 0, 1);
+    return this.#before ? clamp((nowMs - this.#arrivalMs) / this.#glideMs, 0, 1) : 1;
   }
 
-  /** Whether the frame has an archetype that was added after the scenario was read. */
+  /** Whether the picture has an archetype that was added after the scenario was read. */
   hasUnknownArchetype(): boolean {
-    return this.frame.peek()?.agents.archetype.some((index) => index >= this.#looks.length) ?? false;
+    return this.#highestArchetype >= this.#looks.length;
   }
 
   agentsIn([x0, y0, x1, y1]: Area): number[] {
-    const agents = this.frame.peek()?.agents;
+    const agents = this.unpacked.peek()?.agents;
     if (!agents) return [];
     const { id, x, y } = agents;
     return [...id.filter((_, i) => x[i] >= x0 && x[i] <= x1 && y[i] >= y0 && y[i] <= y1)];
@@ -137,38 +126,23 @@ export class Scene {
 
   /** The agent whose edge is nearest, if that is within `reachMetres`. */
   agentAt([x, y]: Point, reachMetres: number): number | undefined {
-    const agents = this.frame.peek()?.agents;
+    const agents = this.unpacked.peek()?.agents;
     let nearest: number | undefined;
     for (let i = 0, least = reachMetres; agents && i < agents.count; i++) {
-      const gap = Math.hypot(agents.x[i] - x, agents.y[i] - y) - this.#lookOf(agents.archetype[i]).radius;
+      const gap =
+        Math.hypot(agents.x[i] - x, agents.y[i] - y) - (this.#looks[agents.archetype[i]] ?? unknownLook).radius;
       if (gap < least) [nearest, least] = [agents.id[i], gap];
     }
     return nearest;
   }
 
-  #lookOf(archetype: number) {
-    return this.#looks[archetype] ?? unknownLook;
-  }
-
   #fill(before: Frame, frame: Frame): void {
-    const { projectiles, density, stains, effects } = this.#layers;
-    this.#fillAgents(before.agents, frame.agents);
-    fillBodies(projectiles, before.projectiles, frame.projectiles, (i) =>
-      projectiles.add(0.3, teamColour(frame.projectiles.team[i]), 0, 0),
-    );
+    const { agents, projectiles, density, stains, effects } = this.#layers;
+    this.#highestArchetype = fillAgents(agents, before.agents, frame.agents, this.#looks, this.#selection);
+    fillProjectiles(projectiles, before.projectiles, frame.projectiles);
     density.clear();
     if (frame.density) fillDensity(density, frame.density, frame.area);
     this.effects.fillHosts(effects, before, frame);
     this.effects.fillStains(stains, frame.tick);
-  }
-
-  #fillAgents(before: Bodies, now: Frame["agents"]): void {
-    const sprites = this.#layers.agents;
-    const selection = this.#selection;
-    fillBodies(sprites, before, now, (i) => {
-      const { radius, variant } = this.#lookOf(now.archetype[i]);
-      const mark = selection.size > 0 && selection.has(now.id[i]) ? agentVariant.selected : 0;
-      sprites.add(radius, teamColour(now.team[i]), now.health[i], variant + mark);
-    });
   }
 }

@@ -14,7 +14,7 @@ ${direction} vec2 point;
 `;
 
 // Sprites come from a texture, since instancing is many times slower where WebGL runs in software.
-const vertex = (reach: string) => `${shared("out")}
+const vertex = (reach: string, phaseIsFacing: boolean) => `${shared("out")}
 uniform highp sampler2D sprites;
 uniform vec4 view;
 uniform float blend, leastRadiusPixels;
@@ -23,7 +23,9 @@ void main() {
   int index = gl_VertexID / 6;
   ivec2 texel = ivec2(index % ${spritesPerRow} * ${texelsPerSprite}, index / ${spritesPerRow});
   vec4 look = texelFetch(sprites, texel, 0);
-  vec4 pose = mix(texelFetch(sprites, texel + ivec2(1, 0), 0), texelFetch(sprites, texel + ivec2(2, 0), 0), blend);
+  vec4 from = texelFetch(sprites, texel + ivec2(1, 0), 0), to = texelFetch(sprites, texel + ivec2(2, 0), 0);
+  if (${phaseIsFacing}) from.w += round((to.w - from.w) / radians(360.)) * radians(360.); // The shorter way round.
+  vec4 pose = mix(from, to, blend);
   colour = vec3((ivec3(look.y) >> ivec3(16, 8, 0)) & 255) / 255.;
   radius = max(look.x, leastRadiusPixels * metresPerPixel);
   value = look.z;
@@ -43,9 +45,9 @@ float box(vec2 p, vec2 reach) { vec2 d = abs(p) - reach; return length(max(d, 0.
 vec4 paint() {${paint}}
 void main() { result = paint(); }`;
 
-const layer = (leastRadiusPixels: number, reach: string, paint: string) => ({
+const layer = (leastRadiusPixels: number, reach: string, paint: string, { phaseIsFacing = false } = {}) => ({
   leastRadiusPixels,
-  sources: [vertex(reach), fragment(paint)],
+  sources: [vertex(reach, phaseIsFacing), fragment(paint)],
 });
 
 export const terrainVariant = { ground: 0, obstacle: 1, pit: 3 };
@@ -116,7 +118,7 @@ export const layerLooks: Record<LayerName, ReturnType<typeof layer>> = {
   terrain: layer(0, "vec2(radius, value) + 1.2 + metresPerPixel", terrain),
   stains: layer(2, "radius", stain),
   density: layer(0, "radius, value", "return vec4(colour, 1) * variant;"),
-  agents: layer(2.2, "radius * (1. + min(height * .2, .8)) * 1.55 + metresPerPixel", agent),
-  projectiles: layer(1.6, "radius * 8.", projectile),
+  agents: layer(2.2, "radius * (1. + min(height * .2, .8)) * 1.55 + metresPerPixel", agent, { phaseIsFacing: true }),
+  projectiles: layer(1.6, "radius * 8.", projectile, { phaseIsFacing: true }),
   effects: layer(3, "radius", effect),
 };

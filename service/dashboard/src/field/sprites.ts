@@ -1,7 +1,7 @@
 // A list of sprites, laid out as the shaders read it. Each glides from one pose to the next between two frames.
 export const texelsPerSprite = 3;
 export const spritesPerRow = 512;
-const floatsPerSprite = texelsPerSprite * 4;
+export const floatsPerSprite = texelsPerSprite * 4;
 
 export class Sprites {
   data = new Float32Array(spritesPerRow * floatsPerSprite);
@@ -14,17 +14,19 @@ export class Sprites {
   }
 
   clear(): void {
-    this.count = 0;
+    this.resize(0);
+  }
+
+  /** For those who write every sprite themselves: its look, and the two poses. */
+  resize(count: number): Float32Array {
+    this.#makeRoom(count);
     this.version++;
+    return this.data;
   }
 
   /** Starts a sprite. What `value` and `variant` mean is up to its layer's shader. */
   add(radius: number, colour: number, value: number, variant: number): this {
-    if (++this.count * floatsPerSprite > this.data.length) {
-      const larger = new Float32Array(this.data.length * 2);
-      larger.set(this.data);
-      this.data = larger;
-    }
+    this.#makeRoom(this.count + 1);
     return this.#put(0, radius, colour, value, variant);
   }
 
@@ -39,6 +41,14 @@ export class Sprites {
 
   at(x: number, y: number): this {
     return this.from(x, y, 0, 0).to(x, y, 0, 0);
+  }
+
+  #makeRoom(count: number): void {
+    this.count = count;
+    if (count * floatsPerSprite <= this.data.length) return;
+    const larger = new Float32Array(Math.ceil(this.rows * 1.25) * spritesPerRow * floatsPerSprite);
+    larger.set(this.data);
+    this.data = larger;
   }
 
   #put(texel: number, first: number, second: number, third: number, fourth: number): this {

@@ -13,7 +13,7 @@ import { Toolbar } from "./toolbar.js";
 
 /** The server's totals are of the present, so in the past the frame is counted. */
 function livingByTeam({ world, past, scene }: Watch): { team: number; alive: number }[] {
-  const frame = past.value && scene.frame.value;
+  const frame = past.value && scene.unpacked.value;
   if (!frame) return world.value.teams;
   const counts = new Uint32Array(16);
   for (const team of frame.agents.team) counts[team]++;

@@ -18,8 +18,8 @@ function facts({ alive, animState, order, targetId, position, statistics }: Agen
     Order: order?.type ? words(order.type) : "none",
     Target: targetId < 0 ? "none" : `#${targetId}`,
     Position: place(position),
-    "Damage dealt": count(statistics.totalDamage),
-    Kills: count(statistics.totalKills),
+    // A seat is not told these of its enemies.
+    ...(statistics && { "Damage dealt": count(statistics.totalDamage), Kills: count(statistics.totalKills) }),
   };
 }
 

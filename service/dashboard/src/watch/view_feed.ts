@@ -1,6 +1,6 @@
 // Feeds the scene with what the view needs and no more: its area, about ten frames a second, and FX while they can be seen.
 import { computed, effect, signal } from "@preact/signals";
-import { type FrameMessage, type Query, readFrame, type StreamMessage, type WorldEvent } from "muster-client";
+import type { FrameMessage, Query, StreamMessage, WorldEvent } from "muster-client";
 import { type Area, areaAround, type Camera } from "../field/camera.js";
 import { sleep } from "../timing.js";
 import { type Feed, follow } from "./feed.js";
@@ -73,7 +73,7 @@ class ViewFeed implements Feed {
       await sleep(this.#shownMs + (ticksPassed / watch.ticksPerSecond.value) * 1000 - performance.now());
     if (signal.aborted) return;
     this.#shownMs = performance.now();
-    watch.scene.show(readFrame(message), ticksPassed > 0 && ticksPassed <= watch.ticksPerSecond.value);
+    watch.scene.show(message, ticksPassed > 0 && ticksPassed <= watch.ticksPerSecond.value);
     watch.shownTick.value = message.tick;
     const nextFrameTick = message.tick + (this.query().frames ?? 1);
     if (watch.past.value?.isPlaying && nextFrameTick > watch.world.value.tick) watch.goTo(null);
