@@ -29,7 +29,9 @@ typedef struct {
 } CliCommand;
 
 extern const CliCommand cli_serve_command, cli_run_command, cli_matchup_command, cli_replay_command, cli_diff_command,
-    cli_migrate_command, cli_health_command;
+    cli_migrate_command, cli_health_command, cli_backup_command, cli_transfer_command;
+
+extern const MusterSchema cli_no_flags;
 
 /* Prints "muster: FILE: field: message" on standard error, and returns the exit status that suits the error. `path`
  * may be NULL. */

@@ -1,58 +1,93 @@
-/* One SQLite connection, with cached statements and an error that sticks: after a failure, calls do nothing. */
+/* One connection to SQLite or PostgreSQL, with cached statements and an error that sticks: after a failure, calls do
+ * nothing. Statements are written in what the two have in common, and their parameters as `?` or `?1`. */
 #pragma once
 
 #include "muster/base.h"
-#include "service/base/array.h"
+#include "service/base/blob.h"
 
 #include <pthread.h>
-#include <sqlite3.h>
+
+typedef enum { SQL_NO_MORE, SQL_IS_INTEGER, SQL_IS_NUMBER, SQL_IS_TEXT, SQL_IS_BLOB } SqlType;
+
+enum { SQL_MOST_VALUES = 9 };
 
 typedef struct {
-    const char *text;
-    sqlite3_stmt *statement;
-} SqlStatement;
-
-typedef struct {
-    sqlite3 *database;
-    pthread_mutex_t lock;
-    ARRAY(SqlStatement) statements;
-    bool failed;
-    MusterError error;
-} Sql;
-
-typedef struct {
-    int type; /* SQLITE_INTEGER and so on; 0 ends a list. */
+    SqlType type;
     int64_t integer;
     double number;
-    const void *bytes;
-    size_t size;
+    const void *bytes; /* Of a text or a blob. NULL is SQL's NULL. */
+    size_t size;       /* Of a blob. */
 } SqlValue;
 
-#define SQL_INTEGER(value) ((SqlValue){.type = SQLITE_INTEGER, .integer = (int64_t)(value)})
-#define SQL_NUMBER(value) ((SqlValue){.type = SQLITE_FLOAT, .number = (value)})
-#define SQL_TEXT(value) ((SqlValue){.type = SQLITE_TEXT, .bytes = (value)})
-#define SQL_BLOB(blob) ((SqlValue){.type = SQLITE_BLOB, .bytes = (blob)->bytes, .size = (blob)->size})
+typedef enum {
+    SQL_NO_ROWS,   /* It may run later, together with those after it. */
+    SQL_ROWS,      /* They are read before the next statement. */
+    SQL_MANY_ROWS, /* The same, and they are all read, but are never in memory together. */
+} SqlWant;
 
-/* `text` must be a literal: its address is the cache's key. The values must last until the statement is finished. */
-#define SQL_QUERY(sql, text, ...) sql_query(sql, text, (const SqlValue[]){__VA_ARGS__, {0}})
-#define SQL_RUN(sql, text, ...) sql_finish(sql, SQL_QUERY(sql, text, __VA_ARGS__))
+typedef struct Sql Sql;
 
-/* Call sql_close even after a failure. */
-bool sql_open(Sql *sql, const char *path, MusterError *error);
+typedef struct {
+    void (*start)(Sql *sql, const char *text, const SqlValue *values, SqlWant want);
+    bool (*next)(Sql *sql);
+    SqlValue (*column)(Sql *sql, int column, SqlType type);
+    void (*script)(Sql *sql, const char *script);
+    /* These are called after a failure too. `settle` runs what is left, and lets go of the rows. */
+    void (*end)(Sql *sql);
+    void (*settle)(Sql *sql);
+    void (*close)(Sql *sql);
+    const char *begin_text, *begin_snapshot_text;
+    bool is_postgres;
+} SqlDriver;
+
+struct Sql {
+    const SqlDriver *driver;
+    pthread_mutex_t lock;
+    bool failed;
+    bool is_away;      /* The failure was the database's and not the statement's, so it may pass. */
+    bool is_uncertain; /* The failure was a commit's, which may have happened all the same. */
+    MusterError error;
+};
+
+#define SQL_INTEGER(value) ((SqlValue){.type = SQL_IS_INTEGER, .integer = (int64_t)(value)})
+#define SQL_NUMBER(value) ((SqlValue){.type = SQL_IS_NUMBER, .number = (value)})
+#define SQL_TEXT(value) ((SqlValue){.type = SQL_IS_TEXT, .bytes = (value)})
+#define SQL_BLOB(blob) ((SqlValue){.type = SQL_IS_BLOB, .bytes = (blob)->bytes, .size = (blob)->size})
+#define SQL_NOTHING ((SqlValue){.type = SQL_NO_MORE})
+
+/* `text` must be a constant: its address is the cache's key. The values must last until the rows are read. */
+#define SQL_RUN(sql, text, ...) sql_start(sql, text, (const SqlValue[]){__VA_ARGS__, {0}}, SQL_NO_ROWS)
+#define SQL_QUERY(sql, text, ...) sql_start(sql, text, (const SqlValue[]){__VA_ARGS__, {0}}, SQL_ROWS)
+/* Steps to the first row, and tells whether there is one. */
+#define SQL_FIRST(sql, text, ...) (SQL_QUERY(sql, text, __VA_ARGS__), sql_next(sql))
+
+/* Takes NULL too. */
 void sql_close(Sql *sql);
 
 /* All other calls stand between these two. The second tells whether they all succeeded. */
 void sql_lock(Sql *sql);
 bool sql_unlock(Sql *sql, MusterError *error);
 
-sqlite3_stmt *sql_query(Sql *sql, const char *text, const SqlValue *values);
+void sql_start(Sql *sql, const char *text, const SqlValue *values, SqlWant want);
 /* Steps to the next row. */
-bool sql_next(Sql *sql, sqlite3_stmt *statement);
-/* Runs the statement to its end, and tells whether it gave a row. */
-bool sql_finish(Sql *sql, sqlite3_stmt *statement);
+bool sql_next(Sql *sql);
+/* With no parameters, and not cached. PostgreSQL takes one statement. */
 void sql_script(Sql *sql, const char *script);
+
+/* Of the row. What they point to lasts until the next. */
+SqlValue sql_value(Sql *sql, int column, SqlType type);
+int64_t sql_long(Sql *sql, int column);
+int32_t sql_int(Sql *sql, int column);
+const char *sql_text(Sql *sql, int column);
+/* A copy, or NULL. */
+Blob *sql_blob(Sql *sql, int column);
+
+/* The first failure stays. */
+void sql_fail(Sql *sql, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void sql_need_memory(Sql *sql, bool had_memory);
 
 void sql_begin(Sql *sql);
+/* For reading alone. All its statements see the same moment, and hold up no writer. */
+void sql_begin_snapshot(Sql *sql);
 /* Commits, or rolls back after a failure. */
 void sql_end(Sql *sql);

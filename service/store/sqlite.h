@@ -1,34 +1,24 @@
-/* What the files of the SQLite store share. */
+/* A data folder, which holds one SQLite database. */
 #pragma once
 
 #include "service/store/sql.h"
-#include "service/store/store.h"
 
-typedef struct {
-    Store base;
-    int folder_lock;
-    Sql writer, reader;
+#define SQLITE_FILE_NAME "muster.db"
 
-    pthread_t thread;
-    bool has_thread;
-    pthread_mutex_t lock;
-    pthread_cond_t has_work;
-    StoreWrite *first, *last;
-    bool is_closing;
-} SqliteStore;
+/* sqlite_folder.c */
+
+/* Makes the folder if need be, and locks it against servers until the result is closed. -1 on failure. */
+int sqlite_lock_folder(const char *folder, MusterError *error);
+bool sqlite_folder_has_database(const char *folder);
+
+/* sqlite_driver.c */
+
+/* To a file of the folder, which is made if need be. NULL on failure. */
+Sql *sqlite_connect(const char *folder, const char *file_name, MusterError *error);
+
+/* sqlite_schema.c */
 
 /* Sets the connection up, and brings the tables to this release's version. */
 bool sqlite_migrate(Sql *sql, MusterError *error);
-
-/* Within a transaction. `write->encoded` holds the text of each command. */
-void sqlite_apply(Sql *sql, const StoreWrite *write);
-
-bool sqlite_read_worlds(Store *store, int64_t key, WorldRecords *worlds, MusterError *error);
-bool sqlite_read_epochs(Store *store, int64_t key, EpochRecords *epochs, MusterError *error);
-bool sqlite_read_checkpoints(Store *store, int64_t key, Checkpoints *checkpoints, MusterError *error);
-bool sqlite_read_checkpoint_bytes(Store *store, int64_t key, Moment at, Blob **bytes, MusterError *error);
-bool sqlite_read_journal(Store *store, int64_t key, Moment after, int32_t limit, Journal *journal, MusterError *error);
-bool sqlite_read_hashes(Store *store, int64_t key, Moment from, int32_t limit, HashRecords *hashes, MusterError *error);
-bool sqlite_read_receipt(Store *store, int64_t key, const char *id, Receipt *receipt, MusterError *error);
-bool sqlite_read_entries(Store *store, int64_t key, Entries *entries, MusterError *error);
-bool sqlite_read_setting(Store *store, const char *name, Blob **value, MusterError *error);
+/* For those who must change nothing: whether the tables are of this release's version. */
+bool sqlite_check_version(Sql *sql, MusterError *error);

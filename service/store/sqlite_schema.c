@@ -42,10 +42,14 @@ static const char *const migrations[] = {
 };
 
 static int read_version(Sql *sql) {
-    int version = 0;
-    sqlite3_stmt *row = sql_query(sql, "PRAGMA user_version", &(SqlValue){0});
-    while (sql_next(sql, row)) version = sqlite3_column_int(row, 0);
-    return version;
+    return SQL_FIRST(sql, "PRAGMA user_version", SQL_NOTHING) ? sql_int(sql, 0) : 0;
+}
+
+static bool refuse_version(int version, MusterError *error) {
+    const int latest = MUSTER_COUNT_OF(migrations);
+    return muster_fail(error, MUSTER_FAILED_PRECONDITION, "",
+                       "the data folder has version %d, and this release reads up to %d: %s", version, latest,
+                       version >= 0 && version < latest ? "serve it with this one first" : "use a newer Muster");
 }
 
 static void run_migration(Sql *sql, int index) {
@@ -71,9 +75,11 @@ bool sqlite_migrate(Sql *sql, MusterError *error) {
                         "PRAGMA journal_size_limit = 8388608;");
         for (int index = version; index < latest; index++) run_migration(sql, index);
     }
-    if (!sql_unlock(sql, error)) return false;
-    return is_known ||
-           muster_fail(error, MUSTER_FAILED_PRECONDITION, "",
-                       "the data folder has version %d, and this release reads up to %d: use a newer Muster", version,
-                       latest);
+    return sql_unlock(sql, error) && (is_known || refuse_version(version, error));
+}
+
+bool sqlite_check_version(Sql *sql, MusterError *error) {
+    sql_lock(sql);
+    int version = read_version(sql);
+    return sql_unlock(sql, error) && (version == MUSTER_COUNT_OF(migrations) || refuse_version(version, error));
 }

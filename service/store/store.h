@@ -106,6 +106,7 @@ typedef struct StoreWrite StoreWrite;
  * stored does nothing, unless it has a record. */
 struct StoreWrite {
     int64_t key;
+    int64_t fence; /* In a cluster, the number of the lease under which the world is held. */
     bool deletes;
     bool has_record;
     WorldRecord record;
@@ -129,6 +130,8 @@ struct StoreWrite {
     void (*done)(StoreWrite *write);
     void *context;
     bool failed;
+    bool is_fenced_off; /* It failed because that lease is over. */
+    bool is_uncertain;  /* It failed, yet may be stored: the answer to its commit was lost. */
     MusterError error;
     StoreWrite *next; /* The store's own. */
     void *encoded;    /* The store's own. */
@@ -153,7 +156,8 @@ typedef struct {
     bool (*read_receipt)(Store *store, int64_t key, const char *id, Receipt *receipt, MusterError *error);
     /* By kind and name. A store in memory keeps none, and lacks this function: they live in the world's roster. */
     bool (*read_entries)(Store *store, int64_t key, Entries *entries, MusterError *error);
-    /* The server's own named values. `*value` is NULL when there is none. A store in memory has neither function. */
+    /* The server's own named values. `*value` is NULL when there is none. The first that is written stays.
+     * A store in memory has neither function. */
     bool (*read_setting)(Store *store, const char *name, Blob **value, MusterError *error);
     bool (*write_setting)(Store *store, const char *name, const Blob *value, MusterError *error);
     /* Finishes the writes under way. */
@@ -162,10 +166,14 @@ typedef struct {
 
 struct Store {
     const StoreMethods *methods;
+    atomic_int outage_count; /* Rises with each read that fails because the database is away. */
 };
 
 /* Makes the folder if need be, and locks it against other servers. NULL on failure. */
 Store *sqlite_store_open(const char *folder, MusterError *error);
+
+/* `client` is a random number, by which the database's other users know this process. NULL on failure. */
+Store *postgres_store_open(const char *url, int64_t client, MusterError *error);
 
 /* Holds one world that is not durable. NULL without memory. */
 Store *memory_store_open(void);

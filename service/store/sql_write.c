@@ -1,5 +1,7 @@
 /* A StoreWrite as SQL. */
-#include "service/store/sqlite.h"
+#include "service/store/sql_store.h"
+
+#include <stdio.h>
 
 static void put_record(Sql *sql, const WorldRecord *record) {
     SQL_RUN(sql,
@@ -14,15 +16,12 @@ static void inherit(Sql *sql, const StoreWrite *write) {
     SqlValue key = SQL_INTEGER(write->key), parent = SQL_INTEGER(write->parent.key);
     SqlValue epoch = SQL_INTEGER(write->parent.until.epoch), tick = SQL_INTEGER(write->parent.until.tick);
     SqlValue sequence = SQL_INTEGER(write->parent.until.sequence);
-    bool has_start = SQL_RUN(sql,
-                             "INSERT INTO checkpoints SELECT ?, 1, tick, sequence, kind, rules_version,"
-                             " has_late_commands, weight_bytes, blob FROM checkpoints"
-                             " WHERE world = ? AND epoch = ? AND (tick, sequence) <= (?, ?) RETURNING 1",
-                             key, parent, epoch, tick, sequence);
-    if (!has_start && !sql->failed) {
-        sql->failed = true;
-        muster_fail(&sql->error, MUSTER_FAILED_PRECONDITION, "", "that past was dropped while it was being forked");
-    }
+    bool has_start = SQL_FIRST(sql,
+                               "INSERT INTO checkpoints SELECT ?, 1, tick, sequence, kind, rules_version,"
+                               " has_late_commands, weight_bytes, blob FROM checkpoints"
+                               " WHERE world = ? AND epoch = ? AND (tick, sequence) <= (?, ?) RETURNING 1",
+                               key, parent, epoch, tick, sequence);
+    if (!has_start) sql_fail(sql, "that past was dropped while it was being forked");
     SQL_RUN(sql,
             "INSERT INTO journal SELECT ?, 1, sequence, tick, command FROM journal"
             " WHERE world = ? AND epoch = ? AND sequence <= ?",
@@ -36,24 +35,28 @@ static void put_checkpoint(Sql *sql, SqlValue key, const Checkpoint *checkpoint,
     SqlValue sequence = SQL_INTEGER(checkpoint->at.sequence);
     SQL_RUN(sql, "DELETE FROM checkpoints WHERE world = ? AND epoch = ? AND tick = ? AND sequence = ?", key, epoch,
             tick, sequence);
-    SQL_RUN(sql, "INSERT INTO blobs (bytes) VALUES (?)", SQL_BLOB(bytes));
+    if (!SQL_FIRST(sql, "INSERT INTO blobs (bytes) VALUES (?) RETURNING id", SQL_BLOB(bytes))) return;
     SQL_RUN(sql, "INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", key, epoch, tick, sequence,
             SQL_INTEGER(checkpoint->kind), SQL_INTEGER(checkpoint->rules_version),
             SQL_INTEGER(checkpoint->has_late_commands), SQL_INTEGER(checkpoint->weight_bytes),
-            SQL_INTEGER(sqlite3_last_insert_rowid(sql->database)));
+            SQL_INTEGER(sql_long(sql, 0)));
 }
+
+#define FORGET_STEP_REPLY " SET reply = NULL WHERE world = ? AND kind = 1 AND reply IS NOT NULL"
 
 static void put_receipt(Sql *sql, SqlValue key, const Receipt *receipt) {
     _Static_assert(RECEIPT_STEP_REPLY == 1, "a partial index needs the number itself");
     if (receipt->kind == RECEIPT_STEP_REPLY) {
         SQL_RUN(sql,
-                "UPDATE receipts INDEXED BY latest_step_reply SET reply = NULL"
-                " WHERE world = ? AND kind = 1 AND reply IS NOT NULL",
+                sql->driver->is_postgres ? "UPDATE receipts" FORGET_STEP_REPLY
+                                         : "UPDATE receipts INDEXED BY latest_step_reply" FORGET_STEP_REPLY,
                 key);
     }
     SQL_RUN(sql,
-            "INSERT OR REPLACE INTO receipts VALUES (?1, ?2,"
-            " (SELECT coalesce(max(number), 0) + 1 FROM receipts WHERE world = ?1), ?3, ?4, ?5, ?6)",
+            "INSERT INTO receipts VALUES (?1, ?2,"
+            " (SELECT coalesce(max(number), 0) + 1 FROM receipts WHERE world = ?1), ?3, ?4, ?5, ?6)"
+            " ON CONFLICT (world, id) DO UPDATE SET number = excluded.number,"
+            " fingerprint = ?3, kind = ?4, unix_seconds = ?5, reply = ?6",
             key, SQL_TEXT(receipt->id), SQL_INTEGER(receipt->fingerprint), SQL_INTEGER(receipt->kind),
             SQL_INTEGER(receipt->unix_seconds), SQL_BLOB(receipt->reply));
     SQL_RUN(
@@ -65,7 +68,9 @@ static void put_receipt(Sql *sql, SqlValue key, const Receipt *receipt) {
 static void put_entry(Sql *sql, SqlValue key, const Entry *entry) {
     SqlValue kind = SQL_INTEGER(entry->kind), name = SQL_TEXT(entry->name);
     if (entry->value) {
-        SQL_RUN(sql, "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", key, kind, name, SQL_BLOB(entry->value));
+        SQL_RUN(sql,
+                "INSERT INTO entries VALUES (?1, ?2, ?3, ?4) ON CONFLICT (world, kind, name) DO UPDATE SET value = ?4",
+                key, kind, name, SQL_BLOB(entry->value));
     } else {
         SQL_RUN(sql, "DELETE FROM entries WHERE world = ? AND kind = ? AND name = ?", key, kind, name);
     }
@@ -74,15 +79,17 @@ static void put_entry(Sql *sql, SqlValue key, const Entry *entry) {
 static void drop_before(Sql *sql, SqlValue key, Moment kept) {
     SqlValue epoch = SQL_INTEGER(kept.epoch), tick = SQL_INTEGER(kept.tick), sequence = SQL_INTEGER(kept.sequence);
     SQL_RUN(sql, "DELETE FROM epochs WHERE world = ? AND epoch < ?", key, epoch);
-    SQL_RUN(sql, "DELETE FROM entries WHERE world = ? AND kind = ? AND name < printf('%010d', ?)", key,
-            SQL_INTEGER(ENTRY_BINDING), epoch);
+    char first_binding[16];
+    snprintf(first_binding, sizeof first_binding, "%010d", kept.epoch);
+    SQL_RUN(sql, "DELETE FROM entries WHERE world = ? AND kind = ? AND name < ?", key, SQL_INTEGER(ENTRY_BINDING),
+            SQL_TEXT(first_binding));
     SQL_RUN(sql, "DELETE FROM checkpoints WHERE world = ? AND (epoch, tick, sequence) < (?, ?, ?)", key, epoch, tick,
             sequence);
     SQL_RUN(sql, "DELETE FROM journal WHERE world = ? AND (epoch, sequence) <= (?, ?)", key, epoch, sequence);
     SQL_RUN(sql, "DELETE FROM hashes WHERE world = ? AND (epoch, tick) < (?, ?)", key, epoch, tick);
 }
 
-void sqlite_apply(Sql *sql, const StoreWrite *write) {
+void sql_write(Sql *sql, const StoreWrite *write) {
     SqlValue key = SQL_INTEGER(write->key);
     if (write->deletes) {
         SQL_RUN(sql, "DELETE FROM worlds WHERE key = ?", key);
@@ -90,7 +97,7 @@ void sqlite_apply(Sql *sql, const StoreWrite *write) {
     }
     if (write->has_record) {
         put_record(sql, &write->record);
-    } else if (!SQL_RUN(sql, "SELECT 1 FROM worlds WHERE key = ?", key)) {
+    } else if (!SQL_FIRST(sql, "SELECT 1 FROM worlds WHERE key = ?", key)) {
         return;
     }
     if (write->parent.store) inherit(sql, write);
@@ -107,7 +114,7 @@ void sqlite_apply(Sql *sql, const StoreWrite *write) {
     }
     for (int32_t i = 0; i < write->hashes.count; i++) {
         const HashRecord *hash = &write->hashes.items[i];
-        SQL_RUN(sql, "INSERT OR IGNORE INTO hashes VALUES (?, ?, ?, ?)", key, SQL_INTEGER(hash->epoch),
+        SQL_RUN(sql, "INSERT INTO hashes VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", key, SQL_INTEGER(hash->epoch),
                 SQL_INTEGER(hash->tick), SQL_INTEGER(hash->hash));
     }
     for (int32_t i = 0; i < write->receipts.count; i++) put_receipt(sql, key, &write->receipts.items[i]);

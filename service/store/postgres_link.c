@@ -1,0 +1,140 @@
+#include "service/store/postgres_link.h"
+
+#include "service/base/time.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+/* After a failure to connect, all who waited for it fail too, rather than each wait as long again. */
+#define RETRY_NANOSECONDS (200 * MILLISECOND)
+/* A server that is alive reports its own timeout first. */
+enum { GRACE_SECONDS = 2 };
+
+bool is_postgres_url(const char *place) {
+    return strncmp(place, "postgresql://", 13) == 0 || strncmp(place, "postgres://", 11) == 0;
+}
+
+int64_t postgres_make_client(void) {
+    int64_t client;
+    randombytes_buf(&client, sizeof client);
+    return (client & INT64_MAX) | 1;
+}
+
+/* libpq quotes what it cannot parse, and takes the rest of a password that has a bare @ or / for a host or a port. */
+bool link_check_url(const char *url, MusterError *error) {
+    const char *start = strstr(url, "://") + 3, *last_at = strrchr(start, '@');
+    PQconninfoOption *parts = PQconninfoParse(url, NULL);
+    bool is_sound = parts && (!last_at || last_at == start + strcspn(start, "@/?"));
+    PQconninfoFree(parts);
+    return is_sound ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
+                       "the database's URL must be like postgresql://USER@HOST:PORT/NAME?sslmode=require; "
+                       "percent-encode any @, /, ?, & or %% in its parts, or give the password in PGPASSWORD");
+}
+
+static int first_line_length(const char *text) {
+    return (int)strcspn(text, "\n");
+}
+
+static void fail_as_away(PostgresLink *link, const char *cause) {
+    if (link->base.failed) return;
+    bool is_candid = link->options.is_candid;
+    sql_fail(&link->base, "the database cannot be reached%s%.*s", is_candid ? ": " : "",
+             is_candid ? first_line_length(cause) : 0, cause);
+    link->base.is_away = true;
+}
+
+/* A lost connection, a lack of resources, a shutdown or timeout, or a server that has become a standby. */
+static bool is_passing(const char *state) {
+    return strncmp(state, "08", 2) == 0 || strncmp(state, "53", 2) == 0 || strncmp(state, "57", 2) == 0 ||
+           strcmp(state, "25006") == 0;
+}
+
+void link_fail(PostgresLink *link, const PGresult *result) {
+    if (link->base.failed) return;
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    if (state) {
+        sql_fail(&link->base, "the database failed: %s", PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
+        link->base.is_away = is_passing(state);
+    } else {
+        fail_as_away(link, PQerrorMessage(link->connection));
+    }
+}
+
+static void ignore_notice(void *context, const char *message) {
+    (void)context, (void)message;
+}
+
+/* The URL comes last, so that it wins over the defaults; but not over the two that the code relies on. */
+static PGconn *dial(const PostgresOptions *options) {
+    char name[64];
+    snprintf(name, sizeof name, "muster %" PRId64 " %s", options->client, options->purpose);
+    const char *const settings[][2] = {
+        {"connect_timeout", "3"},     {"keepalives_idle", "10"},
+        {"keepalives_interval", "5"}, {"target_session_attrs", "read-write"},
+        {"dbname", options->url},     {"application_name", name},
+        {"client_encoding", "UTF8"},
+    };
+    const char *keys[MUSTER_COUNT_OF(settings) + 1] = {0}, *values[MUSTER_COUNT_OF(settings) + 1] = {0};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(settings); i++) {
+        keys[i] = settings[i][0];
+        values[i] = settings[i][1];
+    }
+    return PQconnectdbParams(keys, values, true);
+}
+
+bool link_open(PostgresLink *link) {
+    if (clock_now_nanoseconds() >= link->retry_nanoseconds) {
+        PGconn *connection = link->connection = dial(&link->options);
+        if (PQstatus(connection) == CONNECTION_OK && PQsetnonblocking(connection, true) == 0 &&
+            PQenterPipelineMode(connection)) {
+            PQsetNoticeProcessor(connection, ignore_notice, NULL);
+            return true;
+        }
+        snprintf(link->refusal, sizeof link->refusal, "%s", PQerrorMessage(connection));
+        link_close(link);
+        link->retry_nanoseconds = clock_now_nanoseconds() + RETRY_NANOSECONDS;
+    }
+    fail_as_away(link, link->refusal);
+    return false;
+}
+
+static bool await_socket(PostgresLink *link, bool has_output) {
+    int32_t patience = link->options.patience_seconds;
+    struct pollfd source = {.fd = PQsocket(link->connection), .events = has_output ? POLLIN | POLLOUT : POLLIN};
+    int count = poll(&source, 1, patience > 0 ? (patience + GRACE_SECONDS) * 1000 : -1);
+    if (count > 0 || (count < 0 && errno == EINTR)) return true;
+    fail_as_away(link, "it does not answer");
+    return false;
+}
+
+PGresult *link_receive(PostgresLink *link) {
+    PGconn *connection = link->connection;
+    /* libpq puts a NULL after the results of each statement. */
+    for (int gaps = 0; gaps < 2;) {
+        int unsent = PQflush(connection);
+        if (unsent < 0) break;
+        if (PQisBusy(connection)) {
+            if (!await_socket(link, unsent) || !PQconsumeInput(connection)) break;
+            continue;
+        }
+        PGresult *result = PQgetResult(connection);
+        if (result) return result;
+        gaps++;
+    }
+    link_fail(link, NULL);
+    return NULL;
+}
+
+bool link_is_stale(const PostgresLink *link) {
+    return poll(&(struct pollfd){.fd = PQsocket(link->connection), .events = POLLRDHUP}, 1, 0) > 0;
+}
+
+void link_close(PostgresLink *link) {
+    PQfinish(link->connection);
+    link->connection = NULL;
+}
