@@ -122,7 +122,8 @@ static void on_job_finished(Job *job) {
     if (status != STATUS_OK) reply_to_error(&job->reply.body, &error);
     reply_free(&job->reply);
     clear_news(follower);
-    if (status == STATUS_NOT_FOUND || atomic_load(&follower->followers->worlds->is_stopping)) {
+    if (status == STATUS_NOT_FOUND || atomic_load(&follower->followers->worlds->is_stopping) ||
+        atomic_load(&follower->world->is_evicted)) {
         end(follower);
     } else if (status != STATUS_OK) {
         show(follower, follower->leader.cursor.key ? FOLLOW_DISCONNECTED : FOLLOW_RESYNCING, error.message);
@@ -189,8 +190,9 @@ bool followers_start(Followers *followers, Worlds *worlds, OutboundRule rule, si
     *followers = (Followers){worlds, outbound_start(rule, error), max_reply_bytes, .lock = PTHREAD_MUTEX_INITIALIZER};
     ring_init(&followers->all);
     WorldRecords records = {0};
+    bool has_stored_worlds = worlds->store && !worlds->landlord;
     bool ok = followers->outbound &&
-              (!worlds->store || worlds->store->methods->read_worlds(worlds->store, 0, &records, error));
+              (!has_stored_worlds || worlds->store->methods->read_worlds(worlds->store, 0, &records, error));
     for (int32_t i = 0; ok && i < records.count; i++) {
         LiveWorld *world = records.items[i].leader ? worlds_find(worlds, records.items[i].id) : NULL;
         ok = !world || followers_add(followers, world) || muster_fail_memory(error);

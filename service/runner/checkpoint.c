@@ -136,7 +136,7 @@ static bool copy_state(Saver *saver) {
 
 void start_checkpoint(LiveWorld *world) {
     bool saves_state = is_state_due(world);
-    StoreWrite write = {.key = world->key, .done = end_saver};
+    StoreWrite write = {.key = world->key, .fence = atomic_load(&world->fence), .done = end_saver};
     if (saves_state) write.checkpoint = cut(world, CHECKPOINT_SNAPSHOT);
     world->backlog.unpruned_bytes = 0;
     Saver *saver = malloc(sizeof *saver);

@@ -13,6 +13,7 @@ void drop_state(LiveWorld *world, WorldLife life) {
     world->commits.is_dirty = false;
     store_write_free(&world->commits.gathering);
     feed_unstage(world->feed);
+    set_load(world, 0);
     if (!is_deletion) return;
     worlds_forget(world->worlds, world);
     feed_end(world->feed);
@@ -85,6 +86,8 @@ void start_commit(LiveWorld *world) {
     commits->is_writing = true;
     commits->began_nanoseconds = clock_now_nanoseconds();
     write->key = world->key;
+    write->fence = atomic_load(&world->fence);
+    atomic_store(&world->is_deleting, write->deletes);
     write->done = on_written;
     write->context = live_world_hold(world);
     if (write->failed) {
@@ -123,8 +126,13 @@ static void on_failed_change(LiveWorld *world, const char *reason) {
     if (world->advancing) job_list_push(&commits->writing_jobs, world->advancing);
     world->advancing = NULL;
     for (Job *job = commits->writing_jobs.first; job; job = job->next) {
-        reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s; the change was not stored, so try it again later", reason);
+        reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s; %s", reason,
+                   commits->writing.is_uncertain
+                       ? "the change may or may not be stored, so send it again with the same requestId"
+                       : "the change was not stored, so try it again later");
     }
+    /* Whoever takes the lease next waits for that transaction to end, and so loads what is true. */
+    if (commits->writing.is_uncertain) live_world_evict(world, "a commit went unanswered");
     if (world->life == WORLD_FOUNDING) {
         drop_state(world, WORLD_DELETED);
     } else if (world->life == WORLD_READY) {
@@ -142,10 +150,14 @@ void finish_commit(LiveWorld *world) {
     if (!commits->writing.failed) {
         on_success(world, was_binding);
     } else {
-        log_line(LOG_ERROR, "world %s: %s", world->id, commits->writing.error.message);
+        if (was_binding || !commits->is_failing)
+            log_line(LOG_ERROR, "world %s: %s", world->id, commits->writing.error.message);
+        atomic_store(&world->is_deleting, false);
+        if (commits->writing.is_fenced_off) live_world_lose_lease(world);
         if (was_binding) on_failed_change(world, commits->writing.error.message);
         if (!was_binding) on_failed_reservation(world);
     }
+    commits->is_failing = commits->writing.failed;
     store_write_free(&commits->writing);
     if (world->is_stopping && world->life != WORLD_DELETED) drop_state(world, WORLD_STOPPED);
     for (Job *job = job_list_pop(&commits->writing_jobs); job; job = job_list_pop(&commits->writing_jobs)) {

@@ -38,6 +38,7 @@ struct Job {
     void (*finish)(Job *job);
     Reply reply;
     int64_t retry_nanoseconds;
+    bool is_misplaced; /* It failed without having run, and another replica may have its world. */
 
     char request_id[REQUEST_ID_SIZE]; /* Empty for none. */
     uint64_t fingerprint;             /* Of the rest of the request. */

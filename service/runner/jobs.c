@@ -9,14 +9,14 @@ static bool admit(LiveWorld *world, Job *job) {
         }
         return reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has been deleted", world->id);
     }
-    if (world->life == WORLD_STOPPED) return reply_shutting_down(&job->reply);
+    if (world->life == WORLD_STOPPED) return refuse_as_stopped(world, job);
     if (answer_from_receipt(world, job)) return false;
     if (job->type->kind == JOB_FOUNDS) {
         return reply_fail(&job->reply, STATUS_ALREADY_EXISTS, "id",
                           "a world named %s exists; delete it, or choose another id", world->id);
     }
     if (world->life == WORLD_READY || job->type->needs_no_state) return true;
-    return live_world_check_health(world, &job->reply) && reply_shutting_down(&job->reply);
+    return live_world_check_health(world, &job->reply) && refuse_as_stopped(world, job);
 }
 
 /* Even a refusal waits for the commit, because it may rest on changes that are then undone. */
@@ -97,7 +97,7 @@ void run_advancing_job(LiveWorld *world) {
     Job *job = world->advancing;
     if (world->life == WORLD_FOUNDING && atomic_load(&world->worlds->is_stopping)) {
         reply_shutting_down(&job->reply);
-    } else if (job->type->run(job, world) == JOB_AGAIN) {
+    } else if (claim_lease(world, job) && job->type->run(job, world) == JOB_AGAIN) {
         return;
     }
     world->advancing = NULL;

@@ -85,7 +85,7 @@ LiveWorld *live_world_create(Worlds *worlds, const WorldRecord *record, Store *s
         .key = record->key,
         .is_durable = store,
         .holders = 1,
-        .is_listed = !founder,
+        .is_listed = !founder && !worlds->landlord,
         .task.run = run_scheduled_turn,
         .life = founder ? WORLD_FOUNDING : WORLD_UNLOADED,
         .record = {.key = record->key, .speed = 1},
@@ -95,6 +95,7 @@ LiveWorld *live_world_create(Worlds *worlds, const WorldRecord *record, Store *s
     memcpy(world->id, record->id, sizeof world->id);
     memcpy(world->record.id, record->id, sizeof world->id);
     pthread_mutex_init(&world->lock, NULL);
+    ring_init(&world->attendants);
     roster_init(&world->roster);
     return world;
 }
@@ -140,9 +141,11 @@ void live_world_publish(LiveWorld *world) {
     view->scenario = (MusterScenario){
         .tick_rate = scenario->tick_rate, .seed = scenario->seed, .size = {scenario->size[0], scenario->size[1]}};
     view->summary = summary;
+    view->actual_speed = world->stride.actual_speed;
     view->trouble[0] = '\0';
     pthread_mutex_unlock(&world->lock);
 
+    set_load(world, 1 + summary.agents.active / 1000 + core_thousandths(world));
     feed_publish(world->feed, (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
     atomic_store(&world->is_listed, true);
 }
@@ -152,6 +155,8 @@ static json_t *describe(const LiveWorld *world, const WorldRecord *record, const
                         const MusterSummary *summary) {
     ApiWorldStatus status = {world->id, record->description, record->epoch, record->running, record->speed};
     json_t *json = api_json_set(api_view_world(&status, scenario, summary), "durable", json_boolean(world->is_durable));
+    bool is_slow = world->view.actual_speed > 0 && record->running && record->speed == world->view.record.speed;
+    if (is_slow) json = api_json_set(json, "actualSpeed", json_real(world->view.actual_speed));
     return world->view.follow ? api_json_set(json, "follow", json_deep_copy(world->view.follow)) : json;
 }
 

@@ -16,7 +16,7 @@ typedef enum {
     WORLD_READY,
     WORLD_BROKEN, /* Loading failed. A later job has it tried again. */
     WORLD_DELETED,
-    WORLD_STOPPED,
+    WORLD_STOPPED, /* With the server, or because it was evicted. */
 } WorldLife;
 
 typedef enum { TURN_IDLE, TURN_SCHEDULED, TURN_RUNNING } TurnState;
@@ -27,6 +27,7 @@ typedef struct {
     MusterScenario scenario; /* Its plain numbers alone. */
     MusterSummary summary;
     json_t *follow;
+    double actual_speed; /* 0 when it keeps up with its clock. */
     char trouble[sizeof((MusterError *)0)->message]; /* Why it is broken; empty when it is not. */
 } WorldView;
 
@@ -39,6 +40,7 @@ typedef struct {
     bool is_binding;     /* The state is ahead of the store by what is being written, not just reserving ticks. */
     int32_t stored_tick; /* The high-water mark. */
     int32_t writing_tick;
+    bool is_failing; /* The last write failed. */
     int64_t began_nanoseconds; /* Of the write under way. */
 } Commits;
 
@@ -49,6 +51,23 @@ typedef struct {
     int64_t save_nanoseconds; /* What the last checkpoint cost the turn. */
     int64_t unpruned_bytes;   /* Stored since retention was last applied. */
 } Backlog;
+
+/* How a running world has kept up with its clock, about a second at a time. */
+typedef struct {
+    int64_t start_nanoseconds;
+    int32_t ticks;
+    bool has_lost_time;
+    double actual_speed; /* Of the last whole span; 0 when it kept up. */
+    int64_t quiet_until_nanoseconds; /* The log has said that it is slow. */
+} Stride;
+
+typedef struct Attendant Attendant;
+
+/* Someone who must be sent away when the world is evicted. */
+struct Attendant {
+    void (*dismiss)(Attendant *attendant); /* Called with the world's lock, so it must be quick. */
+    Ring link;
+};
 
 /* Where a fork leaves its parent. */
 typedef struct {
@@ -69,7 +88,9 @@ struct LiveWorld {
 
     Roster roster;
     atomic_int holders;
-    atomic_bool is_listed;
+    atomic_int_least64_t fence; /* Of its lease. 0 outside a cluster, and until it has one. */
+    atomic_bool is_listed, is_evicted;
+    atomic_bool is_deleting; /* The write under way deletes it. */
     atomic_bool has_write_returned;
     atomic_bool is_checkpointing;
     size_t charged_bytes; /* Of history in memory. Belongs to whoever is checkpointing. */
@@ -79,6 +100,7 @@ struct LiveWorld {
     TurnState turn_state;
     bool is_woken, takes_guests;
     WorldView view;
+    Ring attendants;
     Task task;
 
     /* The rest belongs to the turn. */
@@ -93,6 +115,8 @@ struct LiveWorld {
     Job *advancing;
     Commits commits;
     Backlog backlog;
+    Stride stride;
+    int64_t load; /* Its part of the server's. */
     int64_t slice_end_nanoseconds, next_tick_nanoseconds, retry_nanoseconds;
     int64_t tick_cost_nanoseconds;
 };
@@ -109,6 +133,15 @@ json_t *live_world_view(LiveWorld *world);
 bool live_world_check_health(LiveWorld *world, Reply *reply);
 /* Takes over `follow`, which every view then shows. */
 void live_world_show_follow(LiveWorld *world, json_t *follow);
+
+/* Has this replica forget the world, which stays in the store for whoever takes its lease next. Its jobs fail from then
+ * on. False when that was done before. */
+bool live_world_evict(LiveWorld *world, const char *reason);
+/* The same, for a lease that is over. */
+void live_world_lose_lease(LiveWorld *world);
+/* False, and nothing is done, when the world has been evicted. */
+bool live_world_attend(LiveWorld *world, Attendant *attendant);
+void live_world_stop_attending(LiveWorld *world, Attendant *attendant);
 
 /* From a job that is running. These are the only ways in which a world changes. */
 

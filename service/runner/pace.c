@@ -11,6 +11,9 @@
 #define MOST_LAG_NANOSECONDS (250 * MILLISECOND)
 /* After a crash the world jumps ahead by at most this much of its clock, at a cost of at most half as much work. */
 #define RESERVE_NANOSECONDS (2 * SECOND)
+#define STRIDE_NANOSECONDS SECOND
+/* A world must have kept up for this long before the log says again that it is slow. */
+#define QUIET_NANOSECONDS (60 * SECOND)
 
 static int64_t tick_interval_nanoseconds(const LiveWorld *world) {
     return llround(SECOND / (muster_world_scenario(world->state)->tick_rate * world->record.speed));
@@ -27,6 +30,39 @@ bool needs_more_ticks(const LiveWorld *world) {
            world->commits.stored_tick - world->now.tick <= ticks_to_reserve(world) / 2;
 }
 
+int64_t core_thousandths(const LiveWorld *world) {
+    if (!world->record.running) return 0;
+    return sooner(1000 * world->tick_cost_nanoseconds / tick_interval_nanoseconds(world), 1000);
+}
+
+void restart_stride(LiveWorld *world) {
+    world->stride = (Stride){.start_nanoseconds = clock_now_nanoseconds(),
+                             .quiet_until_nanoseconds = world->stride.quiet_until_nanoseconds};
+}
+
+/* To three digits. */
+static double speed_of(const LiveWorld *world, int32_t ticks, int64_t nanoseconds) {
+    double speed = ticks * (double)SECOND / (double)nanoseconds / muster_world_scenario(world->state)->tick_rate;
+    double scale = pow(10, 2 - floor(log10(speed)));
+    return round(speed * scale) / scale;
+}
+
+static void count_stride(LiveWorld *world, int32_t ticks) {
+    Stride *stride = &world->stride;
+    int64_t now = clock_now_nanoseconds(), span = now - stride->start_nanoseconds;
+    stride->ticks += ticks;
+    if (span < STRIDE_NANOSECONDS) return;
+    double speed = stride->has_lost_time ? speed_of(world, stride->ticks, span) : world->record.speed;
+    restart_stride(world);
+    if (speed >= world->record.speed) return;
+    if (now >= stride->quiet_until_nanoseconds) {
+        log_line(LOG_WARNING, "world %s cannot keep up, and runs at speed %g in place of %g", world->id, speed,
+                 world->record.speed);
+    }
+    stride->actual_speed = speed;
+    stride->quiet_until_nanoseconds = now + QUIET_NANOSECONDS;
+}
+
 static void pause_for(LiveWorld *world, const char *reason) {
     log_line(LOG_ERROR, "world %s is paused at tick %d: %s", world->id, world->now.tick, reason);
     live_world_set_running(world, false);
@@ -36,6 +72,7 @@ void run_due_ticks(LiveWorld *world) {
     if (!world->record.running) return;
     int64_t now = clock_now_nanoseconds(), interval = tick_interval_nanoseconds(world);
     if (world->next_tick_nanoseconds < now - MOST_LAG_NANOSECONDS) {
+        world->stride.has_lost_time = true;
         world->next_tick_nanoseconds = now - MOST_LAG_NANOSECONDS;
         meter_add(METER_SLOWED_TURNS, 1);
     }
@@ -51,6 +88,7 @@ void run_due_ticks(LiveWorld *world) {
         world->next_tick_nanoseconds += interval;
         if (live_world_should_yield(world)) break;
     }
+    if (world->now.tick > first_tick) count_stride(world, world->now.tick - first_tick);
     /* A tick whose wave was bound to a receiver is shown with the commit of that binding. */
     if (world->now.tick > first_tick && !world->commits.is_dirty) live_world_publish(world);
     if (world->now.tick == MUSTER_LAST_TICK) pause_for(world, "that is the last tick; reset it");
@@ -65,12 +103,14 @@ int64_t next_pace_nanoseconds(const LiveWorld *world) {
 void live_world_set_running(LiveWorld *world, bool running) {
     if (running == world->record.running) return;
     world->record.running = running;
+    restart_stride(world);
     world->commits.is_dirty = true;
     if (running) world->next_tick_nanoseconds = clock_now_nanoseconds() + tick_interval_nanoseconds(world);
 }
 
 void live_world_set_speed(LiveWorld *world, double speed) {
     world->record.speed = speed;
+    restart_stride(world);
     world->commits.is_dirty = true;
     int64_t now = clock_now_nanoseconds(),
             next = sooner(world->next_tick_nanoseconds, now + tick_interval_nanoseconds(world));

@@ -17,6 +17,7 @@ void mark_broken(LiveWorld *world, const char *reason) {
     pthread_mutex_unlock(&world->lock);
     world->retry_nanoseconds = clock_now_nanoseconds() + LOAD_RETRY_NANOSECONDS;
     drop_state(world, WORLD_BROKEN);
+    atomic_store(&world->is_listed, true);
 }
 
 static bool read_record(LiveWorld *world, MusterError *error) {
@@ -92,6 +93,7 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
     world->commits.stored_tick = world->now.tick;
     world->next_tick_nanoseconds = clock_now_nanoseconds();
     world->retry_nanoseconds = 0;
+    restart_stride(world);
     feed_skip_to(world->feed, world->now.epoch, world->now.tick);
 
     bool has_other_rules = rewind->start.rules_version != MUSTER_RULES_VERSION;
@@ -106,9 +108,16 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
 void recover(LiveWorld *world) {
     Rewind rewind = {0};
     bool has_diverged = false;
+    int outage_count = atomic_load(&world->store->outage_count);
     if (!read_record(world, &rewind.error) || !load_entries(world, &rewind.error) ||
         !run_to_mark(world, &rewind, &has_diverged) || !resume(world, &rewind, has_diverged)) {
-        mark_broken(world, rewind.error.message);
+        /* Then nothing is wrong with the world. It is taken up again when the database is back. */
+        if (atomic_load(&world->store->outage_count) != outage_count) {
+            drop_state(world, WORLD_UNLOADED);
+            live_world_evict(world, rewind.error.message);
+        } else {
+            mark_broken(world, rewind.error.message);
+        }
     }
     rewind_close(&rewind);
 }

@@ -8,7 +8,7 @@
 #define DURABLE_SLICE_NANOSECONDS (50 * MILLISECOND)
 
 static bool should_load(const LiveWorld *world) {
-    if (atomic_load(&world->worlds->is_stopping)) return false;
+    if (atomic_load(&world->worlds->is_stopping) || atomic_load(&world->is_evicted)) return false;
     if (world->life == WORLD_BROKEN) return world->waiting.first && clock_now_nanoseconds() >= world->retry_nanoseconds;
     return world->life == WORLD_UNLOADED;
 }
@@ -32,6 +32,7 @@ static int64_t next_turn_nanoseconds(const LiveWorld *world) {
 
 int64_t take_turn(LiveWorld *world, bool is_guest) {
     finish_commit(world);
+    move_out(world);
     if (is_settled(world) && should_load(world)) recover(world);
     if (is_settled(world) && world->life == WORLD_READY && !is_guest) {
         run_due_ticks(world);

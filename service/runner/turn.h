@@ -53,10 +53,24 @@ bool load_entries(LiveWorld *world, MusterError *error);
 /* pace.c */
 
 void run_due_ticks(LiveWorld *world);
+/* Forgets how it has kept up so far. */
+void restart_stride(LiveWorld *world);
 /* How far the high-water mark of a running world should be ahead. */
 int32_t ticks_to_reserve(const LiveWorld *world);
 bool needs_more_ticks(const LiveWorld *world);
 int64_t next_pace_nanoseconds(const LiveWorld *world);
+/* How much of a core its ticks take, up to all of one. */
+int64_t core_thousandths(const LiveWorld *world);
+
+/* lease.c */
+
+/* For a world that is being founded. False, with the reason in the job's reply, when it cannot have its id. */
+bool claim_lease(LiveWorld *world, Job *founder);
+/* Stops a world that has been evicted, once it has no write under way. */
+void move_out(LiveWorld *world);
+/* For a job that the world will never run. Returns false. */
+bool refuse_as_stopped(const LiveWorld *world, Job *job);
+void set_load(LiveWorld *world, int64_t load);
 
 /* checkpoint.c */
 

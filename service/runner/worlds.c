@@ -85,8 +85,9 @@ static JobProgress do_nothing(Job *job, LiveWorld *world) {
 bool worlds_open(Worlds *worlds, MusterError *error) {
     pthread_mutex_init(&worlds->lock, NULL);
     pthread_cond_init(&worlds->changed, NULL);
+    if (!worlds->store || worlds->landlord) return true;
     WorldRecords records = {0};
-    bool ok = !worlds->store || worlds->store->methods->read_worlds(worlds->store, 0, &records, error);
+    bool ok = worlds->store->methods->read_worlds(worlds->store, 0, &records, error);
     for (int32_t i = 0; ok && i < records.count; i++) {
         ok = add(worlds, &records.items[i], worlds->store, NULL) || muster_fail_memory(error);
     }
@@ -110,7 +111,11 @@ void worlds_stop(Worlds *worlds) {
 }
 
 void worlds_close(Worlds *worlds) {
-    live_worlds_release(&worlds->by_id);
+    pthread_mutex_lock(&worlds->lock);
+    LiveWorlds all = worlds->by_id;
+    worlds->by_id = (LiveWorlds){0};
+    pthread_mutex_unlock(&worlds->lock);
+    live_worlds_release(&all);
     pthread_mutex_lock(&worlds->lock);
     while (worlds->unfreed_count > 0) pthread_cond_wait(&worlds->changed, &worlds->lock);
     pthread_mutex_unlock(&worlds->lock);
@@ -137,6 +142,38 @@ bool worlds_list(Worlds *worlds, const char *after_id, int32_t limit, LiveWorlds
     }
     pthread_mutex_unlock(&worlds->lock);
     return ok;
+}
+
+bool worlds_list_all(Worlds *worlds, LiveWorlds *found) {
+    pthread_mutex_lock(&worlds->lock);
+    const LiveWorlds *all = &worlds->by_id;
+    bool ok = ARRAY_RESERVE(found, all->count);
+    for (int32_t i = 0; ok && i < all->count; i++) found->items[found->count++] = live_world_hold(all->items[i]);
+    pthread_mutex_unlock(&worlds->lock);
+    return ok;
+}
+
+int64_t worlds_key_of(Worlds *worlds, const char *id) {
+    pthread_mutex_lock(&worlds->lock);
+    const LiveWorld *world = look_up(&worlds->by_id, id);
+    int64_t key = world ? world->key : 0;
+    pthread_mutex_unlock(&worlds->lock);
+    return key;
+}
+
+int32_t worlds_room(Worlds *worlds) {
+    pthread_mutex_lock(&worlds->lock);
+    int32_t room = worlds->limits.max_worlds - worlds->by_id.count;
+    pthread_mutex_unlock(&worlds->lock);
+    return room;
+}
+
+LiveWorld *worlds_adopt(Worlds *worlds, const WorldRecord *record, int64_t fence) {
+    pthread_mutex_lock(&worlds->lock);
+    LiveWorld *world = look_up(&worlds->by_id, record->id) ? NULL : add(worlds, record, worlds->store, NULL);
+    if (world) atomic_store(&live_world_hold(world)->fence, fence);
+    pthread_mutex_unlock(&worlds->lock);
+    return world;
 }
 
 void live_worlds_release(LiveWorlds *list) {
@@ -184,29 +221,10 @@ void worlds_found(Worlds *worlds, const char *id, bool durable, Job *job) {
 
 void worlds_forget(Worlds *worlds, LiveWorld *world) {
     pthread_mutex_lock(&worlds->lock);
-    ARRAY_REMOVE(&worlds->by_id, place_of(&worlds->by_id, world->id), 1);
+    bool is_known = look_up(&worlds->by_id, world->id) == world;
+    if (is_known) ARRAY_REMOVE(&worlds->by_id, place_of(&worlds->by_id, world->id), 1);
     pthread_mutex_unlock(&worlds->lock);
+    if (!is_known) return;
+    if (worlds->landlord) worlds->landlord->note_vacancy(worlds->landlord);
     live_world_release(world);
-}
-
-static bool limit(int32_t *value, int32_t most, const char *field, const char *flag, MusterError *error) {
-    if (*value == MUSTER_UNSET) *value = most;
-    return *value <= most ||
-           muster_fail(error, MUSTER_LIMIT_EXCEEDED, field,
-                       "is %d, above this server's limit of %d; lower it, or raise %s", *value, most, flag);
-}
-
-bool world_limits_apply(const WorldLimits *limits, MusterScenario *scenario, MusterError *error) {
-    return limit(&scenario->max_agents, limits->max_agents, "maxAgents", "--max-agents", error) &&
-           limit(&scenario->max_fx_hosts, limits->max_fx_hosts, "maxFxHosts", "--max-fx-hosts", error) &&
-           limit(&scenario->max_projectiles, limits->max_projectiles, "maxProjectiles", "--max-projectiles", error);
-}
-
-MusterWorld *worlds_load_snapshot(const Worlds *worlds, const void *bytes, size_t size, MusterError *error) {
-    MusterWorld *state = muster_world_load(bytes, size, &worlds->runtime, error);
-    if (!state) return NULL;
-    MusterScenario limits = *muster_world_scenario(state);
-    if (world_limits_apply(&worlds->limits, &limits, error)) return state;
-    muster_world_destroy(state);
-    return NULL;
 }

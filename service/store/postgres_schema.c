@@ -61,7 +61,6 @@ static const char *const migrations[] = {
     /* Where to ask for what lives in one replica's memory. */
     "CREATE TABLE signposts (name " NAME " PRIMARY KEY, replica bigint NOT NULL,"
     "  made_at timestamptz NOT NULL DEFAULT now());"
-    "CREATE INDEX signposts_by_age ON signposts (made_at);"
     "END $$",
 };
 

@@ -1,0 +1,109 @@
+/* A replica's start and end. */
+#include "service/base/fields.h"
+#include "service/base/log.h"
+#include "service/cluster/keeper.h"
+#include "service/cluster/own_url.h"
+#include "service/cluster/peers.h"
+#include "service/store/postgres.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#define LINGER_NANOSECONDS (2 * SECOND)
+enum { PATIENCE_SECONDS = 3, LOOKUP_THREADS = 2 };
+
+bool cluster_is_in_touch(Cluster *cluster) {
+    return clock_now_nanoseconds() < atomic_load(&cluster->sure_until_nanoseconds);
+}
+
+bool reply_out_of_touch(Reply *reply) {
+    return reply_fail(reply, STATUS_UNAVAILABLE, "", "the database cannot be reached; try again later");
+}
+
+static void note_vacancy(Landlord *landlord) {
+    atomic_store(&CONTAINER_OF(landlord, Cluster, landlord)->needs_audit, true);
+}
+
+bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error) {
+    Cluster *cluster = *opened = malloc(sizeof *cluster);
+    if (!cluster) return muster_fail_memory(error);
+    *cluster = (Cluster){.landlord = {claim_new_lease, note_vacancy}, .setup = setup};
+    setup.worlds->landlord = &cluster->landlord;
+    if (!find_own_url(setup.options->advertise, setup.listener, cluster->url, error)) return false;
+    PostgresOptions keeper = {setup.database_url, setup.id, "keeper", PATIENCE_SECONDS, .is_candid = true};
+    PostgresOptions directory = {setup.database_url, setup.id, "directory", PATIENCE_SECONDS, .is_candid = false};
+    cluster->keeper.sql = postgres_connect(keeper, error);
+    cluster->directory = cluster->keeper.sql ? postgres_connect(directory, error) : NULL;
+    cluster->keeper.thread = cluster->directory ? scheduler_create(1, error) : NULL;
+    cluster->lookups = cluster->keeper.thread ? scheduler_create(LOOKUP_THREADS, error) : NULL;
+    cluster->peers = cluster->lookups ? peers_open(cluster, error) : NULL;
+    return cluster->peers;
+}
+
+static void pause_briefly(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 5 * MILLISECOND}, NULL);
+}
+
+/* Loading may take longer than a lease, so the rounds go on meanwhile. */
+bool cluster_join(Cluster *cluster, MusterError *error) {
+    for (bool is_loading = true; is_loading;) {
+        int32_t taken_count = 0;
+        is_loading = atomic_load(&cluster->arriving_count) > 0;
+        if (!keep_leases(cluster, &taken_count, error)) return false;
+        is_loading |= taken_count > 0;
+        for (int i = 0; i < 20 && atomic_load(&cluster->arriving_count) > 0; i++) pause_briefly();
+    }
+    log_line(LOG_INFO, "this replica has joined the cluster as %s", cluster->url);
+    keep_leases_from_now_on(cluster);
+    return true;
+}
+
+/* Each would wait in vain to store its checkpoint. */
+static void abandon_worlds(Worlds *worlds) {
+    LiveWorlds all = {0};
+    worlds_list_all(worlds, &all);
+    for (int32_t i = 0; i < all.count; i++) live_world_evict(all.items[i], "the database cannot be reached");
+    live_worlds_release(&all);
+}
+
+/* Tells whether another replica is there to take the worlds. */
+static bool resign(Cluster *cluster) {
+    Sql *sql = cluster->directory;
+    MusterError error;
+    sql_lock(sql);
+    SQL_QUERY(sql, "DELETE FROM replicas WHERE id = ?", SQL_INTEGER(cluster->setup.id));
+    drop_empty_leases(sql);
+    bool has_heir = SQL_FIRST(sql, "SELECT FROM replicas WHERE has_room AND is_overdue_at > now()", SQL_NOTHING);
+    if (!sql_unlock(sql, &error)) log_line(LOG_WARNING, "its worlds are free once its lease lapses: %s", error.message);
+    return has_heir;
+}
+
+/* The keeper's lock is a barrier: a round that began before the flag was set is over once it is had. */
+static void stop_keeper_from(Cluster *cluster, atomic_bool *flag) {
+    sql_lock(cluster->keeper.sql);
+    atomic_store(flag, true);
+    sql_unlock(cluster->keeper.sql, &(MusterError){0});
+}
+
+void cluster_leave(Cluster *cluster) {
+    Worlds *worlds = cluster->setup.worlds;
+    bool is_in_touch = cluster_is_in_touch(cluster);
+    stop_keeper_from(cluster, &cluster->is_leaving);
+    scheduler_hasten(cluster->keeper.thread, &cluster->keeper.round);
+    if (!is_in_touch) abandon_worlds(worlds);
+    worlds_stop(worlds);
+    stop_keeper_from(cluster, &cluster->has_left);
+    int64_t end = clock_now_nanoseconds() + (is_in_touch && resign(cluster) ? LINGER_NANOSECONDS : 0);
+    while (atomic_load(&cluster->search_count) > 0 && clock_now_nanoseconds() < end) pause_briefly();
+    atomic_store(&cluster->is_closing, true);
+}
+
+void cluster_close(Cluster *cluster) {
+    if (!cluster) return;
+    peers_close(cluster->peers);
+    if (cluster->lookups) scheduler_destroy(cluster->lookups);
+    if (cluster->keeper.thread) scheduler_destroy(cluster->keeper.thread);
+    sql_close(cluster->directory);
+    sql_close(cluster->keeper.sql);
+    free(cluster);
+}

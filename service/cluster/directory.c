@@ -1,0 +1,130 @@
+#include "service/cluster/directory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* More than the matchups that a replica keeps, at two each. */
+enum { SIGNPOSTS_PER_REPLICA = 1024 };
+
+/* When the database is known to be away, those who queue for the connection do not each wait to find that out. */
+static Sql *lock(Cluster *cluster) {
+    sql_lock(cluster->directory);
+    if (!cluster_is_in_touch(cluster)) sql_fail(cluster->directory, "the database cannot be reached");
+    return cluster->directory;
+}
+
+static bool unlock(Sql *sql, Reply *reply) {
+    MusterError error;
+    return sql_unlock(sql, &error) || reply_fail(reply, STATUS_UNAVAILABLE, "", "%s; try again later", error.message);
+}
+
+#define PLACE_COLUMNS                                                                                                  \
+    "leases.key, replica, url, is_overdue_at > clock_timestamp(),"                                                     \
+    " EXISTS (SELECT FROM worlds WHERE worlds.key = leases.key)"
+#define WITH_REPLICAS " LEFT JOIN replicas ON replicas.id = replica"
+
+static bool is_here(Cluster *cluster, const char *id) {
+    Worlds *worlds = cluster->setup.worlds;
+    LiveWorld *world = atomic_load(&worlds->is_stopping) ? NULL : worlds_find(worlds, id);
+    live_world_release(world);
+    return world;
+}
+
+/* A holder that has this replica's address was this replica before a restart. */
+static void read_place(Cluster *cluster, Sql *sql, Place *place) {
+    int64_t holder = sql_long(sql, 1);
+    bool is_prompt = sql_int(sql, 3), is_stored = sql_int(sql, 4);
+    place->key = sql_long(sql, 0);
+    if (is_here(cluster, place->id)) {
+        place->kind = PLACE_HERE;
+    } else if (!holder || holder == cluster->setup.id) {
+        place->kind = is_stored ? PLACE_IN_TRANSIT : PLACE_NOWHERE;
+    } else {
+        snprintf(place->url, sizeof place->url, "%s", sql_text(sql, 2));
+        place->kind = is_prompt && strcmp(place->url, cluster->url) != 0 ? PLACE_ELSEWHERE : PLACE_IN_TRANSIT;
+    }
+}
+
+bool directory_locate(Cluster *cluster, Place *places, int32_t count, Reply *reply) {
+    ApiBuffer list = {0};
+    for (int32_t i = 0; i < count; i++) api_buffer_printf(&list, "%s%s", i > 0 ? "," : "", places[i].id);
+    char *ids = api_buffer_take_text(&list);
+    Sql *sql = lock(cluster);
+    sql_need_memory(sql, ids);
+    SQL_QUERY(sql,
+              "SELECT " PLACE_COLUMNS " FROM unnest(string_to_array(?, ',')) WITH ORDINALITY AS sought (id, place)"
+              " LEFT JOIN leases ON leases.id = sought.id" WITH_REPLICAS " ORDER BY place",
+              SQL_TEXT(ids));
+    for (int32_t i = 0; i < count && sql_next(sql); i++) read_place(cluster, sql, &places[i]);
+    free(ids);
+    return unlock(sql, reply);
+}
+
+bool directory_list(Cluster *cluster, const char *after_id, int32_t limit, Places *places, Reply *reply) {
+    Sql *sql = lock(cluster);
+    SQL_QUERY(sql,
+              "SELECT " PLACE_COLUMNS ", leases.id FROM leases" WITH_REPLICAS
+              " WHERE leases.id > ? ORDER BY leases.id LIMIT ?",
+              SQL_TEXT(after_id), SQL_INTEGER(limit));
+    while (sql_next(sql)) {
+        Place place = {0};
+        snprintf(place.id, sizeof place.id, "%s", sql_text(sql, 5));
+        read_place(cluster, sql, &place);
+        sql_need_memory(sql, ARRAY_PUSH(places, place));
+    }
+    return unlock(sql, reply);
+}
+
+static void read_url(Sql *sql, char url[REPLICA_URL_SIZE]) {
+    snprintf(url, REPLICA_URL_SIZE, "%s", sql_next(sql) ? sql_text(sql, 0) : "");
+}
+
+/* The choice counts as load until that replica next tells its own, so a burst of worlds does not all go to one. A
+ * world stays here unless that saves a tenth of the load. */
+bool directory_choose_replica(Cluster *cluster, char url[REPLICA_URL_SIZE]) {
+    Worlds *worlds = cluster->setup.worlds;
+    bool has_room = !atomic_load(&cluster->is_leaving) && worlds_room(worlds) > 0;
+    int64_t load = atomic_load(&worlds->load);
+    Sql *sql = lock(cluster);
+    SQL_QUERY(sql,
+              "UPDATE replicas SET load = load + 1 WHERE id = (SELECT id FROM replicas WHERE url <> ? AND load < ?"
+              " AND has_room AND is_overdue_at > clock_timestamp() ORDER BY load LIMIT 1) RETURNING url",
+              SQL_TEXT(cluster->url), SQL_INTEGER(has_room ? load - load / 10 : INT64_MAX));
+    read_url(sql, url);
+    return sql_unlock(sql, &(MusterError){0}) && url[0];
+}
+
+bool directory_has_replica(Cluster *cluster, const char *url) {
+    Sql *sql = lock(cluster);
+    bool is_there = SQL_FIRST(sql, "SELECT FROM replicas WHERE url = ?", SQL_TEXT(url));
+    return !sql_unlock(sql, &(MusterError){0}) || is_there;
+}
+
+static void follow(const Cluster *cluster, Sql *sql, const char *name, char url[REPLICA_URL_SIZE]) {
+    SQL_QUERY(sql, "SELECT url FROM signposts JOIN replicas ON id = replica WHERE name = ? AND url <> ?", SQL_TEXT(name),
+              SQL_TEXT(cluster->url));
+    read_url(sql, url);
+}
+
+bool signpost_put(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply) {
+    Sql *sql = lock(cluster);
+    SqlValue replica = SQL_INTEGER(cluster->setup.id);
+    SQL_QUERY(sql,
+              "DELETE FROM signposts WHERE name IN"
+              " (SELECT name FROM signposts WHERE replica = ? ORDER BY made_at DESC OFFSET ?)"
+              " OR (made_at < now() - interval '1 day' AND replica NOT IN (SELECT id FROM replicas))",
+              replica, SQL_INTEGER(SIGNPOSTS_PER_REPLICA));
+    SQL_RUN(sql,
+            "INSERT INTO signposts VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET replica = ?2, made_at = now()"
+            " WHERE signposts.replica NOT IN (SELECT id FROM replicas)",
+            SQL_TEXT(name), replica);
+    follow(cluster, sql, name, url);
+    return unlock(sql, reply);
+}
+
+bool signpost_follow(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply) {
+    Sql *sql = lock(cluster);
+    follow(cluster, sql, name, url);
+    return unlock(sql, reply);
+}

@@ -1,0 +1,121 @@
+/* A replica's round: renew, end the replicas that have not, and take a share of the worlds that nobody holds. */
+#include "service/cluster/keeper.h"
+
+#include "service/base/fields.h"
+#include "service/base/log.h"
+
+#define LONGEST_ROUND_NANOSECONDS (500 * MILLISECOND)
+/* A few at a time, so that the worlds that are here already keep getting their turns. */
+enum { MOST_ARRIVING = 8, ROUNDS_PER_LEASE = 10 };
+
+static int64_t lease_nanoseconds(const Cluster *cluster) {
+    return cluster->setup.options->lease_seconds * SECOND;
+}
+
+static bool has_room(Cluster *cluster) {
+    return !atomic_load(&cluster->is_leaving) && worlds_room(cluster->setup.worlds) > 0;
+}
+
+#define ITS_CONNECTIONS "application_name LIKE 'muster ' || replicas.id || ' %'"
+#define IS_OVERDUE_AT "clock_timestamp() + ?4 * interval '0.5 s'"
+#define LAPSES_AT "clock_timestamp() + ?4 * interval '1 s'"
+
+/* A row that has lapsed may still be renewed: as long as it is there, nobody has taken its worlds. */
+static void renew(Cluster *cluster, Sql *sql) {
+    SqlValue id = SQL_INTEGER(cluster->setup.id), load = SQL_INTEGER(atomic_load(&cluster->setup.worlds->load));
+    SqlValue room = SQL_INTEGER(has_room(cluster)), seconds = SQL_INTEGER(cluster->setup.options->lease_seconds);
+    if (SQL_FIRST(sql,
+                  "UPDATE replicas SET load = ?2, has_room = ?3 = 1, is_overdue_at = " IS_OVERDUE_AT
+                  ", lapses_at = " LAPSES_AT " WHERE id = ?1 RETURNING 1",
+                  id, load, room, seconds)) {
+        return;
+    }
+    /* One that had this address and has no connection left was this replica, before a crash. */
+    SQL_RUN(sql,
+            "UPDATE replicas SET lapses_at = '-infinity'"
+            " WHERE url = ? AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE " ITS_CONNECTIONS ")",
+            SQL_TEXT(cluster->url));
+    SQL_QUERY(sql, "INSERT INTO replicas VALUES (?1, ?5, ?2, ?3 = 1, " IS_OVERDUE_AT ", " LAPSES_AT ")", id, load, room,
+              seconds, SQL_TEXT(cluster->url));
+    if (!sql->failed && cluster->keeper.has_joined)
+        log_line(LOG_WARNING, "this replica was silent past its lease, and joins the cluster again");
+    cluster->keeper.has_joined = true;
+    atomic_store(&cluster->needs_audit, true);
+}
+
+/* One that froze within a transaction would hold its locks for ever, so its connections are ended first. */
+static void reap(Sql *sql) {
+    if (!SQL_FIRST(sql, "SELECT FROM replicas WHERE lapses_at < clock_timestamp()", SQL_NOTHING)) return;
+    SQL_QUERY(sql,
+              "SELECT pg_terminate_backend(pid) FROM replicas JOIN pg_stat_activity ON " ITS_CONNECTIONS
+              " WHERE lapses_at < clock_timestamp() AND usename = current_user",
+              SQL_NOTHING);
+    SQL_QUERY(sql, "DELETE FROM replicas WHERE lapses_at < clock_timestamp() RETURNING url", SQL_NOTHING);
+    while (sql_next(sql)) log_line(LOG_WARNING, "the lease of replica %s has lapsed", sql_text(sql, 0));
+}
+
+static int32_t take_share(Cluster *cluster, Sql *sql) {
+    if (!has_room(cluster) ||
+        !SQL_FIRST(sql,
+                   "SELECT (SELECT count(*) FROM leases WHERE replica IS NULL),"
+                   " (SELECT count(*) FROM replicas WHERE has_room AND is_overdue_at > clock_timestamp() AND id <> ?)",
+                   SQL_INTEGER(cluster->setup.id))) {
+        return 0;
+    }
+    int64_t free_count = sql_long(sql, 0), other_count = sql_long(sql, 1);
+    int64_t share = sooner((free_count + other_count) / (other_count + 1), worlds_room(cluster->setup.worlds));
+    int64_t limit = sooner(share, MOST_ARRIVING - atomic_load(&cluster->arriving_count));
+    atomic_store(&cluster->wants_more_worlds, limit < share);
+    if (limit <= 0) return 0;
+    drop_empty_leases(sql);
+    return take_free_leases(cluster, sql, (int32_t)limit);
+}
+
+static bool confirm_leases(Cluster *cluster, MusterError *error) {
+    Keeper *keeper = &cluster->keeper;
+    int64_t start = clock_now_nanoseconds();
+    sql_lock(keeper->sql);
+    if (atomic_load(&cluster->has_left)) return sql_unlock(keeper->sql, error);
+    bool had_joined = keeper->has_joined;
+    renew(cluster, keeper->sql);
+    if (atomic_exchange(&cluster->needs_audit, false)) audit_leases(cluster, keeper->sql);
+    bool ok = sql_unlock(keeper->sql, error);
+    /* What kept this one from renewing may have kept the others too, so they get the time to catch up. */
+    if (had_joined && !cluster_is_in_touch(cluster))
+        keeper->reap_after_nanoseconds = clock_now_nanoseconds() + lease_nanoseconds(cluster);
+    atomic_store(&cluster->sure_until_nanoseconds, ok ? start + lease_nanoseconds(cluster) : 0);
+    return ok;
+}
+
+bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error) {
+    Keeper *keeper = &cluster->keeper;
+    bool ok = confirm_leases(cluster, error);
+    if (ok) {
+        sql_lock(keeper->sql);
+        if (clock_now_nanoseconds() >= keeper->reap_after_nanoseconds) reap(keeper->sql);
+        *taken_count = take_share(cluster, keeper->sql);
+        ok = sql_unlock(keeper->sql, error);
+    }
+    if (!ok) atomic_store(&cluster->needs_audit, true);
+    return ok;
+}
+
+static void run_round(Task *task) {
+    Cluster *cluster = CONTAINER_OF(task, Cluster, keeper.round);
+    Keeper *keeper = &cluster->keeper;
+    if (atomic_load(&cluster->has_left)) return;
+    MusterError error;
+    bool ok = keep_leases(cluster, &(int32_t){0}, &error);
+    if (!ok && !keeper->is_cut_off) log_line(LOG_ERROR, "%s", error.message);
+    if (ok && keeper->is_cut_off) log_line(LOG_INFO, "the database is back");
+    keeper->is_cut_off = !ok;
+    keep_leases_from_now_on(cluster);
+    if (ok && atomic_load(&cluster->wants_more_worlds) && atomic_load(&cluster->arriving_count) == 0)
+        scheduler_hasten(keeper->thread, task);
+}
+
+void keep_leases_from_now_on(Cluster *cluster) {
+    int64_t pause = sooner(lease_nanoseconds(cluster) / ROUNDS_PER_LEASE, LONGEST_ROUND_NANOSECONDS);
+    cluster->keeper.round.run = run_round;
+    scheduler_post_at(cluster->keeper.thread, &cluster->keeper.round, clock_now_nanoseconds() + pause);
+}

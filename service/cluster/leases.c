@@ -1,0 +1,151 @@
+/* Keeping the worlds in this replica's memory and its leases in the database the same. */
+#include "service/base/fields.h"
+#include "service/base/log.h"
+#include "service/base/meters.h"
+#include "service/cluster/keeper.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The fence, or 0 when the id is taken. A lease of no stored world is left over, unless another replica holds it. The
+ * lock comes first, so that the check sees a commit that was under way. */
+static int64_t claim(const Cluster *cluster, Sql *sql, const LiveWorld *world) {
+    sql_begin(sql);
+    SQL_RUN(sql, "SELECT FROM leases WHERE id = ? FOR UPDATE", SQL_TEXT(world->id));
+    bool is_claimed = SQL_FIRST(sql,
+                                "INSERT INTO leases VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE"
+                                " SET key = ?2, replica = ?3, fence = excluded.fence"
+                                " WHERE coalesce(leases.replica, ?3) = ?3"
+                                " AND NOT EXISTS (SELECT FROM worlds WHERE worlds.id = ?1) RETURNING fence",
+                                SQL_TEXT(world->id), SQL_INTEGER(world->key), SQL_INTEGER(cluster->setup.id));
+    int64_t fence = is_claimed ? sql_long(sql, 0) : 0;
+    sql_end(sql);
+    return sql->failed ? 0 : fence;
+}
+
+bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply) {
+    Cluster *cluster = CONTAINER_OF(landlord, Cluster, landlord);
+    if (!cluster_is_in_touch(cluster)) return reply_out_of_touch(reply);
+    MusterError error;
+    sql_lock(cluster->directory);
+    int64_t fence = claim(cluster, cluster->directory, world);
+    if (!sql_unlock(cluster->directory, &error))
+        return reply_fail(reply, STATUS_UNAVAILABLE, "", "%s; try again later", error.message);
+    atomic_store(&world->fence, fence);
+    return fence || reply_fail(reply, STATUS_ALREADY_EXISTS, "id",
+                               "a world named %s exists; delete it, or choose another id", world->id);
+}
+
+/* A lease goes with its world's deletion, a moment before the world does. A world that is not durable is nowhere else,
+ * so it stays unless its id has been given to another. */
+static void settle_lost(const Cluster *cluster, Sql *sql, LiveWorld *world) {
+    if (atomic_load(&world->is_deleting) || worlds_key_of(cluster->setup.worlds, world->id) != world->key) return;
+    int64_t fence = world->is_durable ? 0 : claim(cluster, sql, world);
+    if (fence) atomic_store(&world->fence, fence);
+    if (!fence && !sql->failed) live_world_lose_lease(world);
+}
+
+typedef ARRAY(int64_t) Fences;
+
+static int compare_fences(const void *left, const void *right) {
+    return (*(const int64_t *)left > *(const int64_t *)right) - (*(const int64_t *)left < *(const int64_t *)right);
+}
+
+static bool has_fence(const Fences *fences, int64_t fence) {
+    return fences->count > 0 && bsearch(&fence, fences->items, (size_t)fences->count, sizeof fence, compare_fences);
+}
+
+/* Only those that have their lease before the leases are read can be told to have lost it. */
+static bool list_leased_worlds(Worlds *worlds, LiveWorlds *leased) {
+    if (!worlds_list_all(worlds, leased)) return false;
+    for (int32_t i = leased->count - 1; i >= 0; i--) {
+        if (atomic_load(&leased->items[i]->fence)) continue;
+        live_world_release(leased->items[i]);
+        leased->items[i] = leased->items[--leased->count];
+    }
+    return true;
+}
+
+void audit_leases(Cluster *cluster, Sql *sql) {
+    Worlds *worlds = cluster->setup.worlds;
+    LiveWorlds leased = {0};
+    Fences used = {0}, unused = {0};
+    sql_need_memory(sql, list_leased_worlds(worlds, &leased));
+    SQL_QUERY(sql, "SELECT id, key, fence FROM leases WHERE replica = ? ORDER BY fence", SQL_INTEGER(cluster->setup.id));
+    while (sql_next(sql)) {
+        Fences *list = worlds_key_of(worlds, sql_text(sql, 0)) == sql_long(sql, 1) ? &used : &unused;
+        sql_need_memory(sql, ARRAY_PUSH(list, sql_long(sql, 2)));
+    }
+    for (int32_t i = 0; !sql->failed && i < leased.count; i++) {
+        LiveWorld *world = leased.items[i];
+        if (!has_fence(&used, atomic_load(&world->fence))) settle_lost(cluster, sql, world);
+    }
+    for (int32_t i = 0; i < unused.count; i++) {
+        SQL_RUN(sql, "UPDATE leases SET replica = NULL WHERE fence = ?", SQL_INTEGER(unused.items[i]));
+    }
+    if (unused.count > 0) drop_empty_leases(sql);
+    live_worlds_release(&leased);
+    free(used.items);
+    free(unused.items);
+}
+
+void drop_empty_leases(Sql *sql) {
+    SQL_QUERY(sql,
+              "DELETE FROM leases WHERE replica IS NULL"
+              " AND NOT EXISTS (SELECT FROM worlds WHERE worlds.key = leases.key)",
+              SQL_NOTHING);
+}
+
+typedef struct {
+    Job job;
+    Cluster *cluster;
+} Arrival;
+
+static JobProgress welcome(Job *job, LiveWorld *world) {
+    const ClusterSetup *setup = &CONTAINER_OF(job, Arrival, job)->cluster->setup;
+    log_line(LOG_INFO, "world %s is taken over at tick %d", world->id, world->now.tick);
+    setup->welcome(setup->context, world);
+    return JOB_DONE;
+}
+
+static void finish_arrival(Job *job) {
+    Cluster *cluster = CONTAINER_OF(job, Arrival, job)->cluster;
+    reply_free(&job->reply);
+    free(CONTAINER_OF(job, Arrival, job));
+    if (atomic_load(&cluster->wants_more_worlds)) scheduler_hasten(cluster->keeper.thread, &cluster->keeper.round);
+    atomic_fetch_sub(&cluster->arriving_count, 1);
+}
+
+static bool adopt(Cluster *cluster, const WorldRecord *record, int64_t fence) {
+    static const JobType type = {JOB_READS, .needs_no_state = true, .run = welcome};
+    Arrival *arrival = malloc(sizeof *arrival);
+    LiveWorld *world = arrival ? worlds_adopt(cluster->setup.worlds, record, fence) : NULL;
+    if (!world) {
+        free(arrival);
+        atomic_store(&cluster->needs_audit, true);
+        return false;
+    }
+    meter_add(METER_TAKEOVERS, 1);
+    atomic_fetch_add(&cluster->arriving_count, 1);
+    *arrival = (Arrival){{.type = &type, .finish = finish_arrival}, cluster};
+    live_world_post(world, &arrival->job);
+    live_world_release(world);
+    return true;
+}
+
+/* Those that are running go first. */
+int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit) {
+    SQL_QUERY(sql,
+              "WITH chosen AS MATERIALIZED (SELECT key FROM leases JOIN worlds USING (key) WHERE replica IS NULL"
+              " ORDER BY running DESC LIMIT ?2 FOR UPDATE OF leases SKIP LOCKED)"
+              " UPDATE leases SET replica = ?1, fence = DEFAULT FROM chosen WHERE leases.key = chosen.key"
+              " RETURNING id, leases.key, fence",
+              SQL_INTEGER(cluster->setup.id), SQL_INTEGER(limit));
+    int32_t count = 0;
+    while (sql_next(sql)) {
+        WorldRecord record = {.key = sql_long(sql, 1)};
+        snprintf(record.id, sizeof record.id, "%s", sql_text(sql, 0));
+        count += adopt(cluster, &record, sql_long(sql, 2));
+    }
+    return count;
+}

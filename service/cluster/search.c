@@ -1,0 +1,43 @@
+#include "service/cluster/search.h"
+
+#include "service/base/fields.h"
+#include "service/base/time.h"
+
+/* With the default lease, long enough to outlast the take-over from a replica that is overdue. */
+#define PATIENCE_NANOSECONDS (5 * SECOND)
+#define PAUSE_NANOSECONDS (50 * MILLISECOND)
+/* Each search that waits slows the others by this much, so that thousands do not swamp the database. */
+#define CROWD_NANOSECONDS (MILLISECOND / 2)
+
+bool reply_in_transit(Reply *reply, const char *id) {
+    return reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s is moving between replicas; try again", id);
+}
+
+static bool has_place_in_transit(const Search *search) {
+    for (int32_t i = 0; i < search->count; i++) {
+        if (search->places[i].kind == PLACE_IN_TRANSIT) return true;
+    }
+    return false;
+}
+
+static void look(Task *task) {
+    Search *search = CONTAINER_OF(task, Search, task);
+    Cluster *cluster = search->cluster;
+    bool is_answered = directory_locate(cluster, search->places, search->count, &search->failure);
+    int64_t now = clock_now_nanoseconds();
+    if (is_answered && has_place_in_transit(search) && now < search->end_nanoseconds &&
+        !atomic_load(&cluster->is_closing)) {
+        int64_t pause = PAUSE_NANOSECONDS + atomic_load(&cluster->search_count) * CROWD_NANOSECONDS;
+        scheduler_post_at(cluster->lookups, task, now + sooner(pause, SECOND));
+        return;
+    }
+    search->done(search);
+    atomic_fetch_sub(&cluster->search_count, 1);
+}
+
+void search_start(Search *search) {
+    search->end_nanoseconds = clock_now_nanoseconds() + PATIENCE_NANOSECONDS;
+    search->task.run = look;
+    atomic_fetch_add(&search->cluster->search_count, 1);
+    scheduler_post(search->cluster->lookups, &search->task);
+}

@@ -1,0 +1,74 @@
+/* A world's side of its lease in a cluster: getting one, and leaving when it is over. */
+#include "service/base/fields.h"
+#include "service/base/log.h"
+#include "service/base/meters.h"
+#include "service/runner/turn.h"
+
+bool claim_lease(LiveWorld *world, Job *founder) {
+    Landlord *landlord = world->worlds->landlord;
+    if (!landlord || atomic_load(&world->fence) || landlord->claim(landlord, world, &founder->reply)) return true;
+    founder->is_misplaced = founder->reply.status == STATUS_ALREADY_EXISTS;
+    return false;
+}
+
+void set_load(LiveWorld *world, int64_t load) {
+    if (load != world->load) atomic_fetch_add(&world->worlds->load, load - world->load);
+    world->load = load;
+}
+
+bool live_world_attend(LiveWorld *world, Attendant *attendant) {
+    pthread_mutex_lock(&world->lock);
+    bool is_here = !atomic_load(&world->is_evicted);
+    if (is_here) ring_append(&world->attendants, &attendant->link);
+    pthread_mutex_unlock(&world->lock);
+    return is_here;
+}
+
+void live_world_stop_attending(LiveWorld *world, Attendant *attendant) {
+    pthread_mutex_lock(&world->lock);
+    ring_remove(&attendant->link);
+    pthread_mutex_unlock(&world->lock);
+}
+
+/* The attendants go first, so that no stream takes the end of the feed for a deletion. */
+bool live_world_evict(LiveWorld *world, const char *reason) {
+    pthread_mutex_lock(&world->lock);
+    bool was_here = !atomic_load(&world->is_evicted);
+    for (Ring *link = world->attendants.next; was_here && link != &world->attendants; link = link->next) {
+        Attendant *attendant = CONTAINER_OF(link, Attendant, link);
+        attendant->dismiss(attendant);
+    }
+    atomic_store(&world->is_evicted, true);
+    pthread_mutex_unlock(&world->lock);
+    if (!was_here) return false;
+    log_line(LOG_WARNING, "world %s leaves this replica: %s", world->id, reason);
+    worlds_forget(world->worlds, world);
+    live_world_wake(world);
+    return true;
+}
+
+void live_world_lose_lease(LiveWorld *world) {
+    if (live_world_evict(world, "its lease is over")) meter_add(METER_LEASES_LOST, 1);
+}
+
+static bool reply_moving(const LiveWorld *world, Reply *reply) {
+    return reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s is moving between replicas; try again", world->id);
+}
+
+bool refuse_as_stopped(const LiveWorld *world, Job *job) {
+    job->is_misplaced = true;
+    return world->worlds->landlord ? reply_moving(world, &job->reply) : reply_shutting_down(&job->reply);
+}
+
+void move_out(LiveWorld *world) {
+    if (!atomic_load(&world->is_evicted) || world->commits.is_writing || feed_has_ended(world->feed)) return;
+    JobList undone = job_list_take(&world->commits.gathered_jobs);
+    if (world->advancing) job_list_push(&undone, world->advancing);
+    world->advancing = NULL;
+    drop_state(world, WORLD_STOPPED);
+    feed_end(world->feed);
+    for (Job *job = job_list_pop(&undone); job; job = job_list_pop(&undone)) {
+        reply_moving(world, &job->reply);
+        job->finish(job);
+    }
+}
