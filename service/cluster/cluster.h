@@ -30,6 +30,7 @@ typedef struct {
     Task round;
     Sql *sql;
     bool has_joined, is_cut_off;
+    int64_t lapse_nanoseconds; /* Of its last renewal; NEVER once that has been acted on. */
     int64_t reap_after_nanoseconds;
 } Keeper;
 

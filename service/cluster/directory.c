@@ -34,12 +34,13 @@ static bool is_here(Cluster *cluster, const char *id) {
 /* A holder that has this replica's address was this replica before a restart. */
 static void read_place(Cluster *cluster, Sql *sql, Place *place) {
     int64_t holder = sql_long(sql, 1);
-    bool is_prompt = sql_int(sql, 3), is_stored = sql_int(sql, 4);
+    bool is_prompt = sql_int(sql, 3);
+    place->is_stored = sql_int(sql, 4);
     place->key = sql_long(sql, 0);
     if (is_here(cluster, place->id)) {
         place->kind = PLACE_HERE;
     } else if (!holder || holder == cluster->setup.id) {
-        place->kind = is_stored ? PLACE_IN_TRANSIT : PLACE_NOWHERE;
+        place->kind = place->is_stored ? PLACE_IN_TRANSIT : PLACE_NOWHERE;
     } else {
         snprintf(place->url, sizeof place->url, "%s", sql_text(sql, 2));
         place->kind = is_prompt && strcmp(place->url, cluster->url) != 0 ? PLACE_ELSEWHERE : PLACE_IN_TRANSIT;

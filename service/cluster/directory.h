@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     char id[WORLD_ID_SIZE];
     PlaceKind kind;
+    bool is_stored;
     int64_t key;                /* 0 when it has no lease. One that is nowhere may be left over, or be founding here. */
     char url[REPLICA_URL_SIZE]; /* Of one that is elsewhere. */
 } Place;

@@ -83,7 +83,8 @@ static bool confirm_leases(Cluster *cluster, MusterError *error) {
     /* What kept this one from renewing may have kept the others too, so they get the time to catch up. */
     if (had_joined && !cluster_is_in_touch(cluster))
         keeper->reap_after_nanoseconds = clock_now_nanoseconds() + lease_nanoseconds(cluster);
-    atomic_store(&cluster->sure_until_nanoseconds, ok ? start + lease_nanoseconds(cluster) : 0);
+    if (ok) keeper->lapse_nanoseconds = start + lease_nanoseconds(cluster);
+    atomic_store(&cluster->sure_until_nanoseconds, ok ? keeper->lapse_nanoseconds : 0);
     return ok;
 }
 
@@ -100,6 +101,14 @@ bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error) {
     return ok;
 }
 
+/* Their worlds may be running elsewhere by now, while here they would only hear that their stream is alive. */
+static void dismiss_subscribers(Cluster *cluster) {
+    LiveWorlds all = {0};
+    if (worlds_list_all(cluster->setup.worlds, &all)) cluster->keeper.lapse_nanoseconds = NEVER;
+    for (int32_t i = 0; i < all.count; i++) live_world_dismiss_attendants(all.items[i]);
+    live_worlds_release(&all);
+}
+
 static void run_round(Task *task) {
     Cluster *cluster = CONTAINER_OF(task, Cluster, keeper.round);
     Keeper *keeper = &cluster->keeper;
@@ -109,6 +118,7 @@ static void run_round(Task *task) {
     if (!ok && !keeper->is_cut_off) log_line(LOG_ERROR, "%s", error.message);
     if (ok && keeper->is_cut_off) log_line(LOG_INFO, "the database is back");
     keeper->is_cut_off = !ok;
+    if (!ok && clock_now_nanoseconds() >= keeper->lapse_nanoseconds) dismiss_subscribers(cluster);
     keep_leases_from_now_on(cluster);
     if (ok && atomic_load(&cluster->wants_more_worlds) && atomic_load(&cluster->arriving_count) == 0)
         scheduler_hasten(keeper->thread, task);

@@ -32,8 +32,7 @@ bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply) {
     if (!sql_unlock(cluster->directory, &error))
         return reply_fail(reply, STATUS_UNAVAILABLE, "", "%s; try again later", error.message);
     atomic_store(&world->fence, fence);
-    return fence || reply_fail(reply, STATUS_ALREADY_EXISTS, "id",
-                               "a world named %s exists; delete it, or choose another id", world->id);
+    return fence || reply_id_taken(reply, world->id);
 }
 
 /* A lease goes with its world's deletion, a moment before the world does. A world that is not durable is nowhere else,
@@ -103,7 +102,7 @@ typedef struct {
 
 static JobProgress welcome(Job *job, LiveWorld *world) {
     const ClusterSetup *setup = &CONTAINER_OF(job, Arrival, job)->cluster->setup;
-    log_line(LOG_INFO, "world %s is taken over at tick %d", world->id, world->now.tick);
+    if (world->life == WORLD_READY) log_line(LOG_INFO, "world %s is taken over at tick %d", world->id, world->now.tick);
     setup->welcome(setup->context, world);
     return JOB_DONE;
 }

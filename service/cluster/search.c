@@ -9,10 +9,6 @@
 /* Each search that waits slows the others by this much, so that thousands do not swamp the database. */
 #define CROWD_NANOSECONDS (MILLISECOND / 2)
 
-bool reply_in_transit(Reply *reply, const char *id) {
-    return reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s is moving between replicas; try again", id);
-}
-
 static bool has_place_in_transit(const Search *search) {
     for (int32_t i = 0; i < search->count; i++) {
         if (search->places[i].kind == PLACE_IN_TRANSIT) return true;

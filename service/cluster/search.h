@@ -18,5 +18,3 @@ struct Search {
 };
 
 void search_start(Search *search);
-/* For a world that is still in transit after a search: a 503. Returns false. */
-bool reply_in_transit(Reply *reply, const char *id);

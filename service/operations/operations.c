@@ -80,12 +80,13 @@ static void answer_start(int64_t id, const OperationRequest *request, Reply *rep
     reply_json(reply, json);
 }
 
-static bool answer_retry(const Operations *operations, const OperationRequest *request, Reply *reply) {
+static bool answer_retry(const Operations *operations, const OperationRequest *request, int64_t *id, Reply *reply) {
     for (int32_t i = 0; request->request_id[0] && i < OPERATIONS_MOST_KEPT; i++) {
         const Operation *operation = &operations->kept[i];
         if (strcmp(operation->request_id, request->request_id) != 0) continue;
         if (operation->fingerprint == request->fingerprint) {
-            answer_start(operation->status.id, request, reply);
+            *id = operation->status.id;
+            answer_start(*id, request, reply);
         } else {
             reply_fail(reply, STATUS_INVALID_ARGUMENT, "requestId",
                        "was used for a different request; give each request an id of its own");
@@ -96,8 +97,8 @@ static bool answer_retry(const Operations *operations, const OperationRequest *r
 }
 
 /* With the lock. NULL when the request has its answer instead. */
-static Operation *find_place(Operations *operations, const OperationRequest *request, Reply *reply) {
-    if (answer_retry(operations, request, reply)) return NULL;
+static Operation *find_place(Operations *operations, const OperationRequest *request, int64_t *id, Reply *reply) {
+    if (answer_retry(operations, request, id, reply)) return NULL;
     Operation *oldest = NULL;
     int32_t running_count = 0;
     for (int32_t i = 0; i < OPERATIONS_MOST_KEPT; i++) {
@@ -131,26 +132,29 @@ static void begin(Operations *operations, Operation *place, const OperationReque
 }
 
 /* It asks for a place twice: to refuse before the cost of making worlds, and because others may come meanwhile. */
-void operations_start(Operations *operations, const OperationRequest *request, Reply *reply) {
+int64_t operations_start(Operations *operations, const OperationRequest *request, Reply *reply) {
+    int64_t id = 0;
     pthread_mutex_lock(&operations->lock);
-    bool has_room = find_place(operations, request, reply);
+    bool has_room = find_place(operations, request, &id, reply);
     pthread_mutex_unlock(&operations->lock);
-    if (!has_room) return;
+    if (!has_room) return id;
 
     MusterError error;
     Matchup *matchup = matchup_create(&request->plan, &operations->runtime, operations->thread_count, &error);
     if (!matchup) {
         reply_bad_input(reply, &error);
-        return;
+        return 0;
     }
     pthread_mutex_lock(&operations->lock);
-    Operation *place = find_place(operations, request, reply);
+    Operation *place = find_place(operations, request, &id, reply);
     if (place) {
         begin(operations, place, request, matchup);
-        answer_start(place->status.id, request, reply);
+        id = place->status.id;
+        answer_start(id, request, reply);
     }
     pthread_mutex_unlock(&operations->lock);
     if (!place) matchup_destroy(matchup);
+    return id;
 }
 
 /* With the lock. */

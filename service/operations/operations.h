@@ -24,8 +24,8 @@ typedef struct {
     json_t *warnings;
 } OperationRequest;
 
-/* It takes as long as making the scenario's world does. */
-void operations_start(Operations *operations, const OperationRequest *request, Reply *reply);
+/* It takes as long as making the scenario's world does. Returns the matchup's id; 0 after a refusal. */
+int64_t operations_start(Operations *operations, const OperationRequest *request, Reply *reply);
 void operations_describe(Operations *operations, int64_t id, Reply *reply);
 /* Changes nothing about one that is done. */
 void operations_cancel(Operations *operations, int64_t id, Reply *reply);

@@ -1,8 +1,12 @@
 /* Beginning, reading and cancelling matchups. */
 #include "api/decode.h"
 #include "api/receiver.h"
+#include "service/cluster/directory.h"
 #include "service/operations/operation.h"
 #include "service/routes/table.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 #define MATCHUP_PATH "/v1/matchups/{matchup}"
 
@@ -68,6 +72,38 @@ static bool read_versions(Call *call, json_t *body) {
                                                      "is required; give what POST /v1/worlds takes");
 }
 
+/* In a cluster a matchup lives in the memory of the replica that began it. Signposts lead there, from its id and from
+ * its requestId. */
+typedef struct {
+    char text[REQUEST_ID_SIZE + 16];
+} SignpostName;
+
+static SignpostName name_of_matchup(int64_t id) {
+    SignpostName name;
+    snprintf(name.text, sizeof name.text, "matchup %" PRId64, id);
+    return name;
+}
+
+/* False, with a 307 or a 503 in the reply, when the request may have been begun on another replica. */
+static bool claim_request_id(Call *call) {
+    if (!call->service->cluster || !call->request_id[0]) return true;
+    SignpostName name;
+    char url[REPLICA_URL_SIZE];
+    snprintf(name.text, sizeof name.text, "request %s", call->request_id);
+    return signpost_put(call->service->cluster, name.text, url, &call->job.reply) &&
+           (!url[0] || reply_redirect(&call->job.reply, url, exchange_target(call->exchange)));
+}
+
+/* Without a requestId, nobody could find one that has no signpost. */
+static void make_known(Call *call, int64_t id) {
+    Service *service = call->service;
+    char url[REPLICA_URL_SIZE];
+    if (signpost_put(service->cluster, name_of_matchup(id).text, url, &call->job.reply) || call->request_id[0]) return;
+    Reply unwanted = {0};
+    operations_cancel(service->operations, id, &unwanted);
+    reply_free(&unwanted);
+}
+
 static void start_now(Call *call) {
     const MatchupBody *body = call->body;
     const Versions *versions = call->work;
@@ -76,7 +112,8 @@ static void start_now(Call *call) {
                                 call->request_id,
                                 call->job.fingerprint,
                                 call->warnings};
-    operations_start(call->service->operations, &request, &call->job.reply);
+    int64_t id = claim_request_id(call) ? operations_start(call->service->operations, &request, &call->job.reply) : 0;
+    if (id && call->service->cluster) make_known(call, id);
     call_finish(call);
 }
 
@@ -95,9 +132,24 @@ const Route create_matchup_route = {
     .handle = start,
 };
 
+static void follow_signpost(Call *call) {
+    char url[REPLICA_URL_SIZE];
+    if (signpost_follow(call->service->cluster, name_of_matchup(call->item_id).text, url, &call->job.reply) && url[0])
+        reply_redirect(&call->job.reply, url, exchange_target(call->exchange));
+    call_finish(call);
+}
+
+static void finish_or_send_on(Call *call) {
+    if (call->service->cluster && call->job.reply.status == STATUS_NOT_FOUND) {
+        call_later(call, call->service->cluster->lookups, follow_signpost);
+    } else {
+        call_finish(call);
+    }
+}
+
 static void get(Call *call) {
     operations_describe(call->service->operations, call->item_id, &call->job.reply);
-    call_finish(call);
+    finish_or_send_on(call);
 }
 
 const Route get_matchup_route = {
@@ -107,7 +159,7 @@ const Route get_matchup_route = {
 
 static void cancel(Call *call) {
     operations_cancel(call->service->operations, call->item_id, &call->job.reply);
-    call_finish(call);
+    finish_or_send_on(call);
 }
 
 const Route cancel_matchup_route = {

@@ -48,6 +48,12 @@ struct Job {
     Job *next;
 };
 
+/* Answers a job that would found a world whose id the one of this key has: as before if it is a retry of the request
+ * that founded that one, and else with a 409. */
+void answer_for_taken_id(Store *store, int64_t key, const char *id, Job *job);
+/* The 409. Returns false. */
+bool reply_id_taken(Reply *reply, const char *id);
+
 typedef struct {
     Job *first, *last;
 } JobList;

@@ -11,10 +11,7 @@ static bool admit(LiveWorld *world, Job *job) {
     }
     if (world->life == WORLD_STOPPED) return refuse_as_stopped(world, job);
     if (answer_from_receipt(world, job)) return false;
-    if (job->type->kind == JOB_FOUNDS) {
-        return reply_fail(&job->reply, STATUS_ALREADY_EXISTS, "id",
-                          "a world named %s exists; delete it, or choose another id", world->id);
-    }
+    if (job->type->kind == JOB_FOUNDS) return reply_id_taken(&job->reply, world->id);
     if (world->life == WORLD_READY || job->type->needs_no_state) return true;
     return live_world_check_health(world, &job->reply) && refuse_as_stopped(world, job);
 }

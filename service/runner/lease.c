@@ -30,14 +30,24 @@ void live_world_stop_attending(LiveWorld *world, Attendant *attendant) {
     pthread_mutex_unlock(&world->lock);
 }
 
+static void dismiss_all(LiveWorld *world) {
+    for (Ring *link = world->attendants.next; link != &world->attendants; link = link->next) {
+        Attendant *attendant = CONTAINER_OF(link, Attendant, link);
+        attendant->dismiss(attendant);
+    }
+}
+
+void live_world_dismiss_attendants(LiveWorld *world) {
+    pthread_mutex_lock(&world->lock);
+    dismiss_all(world);
+    pthread_mutex_unlock(&world->lock);
+}
+
 /* The attendants go first, so that no stream takes the end of the feed for a deletion. */
 bool live_world_evict(LiveWorld *world, const char *reason) {
     pthread_mutex_lock(&world->lock);
     bool was_here = !atomic_load(&world->is_evicted);
-    for (Ring *link = world->attendants.next; was_here && link != &world->attendants; link = link->next) {
-        Attendant *attendant = CONTAINER_OF(link, Attendant, link);
-        attendant->dismiss(attendant);
-    }
+    dismiss_all(world);
     atomic_store(&world->is_evicted, true);
     pthread_mutex_unlock(&world->lock);
     if (!was_here) return false;
@@ -51,13 +61,13 @@ void live_world_lose_lease(LiveWorld *world) {
     if (live_world_evict(world, "its lease is over")) meter_add(METER_LEASES_LOST, 1);
 }
 
-static bool reply_moving(const LiveWorld *world, Reply *reply) {
-    return reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s is moving between replicas; try again", world->id);
+bool reply_in_transit(Reply *reply, const char *id) {
+    return reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s is moving between replicas; try again", id);
 }
 
 bool refuse_as_stopped(const LiveWorld *world, Job *job) {
-    job->is_misplaced = true;
-    return world->worlds->landlord ? reply_moving(world, &job->reply) : reply_shutting_down(&job->reply);
+    job->is_misplaced = job->waits_at.epoch == 0;
+    return world->worlds->landlord ? reply_in_transit(&job->reply, world->id) : reply_shutting_down(&job->reply);
 }
 
 void move_out(LiveWorld *world) {
@@ -68,7 +78,7 @@ void move_out(LiveWorld *world) {
     drop_state(world, WORLD_STOPPED);
     feed_end(world->feed);
     for (Job *job = job_list_pop(&undone); job; job = job_list_pop(&undone)) {
-        reply_moving(world, &job->reply);
+        reply_in_transit(&job->reply, world->id);
         job->finish(job);
     }
 }

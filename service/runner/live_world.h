@@ -142,6 +142,9 @@ void live_world_lose_lease(LiveWorld *world);
 /* False, and nothing is done, when the world has been evicted. */
 bool live_world_attend(LiveWorld *world, Attendant *attendant);
 void live_world_stop_attending(LiveWorld *world, Attendant *attendant);
+void live_world_dismiss_attendants(LiveWorld *world);
+/* The 503 for a world that is between two replicas. Returns false. */
+bool reply_in_transit(Reply *reply, const char *id);
 
 /* From a job that is running. These are the only ways in which a world changes. */
 

@@ -31,11 +31,11 @@ static bool answer(Job *job, const Receipt *receipt) {
     return true;
 }
 
-bool answer_from_receipt(LiveWorld *world, Job *job) {
+static bool answer_from_store(Store *store, int64_t key, Job *job) {
     if (!job->request_id[0]) return false;
     Receipt receipt;
     MusterError error;
-    if (!world->store->methods->read_receipt(world->store, world->key, job->request_id, &receipt, &error)) {
+    if (!store->methods->read_receipt(store, key, job->request_id, &receipt, &error)) {
         reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
         return true;
     }
@@ -43,6 +43,18 @@ bool answer_from_receipt(LiveWorld *world, Job *job) {
         receipt.id[0] && time(NULL) - receipt.unix_seconds <= RECEIPT_LIFE_SECONDS && answer(job, &receipt);
     blob_release(receipt.reply);
     return is_answered;
+}
+
+bool answer_from_receipt(LiveWorld *world, Job *job) {
+    return answer_from_store(world->store, world->key, job);
+}
+
+bool reply_id_taken(Reply *reply, const char *id) {
+    return reply_fail(reply, STATUS_ALREADY_EXISTS, "id", "a world named %s exists; delete it, or choose another id", id);
+}
+
+void answer_for_taken_id(Store *store, int64_t key, const char *id, Job *job) {
+    if (!answer_from_store(store, key, job)) reply_id_taken(&job->reply, id);
 }
 
 static void gather_receipt(LiveWorld *world, const Job *job, ReceiptKind kind, Blob *content) {

@@ -1,5 +1,5 @@
 /* What every implementation of the store must do. */
-#include "harness/harness.h"
+#include "harness/database.h"
 #include "service/runner/retention.h"
 
 #include <semaphore.h>
@@ -7,11 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARENT = 7, FORK = 9 };
+enum { PARENT = 7, FORK = 9 }; /* Each is its world's key, and its fence. */
 
 typedef struct {
     Server *scratch;
     Store *store, *fork_store; /* The same, where one store holds many worlds. */
+    const char *url;           /* Of PostgreSQL. */
     MusterError error;
 } Fixture;
 
@@ -22,6 +23,7 @@ static void signal_done(StoreWrite *write) {
 static bool commit(Store *store, StoreWrite write) {
     sem_t done;
     sem_init(&done, 0, 0);
+    if (!write.fence) write.fence = write.key;
     write.done = signal_done;
     write.context = &done;
     store->methods->write(store, &write);
@@ -108,9 +110,8 @@ static void retention_drops_a_prefix_and_a_fork_keeps_its_own(void **state) {
     assert_past(fixture, fixture->fork_store, FORK, 1, 10, 25);
 
     /* A checkpoint that comes after the deletion does not bring the world back. */
-    assert_true(
-        commit(fixture->store,
-               (StoreWrite){.key = PARENT, .checkpoint.at = {2, 40, 40}, .checkpoint_bytes = blob_copy("x", 1)}));
+    StoreWrite late = {.key = PARENT, .checkpoint.at = {2, 40, 40}, .checkpoint_bytes = blob_copy("x", 1)};
+    assert_int_equal(commit(fixture->store, late), !fixture->url); /* A lease goes with its world. */
     assert_int_equal(count_worlds(fixture, fixture->store, PARENT), 0);
 }
 
@@ -143,12 +144,105 @@ static void receipts_are_bounded_and_only_the_latest_step_keeps_its_reply(void *
     assert_non_null(find_receipt(fixture, COUNT - 2).reply);
 }
 
+static void put_entry(StoreWrite *write, EntryKind kind, const char *name, const char *value) {
+    Entry entry = {kind, .value = value ? blob_copy(value, strlen(value) + 1) : NULL};
+    snprintf(entry.name, sizeof entry.name, "%s", name);
+    assert_true(ARRAY_PUSH(&write->entries, entry));
+}
+
+static void texts_stay_texts_and_entries_sort_by_their_bytes(void **state) {
+    const char *text = "'); DROP TABLE worlds; -- ? $1 \\ \xF0\x9F\x8F\xB0";
+    Fixture *fixture = *state;
+    Store *store = fixture->store;
+    StoreWrite write = {.key = PARENT, .has_record = true, .record = {PARENT, "w", strdup(text), .speed = 0.1}};
+    const char *names[] = {"B", "a-c", "ab", "gone"};
+    for (int i = 3; i >= 0; i--) put_entry(&write, ENTRY_RECEIVER, names[i], "old");
+    put_entry(&write, ENTRY_RECEIVER, "B", text);
+    put_entry(&write, ENTRY_RECEIVER, "gone", NULL);
+    put_entry(&write, ENTRY_BINDING, "0000000009-x", "dropped");
+    put_entry(&write, ENTRY_BINDING, "0000000010-x", "kept");
+    write.keep_from.epoch = 10;
+    assert_true(commit(store, write));
+
+    WorldRecords records = {0};
+    assert_true(store->methods->read_worlds(store, 0, &records, &fixture->error));
+    assert_string_equal(records.items[0].description, text);
+    assert_true(records.items[0].speed == 0.1 && !records.items[0].leader);
+    world_records_free(&records);
+    Entries entries = {0};
+    assert_true(store->methods->read_entries(store, PARENT, &entries, &fixture->error));
+    assert_int_equal(entries.count, 4);
+    for (int i = 0; i < 3; i++) assert_string_equal(entries.items[i].name, names[i]);
+    assert_string_equal((char *)entries.items[0].value->bytes, text);
+    assert_string_equal((char *)entries.items[3].value->bytes, "kept");
+    entries_free(&entries);
+}
+
+static StoreWrite record_of(int64_t key, int32_t tick) {
+    StoreWrite write = {.key = key, .fence = key, .has_record = true, .record = {.key = key, .tick = tick}};
+    snprintf(write.record.id, sizeof write.record.id, "%s", key == PARENT ? "w" : "fork");
+    return write;
+}
+
+static void a_write_that_fails_takes_no_other_with_it(void **state) {
+    Fixture *fixture = *state;
+    StoreWrite writes[64];
+    sem_t done;
+    sem_init(&done, 0, 0);
+    for (int i = 0; i < 64; i++) {
+        writes[i] = i % 4 == 3 ? fork_at(fixture, 5) : record_of(PARENT, i);
+        writes[i].fence = writes[i].key;
+        writes[i].done = signal_done;
+        writes[i].context = &done;
+        fixture->store->methods->write(fixture->store, &writes[i]);
+    }
+    for (int i = 0; i < 64; i++) sem_wait(&done);
+    for (int i = 0; i < 64; i++) assert_int_equal(writes[i].failed, i % 4 == 3);
+    assert_int_equal(count_worlds(fixture, fixture->store, 0), 1);
+    sem_destroy(&done);
+}
+
+static void a_write_under_a_lease_that_is_over_is_refused(void **state) {
+    Fixture *fixture = *state;
+    assert_true(commit(fixture->store, record_of(PARENT, 1)));
+    database_ask(fixture->url, "UPDATE leases SET fence = 100 WHERE key = 7");
+    assert_false(commit(fixture->store, record_of(PARENT, 2)));
+    assert_false(commit(fixture->store, (StoreWrite){.key = PARENT, .deletes = true}));
+    assert_string_equal(database_ask(fixture->url, "SELECT tick FROM worlds"), "1");
+    StoreWrite heir = record_of(PARENT, 3);
+    heir.fence = 100;
+    assert_true(commit(fixture->store, heir));
+    database_ask(fixture->url, "DELETE FROM replicas");
+    assert_false(commit(fixture->store, heir));
+}
+
+static void it_connects_again_after_a_restart(void **state) {
+    Fixture *fixture = *state;
+    store_past(fixture);
+    database_stop();
+    database_start();
+    assert_true(commit(fixture->store, record_of(FORK, 1)));
+    assert_past(fixture, fixture->store, PARENT, 2, 0, 30);
+    assert_true(commit(fixture->store, (StoreWrite){.key = PARENT, .deletes = true}));
+    assert_string_equal(database_ask(fixture->url, "SELECT count(*) FROM blobs"), "0");
+}
+
+static Store *open_postgres(Fixture *fixture) {
+    fixture->url = database_create();
+    Store *store = postgres_store_open(fixture->url, 1, &fixture->error);
+    database_ask(fixture->url, "INSERT INTO replicas VALUES (1, '', 0, true, now(), now());"
+                               "INSERT INTO leases VALUES ('w', 7, 1, 7), ('fork', 9, 1, 9)");
+    return store;
+}
+
 static int open_store(void **state) {
-    bool is_in_memory = strcmp(*state, "memory") == 0;
+    bool is_in_memory = strcmp(*state, "memory") == 0, is_postgres = strcmp(*state, "postgres") == 0;
     Server *scratch = server_prepare("");
     Fixture *fixture = *state = keep(scratch, malloc(sizeof *fixture));
-    fixture->scratch = scratch;
-    fixture->store = is_in_memory ? memory_store_open() : sqlite_store_open(scratch->folder, &fixture->error);
+    *fixture = (Fixture){.scratch = scratch};
+    fixture->store = is_in_memory  ? memory_store_open()
+                     : is_postgres ? open_postgres(fixture)
+                                   : sqlite_store_open(scratch->folder, &fixture->error);
     fixture->fork_store = is_in_memory ? memory_store_open() : fixture->store;
     return fixture->store && fixture->fork_store ? 0 : -1;
 }
@@ -162,13 +256,18 @@ static int close_store(void **state) {
 }
 
 #define STORE_TEST(test, kind) cmocka_unit_test_prestate_setup_teardown(test, open_store, close_store, kind)
+#define DATABASE_TESTS(test) STORE_TEST(test, "sqlite"), STORE_TEST(test, "postgres")
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STORE_TEST(retention_drops_a_prefix_and_a_fork_keeps_its_own, "sqlite"),
+        DATABASE_TESTS(retention_drops_a_prefix_and_a_fork_keeps_its_own),
         STORE_TEST(retention_drops_a_prefix_and_a_fork_keeps_its_own, "memory"),
-        STORE_TEST(receipts_are_bounded_and_only_the_latest_step_keeps_its_reply, "sqlite"),
+        DATABASE_TESTS(receipts_are_bounded_and_only_the_latest_step_keeps_its_reply),
         STORE_TEST(receipts_are_bounded_and_only_the_latest_step_keeps_its_reply, "memory"),
+        DATABASE_TESTS(texts_stay_texts_and_entries_sort_by_their_bytes),
+        DATABASE_TESTS(a_write_that_fails_takes_no_other_with_it),
+        STORE_TEST(a_write_under_a_lease_that_is_over_is_refused, "postgres"),
+        STORE_TEST(it_connects_again_after_a_restart, "postgres"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,7 @@
 typedef struct {
     char folder[64]; /* Holds `data` and `log`. */
     char flags[512];
+    char data[160]; /* Its --data. With TEST_STORE=postgres in the environment, a database of its own. */
     pid_t pid;
     int port;
     CURL *connection;
@@ -55,6 +56,11 @@ typedef struct {
 Exit shell(Server *server, const char *command);
 /* The same, which must succeed. */
 const char *shell_ok(Server *server, const char *command);
+
+/* Starts a command as the server's process, and does not wait for it. */
+void server_launch(Server *server, const char *command);
+/* Returns the process's exit status. */
+int server_end_with(Server *server, int signal_number);
 
 char *format(Server *server, const char *pattern, ...) __attribute__((format(printf, 2, 3)));
 void *keep(Server *server, void *block);

@@ -1,5 +1,5 @@
 /* Servers and commands, each in a temporary folder. */
-#include "harness.h"
+#include "database.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -104,6 +104,7 @@ Server *server_prepare(const char *flags) {
     *server = (Server){.folder = "/tmp/muster-test-XXXXXX", .connection = curl_easy_init(), .values = json_array()};
     assert_non_null(mkdtemp(server->folder));
     snprintf(server->flags, sizeof server->flags, "%s", flags);
+    snprintf(server->data, sizeof server->data, "%s/data", server->folder);
     return server;
 }
 
@@ -113,9 +114,8 @@ static void fail_with_log(Server *server, const char *what) {
 }
 
 void server_start(Server *server) {
-    const char *command =
-        format(server, "exec \"$MUSTER\" serve --port %d --data $FOLDER/data --threads 2 %s 2>>$FOLDER/log",
-               server->port, server->flags);
+    const char *command = format(server, "exec \"$MUSTER\" serve --port %d --data '%s' --threads 2 %s 2>>$FOLDER/log",
+                                 server->port, server->data, server->flags);
     FILE *output = spawn(server, command, &server->pid);
     char line[128] = "";
     bool is_listening = fgets(line, sizeof line, output) && strncmp(line, "listening on http://", 20) == 0;
@@ -126,11 +126,17 @@ void server_start(Server *server) {
 
 Server *server_open(const char *flags) {
     Server *server = server_prepare(flags);
+    const char *store = getenv("TEST_STORE");
+    if (store && strcmp(store, "postgres") == 0) server_use_database(server, database_create());
     server_start(server);
     return server;
 }
 
-static int end_with(Server *server, int signal_number) {
+void server_launch(Server *server, const char *command) {
+    fclose(spawn(server, format(server, "exec >>$FOLDER/log 2>&1; %s", command), &server->pid));
+}
+
+int server_end_with(Server *server, int signal_number) {
     pid_t pid = server->pid;
     assert_true(pid > 0);
     server->pid = 0;
@@ -139,11 +145,11 @@ static int end_with(Server *server, int signal_number) {
 }
 
 void server_stop(Server *server) {
-    if (end_with(server, SIGTERM) != 0) fail_with_log(server, "stop cleanly");
+    if (server_end_with(server, SIGTERM) != 0) fail_with_log(server, "stop cleanly");
 }
 
 void server_kill(Server *server) {
-    if (end_with(server, SIGKILL) != 128 + SIGKILL) fail_with_log(server, "live until it was killed");
+    if (server_end_with(server, SIGKILL) != 128 + SIGKILL) fail_with_log(server, "live until it was killed");
 }
 
 void server_close(Server *server) {

@@ -1,0 +1,144 @@
+/* Listing worlds. In a cluster the database says which there are, and each replica how its own fare. */
+#include "service/routes/detour.h"
+#include "service/routes/page.h"
+#include "service/routes/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PEER_SECONDS = 5 };
+
+typedef struct {
+    Page page;
+    Places places;
+    ARRAY(PeerCall) questions; /* One for each other replica that has a world of the page. */
+    atomic_int unanswered_count;
+} Listing;
+
+static void free_listing(void *work) {
+    Listing *listing = work;
+    for (int32_t i = 0; i < listing->questions.count; i++) api_buffer_free(&listing->questions.items[i].body);
+    free(listing->questions.items);
+    free(listing->places.items);
+}
+
+static void list_own(Call *call, const char *after_id) {
+    Page page = page_begin(&call->job.reply, "worlds", call->query);
+    LiveWorlds worlds = {0};
+    if (!worlds_list(&call->service->worlds, after_id, page.room + 1, &worlds)) call->job.reply.body.failed = true;
+    while (page.room > 0 && page.count < worlds.count) page_add(&page, live_world_view(worlds.items[page.count]));
+    page_end(&page, page.count < worlds.count ? worlds.items[page.count - 1]->id : NULL);
+    live_worlds_release(&worlds);
+    call_finish(call);
+}
+
+static const PeerCall *question_for(const Listing *listing, const char *url) {
+    for (int32_t i = 0; i < listing->questions.count; i++) {
+        if (strcmp(listing->questions.items[i].replica_url, url) == 0) return &listing->questions.items[i];
+    }
+    return NULL;
+}
+
+/* The worlds that the others told of, each under its id. */
+static json_t *gather_answers(const Listing *listing) {
+    json_t *by_id = json_object(), *world;
+    for (int32_t i = 0; i < listing->questions.count; i++) {
+        const PeerCall *question = &listing->questions.items[i];
+        json_t *page = question->status == 200 ? json_loadb(question->body.bytes, question->body.size, 0, NULL) : NULL;
+        size_t index;
+        json_array_foreach (json_object_get(page, "worlds"), index, world) {
+            json_object_set(by_id, json_string_value(json_object_get(world, "id")), world);
+        }
+        json_decref(page);
+    }
+    return by_id;
+}
+
+/* One that is not stored, and of which its replica does not tell, is being founded or has just been deleted. */
+static void add_world(Call *call, Listing *listing, const Place *place, const json_t *by_id) {
+    LiveWorld *world = place->kind == PLACE_HERE ? worlds_find(&call->service->worlds, place->id) : NULL;
+    json_t *told = json_object_get(by_id, place->id);
+    bool is_silent = place->kind == PLACE_ELSEWHERE && question_for(listing, place->url)->status != 200;
+    if (world || told) {
+        page_add(&listing->page, world ? live_world_view(world) : json_incref(told));
+    } else if (is_silent || place->is_stored || place->kind == PLACE_IN_TRANSIT) {
+        const char *reason = is_silent ? "its replica does not answer" : "it is moving between replicas";
+        page_add(&listing->page, json_pack("{ss ss}", "id", place->id, "error", reason));
+    }
+    live_world_release(world);
+}
+
+static void write_page(Call *call) {
+    Listing *listing = call->work;
+    const Places *places = &listing->places;
+    int32_t count = places->count < listing->page.room ? places->count : listing->page.room;
+    json_t *by_id = gather_answers(listing);
+    for (int32_t i = 0; i < count; i++) add_world(call, listing, &places->items[i], by_id);
+    page_end(&listing->page, count < places->count ? places->items[count - 1].id : NULL);
+    call->job.reply.body.failed |= !by_id;
+    json_decref(by_id);
+    call_finish(call);
+}
+
+static void count_answer(Call *call) {
+    if (atomic_fetch_sub(&((Listing *)call->work)->unanswered_count, 1) == 1)
+        call_later(call, call->service->worlds.scheduler, write_page);
+}
+
+static void on_answer(PeerCall *question) {
+    count_answer(question->context);
+}
+
+/* Each is asked for the same page of its own worlds, which covers its part of the whole page. */
+static bool plan_questions(Call *call, Listing *listing) {
+    for (int32_t i = 0; i < listing->places.count; i++) {
+        const Place *place = &listing->places.items[i];
+        if (place->kind != PLACE_ELSEWHERE || question_for(listing, place->url)) continue;
+        PeerCall question = {place->url, call->exchange, NULL, "own", PEER_SECONDS, on_answer, .context = call};
+        if (!ARRAY_PUSH(&listing->questions, question)) return reply_no_memory(&call->job.reply);
+    }
+    return true;
+}
+
+static void list_all(Call *call, const char *after_id) {
+    Listing *listing = call->work;
+    Cluster *cluster = call->service->cluster;
+    listing->page = page_begin(&call->job.reply, "worlds", call->query);
+    if (!directory_list(cluster, after_id, listing->page.room + 1, &listing->places, &call->job.reply) ||
+        !plan_questions(call, listing)) {
+        call_finish(call);
+        return;
+    }
+    atomic_store(&listing->unanswered_count, listing->questions.count + 1);
+    for (int32_t i = 0; i < listing->questions.count; i++) peers_send(cluster->peers, &listing->questions.items[i]);
+    count_answer(call);
+}
+
+static bool is_of_cluster(const Call *call) {
+    return call->service->cluster && !call_is_forwarded(call);
+}
+
+static void list_now(Call *call) {
+    const char *after_id;
+    if (page_start_name(call->query, &after_id, &call->job.reply)) {
+        (is_of_cluster(call) ? list_all : list_own)(call, after_id);
+    } else {
+        call_finish(call);
+    }
+}
+
+static void list(Call *call) {
+    call_later(call, is_of_cluster(call) ? call->service->cluster->lookups : call->service->worlds.scheduler, list_now);
+}
+
+static const ApiMember world_list[] = {{"worlds", API_SHAPE, API_LIST, .shape = &served_world_shape},
+                                       {NEXT_PAGE_TOKEN_MEMBER}};
+static const ApiShape world_list_shape = {"WorldList", "Worlds, by id.", API_MEMBERS(world_list)};
+
+const Route list_worlds_route = {
+    {"GET", "/v1/worlds", "listWorlds", "Worlds", "Lists the worlds", .query = &page_query_schema,
+     .reply = &world_list_shape},
+    .work_size = sizeof(Listing),
+    .free_work = free_listing,
+    .handle = list,
+};

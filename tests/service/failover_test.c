@@ -1,0 +1,224 @@
+/* What a cluster promises when a replica dies, freezes or stops, and when the database does. */
+#include "harness/replicas.h"
+#include "harness/sink.h"
+#include "metric.h"
+#include "service/base/time.h"
+
+#include <signal.h>
+#include <string.h>
+
+/* A running world `w`, with a subscriber and a commander at the gateway, and a webhook. */
+typedef struct {
+    Server *gateway, *owner, *heir;
+    Spectator spectator;
+    Sink *sink;
+    json_t *ticks; /* Of the commands that were acknowledged. */
+} Battle;
+
+static const char *next_spawn(const Battle *battle) {
+    size_t number = json_array_size(battle->ticks);
+    return format(battle->gateway, "{'requestId': 'r%zu', 'team': %zu, 'positions': [[%zu, 9]]}", number, number % 2,
+                  number + 1);
+}
+
+static void fight_on(Battle *battle) {
+    for (int i = 0; i < 3; i++) {
+        json_t *reply = post_until_answered(battle->gateway, "w/agents:spawn", next_spawn(battle));
+        json_array_append(battle->ticks, at(reply, "tick"));
+        spectator_read_to(&battle->spectator, (int)integer_at(reply, "tick") + 1);
+    }
+}
+
+static Battle begin_battle(const Replicas *cluster) {
+    Server *gateway = cluster->gateway;
+    Battle battle = {gateway, .sink = sink_open(gateway), .ticks = keep_json(gateway, json_array())};
+    const char *more =
+        format(gateway, ", 'running': true, 'receivers': {'r': {'webhook': {'url': '%s'}}}", sink_url(battle.sink));
+    post(gateway, "/v1/worlds", rich_scenario(gateway, "w", 11, more));
+    battle.owner = owner_of(cluster, "w");
+    battle.heir = other_than(cluster, battle.owner);
+    battle.spectator = spectator_open(gateway, "w/events?fromTick=0");
+    fight_on(&battle);
+    return battle;
+}
+
+static void assert_nothing_is_lost(Battle *battle) {
+    Server *gateway = battle->gateway;
+    fight_on(battle);
+    spectator_assert_whole(&battle->spectator, "w");
+    json_t *replay = get(gateway, "w/replay");
+    assert_int_equal(size_at(replay, "commands"), json_array_size(battle->ticks));
+    for (size_t i = 0; i < json_array_size(battle->ticks); i++) {
+        assert_same_json(at(json_array_get(at(replay, "commands"), i), "tick"), json_array_get(battle->ticks, i));
+    }
+    json_t *streamed = events_among(gateway, battle->spectator.messages);
+    size_t count = json_array_size(streamed);
+    long long last_tick = integer_at(json_array_get(streamed, count - 1), "data.tick");
+    AWAIT(integer_at(get(gateway, "w/receivers/r"), "delivery.deliveredTick") >= last_tick);
+    json_t *delivered = sink_close(battle->sink);
+    assert_int_equal(json_array_size(delivered), count);
+    for (size_t i = 0; i < count; i++)
+        assert_same_json(json_array_get(delivered, i), at(json_array_get(streamed, i), "data"));
+}
+
+static void await_ticks(Server *replica, const char *id) {
+    AWAIT(send_json(replica, "GET", id, NULL).status == 200);
+    int tick = tick_of(replica, id);
+    AWAIT(tick_of(replica, id) > tick);
+}
+
+/* The one promise in seconds that a test holds the server to. It needs about six of the ten. */
+static void a_killed_owners_world_runs_on_the_other_within_ten_seconds(void **state) {
+    Battle battle = begin_battle(*state);
+    create_on(battle.owner, "fleeting", DUEL, "{'durable': false}");
+    Tap *doubtful = tap_post(battle.gateway, "w/agents:spawn", next_spawn(&battle));
+    int seen_tick = tick_of(battle.gateway, "w");
+    int64_t start = clock_now_nanoseconds();
+    server_kill(battle.owner);
+    tap_close(doubtful);
+    Response meanwhile = send_json(battle.gateway, "GET", "w", NULL);
+    if (meanwhile.status != 200) assert_contains(meanwhile.headers, "Retry-After: 1");
+    Tap *newcomer = tap_open(battle.gateway, "w/events?toTick=1&fromTick=0", NULL);
+    assert_contains(tap_finish(newcomer).headers, "HTTP/1.1 200");
+
+    await_ticks(battle.heir, "w");
+    assert_true(clock_now_nanoseconds() - start < 10 * SECOND);
+    assert_true(tick_of(battle.heir, "w") > seen_tick);
+    assert_nothing_is_lost(&battle);
+    assert_true(metric(battle.heir, "muster_takeovers_total") == 1);
+    assert_error(send_json(battle.gateway, "GET", "fleeting", NULL), 404, "no world");
+    create_from(battle.gateway, "fleeting", DUEL, "{}");
+}
+
+static void a_thawed_owner_writes_and_shows_nothing_that_conflicts(void **state) {
+    Battle battle = begin_battle(*state);
+    create_on(battle.owner, "fleeting", DUEL, "{'durable': false}");
+    step(battle.owner, "fleeting", 7);
+    Tap *direct = tap_open(battle.owner, "w/events?fromTick=0", NULL);
+    kill(battle.owner->pid, SIGSTOP);
+    Tap *stale = tap_post(battle.owner, "w/agents:spawn", "{'count': 9}");
+    await_ticks(battle.heir, "w");
+    json_array_append(battle.ticks, at(post(battle.heir, "w/agents:spawn", next_spawn(&battle)), "tick"));
+
+    kill(battle.owner->pid, SIGCONT);
+    long status = tap_finish(stale).status;
+    assert_true(status == 503 || status == 307);
+    json_t *shown = tap_drain(direct);
+    assert_string_not_equal(text_at(json_array_get(shown, json_array_size(shown) - 1), "event"), "end");
+    AWAIT(send_json(battle.owner, "GET", "w", NULL).status == 307);
+    assert_true(metric(battle.owner, "muster_leases_lost_total") == 1);
+    assert_int_equal(tick_of(battle.gateway, "fleeting"), 7);
+    assert_nothing_is_lost(&battle);
+    json_t *truth = events_among(battle.gateway, battle.spectator.messages), *message;
+    shown = events_among(battle.gateway, shown);
+    size_t index;
+    json_array_foreach (shown, index, message) assert_same_json(message, json_array_get(truth, index));
+}
+
+/* The lock holds its write up until it is frozen, and it then holds the world's lease locked. */
+static void an_owner_that_freezes_within_a_transaction_keeps_nobody_waiting(void **state) {
+    Replicas *cluster = *state;
+    Server *owner = cluster->replicas[0], *heir = cluster->replicas[1], *holder = server_prepare("");
+    create_on(owner, "w", DUEL, "{}");
+    server_launch(holder, format(holder, "exec %s '%s' -c 'BEGIN; LOCK muster.journal; SELECT pg_sleep(600)'",
+                                 database_program("psql"), cluster->url));
+    AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'")[0]);
+    Tap *stale = tap_post(owner, "w/agents:spawn", "{'count': 9}");
+    AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
+    kill(owner->pid, SIGSTOP);
+    server_end_with(holder, SIGINT);
+    server_close(holder);
+    AWAIT(send_json(heir, "GET", "w", NULL).status == 200);
+    kill(owner->pid, SIGCONT);
+    assert_error(tap_finish(stale), 503, "was not stored");
+    assert_int_equal(size_at(get(heir, "w/replay"), "commands"), 0);
+}
+
+static void a_restart_of_the_database_is_a_503_and_then_all_goes_on(void **state) {
+    Replicas *cluster = *state;
+    Battle battle = begin_battle(cluster);
+    create_on(battle.heir, "fleeting", DUEL, "{'durable': false}");
+    create_on(battle.heir, "unasked", DUEL, "{'running': true}");
+    database_stop();
+    assert_error(send_json(battle.gateway, "POST", "w/agents:spawn", next_spawn(&battle)), 503, "database");
+    for (int i = 0; i < 2; i++) {
+        Server *replica = cluster->replicas[i];
+        AWAIT(send_json(replica, "GET", "/readyz", NULL).status == 503);
+        assert_contains(send_json(replica, "GET", "w", NULL).headers, "Retry-After: 1");
+        assert_error(send_json(replica, "GET", "/v1/worlds", NULL), 503, "database");
+        assert_error(send_json(replica, "POST", "/v1/worlds", "{}"), 503, "database");
+        get(replica, "/healthz");
+    }
+    assert_contains(tap_finish(tap_open(battle.gateway, "w/events", NULL)).body.bytes, "\nretry: 1000\n");
+
+    database_start();
+    for (int i = 0; i < 2; i++) AWAIT(send_json(cluster->replicas[i], "GET", "/readyz", NULL).status == 200);
+    await_ticks(battle.heir, "unasked");
+    get(battle.gateway, "fleeting");
+    assert_nothing_is_lost(&battle);
+}
+
+/* Waiting for a standby that never comes, a commit has happened but is not answered. */
+static void a_commit_whose_answer_is_lost_is_done_once(void **state) {
+    Replicas *cluster = *state;
+    Battle battle = begin_battle(cluster);
+    database_ask(cluster->url,
+                 "CREATE FUNCTION wait_for_standby() RETURNS trigger LANGUAGE plpgsql"
+                 " AS 'BEGIN SET LOCAL synchronous_commit = on; RETURN NULL; END';"
+                 "CREATE TRIGGER wait_for_standby AFTER INSERT ON journal EXECUTE FUNCTION wait_for_standby();"
+                 "ALTER SYSTEM SET synchronous_commit = local; SELECT pg_reload_conf();"
+                 "ALTER SYSTEM SET synchronous_standby_names = nobody; SELECT pg_reload_conf()");
+    AWAIT(database_ask(cluster->url, "SHOW synchronous_standby_names")[0]);
+    database_ask(cluster->url, "CHECKPOINT"); /* The process that does those is the one that must know of it. */
+    Tap *doubtful = tap_post(battle.gateway, "w/agents:spawn", next_spawn(&battle));
+    AWAIT(database_ask(cluster->url,
+                       "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'")[0]);
+    database_ask(cluster->url, "ALTER SYSTEM RESET ALL; SELECT pg_reload_conf()");
+    assert_error(tap_finish(doubtful), 503, "may or may not");
+    AWAIT(strcmp(database_ask(cluster->url, "SELECT count(*) FROM journal"), "4") == 0);
+    assert_nothing_is_lost(&battle);
+}
+
+/* The lease would outlast the test. */
+static void a_stopping_replica_hands_its_worlds_over(void **state) {
+    Replicas *cluster = *state;
+    Battle battle = begin_battle(cluster);
+    for (int i = 0; i < 20; i++) create_on(battle.owner, format(battle.gateway, "idle-%d", i), DUEL, "{}");
+    step(battle.gateway, "idle-7", 33);
+    const char *hash = hash_of(battle.gateway, "idle-7");
+    server_stop(battle.owner);
+    assert_string_equal(hash_of(battle.gateway, "idle-7"), hash);
+    await_ticks(battle.heir, "w");
+    fight_on(&battle);
+    AWAIT(metric(battle.heir, "muster_takeovers_total") == 21);
+
+    server_start(battle.owner);
+    server_stop(battle.heir);
+    await_ticks(battle.owner, "w");
+    assert_nothing_is_lost(&battle);
+}
+
+static void a_follower_goes_on_following_from_the_other_replica(void **state) {
+    Replicas *cluster = *state;
+    Server *gateway = cluster->gateway, *leader = server_open(DUEL);
+    post(gateway, "/v1/worlds:follow", format(gateway, "{'id': 'copy', 'url': '%s'}", url_of(leader, "duel")));
+    Server *owner = owner_of(cluster, "copy");
+    server_stop(owner);
+    step(leader, "duel", 40);
+    AWAIT(tick_of(owner_of(cluster, "copy"), "copy") == 40);
+    assert_string_equal(hash_of(gateway, "copy"), hash_of(leader, "duel"));
+    server_close(leader);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CLUSTER_TEST(a_killed_owners_world_runs_on_the_other_within_ten_seconds, ""),
+        CLUSTER_TEST(a_thawed_owner_writes_and_shows_nothing_that_conflicts, "--lease-seconds 3"),
+        CLUSTER_TEST(an_owner_that_freezes_within_a_transaction_keeps_nobody_waiting, "--lease-seconds 3"),
+        CLUSTER_TEST(a_restart_of_the_database_is_a_503_and_then_all_goes_on, ""),
+        CLUSTER_TEST(a_commit_whose_answer_is_lost_is_done_once, ""),
+        CLUSTER_TEST(a_stopping_replica_hands_its_worlds_over, "--lease-seconds 3600"),
+        CLUSTER_TEST(a_follower_goes_on_following_from_the_other_replica, ""),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
