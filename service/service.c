@@ -1,7 +1,9 @@
 #include "service/service.h"
 
 #include "service/base/fields.h"
+#include "service/base/log.h"
 #include "service/routes/routes.h"
+#include "service/store/postgres.h"
 
 #include <semaphore.h>
 #include <sodium.h>
@@ -11,17 +13,36 @@
 /* A large world holds its thread for a whole tick. The spare ones keep small worlds and reads going meanwhile. */
 enum { SPARE_TURN_THREADS = 3, MOST_HTTP_THREADS = 8 };
 
+static void welcome(void *context, LiveWorld *world) {
+    Service *service = context;
+    webhooks_sync(&service->webhooks, world);
+    if (world->record.leader && !followers_add(&service->followers, world))
+        log_line(LOG_ERROR, "world %s cannot follow its leader: out of memory", world->id);
+}
+
+static bool open_store(Service *service, MusterError *error) {
+    const ServiceOptions *options = service->options;
+    Worlds *worlds = &service->worlds;
+    if (strcmp(options->data, DATA_IN_MEMORY) == 0) return true;
+    if (is_postgres_url(options->data)) {
+        ClusterSetup setup = {
+            options->data, postgres_make_client(), &options->cluster, &service->listener, worlds, welcome, service};
+        worlds->store = postgres_store_open(options->data, setup.id, error);
+        return worlds->store && cluster_open(&service->cluster, setup, error);
+    }
+    if (strstr(options->data, "://"))
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "--data",
+                           "must be a folder, a postgresql:// URL, or " DATA_IN_MEMORY);
+    worlds->store = sqlite_store_open(options->data, error);
+    return worlds->store;
+}
+
 static bool open_worlds(Service *service, MusterError *error) {
     const ServiceOptions *options = service->options;
     Worlds *worlds = &service->worlds;
     *worlds = (Worlds){.runtime = options->runtime, .budget = options->budget, .limits = options->world_limits};
     history_init(&service->history, worlds);
-    if (strcmp(options->data, DATA_IN_MEMORY) != 0) {
-        if (strstr(options->data, "://"))
-            return muster_fail(error, MUSTER_INVALID_ARGUMENT, "--data", "must be a folder, or " DATA_IN_MEMORY);
-        worlds->store = sqlite_store_open(options->data, error);
-        if (!worlds->store) return false;
-    }
+    if (!open_store(service, error)) return false;
     worlds->scheduler = scheduler_create(options->thread_count + SPARE_TURN_THREADS, error);
     worlds->history_scheduler = worlds->scheduler ? scheduler_create(options->thread_count + 1, error) : NULL;
     service->has_worlds = worlds->history_scheduler;
@@ -42,7 +63,8 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
     OutboundRule rule = {service->listener.is_loopback, options->outbound_hosts};
     return webhooks_start(&service->webhooks, &service->history, rule, error) &&
            followers_start(&service->followers, &service->worlds, rule,
-                           (size_t)options->request_limits.max_import_mib << 20, error);
+                           (size_t)options->request_limits.max_import_mib << 20, error) &&
+           (!service->cluster || cluster_join(service->cluster, error));
 }
 
 typedef struct {
@@ -79,13 +101,24 @@ bool service_add_world(Service *service, const ApiScenario *scenario, bool *exis
     return ok;
 }
 
+/* Replicas that start at once may each make one. The first that is stored is the one for all. */
+static bool use_stored_token(Service *service, MusterError *error) {
+    Access *access = &service->access;
+    if (!access_use_stored_token(access, service->worlds.store, service->generated_token, error)) return false;
+    if (!service->cluster || !service->generated_token[0]) return true;
+    uint8_t own_hash[TOKEN_HASH_BYTES];
+    token_hash(service->generated_token, own_hash);
+    if (!access_use_stored_token(access, service->worlds.store, (char[GENERATED_TOKEN_SIZE]){""}, error)) return false;
+    if (memcmp(own_hash, access->token_hash, sizeof own_hash) != 0) service->generated_token[0] = '\0';
+    return true;
+}
+
 bool service_start(Service *service, MusterError *error) {
     const ServiceOptions *options = service->options;
     if (options->token) {
         access_set_token(&service->access, options->token);
-    } else if (!service->listener.is_loopback) {
-        if (!access_use_stored_token(&service->access, service->worlds.store, service->generated_token, error))
-            return false;
+    } else if (!service->listener.is_loopback && !use_stored_token(service, error)) {
+        return false;
     }
     if (options->metrics_token) access_set_metrics_token(&service->access, options->metrics_token);
     if (!webhooks_sync_all(&service->webhooks)) return muster_fail_memory(error);
@@ -100,14 +133,18 @@ bool service_start(Service *service, MusterError *error) {
 }
 
 bool service_is_ready(Service *service, MusterError *why_not) {
-    return !atomic_load(&service->worlds.is_stopping) ||
-           muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the server is stopping");
+    if (atomic_load(&service->worlds.is_stopping))
+        return muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the server is stopping");
+    return !service->cluster || cluster_is_in_touch(service->cluster) ||
+           muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the database cannot be reached");
 }
 
 void service_close(Service *service) {
     Worlds *worlds = &service->worlds;
+    /* A replica answers while it hands its worlds over, so that their requests can be sent after them. */
+    if (service->has_worlds && service->cluster) cluster_leave(service->cluster);
     if (service->http) http_drain(service->http);
-    if (service->has_worlds) worlds_stop(worlds);
+    if (service->has_worlds && !service->cluster) worlds_stop(worlds);
     followers_stop(&service->followers);
     webhooks_stop(&service->webhooks);
     if (service->http) http_stop(service->http);
@@ -118,6 +155,7 @@ void service_close(Service *service) {
         scheduler_destroy(worlds->history_scheduler);
     }
     if (worlds->scheduler) scheduler_destroy(worlds->scheduler);
+    cluster_close(service->cluster);
     followers_free(&service->followers);
     webhooks_free(&service->webhooks);
     barriers_free(&service->barriers);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "service/access/access.h"
-#include "service/cluster/options.h"
+#include "service/cluster/cluster.h"
 #include "service/follow/follower.h"
 #include "service/http/http.h"
 #include "service/operations/operations.h"
@@ -31,6 +31,7 @@ typedef struct {
     Listener listener;
     Access access;
     char generated_token[GENERATED_TOKEN_SIZE]; /* Empty unless this start made one. */
+    Cluster *cluster;                           /* NULL unless the store is PostgreSQL. */
     Worlds worlds;
     bool has_worlds;
     History history;
@@ -49,5 +50,5 @@ bool service_add_world(Service *service, const ApiScenario *scenario, bool *exis
 bool service_start(Service *service, MusterError *error);
 /* Whether it can take requests now. It does not block. */
 bool service_is_ready(Service *service, MusterError *why_not);
-/* Closes the streams and checkpoints the worlds. */
+/* Closes the streams and checkpoints the worlds. A replica hands them over. */
 void service_close(Service *service);

@@ -14,6 +14,9 @@ struct BatchItem {
     bool resets_at_outcome;
     void (*finish)(BatchItem *item); /* Called once, on any thread, when `job.reply` is whole. */
 
+    bool is_remote; /* Another replica has its world, or may have. It is not started here. */
+    BatchItem *next_of_part;
+
     Job job, reset_job;
     Step step;
     LiveWorld *world;

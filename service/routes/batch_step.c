@@ -4,7 +4,8 @@
  * to another thread; any other goes on in its world's own turns. */
 #include "api/names.h"
 #include "service/base/time.h"
-#include "service/routes/batch_item.h"
+#include "service/routes/batch_spread.h"
+#include "service/routes/detour.h"
 #include "service/routes/table.h"
 
 #include <stdlib.h>
@@ -40,11 +41,14 @@ typedef struct {
     atomic_int next_item;
     atomic_int unfinished_count; /* Of items and lanes. */
     Lane lanes[MOST_LANES];
+    int32_t lane_count;
+    BatchSpread spread;
 } Batch;
 
 static void free_batch(void *work) {
     Batch *batch = work;
     for (int32_t i = 0; i < batch->count; i++) batch_item_free(&batch->items[i]);
+    batch_spread_free(&batch->spread);
     free(batch->items);
     json_decref(batch->steps);
     json_decref(batch->ids);
@@ -53,15 +57,16 @@ static void free_batch(void *work) {
 static void answer(Call *call) {
     Batch *batch = call->work;
     ApiBuffer *out = &call->job.reply.body;
-    api_buffer_append_text(out, "{\"steps\":[");
+    bool is_part = call_is_forwarded(call);
+    api_buffer_append_text(out, is_part ? "" : "{\"steps\":[");
     for (int32_t i = 0; i < batch->count; i++) {
         ApiBuffer *part = &batch->items[i].job.reply.body;
-        if (i > 0) api_buffer_append_text(out, ",");
+        if (i > 0) api_buffer_append_text(out, is_part ? "\n" : ",");
         out->failed |= part->failed;
         api_buffer_append(out, part->bytes, part->size);
         api_buffer_free(part);
     }
-    api_buffer_append_text(out, "]}");
+    api_buffer_append_text(out, is_part ? "" : "]}");
     if (out->failed) reply_no_memory(&call->job.reply);
     call_finish(call);
 }
@@ -101,13 +106,14 @@ static bool read_steps(Call *call, Batch *batch, MusterError *error) {
     batch->ids = json_object();
     if (!batch->items || !batch->ids) return muster_fail_memory(error);
     batch->count = (int32_t)count;
+    int32_t whole_count = batch_join_whole(call, batch->count);
     for (int32_t i = 0; i < batch->count; i++) {
         BatchItem *item = &batch->items[i];
         item->call = call;
         item->json = json_array_get(batch->steps, (size_t)i);
         item->resets_at_outcome = ((const BatchBody *)call->body)->auto_reset;
         item->finish = finish_item;
-        item->step.most_events = (int32_t)sooner(STEP_MOST_EVENTS, MOST_EVENTS_IN_ALL / batch->count);
+        item->step.most_events = (int32_t)sooner(STEP_MOST_EVENTS, MOST_EVENTS_IN_ALL / whole_count);
         if (!read_id(batch, item, error)) return muster_fail_within(error, "steps[%d]", i);
     }
     return true;
@@ -130,21 +136,27 @@ static void run_lane(Task *task) {
             finish_part(call);
             return;
         }
-        batch_item_start(&batch->items[index]);
+        if (!batch->items[index].is_remote) batch_item_start(&batch->items[index]);
     }
     scheduler_post(call->service->worlds.scheduler, task);
 }
 
-static void start(Call *call) {
+static void start_lanes(Call *call) {
     Batch *batch = call->work;
     Scheduler *scheduler = call->service->worlds.scheduler;
-    int32_t most_lanes = (int32_t)sooner(MOST_LANES, call->service->options->thread_count);
-    int32_t lane_count = (int32_t)sooner(most_lanes, 1 + batch->count / STEPS_WORTH_A_LANE);
-    atomic_store(&batch->unfinished_count, batch->count + lane_count);
-    for (int32_t i = 0; i < lane_count; i++) {
+    for (int32_t i = 0, count = batch->lane_count; i < count; i++) {
         batch->lanes[i] = (Lane){{.run = run_lane}, call};
         scheduler_post(scheduler, &batch->lanes[i].task);
     }
+}
+
+static void start(Call *call) {
+    Batch *batch = call->work;
+    int32_t most_lanes = (int32_t)sooner(MOST_LANES, call->service->options->thread_count);
+    batch->lane_count = (int32_t)sooner(most_lanes, 1 + batch->count / STEPS_WORTH_A_LANE);
+    atomic_store(&batch->unfinished_count, batch->count + batch->lane_count);
+    batch->spread = (BatchSpread){call, batch->items, batch->count, .then = start_lanes};
+    batch_spread_start(&batch->spread);
 }
 
 const Route batch_step_route = {

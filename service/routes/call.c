@@ -1,5 +1,6 @@
 #include "service/routes/call.h"
 
+#include "service/routes/detour.h"
 #include "service/routes/page.h"
 
 #include <inttypes.h>
@@ -9,7 +10,11 @@
 #include <xxhash.h>
 
 void call_finish(Call *call) {
-    exchange_reply(call->exchange, &call->job.reply);
+    if (call->job.is_misplaced && call->service->cluster) {
+        call_chase(call);
+    } else {
+        exchange_reply(call->exchange, &call->job.reply);
+    }
 }
 
 static void finish_job(Job *job) {
@@ -97,9 +102,14 @@ void call_found(Call *call, const char *id, bool durable, const JobType *type) {
 void call_found_then(Call *call, const char *id, bool durable, const JobType *type, CallStep *then) {
     last_job(call, type)->finish = go_on_after_success;
     call->next_step = then;
-    char generated[WORLD_ID_SIZE];
-    if (!id) generate_id(call, generated);
-    worlds_found(&call->service->worlds, id ? id : generated, durable, &call->job);
+    call->is_new_durable = durable;
+    if (id) snprintf(call->new_id, sizeof call->new_id, "%s", id);
+    if (!id) generate_id(call, call->new_id);
+    if (call->service->cluster) {
+        call_place(call);
+    } else {
+        worlds_found(&call->service->worlds, call->new_id, durable, &call->job);
+    }
 }
 
 JobProgress call_answer(Call *call, json_t *json) {

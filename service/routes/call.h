@@ -7,6 +7,7 @@
 #define WORLD_PATH "/v1/worlds/{id}"
 
 typedef void CallStep(Call *call);
+typedef struct Detour Detour;
 
 struct Call {
     Job job; /* Its reply is the call's. */
@@ -25,8 +26,16 @@ struct Call {
     void *work;
     char request_id[REQUEST_ID_SIZE];
 
+    char new_id[WORLD_ID_SIZE]; /* Of the world that it founds. */
+    bool is_new_durable;
+
     Task task;
     CallStep *next_step;
+
+    /* In a cluster. */
+    Detour *detour;
+    Attendant attendant;   /* Of a stream; `dismiss` is NULL until it attends. */
+    json_t *doubted_token; /* Of a world that was not here when the headers came, so that it could not be checked. */
 };
 
 static inline Call *call_of(Job *job) {

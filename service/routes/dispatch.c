@@ -1,62 +1,68 @@
 /* What every request goes through before its route's own code. */
-#include "api/command.h"
+#include "service/http/hang_up.h"
+#include "service/routes/detour.h"
 #include "service/routes/match.h"
+#include "service/routes/request.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
-enum {
-    QUICK_BODY_BYTES = 32 << 10, /* A larger one is not read on an HTTP thread. */
-    VALUES_PER_REPLAY_VALUE = 4, /* A replay holds many requests, with their defaults filled in. */
-    MOST_OTHER_KEYS = 8,
-};
+enum { QUICK_BODY_BYTES = 32 << 10 }; /* A larger one is not read on an HTTP thread. */
 
-static const MusterSchema nothing = {.name = "Nothing", .size = 1};
-
-static const MusterSchema *query_schema(const Route *route) {
-    return route->doc.query ? route->doc.query : &nothing;
-}
-
-static const MusterSchema *body_schema(const Route *route) {
-    if (route->has_command_body) return muster_command_schema(route->command_type);
-    return route->doc.body ? route->doc.body : &nothing;
-}
+static CallStep dispatch;
 
 static void end(void *context) {
     Call *call = context;
-    if (call->work && call->route->free_work) call->route->free_work(call->work);
-    if (call->query) muster_value_free(query_schema(call->route), call->query);
-    if (call->body) muster_value_free(body_schema(call->route), call->body);
-    free(call->work);
-    free(call->query);
-    free(call->body);
-    json_decref(call->query_json);
-    json_decref(call->warnings);
+    if (call->attendant.dismiss) live_world_stop_attending(call->world, &call->attendant);
+    request_free(call);
+    json_decref(call->doubted_token);
+    free(call->detour);
     blob_release(call->job.progress);
     reply_free(&call->job.reply);
     live_world_release(call->world);
     free(call);
 }
 
+static bool is_stream(const Route *route) {
+    return route->doc.reply_media_type && strcmp(route->doc.reply_media_type, "text/event-stream") == 0;
+}
+
+static bool check_access(Call *call, const char *query_token) {
+    AccessRequest request = {call->route ? call->route->role : ROLE_VIEWER, call->route ? call->world_id : NULL,
+                             query_token};
+    return access_check(&call->service->access, call->exchange, request, &call->caller, &call->job.reply);
+}
+
+/* Only the replica that has a world knows its tokens. The refusal stays in the reply until that world is found. */
+static bool doubt_refusal(Call *call, const char *query_token) {
+    const char *bearer = access_bearer_token(call->exchange), *token = bearer ? bearer : query_token;
+    Caller claimed;
+    if (!call->service->cluster || call->job.reply.status != STATUS_UNAUTHENTICATED || !token ||
+        !world_token_parse(token, &claimed)) {
+        return false;
+    }
+    /* One that is here has had its say, and costs the database nothing. */
+    LiveWorld *world = find_world_here(call->service, claimed.world_id);
+    bool is_wrong = world && !world_token_verify(&call->service->worlds, token, &claimed);
+    live_world_release(world);
+    if (!is_wrong) call->doubted_token = json_string(token);
+    return call->doubted_token;
+}
+
 /* Who may not call learns nothing else, not even which routes there are. */
 static bool admit(Call *call, const char *method, const char *path) {
     Reply *reply = &call->job.reply;
     MusterError error;
-    const Access *access = &call->service->access;
-    if (cors_handle(&access->origins, call->exchange, method, reply)) return false;
+    if (cors_handle(&call->service->access.origins, call->exchange, method, reply)) return false;
     bool has_route = match_route(call, method, path);
     call->query_json = exchange_query(call->exchange, &error);
     json_t *token = NULL;
-    const char *media_type = has_route ? call->route->doc.reply_media_type : NULL;
     /* An EventSource can send no header. Elsewhere a token in a URL would only end up in logs. */
-    bool is_stream = media_type && strcmp(media_type, "text/event-stream") == 0;
+    bool takes_token = has_route && is_stream(call->route);
     bool has_query =
-        call->query_json && (!is_stream || api_json_take(call->query_json, "access_token", &token, &error));
-    AccessRequest request = {has_route ? call->route->role : ROLE_VIEWER, has_route ? call->world_id : NULL,
-                             json_string_value(token)};
-    bool is_allowed = access_check(access, call->exchange, request, &call->caller, reply);
+        call->query_json && (!takes_token || api_json_take(call->query_json, "access_token", &token, &error));
+    bool is_allowed = check_access(call, json_string_value(token)) ||
+                      (has_route && has_query && doubt_refusal(call, json_string_value(token)));
     json_decref(token);
     return is_allowed && has_route && (has_query || reply_bad_input(reply, &error));
 }
@@ -76,135 +82,78 @@ static void *begin(void *context, Exchange *exchange, const char *method, const 
         return NULL;
     }
     const RequestLimits *limits = &call->service->options->request_limits;
-    *max_body_bytes = (size_t)(call->route->doc.body_media_type ? limits->max_import_mib : limits->max_body_mib) << 20;
+    bool takes_import = call->route->doc.body_media_type && !call->doubted_token;
+    *max_body_bytes = (size_t)(takes_import ? limits->max_import_mib : limits->max_body_mib) << 20;
     return call;
 }
 
-static bool starts_like_json(const ApiBuffer *bytes) {
-    size_t i = 0;
-    while (i < bytes->size && bytes->bytes[i] && strchr(" \t\r\n", bytes->bytes[i])) i++;
-    return i < bytes->size && bytes->bytes[i] && strchr("{\xEF\xFE\xFF", bytes->bytes[i]);
-}
-
-/* `*body` stays NULL when the route takes none, or it is binary. */
-static bool parse_body(const Call *call, json_t **body, MusterError *error) {
-    const ApiRoute *doc = &call->route->doc;
-    const ApiBuffer *bytes = exchange_body(call->exchange);
-    if (strcmp(doc->method, "GET") == 0 || strcmp(doc->method, "DELETE") == 0) return true;
-    if (doc->body_media_type &&
-        (!doc->body_shape || !starts_like_json(bytes) || muster_is_snapshot((uint8_t *)bytes->bytes, bytes->size))) {
-        return true;
-    }
-    const RequestLimits *limits = &call->service->options->request_limits;
-    int64_t values = (int64_t)limits->max_json_values * (doc->body_media_type ? VALUES_PER_REPLAY_VALUE : 1);
-    *body = bytes->size == 0
-                ? json_object()
-                : api_json_parse(bytes->bytes, bytes->size, (ApiJsonLimits){limits->max_json_depth, values}, error);
-    return *body || (bytes->size == 0 && muster_fail_memory(error));
-}
-
-static bool take_request_id(Call *call, json_t *source, MusterError *error) {
-    json_t *json = NULL;
-    if (json_is_object(source) && !api_json_take(source, "requestId", &json, error)) return false;
-    if (!json) return true;
-    char id[REQUEST_ID_SIZE] = "";
-    bool is_valid = json_is_integer(json) || (json_is_string(json) && json_string_length(json) < sizeof id);
-    if (json_is_integer(json)) snprintf(id, sizeof id, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
-    if (json_is_string(json)) snprintf(id, sizeof id, "%s", json_string_value(json));
-    json_decref(json);
-    if (!is_valid)
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "requestId", "must be a text of at most 128 bytes");
-    if (id[0] && call->request_id[0] && strcmp(id, call->request_id) != 0) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "requestId",
-                           "differs between the query and the body; give one");
-    }
-    if (id[0]) memcpy(call->request_id, id, sizeof id);
-    return true;
-}
-
-static bool hash_json(const json_t *json, uint64_t *hash) {
-    char *text = json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
-    if (text) *hash = XXH3_64bits_withSeed(text, strlen(text), *hash);
-    free(text);
-    return text;
-}
-
-/* Of what the request says, not of how it is spaced or ordered. */
-static bool take_fingerprint(Call *call, const json_t *body, MusterError *error) {
-    const char *operation = call->route->doc.operation_id;
-    const ApiBuffer *bytes = exchange_body(call->exchange);
-    uint64_t *hash = &call->job.fingerprint;
-    *hash = XXH3_64bits_withSeed(call->world_id, strlen(call->world_id), XXH3_64bits(operation, strlen(operation)));
-    if (!body) *hash = XXH3_64bits_withSeed(bytes->bytes, bytes->size, *hash);
-    return (hash_json(call->query_json, hash) && (!body || hash_json(body, hash))) || muster_fail_memory(error);
-}
-
-static bool decode(Call *call, const MusterSchema *schema, const json_t *json, const ApiShape *by_hand, void **value,
-                   MusterError *error) {
-    if (schema == &nothing && json_is_object(json) && json_object_size(json) == 0) return true;
-    const char *other_keys[MOST_OTHER_KEYS + 2] = {0};
-    int32_t count = 0;
-    for (; by_hand && count < by_hand->member_count; count++) other_keys[count] = by_hand->members[count].name;
-    if (call->route->doc.takes_request_id) other_keys[count] = "requestId";
-    void *decoded = calloc(1, schema->size);
-    if (!decoded) return muster_fail_memory(error);
-    if (api_decode(schema, json, decoded, &(ApiDecodeOptions){call->warnings, other_keys}, error)) {
-        *value = decoded;
-        return true;
-    }
-    free(decoded);
-    return false;
-}
-
-static bool decode_request(Call *call, json_t *body, MusterError *error) {
-    const Route *route = call->route;
-    if (route->doc.takes_request_id) {
-        if (!take_request_id(call, call->query_json, error) || !take_request_id(call, body, error)) return false;
-        if (call->request_id[0] && !take_fingerprint(call, body, error)) return false;
-        caller_claim_request_id(&call->caller, call->request_id);
-    }
-    if (body) call->warnings = json_array();
-    if (route->work_size > 0) call->work = calloc(1, route->work_size);
-    if ((body && !call->warnings) || (route->work_size > 0 && !call->work)) return muster_fail_memory(error);
-    /* Probes and browsers add parameters of their own to the open routes. */
-    if (route->role != ROLE_ANYONE && !decode(call, query_schema(route), call->query_json, NULL, &call->query, error))
-        return false;
-    if (!body || route->reads_body_itself) return true;
-    if (!decode(call, body_schema(route), body, route->doc.body_shape, &call->body, error)) return false;
-    if (route->has_command_body) ((MusterCommand *)call->body)->type = route->command_type;
-    return true;
+static void hang_up(Attendant *attendant) {
+    exchange_hang_up(CONTAINER_OF(attendant, Call, attendant)->exchange);
 }
 
 static bool find_world(Call *call) {
-    if (!call->world_id[0]) return true;
-    call->world = worlds_find(&call->service->worlds, call->world_id);
-    return call->world || reply_fail(&call->job.reply, STATUS_NOT_FOUND, "",
-                                     "there is no world %s; GET /v1/worlds lists them", call->world_id);
+    call->world = find_world_here(call->service, call->world_id);
+    if (!call->world || !call->service->cluster || !is_stream(call->route)) return call->world;
+    call->attendant.dismiss = hang_up;
+    if (live_world_attend(call->world, &call->attendant)) return true;
+    call->attendant.dismiss = NULL;
+    live_world_release(call->world);
+    call->world = NULL;
+    return false;
+}
+
+static void refuse_world(Call *call) {
+    reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "there is no world %s; GET /v1/worlds lists them",
+               call->world_id);
+    call_finish(call);
+}
+
+static void go_to_world(Call *call) {
+    switch (call->detour->place.kind) {
+    case PLACE_HERE: call_later(call, call->service->worlds.scheduler, dispatch); break;
+    case PLACE_NOWHERE: refuse_world(call); break;
+    default: call_send_on(call);
+    }
 }
 
 static void dispatch(Call *call) {
-    const Route *route = call->route;
-    MusterError error;
-    json_t *body = NULL;
-    bool ok = find_world(call) &&
-              ((parse_body(call, &body, &error) && decode_request(call, body, &error)) ||
-               reply_bad_input(&call->job.reply, &error)) &&
-              (!route->prepare || route->prepare(call, body));
-    json_decref(body);
-    json_decref(call->query_json);
-    call->query_json = NULL;
-    if (!ok) {
+    if (call->world_id[0] && !find_world(call)) {
+        bool may_be_elsewhere = call->service->cluster && muster_is_valid_id(call->world_id);
+        if (may_be_elsewhere) call_seek(call, call->world_id, go_to_world);
+        if (!may_be_elsewhere) refuse_world(call);
+    } else if (!request_read(call)) {
         call_finish(call);
-    } else if (route->handle) {
-        route->handle(call);
+    } else if (call->route->handle) {
+        call->route->handle(call);
     } else {
-        call_run(call, &route->job);
+        call_run(call, &call->route->job);
+    }
+}
+
+/* It is sent on to the token's world, whichever it asks for, as that replica can tell a 401 from a 403. */
+static void settle_doubt(Call *call) {
+    PlaceKind kind = call->detour->place.kind;
+    if (kind == PLACE_ELSEWHERE || kind == PLACE_IN_TRANSIT) {
+        call_send_on(call);
+    } else if (kind == PLACE_HERE && check_access(call, json_string_value(call->doubted_token))) {
+        reply_free(&call->job.reply);
+        call_later(call, call->service->worlds.scheduler, dispatch);
+    } else {
+        call_finish(call);
     }
 }
 
 static void handle(void *context) {
     Call *call = context;
-    if (exchange_body(call->exchange)->size <= QUICK_BODY_BYTES) {
+    Cluster *cluster = call->service->cluster;
+    if (cluster && !cluster_is_in_touch(cluster) && strncmp(call->route->doc.path, "/v1/", 4) == 0) {
+        reply_out_of_touch(&call->job.reply);
+        call_finish(call);
+    } else if (call->doubted_token) {
+        Caller claimed;
+        world_token_parse(json_string_value(call->doubted_token), &claimed);
+        call_seek(call, claimed.world_id, settle_doubt);
+    } else if (exchange_body(call->exchange)->size <= QUICK_BODY_BYTES) {
         dispatch(call);
     } else {
         call_later(call, call->service->worlds.scheduler, dispatch);

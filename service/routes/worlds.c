@@ -1,16 +1,17 @@
-/* Making, finding, reading and deleting worlds. */
+/* Making, reading and deleting worlds. */
 #include "api/encode.h"
 #include "api/views.h"
 #include "service/receivers/receivers.h"
-#include "service/routes/page.h"
 #include "service/routes/table.h"
 #include "service/routes/viewpoint.h"
 
 static const ApiMember served_world[] = {
     {"durable", API_BOOLEAN, .help = "Whether it outlives the server's process."},
+    {"actualSpeed", API_NUMBER, API_OPTIONAL,
+     .help = "Only while it runs and cannot keep up with its speed: the one that it has reached over the last second."},
     {"follow", API_SHAPE, API_OPTIONAL, .shape = &follow_status_shape},
     {"error", API_TEXT, API_OPTIONAL,
-     .help = "In a list: why the world cannot be loaded. It then has only an id besides."},
+     .help = "In a list: why the world cannot be loaded or reached. It then has only an id besides."},
 };
 const ApiShape served_world_shape = {"ServedWorld", "One battle on this server.", API_MEMBERS(served_world),
                                      .base = &api_world_shape};
@@ -52,35 +53,6 @@ const Route create_world_route = {
      .reply = &served_world_shape, .takes_request_id = true},
     .prepare = check_scenario,
     .handle = create,
-};
-
-static void write_list(Call *call, const char *after_id) {
-    Page page = page_begin(&call->job.reply, "worlds", call->query);
-    LiveWorlds worlds = {0};
-    if (!worlds_list(&call->service->worlds, after_id, page.room + 1, &worlds)) call->job.reply.body.failed = true;
-    while (page.room > 0 && page.count < worlds.count) page_add(&page, live_world_view(worlds.items[page.count]));
-    page_end(&page, page.count < worlds.count ? worlds.items[page.count - 1]->id : NULL);
-    live_worlds_release(&worlds);
-}
-
-static void list_now(Call *call) {
-    const char *after_id;
-    if (page_start_name(call->query, &after_id, &call->job.reply)) write_list(call, after_id);
-    call_finish(call);
-}
-
-static void list(Call *call) {
-    call_later(call, call->service->worlds.scheduler, list_now);
-}
-
-static const ApiMember world_list[] = {{"worlds", API_SHAPE, API_LIST, .shape = &served_world_shape},
-                                       {NEXT_PAGE_TOKEN_MEMBER}};
-static const ApiShape world_list_shape = {"WorldList", "Worlds, by id.", API_MEMBERS(world_list)};
-
-const Route list_worlds_route = {
-    {"GET", "/v1/worlds", "listWorlds", "Worlds", "Lists the worlds", .query = &page_query_schema,
-     .reply = &world_list_shape},
-    .handle = list,
 };
 
 static void describe(Call *call, const ApiViewpoint *viewpoint) {
@@ -129,8 +101,9 @@ static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
     }
     for (Entry entry = {.kind = ENTRY_RECEIVER}; roster_next(&world->roster, &entry);) {
         json_t *receiver = json_loadb((const char *)entry.value->bytes, entry.value->size, 0, NULL);
-        receivers =
-            api_json_set(receivers, entry.name, json_pack("{sO* sO}", "seat", json_object_get(receiver, "seat"), "filter", json_object_get(receiver, "filter")));
+        receivers = api_json_set(receivers, entry.name,
+                                 json_pack("{sO* sO}", "seat", json_object_get(receiver, "seat"), "filter",
+                                           json_object_get(receiver, "filter")));
         json_decref(receiver);
     }
     if (!receivers || json_object_size(receivers) > 0) return api_json_set(scenario, "receivers", receivers);
@@ -152,7 +125,8 @@ static JobProgress read_scenario(Job *job, LiveWorld *world) {
 
 const Route scenario_route = {
     {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
-     "The scenario, with defaults filled in and today's archetypes", "A seat gets size, obstacles, pits and archetypes alone.", .reply_config = &api_scenario_schema},
+     "The scenario, with defaults filled in and today's archetypes",
+     "A seat gets size, obstacles, pits and archetypes alone.", .reply_config = &api_scenario_schema},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .run = read_scenario},
 };

@@ -11,15 +11,16 @@ static void fill(Server *server) {
     play(server, "w", 6, 90);
     post(server, "w:fork", "{'id': 'fork', 'tick': 50}");
     post(server, "w/tokens", "");
-    post(server, "w/agents:spawn", "{'requestId': 'once'}");
+    post(server, "w/agents:spawn", "{'requestId': 'once', 'spawns': [{}]}");
 }
 
 static json_t *portrait(Server *server) {
-    return keep_json(server, json_pack("[O O O O O O O O O]", get(server, "w"), get(server, "w/replay"), get(server, "w/hashes"),
-                                       get(server, "w/tokens"), get(server, "w/receivers"), get(server, "fork/replay"),
-                                       events_of(server, "w/events?epoch=1&fromTick=0&toTick=30"),
-                                       events_of(server, "fork/events?fromTick=0&toTick=50"),
-                                       post(server, "w/agents:spawn", "{'requestId': 'once'}")));
+    return keep_json(server,
+                     json_pack("[O O O O O O O O O]", get(server, "w"), get(server, "w/replay"),
+                               get(server, "w/hashes"), get(server, "w/tokens"), get(server, "w/receivers"),
+                               get(server, "fork/replay"), events_of(server, "w/events?epoch=1&fromTick=0&toTick=30"),
+                               events_of(server, "fork/events?fromTick=0&toTick=50"),
+                               post(server, "w/agents:spawn", "{'requestId': 'once', 'spawns': [{}]}")));
 }
 
 static void assert_serves(const char *data, const json_t *expected) {
@@ -45,7 +46,8 @@ static Server *open_on(const char *url) {
 }
 
 static void a_backup_of_a_live_server_is_served_as_it_was(void **state) {
-    Server *server = strcmp(*state, "postgres") == 0 ? open_on(database_create()) : server_open("--checkpoint-ticks 20");
+    Server *server =
+        strcmp(*state, "postgres") == 0 ? open_on(database_create()) : server_open("--checkpoint-ticks 20");
     fill(server);
     json_t *expected = portrait(server);
     post(server, "/v1/worlds", rich_scenario(server, "busy", 7, ", 'running': true, 'speed': 20"));
@@ -102,8 +104,9 @@ static void a_dump_of_a_live_database_is_restored(void **state) {
     Server *server = open_on(database_create());
     fill(server);
     const char *restored = database_create();
-    shell_ok(server, format(server, "%s --format=custom --schema=muster --file=$FOLDER/dump '%s' &&"
-                                    "%s --single-transaction --no-owner --dbname='%s' $FOLDER/dump",
+    shell_ok(server, format(server,
+                            "%s --format=custom --schema=muster --file=$FOLDER/dump '%s' &&"
+                            "%s --single-transaction --no-owner --dbname='%s' $FOLDER/dump",
                             database_program("pg_dump"), server->data, database_program("pg_restore"), restored));
     Server *heir = open_on(restored);
     AWAIT(send_json(heir, "GET", "w", NULL).status == 200);
@@ -118,13 +121,17 @@ static void a_password_may_come_from_anywhere_and_is_never_shown(void **state) {
     server_close(open_on(url));
     const char *guarded = format(server, "%s&user=guarded", url);
     shell_ok(server, format(server, "PGPASSWORD=hunter2 $MUSTER backup '%s' $FOLDER/a", guarded));
-    shell_ok(server, format(server, "umask 077; echo '*:*:*:guarded:hunter2' >$FOLDER/pass;"
-                                    "PGPASSFILE=$FOLDER/pass $MUSTER backup '%s' $FOLDER/b", guarded));
-    assert_refused(server, format(server, "serve --port 0 --data '%s&password=hunter3'", guarded), 1, "authentication failed");
+    shell_ok(server, format(server,
+                            "umask 077; echo '*:*:*:guarded:hunter2' >$FOLDER/pass;"
+                            "PGPASSFILE=$FOLDER/pass $MUSTER backup '%s' $FOLDER/b",
+                            guarded));
+    assert_refused(server, format(server, "serve --port 0 --data '%s&password=hunter3'", guarded), 1,
+                   "authentication failed");
     const char *malformed[] = {"me:hunter%2@", "me:x@hunter2@", "me:hunter2/x@", "me:hunter2@["};
     for (size_t i = 0; i < MUSTER_COUNT_OF(malformed); i++) {
-        assert_refused(server, format(server, "serve --port 0 --data 'postgres://%s%s'", malformed[i], strstr(url, "///") + 2), 2,
-                       "percent-encode");
+        assert_refused(server,
+                       format(server, "serve --port 0 --data 'postgres://%s%s'", malformed[i], strstr(url, "///") + 2),
+                       2, "percent-encode");
     }
 
     Server *replica = open_on(format(server, "%s&password=hunter2", guarded));

@@ -17,8 +17,8 @@ typedef struct {
 
 static const char *next_spawn(const Battle *battle) {
     size_t number = json_array_size(battle->ticks);
-    return format(battle->gateway, "{'requestId': 'r%zu', 'team': %zu, 'positions': [[%zu, 9]]}", number, number % 2,
-                  number + 1);
+    return format(battle->gateway, "{'requestId': 'r%zu', 'spawns': [{'team': %zu, 'positions': [[%zu, 9]]}]}", number,
+                  number % 2, number + 1);
 }
 
 static void fight_on(Battle *battle) {
@@ -96,7 +96,7 @@ static void a_thawed_owner_writes_and_shows_nothing_that_conflicts(void **state)
     step(battle.owner, "fleeting", 7);
     Tap *direct = tap_open(battle.owner, "w/events?fromTick=0", NULL);
     kill(battle.owner->pid, SIGSTOP);
-    Tap *stale = tap_post(battle.owner, "w/agents:spawn", "{'count': 9}");
+    Tap *stale = tap_post(battle.owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
     await_ticks(battle.heir, "w");
     json_array_append(battle.ticks, at(post(battle.heir, "w/agents:spawn", next_spawn(&battle)), "tick"));
 
@@ -123,14 +123,14 @@ static void an_owner_that_freezes_within_a_transaction_keeps_nobody_waiting(void
     server_launch(holder, format(holder, "exec %s '%s' -c 'BEGIN; LOCK muster.journal; SELECT pg_sleep(600)'",
                                  database_program("psql"), cluster->url));
     AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'")[0]);
-    Tap *stale = tap_post(owner, "w/agents:spawn", "{'count': 9}");
+    Tap *stale = tap_post(owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
     AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
     kill(owner->pid, SIGSTOP);
     server_end_with(holder, SIGINT);
     server_close(holder);
     AWAIT(send_json(heir, "GET", "w", NULL).status == 200);
     kill(owner->pid, SIGCONT);
-    assert_error(tap_finish(stale), 503, "was not stored");
+    assert_error(tap_finish(stale), 503, "database");
     assert_int_equal(size_at(get(heir, "w/replay"), "commands"), 0);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness.h"
+#include "muster/base.h"
 
 /* The URL of a new, empty database. Its user owns it, and has no other rights. */
 const char *database_create(void);

@@ -1,0 +1,142 @@
+#include "service/routes/request.h"
+
+#include "api/command.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum {
+    VALUES_PER_REPLAY_VALUE = 4, /* A replay holds many requests, with their defaults filled in. */
+    MOST_OTHER_KEYS = 8,
+};
+
+static const MusterSchema nothing = {.name = "Nothing", .size = 1};
+
+static const MusterSchema *query_schema(const Route *route) {
+    return route->doc.query ? route->doc.query : &nothing;
+}
+
+static const MusterSchema *body_schema(const Route *route) {
+    if (route->has_command_body) return muster_command_schema(route->command_type);
+    return route->doc.body ? route->doc.body : &nothing;
+}
+
+static bool starts_like_json(const ApiBuffer *bytes) {
+    size_t i = 0;
+    while (i < bytes->size && bytes->bytes[i] && strchr(" \t\r\n", bytes->bytes[i])) i++;
+    return i < bytes->size && bytes->bytes[i] && strchr("{\xEF\xFE\xFF", bytes->bytes[i]);
+}
+
+/* `*body` stays NULL when the route takes none, or it is binary. */
+static bool parse_body(const Call *call, json_t **body, MusterError *error) {
+    const ApiRoute *doc = &call->route->doc;
+    const ApiBuffer *bytes = exchange_body(call->exchange);
+    if (strcmp(doc->method, "GET") == 0 || strcmp(doc->method, "DELETE") == 0) return true;
+    if (doc->body_media_type &&
+        (!doc->body_shape || !starts_like_json(bytes) || muster_is_snapshot((uint8_t *)bytes->bytes, bytes->size))) {
+        return true;
+    }
+    const RequestLimits *limits = &call->service->options->request_limits;
+    int64_t values = (int64_t)limits->max_json_values * (doc->body_media_type ? VALUES_PER_REPLAY_VALUE : 1);
+    *body = bytes->size == 0
+                ? json_object()
+                : api_json_parse(bytes->bytes, bytes->size, (ApiJsonLimits){limits->max_json_depth, values}, error);
+    return *body || (bytes->size == 0 && muster_fail_memory(error));
+}
+
+static bool take_request_id(Call *call, json_t *source, MusterError *error) {
+    json_t *json = NULL;
+    if (json_is_object(source) && !api_json_take(source, "requestId", &json, error)) return false;
+    if (!json) return true;
+    char id[REQUEST_ID_SIZE] = "";
+    bool is_valid = json_is_integer(json) || (json_is_string(json) && json_string_length(json) < sizeof id);
+    if (json_is_integer(json)) snprintf(id, sizeof id, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
+    if (json_is_string(json)) snprintf(id, sizeof id, "%s", json_string_value(json));
+    json_decref(json);
+    if (!is_valid)
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "requestId", "must be a text of at most 128 bytes");
+    if (id[0] && call->request_id[0] && strcmp(id, call->request_id) != 0) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "requestId",
+                           "differs between the query and the body; give one");
+    }
+    if (id[0]) memcpy(call->request_id, id, sizeof id);
+    return true;
+}
+
+static bool hash_json(const json_t *json, uint64_t *hash) {
+    char *text = json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+    if (text) *hash = XXH3_64bits_withSeed(text, strlen(text), *hash);
+    free(text);
+    return text;
+}
+
+/* Of what the request says, not of how it is spaced or ordered. */
+static bool take_fingerprint(Call *call, const json_t *body, MusterError *error) {
+    const char *operation = call->route->doc.operation_id;
+    const ApiBuffer *bytes = exchange_body(call->exchange);
+    uint64_t *hash = &call->job.fingerprint;
+    *hash = XXH3_64bits_withSeed(call->world_id, strlen(call->world_id), XXH3_64bits(operation, strlen(operation)));
+    if (!body) *hash = XXH3_64bits_withSeed(bytes->bytes, bytes->size, *hash);
+    return (hash_json(call->query_json, hash) && (!body || hash_json(body, hash))) || muster_fail_memory(error);
+}
+
+static bool decode(Call *call, const MusterSchema *schema, const json_t *json, const ApiShape *by_hand, void **value,
+                   MusterError *error) {
+    if (schema == &nothing && json_is_object(json) && json_object_size(json) == 0) return true;
+    const char *other_keys[MOST_OTHER_KEYS + 2] = {0};
+    int32_t count = 0;
+    for (; by_hand && count < by_hand->member_count; count++) other_keys[count] = by_hand->members[count].name;
+    if (call->route->doc.takes_request_id) other_keys[count] = "requestId";
+    void *decoded = calloc(1, schema->size);
+    if (!decoded) return muster_fail_memory(error);
+    if (api_decode(schema, json, decoded, &(ApiDecodeOptions){call->warnings, other_keys}, error)) {
+        *value = decoded;
+        return true;
+    }
+    free(decoded);
+    return false;
+}
+
+static bool decode_request(Call *call, json_t *body, MusterError *error) {
+    const Route *route = call->route;
+    if (route->doc.takes_request_id) {
+        if (!take_request_id(call, call->query_json, error) || !take_request_id(call, body, error)) return false;
+        if (call->request_id[0] && !take_fingerprint(call, body, error)) return false;
+        caller_claim_request_id(&call->caller, call->request_id);
+    }
+    if (body) call->warnings = json_array();
+    if (route->work_size > 0) call->work = calloc(1, route->work_size);
+    if ((body && !call->warnings) || (route->work_size > 0 && !call->work)) return muster_fail_memory(error);
+    /* Probes and browsers add parameters of their own to the open routes. */
+    if (route->role != ROLE_ANYONE && !decode(call, query_schema(route), call->query_json, NULL, &call->query, error))
+        return false;
+    if (!body || route->reads_body_itself) return true;
+    if (!decode(call, body_schema(route), body, route->doc.body_shape, &call->body, error)) return false;
+    if (route->has_command_body) ((MusterCommand *)call->body)->type = route->command_type;
+    return true;
+}
+
+bool request_read(Call *call) {
+    MusterError error;
+    json_t *body = NULL;
+    bool ok = ((parse_body(call, &body, &error) && decode_request(call, body, &error)) ||
+               reply_bad_input(&call->job.reply, &error)) &&
+              (!call->route->prepare || call->route->prepare(call, body));
+    json_decref(body);
+    json_decref(call->query_json);
+    call->query_json = NULL;
+    return ok;
+}
+
+void request_free(Call *call) {
+    if (call->work && call->route->free_work) call->route->free_work(call->work);
+    if (call->query) muster_value_free(query_schema(call->route), call->query);
+    if (call->body) muster_value_free(body_schema(call->route), call->body);
+    free(call->work);
+    free(call->query);
+    free(call->body);
+    json_decref(call->query_json);
+    json_decref(call->warnings);
+}
