@@ -15,9 +15,18 @@ is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
 }
 
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    else
+        command -v sudo >/dev/null || fail "there is no sudo; as root, run: $*"
+        sudo "$@"
+    fi
+}
+
 # Installs those of the Debian packages that are missing, and those that every build needs.
 install_packages() {
-    local wanted=("${build_packages[@]}" "$@") missing=() as_root=() package
+    local wanted=("${build_packages[@]}" "$@") missing=() package
     if ! command -v dpkg-query >/dev/null; then
         echo "This is not Debian, so nothing is installed. You need the like of: ${wanted[*]}" >&2
         return
@@ -26,15 +35,23 @@ install_packages() {
         is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    if ((EUID != 0)); then
-        command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
-        as_root=(sudo)
-    fi
+    ((EUID == 0)) || command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
     echo "Installing ${missing[*]}" >&2
     # One unreachable source fails the update, although the packages may come from another.
-    "${as_root[@]}" apt-get update -qq >&2 || echo "The package lists may be out of date." >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    as_root apt-get update -qq >&2 || echo "The package lists may be out of date." >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
         -o DPkg::Lock::Timeout=120 "${missing[@]}" >&2
+}
+
+# install_conda_packages FOLDER PACKAGE... puts those of conda-forge there. For checks only.
+install_conda_packages() {
+    local folder=$1 wanted=("${@:2}")
+    [[ $(cat "$folder/installed" 2>/dev/null) != "${wanted[*]}" ]] || return 0
+    command -v micromamba >/dev/null ||
+        fail "${wanted[*]} need micromamba; put bin/micromamba of conda-forge's package of that name on the PATH"
+    rm -rf "$folder"
+    micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${wanted[@]}"
+    echo "${wanted[*]}" >"$folder/installed"
 }
 
 # configure PRESET [CMAKE_ARGUMENT...]
