@@ -1,0 +1,1 @@
+- targets: ["muster-1:8080", "muster-2:8080"]

@@ -1,0 +1,1 @@
+- targets: ["muster:8080"]
