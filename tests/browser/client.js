@@ -33,6 +33,22 @@ test("an error carries the server's message and field", async (context) => {
   await assert.rejects(new Muster({ url: server.url, retries: 1 }).listWorlds(), { code: 0, status: "UNAVAILABLE" });
 });
 
+test("two seats step together, each with its own view", async (context) => {
+  const { server, muster } = await startDuel(context);
+  const seats = { red: { teams: [0] }, blue: { teams: [1] } };
+  const spawns = [{ positions: [[9, 10]] }, { team: 1, positions: [[99, 10]] }];
+  const world = muster.world((await muster.createWorld({ fog: true, seats, stepDeadline: 3600, spawns })).id);
+  const tokens = [await world.createToken("red"), await world.createToken("blue")];
+  const [red, blue] = tokens.map(({ token }) => new Muster({ url: server.url, token }).world(world.id));
+  const replies = await Promise.all([red.step({ ticks: 2, observe: true }), blue.step({ ticks: 5, observe: true })]);
+  for (const [index, reply] of replies.entries()) {
+    assert.deepEqual([reply.world.tick, reply.observation.uniqueId, reply.lateSeats], [2, [index + 1], []]);
+  }
+  assert.equal((await world.putReceiver("eyes", { seat: "red" })).seat, "red");
+  await world.deleteToken(tokens[0].id);
+  await assert.rejects(red.get(), { code: 401 });
+});
+
 test("a call whose reply is lost is applied once", async (context) => {
   let sent = 0;
   async function loseEveryOther(url, request) {

@@ -34,6 +34,7 @@ export class WorldClient {
     return this.#post(":pause", {}, options);
   }
 
+  /** With a seat's token it is a vote: it resolves once all seats have asked, or names the others in `lateSeats`. */
   step(body: Body<"stepWorld"> = {}, options?: CallOptions): Promise<Reply<"stepWorld">> {
     return this.#post(":step", body, options);
   }
@@ -100,6 +101,19 @@ export class WorldClient {
 
   listFxHosts(options?: CallOptions): Promise<Schemas["FxHost"][]> {
     return this.#transport.list(`${this.#path}/fxHosts`, "fxHosts", options);
+  }
+
+  /** Its `token` plays that seat, or else reads the world: give it to `new Muster({url, token})`. */
+  createToken(seat?: string, options?: CallOptions): Promise<Reply<"createToken">> {
+    return this.#post("/tokens", { role: seat === undefined ? "VIEWER" : "SEAT", seat }, options);
+  }
+
+  async deleteToken(id: string, options?: CallOptions): Promise<void> {
+    await this.#transport.bytes("DELETE", `${this.#path}/tokens/${encodeURIComponent(id)}`, options);
+  }
+
+  putReceiver(name: string, body: Body<"putReceiver">, options?: CallOptions): Promise<Reply<"putReceiver">> {
+    return this.#transport.json("PUT", `${this.#path}/receivers/${encodeURIComponent(name)}`, { ...options, body });
   }
 
   /** Each event once and in order, across broken connections and restarts, until `end`. Each connection says `hello`. */

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,6 +40,8 @@ class StepReply:
     """When there were too many events: the `last_event_id` of a stream of the rest."""
     reset: "StepReply | None"
     """The world after an automatic reset."""
+    late_seats: list[str] = field(default_factory=list)
+    """For a seat: those that the step went on without."""
 
     @property
     def outcome(self) -> Json | None:
@@ -61,4 +63,5 @@ class StepReply:
             events=reply.get("events", []),
             next_event_id=reply.get("nextEventId"),
             reset=StepReply.read(reply["reset"]) if "reset" in reply else None,
+            late_seats=reply.get("lateSeats", []),
         )

@@ -54,7 +54,7 @@ class World:
         until_outcome: bool = False,
         expected_tick: int | None = None,
     ) -> StepReply:
-        """Gives the orders, runs the ticks, and returns what was asked for."""
+        """Gives the orders, runs the ticks, and returns what was asked for. A seat's step waits for the others'."""
         step = {
             "ticks": ticks,
             "orders": orders,
@@ -85,6 +85,17 @@ class World:
     def fork(self, *, tick: int | None = None, seed: int | None = None) -> "World":
         forked = self._transport.call("POST", f"{self.path}:fork", {"tick": tick, "seed": seed})
         return World(self._transport, forked["id"])
+
+    def create_token(self, *, seat: str | None = None) -> Json:
+        """Its `token` plays that seat, or else reads the world: give it to `Client(url, token=...)`."""
+        return self._transport.call("POST", f"{self.path}/tokens", {"role": "SEAT" if seat else "VIEWER", "seat": seat})
+
+    def delete_token(self, token_id: str) -> None:
+        self._transport.send("DELETE", f"{self.path}/tokens/{quote(token_id, safe='')}")
+
+    def replay(self) -> bytes:
+        """The file that `muster replay` reads."""
+        return self._transport.send("GET", f"{self.path}/replay").content
 
     def delete(self) -> None:
         self._transport.send("DELETE", self.path)
