@@ -17,7 +17,8 @@ def hunt(agents: muster.Observation, world: muster.Json) -> muster.Json:
     is_mine = np.isin(agents["team"], [each["team"] for each in world["teams"]])
     mine, theirs = agents[is_mine], agents[~is_mine]
     if not len(theirs):
-        return {"uniqueId": mine["uniqueId"], "type": "ATTACK_MOVE", "x": world["size"][0] / 2, "y": world["size"][1] / 2}
+        width, height = world["size"]
+        return {"uniqueId": mine["uniqueId"], "type": "ATTACK_MOVE", "x": width / 2, "y": height / 2}
     cost = distances(mine, theirs) + theirs["health"] / 10
     return {"uniqueId": mine["uniqueId"], "targetId": theirs["uniqueId"][cost.argmin(axis=1)]}
 
@@ -27,7 +28,8 @@ def play(seat: muster.World) -> None:
     while not world["outcome"]:
         reply = seat.step(TICKS_PER_TURN, order_columns=hunt(agents, world), observe=True)
         world, agents = reply.world, reply.observation
-        print(f"tick {world['tick']}: sees {len(agents)}", *(f"({name} is late)" for name in reply.late_seats), flush=True)
+        late = "".join(f" ({name} is late)" for name in reply.late_seats)
+        print(f"tick {world['tick']}: sees {len(agents)}{late}", flush=True)
     print("the winner is team", world["outcome"]["winner"])
 
 

@@ -15,7 +15,9 @@ const verifier = new Webhook(WEBHOOK_SECRET);
 const team = Number(TEAM);
 
 function decide({ events }: Batch) {
-  const alarm = events.find(({ type, state, selfEntity }) => type === "trace" && state === "FOUND" && selfEntity?.team === team);
+  const alarm = events.find(
+    ({ type, state, selfEntity }) => type === "trace" && state === "FOUND" && selfEntity?.team === team,
+  );
   return alarm ? [{ team, type: "ATTACK_MOVE", to: alarm.selfEntity?.position.slice(0, 2) }] : [];
 }
 
