@@ -1,20 +1,40 @@
 #include "api/base64.h"
 
+#include <endian.h>
 #include <string.h>
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+enum { PAIR_COUNT = 64 * 64 };
+
+/* Two letters for each 12 bits, which halves the work of a bot's observation. */
+static char pairs[PAIR_COUNT][2];
+
+__attribute__((constructor)) static void fill_pairs(void) {
+    for (int i = 0; i < PAIR_COUNT; i++) memcpy(pairs[i], (char[]){alphabet[i / 64], alphabet[i % 64]}, 2);
+}
+
 static inline char *put_group(char *out, const uint8_t *bytes) {
     uint32_t group = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
-    char text[] = {alphabet[group >> 18], alphabet[group >> 12 & 63], alphabet[group >> 6 & 63], alphabet[group & 63]};
-    return mempcpy(out, text, sizeof text);
+    return mempcpy(mempcpy(out, pairs[group / PAIR_COUNT], 2), pairs[group % PAIR_COUNT], 2);
+}
+
+/* It reads 8 bytes. */
+static inline char *put_two_groups(char *out, const uint8_t *bytes) {
+    uint64_t bits;
+    memcpy(&bits, bytes, sizeof bits);
+    bits = be64toh(bits);
+    for (int shift = 52; shift >= 16; shift -= 12) out = mempcpy(out, pairs[(bits >> shift) % PAIR_COUNT], 2);
+    return out;
 }
 
 void api_append_base64(ApiBuffer *buffer, const uint8_t *bytes, size_t size) {
     size_t length = (size + 2) / 3 * 4, left_over = size % 3;
     char *out = api_buffer_reserve(buffer, length);
     if (!out) return;
-    for (size_t i = 0; i < size - left_over; i += 3) out = put_group(out, bytes + i);
+    size_t i = 0;
+    for (; i + sizeof(uint64_t) <= size; i += 6) out = put_two_groups(out, bytes + i);
+    for (; i < size - left_over; i += 3) out = put_group(out, bytes + i);
     if (left_over > 0) {
         uint8_t last[3] = {0};
         memcpy(last, bytes + size - left_over, left_over);

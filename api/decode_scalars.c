@@ -19,8 +19,9 @@ static bool decode_bool(ApiDecoder *decoder, const json_t *json, bool *place, co
 }
 
 static double clamp_if_asked(ApiDecoder *decoder, const MusterField *field, double number, const ApiPath *path) {
+    if (!(field->flags & MUSTER_FIELD_CLAMPED)) return number;
     double clamped = fmin(fmax(number, field->min), field->max);
-    if (!(field->flags & MUSTER_FIELD_CLAMPED) || clamped == number) return number;
+    if (clamped == number) return number;
     api_warn(decoder, path, "%.15g is outside %.15g to %.15g, and was clamped to %.15g", number, field->min, field->max,
              clamped);
     return clamped;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/json.h"
+#include "api/json_plain.h"
 #include "api/names.h"
 #include "api/path.h"
 #include "api/text.h"
@@ -29,8 +30,6 @@ static const char *skip_string(const char *cursor, const char *end) {
 
 /* A parsed value takes hundreds of times the bytes of its text, so the bounds are checked before jansson starts. */
 static bool check_limits(Text text, ApiJsonLimits limits, MusterError *error) {
-    int32_t max_depth = limits.max_depth ? limits.max_depth : API_DEFAULT_MAX_DEPTH;
-    int64_t max_values = limits.max_values ? limits.max_values : API_DEFAULT_MAX_VALUES;
     int64_t depth = 0, value_count = 1;
     bool has_just_opened = false;
     for (const char *cursor = text.start; cursor < text.end; cursor++) {
@@ -40,13 +39,13 @@ static bool check_limits(Text text, ApiJsonLimits limits, MusterError *error) {
         has_just_opened = *cursor == '[' || *cursor == '{';
         depth += has_just_opened - closes;
         if (*cursor == '"') cursor = skip_string(cursor, text.end);
-        if (depth > max_depth)
+        if (depth > limits.max_depth)
             return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "the JSON is nested past the depth limit of %d",
-                               max_depth);
-        if (value_count > max_values)
+                               limits.max_depth);
+        if (value_count > limits.max_values)
             return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "",
                                "the JSON holds more than the limit of %" PRId64 " values; send it in parts",
-                               max_values);
+                               limits.max_values);
     }
     return true;
 }
@@ -135,6 +134,9 @@ static bool is_blank(Text text) {
 static json_t *parse_utf8(Text text, ApiJsonLimits limits, MusterError *error) {
     while (starts_with(text, "\xef\xbb\xbf", 3)) text.start += 3;
     if (is_blank(text)) return parse_utf8((Text){"{}", &"{}"[2]}, limits, error);
+    bool has_few_values = text.end - text.start <= limits.max_values;
+    json_t *plain = has_few_values ? api_json_read_plain(text.start, text.end, limits.max_depth) : NULL;
+    if (plain) return plain;
     if (!check_limits(text, limits, error)) return NULL;
     json_error_t failure = {0};
     json_t *json =
@@ -157,6 +159,8 @@ static json_t *parse_utf16(const uint8_t *bytes, size_t size, ApiJsonLimits limi
 }
 
 json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {
+    if (limits.max_depth == 0) limits.max_depth = API_DEFAULT_MAX_DEPTH;
+    if (limits.max_values == 0) limits.max_values = API_DEFAULT_MAX_VALUES;
     const char *start = size ? bytes : "";
     Text text = {start, start + size};
     bool is_utf32 = starts_with(text, "\xff\xfe\0\0", 4);

@@ -9,6 +9,7 @@ enum { LONGEST_NAME = 40 };
 
 bool api_names_match(const char *left, const char *right) {
     for (;; left++, right++) {
+        if (*left && *left == *right) continue;
         while (*left == '_' || *left == ' ') left++;
         while (*right == '_' || *right == ' ') right++;
         if (tolower((unsigned char)*left) != tolower((unsigned char)*right)) return false;

@@ -140,13 +140,18 @@ static void write_npy_header(ApiBuffer *buffer, const Table *table) {
 static void write_npy_rows(ApiBuffer *buffer, const Table *table) {
     char *out = api_buffer_reserve(buffer, (size_t)table->row_count * (size_t)table->column_count * NPY_VALUE_BYTES);
     if (!out) return;
-    for (const MusterCombatant *row = table->rows; row < table->rows + table->row_count; row++) {
-        float health = (float)((double)row->health / MUSTER_POINT);
-        for (int32_t i = 0; i < table->column_count; i++) {
-            Column column = columns[table->columns[i]];
-            out = mempcpy(out, column.kind == COLUMN_POINTS ? &health : cell_of(row, column), NPY_VALUE_BYTES);
+    const MusterCombatant *end = table->rows + table->row_count;
+    size_t row_bytes = (size_t)table->column_count * NPY_VALUE_BYTES;
+    for (int32_t i = 0; i < table->column_count; i++) {
+        Column column = columns[table->columns[i]];
+        char *cell = out + (size_t)i * NPY_VALUE_BYTES;
+        for (const MusterCombatant *row = table->rows; row < end; row++, cell += row_bytes) {
+            if (column.kind == COLUMN_POINTS)
+                memcpy(cell, &(float){(float)((double)row->health / MUSTER_POINT)}, NPY_VALUE_BYTES);
+            if (column.kind != COLUMN_POINTS) memcpy(cell, cell_of(row, column), NPY_VALUE_BYTES);
         }
     }
+    out += (size_t)table->row_count * row_bytes;
     finish_at(buffer, out);
 }
 

@@ -23,9 +23,27 @@ static const ApiMember members[] = {
 const ApiShape api_order_columns_shape = {"OrderColumns", "One order for each agent, as columns.",
                                           API_MEMBERS(members)};
 
+/* The cells of one row. */
+typedef struct {
+    int32_t unique_id, type, target_id, anim_index;
+    double x, y;
+} Row;
+
+#define INTEGER(member)                                                                                                \
+    { .kind = MUSTER_FIELD_INT, .offset = offsetof(Row, member), .min = INT32_MIN, .max = INT32_MAX }
+static const MusterField cells[COLUMN_COUNT] = {
+    [UNIQUE_ID] = INTEGER(unique_id),
+    [TYPE] = {.kind = MUSTER_FIELD_ENUM, .offset = offsetof(Row, type), .names = &muster_order_type_names},
+    [X] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(Row, x)},
+    [Y] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(Row, y)},
+    [TARGET_ID] = INTEGER(target_id),
+    [ANIM_INDEX] = INTEGER(anim_index),
+};
+
 typedef struct {
     ApiDecoder decoder;
     const json_t *columns[COLUMN_COUNT];
+    Row shared; /* What the columns that are one value give to every row. */
     size_t row;
 } Reader;
 
@@ -60,14 +78,21 @@ static bool check_lengths(const Reader *reader) {
     return true;
 }
 
-/* Leaves `place` as it is where the row has no value. */
-static bool read_cell(Reader *reader, Column column, const MusterField *field, void *place) {
-    const json_t *cell = reader->columns[column];
-    ApiPath whole = {.key = column_names[column]}, item = {&whole, NULL, reader->row};
-    bool is_list = json_is_array(cell);
-    if (is_list) cell = json_array_get(cell, reader->row);
+/* Leaves `row` as it is where there is no value. */
+static bool read_cell(Reader *reader, Column column, const json_t *cell, Row *row) {
     if (!cell || (json_is_null(cell) && column != UNIQUE_ID)) return true;
-    return api_decode_scalar(&reader->decoder, field, cell, place, is_list ? &item : &whole);
+    ApiPath whole = {.key = column_names[column]}, item = {&whole, NULL, reader->row};
+    return api_decode_scalar(&reader->decoder, &cells[column], cell, (char *)row + cells[column].offset,
+                             json_is_array(reader->columns[column]) ? &item : &whole);
+}
+
+static bool read_shared_cells(Reader *reader) {
+    reader->shared = (Row){.type = MUSTER_UNSET, .target_id = MUSTER_NOBODY, .anim_index = -1, .x = NAN, .y = NAN};
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        const json_t *json = reader->columns[column];
+        if (!json_is_array(json) && !read_cell(reader, column, json, &reader->shared)) return false;
+    }
+    return true;
 }
 
 static bool require(const Reader *reader, Column column, bool is_given, int32_t type) {
@@ -77,31 +102,28 @@ static bool require(const Reader *reader, Column column, bool is_given, int32_t 
 }
 
 static bool read_row(Reader *reader, int32_t *unique_id, MusterOrder *order) {
-    static const MusterField integer = {.kind = MUSTER_FIELD_INT, .min = INT32_MIN, .max = INT32_MAX};
-    static const MusterField number = {.kind = MUSTER_FIELD_NUMBER};
-    static const MusterField name = {.kind = MUSTER_FIELD_ENUM, .names = &muster_order_type_names};
-    int32_t target_id = MUSTER_NOBODY, anim_index = -1;
-    double x = NAN, y = NAN;
-    if (!read_cell(reader, UNIQUE_ID, &integer, unique_id) || !read_cell(reader, TYPE, &name, &order->type) ||
-        !read_cell(reader, X, &number, &x) || !read_cell(reader, Y, &number, &y) ||
-        !read_cell(reader, TARGET_ID, &integer, &target_id) || !read_cell(reader, ANIM_INDEX, &integer, &anim_index))
-        return false;
-    if (order->type == MUSTER_UNSET) order->type = target_id >= 0 ? MUSTER_ORDER_ATTACK : MUSTER_ORDER_MOVE_TO;
-    if (order->type == MUSTER_ORDER_PATROL && isnan(x) && isnan(y)) return true;
+    Row row = reader->shared;
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        const json_t *json = reader->columns[column];
+        if (json_is_array(json) && !read_cell(reader, column, json_array_get(json, reader->row), &row)) return false;
+    }
+    *unique_id = row.unique_id;
+    order->type = row.type != MUSTER_UNSET ? row.type : row.target_id >= 0 ? MUSTER_ORDER_ATTACK : MUSTER_ORDER_MOVE_TO;
+    if (order->type == MUSTER_ORDER_PATROL && isnan(row.x) && isnan(row.y)) return true;
     switch (order->type) {
     case MUSTER_ORDER_MOVE_TO:
     case MUSTER_ORDER_ATTACK_MOVE:
     case MUSTER_ORDER_PATROL:
-        order->to[0] = x;
-        order->to[1] = y;
-        return require(reader, X, !isnan(x), order->type) && require(reader, Y, !isnan(y), order->type);
+        order->to[0] = row.x;
+        order->to[1] = row.y;
+        return require(reader, X, !isnan(row.x), order->type) && require(reader, Y, !isnan(row.y), order->type);
     case MUSTER_ORDER_ATTACK:
         /* With no target, the world rejects this row alone and says why. */
-        order->target_id = target_id >= 0 ? target_id : MUSTER_NOBODY;
+        order->target_id = row.target_id >= 0 ? row.target_id : MUSTER_NOBODY;
         return true;
     case MUSTER_ORDER_PLAY_ANIMATION:
-        order->anim_index = anim_index;
-        return require(reader, ANIM_INDEX, anim_index >= 0, order->type);
+        order->anim_index = row.anim_index;
+        return require(reader, ANIM_INDEX, row.anim_index >= 0, order->type);
     default: return true;
     }
 }
@@ -134,5 +156,5 @@ bool api_decode_order_columns(const json_t *json, MusterCommand *command, Muster
     double room = muster_command_schema(MUSTER_COMMAND_ORDER)->fields->max - command->orders.count;
     if ((double)count > room)
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "uniqueId", "has %zu items; give at most %.0f", count, room);
-    return count == 0 || add_orders(&reader, command, count);
+    return count == 0 || (read_shared_cells(&reader) && add_orders(&reader, command, count));
 }
