@@ -46,6 +46,9 @@ void api_append_base64(ApiBuffer *buffer, const uint8_t *bytes, size_t size) {
 
 void api_append_base64_member(ApiBuffer *buffer, const char *key, ApiBuffer *contents) {
     if (contents->failed) buffer->failed = true;
+    /* With room for what follows it in a reply, so that these bytes are not moved again. */
+    enum { SPARE_BYTES = 4096 };
+    api_buffer_reserve(buffer, contents->size / 3 * 4 + SPARE_BYTES);
     api_buffer_printf(buffer, ",\"%s\":\"", key);
     api_append_base64(buffer, (const uint8_t *)contents->bytes, contents->size);
     api_buffer_append_text(buffer, "\"");

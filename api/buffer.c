@@ -30,10 +30,6 @@ void api_buffer_append(ApiBuffer *buffer, const void *bytes, size_t count) {
     buffer->size += count;
 }
 
-void api_buffer_append_text(ApiBuffer *buffer, const char *text) {
-    api_buffer_append(buffer, text, strlen(text));
-}
-
 void api_buffer_printf(ApiBuffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

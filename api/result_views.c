@@ -1,5 +1,6 @@
 /* The part of api/views.h that answers commands. */
 #include "api/json.h"
+#include "api/put.h"
 #include "api/views.h"
 
 enum { MAX_MOVED_WARNINGS = 100 };
@@ -24,7 +25,27 @@ json_t *api_view_merged_order_results(MusterResults results) {
     return view_applied(results, "uniqueId");
 }
 
-json_t *api_view_order_results(MusterResults results) {
+void api_write_order_result(ApiBuffer *buffer, MusterResults results) {
+    enum { ITEM_BYTES = 96 };
+    int64_t applied = 0, rejected = 0;
+    for (int32_t i = 0; i < results.count; i++) {
+        applied += results.items[i].count;
+        rejected += results.items[i].rejected_count;
+    }
+    char *out = api_buffer_reserve(buffer, ((size_t)rejected + 1) * ITEM_BYTES);
+    if (!out) return;
+    out = put(put_integer(out, "{\"applied\":", applied), ",\"rejected\":[");
+    for (int32_t i = 0; i < results.count; i++) {
+        for (int32_t j = 0; j < results.items[i].rejected_count; j++) {
+            const MusterRejection *rejection = &results.items[i].rejected[j];
+            out = put_integer(out, "{\"uniqueId\":", rejection->id);
+            out = put(put_name(out, ",\"reason\":", &muster_reject_reason_names, (int32_t)rejection->reason), "},");
+        }
+    }
+    finish_at(buffer, put(out - (rejected > 0), "]}"));
+}
+
+static json_t *view_order_results(MusterResults results) {
     json_t *list = json_array();
     for (int32_t i = 0; i < results.count; i++)
         list = api_json_append(list, view_applied((MusterResults){&results.items[i], 1}, "uniqueId"));
@@ -72,7 +93,7 @@ json_t *api_view_results(MusterCommandType type, int32_t tick, MusterResults res
     json_t *view = json_pack("{s:i}", "tick", tick);
     switch (type) {
     case MUSTER_COMMAND_SPAWN: view = api_json_set(view, "groups", view_groups(results)); break;
-    case MUSTER_COMMAND_ORDER: view = api_json_set(view, "results", api_view_order_results(results)); break;
+    case MUSTER_COMMAND_ORDER: view = api_json_set(view, "results", view_order_results(results)); break;
     case MUSTER_COMMAND_DESPAWN: view = api_json_merge(view, view_applied(results, "uniqueId")); break;
     case MUSTER_COMMAND_SPAWN_FX: view = api_json_set(view, "ids", view_host_ids(results)); break;
     case MUSTER_COMMAND_DESPAWN_FX: view = api_json_merge(view, view_applied(results, "id")); break;

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "api/buffer.h"
 #include "muster/world.h"
 
 /* The part of a World that its host keeps. */
@@ -32,7 +33,7 @@ json_t *api_view_fx_host(const MusterFxHost *host);
 json_t *api_view_results(MusterCommandType type, int32_t tick, MusterResults results, const json_t *warnings);
 /* Adds to an array of warnings those that the results call for. */
 void api_warn_of_results(MusterResults results, json_t *warnings);
-/* The `results` of orders alone, for the reply to a step. */
-json_t *api_view_order_results(MusterResults results);
-/* Many as one `{applied, rejected}`, for the rows of api/order_columns.h. */
+/* Many results as one `{applied, rejected}`. */
 json_t *api_view_merged_order_results(MusterResults results);
+/* Appends the same, for a step: a bot that goes on ordering its dead has many rejections, many times a second. */
+void api_write_order_result(ApiBuffer *buffer, MusterResults results);

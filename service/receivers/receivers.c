@@ -28,12 +28,29 @@ bool bookmark_find(Roster *roster, const char *name, Bookmark *bookmark) {
     return ok;
 }
 
+static bool has_seat(const Blob *value, const char *seat) {
+    ApiReceiver receiver;
+    if (!receiver_decode(value, &receiver)) return false;
+    bool is_same = strcmp(receiver.seat ? receiver.seat : "", seat ? seat : "") == 0;
+    muster_value_free(&api_receiver_schema, &receiver);
+    return is_same;
+}
+
+/* Each seat counts a tick's events in its own way, so with another one a tick that was begun is begun again. */
+static void restart_tick(LiveWorld *world, const char *name) {
+    Bookmark bookmark;
+    if (!bookmark_find(&world->roster, name, &bookmark) || bookmark.place.index == 0) return;
+    bookmark.place.index = 0;
+    bookmark_put(world, name, bookmark);
+}
+
 void receiver_put(LiveWorld *world, const ApiReceiver *receiver) {
     json_t *json = api_encode(&api_receiver_schema, receiver);
     char *text = api_json_dump(json, API_JSON_COMPACT);
     size_t size = text ? strlen(text) : 0;
     const Blob *old = live_world_entry(world, ENTRY_RECEIVER, receiver->name);
     bool is_same = text && old && old->size == size && memcmp(old->bytes, text, size) == 0;
+    if (old && !is_same && !has_seat(old, receiver->seat)) restart_tick(world, receiver->name);
     if (!is_same) live_world_put_entry(world, ENTRY_RECEIVER, receiver->name, text, size);
     free(text);
     json_decref(json);

@@ -105,12 +105,15 @@ void step_request_free(StepRequest *request) {
     if (request->wants_events) muster_value_free(&api_event_filter_schema, &request->filter);
 }
 
-json_t *step_request_view_results(const StepRequest *request, MusterResults results) {
+void step_request_write_results(ApiBuffer *out, const StepRequest *request, MusterResults results) {
     int32_t listed = request->listed_order_count;
-    json_t *list = api_view_order_results((MusterResults){results.items, listed});
-    if (!request->has_columns) return list;
-    MusterResults rows = {results.count > listed ? results.items + listed : NULL, results.count - listed};
-    return api_json_append(list, api_view_merged_order_results(rows));
+    api_buffer_append_text(out, "[");
+    for (int32_t i = 0; i < listed + request->has_columns; i++) {
+        if (i > 0) api_buffer_append_text(out, ",");
+        int32_t count = i < listed ? 1 : results.count - listed;
+        api_write_order_result(out, (MusterResults){count > 0 ? results.items + i : NULL, count});
+    }
+    api_buffer_append_text(out, "]");
 }
 
 void step_request_locate_error(const StepRequest *request, MusterError *error) {

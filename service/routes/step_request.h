@@ -31,7 +31,7 @@ extern const ApiShape step_extras_shape;
 bool step_request_read_extras(StepRequest *request, json_t *body, MusterError *error);
 void step_request_free(StepRequest *request);
 
-/* One result for each listed order, and one for all the columns. NULL without memory. */
-json_t *step_request_view_results(const StepRequest *request, MusterResults results);
+/* Appends a list of one result for each listed order, and one for all the columns. */
+void step_request_write_results(ApiBuffer *out, const StepRequest *request, MusterResults results);
 /* Has a world's refusal of the orders name the row of the columns that it is about, if it is about one. */
 void step_request_locate_error(const StepRequest *request, MusterError *error);

@@ -28,7 +28,7 @@ bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
     MusterError error;
     bool ok = request->orders.orders.count == 0 ||
               viewpoint_give_orders(&viewpoint, world, &request->orders, &screening, &results, &error);
-    if (ok) step->results = step_request_view_results(request, results);
+    if (ok) step_request_write_results(&step->results, request, results);
     api_screening_free(&screening);
     api_viewpoint_close(&viewpoint);
     if (!ok) step_request_locate_error(request, &error);
@@ -68,9 +68,10 @@ bool step_check(Step *step, Reply *reply, const LiveWorld *world) {
 
 static void note_progress(Step *step, Job *job, LiveWorld *world, int32_t first_tick) {
     step->has_noted_progress = true;
+    json_t *results = step->results.size > 0 ? json_loadb(step->results.bytes, step->results.size, 0, NULL) : NULL;
     live_world_note_progress(world, job,
-                             json_pack("{si si si sO*}", "epoch", world->now.epoch, "firstTick", first_tick, "lastTick",
-                                       step->last_tick, "results", step->results));
+                             json_pack("{si si si so*}", "epoch", world->now.epoch, "firstTick", first_tick, "lastTick",
+                                       step->last_tick, "results", results));
 }
 
 /* An earlier try gave the orders and ran some ticks. Their events are left to a stream. */
@@ -78,8 +79,10 @@ static bool resume(Step *step, Job *job, const LiveWorld *world) {
     const Blob *text = job->progress;
     json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL);
     EventPlace *place = &step->after_events;
-    bool is_sound = json_unpack(progress, "{si si si s?O}", "epoch", &place->epoch, "firstTick", &place->tick,
-                                "lastTick", &step->last_tick, "results", &step->results) == 0;
+    json_t *results = NULL;
+    bool is_sound = json_unpack(progress, "{si si si s?o}", "epoch", &place->epoch, "firstTick", &place->tick,
+                                "lastTick", &step->last_tick, "results", &results) == 0;
+    if (step->request.has_orders) api_json_write(&step->results, results, API_JSON_COMPACT);
     json_decref(progress);
     step->has_noted_progress = true;
     step->has_more_events = step->request.wants_events;
@@ -125,10 +128,14 @@ void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *wor
     api_viewpoint_close(&viewpoint);
 }
 
+static void append_part(ApiBuffer *out, const ApiBuffer *part) {
+    api_buffer_append(out, part->bytes, part->size);
+    out->failed |= part->failed;
+}
+
 static void write_events(ApiBuffer *out, const Step *step) {
     api_buffer_append_text(out, ",\"events\":[");
-    if (step->events.size > 0) api_buffer_append(out, step->events.bytes, step->events.size);
-    out->failed |= step->events.failed;
+    append_part(out, &step->events);
     api_buffer_append_text(out, "]");
     if (!step->has_more_events) return;
     api_buffer_append_text(out, ",\"nextEventId\":\"");
@@ -141,7 +148,7 @@ void step_answer(Step *step, Reply *reply, LiveWorld *world) {
     step_write_state(out, &step->request, world);
     if (step->request.has_orders) {
         api_buffer_append_text(out, ",\"results\":");
-        api_json_write(out, step->results, API_JSON_COMPACT);
+        append_part(out, &step->results);
     }
     if (step->request.wants_events) write_events(out, step);
     if (step->late_seats) {
@@ -193,7 +200,7 @@ JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
 
 void step_free(Step *step) {
     step_request_free(&step->request);
-    json_decref(step->results);
+    api_buffer_free(&step->results);
     json_decref(step->late_seats);
     api_buffer_free(&step->events);
 }

@@ -16,7 +16,7 @@ typedef struct {
 
     bool has_begun, has_noted_progress;
     int32_t last_tick;
-    json_t *results;
+    ApiBuffer results;
     ApiBuffer events;
     int32_t event_count;
     EventPlace after_events;

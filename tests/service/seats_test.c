@@ -8,10 +8,12 @@
 
 /* Red has agent 1, and sees blue's 2 but not its 3. */
 static const char *seat_red(Server *server, const char *more) {
-    post(server, "/v1/worlds", format(server,
-        "{'id': 'w', 'seats': {'red': {'teams': [0]}, 'blue': {'teams': [1]}}, 'stepDeadline': 0.01, %s,"
-        " 'archetypes': {'default': {'attack': {'range': 0}, 'move': {'speed': 0.001}}},"
-        " 'spawns': [{'positions': [[10, 10]]}, {'team': 1, 'positions': [[15, 10], [150, 10]]}]}", more));
+    post(server, "/v1/worlds",
+         format(server,
+                "{'id': 'w', 'seats': {'red': {'teams': [0]}, 'blue': {'teams': [1]}}, 'stepDeadline': 0.01, %s,"
+                " 'archetypes': {'default': {'attack': {'range': 0}, 'move': {'speed': 0.001}}},"
+                " 'spawns': [{'positions': [[10, 10]]}, {'team': 1, 'positions': [[15, 10], [150, 10]]}]}",
+                more));
     return take_seat(server, "w", "red");
 }
 
@@ -32,7 +34,8 @@ static void a_seat_reads_its_own_view(void **state) {
     json_t *agents = at(json_of(send_as(server, red, "GET", "w/agents", NULL)), "agents");
     assert_int_equal(json_array_size(agents), 2);
     assert_true(at(agents, "0.statistics") && !at(agents, "1.statistics") && !at(agents, "0.slot"));
-    assert_string_equal(send_as(server, red, "GET", "w/agents/3", NULL).body.bytes, send_as(server, red, "GET", "w/agents/4", NULL).body.bytes);
+    assert_string_equal(send_as(server, red, "GET", "w/agents/3", NULL).body.bytes,
+                        send_as(server, red, "GET", "w/agents/4", NULL).body.bytes);
     json_t *scenario = json_of(send_as(server, red, "GET", "w/scenario", NULL));
     assert_true(json_object_size(scenario) == 4 && at(scenario, "archetypes") && at(scenario, "obstacles"));
     assert_error(send_as(server, red, "GET", "w/observation?viewTeam=1", NULL), 403, "viewTeam");
@@ -45,7 +48,8 @@ static void a_seat_reads_its_own_view(void **state) {
 
 static void without_fog_a_seat_sees_all_agents_but_no_seed(void **state) {
     Server *server = *state;
-    json_t *reply = json_of(send_as(server, seat_red(server, "'fog': false"), "POST", "w:step", "{'observe': true, 'events': true}"));
+    json_t *reply = json_of(
+        send_as(server, seat_red(server, "'fog': false"), "POST", "w:step", "{'observe': true, 'events': true}"));
     assert_json(at(reply, "observation.uniqueId"), "[1,2,3]");
     assert_int_equal(integer_at(reply, "events.2.uniqueId"), 3);
     assert_true(!at(reply, "world.seed") && !at(reply, "events.0.selfEntity.slot"));
@@ -54,14 +58,21 @@ static void without_fog_a_seat_sees_all_agents_but_no_seed(void **state) {
 static void a_seat_orders_its_own_and_the_hidden_do_not_exist(void **state) {
     Server *server = *state;
     const char *red = seat_red(server, "'fog': true"), *path = "w/agents:command";
-    const char *orders = "{'orders': [{'agents': [3, 1, 0, 4], 'type': 'HOLD'}, {'team': 0, 'type': 'ATTACK', 'targetId': 3},"
-        " {'team': 0, 'type': 'ATTACK', 'targetId': 4}, {'team': 0, 'type': 'ATTACK', 'targetId': 2}], 'requestId': 'r'}";
-    const char *results = "[{'applied':1,'rejected':[{'uniqueId':3,'reason':'NOT_FOUND'},{'uniqueId':0,'reason':'NOT_FOUND'},{'uniqueId':4,'reason':'NOT_FOUND'}]},"
-        "{'applied':0,'rejected':[{'uniqueId':1,'reason':'INVALID_TARGET'}]},{'applied':0,'rejected':[{'uniqueId':1,'reason':'INVALID_TARGET'}]},{'applied':1,'rejected':[]}]";
+    const char *orders =
+        "{'orders': [{'agents': [3, 1, 0, 4], 'type': 'HOLD'}, {'team': 0, 'type': 'ATTACK', 'targetId': 3},"
+        " {'team': 0, 'type': 'ATTACK', 'targetId': 4}, {'team': 0, 'type': 'ATTACK', 'targetId': 2}], 'requestId': "
+        "'r'}";
+    const char *results = "[{'applied':1,'rejected':[{'uniqueId':3,'reason':'NOT_FOUND'},{'uniqueId':0,'reason':'NOT_"
+                          "FOUND'},{'uniqueId':4,'reason':'NOT_FOUND'}]},"
+                          "{'applied':0,'rejected':[{'uniqueId':1,'reason':'INVALID_TARGET'}]},{'applied':0,'rejected':"
+                          "[{'uniqueId':1,'reason':'INVALID_TARGET'}]},{'applied':1,'rejected':[]}]";
     assert_error(send_as(server, red, "POST", path, orders), 400, ":step");
-    assert_error(send_as(server, red, "POST", "w:step", "{'orders': [{'team': 1, 'type': 'HOLD'}]}"), 403, "orders[0].team");
-    assert_error(send_as(server, red, "POST", "w:step", "{'orderColumns': {'uniqueId': [1, 2], 'type': 'HOLD'}}"), 403, "orderColumns[1]");
-    assert_json(at(json_of(send_as(server, take_seat(server, "w", "red"), "POST", "w:step", orders)), "results"), results);
+    assert_error(send_as(server, red, "POST", "w:step", "{'orders': [{'team': 1, 'type': 'HOLD'}]}"), 403,
+                 "orders[0].team");
+    assert_error(send_as(server, red, "POST", "w:step", "{'orderColumns': {'uniqueId': [1, 2], 'type': 'HOLD'}}"), 403,
+                 "orderColumns[1]");
+    assert_json(at(json_of(send_as(server, take_seat(server, "w", "red"), "POST", "w:step", orders)), "results"),
+                results);
 
     post(server, "w:run", "");
     assert_error(send_as(server, red, "POST", "w:step", ""), 400, "running");
@@ -78,7 +89,8 @@ static void a_webhook_with_a_seat_orders_as_that_seat(void **state) {
     seat_red(server, "'fog': true");
     Endpoint endpoint = endpoint_open(server);
     assert_error(send_json(server, "PUT", "w/receivers/bot", "{'seat': 'rde'}"), 400, "try \"red\"");
-    const char *receiver = format(server, "{'seat': 'red', 'filter': {'types': ['pool']}, 'webhook': {'url': '%s'}}", endpoint.url);
+    const char *receiver =
+        format(server, "{'seat': 'red', 'filter': {'types': ['pool']}, 'webhook': {'url': '%s'}}", endpoint.url);
     assert_string_equal(text_at(json_of(send_json(server, "PUT", "w/receivers/bot", receiver)), "seat"), "red");
     step(server, "w", 1);
     Post first = endpoint_receive(server, endpoint);
@@ -91,10 +103,29 @@ static void a_webhook_with_a_seat_orders_as_that_seat(void **state) {
     post(server, "w/agents:spawn", "{'spawns': [{'positions': [[5, 5]]}]}");
     step(server, "w", 1);
     endpoint_answer(server, endpoint_receive(server, endpoint), 200,
-        "{\"orders\": [{\"agents\": [1, 3], \"type\": \"HOLD\"}, {\"team\": 0, \"type\": \"ATTACK\", \"targetId\": 3}]}");
+                    "{\"orders\": [{\"agents\": [1, 3], \"type\": \"HOLD\"}, {\"team\": 0, \"type\": \"ATTACK\", "
+                    "\"targetId\": 3}]}");
     AWAIT(integer_at(get(server, "w/receivers/bot"), "delivery.deliveredTick") == 2);
     assert_string_equal(text_at(get(server, "w/agents/1"), "order.type"), "HOLD");
     assert_true(json_is_null(at(get(server, "w/agents/3"), "order")));
+    close(endpoint.socket);
+}
+
+static void a_webhook_that_changes_seat_within_a_tick_loses_nothing(void **state) {
+    Server *server = *state;
+    seat_red(server, "'fog': true");
+    post(server, "w/agents:spawn", "{'spawns': [{'team': 1, 'count': 2000, 'area': [50, 50, 190, 190]}]}");
+    Endpoint endpoint = endpoint_open(server);
+    const char *webhook = format(server, "'filter': {'types': ['pool']}, 'webhook': {'url': '%s'}", endpoint.url);
+    json_of(send_json(server, "PUT", "w/receivers/bot", format(server, "{%s}", webhook)));
+    step(server, "w", 1);
+    endpoint_answer(server, endpoint_receive(server, endpoint), 204, "");
+    Post rest = endpoint_receive(server, endpoint);
+    json_of(send_json(server, "PUT", "w/receivers/bot", format(server, "{'seat': 'red', %s}", webhook)));
+    close(rest.socket);
+    Post again = endpoint_receive(server, endpoint);
+    assert_int_equal(size_at(again.json, "events"), 2);
+    endpoint_answer(server, again, 204, "");
     close(endpoint.socket);
 }
 
@@ -129,9 +160,12 @@ static void mistakes_name_their_field(void **state) {
     assert_error(send_json(server, "POST", "w/tokens", "{'seat': 'red'}"), 400, "role SEAT");
     assert_error(send_json(server, "POST", "w/tokens", "{'role': 'SEAT', 'seat': 'blu'}"), 400, "try \"blue\"");
     assert_error(send_json(server, "POST", "/v1/worlds", "{'seats': {'red': {}}}"), 400, "seats.red.teams");
-    assert_error(send_json(server, "POST", "/v1/worlds", "{'seats': {'red': {'teams': [16]}}}"), 400, "seats.red.teams[0]");
-    assert_error(send_json(server, "POST", "/v1/worlds", "{'seats': {'a b': {'teams': [0]}}}"), 400, "not a valid name");
-    assert_error(send_json(server, "POST", "/v1/worlds", "{'receivers': {'r': {'seat': 'red'}}}"), 400, "receivers.r.seat");
+    assert_error(send_json(server, "POST", "/v1/worlds", "{'seats': {'red': {'teams': [16]}}}"), 400,
+                 "seats.red.teams[0]");
+    assert_error(send_json(server, "POST", "/v1/worlds", "{'seats': {'a b': {'teams': [0]}}}"), 400,
+                 "not a valid name");
+    assert_error(send_json(server, "POST", "/v1/worlds", "{'receivers': {'r': {'seat': 'red'}}}"), 400,
+                 "receivers.r.seat");
 }
 
 int main(void) {
@@ -140,6 +174,7 @@ int main(void) {
         SERVER_TEST(without_fog_a_seat_sees_all_agents_but_no_seed, ""),
         SERVER_TEST(a_seat_orders_its_own_and_the_hidden_do_not_exist, ""),
         SERVER_TEST(a_webhook_with_a_seat_orders_as_that_seat, ""),
+        SERVER_TEST(a_webhook_that_changes_seat_within_a_tick_loses_nothing, ""),
         SERVER_TEST(seats_and_fog_outlast_copies_resets_and_restarts, ""),
         SERVER_TEST(mistakes_name_their_field, ""),
     };
