@@ -96,8 +96,7 @@ static void pack_projectiles(ApiBuffer *packed, const View *view) {
     for (int32_t i = 0; projectiles && out && i < count; i++) {
         const MusterProjectile *projectile = &projectiles[i];
         const float *at = projectile->position;
-        if (!muster_area_holds(view->filter.area, at[0], at[1]))
-            continue;
+        if (!muster_area_holds(view->filter.area, at[0], at[1])) continue;
         out = put_byte(put_varint(out, (uint64_t)(projectile->id - last_id)), (uint32_t)projectile->team);
         out = put_turn(put_height(put_place(out, view, at), at[2]), projectile->velocity);
         last_id = projectile->id;

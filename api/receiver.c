@@ -93,9 +93,11 @@ static bool has_receiver(const ApiScenario *scenario, const char *name) {
 bool api_check_seat(const MusterScenario *scenario, const char *seat, MusterError *error) {
     if (!seat || muster_find_seat(scenario, seat) != MUSTER_NOBODY) return true;
     if (scenario->seats.count == 0)
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat", "this world has no seats; give its scenario `seats`");
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat",
+                           "this world has no seats; give its scenario `seats`");
     ApiSuggestion suggestion = {.typed = seat};
-    for (int32_t i = 0; i < scenario->seats.count; i++) api_suggestion_offer(&suggestion, scenario->seats.items[i].name);
+    for (int32_t i = 0; i < scenario->seats.count; i++)
+        api_suggestion_offer(&suggestion, scenario->seats.items[i].name);
     return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat", "this world has no seat \"%s\"; try \"%s\"",
                        api_excerpt(seat).text, suggestion.best ? suggestion.best : scenario->seats.items[0].name);
 }

@@ -86,7 +86,8 @@ bool api_viewpoint_gather_hosts(ApiViewpoint *viewpoint) {
     MusterFxHost page[64];
     int64_t after_id = 0;
     for (int32_t count; (count = muster_world_fx_hosts(viewpoint->world, after_id, page, MUSTER_COUNT_OF(page)));) {
-        for (int32_t i = 0; i < count; i++) active += muster_world_fx_refresh(viewpoint->world, page[i].id, &hosts[active]);
+        for (int32_t i = 0; i < count; i++)
+            active += muster_world_fx_refresh(viewpoint->world, page[i].id, &hosts[active]);
         after_id = page[count - 1].id;
     }
     int32_t count = viewpoint->host_count = keep_seen(viewpoint, hosts, active);

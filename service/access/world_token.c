@@ -48,7 +48,8 @@ bool world_token_verify(Worlds *worlds, const char *text, Caller *caller) {
     Blob *stored = world ? roster_find(&world->roster, ENTRY_TOKEN, caller->token_id) : NULL;
     uint8_t hash[TOKEN_HASH_BYTES];
     token_hash(text, hash);
-    bool is_valid = stored && world_token_read_seat(stored, caller->seat) && sodium_memcmp(hash, stored->bytes, sizeof hash) == 0;
+    bool is_valid =
+        stored && world_token_read_seat(stored, caller->seat) && sodium_memcmp(hash, stored->bytes, sizeof hash) == 0;
     blob_release(stored);
     live_world_release(world);
     return is_valid;

@@ -77,7 +77,8 @@ static void list_agents(Call *call, const ApiViewpoint *viewpoint) {
     for (int32_t count = BATCH_ITEMS; count == BATCH_ITEMS && !has_more;) {
         count = muster_world_agents(viewpoint->world, (int32_t)after, agents, BATCH_ITEMS);
         for (int32_t i = 0; i < count; i++) {
-            bool is_listed = api_viewpoint_sees(viewpoint, agents[i].unique_id) && is_wanted(query, archetype, &agents[i]);
+            bool is_listed =
+                api_viewpoint_sees(viewpoint, agents[i].unique_id) && is_wanted(query, archetype, &agents[i]);
             has_more = is_listed && page.room == 0;
             if (has_more) break;
             after = agents[i].unique_id;
@@ -103,7 +104,8 @@ const Route list_agents_route = {
 
 static void get_agent(Call *call, const ApiViewpoint *viewpoint) {
     MusterAgent agent;
-    if (call->item_id <= INT32_MAX && api_viewpoint_sees(viewpoint, (int32_t)call->item_id) && muster_world_agent(viewpoint->world, (int32_t)call->item_id, &agent)) {
+    if (call->item_id <= INT32_MAX && api_viewpoint_sees(viewpoint, (int32_t)call->item_id) &&
+        muster_world_agent(viewpoint->world, (int32_t)call->item_id, &agent)) {
         call_answer(call, view_agent(call, viewpoint, &agent));
         return;
     }
@@ -179,7 +181,8 @@ static void get_fx_host(Call *call, const ApiViewpoint *viewpoint) {
         call_answer(call, api_view_fx_host(&host));
         return;
     }
-    reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "world %s has no FX host of that id, or it has ended", call->world_id);
+    reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "world %s has no FX host of that id, or it has ended",
+               call->world_id);
 }
 
 const Route get_fx_host_route = {

@@ -93,8 +93,9 @@ static void create(Call *call) {
 }
 
 const Route create_token_route = {
-    {"POST", WORLD_PATH "/tokens", "createToken", "Access", "Makes a token that reads this world, or plays one of its seats",
-     .body = &request_schema, .reply = &token_shape, .takes_request_id = true},
+    {"POST", WORLD_PATH "/tokens", "createToken", "Access",
+     "Makes a token that reads this world, or plays one of its seats", .body = &request_schema, .reply = &token_shape,
+     .takes_request_id = true},
     .work_size = sizeof(WorldToken),
     .handle = create,
 };

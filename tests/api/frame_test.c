@@ -60,8 +60,7 @@ static void check_agents(const MusterWorld *world, MusterBodyFilter filter, cons
     Reader reader = open_reader(frame, "agents");
     int64_t id = 0, kind = -1, count = 0;
     for (MusterAgent agent = {0}; muster_world_agents(world, agent.unique_id, &agent, 1);) {
-        if (!agent.alive || !muster_area_holds(filter.area, agent.position[0], agent.position[1]))
-            continue;
+        if (!agent.alive || !muster_area_holds(filter.area, agent.position[0], agent.position[1])) continue;
         int64_t head = read_varint(&reader);
         id += head / 4;
         if (head & 1) kind = read_varint(&reader);

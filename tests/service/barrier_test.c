@@ -12,18 +12,23 @@ typedef struct {
 /* Both play team 0, so that the order of their orders shows. */
 static Table sit_down(void **state, double deadline_seconds) {
     Server *server = *state;
-    create_from(server, "w", DUEL, format(server,
-        "{'durable': true, 'seats': {'red': {'teams': [0]}, 'blue': {'teams': [0, 1]}}, 'stepDeadline': %g}", deadline_seconds));
+    create_from(
+        server, "w", DUEL,
+        format(server,
+               "{'durable': true, 'seats': {'red': {'teams': [0]}, 'blue': {'teams': [0, 1]}}, 'stepDeadline': %g}",
+               deadline_seconds));
     return (Table){server, take_seat(server, "w", "red"), take_seat(server, "w", "blue")};
 }
 
 static Response vote(Table table, const char *seat, const char *id, const char *keys) {
-    return send_as(table.server, seat, "POST", format(table.server, "w:step?requestId=%s", id), format(table.server, "{%s}", keys));
+    return send_as(table.server, seat, "POST", format(table.server, "w:step?requestId=%s", id),
+                   format(table.server, "{%s}", keys));
 }
 
 /* Returns once the vote counts, which is when its requestId is taken. */
 static Tap *cast(Table table, const char *seat, const char *id, const char *keys) {
-    Tap *tap = tap_post_as(table.server, seat, format(table.server, "w:step?requestId=%s", id), format(table.server, "{%s}", keys));
+    Tap *tap = tap_post_as(table.server, seat, format(table.server, "w:step?requestId=%s", id),
+                           format(table.server, "{%s}", keys));
     AWAIT(vote(table, seat, id, "'expectedTick': 99999").status == 400);
     return tap;
 }
@@ -35,10 +40,12 @@ static void the_world_goes_the_least_ticks_with_orders_by_seat_name(void **state
     assert_true(json_is_null(at(get(table.server, "w/agents/1"), "order")));
     /* A vote that is refused is none. */
     assert_error(vote(table, table.blue, "1", "'expectedTick': 5"), 409, "expectedTick");
-    assert_error(vote(table, table.blue, "1", "'orders': [{'team': 1, 'type': 'MOVE_TO', 'to': [999, 0]}]"), 400, "off the field");
+    assert_error(vote(table, table.blue, "1", "'orders': [{'team': 1, 'type': 'MOVE_TO', 'to': [999, 0]}]"), 400,
+                 "off the field");
     assert_int_equal(tick_of(table.server, "w"), 0);
 
-    json_t *blue = json_of(vote(table, table.blue, "1", "'ticks': 7, 'expectedTick': 0, 'orders': [{'team': 0, 'type': 'SLEEP'}]"));
+    json_t *blue = json_of(
+        vote(table, table.blue, "1", "'ticks': 7, 'expectedTick': 0, 'orders': [{'team': 0, 'type': 'SLEEP'}]"));
     json_t *reply = json_of(tap_finish(red));
     assert_int_equal(integer_at(blue, "world.tick"), 3);
     assert_int_equal(integer_at(reply, "world.tick"), 3);
@@ -126,11 +133,13 @@ static void more_votes_wait_than_there_are_threads(void **state) {
     Tap *votes[WORLDS];
     for (int i = 0; i < WORLDS; i++) {
         const char *id = format(server, "w%d", i);
-        create_from(server, id, DUEL, "{'durable': false, 'seats': {'a': {'teams': [0]}, 'b': {'teams': [1]}}, 'stepDeadline': 3600}");
+        create_from(server, id, DUEL,
+                    "{'durable': false, 'seats': {'a': {'teams': [0]}, 'b': {'teams': [1]}}, 'stepDeadline': 3600}");
         votes[i] = tap_post_as(server, take_seat(server, id, "a"), format(server, "%s:step", id), "");
     }
     for (int i = WORLDS - 1; i >= 0; i--) {
-        json_of(send_as(server, take_seat(server, format(server, "w%d", i), "b"), "POST", format(server, "w%d:step", i), ""));
+        json_of(send_as(server, take_seat(server, format(server, "w%d", i), "b"), "POST", format(server, "w%d:step", i),
+                        ""));
         assert_int_equal(integer_at(json_of(tap_finish(votes[i])), "world.tick"), 1);
     }
 }

@@ -28,8 +28,18 @@ static const char *fill_in(Server *server, const char *pattern) {
 }
 
 static bool is_for_seats(const char *route) {
-    static const char *const routes[] = {"GET ", "GET /scenario", "GET /events", "GET /observation", "GET /agents", "GET /agents/{uniqueId}",
-        "GET /projectiles", "GET /fxHosts", "GET /fxHosts/{hostId}", "GET /pools", "POST :step", "POST /agents:command"};
+    static const char *const routes[] = {"GET ",
+                                         "GET /scenario",
+                                         "GET /events",
+                                         "GET /observation",
+                                         "GET /agents",
+                                         "GET /agents/{uniqueId}",
+                                         "GET /projectiles",
+                                         "GET /fxHosts",
+                                         "GET /fxHosts/{hostId}",
+                                         "GET /pools",
+                                         "POST :step",
+                                         "POST /agents:command"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(routes); i++) {
         if (strcmp(route, routes[i]) == 0) return true;
     }
@@ -43,7 +53,8 @@ static void check_route(Server *server, const char *method, const char *pattern,
     assert_false(is_open && (strncmp(pattern, "/v1/", 4) == 0 || strcmp(pattern, "/metrics") == 0));
     bool is_for_viewers =
         strcmp(method, "GET") == 0 && strstr(pattern, "/v1/worlds/{id}") && !strstr(pattern, "/tokens");
-    bool is_seats = strstr(pattern, "/v1/worlds/{id}") && is_for_seats(format(server, "%s %s", method, strchr(pattern, '}') + 1));
+    bool is_seats =
+        strstr(pattern, "/v1/worlds/{id}") && is_for_seats(format(server, "%s %s", method, strchr(pattern, '}') + 1));
     const long refusals[] = {401, is_for_viewers ? 0 : 403, 403, 401, is_seats ? 0 : 403, 403, 0};
     for (size_t role = 0; role < MUSTER_COUNT_OF(refusals); role++) {
         if (role == 6 && strcmp(method, "DELETE") == 0 && strcmp(pattern, "/v1/worlds/{id}") == 0) continue;
@@ -63,8 +74,12 @@ static void every_route_holds_every_role_to_its_rights(void **state) {
     json_t *revoked = post(server, "duel/tokens", "{'role': 'VIEWER'}");
     assert_int_equal(status_with(server, ADMIN, "DELETE", format(server, "duel/tokens/%s", text_at(revoked, "id"))),
                      200);
-    const char *headers[] = {NULL, header_of(server, post(server, "duel/tokens", "")),
-                             header_of(server, post(server, "other/tokens", "")), header_of(server, revoked), take_seat(server, "duel", "red"), take_seat(server, "other", "red")};
+    const char *headers[] = {NULL,
+                             header_of(server, post(server, "duel/tokens", "")),
+                             header_of(server, post(server, "other/tokens", "")),
+                             header_of(server, revoked),
+                             take_seat(server, "duel", "red"),
+                             take_seat(server, "other", "red")};
     const char *path, *method;
     json_t *paths = at(get(server, "/openapi.json"), "paths"), *item, *operation;
     assert_true(json_object_size(paths) > 30);

@@ -115,7 +115,8 @@ static void a_reply_gives_orders_once_and_only_in_time(void **state) {
     await_error(server, "30 ticks old");
     endpoint_answer(server, endpoint_receive(server, endpoint), 200, format(server, "%*s", 2 << 20, ""));
     await_error(server, "too large");
-    endpoint_answer(server, endpoint_receive(server, endpoint), 200, "{\"orders\": [{\"team\": 0, \"type\": \"DANCE\"}]}");
+    endpoint_answer(server, endpoint_receive(server, endpoint), 200,
+                    "{\"orders\": [{\"team\": 0, \"type\": \"DANCE\"}]}");
     await_error(server, "orders[0].type");
     assert_int_equal(size_at(get(server, "duel/replay"), "commands"), 0);
 

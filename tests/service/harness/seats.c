@@ -1,7 +1,8 @@
 #include "seats.h"
 
 const char *take_seat(Server *server, const char *world, const char *seat) {
-    json_t *token = post(server, format(server, "%s/tokens", world), format(server, "{'role': 'SEAT', 'seat': '%s'}", seat));
+    json_t *token =
+        post(server, format(server, "%s/tokens", world), format(server, "{'role': 'SEAT', 'seat': '%s'}", seat));
     return format(server, "Authorization: Bearer %s", text_at(token, "token"));
 }
 
