@@ -25,8 +25,8 @@ static bool open_store(Service *service, MusterError *error) {
     Worlds *worlds = &service->worlds;
     if (strcmp(options->data, DATA_IN_MEMORY) == 0) return true;
     if (is_postgres_url(options->data)) {
-        ClusterSetup setup = {
-            options->data, postgres_make_client(), &options->cluster, &service->listener, worlds, welcome, service};
+        ClusterSetup setup = {options->data, postgres_make_client(),    &options->cluster, &service->listener,
+                              worlds,        options->thread_count + 1, welcome,           service};
         worlds->store = postgres_store_open(options->data, setup.id, error);
         return worlds->store && cluster_open(&service->cluster, setup, error);
     }
@@ -139,14 +139,25 @@ bool service_is_ready(Service *service, MusterError *why_not) {
            muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the database cannot be reached");
 }
 
-void service_close(Service *service) {
-    Worlds *worlds = &service->worlds;
-    /* A replica answers while it hands its worlds over, so that their requests can be sent after them. */
-    if (service->has_worlds && service->cluster) cluster_leave(service->cluster);
+static void stop_alone(Service *service) {
     if (service->http) http_drain(service->http);
-    if (service->has_worlds && !service->cluster) worlds_stop(worlds);
+    worlds_stop(&service->worlds);
     followers_stop(&service->followers);
     webhooks_stop(&service->webhooks);
+}
+
+/* Its webhooks end before another replica's can begin. It answers meanwhile, to send requests after their worlds. */
+static void hand_over(Service *service) {
+    cluster_stop_worlds(service->cluster);
+    followers_stop(&service->followers);
+    webhooks_stop(&service->webhooks);
+    cluster_leave(service->cluster);
+    if (service->http) http_drain(service->http);
+}
+
+void service_close(Service *service) {
+    Worlds *worlds = &service->worlds;
+    if (service->has_worlds) (service->cluster ? hand_over : stop_alone)(service);
     if (service->http) http_stop(service->http);
     operations_close(service->operations);
     if (service->has_worlds) {

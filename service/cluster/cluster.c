@@ -10,7 +10,7 @@
 #include <time.h>
 
 #define LINGER_NANOSECONDS (2 * SECOND)
-enum { PATIENCE_SECONDS = 3, LOOKUP_THREADS = 2 };
+enum { PATIENCE_SECONDS = 3, LONGEST_PATIENCE_SECONDS = 30, LOOKUP_THREADS = 2 };
 
 bool cluster_is_in_touch(Cluster *cluster) {
     return clock_now_nanoseconds() < atomic_load(&cluster->sure_until_nanoseconds);
@@ -27,10 +27,12 @@ static void note_vacancy(Landlord *landlord) {
 bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error) {
     Cluster *cluster = *opened = malloc(sizeof *cluster);
     if (!cluster) return muster_fail_memory(error);
-    *cluster = (Cluster){.landlord = {claim_new_lease, note_vacancy}, .setup = setup};
+    *cluster = (Cluster){
+        .landlord = {claim_new_lease, note_vacancy}, .setup = setup, .arrivals.lock = PTHREAD_MUTEX_INITIALIZER};
     setup.worlds->landlord = &cluster->landlord;
     if (!find_own_url(setup.options->advertise, setup.listener, cluster->url, error)) return false;
-    PostgresOptions keeper = {setup.database_url, setup.id, "keeper", PATIENCE_SECONDS, .is_candid = true};
+    int32_t patience = (int32_t)sooner(PATIENCE_SECONDS + setup.options->lease_seconds / 2, LONGEST_PATIENCE_SECONDS);
+    PostgresOptions keeper = {setup.database_url, setup.id, "keeper", patience, .is_candid = true};
     PostgresOptions directory = {setup.database_url, setup.id, "directory", PATIENCE_SECONDS, .is_candid = false};
     cluster->keeper.sql = postgres_connect(keeper, error);
     cluster->directory = cluster->keeper.sql ? postgres_connect(directory, error) : NULL;
@@ -48,10 +50,10 @@ static void pause_briefly(void) {
 bool cluster_join(Cluster *cluster, MusterError *error) {
     for (bool is_loading = true; is_loading;) {
         int32_t taken_count = 0;
-        is_loading = atomic_load(&cluster->arriving_count) > 0;
+        is_loading = has_arrivals(cluster);
         if (!keep_leases(cluster, &taken_count, error)) return false;
         is_loading |= taken_count > 0;
-        for (int i = 0; i < 20 && atomic_load(&cluster->arriving_count) > 0; i++) pause_briefly();
+        for (int i = 0; i < 20 && has_arrivals(cluster); i++) pause_briefly();
     }
     log_line(LOG_INFO, "this replica has joined the cluster as %s", cluster->url);
     keep_leases_from_now_on(cluster);
@@ -68,10 +70,10 @@ static void abandon_worlds(Worlds *worlds) {
 
 /* Tells whether another replica is there to take the worlds. */
 static bool resign(Cluster *cluster) {
-    Sql *sql = cluster->directory;
+    Sql *sql = cluster->keeper.sql;
     MusterError error;
     sql_lock(sql);
-    SQL_QUERY(sql, "DELETE FROM replicas WHERE id = ?", SQL_INTEGER(cluster->setup.id));
+    SQL_RUN(sql, "DELETE FROM replicas WHERE id = ?", SQL_INTEGER(cluster->setup.id));
     drop_empty_leases(sql);
     bool has_heir = SQL_FIRST(sql, "SELECT FROM replicas WHERE has_room AND is_overdue_at > now()", SQL_NOTHING);
     if (!sql_unlock(sql, &error)) log_line(LOG_WARNING, "its worlds are free once its lease lapses: %s", error.message);
@@ -85,16 +87,19 @@ static void stop_keeper_from(Cluster *cluster, atomic_bool *flag) {
     sql_unlock(cluster->keeper.sql, &(MusterError){0});
 }
 
-void cluster_leave(Cluster *cluster) {
+void cluster_stop_worlds(Cluster *cluster) {
     Worlds *worlds = cluster->setup.worlds;
-    bool is_in_touch = cluster_is_in_touch(cluster);
     stop_keeper_from(cluster, &cluster->is_leaving);
     scheduler_hasten(cluster->keeper.thread, &cluster->keeper.round);
-    if (!is_in_touch) abandon_worlds(worlds);
+    if (!cluster_is_in_touch(cluster)) abandon_worlds(worlds);
     worlds_stop(worlds);
+}
+
+void cluster_leave(Cluster *cluster) {
     stop_keeper_from(cluster, &cluster->has_left);
-    int64_t end = clock_now_nanoseconds() + (is_in_touch && resign(cluster) ? LINGER_NANOSECONDS : 0);
-    while (atomic_load(&cluster->search_count) > 0 && clock_now_nanoseconds() < end) pause_briefly();
+    bool has_heir = cluster_is_in_touch(cluster) && resign(cluster);
+    int64_t end = clock_now_nanoseconds() + LINGER_NANOSECONDS;
+    while (has_heir && atomic_load(&cluster->search_count) > 0 && clock_now_nanoseconds() < end) pause_briefly();
     atomic_store(&cluster->is_closing, true);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const ClusterOptions *options;
     const Listener *listener;
     Worlds *worlds;
+    int32_t most_loading; /* Of the worlds that it takes over, at a time. */
     /* From a job of a world that has been taken over and loaded. */
     void (*welcome)(void *context, LiveWorld *world);
     void *context;
@@ -35,26 +36,35 @@ typedef struct {
 } Keeper;
 
 typedef struct {
+    pthread_mutex_t lock;
+    JobList waiting;
+    int32_t loading_count;
+} Arrivals;
+
+typedef struct {
     Landlord landlord;
     ClusterSetup setup;
     char url[REPLICA_URL_SIZE];
 
     Keeper keeper;
+    Arrivals arrivals;
     Sql *directory;     /* For all other threads. */
     Scheduler *lookups; /* The threads on which requests wait for that. */
     Peers *peers;
 
     atomic_int_least64_t sure_until_nanoseconds; /* No other replica takes its worlds before then. */
-    atomic_bool needs_audit, wants_more_worlds;
+    atomic_bool needs_audit;
     atomic_bool is_leaving, has_left, is_closing; /* It takes no more worlds; it renews no more; nobody may wait. */
-    atomic_int arriving_count, search_count;
+    atomic_int search_count;
 } Cluster;
 
 /* Before the worlds are opened. Call cluster_close even after a failure. */
 bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error);
 /* Takes up the worlds that nobody holds, returns when they are loaded, and from then on keeps the leases. */
 bool cluster_join(Cluster *cluster, MusterError *error);
-/* Stops the worlds, hands them over, and waits a moment for the requests that are looking for them. */
+/* Takes no more worlds, and stops those that it has. */
+void cluster_stop_worlds(Cluster *cluster);
+/* Then hands them over, and waits a moment for the requests that are looking for them. */
 void cluster_leave(Cluster *cluster);
 /* Once no request is left. Takes NULL too. */
 void cluster_close(Cluster *cluster);

@@ -5,8 +5,8 @@
 #include "service/base/log.h"
 
 #define LONGEST_ROUND_NANOSECONDS (500 * MILLISECOND)
-/* A few at a time, so that the worlds that are here already keep getting their turns. */
-enum { MOST_ARRIVING = 8, ROUNDS_PER_LEASE = 10 };
+/* A round must end well within a lease. */
+enum { MOST_TAKEN_IN_A_ROUND = 2000, ROUNDS_PER_LEASE = 10 };
 
 static int64_t lease_nanoseconds(const Cluster *cluster) {
     return cluster->setup.options->lease_seconds * SECOND;
@@ -50,8 +50,11 @@ static void reap(Sql *sql) {
               "SELECT pg_terminate_backend(pid) FROM replicas JOIN pg_stat_activity ON " ITS_CONNECTIONS
               " WHERE lapses_at < clock_timestamp() AND usename = current_user",
               SQL_NOTHING);
+    sql_begin(sql);
     SQL_QUERY(sql, "DELETE FROM replicas WHERE lapses_at < clock_timestamp() RETURNING url", SQL_NOTHING);
     while (sql_next(sql)) log_line(LOG_WARNING, "the lease of replica %s has lapsed", sql_text(sql, 0));
+    drop_empty_leases(sql);
+    sql_end(sql);
 }
 
 static int32_t take_share(Cluster *cluster, Sql *sql) {
@@ -64,11 +67,7 @@ static int32_t take_share(Cluster *cluster, Sql *sql) {
     }
     int64_t free_count = sql_long(sql, 0), other_count = sql_long(sql, 1);
     int64_t share = sooner((free_count + other_count) / (other_count + 1), worlds_room(cluster->setup.worlds));
-    int64_t limit = sooner(share, MOST_ARRIVING - atomic_load(&cluster->arriving_count));
-    atomic_store(&cluster->wants_more_worlds, limit < share);
-    if (limit <= 0) return 0;
-    drop_empty_leases(sql);
-    return take_free_leases(cluster, sql, (int32_t)limit);
+    return share > 0 ? take_free_leases(cluster, sql, (int32_t)sooner(share, MOST_TAKEN_IN_A_ROUND)) : 0;
 }
 
 static bool confirm_leases(Cluster *cluster, MusterError *error) {
@@ -120,8 +119,6 @@ static void run_round(Task *task) {
     keeper->is_cut_off = !ok;
     if (!ok && clock_now_nanoseconds() >= keeper->lapse_nanoseconds) dismiss_subscribers(cluster);
     keep_leases_from_now_on(cluster);
-    if (ok && atomic_load(&cluster->wants_more_worlds) && atomic_load(&cluster->arriving_count) == 0)
-        scheduler_hasten(keeper->thread, task);
 }
 
 void keep_leases_from_now_on(Cluster *cluster) {

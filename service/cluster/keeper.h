@@ -18,5 +18,10 @@ bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply);
 void audit_leases(Cluster *cluster, Sql *sql);
 /* Of the leases that nobody holds, drops those of no stored world. */
 void drop_empty_leases(Sql *sql);
+
+/* arrivals.c */
+
+/* Whether worlds are still being loaded. */
+bool has_arrivals(Cluster *cluster);
 /* Takes up to `limit` worlds that nobody holds, begins to load them, and tells how many. */
 int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit);

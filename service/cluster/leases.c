@@ -1,10 +1,7 @@
 /* Keeping the worlds in this replica's memory and its leases in the database the same. */
 #include "service/base/fields.h"
-#include "service/base/log.h"
-#include "service/base/meters.h"
 #include "service/cluster/keeper.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* The fence, or 0 when the id is taken. A lease of no stored world is left over, unless another replica holds it. The
@@ -70,7 +67,8 @@ void audit_leases(Cluster *cluster, Sql *sql) {
     LiveWorlds leased = {0};
     Fences used = {0}, unused = {0};
     sql_need_memory(sql, list_leased_worlds(worlds, &leased));
-    SQL_QUERY(sql, "SELECT id, key, fence FROM leases WHERE replica = ? ORDER BY fence", SQL_INTEGER(cluster->setup.id));
+    SQL_QUERY(sql, "SELECT id, key, fence FROM leases WHERE replica = ? ORDER BY fence",
+              SQL_INTEGER(cluster->setup.id));
     while (sql_next(sql)) {
         Fences *list = worlds_key_of(worlds, sql_text(sql, 0)) == sql_long(sql, 1) ? &used : &unused;
         sql_need_memory(sql, ARRAY_PUSH(list, sql_long(sql, 2)));
@@ -93,58 +91,4 @@ void drop_empty_leases(Sql *sql) {
               "DELETE FROM leases WHERE replica IS NULL"
               " AND NOT EXISTS (SELECT FROM worlds WHERE worlds.key = leases.key)",
               SQL_NOTHING);
-}
-
-typedef struct {
-    Job job;
-    Cluster *cluster;
-} Arrival;
-
-static JobProgress welcome(Job *job, LiveWorld *world) {
-    const ClusterSetup *setup = &CONTAINER_OF(job, Arrival, job)->cluster->setup;
-    if (world->life == WORLD_READY) log_line(LOG_INFO, "world %s is taken over at tick %d", world->id, world->now.tick);
-    setup->welcome(setup->context, world);
-    return JOB_DONE;
-}
-
-static void finish_arrival(Job *job) {
-    Cluster *cluster = CONTAINER_OF(job, Arrival, job)->cluster;
-    reply_free(&job->reply);
-    free(CONTAINER_OF(job, Arrival, job));
-    if (atomic_load(&cluster->wants_more_worlds)) scheduler_hasten(cluster->keeper.thread, &cluster->keeper.round);
-    atomic_fetch_sub(&cluster->arriving_count, 1);
-}
-
-static bool adopt(Cluster *cluster, const WorldRecord *record, int64_t fence) {
-    static const JobType type = {JOB_READS, .needs_no_state = true, .run = welcome};
-    Arrival *arrival = malloc(sizeof *arrival);
-    LiveWorld *world = arrival ? worlds_adopt(cluster->setup.worlds, record, fence) : NULL;
-    if (!world) {
-        free(arrival);
-        atomic_store(&cluster->needs_audit, true);
-        return false;
-    }
-    meter_add(METER_TAKEOVERS, 1);
-    atomic_fetch_add(&cluster->arriving_count, 1);
-    *arrival = (Arrival){{.type = &type, .finish = finish_arrival}, cluster};
-    live_world_post(world, &arrival->job);
-    live_world_release(world);
-    return true;
-}
-
-/* Those that are running go first. */
-int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit) {
-    SQL_QUERY(sql,
-              "WITH chosen AS MATERIALIZED (SELECT key FROM leases JOIN worlds USING (key) WHERE replica IS NULL"
-              " ORDER BY running DESC LIMIT ?2 FOR UPDATE OF leases SKIP LOCKED)"
-              " UPDATE leases SET replica = ?1, fence = DEFAULT FROM chosen WHERE leases.key = chosen.key"
-              " RETURNING id, leases.key, fence",
-              SQL_INTEGER(cluster->setup.id), SQL_INTEGER(limit));
-    int32_t count = 0;
-    while (sql_next(sql)) {
-        WorldRecord record = {.key = sql_long(sql, 1)};
-        snprintf(record.id, sizeof record.id, "%s", sql_text(sql, 0));
-        count += adopt(cluster, &record, sql_long(sql, 2));
-    }
-    return count;
 }

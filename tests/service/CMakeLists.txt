@@ -9,3 +9,9 @@ foreach(source ${suites})
   cmake_path(GET source STEM suite)
   muster_add_test(service_${suite} SOURCES ${source} LIBRARIES muster_harness)
 endforeach()
+
+# What one server promises, it also does on PostgreSQL.
+foreach(suite copies crash)
+  add_test(NAME service_${suite}_on_postgres COMMAND service_${suite}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(service_${suite}_on_postgres PROPERTIES ENVIRONMENT TEST_STORE=postgres LABELS long TIMEOUT 600)
+endforeach()
