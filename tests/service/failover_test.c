@@ -115,19 +115,43 @@ static void a_thawed_owner_writes_and_shows_nothing_that_conflicts(void **state)
     json_array_foreach (shown, index, message) assert_same_json(message, json_array_get(truth, index));
 }
 
+/* A process that keeps all others from the table until it gets SIGINT. */
+static Server *lock_table(const Replicas *cluster, const char *table) {
+    Server *holder = server_prepare("");
+    server_launch(holder, format(holder, "exec %s '%s' -c 'BEGIN; LOCK muster.%s; SELECT pg_sleep(600)'",
+                                 database_program("psql"), cluster->url, table));
+    AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'")[0]);
+    return holder;
+}
+
+static void unlock_table(Server *holder) {
+    server_end_with(holder, SIGINT);
+    server_close(holder);
+}
+
+static void a_past_that_cannot_be_read_just_now_is_no_gap(void **state) {
+    Replicas *cluster = *state;
+    Server *owner = cluster->replicas[0];
+    create_on(owner, "w", DUEL, "{}");
+    step(owner, "w", 30);
+    Server *holder = lock_table(cluster, "blobs");
+    Tap *cut = tap_open(owner, "w/events?fromTick=0&toTick=30", NULL);
+    AWAIT(database_ask(cluster->url, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
+    unlock_table(holder);
+    assert_int_equal(json_array_size(events_among(owner, tap_drain(cut))), 0);
+    assert_true(json_array_size(events_of(owner, "w/events?fromTick=0&toTick=30")) > 0);
+}
+
 /* The lock holds its write up until it is frozen, and it then holds the world's lease locked. */
 static void an_owner_that_freezes_within_a_transaction_keeps_nobody_waiting(void **state) {
     Replicas *cluster = *state;
-    Server *owner = cluster->replicas[0], *heir = cluster->replicas[1], *holder = server_prepare("");
+    Server *owner = cluster->replicas[0], *heir = cluster->replicas[1];
     create_on(owner, "w", DUEL, "{}");
-    server_launch(holder, format(holder, "exec %s '%s' -c 'BEGIN; LOCK muster.journal; SELECT pg_sleep(600)'",
-                                 database_program("psql"), cluster->url));
-    AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'")[0]);
+    Server *holder = lock_table(cluster, "journal");
     Tap *stale = tap_post(owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
     AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
     kill(owner->pid, SIGSTOP);
-    server_end_with(holder, SIGINT);
-    server_close(holder);
+    unlock_table(holder);
     AWAIT(send_json(heir, "GET", "w", NULL).status == 200);
     kill(owner->pid, SIGCONT);
     assert_error(tap_finish(stale), 503, "database");
@@ -216,6 +240,7 @@ int main(void) {
         CLUSTER_TEST(a_thawed_owner_writes_and_shows_nothing_that_conflicts, "--lease-seconds 3"),
         CLUSTER_TEST(an_owner_that_freezes_within_a_transaction_keeps_nobody_waiting, "--lease-seconds 3"),
         CLUSTER_TEST(a_restart_of_the_database_is_a_503_and_then_all_goes_on, ""),
+        CLUSTER_TEST(a_past_that_cannot_be_read_just_now_is_no_gap, ""),
         CLUSTER_TEST(a_commit_whose_answer_is_lost_is_done_once, ""),
         CLUSTER_TEST(a_stopping_replica_hands_its_worlds_over, "--lease-seconds 3600"),
         CLUSTER_TEST(a_follower_goes_on_following_from_the_other_replica, ""),
