@@ -4,6 +4,7 @@
 #include "service/cli/serve_flags.h"
 #include "service/cli/serve_scenarios.h"
 #include "service/cli/stop_signal.h"
+#include "service/support/machine.h"
 
 #include <malloc.h>
 #include <string.h>
@@ -70,13 +71,18 @@ static ServiceOptions options_of(const Inputs *inputs, Engine *engine) {
     };
 }
 
+/* Left to itself, malloc learns to keep blocks of up to 32 MiB, and a deleted world's memory with them. And it makes
+ * eight arenas for each core of the machine, whatever the cgroup allows, each of which keeps free memory of its own. */
+static void tune_malloc(void) {
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_ARENA_MAX, machine_core_count() + 1);
+}
+
 static CliExit serve(const Inputs *inputs) {
     const ServeFlags *flags = inputs->flags;
     stop_signal_prepare();
-    /* Left to itself, malloc learns to keep blocks of up to 32 MiB, and a deleted world's memory with them. */
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
-
+    tune_malloc();
     Engine engine;
     MusterError error;
     if (!engine_start(&engine, flags->engine, &error)) return cli_report(NULL, &error);
