@@ -28,6 +28,8 @@ static inline bool has_target_in_reach(const Agent *agent) {
 void trace(const Agent *agent);
 void take_ordered_target(const Agent *agent);
 void drop_target(const Agent *agent);
+/* Also gives up an order to attack it, and looks for another in the next tick. */
+void lose_target(const Agent *agent);
 /* The tick of its next scan, or NEVER. */
 int32_t trace_due(const Agent *agent, bool is_in_reach);
 float losing_distance_squared(const Agent *agent);

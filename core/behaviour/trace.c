@@ -1,6 +1,5 @@
 /* Finding and losing targets. */
 #include "behaviour/behaviour.h"
-#include "phases/fog.h"
 #include "world/pool.h"
 
 static const float losing_radii = 1.5f;

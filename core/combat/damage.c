@@ -26,7 +26,9 @@ static Blow *sort_by_instigator(Blow *blows) {
 static bool rolls_critical(const Agent *victim, const MusterHit *hit, double probability) {
     if (probability == 0) return false;
     Purpose purpose = hit->causer_kind == MUSTER_CAUSER_AGENT ? FOR_CRITICAL : FOR_PROJECTILE_CRITICAL;
-    uint64_t bits = random_bits(victim->world->scenario.seed, purpose, hit->causer_id, victim->tick, hit->damaged_id);
+    /* A projectile's id counts hidden shots too, which under fog must change nothing that is seen. */
+    int32_t subject = victim->world->scenario.fog ? hit->instigator_id : hit->causer_id;
+    uint64_t bits = random_bits(victim->world->scenario.seed, purpose, subject, victim->tick, hit->damaged_id);
     return fraction_of_bits(bits) < probability;
 }
 

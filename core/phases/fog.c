@@ -1,6 +1,6 @@
 /* Fog: a target that has left its pursuer's team's sight is lost. */
-#include "phases/fog.h"
-
+#include "behaviour/behaviour.h"
+#include "phases/phases.h"
 #include "world/lookout.h"
 
 /* Most agents see their target themselves, and then nobody else need be asked. */
@@ -14,8 +14,9 @@ static bool relies_on_team(const MusterWorld *world, int32_t row) {
 
 static void lose_unseen_targets(MusterWorld *world, int32_t team, int32_t first_row) {
     const Agents *agents = &world->agents;
-    if (!ARRAY_RESERVE(&world->memory, &world->scratch, (int64_t)(lookout_bytes(world) / sizeof(Travel) + 1))) return;
-    Lookout lookout = lookout_build(world, 1U << team, world->scratch.items);
+    if (!ARRAY_RESERVE(&world->memory, &world->lookout_room, (int64_t)(lookout_bytes(world) / sizeof(int64_t) + 1)))
+        return;
+    Lookout lookout = lookout_build(world, 1U << team, world->lookout_room.items);
     const Watcher *last = NULL;
     for (int32_t row = first_row; row < agents->count; row++) {
         if (tag_team(agents->tag[row]) != team || !relies_on_team(world, row)) continue;

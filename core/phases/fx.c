@@ -73,18 +73,35 @@ static void let_go_of_recycled(MusterWorld *world, HostPool *pool) {
     }
 }
 
-static bool wins_roll(const MusterWorld *world, const Host *host, double living) {
+/* What one tick's rolls of `spawnProbability` share. */
+typedef struct {
+    double living;
+    int64_t last_subject;
+    int32_t alike_count;
+} Dice;
+
+/* A host's id counts hidden hosts too, so under fog it rolls by its owner and config, and its turn among its like. */
+static uint64_t roll(const MusterWorld *world, const Host *host, Dice *dice) {
+    if (!world->scenario.fog) return random_bits(world->scenario.seed, FOR_FX, host->id, 0, 0);
+    int64_t subject = host->effect_hash ^ host->owner.id;
+    dice->alike_count = subject == dice->last_subject ? dice->alike_count + 1 : 0;
+    dice->last_subject = subject;
+    return random_bits(world->scenario.seed, FOR_FX, subject, world->facts.tick, dice->alike_count);
+}
+
+static bool wins_roll(const MusterWorld *world, const Host *host, Dice *dice) {
+    double living = dice->living;
     const double *curve = host->effect->config.spawn_probability;
     double probability = living <= curve[0] ? curve[1]
                          : living >= curve[2]
                              ? curve[3]
                              : curve[1] + (curve[3] - curve[1]) * (living - curve[0]) / (curve[2] - curve[0]);
-    return fraction_of_bits(random_bits(world->scenario.seed, FOR_FX, host->id, 0, 0)) < probability;
+    return fraction_of_bits(roll(world, host, dice)) < probability;
 }
 
-static void spawn_or_end(MusterWorld *world, HostPool *pool, int32_t index, int32_t living) {
+static void spawn_or_end(MusterWorld *world, HostPool *pool, int32_t index, Dice *dice) {
     Host *host = &pool->hosts.items[index];
-    if (host->state == HOST_DELAYED && !host->is_ending && wins_roll(world, host, living)) {
+    if (host->state == HOST_DELAYED && !host->is_ending && wins_roll(world, host, dice)) {
         double life_span = host->effect->config.life_span;
         host->state = HOST_ACTIVE;
         if (effect_trails(host->effect)) host_place(world, host, host->trail);
@@ -97,11 +114,12 @@ static void spawn_or_end(MusterWorld *world, HostPool *pool, int32_t index, int3
 }
 
 static void run_due_hosts(MusterWorld *world, HostPool *pool) {
-    int32_t living = living_count(world), due[CHUNK_ROWS];
+    Dice dice = {.living = living_count(world)};
+    int32_t due[CHUNK_ROWS];
     for (int32_t first = 0; first < pool->hosts.count; first += CHUNK_ROWS) {
         Range part = {first, min_int(first + CHUNK_ROWS, pool->hosts.count)};
         int32_t count = world->kernels->list_due(pool->hosts.due, part, world->facts.tick, due);
-        for (int32_t i = 0; i < count; i++) spawn_or_end(world, pool, due[i], living);
+        for (int32_t i = 0; i < count; i++) spawn_or_end(world, pool, due[i], &dice);
     }
 }
 

@@ -5,6 +5,7 @@
 
 void phase_appear(MusterWorld *world);
 void phase_move(MusterWorld *world);
+void phase_fog(MusterWorld *world);
 void phase_think(MusterWorld *world);
 void phase_projectiles(MusterWorld *world);
 void phase_react(MusterWorld *world);

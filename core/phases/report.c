@@ -15,7 +15,8 @@ static void credit(MusterWorld *world, Chunk *chunk, const Blow *blow) {
     row_set_add(&chunk->changed_statistics, row);
 }
 
-/* The blows are done with, so the hits of those that landed are packed into their own array, for the events to point to. */
+/* The blows are done with, so the hits of those that landed are packed into their own array, for the events to point
+ * to. */
 static void give_results(Chunk *chunk) {
     const Notes *swings = &chunk->notes[NOTE_SWING];
     MusterHit *next = (MusterHit *)chunk->blows.items;

@@ -1,6 +1,5 @@
 /* One tick. */
 #include "commands/commands.h"
-#include "phases/fog.h"
 #include "phases/phases.h"
 #include "world/pool.h"
 #include "world/teams.h"

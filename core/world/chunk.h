@@ -54,7 +54,7 @@ typedef struct {
     BlowRefs incoming; /* On its agents, from elsewhere. */
     BlowRefs credits;  /* Of its agents' projectiles and debuffs. */
     BlowRefs outgoing; /* Those of `blows` that are on agents elsewhere. */
-    RowSet stirred; /* Who need a new course before they move. */
+    RowSet stirred;    /* Who need a new course before they move. */
     RowSet changed_statistics;
     RowSet restless, displaced; /* See spatial/update.c. The first lasts from one tick to the next. */
     int64_t shift_count;

@@ -89,7 +89,7 @@ struct MusterWorld {
     Notes notes, spare_notes;
     Ids spare_ids;
     ARRAY(Effect *) spare_effects;
-    ARRAY(Travel) scratch; /* For fog's lookout. */
+    ARRAY(int64_t) lookout_room;
     ARRAY(MusterResult) results;
     ARRAY(MusterRejection) rejections;
 

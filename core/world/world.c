@@ -121,7 +121,7 @@ static void free_derived(MusterWorld *world) {
     ARRAY_FREE(memory, &world->spare_notes);
     ARRAY_FREE(memory, &world->spare_ids);
     ARRAY_FREE(memory, &world->spare_effects);
-    ARRAY_FREE(memory, &world->scratch);
+    ARRAY_FREE(memory, &world->lookout_room);
     ARRAY_FREE(memory, &world->results);
     ARRAY_FREE(memory, &world->rejections);
 }

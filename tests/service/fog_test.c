@@ -12,7 +12,7 @@ enum { TURNS = 20, TICKS_PER_TURN = 6, LAST_TICK = TURNS * TICKS_PER_TURN };
     "'health': {'max': 60}, 'death': {'despawnDelay': 0.3, 'fx': [{'cascadeAsset': 'smoke', 'lifeSpan': 1}]},"         \
     "'appear': {'fx': [{'attached': true, 'lifeSpan': -1, 'subTypeIndex': 1}]},"                                       \
     "'hit': {'fx': [{'niagaraAsset': 'spark', 'lifeSpan': 0.5, 'quantity': 2}, {'lockstepNetworked': false, "          \
-    "'lifeSpan': 0.2}]}"
+    "'lifeSpan': 0.2, 'quantity': 2, 'spawnProbability': [0, 0.5, 1, 0.5]}]}"
 
 /* Agents 1 to 40 are hidden, and fight each other. 41 to 46 are the seat's, 47 to 54 fight those, and 55 is the seat's
  * post, at which 56 strikes unseen. Then comes a wave, which takes the slots that the dead have left. */
@@ -23,6 +23,7 @@ static const char *scenario(Server *server, const char *id, int variant, const c
         " 'receivers': {'bot': {'seat': 'red', 'webhook': {'url': '%s'}}}, 'archetypes': {"
         "  'knight': {" BODY ", 'damage': {'amount': 25, 'critProbability': 0.3}},"
         "  'archer': {" BODY ", 'debuffs': {'damageOverTime': {'total': 12}}, 'projectile': {'speed': 10},"
+        "   'damage': {'critProbability': 0.3},"
         "   'attack': {'mode': 'PROJECTILE', 'range': 8, 'fx': [{'spawnOrigin': 'AT_TARGET', 'lifeSpan': 1.5}]}},"
         "  'post': {'health': {'max': 1000}, 'move': {'speed': 0}, 'trace': {'radius': 3}},"
         "  'sniper': {'move': {'speed': 0}, 'trace': {'radius': 20}, 'attack': {'range': 20}}}, 'spawns': ["
