@@ -219,7 +219,7 @@ Sql *postgres_connect(PostgresOptions options, MusterError *error) {
         muster_fail_memory(error);
         return NULL;
     }
-    *postgres = (Postgres){.link = {.base = {&driver, PTHREAD_MUTEX_INITIALIZER}, .options = options}};
+    *postgres = (Postgres){.link = {.base = {&driver, .lock = PTHREAD_MUTEX_INITIALIZER}, .options = options}};
     Sql *sql = &postgres->link.base;
     sql_lock(sql);
     postgres->link.options.is_candid = true;

@@ -123,7 +123,7 @@ Sql *sqlite_connect(const char *folder, const char *file_name, MusterError *erro
         muster_fail_memory(error);
         return NULL;
     }
-    *sqlite = (Sqlite){.base = {&driver, PTHREAD_MUTEX_INITIALIZER}};
+    *sqlite = (Sqlite){.base = {&driver, .lock = PTHREAD_MUTEX_INITIALIZER}};
     char path[PATH_MAX + 32];
     snprintf(path, sizeof path, "%s%s/%s", folder[0] == '/' ? "" : "./", folder, file_name);
     make_private_file(path);
