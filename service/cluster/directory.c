@@ -103,8 +103,8 @@ bool directory_has_replica(Cluster *cluster, const char *url) {
 }
 
 static void follow(const Cluster *cluster, Sql *sql, const char *name, char url[REPLICA_URL_SIZE]) {
-    SQL_QUERY(sql, "SELECT url FROM signposts JOIN replicas ON id = replica WHERE name = ? AND url <> ?", SQL_TEXT(name),
-              SQL_TEXT(cluster->url));
+    SQL_QUERY(sql, "SELECT url FROM signposts JOIN replicas ON id = replica WHERE name = ? AND url <> ?",
+              SQL_TEXT(name), SQL_TEXT(cluster->url));
     read_url(sql, url);
 }
 

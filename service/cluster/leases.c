@@ -38,7 +38,7 @@ static void settle_lost(const Cluster *cluster, Sql *sql, LiveWorld *world) {
     if (atomic_load(&world->is_deleting) || worlds_key_of(cluster->setup.worlds, world->id) != world->key) return;
     int64_t fence = world->is_durable ? 0 : claim(cluster, sql, world);
     if (fence) atomic_store(&world->fence, fence);
-    if (!fence && !sql->failed) live_world_lose_lease(world);
+    if (!fence && !sql->failed) live_world_evict(world, "its lease is over");
 }
 
 typedef ARRAY(int64_t) Fences;

@@ -40,7 +40,8 @@ static size_t take_bytes(char *bytes, size_t size, size_t count, void *context) 
 }
 
 /* libcurl asks at least once a second. */
-static int should_give_up(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t to_send, curl_off_t sent) {
+static int should_give_up(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
+                          curl_off_t sent) {
     (void)to_receive, (void)received, (void)to_send, (void)sent;
     PeerCall *call = context;
     Cluster *cluster = call->peers->cluster;
@@ -117,7 +118,8 @@ void peer_call_relay(PeerCall *call, Reply *reply) {
         return;
     }
     reply_fail(reply, STATUS_UNAVAILABLE, "", "the replica for this world did not answer; %s",
-               call->is_unheard ? "try again" : "it may or may not have done it, so send it again with the same requestId");
+               call->is_unheard ? "try again"
+                                : "it may or may not have done it, so send it again with the same requestId");
 }
 
 Peers *peers_open(Cluster *cluster, MusterError *error) {

@@ -46,7 +46,8 @@ static BatchPart *part_for(BatchSpread *spread, const char *url) {
 
 static bool add_to_part(BatchSpread *spread, BatchItem *item, const char *url) {
     BatchPart *part = part_for(spread, url);
-    if (!part || json_array_append_new(part->steps, api_json_set(json_copy(item->json), "id", json_string(item->id))) != 0)
+    if (!part ||
+        json_array_append_new(part->steps, api_json_set(json_copy(item->json), "id", json_string(item->id))) != 0)
         return reply_no_memory(&item->job.reply);
     *(part->last ? &part->last->next_of_part : &part->first) = item;
     part->last = item;
@@ -60,8 +61,8 @@ static void send_part(BatchSpread *spread, BatchPart *part) {
     char *text = json_dumps(body, JSON_COMPACT);
     json_decref(body);
     part->request = (ApiBuffer){.bytes = text, .size = text ? strlen(text) : 0};
-    part->forward = (PeerCall){part->forward.replica_url, call->exchange, &part->request, spread->note,
-                               .done = on_answer, .is_unheard = !text};
+    part->forward = (PeerCall){part->forward.replica_url, call->exchange,     &part->request, spread->note,
+                               .done = on_answer,         .is_unheard = !text};
     if (text) peers_send(call->service->cluster->peers, &part->forward);
     if (!text) on_answer(&part->forward);
 }

@@ -85,7 +85,7 @@ static bool offer_to_another(Call *call) {
         return false;
     }
     detour->was_offered = true;
-    detour->forward = (PeerCall){detour->place.url, call->exchange, exchange_body(call->exchange), "placed",
+    detour->forward = (PeerCall){detour->place.url,         call->exchange, exchange_body(call->exchange), "placed",
                                  .done = on_offer_answered, .context = call};
     peers_send(cluster->peers, &detour->forward);
     return true;

@@ -153,7 +153,7 @@ void finish_commit(LiveWorld *world) {
         if (was_binding || !commits->is_failing)
             log_line(LOG_ERROR, "world %s: %s", world->id, commits->writing.error.message);
         atomic_store(&world->is_deleting, false);
-        if (commits->writing.is_fenced_off) live_world_lose_lease(world);
+        if (commits->writing.is_fenced_off) live_world_evict(world, "its lease is over");
         if (was_binding) on_failed_change(world, commits->writing.error.message);
         if (!was_binding) on_failed_reservation(world);
     }

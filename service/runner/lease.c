@@ -44,21 +44,17 @@ void live_world_dismiss_attendants(LiveWorld *world) {
 }
 
 /* The attendants go first, so that no stream takes the end of the feed for a deletion. */
-bool live_world_evict(LiveWorld *world, const char *reason) {
+void live_world_evict(LiveWorld *world, const char *reason) {
     pthread_mutex_lock(&world->lock);
     bool was_here = !atomic_load(&world->is_evicted);
     dismiss_all(world);
     atomic_store(&world->is_evicted, true);
     pthread_mutex_unlock(&world->lock);
-    if (!was_here) return false;
+    if (!was_here) return;
+    meter_add(METER_LEASES_LOST, 1);
     log_line(LOG_WARNING, "world %s leaves this replica: %s", world->id, reason);
     worlds_forget(world->worlds, world);
     live_world_wake(world);
-    return true;
-}
-
-void live_world_lose_lease(LiveWorld *world) {
-    if (live_world_evict(world, "its lease is over")) meter_add(METER_LEASES_LOST, 1);
 }
 
 bool reply_in_transit(Reply *reply, const char *id) {

@@ -27,7 +27,7 @@ typedef struct {
     MusterScenario scenario; /* Its plain numbers alone. */
     MusterSummary summary;
     json_t *follow;
-    double actual_speed; /* 0 when it keeps up with its clock. */
+    double actual_speed;                             /* 0 when it keeps up with its clock. */
     char trouble[sizeof((MusterError *)0)->message]; /* Why it is broken; empty when it is not. */
 } WorldView;
 
@@ -40,7 +40,7 @@ typedef struct {
     bool is_binding;     /* The state is ahead of the store by what is being written, not just reserving ticks. */
     int32_t stored_tick; /* The high-water mark. */
     int32_t writing_tick;
-    bool is_failing; /* The last write failed. */
+    bool is_failing;           /* The last write failed. */
     int64_t began_nanoseconds; /* Of the write under way. */
 } Commits;
 
@@ -57,7 +57,7 @@ typedef struct {
     int64_t start_nanoseconds;
     int32_t ticks;
     bool has_lost_time;
-    double actual_speed; /* Of the last whole span; 0 when it kept up. */
+    double actual_speed;             /* Of the last whole span; 0 when it kept up. */
     int64_t quiet_until_nanoseconds; /* The log has said that it is slow. */
 } Stride;
 
@@ -135,10 +135,8 @@ bool live_world_check_health(LiveWorld *world, Reply *reply);
 void live_world_show_follow(LiveWorld *world, json_t *follow);
 
 /* Has this replica forget the world, which stays in the store for whoever takes its lease next. Its jobs fail from then
- * on. False when that was done before. */
-bool live_world_evict(LiveWorld *world, const char *reason);
-/* The same, for a lease that is over. */
-void live_world_lose_lease(LiveWorld *world);
+ * on. */
+void live_world_evict(LiveWorld *world, const char *reason);
 /* False, and nothing is done, when the world has been evicted. */
 bool live_world_attend(LiveWorld *world, Attendant *attendant);
 void live_world_stop_attending(LiveWorld *world, Attendant *attendant);

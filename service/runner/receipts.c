@@ -50,7 +50,8 @@ bool answer_from_receipt(LiveWorld *world, Job *job) {
 }
 
 bool reply_id_taken(Reply *reply, const char *id) {
-    return reply_fail(reply, STATUS_ALREADY_EXISTS, "id", "a world named %s exists; delete it, or choose another id", id);
+    return reply_fail(reply, STATUS_ALREADY_EXISTS, "id", "a world named %s exists; delete it, or choose another id",
+                      id);
 }
 
 void answer_for_taken_id(Store *store, int64_t key, const char *id, Job *job) {

@@ -18,9 +18,12 @@ static void a_replica_sends_a_request_on_to_the_owner_as_it_came(void **state) {
     assert_error(send_json(other, "GET", "a,%FF'", NULL), 404, "no world");
 
     /* The gateway takes the replicas in turn, so each of these is tried at both. */
-    for (int round = 1; round <= 2; round++) assert_int_equal(integer_at(step(gateway, "fleeting", 5), "tick"), 5 * round);
-    for (int round = 0; round < 2; round++) assert_error(send_json(gateway, "PATCH", "kept", "{'sped': 1}"), 400, "speed");
-    for (int round = 0; round < 2; round++) assert_error(send_json(gateway, "POST", "/v1/worlds", "{'id': 'fleeting'}"), 409, "exists");
+    for (int round = 1; round <= 2; round++)
+        assert_int_equal(integer_at(step(gateway, "fleeting", 5), "tick"), 5 * round);
+    for (int round = 0; round < 2; round++)
+        assert_error(send_json(gateway, "PATCH", "kept", "{'sped': 1}"), 400, "speed");
+    for (int round = 0; round < 2; round++)
+        assert_error(send_json(gateway, "POST", "/v1/worlds", "{'id': 'fleeting'}"), 409, "exists");
     for (int round = 0; round < 2; round++) assert_int_equal(size_at(get(gateway, paths[0]), "agents"), 1);
 
     for (int i = 0; i < 2; i++) {
@@ -64,7 +67,8 @@ static void a_list_has_the_worlds_of_all(void **state) {
         json_t *page = get(replica, "/v1/worlds?pageSize=2");
         for (int place = 0; place < 5; place++) {
             if (place > 0 && place % 2 == 0)
-                page = get(replica, format(replica, "/v1/worlds?pageSize=2&pageToken=%s", text_at(page, "nextPageToken")));
+                page =
+                    get(replica, format(replica, "/v1/worlds?pageSize=2&pageToken=%s", text_at(page, "nextPageToken")));
             assert_same_json(json_array_get(at(page, "worlds"), place % 2), get(cluster->gateway, ids[place]));
         }
         assert_null(at(page, "nextPageToken"));
@@ -104,9 +108,11 @@ static void a_world_token_works_at_every_replica(void **state) {
 static void a_batch_steps_the_worlds_of_several_owners_once(void **state) {
     Replicas *cluster = *state;
     Server *first = cluster->replicas[0], *second = cluster->replicas[1];
-    for (int i = 0; i < 4; i++) create_on(cluster->replicas[i % 2], format(first, "w%d", i), DUEL, i < 2 ? "{}" : "{'durable': false}");
-    const char *body = "{'requestId': 'once', 'autoReset': true, 'steps': [{'id': 'w3', 'ticks': 200}, {'id': 'w0', 'ticks': 1},"
-                       "{'id': 'absent'}, {'id': 'w1', 'ticks': 2}, {'id': 'w2', 'tics': 1}, {'id': 'a,b'}]}";
+    for (int i = 0; i < 4; i++)
+        create_on(cluster->replicas[i % 2], format(first, "w%d", i), DUEL, i < 2 ? "{}" : "{'durable': false}");
+    const char *body =
+        "{'requestId': 'once', 'autoReset': true, 'steps': [{'id': 'w3', 'ticks': 200}, {'id': 'w0', 'ticks': 1},"
+        "{'id': 'absent'}, {'id': 'w1', 'ticks': 2}, {'id': 'w2', 'tics': 1}, {'id': 'a,b'}]}";
     json_t *reply = post(first, "/v1/worlds:batchStep", body);
     assert_int_equal(integer_at(reply, "steps.0.reset.world.epoch"), 2);
     assert_int_equal(integer_at(reply, "steps.1.world.tick"), 1);
@@ -126,13 +132,15 @@ static void a_batch_steps_the_worlds_of_several_owners_once(void **state) {
 static void a_matchup_is_read_and_cancelled_at_any_replica(void **state) {
     Replicas *cluster = *state;
     Server *gateway = cluster->gateway;
-    const char *body = "{'requestId': 'once', 'runs': 100000, 'scenario': {'spawns': [{'at': [1, 1]}, {'team': 1, 'at': [90, 90]}]}}";
+    const char *body =
+        "{'requestId': 'once', 'runs': 100000, 'scenario': {'spawns': [{'at': [1, 1]}, {'team': 1, 'at': [90, 90]}]}}";
     json_t *begun = post(cluster->replicas[0], "/v1/matchups", body);
     const char *path = format(gateway, "/v1/matchups/%s", text_at(begun, "id"));
     assert_int_equal(send_json(cluster->replicas[1], "GET", path, NULL).status, 307);
     for (int round = 0; round < 2; round++) assert_same_json(post(gateway, "/v1/matchups", body), begun);
     for (int round = 0; round < 2; round++) post(gateway, format(gateway, "%s:cancel", path), "");
-    for (int round = 0; round < 2; round++) assert_string_equal(text_at(get(gateway, path), "error.status"), "CANCELLED");
+    for (int round = 0; round < 2; round++)
+        assert_string_equal(text_at(get(gateway, path), "error.status"), "CANCELLED");
     assert_error(send_json(gateway, "GET", "/v1/matchups/7", NULL), 404, "no such");
     server_stop(cluster->replicas[0]);
     assert_error(send_json(gateway, "GET", path, NULL), 404, "no such");
@@ -148,7 +156,8 @@ static void forks_imports_and_followers_are_made_at_any_replica(void **state) {
     assert_error(send_json(gateway, "POST", "w:fork", "{'id': 'taken'}"), 409, "exists");
     ApiBuffer replay = download(gateway, "w/replay"), snapshot = download(gateway, "w/snapshot");
     /* Past the limit of other bodies, and of what nginx holds in memory. */
-    ApiBuffer padded = {.bytes = format(gateway, "%s%*s", replay.bytes, 17 << 20, ""), .size = replay.size + (17 << 20)};
+    ApiBuffer padded = {.bytes = format(gateway, "%s%*s", replay.bytes, 17 << 20, ""),
+                        .size = replay.size + (17 << 20)};
     assert_error(send_bytes(gateway, "POST", "/v1/worlds", padded), 413, "gateway");
     for (int i = 0; i < 2; i++) post_bytes(gateway, "/v1/worlds:import?id=import-0&requestId=r", padded);
     for (int i = 0; i < 2; i++) {
@@ -166,15 +175,18 @@ static void forks_imports_and_followers_are_made_at_any_replica(void **state) {
         assert_string_equal(hash_of(gateway, stepped[i]), hash_of(gateway, "w"));
     }
     assert_int_equal(tick_of(gateway, "import-1"), tick_of(gateway, "import-2"));
-    AWAIT(tick_of(gateway, "follower-0") == tick_of(gateway, "w") && tick_of(gateway, "follower-1") == tick_of(gateway, "w"));
+    AWAIT(tick_of(gateway, "follower-0") == tick_of(gateway, "w") &&
+          tick_of(gateway, "follower-1") == tick_of(gateway, "w"));
 }
 
 static void idle_worlds_cost_no_writes(void **state) {
     Replicas *cluster = *state;
     for (int i = 0; i < 4; i++) post(cluster->gateway, "/v1/worlds", "{}");
     const char *versions = "SELECT xmin, xmax FROM worlds UNION ALL SELECT xmin, xmax FROM leases";
-    const char *before = database_ask(cluster->url, versions), *now = database_ask(cluster->url, "SELECT max(lapses_at) FROM replicas");
-    const char *renewed = format(cluster->gateway, "SELECT min(lapses_at) > timestamptz '%s' + '1 s' FROM replicas", now);
+    const char *before = database_ask(cluster->url, versions),
+               *now = database_ask(cluster->url, "SELECT max(lapses_at) FROM replicas");
+    const char *renewed =
+        format(cluster->gateway, "SELECT min(lapses_at) > timestamptz '%s' + '1 s' FROM replicas", now);
     AWAIT(database_ask(cluster->url, renewed)[0] == 't');
     assert_string_equal(database_ask(cluster->url, versions), before);
 }
@@ -184,12 +196,13 @@ static void replicas_that_start_at_once_share_one_schema_token_and_scenario(void
     const char *url = database_create();
     Server *all = server_prepare("");
     const char *log = shell_ok(
-        all, format(all,
-                    "for i in 1 2 3 4; do $MUSTER serve --host 0.0.0.0 --port 0 --threads 1 --data '%s' " DUEL
-                    " --advertise http://127.0.0.1:$i >$FOLDER/$i.log 2>&1 & pids=\"$pids $!\"; done;"
-                    "until [ $(cat $FOLDER/*.log | grep -c '^listening\\|^muster:') = 4 ]; do sleep 0.02; done;"
-                    "kill $pids; for pid in $pids; do wait $pid || exit; done; cat $FOLDER/*.log | grep -c 'shown only'",
-                    url));
+        all,
+        format(all,
+               "for i in 1 2 3 4; do $MUSTER serve --host 0.0.0.0 --port 0 --threads 1 --data '%s' " DUEL
+               " --advertise http://127.0.0.1:$i >$FOLDER/$i.log 2>&1 & pids=\"$pids $!\"; done;"
+               "until [ $(cat $FOLDER/*.log | grep -c '^listening\\|^muster:') = 4 ]; do sleep 0.02; done;"
+               "kill $pids; for pid in $pids; do wait $pid || exit; done; cat $FOLDER/*.log | grep -c 'shown only'",
+               url));
     assert_string_equal(log, "1\n");
     assert_string_equal(database_ask(url, "SELECT id FROM worlds"), "duel");
     assert_string_equal(database_ask(url, "SELECT count(*) FROM replicas"), "0");

@@ -186,7 +186,7 @@ static void serve_explains_why_it_cannot_start(void **state) {
     } cases[] = {
         {"--data $FOLDER/data", 1, "in use by another server"},
         {"--data $FOLDER/log/data", 1, "data folder"},
-        {"--data postgresql://localhost/muster", 2, "--data"},
+        {"--data mysql://localhost/muster", 2, "--data"},
         {"--port 70000", 2, "--port"},
         {"--token ' '", 2, "empty"},
         {"--token a --token-file b", 2, "give one"},

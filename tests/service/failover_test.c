@@ -136,7 +136,8 @@ static void a_past_that_cannot_be_read_just_now_is_no_gap(void **state) {
     step(owner, "w", 30);
     Server *holder = lock_table(cluster, "blobs");
     Tap *cut = tap_open(owner, "w/events?fromTick=0&toTick=30", NULL);
-    AWAIT(database_ask(cluster->url, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
+    AWAIT(database_ask(cluster->url,
+                       "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
     unlock_table(holder);
     assert_int_equal(json_array_size(events_among(owner, tap_drain(cut))), 0);
     assert_true(json_array_size(events_of(owner, "w/events?fromTick=0&toTick=30")) > 0);
