@@ -31,7 +31,7 @@ void forget_route(const Agent *agent, int32_t planning_tick) {
 static bool find_roadmap(Navigator *navigator) {
     MusterWorld *world = navigator->agent->world;
     float radius = navigator->walker.radius;
-    if (navigator->may_build) roadmaps_add(&world->memory, &world->roadmaps, &world->terrain, radius);
+    if (navigator->may_build) roadmaps_add(&world->memory, &world->patience, &world->roadmaps, &world->terrain, radius);
     navigator->walker.roadmap = roadmaps_find(&world->roadmaps, radius);
     return navigator->walker.roadmap != NULL;
 }

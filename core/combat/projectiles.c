@@ -125,7 +125,7 @@ static void hit(const Flight *flight, int32_t victim) {
 static void hit_all_along(const Flight *flight, Vec from, float length) {
     while (!is_spent(flight)) {
         int32_t victim = first_enemy(flight, from, length);
-        if (victim == NO_ROW) return;
+        if (victim == NO_ROW || must_give_up(flight->world)) return;
         hit(flight, victim);
     }
 }
@@ -179,6 +179,7 @@ void projectiles_fly(MusterWorld *world) {
     pierced->count = 0;
     for (int32_t i = 0; i < world->projectiles.count; i++) {
         Projectile *projectile = &world->projectiles.items[i];
+        if (must_give_up_at(world, i)) return;
         if (!ARRAY_RESERVE(&world->memory, pierced, (int64_t)pierced->count + projectile->pierced_count)) return;
         for (int32_t j = 0; j < projectile->pierced_count; j++)
             pierced->items[pierced->count++] = world->pierced.items[next_pierced++];

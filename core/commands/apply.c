@@ -22,6 +22,8 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
     world->results.count = world->rejections.count = 0;
     if (!muster_value_check(muster_command_schema(command->type), command, error)) return false;
     if (!handlers[command->type](world, command, error)) return false;
+    world->is_spoiled = world->memory.has_run_out;
+    if (world->is_spoiled) return patience_fail(&world->patience, error);
     if (results) *results = muster_world_results(world);
     return true;
 }

@@ -50,7 +50,7 @@ bool command_set_archetypes(MusterWorld *world, const MusterCommand *command, Mu
     /* A change of local effects alone must not so much as wake an agent. */
     if (!is_set || value_hash(&muster_scenario_schema, &world->scenario) == old_hash) return is_set;
 
-    for (int32_t row = 0; row < world->agents.count; row++) {
+    for (int32_t row = 0; row < world->agents.count && !must_give_up_at(world, row); row++) {
         if (world->agents.id[row] == 0) continue;
         Agent agent = agent_at(world, row);
         follow_archetype(&agent, agent.kind->radius != old_radii[tag_kind(world->agents.tag[row])]);

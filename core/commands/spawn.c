@@ -114,6 +114,7 @@ MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t c
     Formation formation = formation_of(world, spawn);
     Vec facing = direction_of_degrees(spawn->facing);
     for (int32_t i = 0; i < count; i++) {
+        if (i > 0 && must_give_up_at(world, i)) break;
         int32_t row = pool_take(world);
         Vec place = formation_place(world, &formation, i, world->agents.id[row], kind->radius);
         result.moved += find_free_place(world, &formation, &place, kind->radius) || formation.is_adjusted;
@@ -138,12 +139,13 @@ static MusterSpawn scheduled(const MusterWorld *world, const MusterSpawn *given)
 }
 
 /* Returns how many agents come at once, or -1. */
-static int64_t check_spawns(const MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
+static int64_t check_spawns(MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
     int64_t agents = 0;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
         if (spawn.at_tick == world->facts.tick) agents += spawn.count;
-        bool is_valid = check_spawn(world, &spawn, error);
+        bool is_valid =
+            must_give_up(world) ? patience_fail(&world->patience, error) : check_spawn(world, &spawn, error);
         if (is_valid && agents > room_for_agents(world)) {
             is_valid = muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
                                    "the world has room for %d more agents (maxAgents is %d); spawn fewer",
@@ -176,7 +178,7 @@ bool command_spawn(MusterWorld *world, const MusterCommand *command, MusterError
     if (agents < 0 || !results_reserve(world, spawns->count, 0, error)) return false;
     if (!spawns_reserve(world, agents)) return muster_fail_memory(error);
     if (!add_waves(world, spawns, error)) return false;
-    for (int32_t i = 0; i < spawns->count; i++) {
+    for (int32_t i = 0; i < spawns->count && !must_give_up(world); i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
         int32_t count = spawn.at_tick == world->facts.tick ? spawn.count : 0;
         *results_add(world) = spawn_group(world, &spawn, count, world->facts.tick + 1);

@@ -55,7 +55,7 @@ void waves_spawn(MusterWorld *world) {
     world->groups.count = 0;
     for (int32_t i = 0; i < world->waves.count; i++) {
         MusterSpawn *wave = &world->waves.items[i];
-        if (wave->at_tick <= world->facts.tick && !spawn_wave(world, wave)) {
+        if (wave->at_tick <= world->facts.tick && !must_give_up(world) && !spawn_wave(world, wave)) {
             muster_value_free(&muster_spawn_schema, wave);
         } else if (kept++ != i) {
             world->waves.items[kept - 1] = *wave;

@@ -6,7 +6,7 @@ static void route_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
     int32_t count = list_due_rows(world, world->agents.route_due, chunk, rows);
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && !must_give_up_at(world, i); i++) {
         if (i + LOOK_AHEAD < count) {
             prefetch(&world->agents.minds[rows[i + LOOK_AHEAD]], sizeof(Mind));
             prefetch(&world->agents.travels[rows[i + LOOK_AHEAD]], sizeof(Travel));
@@ -21,7 +21,7 @@ static void find_routes(MusterWorld *world) {
     /* In the order of rows, where neighbours want the same fields. The order changes no route. */
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
         const Notes *unrouted = &world->chunks.items[chunk].notes[NOTE_UNROUTED];
-        for (int32_t i = 0; i < unrouted->count && !world->memory.has_run_out; i++) {
+        for (int32_t i = 0; i < unrouted->count && !must_give_up(world); i++) {
             Agent agent = agent_at(world, unrouted->items[i].row);
             navigate(&agent, true);
         }
@@ -38,7 +38,7 @@ static void walk_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
     Stride strides[CHUNK_ROWS];
     int32_t count = world->kernels->walk(world, chunk_rows(world, chunk), strides);
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && !must_give_up_at(world, i); i++) {
         Agent agent = agent_at(world, strides[i].row);
         finish_stride(&agent, strides[i].from);
     }

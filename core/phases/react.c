@@ -92,7 +92,7 @@ static void answer_call(Search *search, int32_t row, float distance_squared) {
 
 static void call_for_aid(MusterWorld *world) {
     const Notes *hurt = gather_notes(world, NOTE_HURT);
-    for (int32_t i = 0; i < hurt->count; i++) {
+    for (int32_t i = 0; i < hurt->count && !must_give_up_at(world, i); i++) {
         int32_t row = hurt->items[i].row;
         uint32_t allies = 1U << tag_team(world->agents.tag[row]);
         Call call = {{position_of(&world->agents, row), square(world->reinforce_radius), allies, answer_call, false},

@@ -27,6 +27,6 @@ const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error) {
     phase_drain(world);
     world->is_spoiled = world->memory.has_run_out;
     if (!world->is_spoiled) return &world->events;
-    muster_fail_memory(error);
+    patience_fail(&world->patience, error);
     return NULL;
 }

@@ -22,7 +22,7 @@ static void think_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
     int32_t count = world->kernels->watch(world, chunk_rows(world, chunk), rows);
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && !must_give_up_at(world, i); i++) {
         look_ahead(&world->agents, rows + i, count - i);
         Agent agent = agent_at(world, rows[i]);
         think(&agent);

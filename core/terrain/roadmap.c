@@ -87,9 +87,11 @@ static void link_corner(Roadmap *roadmap, const Terrain *terrain, int32_t from, 
     }
 }
 
-static bool link_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain, int32_t *scratch) {
+static bool link_corners(Memory *memory, Patience *patience, Roadmap *roadmap, const Terrain *terrain,
+                         int32_t *scratch) {
     int32_t count = roadmap->corners.count;
     for (int32_t from = 0; from < count; from++) {
+        if (patience_is_over(patience, memory)) return false;
         if (!ARRAY_RESERVE(memory, &roadmap->links, (int64_t)roadmap->links.count + count)) return false;
         link_corner(roadmap, terrain, from, scratch);
     }
@@ -131,10 +133,10 @@ static void merge_regions_in_sight(Roadmap *roadmap, const Terrain *terrain) {
     }
 }
 
-static bool join_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain) {
+static bool join_corners(Memory *memory, Patience *patience, Roadmap *roadmap, const Terrain *terrain) {
     size_t bytes = (size_t)roadmap->corners.count * sizeof(int32_t);
     int32_t *scratch = memory_take(memory, bytes);
-    bool is_linked = scratch && link_corners(memory, roadmap, terrain, scratch);
+    bool is_linked = scratch && link_corners(memory, patience, roadmap, terrain, scratch);
     for (int32_t i = 0; is_linked && i < roadmap->corners.count; i++) {
         if (roadmap->corners.items[i].region < 0) flood_region(roadmap, i, scratch);
     }
@@ -156,11 +158,12 @@ const Roadmap *roadmaps_find(const Roadmaps *roadmaps, float radius) {
     return NULL;
 }
 
-bool roadmaps_add(Memory *memory, Roadmaps *roadmaps, const Terrain *terrain, float radius) {
+bool roadmaps_add(Memory *memory, Patience *patience, Roadmaps *roadmaps, const Terrain *terrain, float radius) {
     if (roadmaps_find(roadmaps, radius)) return true;
     Roadmap roadmap = {.radius = radius};
     bool is_made = add_corners(memory, &roadmap, terrain, &terrain->obstacles) &&
-                   add_corners(memory, &roadmap, terrain, &terrain->pits) && join_corners(memory, &roadmap, terrain);
+                   add_corners(memory, &roadmap, terrain, &terrain->pits) &&
+                   join_corners(memory, patience, &roadmap, terrain);
     Roadmap *entry = is_made ? ARRAY_ADD(memory, &roadmaps->roadmaps) : NULL;
     if (entry) {
         *entry = roadmap;

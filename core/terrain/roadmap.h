@@ -6,6 +6,7 @@
  * them happen to be in memory. */
 #pragma once
 
+#include "support/patience.h"
 #include "terrain/terrain.h"
 
 enum { AT_ANCHOR = UINT16_MAX - 1 }; /* In place of a next corner: the field's goal itself. */
@@ -44,8 +45,9 @@ typedef struct {
 const Roadmap *roadmaps_find(const Roadmaps *roadmaps, float radius);
 const Flow *roadmap_find_field(const Roadmap *roadmap, Vec anchor);
 
-/* These two make what is missing, and may drop older fields to stay within their bound. False without memory. */
-bool roadmaps_add(Memory *memory, Roadmaps *roadmaps, const Terrain *terrain, float radius);
+/* These two make what is missing, and may drop older fields to stay within their bound. False without memory or time.
+ */
+bool roadmaps_add(Memory *memory, Patience *patience, Roadmaps *roadmaps, const Terrain *terrain, float radius);
 bool roadmaps_add_field(Memory *memory, Roadmaps *roadmaps, const Terrain *terrain, float radius, Vec anchor);
 
 void roadmaps_free(Memory *memory, Roadmaps *roadmaps);

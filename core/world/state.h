@@ -3,6 +3,7 @@
 
 #include "fx/hosts.h"
 #include "kernels/kernels.h"
+#include "support/patience.h"
 #include "terrain/roadmap.h"
 #include "world/chunk.h"
 
@@ -94,6 +95,7 @@ struct MusterWorld {
     ARRAY(MusterRejection) rejections;
 
     Memory memory;
+    Patience patience;
     MusterParallelFor parallel_for;
     const Kernels *kernels;
     bool is_spoiled;
@@ -111,6 +113,15 @@ static inline int32_t row_of(const MusterWorld *world, Handle handle) {
     if (handle.slot < 0 || handle.slot >= world->row_of_slot.count) return NO_ROW;
     int32_t row = world->row_of_slot.items[handle.slot];
     return row != NO_ROW && world->agents.id[row] == handle.id ? row : NO_ROW;
+}
+
+static inline bool must_give_up(MusterWorld *world) {
+    return patience_is_over(&world->patience, &world->memory);
+}
+
+/* For a loop whose steps are mostly cheaper than asking. */
+static inline bool must_give_up_at(MusterWorld *world, int32_t step) {
+    return step % 32 == 0 && must_give_up(world);
 }
 
 static inline int32_t chunk_count(const MusterWorld *world) {

@@ -21,6 +21,7 @@ static MusterPool summarise_hosts(const HostPool *pool) {
 }
 
 MusterSummary muster_world_summary(const MusterWorld *world) {
+    enum { FEW_SHAPES = 32 };
     const HostPool *networked = &world->host_pools[POOL_NETWORKED], *local = &world->host_pools[POOL_LOCAL];
     MusterSummary summary = {
         .tick = world->facts.tick,
@@ -34,6 +35,8 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
         .skipped_fx_hosts = networked->facts.skipped + local->facts.skipped,
         .skipped_projectiles = world->facts.skipped_projectiles,
         .memory_bytes = world->memory.bytes,
+        .may_surge =
+            world->waves.count > 0 || world->scenario.obstacles.count + world->scenario.pits.count > FEW_SHAPES,
     };
     for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
         const Team *team = &world->teams[i];

@@ -52,6 +52,7 @@ static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *
         return NULL;
     }
     world->memory.allocator = runtime->allocator;
+    world->patience.limit = runtime->time_limit;
     world->parallel_for = runtime->parallel_for;
     world->kernels = kernels_for(runtime->simd);
     if (set_up(world, scenario, keeps_order, error)) return world;
@@ -80,14 +81,15 @@ static void release_events(MusterWorld *world) {
 }
 
 bool world_check_sound(const MusterWorld *world, MusterError *error) {
-    return !world->is_spoiled ||
-           muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "memory ran out during a tick; load the world again");
+    return !world->is_spoiled || muster_fail(error, MUSTER_FAILED_PRECONDITION, "",
+                                             "a change ran out of memory or time; load the world again");
 }
 
 bool world_begin_change(MusterWorld *world, MusterError *error) {
     if (!world_check_sound(world, error)) return false;
     release_events(world);
     world->memory.has_run_out = false;
+    patience_renew(&world->patience);
     return true;
 }
 

@@ -15,7 +15,7 @@ bool engine_start(Engine *engine, EngineFlags flags, MusterError *error) {
     if (!engine->pool) return false;
     memory_budget_init(&engine->budget, 0);
     engine->runtime =
-        (MusterRuntime){memory_budget_allocator(&engine->budget), worker_pool_parallel_for(engine->pool), simd};
+        (MusterRuntime){memory_budget_allocator(&engine->budget), worker_pool_parallel_for(engine->pool), .simd = simd};
     return true;
 }
 

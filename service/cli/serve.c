@@ -1,6 +1,7 @@
 /* `muster serve`: from its flags to a running service, and back. */
 #include "api/version.h"
 #include "service/base/log.h"
+#include "service/base/time.h"
 #include "service/cli/serve_flags.h"
 #include "service/cli/serve_scenarios.h"
 #include "service/cli/stop_signal.h"
@@ -87,6 +88,7 @@ static CliExit serve(const Inputs *inputs) {
     MusterError error;
     if (!engine_start(&engine, flags->engine, &error)) return cli_report(NULL, &error);
     if (flags->max_memory_mib != MUSTER_UNSET) memory_budget_init(&engine.budget, (size_t)flags->max_memory_mib << 20);
+    engine.runtime.time_limit = (MusterTimeLimit){clock_coarse_nanoseconds, flags->max_tick_seconds * SECOND};
     ServiceOptions options = options_of(inputs, &engine);
     Service service;
     CliExit status =

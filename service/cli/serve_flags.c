@@ -46,6 +46,8 @@ static const MusterField fields[] = {
     {WORLD_LIMIT(max_projectiles, "maxProjectiles"), .help = "In one world."},
     {FIELD_OPTIONAL_INT(ServeFlags, max_memory_mib, "maxMemoryMib", 1, MOST_MIB),
      .help = "For worlds, their events and bodies. Default: three quarters of the machine's or the cgroup's."},
+    {FIELD_INT(ServeFlags, max_tick_seconds, "maxTickSeconds", 30, 1, MOST_SECONDS),
+     .help = "One tick or command that takes longer is undone and refused, and a running world is paused."},
     {FIELD_INT(ServeFlags, requests.max_connections, "maxConnections", 20000, 1, 10000000),
      .help = "Streams included."},
     {FIELD_INT(ServeFlags, requests.max_body_mib, "maxBodyMib", 16, 1, 1024), .help = "Of a request."},

@@ -11,7 +11,7 @@
 typedef struct {
     char *host, *data;
     TokenFlag token, metrics_token;
-    int32_t port, max_memory_mib, shutdown_timeout_seconds;
+    int32_t port, max_memory_mib, max_tick_seconds, shutdown_timeout_seconds;
     int32_t log_format; /* LogFormat */
     int32_t log_level;  /* LogLevel */
     EngineFlags engine;

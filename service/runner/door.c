@@ -12,6 +12,8 @@
 bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *results, MusterError *error) {
     Journal *journal = &world->commits.gathering.journal;
     if (!ARRAY_RESERVE(journal, 1)) return muster_fail_memory(error);
+    if (command->type == MUSTER_COMMAND_SPAWN && !muster_world_check_cost(world->state, &command->spawns, error))
+        return false;
     int64_t start = clock_now_nanoseconds();
     if (!muster_world_apply(world->state, command, results, error)) {
         if (muster_world_is_spoiled(world->state)) live_world_abort(world);
@@ -98,10 +100,11 @@ static Blob *save_scenario(const MusterScenario *scenario) {
 bool live_world_begin(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
     MusterWorld *state = muster_world_create(scenario, &world->worlds->runtime, error);
     if (!state) return false;
-    Blob *origin = save_scenario(scenario);
+    bool is_affordable = muster_world_check_cost(state, &scenario->spawns, error);
+    Blob *origin = is_affordable ? save_scenario(scenario) : NULL;
     if (!origin) {
         muster_world_destroy(state);
-        return muster_fail_memory(error);
+        return is_affordable && muster_fail_memory(error);
     }
     begin_epoch(world, state, CHECKPOINT_SCENARIO, origin);
     bindings_add_first_spawns(world);

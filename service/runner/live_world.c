@@ -13,7 +13,7 @@ static bool is_small_and_at_rest(const LiveWorld *world) {
     const MusterSummary *summary = &world->view.summary;
     int64_t entities = (int64_t)summary->agents.active + summary->networked_fx_hosts.active +
                        summary->local_fx_hosts.active + summary->projectile_count;
-    return world->life == WORLD_READY && !world->commits.is_writing && !world->waiting.first &&
+    return world->life == WORLD_READY && !world->commits.is_writing && !world->waiting.first && !summary->may_surge &&
            entities <= SMALL_WORLD_ENTITIES && world->tick_cost_nanoseconds <= SMALL_WORLD_TICK_NANOSECONDS;
 }
 

@@ -12,6 +12,10 @@ int64_t clock_now_nanoseconds(void) {
     return read_nanoseconds(CLOCK_MONOTONIC);
 }
 
+int64_t clock_coarse_nanoseconds(void) {
+    return read_nanoseconds(CLOCK_MONOTONIC_COARSE);
+}
+
 double clock_now_seconds(void) {
     return (double)clock_now_nanoseconds() / 1e9;
 }

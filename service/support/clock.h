@@ -5,6 +5,8 @@
 
 /* CLOCK_MONOTONIC */
 int64_t clock_now_nanoseconds(void);
+/* The same to within a few milliseconds, at a fraction of the cost. */
+int64_t clock_coarse_nanoseconds(void);
 double clock_now_seconds(void);
 
 /* Used by all threads of this process together. */

@@ -132,7 +132,8 @@ static void another_thread_can_cancel_and_the_worlds_are_freed(void **state) {
     MemoryBudget budget;
     memory_budget_init(&budget, 0);
     WorkerPool *pool = worker_pool_create(3, &error);
-    MusterRuntime runtime = {memory_budget_allocator(&budget), worker_pool_parallel_for(pool), MUSTER_SIMD_AUTO};
+    MusterRuntime runtime = {memory_budget_allocator(&budget), worker_pool_parallel_for(pool),
+                             .simd = MUSTER_SIMD_AUTO};
     MusterWorld *model = make_world(sample_scenario);
     MatchupPlan plan = {muster_world_scenario(model), NULL, MATCHUP_MAX_RUNS, 100};
     Matchup *matchup = matchup_create(&plan, &runtime, 3, &error);

@@ -27,7 +27,7 @@ void fuzz_check_round_trip(const MusterSchema *schema, const void *value);
 
 /* worlds.c */
 
-/* It has so little memory that no input can ask for much work, and that running out of it is tried too. */
+/* It has so little memory and time that no input can ask for much work, and that running out of them is tried too. */
 MusterRuntime fuzz_runtime(void);
 /* Lowers the scenario's limits to the same end. NULL when it is refused. */
 MusterWorld *fuzz_create_world(MusterScenario *scenario);

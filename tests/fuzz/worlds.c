@@ -10,11 +10,17 @@
 #include <stdlib.h>
 
 #define SAMPLE "tests/fixtures/v1/world.snapshot"
-enum { BUDGET_BYTES = 4 << 20, MOST_OF_EACH = 100, TICKS = 6, LISTED = 8 };
+enum { BUDGET_BYTES = 4 << 20, MOST_OF_EACH = 100, MOST_READINGS = 60, TICKS = 6, LISTED = 8 };
+
+/* A clock that makes the same input run out of time at the same place. */
+static int64_t count_readings(void) {
+    static int64_t readings;
+    return readings++;
+}
 
 MusterRuntime fuzz_runtime(void) {
     static MemoryBudget budget = {.limit_bytes = BUDGET_BYTES};
-    return (MusterRuntime){.allocator = memory_budget_allocator(&budget)};
+    return (MusterRuntime){memory_budget_allocator(&budget), .time_limit = {count_readings, MOST_READINGS}};
 }
 
 static void lower(int32_t *limit) {

@@ -19,7 +19,7 @@ typedef enum {
     MUSTER_INVALID_ARGUMENT,
     MUSTER_FAILED_PRECONDITION,
     MUSTER_LIMIT_EXCEEDED,
-    MUSTER_OUT_OF_MEMORY,
+    MUSTER_OUT_OF_MEMORY, /* Or out of time. The same input may succeed elsewhere. */
 } MusterStatus;
 
 typedef struct {
@@ -53,6 +53,13 @@ typedef struct {
     void *context;
 } MusterParallelFor;
 
+/* A tick or command that takes longer fails, as if memory had run out. The clock is read often, from any worker. Left
+ * zero, there is no limit. */
+typedef struct {
+    int64_t (*now_nanoseconds)(void);
+    int64_t nanoseconds;
+} MusterTimeLimit;
+
 typedef enum {
     MUSTER_SIMD_AUTO,
     MUSTER_SIMD_SCALAR,
@@ -71,4 +78,5 @@ typedef struct {
     MusterAllocator allocator;
     MusterParallelFor parallel_for;
     MusterSimd simd;
+    MusterTimeLimit time_limit;
 } MusterRuntime;

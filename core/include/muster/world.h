@@ -18,13 +18,17 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
 /* Whether this world would take an order command that has passed its schema's checks, memory permitting. */
 bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *command, MusterError *error);
 
+/* Refuses spawns, already checked against their schema, that are sure to make ticks of minutes. It is for new input:
+ * muster_world_apply does not ask, so that whatever was stored still opens. */
+bool muster_world_check_cost(const MusterWorld *world, const MusterSpawnList *spawns, MusterError *error);
+
 /* Those of the last command. For a new world, those of its scenario's spawns. */
 MusterResults muster_world_results(const MusterWorld *world);
 
 /* Runs one tick, and returns its events, which last until the next command or step. NULL on failure. */
 const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error);
 
-/* A failed step leaves the world as it was, unless memory ran out in the middle of the tick. Then the world is spoiled:
+/* A failed step leaves the world as it was, unless memory or time ran out midway. Then the world is spoiled:
  * it refuses all commands and steps, and its owner must make it again from a checkpoint and the journal. */
 bool muster_world_is_spoiled(const MusterWorld *world);
 
@@ -53,6 +57,7 @@ typedef struct {
     MusterPool agents, networked_fx_hosts, local_fx_hosts;
     int64_t skipped_agents, skipped_fx_hosts, skipped_projectiles;
     size_t memory_bytes;
+    bool may_surge; /* It has waves to come or much terrain, so its next tick may cost far more than its last. */
 } MusterSummary;
 
 /* Costs the same for any number of agents. */

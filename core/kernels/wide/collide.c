@@ -90,7 +90,7 @@ static void push_from_near(const MusterWorld *world, Block *block) {
     block->near_count = 0;
 }
 
-static void try_range(const MusterWorld *world, Block *block, Range range, float reach) {
+static void try_range(MusterWorld *world, Block *block, Range range, float reach) {
     const float *x = world->grid.x.items, *y = world->grid.y.items;
     Vecs position = block->position;
     Ints entries = block->entries;
@@ -102,7 +102,9 @@ static void try_range(const MusterWorld *world, Block *block, Range range, float
             count += any((dots(offset, offset) < reach * reach) & (entries != entry));
         }
         block->near_count = count;
-        if (count >= BATCH) push_from_near(world, block);
+        if (count < BATCH) continue;
+        push_from_near(world, block);
+        if (must_give_up(world)) return;
     }
 }
 
@@ -181,7 +183,7 @@ void KERNEL(collide)(MusterWorld *world, int32_t strip) {
     Neighbourhood around[MOST_LAYERS];
     int32_t layer_count = find_neighbourhoods(grid, strip, around);
     Block block;
-    for (; first < end; first = next_roused(grid, first + LANES, end)) {
+    for (; first < end && !world->memory.has_run_out; first = next_roused(grid, first + LANES, end)) {
         start_block(grid, &block, first, end);
         float left = FAR, right = -FAR;
         EACH_LANE(lane) {

@@ -32,7 +32,7 @@ static void apply(MusterCommand *command) {
         fuzz_exercise_world(world);
     } else {
         fuzz_check_error(&error);
-        REQUIRE(muster_world_hash(world) == hash);
+        REQUIRE(muster_world_is_spoiled(world) || muster_world_hash(world) == hash);
         muster_world_destroy(world);
     }
     muster_command_free(command);

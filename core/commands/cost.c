@@ -1,0 +1,86 @@
+/* Refusing spawns that are sure to make ticks of minutes. Agents that are spread evenly over their box have the fewest
+ * pairs, so the estimates err towards accepting. */
+#include "commands/commands.h"
+#include "commands/formation.h"
+#include "world/catalogue.h"
+
+static const double most_pairs = 1e10;
+
+/* Spawns that follow each other, and come in the same tick. */
+typedef struct {
+    const MusterSpawn *first, *end;
+    double count, team_counts[MUSTER_TEAM_COUNT];
+    Vec low, high;
+    float least_radius;
+} Crowd;
+
+/* NULL for a spawn of nobody, or one that will be refused for another reason. */
+static const Kind *fill_in(const MusterWorld *world, const MusterSpawn *given, MusterSpawn *spawn) {
+    *spawn = *given;
+    spawn_fill_in(spawn);
+    int32_t kind = find_archetype(&world->scenario.archetypes, spawn->archetype);
+    bool has_places = spawn->count > 0 && (!spawn->positions.given || spawn->positions.count > 0);
+    return kind >= 0 && has_places && spawn->count <= world->scenario.max_agents ? &world->kinds[kind] : NULL;
+}
+
+static Crowd gather(const MusterWorld *world, const MusterSpawn *first, const MusterSpawn *end) {
+    Crowd crowd = {first, first, .low = {FAR, FAR}, .high = {-FAR, -FAR}, .least_radius = FAR};
+    for (; crowd.end < end && crowd.end->at_tick == first->at_tick; crowd.end++) {
+        MusterSpawn spawn;
+        const Kind *kind = fill_in(world, crowd.end, &spawn);
+        if (!kind) continue;
+        Formation formation = formation_of(world, &spawn);
+        Vec centre = vec_from(formation.centre), half = vec_scale(vec_from(formation.extent), 0.5f);
+        crowd.low = (Vec){min_float(crowd.low.x, centre.x - half.x), min_float(crowd.low.y, centre.y - half.y)};
+        crowd.high = (Vec){max_float(crowd.high.x, centre.x + half.x), max_float(crowd.high.y, centre.y + half.y)};
+        crowd.least_radius = min_float(crowd.least_radius, kind->radius);
+        crowd.team_counts[spawn.team] += spawn.count;
+        crowd.count += spawn.count;
+    }
+    return crowd;
+}
+
+/* Roughly the part of the crowd that is so near to one of them. */
+static double share_within(const Crowd *crowd, double reach) {
+    Vec extent = vec_subtract(crowd->high, crowd->low);
+    return reach > 0 ? reach * reach / ((extent.x + reach) * (extent.y + reach)) : 0;
+}
+
+/* How far it goes through every enemy. A scan for the nearest does not: it narrows as it finds them. */
+static double sweeping_radius(const MusterArchetype *config) {
+    double trace = config->trace.enable && config->trace.sort_mode != MUSTER_NEAREST ? config->trace.radius : 0;
+    double splash = config->attack.enable ? config->damage.radius : 0;
+    return trace > splash ? trace : splash;
+}
+
+static bool check_crowd(const MusterWorld *world, const Crowd *crowd, MusterError *error) {
+    if (crowd->count * crowd->count <= most_pairs) return true;
+    if (crowd->count * crowd->count * share_within(crowd, 4 * crowd->least_radius) > most_pairs) {
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "spawns",
+                           "%.0f agents are too many for %g by %g m; give them more room", crowd->count,
+                           crowd->high.x - crowd->low.x, crowd->high.y - crowd->low.y);
+    }
+    double pairs = 0;
+    for (const MusterSpawn *given = crowd->first; given < crowd->end; given++) {
+        MusterSpawn spawn;
+        const Kind *kind = fill_in(world, given, &spawn);
+        if (!kind) continue;
+        double radius = sweeping_radius(kind->config), enemies = crowd->count - crowd->team_counts[spawn.team];
+        pairs += spawn.count * enemies * share_within(crowd, radius);
+        if (pairs <= most_pairs) continue;
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "spawns",
+                           "too many agents would each go through all enemies within %g m; spawn fewer, or give "
+                           "\"%s\" a smaller damage.radius or trace.radius, or the sortMode NEAREST",
+                           radius, kind->config->name);
+    }
+    return true;
+}
+
+bool muster_world_check_cost(const MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
+    for (int32_t done = 0; done < spawns->count;) {
+        Crowd crowd = gather(world, spawns->items + done, spawns->items + spawns->count);
+        if (!check_crowd(world, &crowd, error)) return false;
+        done = (int32_t)(crowd.end - spawns->items);
+    }
+    return true;
+}
