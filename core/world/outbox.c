@@ -1,5 +1,6 @@
 #include "world/outbox.h"
 
+#include "fx/effect.h"
 #include "support/arithmetic.h"
 
 _Static_assert(sizeof(MusterFxEvent) >= sizeof(MusterHitEvent), "the discard must take the largest record");
@@ -29,18 +30,27 @@ void *outbox_add_page(Outbox *outbox, PageStock *stock, MusterEventType type, si
     return page->records;
 }
 
+static void give_up(MusterEventSpan span) {
+    effects_release_of(&(MusterEvents){.spans = &span, .span_count = 1});
+}
+
 /* Lists a page as a span, and in the stock. A page that cannot be listed is given up; the world is spoiled by then. */
 static void list_page(PageStock *stock, Page *page, MusterEventSpan span) {
     if (page->is_new) {
         Page **entry = ARRAY_ADD(stock->memory, &stock->pages);
         if (!entry) {
+            give_up(span);
             memory_give_back(stock->memory, page, sizeof *page);
             return;
         }
         *entry = page;
     }
     MusterEventSpan *entry = ARRAY_ADD(stock->memory, &stock->spans);
-    if (entry) *entry = span;
+    if (entry) {
+        *entry = span;
+    } else {
+        give_up(span);
+    }
 }
 
 int64_t outbox_drain(Outbox *outbox, PageStock *stock, MusterEventType type) {
