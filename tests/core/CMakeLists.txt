@@ -2,7 +2,7 @@ add_library(core_test_support STATIC support/battle.c support/generator.c)
 target_link_libraries(core_test_support PUBLIC muster_support PkgConfig::CMOCKA)
 
 foreach(name life targeting attack orders errands damage projectiles debuffs animation collision terrain spawn
-        fx_hosts fx_pools lockstep memory yardsticks crowds routes brute_force calm)
+        fx_hosts fx_pools lockstep memory yardsticks crowds routes brute_force calm time_limit)
   muster_add_test(core_${name} SOURCES ${name}_test.c LIBRARIES core_test_support)
 endforeach()
 muster_add_test(core_simulator SOURCES simulator/simulator_test.c simulator/ledger.c simulator/machines.c
