@@ -1,6 +1,6 @@
 /* The swing, from AIMING to COMPLETE. */
 #include "behaviour/behaviour.h"
-#include "combat/strike.h"
+#include "behaviour/strike.h"
 
 static MusterAttackEvent *raise_attack(const Agent *agent, int state) {
     MusterAttackEvent *event =

@@ -1,6 +1,6 @@
 /* Projectiles. Each tick's flight is tested as a whole line, so no speed lets one pass through anything. */
+#include "behaviour/strike.h"
 #include "combat/combat.h"
-#include "combat/strike.h"
 
 /* A long flight is searched in pieces, since the search is a circle. */
 static const float longest_piece_metres = 8;

@@ -1,7 +1,7 @@
 /* Changing the archetypes of a live world. Its agents follow from the next tick on. */
 #include "behaviour/behaviour.h"
 #include "commands/commands.h"
-#include "lockstep/value_hash.h"
+#include "config/value_hash.h"
 #include "world/catalogue.h"
 #include "world/teams.h"
 

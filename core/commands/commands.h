@@ -23,15 +23,12 @@ void give_order(MusterWorld *world, const MusterOrder *order, const int32_t *row
 bool can_follow(const Kind *kind, const MusterOrder *order, MusterRejectReason *reason);
 
 /* spawn.c */
-/* Sets the count and formation of a spawn that leaves them to its other fields. */
-void spawn_fill_in(MusterSpawn *spawn);
 bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error);
 bool spawns_reserve(MusterWorld *world, int64_t agents);
 /* Makes the first `count` agents of a filled-in spawn, for which there is room. They join in the tick `first_tick`. */
 MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t count, int32_t first_tick);
 
 /* waves.c */
-extern const MusterSchema waves_schema; /* Describes a MusterSpawnList. */
 /* Copies the wave. After a failure the list may end in an empty one, for the caller to take off. */
 bool waves_add(MusterWorld *world, const MusterSpawn *wave, MusterError *error);
 /* Makes room for the waves of the coming tick. */

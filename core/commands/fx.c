@@ -1,6 +1,6 @@
 /* Commands for FX hosts. */
 #include "commands/commands.h"
-#include "lockstep/value_hash.h"
+#include "config/value_hash.h"
 #include "world/pool.h"
 
 static bool check_agent(const MusterWorld *world, int32_t id, const char *field, MusterError *error) {

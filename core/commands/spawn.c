@@ -8,13 +8,6 @@
 /* Collisions are exact, so a pile costs the square of its size. This is about 30,000 agents on one point. */
 static const double most_overlapping_pairs = 1e9;
 
-void spawn_fill_in(MusterSpawn *spawn) {
-    if (spawn->count == MUSTER_UNSET) spawn->count = spawn->positions.given ? spawn->positions.count : 1;
-    if (spawn->formation == MUSTER_UNSET && !spawn->positions.given) {
-        spawn->formation = isnan(spawn->area[0]) ? MUSTER_GRID : MUSTER_SCATTER;
-    }
-}
-
 static bool check_places(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
     for (int32_t i = 0; i < spawn->positions.count; i++) {
         if (!check_on_field(world, spawn->positions.items[i].xy, "", error))

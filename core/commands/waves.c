@@ -1,12 +1,6 @@
 /* Spawns that come later, or again and again. */
 #include "commands/commands.h"
-#include "config/fields.h"
 #include "world/pool.h"
-
-static const MusterField waves_field = {
-    .name = "waves", .kind = MUSTER_FIELD_LIST, .item = &spawn_item, .max = MUSTER_MAX_WAVES};
-const MusterSchema waves_schema = {
-    .name = "Waves", .size = sizeof(MusterSpawnList), .fields = &waves_field, .field_count = 1};
 
 int32_t room_for_agents(const MusterWorld *world) {
     return max_int(
@@ -27,7 +21,7 @@ bool waves_add(MusterWorld *world, const MusterSpawn *wave, MusterError *error) 
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "",
                            "a world has at most %d waves to come; join some with everyTicks", MUSTER_MAX_WAVES);
     }
-    if (!muster_list_extend(&waves_field, waves, 1)) return muster_fail_memory(error);
+    if (!muster_list_extend(waves_schema.fields, waves, 1)) return muster_fail_memory(error);
     return muster_value_copy(&muster_spawn_schema, &waves->items[waves->count - 1], wave) || muster_fail_memory(error);
 }
 

@@ -1,4 +1,5 @@
 /* The tables of a spawn and an order. */
+#include "config/spawn.h"
 #include "config/fields.h"
 
 #include <math.h>
@@ -97,3 +98,15 @@ static const MusterField spawn_fields[] = {
 };
 const MusterSchema muster_spawn_schema = {SCHEMA("Spawn", MusterSpawn, spawn_fields), .check = check_spawn};
 const MusterField spawn_item = {ITEM(muster_spawn_schema)};
+
+static const MusterField waves_field = {
+    .name = "waves", .kind = MUSTER_FIELD_LIST, .item = &spawn_item, .max = MUSTER_MAX_WAVES};
+const MusterSchema waves_schema = {
+    .name = "Waves", .size = sizeof(MusterSpawnList), .fields = &waves_field, .field_count = 1};
+
+void spawn_fill_in(MusterSpawn *spawn) {
+    if (spawn->count == MUSTER_UNSET) spawn->count = spawn->positions.given ? spawn->positions.count : 1;
+    if (spawn->formation == MUSTER_UNSET && !spawn->positions.given) {
+        spawn->formation = isnan(spawn->area[0]) ? MUSTER_GRID : MUSTER_SCATTER;
+    }
+}

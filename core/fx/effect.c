@@ -1,6 +1,6 @@
 #include "fx/effect.h"
 
-#include "lockstep/value_hash.h"
+#include "config/value_hash.h"
 
 #include <stdlib.h>
 

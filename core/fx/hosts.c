@@ -1,6 +1,6 @@
 #include "fx/hosts.h"
 
-#include "support/bisect.h"
+#include "muster/bisect.h"
 #include "world/bounds.h"
 #include "world/state.h"
 
@@ -121,12 +121,8 @@ void hosts_compact(HostPool *pool) {
     hosts->count = kept;
 }
 
-static int64_t id_of_host(const void *hosts, int32_t index) {
-    return ((const Host *)hosts)[index].id;
-}
-
 int32_t hosts_seek(const Hosts *hosts, int64_t id) {
-    return bisect(hosts->items, id_of_host, 0, hosts->count, id);
+    return MUSTER_BISECT(i, 0, hosts->count, hosts->items[i].id < id);
 }
 
 int32_t hosts_find(const Hosts *hosts, int64_t id) {

@@ -1,5 +1,4 @@
 /* Copying a world, array by array. */
-#include "commands/commands.h"
 #include "lockstep/tables.h"
 #include "muster/lockstep.h"
 

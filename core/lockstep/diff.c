@@ -1,7 +1,6 @@
 /* The first difference between two worlds. */
-#include "commands/commands.h"
+#include "config/value_hash.h"
 #include "lockstep/tables.h"
-#include "lockstep/value_hash.h"
 #include "muster/lockstep.h"
 
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 /* The state hash: a sum over rows, so neither their order in memory nor the number of workers can change it. */
-#include "commands/commands.h"
+#include "config/value_hash.h"
 #include "lockstep/tables.h"
-#include "lockstep/value_hash.h"
 #include "muster/lockstep.h"
 #include "support/random.h"
 

@@ -1,5 +1,4 @@
 /* Writing a snapshot. */
-#include "commands/commands.h"
 #include "lockstep/effect_set.h"
 #include "lockstep/tables.h"
 #include "lockstep/wire.h"

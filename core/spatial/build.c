@@ -1,7 +1,7 @@
 /* Building the grid: a counting sort by strip, then one by cell within each strip, both in parallel. */
 #include "spatial/grid.h"
 
-#include "support/bisect.h"
+#include "muster/bisect.h"
 #include "world/state.h"
 
 enum { ROWS_A_PART = 16384, MOST_PARTS = 32, AGENTS_A_STRIP = 8, AGENTS_A_TILE = 8, AT_LEAST = 16 };
@@ -148,12 +148,8 @@ static void sort_band(void *argument, int32_t band) {
     for (int32_t index = strips.begin; index < strips.end; index++) sort_strip(grid, index);
 }
 
-static int64_t begin_of_strip(const void *strips, int32_t index) {
-    return ((const Strip *)strips)[index].begin;
-}
-
 static int32_t first_strip_from(const Grid *grid, int32_t entry) {
-    return bisect(grid->strips.items, begin_of_strip, 0, grid->strips.count, entry);
+    return MUSTER_BISECT(i, 0, grid->strips.count, grid->strips.items[i].begin < entry);
 }
 
 Range grid_band(const Grid *grid, int32_t band) {

@@ -1,6 +1,6 @@
 #include "world/pool.h"
 
-#include "support/bisect.h"
+#include "muster/bisect.h"
 
 static bool reserve_chunks(MusterWorld *world, int64_t rows) {
     int64_t wanted = (rows + CHUNK_ROWS - 1) / CHUNK_ROWS;
@@ -52,10 +52,6 @@ void pool_give_back(MusterWorld *world, int32_t row) {
     pool_blank_row(agents, row);
 }
 
-static int64_t id_of_handle(const void *handles, int32_t index) {
-    return ((const Handle *)handles)[index].id;
-}
-
 int32_t pool_seek(const MusterWorld *world, int64_t id) {
     const Handle *roster = world->roster.items;
     int32_t low = 0, high = world->roster.count;
@@ -64,7 +60,7 @@ int32_t pool_seek(const MusterWorld *world, int64_t id) {
     /* Ids rise by one at least, which bounds the place from both ends, and exactly while nobody is missing. */
     low = max_int(low, high - 1 - (int32_t)(roster[high - 1].id - id));
     high = min_int(high - 1, (int32_t)(id - roster[0].id));
-    return bisect(roster, id_of_handle, low, high, id);
+    return MUSTER_BISECT(i, low, high, roster[i].id < id);
 }
 
 int32_t pool_find(const MusterWorld *world, int32_t id) {

@@ -1,6 +1,7 @@
 /* All that a world holds. The first part is its state; the rest is derived from that, or lasts one tick. */
 #pragma once
 
+#include "config/spawn.h"
 #include "fx/hosts.h"
 #include "kernels/kernels.h"
 #include "support/patience.h"

@@ -1,5 +1,4 @@
 /* Making and destroying a world. */
-#include "commands/commands.h"
 #include "world/catalogue.h"
 
 #include <stdlib.h>

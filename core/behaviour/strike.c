@@ -1,4 +1,4 @@
-#include "combat/strike.h"
+#include "behaviour/strike.h"
 
 typedef struct {
     Search search;

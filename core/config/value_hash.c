@@ -1,4 +1,4 @@
-#include "lockstep/value_hash.h"
+#include "config/value_hash.h"
 
 #include "support/random.h"
 
