@@ -95,14 +95,14 @@ static void a_thawed_owner_writes_and_shows_nothing_that_conflicts(void **state)
     create_on(battle.owner, "fleeting", DUEL, "{'durable': false}");
     step(battle.owner, "fleeting", 7);
     Tap *direct = tap_open(battle.owner, "w/events?fromTick=0", NULL);
-    kill(battle.owner->pid, SIGSTOP);
+    server_freeze(battle.owner);
     Tap *stale = tap_post(battle.owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
     await_ticks(battle.heir, "w");
     json_array_append(battle.ticks, at(post(battle.heir, "w/agents:spawn", next_spawn(&battle)), "tick"));
 
     kill(battle.owner->pid, SIGCONT);
     long status = tap_finish(stale).status;
-    assert_true(status == 503 || status == 307);
+    if (status != 307) assert_int_equal(status, 503);
     json_t *shown = tap_drain(direct);
     assert_string_not_equal(text_at(json_array_get(shown, json_array_size(shown) - 1), "event"), "end");
     AWAIT(send_json(battle.owner, "GET", "w", NULL).status == 307);
@@ -151,7 +151,7 @@ static void an_owner_that_freezes_within_a_transaction_keeps_nobody_waiting(void
     Server *holder = lock_table(cluster, "journal");
     Tap *stale = tap_post(owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
     AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
-    kill(owner->pid, SIGSTOP);
+    server_freeze(owner);
     unlock_table(holder);
     AWAIT(send_json(heir, "GET", "w", NULL).status == 200);
     kill(owner->pid, SIGCONT);

@@ -40,6 +40,8 @@ void server_start(Server *server);
 /* Asserts a clean exit, which under a sanitizer also means that it found nothing. */
 void server_stop(Server *server);
 void server_kill(Server *server);
+/* Returns once all its threads have stopped. SIGCONT thaws it. */
+void server_freeze(Server *server);
 void server_close(Server *server);
 
 /* For cmocka: a server whose flags are the test's initial state. */

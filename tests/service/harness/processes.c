@@ -152,6 +152,13 @@ void server_kill(Server *server) {
     if (server_end_with(server, SIGKILL) != 128 + SIGKILL) fail_with_log(server, "live until it was killed");
 }
 
+void server_freeze(Server *server) {
+    int status = 0;
+    kill(server->pid, SIGSTOP);
+    assert_int_equal(waitpid(server->pid, &status, WUNTRACED), server->pid);
+    assert_true(WIFSTOPPED(status));
+}
+
 void server_close(Server *server) {
     if (server->pid) server_stop(server);
     shell_ok(server, "rm -r $FOLDER");
