@@ -1,5 +1,5 @@
-/* A seat's events: those of the agents that it sees after the tick, type by type and by id. The world's own order
- * follows its rows, which hidden agents help to arrange. */
+/* A seat's events: those of the agents that it sees after the tick, type by type and by id. The world's own order,
+ * also of a splash's victims, follows its rows, which hidden agents help to arrange. */
 #include "api/viewpoint.h"
 
 #include <stdlib.h>
@@ -37,6 +37,11 @@ static void disguise_hit(const ApiViewpoint *viewpoint, MusterHit *hit, const fl
     memcpy(hit->location, victim_position, sizeof hit->location);
 }
 
+static int compare_victims(const void *left_hit, const void *right_hit) {
+    int32_t left = ((const MusterHit *)left_hit)->damaged_id, right = ((const MusterHit *)right_hit)->damaged_id;
+    return (left > right) - (left < right);
+}
+
 static void disguise_attack(Sieve *sieve, MusterAttackEvent *attack) {
     MusterHit *first = sieve->results;
     for (int32_t i = 0; i < attack->result_count; i++) {
@@ -45,6 +50,7 @@ static void disguise_attack(Sieve *sieve, MusterAttackEvent *attack) {
     attack->projectile_id = MUSTER_NOBODY;
     attack->results = first;
     attack->result_count = (int32_t)(sieve->results - first);
+    qsort(first, (size_t)attack->result_count, sizeof *first, compare_victims);
 }
 
 static void disguise(Sieve *sieve, MusterEventType type, MusterEvent *event) {

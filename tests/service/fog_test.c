@@ -209,6 +209,21 @@ static void a_seat_gets_the_same_bytes_whatever_is_hidden(void **state) {
                          integer_at(get(server, "other-world/agents/57"), "slot"));
 }
 
+/* A splash finds its victims row by row, and agents anywhere on the field have a say in the order of rows. */
+static void a_splash_lists_its_victims_by_id(void **state) {
+    Server *server = *state;
+    post(server, "/v1/worlds",
+         "{'id': 'w', 'fog': true, 'seats': {'red': {'teams': [0]}}, 'archetypes': {'mortar': {'attack': {'range': 9},"
+         " 'damage': {'radius': 20}}, 'post': {'move': {'speed': 0}}}, 'spawns': [{'archetype': 'mortar', 'at': [50, "
+         "50]},"
+         " {'archetype': 'post', 'team': 1, 'count': 12, 'formation': 'CIRCLE', 'at': [50, 50], 'spacing': 3}]}");
+    json_t *reply = json_of(send_as(server, take_seat(server, "w", "red"), "POST", "w:step",
+                                    "{'ticks': 15, 'events': {'types': ['attack'], 'agents': [1]}}"));
+    json_t *hit = at(reply, "events.2");
+    assert_int_equal(size_at(hit, "dmgResults"), 12);
+    for (int i = 0; i < 12; i++) assert_int_equal(integer_at(hit, format(server, "dmgResults.%d.damagedId", i)), i + 2);
+}
+
 /* Agent 1 is sent after 3, who walks away from the scout that sees it. */
 static json_t *hunt(Server *server, const char *id, const char *fog) {
     post(server, "/v1/worlds",
@@ -242,6 +257,7 @@ static void a_target_is_lost_when_it_leaves_the_teams_sight(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_seat_gets_the_same_bytes_whatever_is_hidden, ""),
+        SERVER_TEST(a_splash_lists_its_victims_by_id, ""),
         SERVER_TEST(a_target_is_lost_when_it_leaves_the_teams_sight, ""),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
