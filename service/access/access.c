@@ -85,6 +85,10 @@ static bool challenge(Reply *reply, const char *reason) {
     return false;
 }
 
+bool access_refuse_world_token(Reply *reply) {
+    return challenge(reply, "the token is wrong, or has been deleted");
+}
+
 static bool check_rights(const Caller *holder, AccessRequest request, Reply *reply) {
     bool has_role = request.role == ROLE_VIEWER_OR_SEAT || request.role == (holder->seat[0] ? ROLE_SEAT : ROLE_VIEWER);
     if (!request.world_id || (has_role && strcmp(request.world_id, holder->world_id) == 0)) return true;
@@ -111,8 +115,7 @@ bool access_check(const Access *access, const Exchange *exchange, AccessRequest 
     /* An open server holds a world token to its role too, so that a client works there as it will elsewhere. */
     Caller holder;
     if (!world_token_parse(token, &holder)) return !access->needs_token || challenge(reply, "the token is wrong");
-    if (!world_token_verify(access->worlds, token, &holder))
-        return challenge(reply, "the token is wrong, or has been deleted");
+    if (!world_token_verify(access->worlds, token, &holder)) return access_refuse_world_token(reply);
     *caller = holder;
     return check_rights(caller, request, reply);
 }

@@ -39,5 +39,7 @@ typedef struct {
 
 /* False with a 401 or a 403 in `reply`. */
 bool access_check(const Access *access, const Exchange *exchange, AccessRequest request, Caller *caller, Reply *reply);
+/* Leaves the 401 for a world token that is not, or no longer, known. Returns false. */
+bool access_refuse_world_token(Reply *reply);
 /* NULL when the request has none. */
 const char *access_bearer_token(const Exchange *exchange);

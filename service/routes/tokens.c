@@ -1,6 +1,7 @@
 /* Tokens for one world. */
 #include "service/routes/page.h"
 #include "service/routes/table.h"
+#include "service/routes/vote.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -128,11 +129,12 @@ static JobProgress delete_token(Job *job, LiveWorld *world) {
         return JOB_DONE;
     }
     live_world_delete_entry(world, ENTRY_TOKEN, call->item_name);
+    votes_check_tokens(&call->service->barriers, world);
     return call_answer(call, json_object());
 }
 
 const Route delete_token_route = {
     {"DELETE", WORLD_PATH "/tokens/{name}", "deleteToken", "Access",
-     "Deletes the token of this id, and ends its streams", .reply = &api_empty_shape},
+     "Deletes the token of this id, and ends its streams and waiting votes", .reply = &api_empty_shape},
     .job = {JOB_CHANGES, .run = delete_token},
 };

@@ -26,6 +26,22 @@ static void turn_down_all(Barrier *barrier, Status status, const char *reason) {
     }
 }
 
+/* A vote is worth no more than its token, which may be deleted while it waits. */
+static void check_token(Vote *vote, LiveWorld *world) {
+    if (live_world_entry(world, ENTRY_TOKEN, vote->call->caller.token_id)) return;
+    access_refuse_world_token(&vote->call->job.reply);
+    vote_dismiss(vote);
+}
+
+void votes_check_tokens(Barriers *barriers, LiveWorld *world) {
+    Barrier *barrier = barriers_hold(barriers, world);
+    if (!barrier) return; /* One that has votes is found without memory. */
+    for (int32_t seat = 0; seat < MUSTER_MAX_SEATS; seat++) {
+        if (barrier->votes[seat]) check_token(barrier->votes[seat], world);
+    }
+    barriers_release(barriers, barrier);
+}
+
 /* Votes are for the tick at which they were cast. */
 static void keep_up(Barrier *barrier, const LiveWorld *world) {
     if (barrier->at.epoch != world->now.epoch) barrier->late_seats = 0;
@@ -66,14 +82,22 @@ static const Vote *find_first_try(const Barrier *barrier, const Call *call) {
     return NULL;
 }
 
+static int32_t seat_of(const Vote *vote, const LiveWorld *world) {
+    return muster_find_seat(muster_world_scenario(world->state), vote->step.request.seat);
+}
+
+static void await_again(Barrier *barrier, int32_t seat) {
+    barrier->late_seats &= ~(UINT32_C(1) << seat);
+}
+
 static void cast(Vote *vote, const LiveWorld *world) {
     const MusterScenario *scenario = muster_world_scenario(world->state);
     Barrier *barrier = vote->barrier;
-    int32_t seat = muster_find_seat(scenario, vote->step.request.seat);
+    int32_t seat = seat_of(vote, world);
     if (voters(barrier) == 0)
         barrier->deadline_nanoseconds = clock_now_nanoseconds() + (int64_t)(scenario->step_deadline * SECOND);
     if (barrier->votes[seat]) turn_down(barrier->votes[seat], STATUS_ABORTED, "a later vote of this seat replaced it");
-    barrier->late_seats &= ~(UINT32_C(1) << seat);
+    await_again(barrier, seat);
     vote->place = &barrier->votes[seat];
     *vote->place = vote;
     vote->state = VOTE_CAST;
@@ -93,6 +117,8 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
     } else if (check(&vote->step, &job->reply, world)) {
         cast(vote, world);
     } else {
+        /* A late seat could never name the right tick while the others go on without it. */
+        if (job->reply.status == STATUS_ABORTED) await_again(vote->barrier, seat_of(vote, world));
         vote_dismiss(vote);
     }
 }
@@ -117,6 +143,7 @@ static JobProgress run(Job *job, LiveWorld *world) {
         return JOB_DONE;
     }
     keep_up(barrier, world);
+    if (vote->state == VOTE_NEW) check_token(vote, world);
     if (vote->state == VOTE_NEW) try_to_cast(vote, world);
     if (vote->state == VOTE_CAST && is_time(barrier, world) && !round_start(barriers, barrier, world))
         turn_down_all(barrier, STATUS_UNAVAILABLE, "the server is out of memory; try again later");

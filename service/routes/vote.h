@@ -24,6 +24,8 @@ struct Vote {
 void vote_start(Call *call);
 /* Takes it from its place, and has it finish with the reply that its call has. */
 void vote_dismiss(Vote *vote);
+/* Turns down the waiting votes of tokens that have been deleted. */
+void votes_check_tokens(Barriers *barriers, LiveWorld *world);
 
 /* round.c */
 

@@ -73,6 +73,40 @@ static void a_late_seat_is_named_and_not_waited_for_until_it_votes(void **state)
     assert_string_equal(text_at(json_of(vote(table, table.blue, "", "")), "lateSeats.0"), "red");
 }
 
+/* Red goes first. If it does not wait, it is a tick ahead before blue can vote. */
+static bool blue_catches_up(Table table) {
+    assert_error(vote(table, table.blue, "", "'expectedTick': 0"), 409, "expectedTick");
+    int tick = tick_of(table.server, "w");
+    const char *id = format(table.server, "%d", tick);
+    Tap *red = cast(table, table.red, id, "");
+    long status = vote(table, table.blue, "", format(table.server, "'expectedTick': %d", tick)).status;
+    json_of(tap_finish(red));
+    if (status == 200) return true;
+    json_of(vote(table, table.red, "", "")); /* The deadline may have passed, so blue is left late for another try. */
+    return false;
+}
+
+static void a_late_seat_that_names_a_past_tick_is_waited_for(void **state) {
+    Table table = sit_down(state, 0.5);
+    json_of(vote(table, table.red, "", ""));
+    AWAIT(blue_catches_up(table));
+}
+
+static void a_vote_ends_with_its_token(void **state) {
+    Table table = sit_down(state, 3600);
+    Server *server = table.server;
+    json_t *token = post(server, "w/tokens", "{'role': 'SEAT', 'seat': 'red'}");
+    const char *header = format(server, "Authorization: Bearer %s", text_at(token, "token"));
+    Tap *revoked = cast(table, header, "1", "'orders': [{'team': 0, 'type': 'HOLD'}], 'observe': true");
+    json_of(send_json(server, "DELETE", format(server, "w/tokens/%s", text_at(token, "id")), NULL));
+    assert_error(tap_finish(revoked), 401, "deleted");
+
+    Tap *blue = cast(table, table.blue, "1", "");
+    json_of(vote(table, table.red, "1", ""));
+    assert_int_equal(integer_at(json_of(tap_finish(blue)), "world.tick"), 1);
+    assert_true(json_is_null(at(get(server, "w/agents/1"), "order")));
+}
+
 static void a_retry_gets_the_first_reply_and_counts_once(void **state) {
     Table table = sit_down(state, 3600);
     const char *keys = "'ticks': 9, 'observe': true, 'events': true, 'orders': [{'team': 0, 'type': 'HOLD'}]";
@@ -148,6 +182,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(the_world_goes_the_least_ticks_with_orders_by_seat_name, ""),
         SERVER_TEST(a_late_seat_is_named_and_not_waited_for_until_it_votes, "--data :memory:"),
+        SERVER_TEST(a_late_seat_that_names_a_past_tick_is_waited_for, "--data :memory:"),
+        SERVER_TEST(a_vote_ends_with_its_token, ""),
         SERVER_TEST(a_retry_gets_the_first_reply_and_counts_once, ""),
         SERVER_TEST(votes_end_with_what_they_were_cast_for, ""),
         SERVER_TEST(more_votes_wait_than_there_are_threads, "--threads 1"),
