@@ -4,7 +4,6 @@
 #include "service/base/log.h"
 #include "service/base/meters.h"
 #include "service/base/time.h"
-#include "service/receivers/reply_orders.h"
 #include "service/receivers/signature.h"
 
 #include <inttypes.h>
@@ -122,7 +121,7 @@ static JobProgress write_bookmark(Job *job, LiveWorld *world) {
         reply_fail(&job->reply, STATUS_ABORTED, "", "the receiver is being changed");
         return JOB_DONE;
     }
-    reply_orders_apply(&delivery->orders, &delivery->batch, &delivery->rejection);
+    reply_orders_apply(&delivery->orders, &delivery->batch, &delivery->result, &delivery->rejection);
     bookmark_put(world, audience->settings.name, delivery->storing);
     return JOB_DONE;
 }
@@ -153,6 +152,7 @@ static void conclude(Delivery *delivery) {
     const MusterError *rejection = &delivery->rejection;
     meter_add(METER_WEBHOOK_DELIVERIES, 1);
     status.failures = 0;
+    if (delivery->result.is_known) status.last_result = delivery->result;
     if (rejection->message[0]) {
         snprintf(status.last_error, sizeof status.last_error, "the reply's orders were rejected: %.128s%s%.320s",
                  rejection->field, rejection->field[0] ? ": " : "", rejection->message);
@@ -166,6 +166,7 @@ static void conclude(Delivery *delivery) {
 static void take_reply(Delivery *delivery) {
     OutboundCall *call = &delivery->call;
     delivery->rejection = (MusterError){0};
+    delivery->result.is_known = false;
     if (call->status == 200) reply_orders_read(&call->body, &delivery->orders, &delivery->rejection);
     api_buffer_free(&call->body);
     if (call->status / 100 == 2) {

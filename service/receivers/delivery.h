@@ -3,11 +3,13 @@
 #pragma once
 
 #include "service/receivers/batch.h"
+#include "service/receivers/reply_orders.h"
 #include "service/receivers/webhooks.h"
 
 typedef struct {
     int32_t epoch, delivered_tick, failures;
     char last_error[512];
+    ReplyResult last_result;
 } DeliveryStatus;
 
 typedef struct Delivery Delivery;
@@ -30,6 +32,7 @@ struct Delivery {
     ApiBuffer body;
     Bookmark stored, storing;
     MusterCommand orders;
+    ReplyResult result;
     MusterError rejection; /* Of the orders. Its message is empty when there was none. */
 };
 

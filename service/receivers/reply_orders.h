@@ -3,7 +3,18 @@
 
 #include "service/receivers/batch.h"
 
-/* Any reply but a JSON object with `orders` has none, and leaves the command as it is: empty. */
+enum { MOST_SHOWN_REJECTIONS = 32 };
+
+/* What became of a reply's orders, all together. */
+typedef struct {
+    bool is_known;
+    int32_t applied, rejected_count;
+    MusterRejection rejected[MOST_SHOWN_REJECTIONS]; /* The first. */
+} ReplyResult;
+
+/* Fills an empty command. A reply that is no JSON object has no orders, and one that is rejected leaves none. */
 void reply_orders_read(const ApiBuffer *body, MusterCommand *orders, MusterError *rejection);
-/* On the world's turn. */
-void reply_orders_apply(MusterCommand *orders, const Batch *batch, MusterError *rejection);
+/* On the world's turn. It sets `result` if there were orders, and the world took them. */
+void reply_orders_apply(MusterCommand *orders, const Batch *batch, ReplyResult *result, MusterError *rejection);
+/* An OrderResult, or null. */
+json_t *reply_result_view(const ReplyResult *result);

@@ -104,6 +104,8 @@ static const ApiMember delivery_members[] = {
     {"failures", API_INTEGER, .help = "Tries that have failed since the last success."},
     {"lastError", API_TEXT, API_NULLABLE,
      .help = "Of the last try that failed, or the last orders that were rejected."},
+    {"lastResult", API_SHAPE, API_NULLABLE, .shape = &api_order_result_shape,
+     .help = "Of the last reply whose orders were given, all together. It lists the first 32 rejected agents."},
 };
 const ApiShape delivery_shape = {"Delivery", "How a webhook fares.", API_MEMBERS(delivery_members)};
 
@@ -112,6 +114,7 @@ json_t *webhooks_view(Webhooks *webhooks, const LiveWorld *world, const char *re
     Delivery *delivery = find(webhooks, world, receiver);
     DeliveryStatus status = delivery ? delivery_status(delivery) : (DeliveryStatus){.last_error = "it is not running"};
     pthread_mutex_unlock(&webhooks->lock);
-    return json_pack("{si si si ss?}", "epoch", status.epoch, "deliveredTick", status.delivered_tick, "failures",
-                     status.failures, "lastError", status.last_error[0] ? status.last_error : NULL);
+    return json_pack("{si si si ss? so}", "epoch", status.epoch, "deliveredTick", status.delivered_tick, "failures",
+                     status.failures, "lastError", status.last_error[0] ? status.last_error : NULL, "lastResult",
+                     reply_result_view(&status.last_result));
 }

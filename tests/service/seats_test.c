@@ -108,6 +108,38 @@ static void a_webhook_with_a_seat_orders_as_that_seat(void **state) {
     AWAIT(integer_at(get(server, "w/receivers/bot"), "delivery.deliveredTick") == 2);
     assert_string_equal(text_at(get(server, "w/agents/1"), "order.type"), "HOLD");
     assert_true(json_is_null(at(get(server, "w/agents/3"), "order")));
+    assert_json(at(get(server, "w/receivers/bot"), "delivery.lastResult"),
+                "{'applied':1,'rejected':[{'uniqueId':3,'reason':'NOT_FOUND'},{'uniqueId':1,'reason':'INVALID_TARGET'},"
+                "{'uniqueId':4,'reason':'INVALID_TARGET'}]}");
+    close(endpoint.socket);
+}
+
+/* Has the bot answer one more batch, and returns its `delivery`. */
+static json_t *answer_next(Server *server, Endpoint endpoint, const char *reply) {
+    post(server, "w/agents:spawn", "{'spawns': [{'positions': [[5, 5]]}]}");
+    step(server, "w", 1);
+    endpoint_answer(server, endpoint_receive(server, endpoint), 200, reply);
+    AWAIT(integer_at(get(server, "w/receivers/bot"), "delivery.deliveredTick") == tick_of(server, "w"));
+    return at(get(server, "w/receivers/bot"), "delivery");
+}
+
+static void no_order_in_a_webhooks_reply_is_dropped_in_silence(void **state) {
+    Server *server = *state;
+    seat_red(server, "'fog': true");
+    Endpoint endpoint = endpoint_open(server);
+    json_of(send_json(server, "PUT", "w/receivers/bot",
+                      format(server, "{'seat': 'red', 'webhook': {'url': '%s'}}", endpoint.url)));
+    assert_true(json_is_null(at(answer_next(server, endpoint, "OK"), "lastError")));
+    assert_true(json_is_null(at(answer_next(server, endpoint, "{\"orders\": null, \"ok\": 1}"), "lastError")));
+    assert_contains(text_at(answer_next(server, endpoint, " {\"orders\": [],}"), "lastError"), "line 1");
+
+    const char *half_bad = "{\"orders\": [{\"team\": 0, \"type\": \"HOLD\"}], \"orderColumns\": {\"x\": 1}}";
+    assert_contains(text_at(answer_next(server, endpoint, half_bad), "lastError"), "orderColumns");
+    assert_true(json_is_null(at(get(server, "w/agents/1"), "order")));
+
+    json_t *delivery = answer_next(server, endpoint, "{\"order_columns\": {\"uniqueId\": [1, 3], \"type\": \"HOLD\"}}");
+    assert_json(at(delivery, "lastResult"), "{'applied':1,'rejected':[{'uniqueId':3,'reason':'NOT_FOUND'}]}");
+    assert_string_equal(text_at(get(server, "w/agents/1"), "order.type"), "HOLD");
     close(endpoint.socket);
 }
 
@@ -174,6 +206,7 @@ int main(void) {
         SERVER_TEST(without_fog_a_seat_sees_all_agents_but_no_seed, ""),
         SERVER_TEST(a_seat_orders_its_own_and_the_hidden_do_not_exist, ""),
         SERVER_TEST(a_webhook_with_a_seat_orders_as_that_seat, ""),
+        SERVER_TEST(no_order_in_a_webhooks_reply_is_dropped_in_silence, ""),
         SERVER_TEST(a_webhook_that_changes_seat_within_a_tick_loses_nothing, ""),
         SERVER_TEST(seats_and_fog_outlast_copies_resets_and_restarts, ""),
         SERVER_TEST(mistakes_name_their_field, ""),
