@@ -3,6 +3,8 @@
  * each SPAWN takes the next number and each DESTROY frees the last. */
 #include "api/viewpoint.h"
 
+#include "muster/bisect.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,16 +102,7 @@ bool api_viewpoint_gather_hosts(ApiViewpoint *viewpoint) {
 
 /* The index of the first host whose id is above this one. */
 static int32_t seek(const ApiViewpoint *viewpoint, int64_t after_id) {
-    int32_t low = 0, high = viewpoint->host_count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (viewpoint->hosts[middle].host.id <= after_id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return MUSTER_BISECT(i, 0, viewpoint->host_count, viewpoint->hosts[i].host.id <= after_id);
 }
 
 /* The height of the stack before these events follows from its height after them. */

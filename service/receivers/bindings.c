@@ -1,5 +1,6 @@
 #include "service/receivers/bindings.h"
 
+#include "muster/bisect.h"
 #include "service/runner/live_world.h"
 
 #include <stdio.h>
@@ -41,16 +42,8 @@ static void put(LiveWorld *world, const char *name, const char *receiver, const 
 /* A tick's commands are numbered from 0 with no gap, so the first free number can be found by halving. */
 static int32_t next_command_number(LiveWorld *world, int32_t epoch, int32_t tick) {
     char name[ENTRY_NAME_SIZE];
-    int32_t low = 0, high = live_world_entry_count(world, ENTRY_BINDING);
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (live_world_entry(world, ENTRY_BINDING, name_of(name, epoch, tick, BY_COMMAND, middle))) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return MUSTER_BISECT(number, 0, live_world_entry_count(world, ENTRY_BINDING),
+                         live_world_entry(world, ENTRY_BINDING, name_of(name, epoch, tick, BY_COMMAND, number)));
 }
 
 void bindings_add(LiveWorld *world, const char *receiver, const IdRange *ranges, int32_t count) {

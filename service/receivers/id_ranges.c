@@ -1,5 +1,7 @@
 #include "service/receivers/id_ranges.h"
 
+#include "muster/bisect.h"
+
 #include <stdlib.h>
 
 bool id_ranges_append(IdRanges *set, IdRange range) {
@@ -10,16 +12,8 @@ bool id_ranges_append(IdRanges *set, IdRange range) {
 }
 
 bool id_ranges_hold(const IdRange *ranges, int32_t count, int32_t id) {
-    int32_t low = 0, high = count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (ranges[middle].last < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < count && ranges[low].first <= id;
+    int32_t place = MUSTER_BISECT(i, 0, count, ranges[i].last < id);
+    return place < count && ranges[place].first <= id;
 }
 
 static void unite(IdRanges *result, const IdRanges *set, const IdRange *ranges, int32_t count) {

@@ -1,5 +1,7 @@
 #include "service/runner/roster.h"
 
+#include "muster/bisect.h"
+
 #include <string.h>
 
 void roster_init(Roster *roster) {
@@ -18,16 +20,7 @@ static Entries *lock(Roster *roster, EntryKind kind) {
 
 /* The index of the first entry whose name is not below `name`. */
 static int32_t place_of(const Entries *list, const char *name) {
-    int32_t low = 0, high = list->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (strcmp(list->items[middle].name, name) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return MUSTER_BISECT(i, 0, list->count, strcmp(list->items[i].name, name) < 0);
 }
 
 static bool is_at(const Entries *list, int32_t index, const char *name) {

@@ -1,5 +1,6 @@
 #include "service/runner/worlds.h"
 
+#include "muster/bisect.h"
 #include "service/base/fields.h"
 #include "service/runner/turn.h"
 
@@ -11,16 +12,7 @@
 
 /* The index of the first world whose id is not below `id`. */
 static int32_t place_of(const LiveWorlds *list, const char *id) {
-    int32_t low = 0, high = list->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (strcmp(list->items[middle]->id, id) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return MUSTER_BISECT(i, 0, list->count, strcmp(list->items[i]->id, id) < 0);
 }
 
 static LiveWorld *look_up(const LiveWorlds *list, const char *id) {

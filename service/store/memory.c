@@ -1,4 +1,5 @@
 /* The store of one world that is not durable: the same history as on disk, in sorted arrays. */
+#include "muster/bisect.h"
 #include "service/store/command_codec.h"
 #include "service/store/store.h"
 
@@ -35,31 +36,16 @@ static bool unlock(MemoryStore *store, bool had_memory, MusterError *error) {
 }
 
 static int32_t first_entry_after(const Journal *journal, Moment after) {
-    int32_t low = 0, high = journal->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        Moment at = journal->items[middle].at;
-        if (at.epoch < after.epoch || (at.epoch == after.epoch && at.sequence <= after.sequence)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const JournalEntry *entries = journal->items;
+    return MUSTER_BISECT(i, 0, journal->count,
+                         entries[i].at.epoch < after.epoch ||
+                             (entries[i].at.epoch == after.epoch && entries[i].at.sequence <= after.sequence));
 }
 
 static int32_t first_hash_from(const HashRecords *hashes, Moment from) {
-    int32_t low = 0, high = hashes->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        const HashRecord *hash = &hashes->items[middle];
-        if (hash->epoch < from.epoch || (hash->epoch == from.epoch && hash->tick < from.tick)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const HashRecord *items = hashes->items;
+    return MUSTER_BISECT(i, 0, hashes->count,
+                         items[i].epoch < from.epoch || (items[i].epoch == from.epoch && items[i].tick < from.tick));
 }
 
 static bool append_copy(Journal *journal, Moment at, const MusterCommand *command) {

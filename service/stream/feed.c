@@ -1,6 +1,7 @@
 #include "service/stream/feed.h"
 
 #include "api/event_writer.h"
+#include "muster/bisect.h"
 #include "service/base/fields.h"
 
 #include <stdlib.h>
@@ -238,16 +239,8 @@ bool feed_want_frames(Feed *feed, FeedReader *reader, const FrameSettings *setti
 }
 
 static FeedTick *first_held_from(const Feed *feed, int64_t place) {
-    int32_t low = 0, high = feed->held.count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (feed->held.items[middle]->place < place) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < feed->held.count ? feed->held.items[low] : NULL;
+    int32_t index = MUSTER_BISECT(i, 0, feed->held.count, feed->held.items[i]->place < place);
+    return index < feed->held.count ? feed->held.items[index] : NULL;
 }
 
 Blob *feed_find_frame(Feed *feed, const FeedReader *reader, int32_t epoch, int32_t tick) {
