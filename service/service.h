@@ -6,9 +6,9 @@
 #include "service/follow/follower.h"
 #include "service/http/http.h"
 #include "service/operations/operations.h"
-#include "service/receivers/webhooks.h"
-#include "service/routes/barrier.h"
+#include "service/routes/step/barrier.h"
 #include "service/stream/history.h"
+#include "service/webhooks/webhooks.h"
 
 #define DATA_IN_MEMORY ":memory:"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/buffer.h"
-#include "service/access/outbound_rule.h"
 #include "service/base/ring.h"
+#include "service/http/outbound_rule.h"
 
 typedef struct Outbound Outbound;
 typedef struct OutboundCall OutboundCall;

@@ -1,7 +1,7 @@
 /* Binding agents to a receiver. It is no command: the simulation knows nothing of it. */
 #include "api/views.h"
-#include "service/receivers/receivers.h"
 #include "service/routes/table.h"
+#include "service/runner/receivers.h"
 
 #include <stdlib.h>
 

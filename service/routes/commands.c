@@ -1,9 +1,9 @@
 /* The routes whose body is a command. */
 #include "api/views.h"
-#include "service/receivers/receivers.h"
 #include "service/routes/table.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/local_fx.h"
+#include "service/runner/receivers.h"
 
 static bool check_receivers(LiveWorld *world, MusterSpawnList spawns, Reply *reply) {
     for (int32_t i = 0; i < spawns.count; i++) {

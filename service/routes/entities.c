@@ -1,10 +1,10 @@
 /* Reading a world's agents, projectiles and FX hosts. */
 #include "api/names.h"
 #include "api/views.h"
-#include "service/receivers/bindings.h"
 #include "service/routes/page.h"
 #include "service/routes/table.h"
 #include "service/routes/viewpoint.h"
+#include "service/runner/bindings.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Named, stored subscriptions. */
-#include "service/receivers/receivers.h"
+#include "service/runner/receivers.h"
 #include "api/encode.h"
 #include "service/routes/page.h"
 #include "service/routes/table.h"

@@ -1,7 +1,7 @@
 /* Tokens for one world. */
 #include "service/routes/page.h"
+#include "service/routes/step/vote.h"
 #include "service/routes/table.h"
-#include "service/routes/vote.h"
 
 #include <sodium.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Making, reading and deleting worlds. */
 #include "api/encode.h"
 #include "api/views.h"
-#include "service/receivers/receivers.h"
 #include "service/routes/table.h"
 #include "service/routes/viewpoint.h"
+#include "service/runner/receivers.h"
 
 static const ApiMember served_world[] = {
     {"durable", API_BOOLEAN, .help = "Whether it outlives the server's process."},

@@ -1,8 +1,8 @@
 /* The one door through which a served world changes. Each change is made, and gathered for the next commit. */
 #include "api/encode.h"
 #include "service/base/meters.h"
-#include "service/receivers/bindings.h"
-#include "service/receivers/receivers.h"
+#include "service/runner/bindings.h"
+#include "service/runner/receivers.h"
 #include "service/runner/turn.h"
 #include "service/store/command_codec.h"
 

@@ -1,5 +1,5 @@
 /* A world's entries on their way from a job, through the store, to its roster. */
-#include "service/receivers/bindings.h"
+#include "service/runner/bindings.h"
 #include "service/runner/turn.h"
 
 #include <stdio.h>

@@ -6,9 +6,9 @@
 
 #include "api/receiver.h"
 #include "muster/lockstep.h"
+#include "service/feed/feed.h"
 #include "service/runner/roster.h"
 #include "service/runner/worlds.h"
-#include "service/stream/feed.h"
 
 typedef enum {
     WORLD_FOUNDING,

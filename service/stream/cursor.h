@@ -4,10 +4,10 @@
 
 #include "api/event_filter.h"
 #include "muster/world.h"
-#include "service/receivers/receivers.h"
-#include "service/stream/event_id.h"
-#include "service/stream/frames.h"
-#include "service/stream/text_cache.h"
+#include "service/feed/event_id.h"
+#include "service/feed/frames.h"
+#include "service/feed/text_cache.h"
+#include "service/runner/receivers.h"
 
 /* Visits the events of one tick that pass a filter. Set `filter`, `event.events` and `next_index`. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Who may call the server, and whom it may call. */
 #include "harness/harness.h"
-#include "service/access/outbound_rule.h"
+#include "service/http/outbound_rule.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Receivers, and the agents that are bound to them. */
 #include "harness/harness.h"
-#include "service/receivers/id_ranges.h"
+#include "service/runner/id_ranges.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "service/access/cors.h"
 #include "service/access/world_token.h"
 #include "service/base/address.h"
-#include "service/stream/event_id.h"
+#include "service/feed/event_id.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,0 +1,147 @@
+#include "service/routes/step/batch_item.h"
+
+#include "api/decode.h"
+#include "api/names.h"
+
+#include <string.h>
+
+#define HIGHEST_SEED ((INT64_C(1) << 53) - 1)
+
+typedef struct {
+    StepSpan span;
+    int64_t reset_seed;
+} ItemBody;
+
+static const MusterField fields[] = {
+    {FIELDS_OF(ItemBody, span, step_span_schema)},
+    {FIELD(ItemBody, reset_seed, "resetSeed", MUSTER_FIELD_LONG), .flags = MUSTER_FIELD_OPTIONAL,
+     .min = (double)-HIGHEST_SEED, .max = (double)HIGHEST_SEED,
+     .help = "The seed, if autoReset starts the world again. By default its last seed plus 1."},
+};
+static const MusterSchema schema = {SCHEMA_OF("BatchItemFields", ItemBody, fields)};
+
+static const ApiMember id_member[] = {{"id", API_TEXT, .help = "Of a world, which a batch may name once."}};
+const ApiShape batch_item_shape = {"BatchItem", "A step of one world.", API_MEMBERS(id_member),
+                                   .base = &step_extras_shape, .config = &schema};
+
+static const ApiMember failure[] = {
+    {"code", API_INTEGER, .help = "The HTTP status that it would have had alone."},
+    {"status", API_TEXT, .help = "Such as NOT_FOUND."},
+    {"message", API_TEXT, .help = "What went wrong, and the cure."},
+};
+static const ApiShape failure_shape = {"BatchFailure", "Why it was refused.", API_MEMBERS(failure)};
+
+static const ApiMember reset_reply[] = {
+    {"world", API_SHAPE, API_OPTIONAL, .shape = &served_world_shape},
+    {"observation", API_SHAPE, API_OPTIONAL, .shape = &api_observation_shape},
+    {"error", API_SHAPE, API_OPTIONAL, .shape = &failure_shape, .help = "In place of the others."},
+};
+static const ApiShape reset_reply_shape = {"AutoReset", "The world after its reset.", API_MEMBERS(reset_reply)};
+
+static const ApiMember reply[] = {
+    {"results", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_order_result_shape, .help = "As in a step's reply."},
+    {"events", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_event_shape, .help = "The same."},
+    {"nextEventId", API_TEXT, API_OPTIONAL, .help = "The same."},
+    {"reset", API_SHAPE, API_OPTIONAL, .shape = &reset_reply_shape,
+     .help = "With autoReset, when the step ended with an outcome."},
+};
+const ApiShape batch_item_reply_shape = {"BatchItemReply", "A step's reply, or an error.", API_MEMBERS(reply),
+                                         .base = &reset_reply_shape};
+
+/* It needs no receipt: once the epoch is over, whether by an earlier try or by someone else, nothing is left to do. */
+static JobProgress reset(Job *job, LiveWorld *world) {
+    BatchItem *item = CONTAINER_OF(job, BatchItem, reset_job);
+    MusterScenario scenario = *muster_world_scenario(world->state);
+    int64_t next_seed = scenario.seed < HIGHEST_SEED ? scenario.seed + 1 : 0;
+    scenario.seed = item->reset_seed != MUSTER_UNSET ? item->reset_seed : next_seed;
+    MusterError error;
+    if (world->now.epoch == item->decided_epoch && !live_world_begin(world, &scenario, &error)) {
+        reply_refusal(&job->reply, &error);
+        return JOB_DONE;
+    }
+    step_write_state(&job->reply.body, &item->step.request, world);
+    api_buffer_append_text(&job->reply.body, "}");
+    if (job->reply.body.failed) reply_no_memory(&job->reply);
+    return JOB_DONE;
+}
+
+static void finish_reset(Job *job) {
+    BatchItem *item = CONTAINER_OF(job, BatchItem, reset_job);
+    ApiBuffer *out = &item->job.reply.body;
+    out->size--; /* The reset goes inside the closing brace. */
+    api_buffer_append_text(out, ",\"reset\":");
+    api_buffer_append(out, job->reply.body.bytes, job->reply.body.size);
+    api_buffer_append_text(out, "}");
+    out->failed |= job->reply.body.failed;
+    item->finish(item);
+}
+
+static JobProgress run_step(Job *job, LiveWorld *world) {
+    BatchItem *item = CONTAINER_OF(job, BatchItem, job);
+    JobProgress progress = step_run(&item->step, job, world);
+    item->decided_epoch = muster_world_summary(world->state).outcome.tick > 0 ? world->now.epoch : 0;
+    return progress;
+}
+
+/* For a retry, whose step was answered from its receipt and did not run. */
+static int32_t decided_epoch_in(const ApiBuffer *step_reply) {
+    json_t *json = json_loadb(step_reply->bytes, step_reply->size, 0, NULL);
+    const json_t *world = json_object_get(json, "world");
+    bool is_decided = json_is_object(json_object_get(world, "outcome"));
+    int32_t epoch = is_decided ? (int32_t)json_integer_value(json_object_get(world, "epoch")) : 0;
+    json_decref(json);
+    return epoch;
+}
+
+static void finish_step(Job *job) {
+    static const JobType type = {JOB_REPLACES, .run = reset};
+    BatchItem *item = CONTAINER_OF(job, BatchItem, job);
+    bool may_reset = item->resets_at_outcome && job->reply.status == STATUS_OK && !job->reply.body.failed;
+    if (may_reset && !item->step.has_begun) item->decided_epoch = decided_epoch_in(&job->reply.body);
+    if (!may_reset || item->decided_epoch == 0) {
+        item->finish(item);
+        return;
+    }
+    item->reset_job = (Job){.type = &type, .finish = finish_reset};
+    live_world_post(item->world, &item->reset_job);
+}
+
+static bool decode(BatchItem *item) {
+    static const char *const other_keys[] = {"id", "orders", "orderColumns", "observe", "events", NULL};
+    ItemBody body;
+    MusterError error;
+    if (!api_decode(&schema, item->json, &body, &(ApiDecodeOptions){.other_keys = other_keys}, &error) ||
+        !step_request_read_extras(&item->step.request, item->json, &error)) {
+        return reply_bad_input(&item->job.reply, &error);
+    }
+    item->step.request.span = body.span;
+    item->reset_seed = body.reset_seed;
+    return true;
+}
+
+static bool find_world(BatchItem *item) {
+    item->world = worlds_find(&item->call->service->worlds, item->id);
+    return item->world || reply_fail(&item->job.reply, STATUS_NOT_FOUND, "",
+                                     "there is no world %s; GET /v1/worlds lists them", api_excerpt(item->id).text);
+}
+
+void batch_item_start(BatchItem *item) {
+    static const JobType type = {STEP_JOB(run_step)};
+    const Call *call = item->call;
+    item->job = (Job){.type = &type, .finish = finish_step, .fingerprint = call->job.fingerprint};
+    memcpy(item->job.request_id, call->request_id, sizeof call->request_id);
+    item->step.exchange = call->exchange;
+    if (find_world(item) && decode(item)) {
+        live_world_post(item->world, &item->job);
+    } else {
+        item->finish(item);
+    }
+}
+
+void batch_item_free(BatchItem *item) {
+    step_free(&item->step);
+    blob_release(item->job.progress);
+    reply_free(&item->job.reply);
+    reply_free(&item->reset_job.reply);
+    live_world_release(item->world);
+}

@@ -1,0 +1,187 @@
+/* One step for all the seats that voted.
+ *
+ * A world keeps only its latest step's reply, so the round's own receipt holds all the seats' replies: for each, a line
+ * with its requestId and a line with its reply. A vote's receipt only names the round. */
+#include "service/routes/step/vote.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Job job;
+    Barriers *barriers;
+    Barrier *barrier;
+    Moment at;
+    Step span;                     /* Only says where to stop. */
+    Vote *votes[MUSTER_MAX_SEATS]; /* By their seats' names. One that has ended early leaves a NULL. */
+    int32_t vote_count;
+} Round;
+
+static void note_vote(const Round *round, const Call *call, LiveWorld *world) {
+    Job vote = {.fingerprint = call->job.fingerprint};
+    memcpy(vote.request_id, call->request_id, sizeof vote.request_id);
+    live_world_note_progress(world, &vote, json_pack("{ss}", "round", round->job.request_id));
+}
+
+static bool begin(Round *round, LiveWorld *world) {
+    Reply *reply = &round->job.reply;
+    round->span.has_begun = true;
+    if (world->now.epoch != round->at.epoch || world->now.tick != round->at.tick || world->record.running)
+        return reply_fail(reply, STATUS_ABORTED, "", "the world was reset, stepped or run; read it, and vote again");
+    for (int32_t i = 0; i < round->vote_count; i++) {
+        Vote *vote = round->votes[i];
+        if (!vote) continue;
+        if (!step_give_orders(&vote->step, reply, world)) {
+            live_world_abort(world); /* Only memory can have failed, and earlier seats' orders must go too. */
+            return false;
+        }
+        note_vote(round, vote->call, world);
+    }
+    return true;
+}
+
+static void answer(Round *round, Vote *vote, LiveWorld *world) {
+    const Call *call = vote->call;
+    Reply *reply = &vote->call->job.reply;
+    vote->step.late_seats = json_incref(round->span.late_seats);
+    step_answer(&vote->step, reply, world);
+    if (!call->request_id[0] || reply->status != STATUS_OK) return;
+    api_buffer_printf(&round->job.reply.body, "%s\n", call->request_id);
+    api_buffer_append(&round->job.reply.body, reply->body.bytes, reply->body.size);
+    api_buffer_append_text(&round->job.reply.body, "\n");
+}
+
+static JobProgress run(Job *job, LiveWorld *world) {
+    Round *round = CONTAINER_OF(job, Round, job);
+    if (!round->span.has_begun && !begin(round, world)) return JOB_DONE;
+    for (int32_t first_tick = world->now.tick; !step_is_over(&round->span, world);) {
+        if (world->now.tick > first_tick && live_world_should_yield(world)) return JOB_AGAIN;
+        MusterError error;
+        const MusterEvents *events = live_world_tick(world, &error);
+        if (!events) {
+            reply_refusal(&job->reply, &error);
+            return JOB_DONE;
+        }
+        for (int32_t i = 0; i < round->vote_count; i++) {
+            if (round->votes[i]) step_collect(&round->votes[i]->step, world, events);
+        }
+    }
+    for (int32_t i = 0; i < round->vote_count; i++) {
+        if (round->votes[i]) answer(round, round->votes[i], world);
+    }
+    if (job->reply.body.size == 0) job->request_id[0] = '\0';
+    return JOB_DONE;
+}
+
+static void copy_failure(Reply *reply, const Reply *failure) {
+    reply_free(reply);
+    *reply = (Reply){.status = failure->status};
+    api_buffer_append(&reply->body, failure->body.bytes, failure->body.size);
+}
+
+static void finish(Job *job) {
+    Round *round = CONTAINER_OF(job, Round, job);
+    for (int32_t i = 0; i < round->vote_count; i++) {
+        Vote *vote = round->votes[i];
+        if (!vote) continue;
+        if (job->reply.status != STATUS_OK) copy_failure(&vote->call->job.reply, &job->reply);
+        vote_dismiss(vote);
+    }
+    round->barrier->has_round = false;
+    barriers_release(round->barriers, round->barrier);
+    step_free(&round->span);
+    reply_free(&job->reply);
+    free(round);
+}
+
+static void admit(Round *round, Vote *vote) {
+    *vote->place = NULL;
+    vote->place = &round->votes[round->vote_count++];
+    *vote->place = vote;
+    vote->state = VOTE_IN_ROUND;
+    if (vote->step.last_tick < round->span.last_tick) round->span.last_tick = vote->step.last_tick;
+    round->span.request.span.until_outcome |= vote->step.request.span.until_outcome;
+    if (!vote->call->request_id[0] || round->job.request_id[0]) return;
+    uint8_t name[16];
+    randombytes_buf(name, sizeof name);
+    sodium_bin2hex(round->job.request_id, sizeof round->job.request_id, name, sizeof name);
+}
+
+static int compare_seats(const void *left, const void *right) {
+    return strcmp((*(const MusterSeat *const *)left)->name, (*(const MusterSeat *const *)right)->name);
+}
+
+static void call_the_roll(Round *round, const MusterScenario *scenario) {
+    const MusterSeat *by_name[MUSTER_MAX_SEATS];
+    for (int32_t i = 0; i < scenario->seats.count; i++) by_name[i] = &scenario->seats.items[i];
+    qsort((void *)by_name, (size_t)scenario->seats.count, sizeof(MusterSeat *), compare_seats);
+    for (int32_t i = 0; i < scenario->seats.count; i++) {
+        ptrdiff_t seat = by_name[i] - scenario->seats.items;
+        if (round->barrier->votes[seat]) {
+            admit(round, round->barrier->votes[seat]);
+        } else {
+            round->barrier->late_seats |= UINT32_C(1) << seat;
+            round->span.late_seats = api_json_append(round->span.late_seats, json_string(by_name[i]->name));
+        }
+    }
+}
+
+bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
+    static const JobType type = {STEP_JOB(run)};
+    Round *round = malloc(sizeof *round);
+    if (!round) return false;
+    *round = (Round){{.type = &type, .finish = finish},
+                     barriers,
+                     barriers_hold(barriers, world),
+                     world->now,
+                     .span = {.last_tick = MUSTER_LAST_TICK, .late_seats = json_array()}};
+    barrier->has_round = true;
+    call_the_roll(round, muster_world_scenario(world->state));
+    live_world_post(world, &round->job);
+    return true;
+}
+
+/* It runs only when the round has left no receipt. */
+static JobProgress explain_loss(Job *job, LiveWorld *world) {
+    reply_fail(&job->reply, STATUS_ABORTED, "requestId",
+               "names a step whose orders were given, but which was cut short; the world is at tick %d",
+               world->now.tick);
+    return JOB_DONE;
+}
+
+static bool copy_own_reply(Call *call, const ApiBuffer *replies) {
+    const char *end = replies->bytes + replies->size;
+    for (const char *id = replies->bytes, *reply, *reply_end; id < end; id = reply_end + 1) {
+        reply = memchr(id, '\n', (size_t)(end - id));
+        reply_end = reply ? memchr(reply + 1, '\n', (size_t)(end - reply - 1)) : NULL;
+        if (!reply_end) break;
+        if (strncmp(id, call->request_id, (size_t)(reply - id)) != 0) continue;
+        api_buffer_append(&call->job.reply.body, reply + 1, (size_t)(reply_end - reply - 1));
+        return true;
+    }
+    return false;
+}
+
+static void finish_recall(Job *job) {
+    Call *call = CONTAINER_OF(job, Vote, recall)->call;
+    if (job->reply.status != STATUS_OK) {
+        copy_failure(&call->job.reply, &job->reply);
+    } else if (!copy_own_reply(call, &job->reply.body)) {
+        reply_fail(&call->job.reply, STATUS_ABORTED, "requestId",
+                   "names a step that was applied, but its reply was lost; read the world instead");
+    }
+    reply_free(&job->reply);
+    call_finish(call);
+}
+
+void round_recall(Vote *vote) {
+    static const JobType type = {JOB_READS, .run = explain_loss};
+    const Blob *note = vote->call->job.progress;
+    json_t *json = json_loadb((const char *)note->bytes, note->size, 0, NULL);
+    const char *round_id = json_string_value(json_object_get(json, "round"));
+    vote->recall = (Job){.type = &type, .finish = finish_recall};
+    snprintf(vote->recall.request_id, sizeof vote->recall.request_id, "%s", round_id ? round_id : "");
+    json_decref(json);
+    live_world_post(vote->call->world, &vote->recall);
+}

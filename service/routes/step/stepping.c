@@ -1,0 +1,206 @@
+#include "service/routes/step/stepping.h"
+
+#include "service/routes/call.h"
+#include "service/routes/viewpoint.h"
+
+enum { OUTCOME_TICK_CAP = 12000 };
+
+static const ApiMember reply_members[] = {
+    {"world", API_SHAPE, .shape = &served_world_shape},
+    {"results", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_order_result_shape,
+     .help = "One for each order, and then one for all of orderColumns."},
+    {"observation", API_SHAPE, API_OPTIONAL, .shape = &api_observation_shape},
+    {"events", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_event_shape, .help = "100,000 at most."},
+    {"nextEventId", API_TEXT, API_OPTIONAL,
+     .help = "When there were more events: the Last-Event-ID of a stream of the rest."},
+    {"lateSeats", API_TEXT, API_LIST | API_OPTIONAL, .help = "For a seat: those that the step went on without."},
+};
+const ApiShape step_reply_shape = {"StepReply", "The world after the step, and what was asked for.",
+                                   API_MEMBERS(reply_members)};
+
+bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
+    StepRequest *request = &step->request;
+    if (!request->has_orders) return true;
+    ApiViewpoint viewpoint;
+    if (!viewpoint_open(&viewpoint, world, request->seat, reply)) return false;
+    ApiScreening screening = {0};
+    MusterResults results = {0};
+    MusterError error;
+    bool ok = request->orders.orders.count == 0 ||
+              viewpoint_give_orders(&viewpoint, world, &request->orders, &screening, &results, &error);
+    if (ok) step_request_write_results(&step->results, request, results);
+    api_screening_free(&screening);
+    api_viewpoint_close(&viewpoint);
+    if (!ok) step_request_locate_error(request, &error);
+    return ok || reply_refusal(reply, &error);
+}
+
+static bool check_world(Reply *refusal, const LiveWorld *world) {
+    if (world->record.leader) {
+        return reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
+                          "world %s is a read-only follower; step its leader, or fork it", world->id);
+    }
+    return !world->record.running || reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
+                                                "world %s is running; :pause it before a step", world->id);
+}
+
+bool step_check(Step *step, Reply *reply, const LiveWorld *world) {
+    const StepSpan *span = &step->request.span;
+    if (!check_world(reply, world)) return false;
+    if (span->epoch != MUSTER_UNSET && span->epoch != world->now.epoch) {
+        return reply_fail(reply, STATUS_ABORTED, "epoch", "is %d, but the world is in epoch %d", span->epoch,
+                          world->now.epoch);
+    }
+    if (span->expected_tick != MUSTER_UNSET && span->expected_tick != world->now.tick) {
+        return reply_fail(reply, STATUS_ABORTED, "expectedTick", "is %d, but the world is at tick %d",
+                          span->expected_tick, world->now.tick);
+    }
+    int32_t ticks = span->ticks != MUSTER_UNSET ? span->ticks : span->until_outcome ? OUTCOME_TICK_CAP : 1;
+    int32_t ticks_left = MUSTER_LAST_TICK - world->now.tick;
+    if (ticks > ticks_left && !span->until_outcome) {
+        return reply_fail(reply, STATUS_INVALID_ARGUMENT, "ticks", "would pass a world's last tick; give at most %d",
+                          ticks_left);
+    }
+    step->last_tick = world->now.tick + (ticks < ticks_left ? ticks : ticks_left);
+    step->after_events = (EventPlace){world->now.epoch, world->now.tick + 1, 0};
+    return true;
+}
+
+static void note_progress(Step *step, Job *job, LiveWorld *world, int32_t first_tick) {
+    step->has_noted_progress = true;
+    json_t *results = step->results.size > 0 ? json_loadb(step->results.bytes, step->results.size, 0, NULL) : NULL;
+    live_world_note_progress(world, job,
+                             json_pack("{si si si so*}", "epoch", world->now.epoch, "firstTick", first_tick, "lastTick",
+                                       step->last_tick, "results", results));
+}
+
+/* An earlier try gave the orders and ran some ticks. Their events are left to a stream. */
+static bool resume(Step *step, Job *job, const LiveWorld *world) {
+    const Blob *text = job->progress;
+    json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL);
+    EventPlace *place = &step->after_events;
+    json_t *results = NULL;
+    bool is_sound = json_unpack(progress, "{si si si s?o}", "epoch", &place->epoch, "firstTick", &place->tick,
+                                "lastTick", &step->last_tick, "results", &results) == 0;
+    if (step->request.has_orders) api_json_write(&step->results, results, API_JSON_COMPACT);
+    json_decref(progress);
+    step->has_noted_progress = true;
+    step->has_more_events = step->request.wants_events;
+    return (is_sound && place->epoch == world->now.epoch) ||
+           reply_fail(&job->reply, STATUS_ABORTED, "requestId", "names a step that was cut short in an earlier epoch");
+}
+
+static void collect(Step *step, const MusterEvents *events) {
+    EventWalk walk = {&step->request.filter, .event.events = events};
+    while (!step->has_more_events && event_walk_next(&walk)) {
+        step->has_more_events = step->event_count == step->most_events;
+        if (step->has_more_events) return;
+        if (step->event_count++ > 0) api_buffer_append(&step->events, ",", 1);
+        text_cache_write(NULL, &walk.event, &step->events);
+        step->after_events = (EventPlace){step->after_events.epoch, events->tick, walk.next_index};
+    }
+}
+
+void step_collect(Step *step, const LiveWorld *world, const MusterEvents *events) {
+    if (!step->request.wants_events || step->has_more_events) return;
+    const char *seat = step->request.seat;
+    bool is_seat = seat && seat[0];
+    MusterEvents *seen = is_seat ? api_seat_events(world->state, seat, events) : NULL;
+    if (is_seat && !seen) step->events.failed = true;
+    if (seen || !is_seat) collect(step, seen ? seen : events);
+    muster_events_free(seen);
+}
+
+void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *world) {
+    ApiViewpoint viewpoint;
+    if (!api_viewpoint_open(&viewpoint, world->state, request->seat)) {
+        out->failed = true;
+        return;
+    }
+    json_t *description = viewpoint_describe(&viewpoint, world);
+    api_buffer_append_text(out, "{\"world\":");
+    api_json_write(out, description, API_JSON_COMPACT);
+    json_decref(description);
+    if (request->wants_observation) {
+        api_buffer_append_text(out, ",\"observation\":");
+        viewpoint_write_json(out, &viewpoint, &request->observation);
+    }
+    api_viewpoint_close(&viewpoint);
+}
+
+static void append_part(ApiBuffer *out, const ApiBuffer *part) {
+    api_buffer_append(out, part->bytes, part->size);
+    out->failed |= part->failed;
+}
+
+static void write_events(ApiBuffer *out, const Step *step) {
+    api_buffer_append_text(out, ",\"events\":[");
+    append_part(out, &step->events);
+    api_buffer_append_text(out, "]");
+    if (!step->has_more_events) return;
+    api_buffer_append_text(out, ",\"nextEventId\":\"");
+    event_id_write(out, step->after_events, MARK_NONE);
+    api_buffer_append_text(out, "\"");
+}
+
+void step_answer(Step *step, Reply *reply, LiveWorld *world) {
+    ApiBuffer *out = &reply->body;
+    step_write_state(out, &step->request, world);
+    if (step->request.has_orders) {
+        api_buffer_append_text(out, ",\"results\":");
+        append_part(out, &step->results);
+    }
+    if (step->request.wants_events) write_events(out, step);
+    if (step->late_seats) {
+        api_buffer_append_text(out, ",\"lateSeats\":");
+        api_json_write(out, step->late_seats, API_JSON_COMPACT);
+    }
+    api_buffer_append_text(out, "}");
+    api_buffer_free(&step->events);
+    if (out->failed) reply_no_memory(reply);
+}
+
+bool step_is_over(const Step *step, const LiveWorld *world) {
+    if (world->now.tick >= step->last_tick) return true;
+    /* Commands may have reopened the battle, which only a tick can tell. */
+    return step->request.span.until_outcome && !world->has_late_commands &&
+           muster_world_summary(world->state).outcome.tick > 0;
+}
+
+static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
+    Reply *refusal = &job->reply;
+    if (step->has_begun) {
+        return !exchange_is_abandoned(step->exchange) ||
+               reply_fail(refusal, STATUS_ABORTED, "", "stopped at tick %d, because the client hung up",
+                          world->now.tick);
+    }
+    step->has_begun = true;
+    if (job->progress) return check_world(refusal, world) && resume(step, job, world);
+    return step_check(step, refusal, world) && step_give_orders(step, refusal, world);
+}
+
+JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
+    if (!may_go_on(step, job, world)) return JOB_DONE;
+    int32_t first_tick = world->now.tick + 1;
+    MusterError error;
+    bool has_failed = false;
+    while (!step_is_over(step, world)) {
+        if (has_failed || (world->now.tick >= first_tick && live_world_should_yield(world))) {
+            if (!step->has_noted_progress) note_progress(step, job, world, first_tick);
+            if (has_failed) reply_refusal(&job->reply, &error);
+            return has_failed ? JOB_DONE : JOB_AGAIN;
+        }
+        const MusterEvents *events = live_world_tick(world, &error);
+        has_failed = !events;
+        if (events) step_collect(step, world, events);
+    }
+    step_answer(step, &job->reply, world);
+    return JOB_DONE;
+}
+
+void step_free(Step *step) {
+    step_request_free(&step->request);
+    api_buffer_free(&step->results);
+    json_decref(step->late_seats);
+    api_buffer_free(&step->events);
+}

@@ -1,0 +1,174 @@
+#include "service/routes/step/vote.h"
+
+#include "service/base/time.h"
+#include "service/routes/viewpoint.h"
+
+#include <string.h>
+
+/* For one that cannot be cast yet, in case what it waits for ends without moving the world. */
+#define RETRY_NANOSECONDS (100 * MILLISECOND)
+
+void vote_dismiss(Vote *vote) {
+    if (vote->place) *vote->place = NULL;
+    vote->place = NULL;
+    vote->state = VOTE_ANSWERED;
+    vote->call->job.retry_nanoseconds = 0;
+}
+
+static void turn_down(Vote *vote, Status status, const char *reason) {
+    reply_fail(&vote->call->job.reply, status, "", "%s", reason);
+    vote_dismiss(vote);
+}
+
+static void turn_down_all(Barrier *barrier, Status status, const char *reason) {
+    for (int32_t seat = 0; seat < MUSTER_MAX_SEATS; seat++) {
+        if (barrier->votes[seat]) turn_down(barrier->votes[seat], status, reason);
+    }
+}
+
+/* A vote is worth no more than its token, which may be deleted while it waits. */
+static void check_token(Vote *vote, LiveWorld *world) {
+    if (live_world_entry(world, ENTRY_TOKEN, vote->call->caller.token_id)) return;
+    access_refuse_world_token(&vote->call->job.reply);
+    vote_dismiss(vote);
+}
+
+void votes_check_tokens(Barriers *barriers, LiveWorld *world) {
+    Barrier *barrier = barriers_hold(barriers, world);
+    if (!barrier) return; /* One that has votes is found without memory. */
+    for (int32_t seat = 0; seat < MUSTER_MAX_SEATS; seat++) {
+        if (barrier->votes[seat]) check_token(barrier->votes[seat], world);
+    }
+    barriers_release(barriers, barrier);
+}
+
+/* Votes are for the tick at which they were cast. */
+static void keep_up(Barrier *barrier, const LiveWorld *world) {
+    if (barrier->at.epoch != world->now.epoch) barrier->late_seats = 0;
+    if (barrier->at.epoch != world->now.epoch || barrier->at.tick != world->now.tick || world->record.running) {
+        turn_down_all(barrier, STATUS_ABORTED,
+                      "the world was reset, stepped or run while this vote waited; read it, and vote again");
+    }
+    barrier->at = world->now;
+}
+
+static uint32_t voters(const Barrier *barrier) {
+    uint32_t seats = 0;
+    for (int32_t seat = 0; seat < MUSTER_MAX_SEATS; seat++) seats |= (uint32_t)(barrier->votes[seat] != NULL) << seat;
+    return seats;
+}
+
+/* All that could refuse its orders is asked now, so that a bad vote is no vote and spoils no round. */
+static bool check(Step *step, Reply *reply, const LiveWorld *world) {
+    const StepRequest *request = &step->request;
+    ApiViewpoint viewpoint;
+    if (!viewpoint_open(&viewpoint, world, request->seat, reply)) return false;
+    MusterError error;
+    bool may_order = !request->has_orders || api_viewpoint_may_order(&viewpoint, &request->orders, &error);
+    bool may_observe =
+        !request->wants_observation || viewpoint_check_observation(&viewpoint, &request->observation, reply);
+    api_viewpoint_close(&viewpoint);
+    if (may_order && (!request->has_orders || muster_world_check_orders(world->state, &request->orders, &error)))
+        return may_observe && step_check(step, reply, world);
+    step_request_locate_error(request, &error);
+    return may_order ? reply_refusal(reply, &error) : viewpoint_forbid(reply, &error);
+}
+
+static const Vote *find_first_try(const Barrier *barrier, const Call *call) {
+    for (int32_t seat = 0; call->request_id[0] && seat < MUSTER_MAX_SEATS; seat++) {
+        const Vote *vote = barrier->votes[seat];
+        if (vote && strcmp(vote->call->request_id, call->request_id) == 0) return vote;
+    }
+    return NULL;
+}
+
+static int32_t seat_of(const Vote *vote, const LiveWorld *world) {
+    return muster_find_seat(muster_world_scenario(world->state), vote->step.request.seat);
+}
+
+static void await_again(Barrier *barrier, int32_t seat) {
+    barrier->late_seats &= ~(UINT32_C(1) << seat);
+}
+
+static void cast(Vote *vote, const LiveWorld *world) {
+    const MusterScenario *scenario = muster_world_scenario(world->state);
+    Barrier *barrier = vote->barrier;
+    int32_t seat = seat_of(vote, world);
+    if (voters(barrier) == 0)
+        barrier->deadline_nanoseconds = clock_now_nanoseconds() + (int64_t)(scenario->step_deadline * SECOND);
+    if (barrier->votes[seat]) turn_down(barrier->votes[seat], STATUS_ABORTED, "a later vote of this seat replaced it");
+    await_again(barrier, seat);
+    vote->place = &barrier->votes[seat];
+    *vote->place = vote;
+    vote->state = VOTE_CAST;
+    vote->call->job.request_id[0] = '\0'; /* Its round writes its receipt. */
+}
+
+/* A retry waits for the receipt of its first try. */
+static void try_to_cast(Vote *vote, const LiveWorld *world) {
+    Job *job = &vote->call->job;
+    const Vote *first_try = find_first_try(vote->barrier, vote->call);
+    if (first_try && first_try->call->job.fingerprint != job->fingerprint) {
+        reply_fail(&job->reply, STATUS_INVALID_ARGUMENT, "requestId",
+                   "was used for a different request; give each request an id of its own");
+        vote_dismiss(vote);
+    } else if (first_try || vote->barrier->has_round || world->advancing) {
+        job->retry_nanoseconds = clock_now_nanoseconds() + RETRY_NANOSECONDS;
+    } else if (check(&vote->step, &job->reply, world)) {
+        cast(vote, world);
+    } else {
+        /* A late seat could never name the right tick while the others go on without it. */
+        if (job->reply.status == STATUS_ABORTED) await_again(vote->barrier, seat_of(vote, world));
+        vote_dismiss(vote);
+    }
+}
+
+static bool is_time(const Barrier *barrier, const LiveWorld *world) {
+    uint64_t everyone = (UINT64_C(1) << muster_world_scenario(world->state)->seats.count) - 1;
+    return (voters(barrier) | barrier->late_seats) == everyone ||
+           clock_now_nanoseconds() >= barrier->deadline_nanoseconds;
+}
+
+static JobProgress run(Job *job, LiveWorld *world) {
+    Vote *vote = call_of(job)->work;
+    Barriers *barriers = &vote->call->service->barriers;
+    if (job->progress) {
+        job->request_id[0] = '\0';
+        return JOB_DONE;
+    }
+    if (!vote->barrier) vote->barrier = barriers_hold(barriers, world);
+    Barrier *barrier = vote->barrier;
+    if (!barrier) {
+        reply_no_memory(&job->reply);
+        return JOB_DONE;
+    }
+    keep_up(barrier, world);
+    if (vote->state == VOTE_NEW) check_token(vote, world);
+    if (vote->state == VOTE_NEW) try_to_cast(vote, world);
+    if (vote->state == VOTE_CAST && is_time(barrier, world) && !round_start(barriers, barrier, world))
+        turn_down_all(barrier, STATUS_UNAVAILABLE, "the server is out of memory; try again later");
+    if (vote->state == VOTE_CAST) job->retry_nanoseconds = barrier->deadline_nanoseconds;
+    if (vote->state == VOTE_IN_ROUND) job->retry_nanoseconds = NEVER;
+    return vote->state == VOTE_ANSWERED ? JOB_DONE : JOB_AGAIN;
+}
+
+static void finish(Job *job) {
+    Call *call = call_of(job);
+    Vote *vote = call->work;
+    vote_dismiss(vote);
+    if (vote->barrier) barriers_release(&call->service->barriers, vote->barrier);
+    if (job->progress && job->reply.status == STATUS_OK) {
+        round_recall(vote);
+    } else {
+        call_finish(call);
+    }
+}
+
+void vote_start(Call *call) {
+    static const JobType type = {JOB_READS, .is_light = true, .run = run};
+    ((Vote *)call->work)->call = call;
+    call->job.type = &type;
+    call->job.finish = finish;
+    memcpy(call->job.request_id, call->request_id, sizeof call->request_id);
+    live_world_post(call->world, &call->job);
+}

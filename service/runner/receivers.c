@@ -1,0 +1,125 @@
+#include "service/runner/receivers.h"
+
+#include "api/encode.h"
+#include "api/names.h"
+#include "service/runner/live_world.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void bookmark_put(LiveWorld *world, const char *name, Bookmark bookmark) {
+    char text[96];
+    int length = snprintf(text, sizeof text, "[%d,%d,%" PRId64 ",%d]", bookmark.place.epoch, bookmark.place.tick,
+                          bookmark.place.index, bookmark.pending_tick);
+    live_world_put_entry(world, ENTRY_DELIVERY, name, text, (size_t)length);
+}
+
+bool bookmark_find(Roster *roster, const char *name, Bookmark *bookmark) {
+    Blob *value = roster_find(roster, ENTRY_DELIVERY, name);
+    json_t *json = value ? json_loadb((const char *)value->bytes, value->size, 0, NULL) : NULL;
+    json_int_t index = 0;
+    bool ok = json && json_unpack(json, "[iiIi]", &bookmark->place.epoch, &bookmark->place.tick, &index,
+                                  &bookmark->pending_tick) == 0;
+    bookmark->place.index = index;
+    json_decref(json);
+    blob_release(value);
+    return ok;
+}
+
+static bool has_seat(const Blob *value, const char *seat) {
+    ApiReceiver receiver;
+    if (!receiver_decode(value, &receiver)) return false;
+    bool is_same = strcmp(receiver.seat ? receiver.seat : "", seat ? seat : "") == 0;
+    muster_value_free(&api_receiver_schema, &receiver);
+    return is_same;
+}
+
+/* Each seat counts a tick's events in its own way, so with another one a tick that was begun is begun again. */
+static void restart_tick(LiveWorld *world, const char *name) {
+    Bookmark bookmark;
+    if (!bookmark_find(&world->roster, name, &bookmark) || bookmark.place.index == 0) return;
+    bookmark.place.index = 0;
+    bookmark_put(world, name, bookmark);
+}
+
+void receiver_put(LiveWorld *world, const ApiReceiver *receiver) {
+    json_t *json = api_encode(&api_receiver_schema, receiver);
+    char *text = api_json_dump(json, API_JSON_COMPACT);
+    size_t size = text ? strlen(text) : 0;
+    const Blob *old = live_world_entry(world, ENTRY_RECEIVER, receiver->name);
+    bool is_same = text && old && old->size == size && memcmp(old->bytes, text, size) == 0;
+    if (old && !is_same && !has_seat(old, receiver->seat)) restart_tick(world, receiver->name);
+    if (!is_same) live_world_put_entry(world, ENTRY_RECEIVER, receiver->name, text, size);
+    free(text);
+    json_decref(json);
+
+    bool has_bookmark = live_world_entry(world, ENTRY_DELIVERY, receiver->name);
+    /* A world that is being founded is yet to begin its first epoch. */
+    EventPlace next = {world->now.epoch > 0 ? world->now.epoch : 1, world->now.tick + 1, 0};
+    if (receiver->webhook.url && !has_bookmark) bookmark_put(world, receiver->name, (Bookmark){.place = next});
+    if (!receiver->webhook.url && has_bookmark) live_world_delete_entry(world, ENTRY_DELIVERY, receiver->name);
+}
+
+void receiver_delete(LiveWorld *world, const char *name) {
+    live_world_delete_entry(world, ENTRY_RECEIVER, name);
+    live_world_delete_entry(world, ENTRY_DELIVERY, name);
+}
+
+bool receiver_decode(const Blob *value, ApiReceiver *receiver) {
+    MusterError error;
+    json_t *json = api_json_parse(value->bytes, value->size, (ApiJsonLimits){0}, &error);
+    bool ok = json && api_decode(&api_receiver_schema, json, receiver, NULL, &error);
+    json_decref(json);
+    return ok;
+}
+
+bool receiver_refuse_name(LiveWorld *world, const char *name, Status status, const char *field, Reply *reply) {
+    ApiSuggestion suggestion = {.typed = name};
+    char best[ENTRY_NAME_SIZE] = "";
+    for (Entry entry = {.kind = ENTRY_RECEIVER}; roster_next(&world->roster, &entry);) {
+        api_suggestion_offer(&suggestion, entry.name);
+        if (suggestion.best != entry.name) continue;
+        suggestion.best = memcpy(best, entry.name, sizeof best);
+    }
+    if (best[0])
+        return reply_fail(reply, status, field, "this world has no receiver \"%s\"; try \"%s\"", api_excerpt(name).text,
+                          best);
+    return reply_fail(reply, status, field,
+                      "this world has no receiver \"%s\"; make it with PUT /v1/worlds/%s/receivers/NAME",
+                      api_excerpt(name).text, world->id);
+}
+
+void audience_free(Audience *audience) {
+    if (audience->value) muster_value_free(&api_receiver_schema, &audience->settings);
+    blob_release(audience->value);
+    free(audience->bound.ids.items);
+    *audience = (Audience){0};
+}
+
+bool audience_load(Audience *audience, Roster *roster, const char *name) {
+    Audience fresh = {.roster = roster, .value = roster_find(roster, ENTRY_RECEIVER, name)};
+    bool is_same = fresh.value && fresh.value == audience->value;
+    if (is_same || !fresh.value || !receiver_decode(fresh.value, &fresh.settings)) {
+        blob_release(fresh.value);
+        return is_same;
+    }
+    api_event_filter_prepare(&fresh.settings.filter.events);
+    audience_free(audience);
+    *audience = fresh;
+    return true;
+}
+
+bool audience_begin_tick(Audience *audience, int32_t epoch, int32_t tick) {
+    return !audience->settings.filter.bound_only ||
+           bound_agents_advance(&audience->bound, audience->roster, audience->settings.name, epoch, tick);
+}
+
+bool audience_matches(const Audience *audience, const MusterEvents *events, MusterEventType type,
+                      const MusterEvent *event) {
+    const ApiReceiverFilter *filter = &audience->settings.filter;
+    const IdRanges *bound = &audience->bound.ids;
+    return api_event_filter_matches(&filter->events, events, type, event) &&
+           (!filter->bound_only || id_ranges_hold(bound->items, bound->count, event->unique_id));
+}

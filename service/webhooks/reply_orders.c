@@ -1,0 +1,94 @@
+#include "service/webhooks/reply_orders.h"
+
+#include "api/command.h"
+#include "api/order_columns.h"
+#include "api/viewpoint.h"
+#include "api/views.h"
+
+static bool read_list(json_t *list, MusterCommand *orders, MusterError *error) {
+    json_t *request = json_pack("{sO}", "orders", list);
+    bool ok = request ? api_decode_command_body(MUSTER_COMMAND_ORDER, request, orders, NULL, error)
+                      : muster_fail_memory(error);
+    json_decref(request);
+    if (!ok) muster_command_init(orders, MUSTER_COMMAND_ORDER);
+    return ok;
+}
+
+static bool read_orders(json_t *reply, MusterCommand *orders, MusterError *error) {
+    json_t *list = NULL, *columns = NULL;
+    bool ok =
+        api_json_take(reply, "orders", &list, error) && api_json_take(reply, "orderColumns", &columns, error) &&
+        (!list || read_list(list, orders, error)) &&
+        (!columns || api_decode_order_columns(columns, orders, error) || muster_fail_within(error, "orderColumns"));
+    json_decref(list);
+    json_decref(columns);
+    return ok;
+}
+
+/* Many endpoints answer "OK" or a page, which is no fault. Broken JSON is one, since it may have held orders. */
+static bool opens_object(const ApiBuffer *body) {
+    size_t next = 0;
+    while (next < body->size && (unsigned char)body->bytes[next] <= ' ') next++;
+    return next < body->size && body->bytes[next] == '{';
+}
+
+void reply_orders_read(const ApiBuffer *body, MusterCommand *orders, MusterError *rejection) {
+    if (body->size == 0) return;
+    MusterError error;
+    json_t *reply = api_json_parse(body->bytes, body->size, (ApiJsonLimits){0}, &error);
+    if (!reply && opens_object(body)) *rejection = error;
+    if (json_is_object(reply) && !read_orders(reply, orders, rejection)) {
+        muster_command_free(orders);
+        muster_command_init(orders, MUSTER_COMMAND_ORDER);
+    }
+    json_decref(reply);
+}
+
+static void sum_up(MusterResults results, ReplyResult *sum) {
+    *sum = (ReplyResult){.is_known = true};
+    for (const MusterResult *result = results.items; result < results.items + results.count; result++) {
+        sum->applied += result->count;
+        for (int32_t i = 0; i < result->rejected_count && sum->rejected_count < MOST_SHOWN_REJECTIONS; i++)
+            sum->rejected[sum->rejected_count++] = result->rejected[i];
+    }
+}
+
+json_t *reply_result_view(const ReplyResult *result) {
+    MusterResult all = {
+        .count = result->applied, .rejected_count = result->rejected_count, .rejected = result->rejected};
+    return result->is_known ? api_view_merged_order_results((MusterResults){&all, 1}) : json_null();
+}
+
+static void give_as_seat(LiveWorld *world, const char *seat, MusterCommand *orders, ReplyResult *result,
+                         MusterError *rejection) {
+    ApiViewpoint viewpoint;
+    if (!api_viewpoint_open(&viewpoint, world->state, seat)) {
+        muster_fail_memory(rejection);
+        return;
+    }
+    ApiScreening screening = {0};
+    MusterResults results;
+    if (api_viewpoint_may_order(&viewpoint, orders, rejection) &&
+        (api_viewpoint_screen(&viewpoint, orders, &screening) || muster_fail_memory(rejection)) &&
+        live_world_apply(world, orders, &results, rejection)) {
+        sum_up(api_screening_restore(&screening, results), result);
+    }
+    api_screening_free(&screening);
+    api_viewpoint_close(&viewpoint);
+}
+
+void reply_orders_apply(MusterCommand *orders, const Batch *batch, ReplyResult *result, MusterError *rejection) {
+    if (orders->orders.count == 0) return;
+    LiveWorld *world = batch->world;
+    int32_t lag_ticks = world->now.tick - batch->bookmark.pending_tick;
+    if (world->record.leader) {
+        muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "", "this world is a read-only follower");
+    } else if (world->now.epoch != batch->bookmark.place.epoch) {
+        muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "", "the batch is of an earlier epoch");
+    } else if (lag_ticks > batch->audience.settings.webhook.max_lag_ticks) {
+        muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "",
+                    "the batch is %d ticks old; answer sooner, or raise maxLagTicks", lag_ticks);
+    } else {
+        give_as_seat(world, batch->reader.seat, orders, result, rejection);
+    }
+}

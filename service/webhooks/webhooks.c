@@ -1,0 +1,120 @@
+#include "service/webhooks/webhooks.h"
+
+#include "service/base/fields.h"
+#include "service/base/log.h"
+#include "service/webhooks/delivery.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool webhooks_start(Webhooks *webhooks, History *history, OutboundRule rule, MusterError *error) {
+    *webhooks =
+        (Webhooks){history, history->worlds, rule, outbound_start(rule, error), .lock = PTHREAD_MUTEX_INITIALIZER};
+    ring_init(&webhooks->deliveries);
+    return webhooks->outbound;
+}
+
+void webhooks_stop(Webhooks *webhooks) {
+    if (!webhooks->outbound) return;
+    outbound_stop(webhooks->outbound);
+    pthread_mutex_lock(&webhooks->lock);
+    for (Ring *link = webhooks->deliveries.next; link != &webhooks->deliveries; link = link->next) {
+        delivery_cancel(CONTAINER_OF(link, Delivery, link));
+    }
+    pthread_mutex_unlock(&webhooks->lock);
+}
+
+void webhooks_free(Webhooks *webhooks) {
+    if (webhooks->outbound) outbound_free(webhooks->outbound);
+}
+
+bool webhooks_check(const Webhooks *webhooks, const ApiReceiver *receiver, const char *path, Reply *reply) {
+    if (!receiver->webhook.url) return true;
+    char field[128];
+    snprintf(field, sizeof field, "%swebhook.url", path);
+    Authority target;
+    if (!outbound_parse_url(receiver->webhook.url, &target, &(const char *){0})) {
+        return reply_fail(reply, STATUS_INVALID_ARGUMENT, field,
+                          "must be an http or https URL with no user or fragment, such as https://bot.example/events");
+    }
+    return outbound_allows_target(&webhooks->rule, &target) ||
+           reply_fail(reply, STATUS_PERMISSION_DENIED, field,
+                      "the server may not call %s; name it with --allow-outbound", target.host);
+}
+
+bool webhooks_check_scenario(const Webhooks *webhooks, const ApiScenario *scenario, Reply *reply) {
+    for (int32_t i = 0; i < scenario->receivers.count; i++) {
+        char path[96];
+        snprintf(path, sizeof path, "receivers.%s.", scenario->receivers.items[i].name);
+        if (!webhooks_check(webhooks, &scenario->receivers.items[i], path, reply)) return false;
+    }
+    return true;
+}
+
+/* With the lock. */
+static Delivery *find(Webhooks *webhooks, const LiveWorld *world, const char *receiver) {
+    for (Ring *link = webhooks->deliveries.next; link != &webhooks->deliveries; link = link->next) {
+        Delivery *delivery = CONTAINER_OF(link, Delivery, link);
+        if (delivery->batch.world == world && !atomic_load(&delivery->is_cancelled) &&
+            strcmp(delivery->batch.audience.settings.name, receiver) == 0) {
+            return delivery;
+        }
+    }
+    return NULL;
+}
+
+static void cancel_outdated(Webhooks *webhooks, LiveWorld *world) {
+    for (Ring *link = webhooks->deliveries.next; link != &webhooks->deliveries; link = link->next) {
+        Delivery *delivery = CONTAINER_OF(link, Delivery, link);
+        if (delivery->batch.world != world) continue;
+        Blob *current = roster_find(&world->roster, ENTRY_RECEIVER, delivery->batch.audience.settings.name);
+        if (current != delivery->batch.audience.value) delivery_cancel(delivery);
+        blob_release(current);
+    }
+}
+
+bool webhooks_sync(Webhooks *webhooks, LiveWorld *world) {
+    bool ok = true;
+    pthread_mutex_lock(&webhooks->lock);
+    cancel_outdated(webhooks, world);
+    for (Entry entry = {.kind = ENTRY_DELIVERY}; roster_next(&world->roster, &entry);) {
+        if (atomic_load(&webhooks->worlds->is_stopping) || find(webhooks, world, entry.name)) continue;
+        /* One that has been deleted meanwhile is no failure. */
+        if (delivery_start(webhooks, world, entry.name) || !roster_has(&world->roster, ENTRY_DELIVERY, entry.name))
+            continue;
+        log_line(LOG_ERROR, "world %s: the webhook of %s could not be started; PUT it again", world->id, entry.name);
+        ok = false;
+    }
+    pthread_mutex_unlock(&webhooks->lock);
+    return ok;
+}
+
+bool webhooks_sync_all(Webhooks *webhooks) {
+    LiveWorlds worlds = {0};
+    bool ok = worlds_list(webhooks->worlds, "", INT32_MAX, &worlds);
+    for (int32_t i = 0; ok && i < worlds.count; i++) ok = webhooks_sync(webhooks, worlds.items[i]);
+    live_worlds_release(&worlds);
+    return ok;
+}
+
+static const ApiMember delivery_members[] = {
+    {"epoch", API_INTEGER, .help = "Of deliveredTick."},
+    {"deliveredTick", API_INTEGER, .help = "The receiver has had all its events up to this tick."},
+    {"failures", API_INTEGER, .help = "Tries that have failed since the last success."},
+    {"lastError", API_TEXT, API_NULLABLE,
+     .help = "Of the last try that failed, or the last orders that were rejected."},
+    {"lastResult", API_SHAPE, API_NULLABLE, .shape = &api_order_result_shape,
+     .help = "Of the last reply whose orders were given, all together. It lists the first 32 rejected agents."},
+};
+const ApiShape delivery_shape = {"Delivery", "How a webhook fares.", API_MEMBERS(delivery_members)};
+
+json_t *webhooks_view(Webhooks *webhooks, const LiveWorld *world, const char *receiver) {
+    pthread_mutex_lock(&webhooks->lock);
+    Delivery *delivery = find(webhooks, world, receiver);
+    DeliveryStatus status = delivery ? delivery_status(delivery) : (DeliveryStatus){.last_error = "it is not running"};
+    pthread_mutex_unlock(&webhooks->lock);
+    return json_pack("{si si si ss? so}", "epoch", status.epoch, "deliveredTick", status.delivered_tick, "failures",
+                     status.failures, "lastError", status.last_error[0] ? status.last_error : NULL, "lastResult",
+                     reply_result_view(&status.last_result));
+}
