@@ -58,7 +58,7 @@ static void print_flag(FILE *out, const MusterField *field) {
 void cli_print_help(FILE *out, const CliCommand *command) {
     fprintf(out, "Usage: muster %s %s [FLAGS]\n\n%s.\n", command->name, command->operands, command->summary);
     if (command->details) print_wrapped(out, command->details, 0);
-    fputs("\nFlags:\n", out);
+    if (command->flags->field_count > 0) fputs("\nFlags:\n", out);
     for (int32_t i = 0; i < command->flags->field_count; i++) print_flag(out, &command->flags->fields[i]);
     if (!command->reads_environment) return;
     const MusterField *example = command->flags->fields;

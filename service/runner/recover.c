@@ -108,11 +108,10 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
 void recover(LiveWorld *world) {
     Rewind rewind = {0};
     bool has_diverged = false;
-    int outage_count = atomic_load(&world->store->outage_count);
     if (!read_record(world, &rewind.error) || !load_entries(world, &rewind.error) ||
         !run_to_mark(world, &rewind, &has_diverged) || !resume(world, &rewind, has_diverged)) {
         /* Then nothing is wrong with the world. It is taken up again when the database is back. */
-        if (atomic_load(&world->store->outage_count) != outage_count) {
+        if (rewind.error.status == MUSTER_UNAVAILABLE) {
             drop_state(world, WORLD_UNLOADED);
             live_world_evict(world, rewind.error.message);
         } else {

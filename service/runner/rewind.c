@@ -50,8 +50,6 @@ static bool is_usable(const Checkpoint *checkpoint, int32_t epoch, RewindGoal go
 
 static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t epoch, int32_t tick, RewindGoal goal) {
     muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "", "it has no checkpoint");
-    const atomic_int *outage_count = &rewind->source->store->outage_count;
-    int earlier_outages = atomic_load(outage_count);
     for (int32_t i = checkpoints->count - 1; i >= 0 && !rewind->state; i--) {
         const Checkpoint *checkpoint = &checkpoints->items[i];
         if (!is_usable(checkpoint, epoch, goal)) continue;
@@ -63,7 +61,7 @@ static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t ep
         rewind->start = *checkpoint;
         rewind->state = load(rewind->source, checkpoint, &rewind->error);
         if (rewind->state || rewind->error.status == MUSTER_OUT_OF_MEMORY) return;
-        if (atomic_load(outage_count) != earlier_outages) return; /* The past is out of reach, but not gone. */
+        if (rewind->error.status == MUSTER_UNAVAILABLE) return; /* The past is out of reach, but not gone. */
         log_line(LOG_WARNING, "world %s: %s; trying the checkpoint before", rewind->source->id, rewind->error.message);
     }
     rewind->is_gone = true;

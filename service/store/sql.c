@@ -20,6 +20,7 @@ bool sql_unlock(Sql *sql, MusterError *error) {
     sql->driver->settle(sql);
     bool failed = sql->failed;
     if (failed) *error = sql->error;
+    if (failed && sql->is_away) error->status = MUSTER_UNAVAILABLE;
     pthread_mutex_unlock(&sql->lock);
     return !failed;
 }

@@ -13,9 +13,7 @@ static Sql *lock_reader(Store *store) {
 }
 
 static bool unlock_reader(Store *store, MusterError *error) {
-    Sql *sql = ((SqlStore *)store)->parts.reader;
-    if (sql->is_away) atomic_fetch_add(&store->outage_count, 1);
-    return sql_unlock(sql, error);
+    return sql_unlock(((SqlStore *)store)->parts.reader, error);
 }
 
 bool sql_read_worlds(Store *store, int64_t key, WorldRecords *worlds, MusterError *error) {

@@ -1,7 +1,8 @@
 /* What is kept of worlds, behind one interface. A world is its record, its checkpoints and its journal.
  *
  * Every change is a StoreWrite to one world, which is kept whole or not at all. Reads block, see every write that has
- * been reported done, and may come from any thread. A failure's message is fit to show to a client. */
+ * been reported done, and may come from any thread. A failure's message is fit to show to a client, and its
+ * status is MUSTER_UNAVAILABLE when the database is away. */
 #pragma once
 
 #include "muster/command.h"
@@ -166,7 +167,6 @@ typedef struct {
 
 struct Store {
     const StoreMethods *methods;
-    atomic_int outage_count; /* Rises with each read that fails because the database is away. */
 };
 
 /* Makes the folder if need be, and locks it against other servers. NULL on failure. */

@@ -20,6 +20,7 @@ typedef enum {
     MUSTER_FAILED_PRECONDITION,
     MUSTER_LIMIT_EXCEEDED,
     MUSTER_OUT_OF_MEMORY, /* Or out of time. The same input may succeed elsewhere. */
+    MUSTER_UNAVAILABLE,   /* Something that the caller relies on is away, and may come back. Never of the core. */
 } MusterStatus;
 
 typedef struct {
