@@ -1,6 +1,6 @@
 /* Binding agents to a receiver. It is no command: the simulation knows nothing of it. */
 #include "api/views.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 #include "service/runner/receivers.h"
 
 #include <stdlib.h>
@@ -92,8 +92,10 @@ static const ApiMember reply_members[] = {{"tick", API_INTEGER, .help = "It hold
 static const ApiShape reply_shape = {"BindReply", "The agents that were bound.", API_MEMBERS(reply_members),
                                      .base = &api_order_result_shape};
 
-const Route bind_route = {
+static const Route bind_route = {
     {"POST", WORLD_PATH "/agents:bind", "bindAgents", "Agents", "Binds agents to a receiver", .body = &schema,
      .reply = &reply_shape, .takes_request_id = true},
     .job = {JOB_CHANGES, .run = bind_agents},
 };
+
+const RouteList bind_routes = {&bind_route, NULL};

@@ -1,6 +1,6 @@
 /* The routes whose body is a command. */
 #include "api/views.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/local_fx.h"
 #include "service/runner/receivers.h"
@@ -32,7 +32,7 @@ static JobProgress apply(Job *job, LiveWorld *world) {
     return call_answer(call, api_view_results(command->type, world->now.tick, results, call->warnings));
 }
 
-const Route spawn_route = {
+static const Route spawn_route = {
     {"POST", WORLD_PATH "/agents:spawn", "spawnAgents", "Agents", "Adds agents, now or in waves",
      .reply = &api_spawn_reply_shape, .takes_request_id = true},
     .has_command_body = true,
@@ -67,7 +67,7 @@ static JobProgress order(Job *job, LiveWorld *world) {
     return JOB_DONE;
 }
 
-const Route order_route = {
+static const Route order_route = {
     {"POST", WORLD_PATH "/agents:command", "commandAgents", "Agents", "Gives orders",
      "A seat may order its own teams, while the world is running.", .reply = &api_order_reply_shape,
      .takes_request_id = true},
@@ -77,7 +77,7 @@ const Route order_route = {
     .job = {JOB_CHANGES, .is_light = true, .run = order},
 };
 
-const Route despawn_route = {
+static const Route despawn_route = {
     {"POST", WORLD_PATH "/agents:despawn", "despawnAgents", "Agents",
      "Recycles agents at the next tick, without a death", .reply = &api_despawn_reply_shape, .takes_request_id = true},
     .has_command_body = true,
@@ -85,7 +85,7 @@ const Route despawn_route = {
     .job = {JOB_CHANGES, .is_light = true, .run = apply},
 };
 
-const Route spawn_fx_route = {
+static const Route spawn_fx_route = {
     {"POST", WORLD_PATH "/fxHosts:spawn", "spawnFxHosts", "FX", "Requests FX hosts", .reply = &api_fx_spawn_reply_shape,
      .takes_request_id = true},
     .has_command_body = true,
@@ -93,10 +93,13 @@ const Route spawn_fx_route = {
     .job = {JOB_CHANGES, .run = apply},
 };
 
-const Route despawn_fx_route = {
+static const Route despawn_fx_route = {
     {"POST", WORLD_PATH "/fxHosts:despawn", "despawnFxHosts", "FX", "Ends FX hosts",
      .reply = &api_fx_despawn_reply_shape, .takes_request_id = true},
     .has_command_body = true,
     .command_type = MUSTER_COMMAND_DESPAWN_FX,
     .job = {JOB_CHANGES, .is_light = true, .run = apply},
 };
+
+const RouteList commands_routes = {&spawn_route,    &order_route,      &despawn_route,
+                                   &spawn_fx_route, &despawn_fx_route, NULL};

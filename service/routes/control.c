@@ -1,6 +1,6 @@
 /* A world's settings, its clock, and starting it again. */
 #include "api/command.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 
 #include <math.h>
 
@@ -51,7 +51,7 @@ static JobProgress update(Job *job, LiveWorld *world) {
     return call_answer_world(call, world);
 }
 
-const Route update_world_route = {
+static const Route update_world_route = {
     {"PATCH", WORLD_PATH, "updateWorld", "Worlds", "Changes a world's speed, description or archetypes",
      .body = &update_schema, .body_shape = &patch_shape, .reply = &served_world_shape, .takes_request_id = true},
     .work_size = sizeof(json_t *),
@@ -74,13 +74,13 @@ static JobProgress pause_world(Job *job, LiveWorld *world) {
     return set_running(call_of(job), world, false);
 }
 
-const Route run_route = {
+static const Route run_route = {
     {"POST", WORLD_PATH ":run", "runWorld", "Worlds", "Has ticks follow the clock", .reply = &served_world_shape,
      .takes_request_id = true},
     .job = {JOB_RESUMES, .run = run_world},
 };
 
-const Route pause_route = {
+static const Route pause_route = {
     {"POST", WORLD_PATH ":pause", "pauseWorld", "Worlds", "Stops the clock, or a step that is under way",
      .reply = &served_world_shape, .takes_request_id = true},
     .job = {JOB_PAUSES, .run = pause_world},
@@ -103,8 +103,10 @@ static JobProgress reset(Job *job, LiveWorld *world) {
     return live_world_begin(world, &scenario, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
 }
 
-const Route reset_route = {
+static const Route reset_route = {
     {"POST", WORLD_PATH ":reset", "resetWorld", "Worlds", "Starts the scenario again at tick 0, in a new epoch",
      .body = &reset_schema, .reply = &served_world_shape, .takes_request_id = true},
     .job = {JOB_REPLACES, .run = reset},
 };
+
+const RouteList control_routes = {&update_world_route, &run_route, &pause_route, &reset_route, NULL};

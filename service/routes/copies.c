@@ -1,7 +1,7 @@
 /* A world's state at any retained tick: as a snapshot, or as a new world. */
 #include "service/follow/journal_cursor.h"
+#include "service/routes/call.h"
 #include "service/routes/past.h"
-#include "service/routes/table.h"
 #include "service/runner/rewind.h"
 #include "service/support/clock.h"
 
@@ -85,7 +85,7 @@ static void snapshot(Call *call) {
     call_run_then(call, &type, queue_snapshot_past);
 }
 
-const Route snapshot_route = {
+static const Route snapshot_route = {
     {"GET", WORLD_PATH "/snapshot", "getSnapshot", "Lockstep", "The state, without local FX hosts",
      "The header " JOURNAL_CURSOR_HEADER " says where the journal goes on from it.", .query = &snapshot_schema,
      .reply_media_type = BINARY},
@@ -159,10 +159,12 @@ static void fork_world(Call *call) {
     call_run_then(call, &type, queue_fork);
 }
 
-const Route fork_route = {
+static const Route fork_route = {
     {"POST", WORLD_PATH ":fork", "forkWorld", "Lockstep", "Makes a paused copy, which shares the past up to that tick",
      .body = &fork_schema, .reply = &served_world_shape, .takes_request_id = true},
     .work_size = sizeof(Copy),
     .free_work = free_copy,
     .handle = fork_world,
 };
+
+const RouteList copies_routes = {&snapshot_route, &fork_route, NULL};

@@ -1,6 +1,6 @@
 /* Serves the dashboard's files, which need no token. */
 #include "service/dashboard/files.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 
 #include <string.h>
 
@@ -53,7 +53,7 @@ static void answer_page(Call *call) {
     call_finish(call);
 }
 
-const Route dashboard_route = {
+static const Route dashboard_route = {
     {"GET", "/", "getDashboard", "Server", "The dashboard", .reply_media_type = "text/html"},
     ROLE_ANYONE,
     .handle = answer_page,
@@ -69,9 +69,11 @@ static void answer_file(Call *call) {
     call_finish(call);
 }
 
-const Route dashboard_file_route = {
+static const Route dashboard_file_route = {
     {"GET", "/assets/{file}", "getDashboardFile", "Server", "A file of the dashboard",
      "reference.html is a page that shows this document.", .reply_media_type = "*/*"},
     ROLE_ANYONE,
     .handle = answer_file,
 };
+
+const RouteList dashboard_routes = {&dashboard_route, &dashboard_file_route, NULL};

@@ -1,8 +1,8 @@
 /* Reading a world's agents, projectiles and FX hosts. */
 #include "api/names.h"
 #include "api/views.h"
+#include "service/routes/call.h"
 #include "service/routes/page.h"
-#include "service/routes/table.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/bindings.h"
 
@@ -94,7 +94,7 @@ static const ApiMember agent_list[] = {{"agents", API_SHAPE, API_LIST, .shape = 
                                        {NEXT_PAGE_TOKEN_MEMBER}};
 static const ApiShape agent_list_shape = {"AgentList", "Agents by id, corpses included.", API_MEMBERS(agent_list)};
 
-const Route list_agents_route = {
+static const Route list_agents_route = {
     {"GET", WORLD_PATH "/agents", "listAgents", "Agents", "Lists agents", .query = &agent_query_schema,
      .reply = &agent_list_shape},
     ROLE_VIEWER_OR_SEAT,
@@ -113,7 +113,7 @@ static void get_agent(Call *call, const ApiViewpoint *viewpoint) {
                call->world_id);
 }
 
-const Route get_agent_route = {
+static const Route get_agent_route = {
     {"GET", WORLD_PATH "/agents/{uniqueId}", "getAgent", "Agents", "Reads an agent", .reply = &api_agent_shape},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
@@ -141,7 +141,7 @@ static const ApiMember projectile_list[] = {{"projectiles", API_SHAPE, API_LIST,
 static const ApiShape projectile_list_shape = {"ProjectileList", "Projectiles in flight, by id.",
                                                API_MEMBERS(projectile_list)};
 
-const Route list_projectiles_route = {
+static const Route list_projectiles_route = {
     {"GET", WORLD_PATH "/projectiles", "listProjectiles", "Agents", "Lists projectiles", .query = &page_query_schema,
      .reply = &projectile_list_shape},
     ROLE_VIEWER_OR_SEAT,
@@ -167,7 +167,7 @@ static const ApiMember host_list[] = {{"fxHosts", API_SHAPE, API_LIST, .shape = 
                                       {NEXT_PAGE_TOKEN_MEMBER}};
 static const ApiShape host_list_shape = {"FxHostList", "Delayed and active hosts, by id.", API_MEMBERS(host_list)};
 
-const Route list_fx_hosts_route = {
+static const Route list_fx_hosts_route = {
     {"GET", WORLD_PATH "/fxHosts", "listFxHosts", "FX", "Lists FX hosts", .query = &page_query_schema,
      .reply = &host_list_shape},
     ROLE_VIEWER_OR_SEAT,
@@ -185,9 +185,12 @@ static void get_fx_host(Call *call, const ApiViewpoint *viewpoint) {
                call->world_id);
 }
 
-const Route get_fx_host_route = {
+static const Route get_fx_host_route = {
     {"GET", WORLD_PATH "/fxHosts/{hostId}", "getFxHost", "FX", "Reads an FX host", .reply = &api_fx_host_shape},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
     .read = get_fx_host,
 };
+
+const RouteList entities_routes = {&list_agents_route,   &get_agent_route,   &list_projectiles_route,
+                                   &list_fx_hosts_route, &get_fx_host_route, NULL};

@@ -1,5 +1,5 @@
 /* The event stream. */
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 #include "service/stream/subscribe.h"
 
 static void open_stream(Call *call) {
@@ -10,7 +10,7 @@ static void open_stream(Call *call) {
     }
 }
 
-const Route events_route = {
+static const Route events_route = {
     {"GET", WORLD_PATH "/events", "streamEvents", "Events", "Streams events, from now or from the past",
      "Server-Sent Events. Beside a world's events it sends `hello` {world, epoch, tick}, `tick` {tick, events} with "
      "batch=true, `frame` with frames=N, `gap` {epoch, fromTick, toTick}, `resync` {epoch, tick} and `end` {tick, "
@@ -21,3 +21,5 @@ const Route events_route = {
     ROLE_VIEWER_OR_SEAT,
     .handle = open_stream,
 };
+
+const RouteList events_routes = {&events_route, NULL};

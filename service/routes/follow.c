@@ -1,5 +1,5 @@
 /* Making a world that follows one on another server. */
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -114,7 +114,7 @@ static void follow(Call *call) {
     leader_ask(&following->leader, followers->outbound, false, &following->first);
 }
 
-const Route follow_route = {
+static const Route follow_route = {
     {"POST", "/v1/worlds:follow", "followWorld", "Lockstep",
      "Makes a read-only lockstep copy of a world on another server",
      "It receives commands, not state; compares hashes; and resyncs and reconnects by itself. It may add local FX "
@@ -124,3 +124,5 @@ const Route follow_route = {
     .free_work = free_following,
     .handle = follow,
 };
+
+const RouteList follow_routes = {&follow_route, NULL};

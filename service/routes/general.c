@@ -1,7 +1,7 @@
 /* The routes that belong to no world. */
 #include "api/migrate.h"
 #include "service/metrics/metrics.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 
 static void answer_health(Call *call) {
     api_buffer_append_text(&call->job.reply.body, "{\"status\":\"ok\"}");
@@ -11,7 +11,7 @@ static void answer_health(Call *call) {
 static const ApiMember health[] = {{"status", API_CONSTANT, .text = "ok"}};
 static const ApiShape health_shape = {"ServerHealth", "The server is answering.", API_MEMBERS(health)};
 
-const Route health_route = {
+static const Route health_route = {
     {"GET", "/healthz", "getHealth", "Server", "Whether the server is alive", .reply = &health_shape},
     ROLE_ANYONE,
     .handle = answer_health,
@@ -27,7 +27,7 @@ static void answer_readiness(Call *call) {
     call_finish(call);
 }
 
-const Route readiness_route = {
+static const Route readiness_route = {
     {"GET", "/readyz", "getReadiness", "Server", "Whether the server can take requests",
      "When it cannot, the answer is a 503 that says why.", .reply = &health_shape},
     ROLE_ANYONE,
@@ -40,7 +40,7 @@ static void answer_metrics(Call *call) {
     call_finish(call);
 }
 
-const Route metrics_route = {
+static const Route metrics_route = {
     {"GET", "/metrics", "getMetrics", "Server", "This server's metrics, for Prometheus",
      .reply_media_type = "text/plain"},
     ROLE_MONITOR,
@@ -59,7 +59,7 @@ static void answer_openapi(Call *call) {
     call_later(call, call->service->worlds.history_scheduler, write_openapi);
 }
 
-const Route openapi_route = {
+static const Route openapi_route = {
     {"GET", "/openapi.json", "getOpenApi", "Server", .summary = "This document"},
     ROLE_ANYONE,
     .handle = answer_openapi,
@@ -73,10 +73,13 @@ static bool migrate(Call *call, json_t *body) {
     return true;
 }
 
-const Route migrate_route = {
+static const Route migrate_route = {
     {"POST", "/v1/fxConfigs:migrate", "migrateFxConfigs", "FX", "Rewrites legacy FX configs in today's form",
      .body = &api_migration_schema, .reply = &api_migration_reply_shape, .takes_request_id = true},
     .reads_body_itself = true,
     .prepare = migrate,
     .handle = call_finish,
 };
+
+const RouteList general_routes = {&health_route,  &readiness_route, &metrics_route,
+                                  &openapi_route, &migrate_route,   NULL};

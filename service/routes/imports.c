@@ -1,5 +1,5 @@
 /* Snapshots and replays that come in: as a new world, or in place of a world's state. */
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 #include "service/runner/playback.h"
 
 #define BINARY "application/octet-stream"
@@ -100,7 +100,7 @@ static void import_world(Call *call) {
     call_found(call, ((const ImportQuery *)call->query)->id, scenario->durable, &type);
 }
 
-const Route import_route = {
+static const Route import_route = {
     {"POST", "/v1/worlds:import", "importWorld", "Lockstep", "Makes a paused world from a snapshot or a replay",
      "A replay is run to its end, and refused if a hash differs.", .query = &query_schema,
      .body_shape = &api_replay_shape, .body_media_type = BINARY, .reply = &served_world_shape,
@@ -125,7 +125,7 @@ static JobProgress resync(Job *job, LiveWorld *world) {
                                                                      : call_refuse(call, &error);
 }
 
-const Route resync_route = {
+static const Route resync_route = {
     {"POST", WORLD_PATH ":resync", "resyncWorld", "Lockstep", "Replaces the state with a snapshot's, in a new epoch",
      .body_media_type = BINARY, .reply = &served_world_shape, .takes_request_id = true},
     .work_size = sizeof(Import),
@@ -133,3 +133,5 @@ const Route resync_route = {
     .prepare = read_resync,
     .job = {JOB_REPLACES, .run = resync},
 };
+
+const RouteList imports_routes = {&import_route, &resync_route, NULL};

@@ -3,7 +3,7 @@
 #include "api/views.h"
 #include "service/base/time.h"
 #include "service/follow/journal_cursor.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 
 #include <stdlib.h>
 
@@ -96,7 +96,7 @@ static JobProgress read_page(Job *job, LiveWorld *world) {
     return JOB_DONE;
 }
 
-const Route journal_route = {
+static const Route journal_route = {
     {"GET", WORLD_PATH "/journal", "readJournal", "Lockstep", "The commands and hashes since a cursor, for a follower",
      "After a reset or a resync, or when that part of the journal has been dropped, it is a 409.", .query = &schema,
      .reply = &shape},
@@ -105,3 +105,5 @@ const Route journal_route = {
     .prepare = read_cursor,
     .job = {JOB_READS, .run = read_page},
 };
+
+const RouteList journal_routes = {&journal_route, NULL};

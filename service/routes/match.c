@@ -39,10 +39,11 @@ static bool match_path(Call *call, const char *pattern, const char *path) {
 
 static bool refuse(Reply *reply, const char *method, const char *path) {
     char allowed[64] = "";
-    for (int32_t i = 0; i < route_count; i++) {
-        if (!match_path(NULL, routes[i]->doc.path, path)) continue;
+    RouteWalk walk = {0};
+    for (const Route *route; (route = route_next(&walk));) {
+        if (!match_path(NULL, route->doc.path, path)) continue;
         size_t length = strlen(allowed);
-        snprintf(allowed + length, sizeof allowed - length, "%s%s", length ? ", " : "", routes[i]->doc.method);
+        snprintf(allowed + length, sizeof allowed - length, "%s%s", length ? ", " : "", route->doc.method);
     }
     if (!allowed[0]) {
         return reply_fail(reply, STATUS_NOT_FOUND, "", "there is no route %s; /openapi.json lists them",
@@ -56,10 +57,11 @@ static bool refuse(Reply *reply, const char *method, const char *path) {
 
 bool match_route(Call *call, const char *method, const char *path) {
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
-    for (int32_t i = 0; i < route_count; i++) {
-        const ApiRoute *doc = &routes[i]->doc;
+    RouteWalk walk = {0};
+    for (const Route *route; (route = route_next(&walk));) {
+        const ApiRoute *doc = &route->doc;
         if (strcmp(doc->method, wanted) != 0 || !match_path(NULL, doc->path, path)) continue;
-        call->route = routes[i];
+        call->route = route;
         return match_path(call, doc->path, path);
     }
     return refuse(&call->job.reply, method, path);

@@ -3,7 +3,7 @@
 #include "api/receiver.h"
 #include "service/cluster/directory.h"
 #include "service/operations/operation.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -121,7 +121,7 @@ static void start(Call *call) {
     call_later(call, call->service->worlds.history_scheduler, start_now);
 }
 
-const Route create_matchup_route = {
+static const Route create_matchup_route = {
     {"POST", "/v1/matchups", "createMatchup", "Matchups", "Begins to run a scenario over many seeds",
      "It answers at once; read the matchup until it is done. Eight may run at a time, each for an hour of work and "
      "with runs times maxTicks up to 1,200,000,000.",
@@ -152,7 +152,7 @@ static void get(Call *call) {
     finish_or_send_on(call);
 }
 
-const Route get_matchup_route = {
+static const Route get_matchup_route = {
     {"GET", MATCHUP_PATH, "getMatchup", "Matchups", "Reads a matchup's progress or result", .reply = &operation_shape},
     .handle = get,
 };
@@ -162,8 +162,10 @@ static void cancel(Call *call) {
     finish_or_send_on(call);
 }
 
-const Route cancel_matchup_route = {
+static const Route cancel_matchup_route = {
     {"POST", MATCHUP_PATH ":cancel", "cancelMatchup", "Matchups", "Stops a matchup, unless it is done",
      .reply = &operation_shape, .takes_request_id = true},
     .handle = cancel,
 };
+
+const RouteList matchups_routes = {&create_matchup_route, &get_matchup_route, &cancel_matchup_route, NULL};

@@ -1,5 +1,5 @@
 /* Reading the living agents as columns. */
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 
 static void observe(Call *call, const ApiViewpoint *viewpoint) {
@@ -15,7 +15,7 @@ static void observe(Call *call, const ApiViewpoint *viewpoint) {
     if (reply->body.failed) reply_no_memory(reply);
 }
 
-const Route observation_route = {
+static const Route observation_route = {
     {"GET", WORLD_PATH "/observation", "getObservation", "Agents", "The living agents, by id, as columns",
      "With format=NPY the reply is a .npy file instead, of the type application/octet-stream.",
      .query = &api_observation_request_schema, .reply = &api_observation_shape},
@@ -23,3 +23,5 @@ const Route observation_route = {
     .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
     .read = observe,
 };
+
+const RouteList observation_routes = {&observation_route, NULL};

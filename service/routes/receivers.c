@@ -1,8 +1,8 @@
 /* Named, stored subscriptions. */
 #include "service/runner/receivers.h"
 #include "api/encode.h"
+#include "service/routes/call.h"
 #include "service/routes/page.h"
-#include "service/routes/table.h"
 
 #include <string.h>
 
@@ -91,7 +91,7 @@ static void put(Call *call) {
     call_run_then(call, &type, answer_put);
 }
 
-const Route put_receiver_route = {
+static const Route put_receiver_route = {
     {"PUT", RECEIVER_PATH, "putReceiver", "Events", "Makes or replaces a receiver", .body = &api_receiver_schema,
      .reply = &receiver_shape},
     .reads_body_itself = true,
@@ -109,7 +109,7 @@ static void get(Call *call) {
     call_finish(call);
 }
 
-const Route get_receiver_route = {
+static const Route get_receiver_route = {
     {"GET", RECEIVER_PATH, "getReceiver", "Events", "Reads a receiver", .reply = &receiver_shape},
     ROLE_VIEWER,
     .handle = get,
@@ -127,7 +127,7 @@ static const ApiMember receiver_list[] = {{"receivers", API_SHAPE, API_LIST, .sh
                                           {NEXT_PAGE_TOKEN_MEMBER}};
 static const ApiShape receiver_list_shape = {"ReceiverList", "Receivers, by name.", API_MEMBERS(receiver_list)};
 
-const Route list_receivers_route = {
+static const Route list_receivers_route = {
     {"GET", WORLD_PATH "/receivers", "listReceivers", "Events", "Lists receivers", .query = &page_query_schema,
      .reply = &receiver_list_shape},
     ROLE_VIEWER,
@@ -155,8 +155,11 @@ static void delete_receiver(Call *call) {
     call_run_then(call, &type, answer_delete);
 }
 
-const Route delete_receiver_route = {
+static const Route delete_receiver_route = {
     {"DELETE", RECEIVER_PATH, "deleteReceiver", "Events", "Deletes a receiver, and ends its streams and its webhook",
      .reply = &api_empty_shape},
     .handle = delete_receiver,
 };
+
+const RouteList receivers_routes = {&list_receivers_route, &put_receiver_route, &get_receiver_route,
+                                    &delete_receiver_route, NULL};

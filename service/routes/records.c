@@ -1,9 +1,9 @@
 /* What was recorded of a world: its hashes, and all of it as a replay. */
 #include "api/replay.h"
 #include "api/views.h"
+#include "service/routes/call.h"
 #include "service/routes/page.h"
 #include "service/routes/past.h"
-#include "service/routes/table.h"
 #include "service/runner/rewind.h"
 
 #include <stdlib.h>
@@ -57,7 +57,7 @@ static const ApiMember hash_list[] = {{"hashes", API_SHAPE, API_LIST, .shape = &
 static const ApiShape hash_list_shape = {"HashList", "Each of the state just after its tick ran.",
                                          API_MEMBERS(hash_list)};
 
-const Route hashes_route = {
+static const Route hashes_route = {
     {"GET", WORLD_PATH "/hashes", "listHashes", "Lockstep", "The hashes that were recorded, one every hashEveryTicks",
      .query = &hash_schema, .reply = &hash_list_shape},
     ROLE_VIEWER,
@@ -189,7 +189,7 @@ static void get_replay(Call *call) {
     call_run_then(call, &type, queue_replay);
 }
 
-const Route replay_route = {
+static const Route replay_route = {
     {"GET", WORLD_PATH "/replay", "getReplay", "Lockstep", "All that is retained of an epoch, as one document",
      .query = &replay_schema, .reply = &api_replay_shape},
     ROLE_VIEWER,
@@ -197,3 +197,5 @@ const Route replay_route = {
     .free_work = free_recording,
     .handle = get_replay,
 };
+
+const RouteList records_routes = {&hashes_route, &replay_route, NULL};

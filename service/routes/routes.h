@@ -25,8 +25,16 @@ typedef struct {
     void (*handle)(Call *call);
 } Route;
 
-extern const Route *const routes[];
-extern const int32_t route_count;
+/* Those of one file. It ends in NULL. */
+typedef const Route *RouteList[];
+
+/* All zero is before the first. */
+typedef struct {
+    int32_t list, index;
+} RouteWalk;
+
+/* NULL after the last. */
+const Route *route_next(RouteWalk *walk);
 
 HttpHandler routes_handler(Service *service);
 

@@ -1,7 +1,7 @@
 /* Tokens for one world. */
+#include "service/routes/call.h"
 #include "service/routes/page.h"
 #include "service/routes/step/vote.h"
-#include "service/routes/table.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -93,7 +93,7 @@ static void create(Call *call) {
     call_run_once_then(call, &type, reveal);
 }
 
-const Route create_token_route = {
+static const Route create_token_route = {
     {"POST", WORLD_PATH "/tokens", "createToken", "Access",
      "Makes a token that reads this world, or plays one of its seats", .body = &request_schema, .reply = &token_shape,
      .takes_request_id = true},
@@ -116,7 +116,7 @@ static const ApiMember token_list[] = {{"tokens", API_SHAPE, API_LIST, .shape = 
                                        {NEXT_PAGE_TOKEN_MEMBER}};
 static const ApiShape token_list_shape = {"TokenList", "Tokens, by id.", API_MEMBERS(token_list)};
 
-const Route list_tokens_route = {
+static const Route list_tokens_route = {
     {"GET", WORLD_PATH "/tokens", "listTokens", "Access", "Lists the ids of a world's tokens",
      .query = &page_query_schema, .reply = &token_list_shape},
     .handle = list,
@@ -133,8 +133,10 @@ static JobProgress delete_token(Job *job, LiveWorld *world) {
     return call_answer(call, json_object());
 }
 
-const Route delete_token_route = {
+static const Route delete_token_route = {
     {"DELETE", WORLD_PATH "/tokens/{name}", "deleteToken", "Access",
      "Deletes the token of this id, and ends its streams and waiting votes", .reply = &api_empty_shape},
     .job = {JOB_CHANGES, .run = delete_token},
 };
+
+const RouteList tokens_routes = {&create_token_route, &list_tokens_route, &delete_token_route, NULL};

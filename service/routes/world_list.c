@@ -1,7 +1,7 @@
 /* Listing worlds. In a cluster the database says which there are, and each replica how its own fare. */
+#include "service/routes/call.h"
 #include "service/routes/detour.h"
 #include "service/routes/page.h"
-#include "service/routes/table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -135,10 +135,12 @@ static const ApiMember world_list[] = {{"worlds", API_SHAPE, API_LIST, .shape = 
                                        {NEXT_PAGE_TOKEN_MEMBER}};
 static const ApiShape world_list_shape = {"WorldList", "Worlds, by id.", API_MEMBERS(world_list)};
 
-const Route list_worlds_route = {
+static const Route list_worlds_route = {
     {"GET", "/v1/worlds", "listWorlds", "Worlds", "Lists the worlds", .query = &page_query_schema,
      .reply = &world_list_shape},
     .work_size = sizeof(Listing),
     .free_work = free_listing,
     .handle = list,
 };
+
+const RouteList world_list_routes = {&list_worlds_route, NULL};

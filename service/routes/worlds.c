@@ -1,7 +1,7 @@
 /* Making, reading and deleting worlds. */
 #include "api/encode.h"
 #include "api/views.h"
-#include "service/routes/table.h"
+#include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/receivers.h"
 
@@ -48,7 +48,7 @@ static void create(Call *call) {
     call_found_then(call, scenario->id, scenario->durable, &type, start_webhooks);
 }
 
-const Route create_world_route = {
+static const Route create_world_route = {
     {"POST", "/v1/worlds", "createWorld", "Worlds", "Makes a world from a scenario", .body = &api_scenario_schema,
      .reply = &served_world_shape, .takes_request_id = true},
     .prepare = check_scenario,
@@ -72,7 +72,7 @@ static void get(Call *call) {
     call_finish(call);
 }
 
-const Route get_world_route = {
+static const Route get_world_route = {
     {"GET", WORLD_PATH, "getWorld", "Worlds", "Reads a world", .reply = &served_world_shape},
     ROLE_VIEWER_OR_SEAT,
     .read = describe,
@@ -85,7 +85,7 @@ static JobProgress delete_world(Job *job, LiveWorld *world) {
     return call_answer(call_of(job), json_object());
 }
 
-const Route delete_world_route = {
+static const Route delete_world_route = {
     {"DELETE", WORLD_PATH, "deleteWorld", "Worlds", "Deletes a world and its history, and ends its streams",
      .reply = &api_empty_shape},
     .job = {JOB_REPLACES, .needs_no_state = true, .run = delete_world},
@@ -123,7 +123,7 @@ static JobProgress read_scenario(Job *job, LiveWorld *world) {
     return call_answer(call, call->caller.seat[0] ? api_viewpoint_trim_scenario(json) : with_receivers(world, json));
 }
 
-const Route scenario_route = {
+static const Route scenario_route = {
     {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
      "The scenario, with defaults filled in and today's archetypes",
      "A seat gets size, obstacles, pits and archetypes alone.", .reply_config = &api_scenario_schema},
@@ -135,7 +135,7 @@ static JobProgress read_hash(Job *job, LiveWorld *world) {
     return call_answer(call_of(job), api_view_hash(world->now.tick, live_world_hash(world)));
 }
 
-const Route hash_route = {
+static const Route hash_route = {
     {"GET", WORLD_PATH "/hash", "getHash", "Lockstep",
      "The hash of the state now, commands since the last tick included", .reply = &api_hash_shape},
     ROLE_VIEWER,
@@ -146,9 +146,12 @@ static void read_pools(Call *call, const ApiViewpoint *viewpoint) {
     call_answer(call, api_viewpoint_view_pools(viewpoint));
 }
 
-const Route pools_route = {
+static const Route pools_route = {
     {"GET", WORLD_PATH "/pools", "getPools", "FX", "How many slots are active and idle", .reply = &api_pools_shape},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
     .read = read_pools,
 };
+
+const RouteList worlds_routes = {
+    &create_world_route, &get_world_route, &delete_world_route, &scenario_route, &hash_route, &pools_route, NULL};

@@ -220,6 +220,9 @@ static void it_connects_again_after_a_restart(void **state) {
     Fixture *fixture = *state;
     store_past(fixture);
     database_stop();
+    Checkpoints checkpoints = {0};
+    assert_false(fixture->store->methods->read_checkpoints(fixture->store, PARENT, &checkpoints, &fixture->error));
+    assert_int_equal(fixture->error.status, MUSTER_UNAVAILABLE);
     database_start();
     assert_true(commit(fixture->store, record_of(FORK, 1)));
     assert_past(fixture, fixture->store, PARENT, 2, 0, 30);

@@ -4,9 +4,9 @@
  * to another thread; any other goes on in its world's own turns. */
 #include "api/names.h"
 #include "service/base/time.h"
+#include "service/routes/call.h"
 #include "service/routes/detour.h"
 #include "service/routes/step/batch_spread.h"
-#include "service/routes/table.h"
 
 #include <stdlib.h>
 
@@ -159,7 +159,7 @@ static void start(Call *call) {
     batch_spread_start(&batch->spread);
 }
 
-const Route batch_step_route = {
+static const Route batch_step_route = {
     {"POST", "/v1/worlds:batchStep", "batchStep", "Worlds", "Steps many worlds side by side",
      "Each step succeeds or fails by itself. Together they return a million events at most, in equal shares.",
      .body = &schema, .body_shape = &steps_shape, .reply = &reply_shape, .takes_request_id = true},
@@ -168,3 +168,5 @@ const Route batch_step_route = {
     .prepare = prepare,
     .handle = start,
 };
+
+const RouteList batch_step_routes = {&batch_step_route, NULL};

@@ -1,6 +1,6 @@
 /* `:step`: orders, ticks, an observation and events in one round trip. */
+#include "service/routes/call.h"
 #include "service/routes/step/vote.h"
-#include "service/routes/table.h"
 
 static void free_step(void *work) {
     step_free(&((Vote *)work)->step);
@@ -29,7 +29,7 @@ static void handle(Call *call) {
     }
 }
 
-const Route step_route = {
+static const Route step_route = {
     {"POST", WORLD_PATH ":step", "stepWorld", "Worlds", "Runs ticks of a paused world",
      "Reads and commands go on during a long step. A pause, a reset, a resync, a deletion or hanging up stops it where "
      "it is; a retry with the same requestId then runs the rest. A seat's step is a vote: the world advances when all "
@@ -42,3 +42,5 @@ const Route step_route = {
     .prepare = prepare,
     .handle = handle,
 };
+
+const RouteList step_routes = {&step_route, NULL};

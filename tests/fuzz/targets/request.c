@@ -35,9 +35,10 @@ static void match_events(const ApiEventFilter *filter) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     json_t *json = fuzz_json(bytes, size);
     if (!json) return 0;
-    for (int32_t i = 0; i < route_count; i++) {
-        decode(routes[i]->doc.query, json);
-        decode(routes[i]->doc.body, json);
+    RouteWalk walk = {0};
+    for (const Route *route; (route = route_next(&walk));) {
+        decode(route->doc.query, json);
+        decode(route->doc.body, json);
     }
     ApiEventFilter filter;
     if (api_decode(&api_event_filter_schema, json, &filter, NULL, &(MusterError){0})) {

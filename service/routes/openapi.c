@@ -1,0 +1,48 @@
+/* The OpenAPI document, made of the table of routes. */
+#include "service/routes/routes.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { MOST_ROUTES = 128, MOST_MEMBERS = 8 };
+
+/* A body's member that names no field stands for the command's field of its name, which no constant can point to. */
+static const MusterField *command_field(const char *name) {
+    for (int32_t type = 0; type < MUSTER_COMMAND_TYPE_COUNT; type++) {
+        const MusterSchema *schema = muster_command_schema((MusterCommandType)type);
+        if (schema->field_count > 0 && strcmp(schema->fields[0].name, name) == 0) return schema->fields;
+    }
+    return NULL;
+}
+
+typedef struct {
+    ApiShape shape;
+    ApiMember members[MOST_MEMBERS];
+} CompletedShape;
+
+static const ApiShape *complete(const ApiShape *shape, CompletedShape *completed) {
+    completed->shape = *shape;
+    completed->shape.members = completed->members;
+    for (int32_t i = 0; i < shape->member_count; i++) {
+        ApiMember *member = &completed->members[i];
+        *member = shape->members[i];
+        if (member->kind == API_FIELD && !member->field) member->field = command_field(member->name);
+    }
+    return &completed->shape;
+}
+
+json_t *routes_openapi(void) {
+    ApiRoute docs[MOST_ROUTES];
+    CompletedShape shapes[MOST_ROUTES];
+    RouteWalk walk = {0};
+    int32_t count = 0;
+    for (const Route *route; (route = route_next(&walk)); count++) {
+        assert(count < MOST_ROUTES);
+        docs[count] = route->doc;
+        docs[count].is_public = route->role == ROLE_ANYONE;
+        if (route->has_command_body) docs[count].body = muster_command_schema(route->command_type);
+        if (route->doc.body_shape && !route->reads_body_itself)
+            docs[count].body_shape = complete(route->doc.body_shape, &shapes[count]);
+    }
+    return api_openapi(docs, count);
+}
