@@ -69,7 +69,7 @@ static void bad_input_is_named_and_changes_nothing(void **state) {
     assert_string_equal(hash_of(server, "w"), hash);
     assert_int_equal(size_at(get(server, "/v1/worlds"), "worlds"), 1);
     assert_int_equal(size_at(get(server, "w/replay"), "commands"), 0);
-    assert_contains(send_json(server, "PUT", "w", "").headers, "Allow: GET, PATCH, DELETE");
+    assert_contains(send_json(server, "PUT", "w", "").headers, "Allow: GET, DELETE, PATCH");
     assert_string_equal(text_at(send_json(server, "POST", "w:step", "{'ticks': 0}").json, "error.details.0.field"),
                         "ticks");
 }
