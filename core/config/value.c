@@ -91,7 +91,8 @@ void muster_field_free(const MusterField *field, void *place) {
     } else if (is_list(field)) {
         MusterList list = muster_list_at(place);
         size_t size = muster_field_size(field->item);
-        for (int32_t i = 0; i < list.count; i++) muster_field_free(field->item, (char *)list.items + (size_t)i * size);
+        for (int32_t i = 0; i < list.count && muster_field_may_own(field->item); i++)
+            muster_field_free(field->item, (char *)list.items + (size_t)i * size);
         free(list.items);
         muster_field_init(field, place);
     }
@@ -99,7 +100,8 @@ void muster_field_free(const MusterField *field, void *place) {
 
 void muster_value_free(const MusterSchema *schema, void *value) {
     for (int32_t i = 0; i < schema->field_count; i++) {
-        muster_field_free(&schema->fields[i], (char *)value + schema->fields[i].offset);
+        const MusterField *field = &schema->fields[i];
+        if (muster_field_may_own(field)) muster_field_free(field, (char *)value + field->offset);
     }
 }
 

@@ -26,6 +26,7 @@ Vec direction_of_degrees(double degrees) {
 /* For a slope from 0 to 1. Halving the angle first makes the series short. */
 static double degrees_of_slope(double slope) {
     double half = slope / (1 + sqrt(1 + slope * slope)), sum = 0;
+#pragma GCC unroll 10 /* Which makes each quotient a constant. */
     for (int power = 19; power > 0; power -= 2) sum = 1.0 / power - sum * half * half;
     return 2 * half * sum / radians_a_degree;
 }

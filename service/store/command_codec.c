@@ -31,14 +31,16 @@ static size_t owned_bytes(const MusterField *field, const char *place) {
     if (field->kind == MUSTER_FIELD_TEXT) return strlen(muster_field_text(field, place));
     if (field->kind == MUSTER_FIELD_STRUCT) {
         for (int32_t i = 0; i < field->schema->field_count; i++) {
-            total += owned_bytes(&field->schema->fields[i], place + field->schema->fields[i].offset);
+            const MusterField *member = &field->schema->fields[i];
+            if (muster_field_may_own(member)) total += owned_bytes(member, place + member->offset);
         }
     }
     if (field->kind == MUSTER_FIELD_LIST || field->kind == MUSTER_FIELD_MAP) {
         MusterList list = muster_list_at(place);
         size_t item_size = muster_field_size(field->item);
-        for (int32_t i = 0; i < list.count; i++) {
-            total += item_size + owned_bytes(field->item, (const char *)list.items + (size_t)i * item_size);
+        total += item_size * (size_t)list.count;
+        for (int32_t i = 0; i < list.count && muster_field_may_own(field->item); i++) {
+            total += owned_bytes(field->item, (const char *)list.items + (size_t)i * item_size);
         }
     }
     return total;

@@ -100,3 +100,9 @@ const char *muster_field_text(const MusterField *field, const void *place);
 bool muster_list_extend(const MusterField *field, void *place, int32_t count);
 /* A list is read through a copy of its header, which is safe for every item type. */
 MusterList muster_list_at(const void *place);
+
+/* Whether it, or a field within it, may hold memory of its own. */
+static inline bool muster_field_may_own(const MusterField *field) {
+    return field->kind == MUSTER_FIELD_TEXT || field->kind == MUSTER_FIELD_STRUCT || field->kind == MUSTER_FIELD_LIST ||
+           field->kind == MUSTER_FIELD_MAP;
+}
