@@ -49,7 +49,7 @@ static CliExit serve_until_stopped(Service *service, const Inputs *inputs) {
     MusterError error;
     if (!service_start(service, &error)) return cli_report(NULL, &error);
     announce(service, &inputs->scenarios);
-    stop_signal_await(inputs->flags->shutdown_timeout_seconds);
+    stop_signal_await();
     return CLI_DONE;
 }
 
@@ -82,11 +82,11 @@ static void tune_malloc(void) {
 
 static CliExit serve(const Inputs *inputs) {
     const ServeFlags *flags = inputs->flags;
-    stop_signal_prepare();
     tune_malloc();
     Engine engine;
     MusterError error;
-    if (!engine_start(&engine, flags->engine, &error)) return cli_report(NULL, &error);
+    if (!stop_signal_watch(flags->shutdown_timeout_seconds, &error) || !engine_start(&engine, flags->engine, &error))
+        return cli_report(NULL, &error);
     if (flags->max_memory_mib != MUSTER_UNSET) memory_budget_init(&engine.budget, (size_t)flags->max_memory_mib << 20);
     engine.runtime.time_limit = (MusterTimeLimit){clock_coarse_nanoseconds, flags->max_tick_seconds * SECOND};
     ServiceOptions options = options_of(inputs, &engine);

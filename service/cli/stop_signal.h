@@ -1,11 +1,12 @@
 /* The signals of a server. */
 #pragma once
 
-#include <stdint.h>
+#include "muster/base.h"
 
-/* Before there are threads, since they inherit what it sets. */
-void stop_signal_prepare(void);
+/* Before there are other threads, since they inherit what it sets. From the first SIGTERM or SIGINT on, the process has
+ * `timeout_seconds` left, and a second one ends it at once, even while it is starting. Neither loses anything that was
+ * acknowledged. */
+bool stop_signal_watch(int32_t timeout_seconds, MusterError *error);
 
-/* Waits for SIGTERM or SIGINT. From then on the process has `timeout_seconds` left, and a second signal ends it at
- * once. Neither loses anything that was acknowledged. */
-void stop_signal_await(int32_t timeout_seconds);
+/* Returns once the first has come. */
+void stop_signal_await(void);

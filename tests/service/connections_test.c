@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <poll.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "service/http/http.h"
@@ -138,6 +139,30 @@ static void no_client_holds_up_a_shutdown(void **state) {
     for (size_t i = 0; i < MUSTER_COUNT_OF(clients); i++) close(clients[i]);
 }
 
+/* Its database is a socket that never answers, so the server never gets through its start. */
+static void a_server_that_is_still_starting_can_be_stopped(void **state) {
+    (void)state;
+    Server *server = server_prepare("");
+    Listener silent;
+    assert_true(listener_open(&silent, "127.0.0.1", 0, &(MusterError){0}));
+    for (int is_patient = 0; is_patient <= 1; is_patient++) {
+        server_launch(server, format(server,
+                                     "exec $MUSTER serve --port 0 --shutdown-timeout-seconds %d"
+                                     " --data 'postgresql://127.0.0.1:%d/x?connect_timeout=0'",
+                                     is_patient ? 86400 : 1, silent.port));
+        AWAIT(has_spoken(silent.socket, 0));
+        int connection = accept(silent.socket, NULL, NULL);
+        if (is_patient) {
+            shell_ok(server, format(server, ": >$FOLDER/log; kill %d", server->pid));
+            AWAIT(strstr(shell_ok(server, "cat $FOLDER/log"), "stopping"));
+        }
+        assert_int_equal(server_end_with(server, SIGINT), is_patient ? 128 + SIGINT : 1);
+        close(connection);
+    }
+    close(silent.socket);
+    server_close(server);
+}
+
 static void *redirect(void *context, Exchange *exchange, const char *method, const char *path, size_t *max_body_bytes) {
     (void)context, (void)method, (void)path, (void)max_body_bytes;
     Reply reply = {0};
@@ -181,6 +206,7 @@ int main(void) {
         SERVER_TEST(a_slow_reader_is_cut_off, "--idle-timeout-seconds 2 --min-kib-per-second 1000000"),
         SERVER_TEST(no_client_holds_up_a_shutdown,
                     "--idle-timeout-seconds 86400 --header-timeout-seconds 86400 --body-timeout-seconds 86400"),
+        cmocka_unit_test(a_server_that_is_still_starting_can_be_stopped),
         cmocka_unit_test(a_redirect_keeps_its_target_or_says_why_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -71,6 +71,7 @@ static void others_are_served_and_a_shutdown_does_not_wait_for_ever(void **state
     assert_true(WIFEXITED(status) && WEXITSTATUS(status) != 0);
     assert_contains(shell_ok(server, "cat $FOLDER/log"), "--shutdown-timeout-seconds");
     tap_close(endless);
+    server->flags[0] = '\0'; /* Its next stop may take its time. */
     server_start(server);
     assert_string_equal(hash_of(server, "heavy"), hash);
     assert_int_equal(tick_of(server, "duel"), 10);
@@ -81,7 +82,7 @@ int main(void) {
         SERVER_TEST(what_is_sure_to_take_minutes_is_refused, "--data :memory: --max-tick-seconds 600"),
         SERVER_TEST(a_tick_that_takes_too_long_is_undone, "--max-tick-seconds 2"),
         SERVER_TEST(others_are_served_and_a_shutdown_does_not_wait_for_ever,
-                    "--threads 1 --max-tick-seconds 86400 --shutdown-timeout-seconds 5"),
+                    "--threads 1 --max-tick-seconds 86400 --shutdown-timeout-seconds 1"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
