@@ -3,6 +3,7 @@ project(muster VERSION 0.1.0 DESCRIPTION "A service that hosts mass-battle world
 
 option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
 option(MUSTER_CORE_ONLY "Build the simulation alone, which links no library" OFF)
+option(MUSTER_DEBUG_INFO "Keep debugging information in a release build" ON)
 set(MUSTER_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -14,7 +15,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GNUInstallDirs)
 
 # Assertions guard our own mistakes, and stay on in every build.
-set(CMAKE_C_FLAGS_RELEASE "-O3 -g")
+set(CMAKE_C_FLAGS_RELEASE "-O3")
+if(MUSTER_DEBUG_INFO)
+  string(APPEND CMAKE_C_FLAGS_RELEASE " -g")
+endif()
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Werror)
 # A fused multiply-add rounds differently, and results must be the same bits on every machine.

@@ -7,7 +7,8 @@ WORKDIR /source
 COPY scripts/common.sh scripts/
 RUN bash -c 'source scripts/common.sh && install_packages ca-certificates dpkg-dev file nodejs npm'
 COPY . .
-RUN scripts/package
+# The package is stripped anyway.
+RUN scripts/package -DMUSTER_DEBUG_INFO=OFF
 
 FROM ${BASE}
 LABEL org.opencontainers.image.title="Muster" \
