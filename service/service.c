@@ -30,7 +30,7 @@ static bool open_store(Service *service, MusterError *error) {
         worlds->store = postgres_store_open(options->data, setup.id, error);
         return worlds->store && cluster_open(&service->cluster, setup, error);
     }
-    if (strstr(options->data, "://"))
+    if (resembles_database(options->data))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "--data",
                            "must be a folder, a postgresql:// URL, or " DATA_IN_MEMORY);
     worlds->store = sqlite_store_open(options->data, error);

@@ -50,7 +50,7 @@ static bool write_backup(Sql *source, const char *folder, int lock, CopyReport *
 
 /* Neither is quoted until it is known not to be a URL, which may hold a password. */
 static bool check_operands(const char *place, const char *folder, MusterError *error) {
-    if (!folder[0] || strstr(folder, "://") || (strstr(place, "://") && !is_postgres_url(place))) {
+    if (!folder[0] || resembles_database(folder) || (resembles_database(place) && !is_postgres_url(place))) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
                            "give a data folder or a postgresql:// URL, and then a new folder");
     }

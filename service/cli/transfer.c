@@ -19,7 +19,7 @@ static bool copy_folder(const char *folder, const char *url, CopyReport *report,
 
 /* Neither is quoted until it is known not to be the URL, which may hold a password. */
 static bool check_operands(const char *folder, const char *url, MusterError *error) {
-    if (is_postgres_url(folder) || !is_postgres_url(url))
+    if (resembles_database(folder) || !is_postgres_url(url))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "give a data folder, and then a postgresql:// URL");
     return sqlite_folder_has_database(folder) ||
            muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "%s is not a data folder: it has no " SQLITE_FILE_NAME,

@@ -46,6 +46,33 @@ static void pause_briefly(void) {
     nanosleep(&(struct timespec){.tv_nsec = 5 * MILLISECOND}, NULL);
 }
 
+/* When the lease of another replica with this one's URL lapses, or 0. One that is stopping may still have it. */
+static int64_t namesake_lapse(Cluster *cluster) {
+    Sql *sql = cluster->directory;
+    sql_lock(sql);
+    bool is_there = SQL_FIRST(sql,
+                              "SELECT (extract(epoch FROM lapses_at) * 1000)::bigint FROM replicas WHERE url = ?"
+                              " AND id <> ? AND has_room AND lapses_at > clock_timestamp() ORDER BY lapses_at DESC",
+                              SQL_TEXT(cluster->url), SQL_INTEGER(cluster->setup.id));
+    int64_t lapse = is_there ? sql_long(sql, 0) : 0;
+    sql_unlock(sql, &(MusterError){0});
+    return lapse;
+}
+
+/* Each of two would take the other for its own past self, and wait for its worlds. Only one that is alive renews. */
+static bool check_url_is_own(Cluster *cluster, MusterError *error) {
+    int64_t first = namesake_lapse(cluster), latest = first;
+    int64_t end = clock_now_nanoseconds() + 3 * LONGEST_ROUND_NANOSECONDS;
+    while (first && latest == first && clock_now_nanoseconds() < end) {
+        pause_briefly();
+        latest = namesake_lapse(cluster);
+    }
+    return latest <= first || muster_fail(error, MUSTER_INVALID_ARGUMENT, "--advertise",
+                                          "another replica is running as %s; give each an address of its own, at which "
+                                          "the others reach it",
+                                          cluster->url);
+}
+
 /* Loading may take longer than a lease, so the rounds go on meanwhile. */
 bool cluster_join(Cluster *cluster, MusterError *error) {
     for (bool is_loading = true; is_loading;) {
@@ -55,8 +82,9 @@ bool cluster_join(Cluster *cluster, MusterError *error) {
         is_loading |= taken_count > 0;
         for (int i = 0; i < 20 && has_arrivals(cluster); i++) pause_briefly();
     }
-    log_line(LOG_INFO, "this replica has joined the cluster as %s", cluster->url);
     keep_leases_from_now_on(cluster);
+    if (!check_url_is_own(cluster, error)) return false;
+    log_line(LOG_INFO, "this replica has joined the cluster as %s", cluster->url);
     return true;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     Scheduler *thread;
     Task round;
     Sql *sql;
-    bool has_joined, is_cut_off;
+    bool has_joined, is_cut_off, has_homeless;
     int64_t lapse_nanoseconds; /* Of its last renewal; NEVER once that has been acted on. */
     int64_t reap_after_nanoseconds;
 } Keeper;

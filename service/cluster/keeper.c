@@ -4,7 +4,8 @@
 #include "service/base/fields.h"
 #include "service/base/log.h"
 
-#define LONGEST_ROUND_NANOSECONDS (500 * MILLISECOND)
+#include <inttypes.h>
+
 /* A round must end well within a lease. */
 enum { MOST_TAKEN_IN_A_ROUND = 2000, ROUNDS_PER_LEASE = 10 };
 
@@ -57,16 +58,26 @@ static void reap(Sql *sql) {
     sql_end(sql);
 }
 
+/* Their requests get a 503 until a replica has room, and nothing else would tell why. */
+static void note_homeless(Keeper *keeper, int64_t count) {
+    if (count > 0 && !keeper->has_homeless) {
+        log_line(LOG_ERROR, "no replica has room for %" PRId64 " world%s; add a replica, or raise --max-worlds", count,
+                 count == 1 ? "" : "s");
+    }
+    keeper->has_homeless = count > 0;
+}
+
 static int32_t take_share(Cluster *cluster, Sql *sql) {
-    if (!has_room(cluster) ||
+    if (atomic_load(&cluster->is_leaving) ||
         !SQL_FIRST(sql,
                    "SELECT (SELECT count(*) FROM leases WHERE replica IS NULL),"
                    " (SELECT count(*) FROM replicas WHERE has_room AND is_overdue_at > clock_timestamp() AND id <> ?)",
                    SQL_INTEGER(cluster->setup.id))) {
         return 0;
     }
-    int64_t free_count = sql_long(sql, 0), other_count = sql_long(sql, 1);
-    int64_t share = sooner((free_count + other_count) / (other_count + 1), worlds_room(cluster->setup.worlds));
+    int64_t free_count = sql_long(sql, 0), other_count = sql_long(sql, 1), room = worlds_room(cluster->setup.worlds);
+    note_homeless(&cluster->keeper, room <= 0 && other_count == 0 ? free_count : 0);
+    int64_t share = sooner((free_count + other_count) / (other_count + 1), room);
     return share > 0 ? take_free_leases(cluster, sql, (int32_t)sooner(share, MOST_TAKEN_IN_A_ROUND)) : 0;
 }
 

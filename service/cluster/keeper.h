@@ -6,6 +6,8 @@
 
 /* keeper.c */
 
+#define LONGEST_ROUND_NANOSECONDS (500 * MILLISECOND)
+
 /* Renews, and takes over what is due. Tells how many worlds it took. */
 bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error);
 /* Does so again and again, until the replica has left. */

@@ -13,6 +13,9 @@ typedef struct {
 } PostgresOptions;
 
 bool is_postgres_url(const char *place);
+/* That, or what was meant as one: any other URL, a mistyped one, or libpq's `host=... dbname=...`. It must not be taken
+ * for a folder's name, nor be quoted, as it may hold a password. */
+bool resembles_database(const char *place);
 /* A new value for `client`. */
 int64_t postgres_make_client(void);
 

@@ -8,6 +8,7 @@
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* After a failure to connect, all who waited for it fail too, rather than each wait as long again. */
 #define RETRY_NANOSECONDS (200 * MILLISECOND)
@@ -16,6 +17,24 @@ enum { GRACE_SECONDS = 2 };
 
 bool is_postgres_url(const char *place) {
     return strncmp(place, "postgresql://", 13) == 0 || strncmp(place, "postgres://", 11) == 0;
+}
+
+static bool names_a_connection(const char *text) {
+    const char *const telling[] = {"host", "hostaddr", "dbname", "password", "service"};
+    PQconninfoOption *parts = PQconninfoParse(text, NULL);
+    bool is_named = false;
+    for (const PQconninfoOption *part = parts; part && part->keyword; part++) {
+        for (size_t i = 0; part->val && i < MUSTER_COUNT_OF(telling); i++)
+            is_named |= strcmp(part->keyword, telling[i]) == 0;
+    }
+    PQconninfoFree(parts);
+    return is_named;
+}
+
+bool resembles_database(const char *place) {
+    if (strstr(place, "://")) return true;
+    bool has_scheme = strncasecmp(place, "postgresql:", 11) == 0 || strncasecmp(place, "postgres:", 9) == 0;
+    return (has_scheme || names_a_connection(place)) && access(place, F_OK) != 0;
 }
 
 int64_t postgres_make_client(void) {
@@ -32,7 +51,8 @@ bool link_check_url(const char *url, MusterError *error) {
     PQconninfoFree(parts);
     return is_sound ||
            muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                       "the database's URL must be like postgresql://USER@HOST:PORT/NAME?sslmode=require; "
+                       "the database's URL must be like postgresql://USER@HOST:PORT/NAME?sslmode=require, with "
+                       "no parameters but libpq's; "
                        "percent-encode any @, /, ?, & or %% in its parts, or give the password in PGPASSWORD");
 }
 
@@ -58,7 +78,9 @@ void link_fail(PostgresLink *link, const PGresult *result) {
     if (link->base.failed) return;
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (state) {
-        sql_fail(&link->base, "the database failed: %s", PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
+        bool lacks_right = strcmp(state, "42501") == 0;
+        sql_fail(&link->base, "the database failed: %s%s", PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY),
+                 lacks_right ? "; connect as the database's owner, who must own the schema muster too" : "");
         link->base.is_away = is_passing(state);
     } else {
         fail_as_away(link, PQerrorMessage(link->connection));

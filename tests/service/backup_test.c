@@ -143,6 +143,26 @@ static void a_password_may_come_from_anywhere_and_is_never_shown(void **state) {
     server_close(replica);
 }
 
+static void what_was_meant_as_a_database_is_not_taken_for_a_folder(void **state) {
+    Server *server = *state;
+    const char *const slips[] = {"'host=db password=hunter2'", "dbname=hunter2", "postgresql:/me:hunter2@db/x",
+                                 "POSTGRES:hunter2", "mysql://me:hunter2@db/x"};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(slips); i++) {
+        assert_refused(server, format(server, "serve --port 0 --data %s", slips[i]), 2, "postgresql:// URL");
+        assert_refused(server, format(server, "backup %s $FOLDER/copy", slips[i]), 2, "postgresql:// URL");
+        assert_refused(server, format(server, "backup $FOLDER/data %s", slips[i]), 2, "postgresql:// URL");
+        assert_refused(server, format(server, "transfer %s postgresql:///x", slips[i]), 2, "postgresql:// URL");
+    }
+    shell_ok(server, "cd $FOLDER && $MUSTER backup data ./host=a && $MUSTER backup host=a day=1");
+}
+
+static void a_user_without_rights_is_told_the_cure(void **state) {
+    Server *server = *state;
+    const char *url = database_create();
+    database_ask(url, "CREATE USER stranger");
+    assert_refused(server, format(server, "serve --port 0 --data '%s&user=stranger'", url), 1, "database's owner");
+}
+
 static void a_database_of_a_newer_release_is_left_alone(void **state) {
     Server *server = *state;
     const char *url = database_create();
@@ -160,6 +180,8 @@ int main(void) {
         SERVER_TEST(a_transfer_moves_all_or_nothing, "--checkpoint-ticks 20"),
         cmocka_unit_test(a_dump_of_a_live_database_is_restored),
         SERVER_TEST(a_password_may_come_from_anywhere_and_is_never_shown, ""),
+        SERVER_TEST(what_was_meant_as_a_database_is_not_taken_for_a_folder, ""),
+        SERVER_TEST(a_user_without_rights_is_told_the_cure, ""),
         SERVER_TEST(a_database_of_a_newer_release_is_left_alone, ""),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

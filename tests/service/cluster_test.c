@@ -209,6 +209,36 @@ static void replicas_that_start_at_once_share_one_schema_token_and_scenario(void
     server_close(all);
 }
 
+static void a_replica_may_not_take_the_address_of_a_live_one(void **state) {
+    Replicas *cluster = *state;
+    Server *first = cluster->replicas[0];
+    create_on(first, "w", DUEL, "{}");
+    Exit twin = shell(first, format(first, "$MUSTER serve --port 0 --data '%s' --advertise http://127.0.0.1:%d",
+                                    cluster->url, first->port));
+    assert_contains(twin.output, "--advertise: another replica is running as");
+    assert_int_equal(twin.status, 2);
+    assert_string_equal(database_ask(cluster->url, "SELECT count(*) FROM replicas"), "2");
+    step(cluster->gateway, "w", 1);
+
+    /* A machine that is lost leaves its connections open. */
+    server_freeze(first);
+    Server *heir = server_prepare(format(first, "--advertise http://127.0.0.1:%d", first->port));
+    server_use_database(heir, cluster->url);
+    server_start(heir);
+    server_close(heir);
+}
+
+static void worlds_that_find_no_room_are_told_of_and_wait_for_it(void **state) {
+    Replicas *cluster = *state;
+    Server *gone = cluster->replicas[0], *full = cluster->replicas[1];
+    create_on(gone, "homeless", DUEL, "{}");
+    create_on(full, "own", DUEL, "{}");
+    server_stop(gone);
+    AWAIT(strstr(shell_ok(full, "cat $FOLDER/log"), "no replica has room for 1 world; add a replica"));
+    assert_int_equal(send_json(full, "DELETE", "own", NULL).status, 200);
+    AWAIT(send_json(full, "GET", "homeless", NULL).status == 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(a_replica_sends_a_request_on_to_the_owner_as_it_came, "--lease-seconds 60"),
@@ -219,6 +249,8 @@ int main(void) {
         CLUSTER_TEST(a_matchup_is_read_and_cancelled_at_any_replica, "--lease-seconds 60"),
         CLUSTER_TEST(forks_imports_and_followers_are_made_at_any_replica, "--lease-seconds 60"),
         CLUSTER_TEST(idle_worlds_cost_no_writes, "--lease-seconds 60"),
+        CLUSTER_TEST(a_replica_may_not_take_the_address_of_a_live_one, "--lease-seconds 60"),
+        CLUSTER_TEST(worlds_that_find_no_room_are_told_of_and_wait_for_it, "--lease-seconds 60 --max-worlds 1"),
         cmocka_unit_test(replicas_that_start_at_once_share_one_schema_token_and_scenario),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
