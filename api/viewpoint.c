@@ -14,14 +14,21 @@ static uint32_t teams_of(const MusterScenario *scenario, const char *name) {
     return teams;
 }
 
+ApiViewpoint api_viewpoint_without_fog(const MusterWorld *world, const char *seat) {
+    bool is_seat = seat && seat[0];
+    return (ApiViewpoint){world, is_seat, .teams = is_seat ? teams_of(muster_world_scenario(world), seat) : 0};
+}
+
+bool api_viewpoint_add_sight(ApiViewpoint *viewpoint) {
+    bool sees_all = !viewpoint->is_seat || (!muster_world_scenario(viewpoint->world)->fog && viewpoint->teams != 0);
+    if (sees_all) return true;
+    viewpoint->sight = muster_sight_create(viewpoint->world, viewpoint->teams);
+    return viewpoint->sight;
+}
+
 bool api_viewpoint_open(ApiViewpoint *viewpoint, const MusterWorld *world, const char *seat) {
-    *viewpoint = (ApiViewpoint){world, .is_seat = seat && seat[0]};
-    if (!viewpoint->is_seat) return true;
-    const MusterScenario *scenario = muster_world_scenario(world);
-    viewpoint->teams = teams_of(scenario, seat);
-    if (!scenario->fog && viewpoint->teams != 0) return true;
-    viewpoint->sight = muster_sight_create(world, viewpoint->teams);
-    if (viewpoint->sight && api_viewpoint_gather_hosts(viewpoint)) return true;
+    *viewpoint = api_viewpoint_without_fog(world, seat);
+    if (api_viewpoint_add_sight(viewpoint) && (!viewpoint->sight || api_viewpoint_gather_hosts(viewpoint))) return true;
     api_viewpoint_close(viewpoint);
     return false;
 }

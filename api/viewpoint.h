@@ -24,6 +24,10 @@ typedef struct {
 bool api_viewpoint_open(ApiViewpoint *viewpoint, const MusterWorld *world, const char *seat);
 void api_viewpoint_close(ApiViewpoint *viewpoint);
 
+/* The first two parts of opening, since a sight costs about as much as a tick. Nothing may be shown through them. */
+ApiViewpoint api_viewpoint_without_fog(const MusterWorld *world, const char *seat);
+bool api_viewpoint_add_sight(ApiViewpoint *viewpoint);
+
 static inline bool api_viewpoint_owns(const ApiViewpoint *viewpoint, int32_t team) {
     return !viewpoint->is_seat || (team < MUSTER_TEAM_COUNT && viewpoint->teams >> team & 1);
 }
@@ -66,8 +70,8 @@ MusterEvents *api_seat_events(const MusterWorld *world, const char *seat, const 
 
 /* viewpoint_orders.c */
 
-/* False when an order names a team, or an agent in sight, that is not the caller's own. */
-bool api_viewpoint_may_order(const ApiViewpoint *viewpoint, const MusterCommand *orders, MusterError *error);
+/* Fails with MUSTER_FAILED_PRECONDITION when an order names a team, or an agent in sight, that is not the seat's. */
+bool api_seat_may_order(const MusterWorld *world, const char *seat, const MusterCommand *orders, MusterError *error);
 
 /* What was taken out of some orders. All zero is nothing. */
 typedef struct {
@@ -78,7 +82,7 @@ typedef struct {
 
 /* Has a seat's orders name nobody in place of a target that is not seen, or a follower that is not its own, so that the
  * world answers as it does for one that does not exist. False without memory. */
-bool api_viewpoint_screen(const ApiViewpoint *viewpoint, MusterCommand *orders, ApiScreening *screening);
+bool api_seat_screen_orders(const MusterWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening);
 /* The results of screened orders, with the ids that were asked for. They last as long as the screening. */
 MusterResults api_screening_restore(ApiScreening *screening, MusterResults results);
 void api_screening_free(ApiScreening *screening);

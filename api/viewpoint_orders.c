@@ -1,4 +1,4 @@
-/* A seat's orders. */
+/* A seat's orders. Its own agents are always seen, so only orders that name others pay for a sight. */
 #include "api/viewpoint.h"
 
 #include <stdlib.h>
@@ -10,6 +10,27 @@ static int32_t team_of(const ApiViewpoint *viewpoint, int32_t id) {
     MusterAgent agent;
     return api_viewpoint_sees(viewpoint, id) && muster_world_agent(viewpoint->world, id, &agent) ? agent.team
                                                                                                  : MUSTER_NOBODY;
+}
+
+static bool is_own(const ApiViewpoint *viewpoint, int32_t id) {
+    int32_t team = team_of(viewpoint, id);
+    return team != MUSTER_NOBODY && api_viewpoint_owns(viewpoint, team);
+}
+
+/* One that does not exist counts too, so that it takes as long to answer as one that is hidden. */
+static bool selects_strangers(const ApiViewpoint *viewpoint, const MusterCommand *orders) {
+    for (int32_t i = 0; i < orders->orders.count; i++) {
+        const MusterSelection *selection = &orders->orders.items[i].selection;
+        for (int32_t j = 0; j < selection->agents.count; j++)
+            if (!is_own(viewpoint, selection->agents.items[j])) return true;
+    }
+    return false;
+}
+
+static bool names_targets(const MusterCommand *orders) {
+    for (int32_t i = 0; i < orders->orders.count; i++)
+        if (orders->orders.items[i].order.type == MUSTER_ORDER_ATTACK) return true;
+    return false;
 }
 
 static bool may_select(const ApiViewpoint *viewpoint, const MusterSelection *selection, MusterError *error) {
@@ -28,17 +49,22 @@ static bool may_select(const ApiViewpoint *viewpoint, const MusterSelection *sel
     return true;
 }
 
-bool api_viewpoint_may_order(const ApiViewpoint *viewpoint, const MusterCommand *orders, MusterError *error) {
-    for (int32_t i = 0; viewpoint->is_seat && i < orders->orders.count; i++) {
-        if (!may_select(viewpoint, &orders->orders.items[i].selection, error))
-            return muster_fail_within(error, "orders[%d]", i);
+bool api_seat_may_order(const MusterWorld *world, const char *seat, const MusterCommand *orders, MusterError *error) {
+    ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
+    if (!viewpoint.is_seat) return true;
+    bool ok =
+        !selects_strangers(&viewpoint, orders) || api_viewpoint_add_sight(&viewpoint) || muster_fail_memory(error);
+    for (int32_t i = 0; ok && i < orders->orders.count; i++) {
+        ok = may_select(&viewpoint, &orders->orders.items[i].selection, error) ||
+             muster_fail_within(error, "orders[%d]", i);
     }
-    return true;
+    api_viewpoint_close(&viewpoint);
+    return ok;
 }
 
 /* All room is taken now, since by the time of the results the orders cannot be taken back. */
-static bool make_room(const ApiViewpoint *viewpoint, const MusterCommand *orders, ApiScreening *screening) {
-    MusterSummary summary = muster_world_summary(viewpoint->world);
+static bool make_room(const MusterWorld *world, const MusterCommand *orders, ApiScreening *screening) {
+    MusterSummary summary = muster_world_summary(world);
     size_t most = 1;
     for (int32_t i = 0; i < orders->orders.count; i++) {
         const MusterSelection *selection = &orders->orders.items[i].selection;
@@ -50,23 +76,28 @@ static bool make_room(const ApiViewpoint *viewpoint, const MusterCommand *orders
     return screening->hidden_ids && screening->results && screening->rejections;
 }
 
-bool api_viewpoint_screen(const ApiViewpoint *viewpoint, MusterCommand *orders, ApiScreening *screening) {
-    if (!viewpoint->is_seat) return true;
-    if (!make_room(viewpoint, orders, screening)) return false;
-    int32_t *hidden = screening->hidden_ids;
+static void screen(const ApiViewpoint *viewpoint, MusterCommand *orders, int32_t *hidden_ids) {
     for (int32_t i = 0; i < orders->orders.count; i++) {
         MusterGroupOrder *group = &orders->orders.items[i];
         if (group->order.type == MUSTER_ORDER_ATTACK)
             group->order.target_id = api_viewpoint_name(viewpoint, group->order.target_id);
         for (int32_t j = 0; j < group->selection.agents.count; j++) {
             int32_t *id = &group->selection.agents.items[j];
-            int32_t team = team_of(viewpoint, *id);
-            if (team != MUSTER_NOBODY && api_viewpoint_owns(viewpoint, team)) continue;
-            *hidden++ = *id;
+            if (is_own(viewpoint, *id)) continue;
+            *hidden_ids++ = *id;
             *id = STAND_IN_ID;
         }
     }
-    return true;
+}
+
+bool api_seat_screen_orders(const MusterWorld *world, const char *seat, MusterCommand *orders,
+                            ApiScreening *screening) {
+    ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
+    if (!viewpoint.is_seat) return true;
+    bool ok = make_room(world, orders, screening) && (!names_targets(orders) || api_viewpoint_add_sight(&viewpoint));
+    if (ok) screen(&viewpoint, orders, screening->hidden_ids);
+    api_viewpoint_close(&viewpoint);
+    return ok;
 }
 
 MusterResults api_screening_restore(ApiScreening *screening, MusterResults results) {

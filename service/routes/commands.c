@@ -40,30 +40,29 @@ static const Route spawn_route = {
     .job = {JOB_CHANGES, .run = apply},
 };
 
-static void give_orders(Call *call, LiveWorld *world, const ApiViewpoint *viewpoint) {
+static bool may_order(Call *call, LiveWorld *world) {
+    const char *seat = call->caller.seat;
+    Reply *reply = &call->job.reply;
+    MusterError error;
+    if (!call_check_writable(call, world) || !viewpoint_check_seat(world, seat, reply)) return false;
+    if (!api_seat_may_order(world->state, seat, call->body, &error)) return viewpoint_forbid(reply, &error);
+    return !seat[0] || world->record.running ||
+           reply_fail(reply, STATUS_FAILED_PRECONDITION, "",
+                      "world %s is paused, so a seat gives its orders in a :step", world->id);
+}
+
+static JobProgress order(Job *job, LiveWorld *world) {
+    Call *call = call_of(job);
+    if (!may_order(call, world)) return JOB_DONE;
     ApiScreening screening = {0};
     MusterResults results;
     MusterError error;
-    if (!api_viewpoint_may_order(viewpoint, call->body, &error)) {
-        viewpoint_forbid(&call->job.reply, &error);
-    } else if (viewpoint->is_seat && !world->record.running) {
-        reply_fail(&call->job.reply, STATUS_FAILED_PRECONDITION, "",
-                   "world %s is paused, so a seat gives its orders in a :step", world->id);
-    } else if (viewpoint_give_orders(viewpoint, world, call->body, &screening, &results, &error)) {
+    if (viewpoint_give_orders(world, call->caller.seat, call->body, &screening, &results, &error)) {
         call_answer(call, api_view_results(MUSTER_COMMAND_ORDER, world->now.tick, results, call->warnings));
     } else {
         call_refuse(call, &error);
     }
     api_screening_free(&screening);
-}
-
-static JobProgress order(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
-    ApiViewpoint viewpoint;
-    if (call_check_writable(call, world) && viewpoint_open(&viewpoint, world, call->caller.seat, &job->reply)) {
-        give_orders(call, world, &viewpoint);
-        api_viewpoint_close(&viewpoint);
-    }
     return JOB_DONE;
 }
 

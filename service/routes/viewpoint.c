@@ -2,23 +2,22 @@
 
 #include "service/routes/call.h"
 
-bool viewpoint_open(ApiViewpoint *viewpoint, const LiveWorld *world, const char *seat, Reply *reply) {
-    if (seat && seat[0] && muster_find_seat(muster_world_scenario(world->state), seat) == MUSTER_NOBODY) {
-        reply_fail(reply, STATUS_PERMISSION_DENIED, "", "world %s no longer has seat %s; ask for another token",
-                   world->id, seat);
-        return false;
-    }
-    if (api_viewpoint_open(viewpoint, world->state, seat)) return true;
-    reply_no_memory(reply);
-    return false;
+bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply) {
+    return !seat[0] || muster_find_seat(muster_world_scenario(world->state), seat) != MUSTER_NOBODY ||
+           reply_fail(reply, STATUS_PERMISSION_DENIED, "", "world %s no longer has seat %s; ask for another token",
+                      world->id, seat);
 }
 
 JobProgress viewpoint_read(Job *job, LiveWorld *world) {
     Call *call = call_of(job);
+    if (!viewpoint_check_seat(world, call->caller.seat, &job->reply)) return JOB_DONE;
     ApiViewpoint viewpoint;
-    if (!viewpoint_open(&viewpoint, world, call->caller.seat, &job->reply)) return JOB_DONE;
-    call->route->read(call, &viewpoint);
-    api_viewpoint_close(&viewpoint);
+    if (api_viewpoint_open(&viewpoint, world->state, call->caller.seat)) {
+        call->route->read(call, &viewpoint);
+        api_viewpoint_close(&viewpoint);
+    } else {
+        reply_no_memory(&job->reply);
+    }
     return JOB_DONE;
 }
 
@@ -32,12 +31,13 @@ bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObserva
 }
 
 bool viewpoint_forbid(Reply *reply, const MusterError *error) {
+    if (error->status != MUSTER_FAILED_PRECONDITION) return reply_refusal(reply, error);
     return reply_fail(reply, STATUS_PERMISSION_DENIED, error->field, "%s", error->message);
 }
 
-bool viewpoint_give_orders(const ApiViewpoint *viewpoint, LiveWorld *world, MusterCommand *orders,
-                           ApiScreening *screening, MusterResults *results, MusterError *error) {
-    if (!api_viewpoint_screen(viewpoint, orders, screening)) return muster_fail_memory(error);
+bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
+                           MusterResults *results, MusterError *error) {
+    if (!api_seat_screen_orders(world->state, seat, orders, screening)) return muster_fail_memory(error);
     if (!live_world_apply(world, orders, results, error)) return false;
     *results = api_screening_restore(screening, *results);
     return true;

@@ -12,14 +12,14 @@ JobProgress viewpoint_read(Job *job, LiveWorld *world);
 /* These are false with the reason in `reply`. */
 
 /* A resync may bring a state that lacks a token's seat. */
-bool viewpoint_open(ApiViewpoint *viewpoint, const LiveWorld *world, const char *seat, Reply *reply);
+bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply);
 bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObservationRequest *request, Reply *reply);
-/* For orders that api_viewpoint_may_order has refused. */
+/* For orders that api_seat_may_order has refused. */
 bool viewpoint_forbid(Reply *reply, const MusterError *error);
 
 /* Gives orders that the caller may give. The results last as long as `screening`, which is the caller's to free. */
-bool viewpoint_give_orders(const ApiViewpoint *viewpoint, LiveWorld *world, MusterCommand *orders,
-                           ApiScreening *screening, MusterResults *results, MusterError *error);
+bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
+                           MusterResults *results, MusterError *error);
 
 /* The World. NULL without memory. */
 json_t *viewpoint_describe(const ApiViewpoint *viewpoint, LiveWorld *world);

@@ -61,20 +61,14 @@ json_t *reply_result_view(const ReplyResult *result) {
 
 static void give_as_seat(LiveWorld *world, const char *seat, MusterCommand *orders, ReplyResult *result,
                          MusterError *rejection) {
-    ApiViewpoint viewpoint;
-    if (!api_viewpoint_open(&viewpoint, world->state, seat)) {
-        muster_fail_memory(rejection);
-        return;
-    }
     ApiScreening screening = {0};
     MusterResults results;
-    if (api_viewpoint_may_order(&viewpoint, orders, rejection) &&
-        (api_viewpoint_screen(&viewpoint, orders, &screening) || muster_fail_memory(rejection)) &&
+    if (api_seat_may_order(world->state, seat, orders, rejection) &&
+        (api_seat_screen_orders(world->state, seat, orders, &screening) || muster_fail_memory(rejection)) &&
         live_world_apply(world, orders, &results, rejection)) {
         sum_up(api_screening_restore(&screening, results), result);
     }
     api_screening_free(&screening);
-    api_viewpoint_close(&viewpoint);
 }
 
 void reply_orders_apply(MusterCommand *orders, const Batch *batch, ReplyResult *result, MusterError *rejection) {

@@ -21,16 +21,13 @@ const ApiShape step_reply_shape = {"StepReply", "The world after the step, and w
 bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
     StepRequest *request = &step->request;
     if (!request->has_orders) return true;
-    ApiViewpoint viewpoint;
-    if (!viewpoint_open(&viewpoint, world, request->seat, reply)) return false;
     ApiScreening screening = {0};
     MusterResults results = {0};
     MusterError error;
     bool ok = request->orders.orders.count == 0 ||
-              viewpoint_give_orders(&viewpoint, world, &request->orders, &screening, &results, &error);
+              viewpoint_give_orders(world, request->seat, &request->orders, &screening, &results, &error);
     if (ok) step_request_write_results(&step->results, request, results);
     api_screening_free(&screening);
-    api_viewpoint_close(&viewpoint);
     if (!ok) step_request_locate_error(request, &error);
     return ok || reply_refusal(reply, &error);
 }

@@ -58,20 +58,22 @@ static uint32_t voters(const Barrier *barrier) {
     return seats;
 }
 
-/* All that could refuse its orders is asked now, so that a bad vote is no vote and spoils no round. */
-static bool check(Step *step, Reply *reply, const LiveWorld *world) {
-    const StepRequest *request = &step->request;
-    ApiViewpoint viewpoint;
-    if (!viewpoint_open(&viewpoint, world, request->seat, reply)) return false;
+static bool check_orders(const StepRequest *request, Reply *reply, const LiveWorld *world) {
+    if (!request->has_orders) return true;
     MusterError error;
-    bool may_order = !request->has_orders || api_viewpoint_may_order(&viewpoint, &request->orders, &error);
-    bool may_observe =
-        !request->wants_observation || viewpoint_check_observation(&viewpoint, &request->observation, reply);
-    api_viewpoint_close(&viewpoint);
-    if (may_order && (!request->has_orders || muster_world_check_orders(world->state, &request->orders, &error)))
-        return may_observe && step_check(step, reply, world);
+    bool may_order = api_seat_may_order(world->state, request->seat, &request->orders, &error);
+    if (may_order && muster_world_check_orders(world->state, &request->orders, &error)) return true;
     step_request_locate_error(request, &error);
     return may_order ? reply_refusal(reply, &error) : viewpoint_forbid(reply, &error);
+}
+
+/* All that could refuse it is asked now, so that a bad vote is no vote and spoils no round. */
+static bool check(Step *step, Reply *reply, const LiveWorld *world) {
+    const StepRequest *request = &step->request;
+    ApiViewpoint seat = api_viewpoint_without_fog(world->state, request->seat);
+    return viewpoint_check_seat(world, request->seat, reply) && check_orders(request, reply, world) &&
+           (!request->wants_observation || viewpoint_check_observation(&seat, &request->observation, reply)) &&
+           step_check(step, reply, world);
 }
 
 static const Vote *find_first_try(const Barrier *barrier, const Call *call) {
