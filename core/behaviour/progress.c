@@ -23,6 +23,12 @@ int32_t progress_due(const Agent *agent) {
     return agent_next_turn(agent, check_period(agent));
 }
 
+/* Under fog the dead count too, or a walker in sight would tell of deaths that are hidden. */
+static int64_t team_size(const Agent *agent) {
+    const Team *team = &agent->world->teams[agent_team(agent)];
+    return team->alive + (agent->world->scenario.fog ? team->dead : 0);
+}
+
 /* Whether arrived agents block its way. Within the disc that its team could fill around the goal, one stall against
  * them is enough. Farther off it tries for a while to get round them, which keeps that crowd round. Out of sight of its
  * goal they may be strangers beside a queue that will move on. */
@@ -32,7 +38,7 @@ static bool is_blocked_for_good(const Agent *agent) {
     float radius = agent->kind->radius,
           away = distance(agent_position(agent), travel->goal) - agent->kind->acceptance_radius;
     if (travel->route[0]) return travel->setbacks >= PATIENCE_OUT_OF_SIGHT;
-    float crowd_radius = radius * (2 + 1.1f * sqrtf((float)agent->world->teams[agent_team(agent)].alive));
+    float crowd_radius = radius * (2 + 1.1f * sqrtf((float)team_size(agent)));
     if (stance & STANCE_BUMPED_SETTLED)
         return travel->setbacks >= (agent->mind->errand == ERRAND_RETURNING ? 1 : PATIENCE) ||
                (travel->stalls > 0 && away < crowd_radius);

@@ -224,6 +224,29 @@ static void a_splash_lists_its_victims_by_id(void **state) {
     for (int i = 0; i < 12; i++) assert_int_equal(integer_at(hit, format(server, "dmgResults.%d.damagedId", i)), i + 2);
 }
 
+/* Team 0 watches a walker run into a wall, while 900 more of its team are out of sight, and maybe in a bomb's reach. */
+static json_t *watch_walker(Server *server, const char *id, int bomb_y) {
+    post(server, "/v1/worlds",
+         format(server,
+                "{'id': '%s', 'size': [400, 400], 'fog': true, 'archetypes': {'post': {'move': {'speed': 0}},"
+                " 'tower': {'trace': {'enable': false, 'radius': 60}},"
+                " 'bomb': {'attack': {'range': 10}, 'damage': {'amount': 1000, 'radius': 90}}}, 'spawns': ["
+                " {'archetype': 'tower', 'at': [50, 20]},"
+                " {'team': 1, 'at': [30, 50], 'order': {'type': 'MOVE_TO', 'to': [50, 50]}},"
+                " {'archetype': 'post', 'team': 1, 'count': 20, 'columns': 1, 'spacing': 1, 'at': [40, 50]},"
+                " {'team': 1, 'count': 900, 'at': [300, 50]}, {'archetype': 'bomb', 'team': 2, 'at': [300, %d]}]}",
+                id, bomb_y));
+    return post(server, format(server, "%s:step", id), "{'ticks': 150, 'events': {'types': ['move'], 'agents': [2]}}");
+}
+
+static void hidden_deaths_do_not_show_in_when_a_walker_gives_up(void **state) {
+    json_t *spared = watch_walker(*state, "spared", 350), *bombed = watch_walker(*state, "bombed", 80);
+    assert_int_equal(integer_at(spared, "world.teams.1.dead"), 0);
+    assert_int_equal(integer_at(bombed, "world.teams.1.dead"), 900);
+    assert_string_equal(text_at(spared, "events.1.state"), "ARRIVED");
+    assert_same_json(at(spared, "events"), at(bombed, "events"));
+}
+
 /* Agent 1 is sent after 3, who walks away from the scout that sees it. */
 static json_t *hunt(Server *server, const char *id, const char *fog) {
     post(server, "/v1/worlds",
@@ -258,6 +281,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_seat_gets_the_same_bytes_whatever_is_hidden, ""),
         SERVER_TEST(a_splash_lists_its_victims_by_id, ""),
+        SERVER_TEST(hidden_deaths_do_not_show_in_when_a_walker_gives_up, ""),
         SERVER_TEST(a_target_is_lost_when_it_leaves_the_teams_sight, ""),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
