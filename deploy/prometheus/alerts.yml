@@ -104,5 +104,5 @@ groups:
         expr: increase(muster_leases_lost_total[15m]) > 0
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} was silent for longer than its lease"
-          description: It was frozen, starved or cut off from the database, and others took its worlds.
+          summary: "{{ $labels.instance }} had to let worlds go"
+          description: It was frozen, starved, short of memory or cut off from the database, and others took them.

@@ -1,6 +1,7 @@
 /* A replica's start and end. */
 #include "service/base/fields.h"
 #include "service/base/log.h"
+#include "service/cluster/directory.h"
 #include "service/cluster/keeper.h"
 #include "service/cluster/own_url.h"
 #include "service/cluster/peers.h"
@@ -24,11 +25,20 @@ static void note_vacancy(Landlord *landlord) {
     atomic_store(&CONTAINER_OF(landlord, Cluster, landlord)->needs_audit, true);
 }
 
+/* The others each have a round in that time. */
+static bool give_way(Landlord *landlord) {
+    Cluster *cluster = CONTAINER_OF(landlord, Cluster, landlord);
+    if (!directory_choose_replica(cluster, (char[REPLICA_URL_SIZE]){""})) return false;
+    atomic_store(&cluster->abstains_until_nanoseconds, clock_now_nanoseconds() + 4 * LONGEST_ROUND_NANOSECONDS);
+    return true;
+}
+
 bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error) {
     Cluster *cluster = *opened = malloc(sizeof *cluster);
     if (!cluster) return muster_fail_memory(error);
-    *cluster = (Cluster){
-        .landlord = {claim_new_lease, note_vacancy}, .setup = setup, .arrivals.lock = PTHREAD_MUTEX_INITIALIZER};
+    *cluster = (Cluster){.landlord = {claim_new_lease, note_vacancy, give_way},
+                         .setup = setup,
+                         .arrivals.lock = PTHREAD_MUTEX_INITIALIZER};
     setup.worlds->landlord = &cluster->landlord;
     if (!find_own_url(setup.options->advertise, setup.listener, cluster->url, error)) return false;
     int32_t patience = (int32_t)sooner(PATIENCE_SECONDS + setup.options->lease_seconds / 2, LONGEST_PATIENCE_SECONDS);

@@ -52,7 +52,8 @@ typedef struct {
     Scheduler *lookups; /* The threads on which requests wait for that. */
     Peers *peers;
 
-    atomic_int_least64_t sure_until_nanoseconds; /* No other replica takes its worlds before then. */
+    atomic_int_least64_t sure_until_nanoseconds;     /* No other replica takes its worlds before then. */
+    atomic_int_least64_t abstains_until_nanoseconds; /* It takes no free lease before then. */
     atomic_bool needs_audit;
     atomic_bool is_leaving, has_left, is_closing; /* It takes no more worlds; it renews no more; nobody may wait. */
     atomic_int search_count;

@@ -13,8 +13,13 @@ static int64_t lease_nanoseconds(const Cluster *cluster) {
     return cluster->setup.options->lease_seconds * SECOND;
 }
 
+static bool is_willing(Cluster *cluster) {
+    return !atomic_load(&cluster->is_leaving) &&
+           clock_now_nanoseconds() >= atomic_load(&cluster->abstains_until_nanoseconds);
+}
+
 static bool has_room(Cluster *cluster) {
-    return !atomic_load(&cluster->is_leaving) && worlds_room(cluster->setup.worlds) > 0;
+    return is_willing(cluster) && worlds_room(cluster->setup.worlds) > 0;
 }
 
 #define ITS_CONNECTIONS "application_name LIKE 'muster ' || replicas.id || ' %'"
@@ -68,7 +73,7 @@ static void note_homeless(Keeper *keeper, int64_t count) {
 }
 
 static int32_t take_share(Cluster *cluster, Sql *sql) {
-    if (atomic_load(&cluster->is_leaving) ||
+    if (!is_willing(cluster) ||
         !SQL_FIRST(sql,
                    "SELECT (SELECT count(*) FROM leases WHERE replica IS NULL),"
                    " (SELECT count(*) FROM replicas WHERE has_room AND is_overdue_at > clock_timestamp() AND id <> ?)",

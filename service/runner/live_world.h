@@ -14,7 +14,7 @@ typedef enum {
     WORLD_FOUNDING,
     WORLD_UNLOADED, /* Its state is to be made from the store. */
     WORLD_READY,
-    WORLD_BROKEN, /* Loading failed. A later job has it tried again. */
+    WORLD_BROKEN, /* Loading failed. A later job has it tried again, and so does memory that it lacked. */
     WORLD_DELETED,
     WORLD_STOPPED, /* With the server, or because it was evicted. */
 } WorldLife;
@@ -60,6 +60,12 @@ typedef struct {
     double actual_speed;             /* Of the last whole span; 0 when it kept up. */
     int64_t quiet_until_nanoseconds; /* The log has said that it is slow. */
 } Stride;
+
+/* Of a world that is broken for lack of memory. */
+typedef struct {
+    int64_t look_nanoseconds; /* When it next looks for some; 0 when it has another trouble. */
+    size_t used_bytes;        /* Of the budget, when it last tried. */
+} Shortage;
 
 typedef struct Attendant Attendant;
 
@@ -116,6 +122,7 @@ struct LiveWorld {
     Commits commits;
     Backlog backlog;
     Stride stride;
+    Shortage shortage;
     int64_t load; /* Its part of the server's. */
     int64_t slice_end_nanoseconds, next_tick_nanoseconds, retry_nanoseconds;
     int64_t tick_cost_nanoseconds;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define LOAD_RETRY_NANOSECONDS (5 * SECOND)
+#define LOOK_NANOSECONDS (2 * SECOND)
 
 void mark_broken(LiveWorld *world, const char *reason) {
     log_line(LOG_ERROR, "world %s cannot be loaded: %s", world->id, reason);
@@ -16,6 +17,7 @@ void mark_broken(LiveWorld *world, const char *reason) {
     mend_text(world->view.trouble);
     pthread_mutex_unlock(&world->lock);
     world->retry_nanoseconds = clock_now_nanoseconds() + LOAD_RETRY_NANOSECONDS;
+    world->shortage = (Shortage){0};
     drop_state(world, WORLD_BROKEN);
     atomic_store(&world->is_listed, true);
 }
@@ -105,18 +107,45 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
     return true;
 }
 
+/* Nothing is wrong with the world, so whoever takes its lease next loads it. */
+static void leave(LiveWorld *world, const char *reason) {
+    drop_state(world, WORLD_UNLOADED);
+    live_world_evict(world, reason);
+}
+
+static bool leave_for_more_room(LiveWorld *world) {
+    Landlord *landlord = world->worlds->landlord;
+    if (!landlord || !world->is_durable || !landlord->give_way(landlord)) return false;
+    leave(world, "it lacks the memory here, and another replica has less load");
+    return true;
+}
+
 void recover(LiveWorld *world) {
     Rewind rewind = {0};
     bool has_diverged = false;
-    if (!read_record(world, &rewind.error) || !load_entries(world, &rewind.error) ||
-        !run_to_mark(world, &rewind, &has_diverged) || !resume(world, &rewind, has_diverged)) {
-        /* Then nothing is wrong with the world. It is taken up again when the database is back. */
-        if (rewind.error.status == MUSTER_UNAVAILABLE) {
-            drop_state(world, WORLD_UNLOADED);
-            live_world_evict(world, rewind.error.message);
-        } else {
-            mark_broken(world, rewind.error.message);
-        }
-    }
+    bool ok = read_record(world, &rewind.error) && load_entries(world, &rewind.error) &&
+              run_to_mark(world, &rewind, &has_diverged) && resume(world, &rewind, has_diverged);
+    MusterError error = rewind.error;
     rewind_close(&rewind);
+    if (ok) return;
+    if (error.status == MUSTER_UNAVAILABLE) {
+        leave(world, error.message);
+    } else if (error.status != MUSTER_OUT_OF_MEMORY) {
+        mark_broken(world, error.message);
+    } else if (!leave_for_more_room(world)) {
+        mark_broken(world, error.message);
+        world->shortage =
+            (Shortage){clock_now_nanoseconds() + LOOK_NANOSECONDS, memory_budget_used_bytes(world->worlds->budget)};
+    }
+}
+
+/* A try takes all that is free before it fails, which the other worlds may need. So it waits for a real change. */
+void look_for_memory(LiveWorld *world) {
+    Shortage *shortage = &world->shortage;
+    shortage->look_nanoseconds = clock_now_nanoseconds() + LOOK_NANOSECONDS;
+    if (memory_budget_used_bytes(world->worlds->budget) < shortage->used_bytes - shortage->used_bytes / 16) {
+        recover(world);
+    } else {
+        leave_for_more_room(world);
+    }
 }

@@ -7,8 +7,17 @@
 #define SLICE_NANOSECONDS (10 * MILLISECOND)
 #define DURABLE_SLICE_NANOSECONDS (50 * MILLISECOND)
 
+static bool is_leaving(const LiveWorld *world) {
+    return atomic_load(&world->worlds->is_stopping) || atomic_load(&world->is_evicted);
+}
+
+static int64_t next_look_nanoseconds(const LiveWorld *world) {
+    bool is_short = world->life == WORLD_BROKEN && world->shortage.look_nanoseconds && !is_leaving(world);
+    return is_short ? world->shortage.look_nanoseconds : NEVER;
+}
+
 static bool should_load(const LiveWorld *world) {
-    if (atomic_load(&world->worlds->is_stopping) || atomic_load(&world->is_evicted)) return false;
+    if (is_leaving(world)) return false;
     if (world->life == WORLD_BROKEN) return world->waiting.first && clock_now_nanoseconds() >= world->retry_nanoseconds;
     return world->life == WORLD_UNLOADED;
 }
@@ -26,7 +35,7 @@ bool live_world_should_yield(const LiveWorld *world) {
 static int64_t next_turn_nanoseconds(const LiveWorld *world) {
     if (!is_settled(world)) return world->life == WORLD_FOUNDING && world->advancing ? 0 : NEVER;
     if (world->advancing || should_load(world)) return 0;
-    if (world->life != WORLD_READY) return next_job_nanoseconds(world);
+    if (world->life != WORLD_READY) return sooner(next_job_nanoseconds(world), next_look_nanoseconds(world));
     return is_checkpoint_due(world) ? 0 : sooner(next_job_nanoseconds(world), next_pace_nanoseconds(world));
 }
 
@@ -34,6 +43,8 @@ int64_t take_turn(LiveWorld *world, bool is_guest) {
     finish_commit(world);
     move_out(world);
     if (is_settled(world) && should_load(world)) recover(world);
+    bool is_look_due = world->life == WORLD_BROKEN && clock_now_nanoseconds() >= next_look_nanoseconds(world);
+    if (is_settled(world) && is_look_due) look_for_memory(world);
     if (is_settled(world) && world->life == WORLD_READY && !is_guest) {
         run_due_ticks(world);
         if (is_settled(world) && is_checkpoint_due(world)) start_checkpoint(world);

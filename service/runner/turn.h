@@ -85,4 +85,6 @@ void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes);
 /* recover.c */
 
 void recover(LiveWorld *world);
+/* For a world that lacked the memory to load: loads it once some is free, or leaves it to another replica. */
+void look_for_memory(LiveWorld *world);
 void mark_broken(LiveWorld *world, const char *reason);

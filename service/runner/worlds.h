@@ -25,6 +25,8 @@ struct Landlord {
     bool (*claim)(Landlord *landlord, LiveWorld *world, Reply *reply);
     /* A world is gone, and its lease may be left over. */
     void (*note_vacancy)(Landlord *landlord);
+    /* Whether a replica with less load is there, to which this one then leaves the next free leases. It may block. */
+    bool (*give_way)(Landlord *landlord);
 };
 
 /* Fill in the first seven members, and call worlds_open. */

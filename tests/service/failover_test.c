@@ -235,6 +235,36 @@ static void a_follower_goes_on_following_from_the_other_replica(void **state) {
     server_close(leader);
 }
 
+/* Either world fits a replica's memory, but not both. Returns once `heir` has `kept`, and has failed to load `w`. */
+static void overfill(Server *heir, Server *owner) {
+    const char *crowd = "{'size': [1000, 1000], 'spawns': [{'count': 40000}]}";
+    create_on(heir, "kept", DUEL, crowd);
+    create_on(owner, "w", DUEL, crowd);
+    server_stop(owner);
+    AWAIT(metric(heir, "muster_worlds{state=\"broken\"}") == 1);
+}
+
+/* No request for the world is sent, since that would have it tried again. */
+static void a_world_that_lacked_memory_loads_when_some_is_free(void **state) {
+    Replicas *cluster = *state;
+    Server *heir = cluster->replicas[0];
+    overfill(heir, cluster->replicas[1]);
+    assert_int_equal(send_json(heir, "DELETE", "kept", NULL).status, 200);
+    AWAIT(metric(heir, "muster_worlds{state=\"broken\"}") == 0);
+    assert_int_equal(integer_at(get(heir, "w"), "agentCount"), 40000);
+}
+
+static void a_world_that_lacks_memory_moves_to_a_replica_that_joins(void **state) {
+    Replicas *cluster = *state;
+    Server *heir = cluster->replicas[0], *newcomer = cluster->replicas[1];
+    overfill(heir, newcomer);
+    assert_error(send_json(cluster->gateway, "GET", "w", NULL), 503, "not enough memory");
+    server_start(newcomer);
+    AWAIT(send_json(newcomer, "GET", "w", NULL).status == 200);
+    assert_int_equal(integer_at(get(cluster->gateway, "w"), "agentCount"), 40000);
+    get(heir, "kept");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(a_killed_owners_world_runs_on_the_other_within_ten_seconds, ""),
@@ -245,6 +275,8 @@ int main(void) {
         CLUSTER_TEST(a_commit_whose_answer_is_lost_is_done_once, ""),
         CLUSTER_TEST(a_stopping_replica_hands_its_worlds_over, "--lease-seconds 3600"),
         CLUSTER_TEST(a_follower_goes_on_following_from_the_other_replica, ""),
+        CLUSTER_TEST(a_world_that_lacked_memory_loads_when_some_is_free, "--lease-seconds 60 --max-memory-mib 24"),
+        CLUSTER_TEST(a_world_that_lacks_memory_moves_to_a_replica_that_joins, "--lease-seconds 60 --max-memory-mib 24"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
