@@ -24,7 +24,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 # A fused multiply-add rounds differently, and results must be the same bits on every machine.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 if(MUSTER_SANITIZE)
-  add_compile_options(-fsanitize=${MUSTER_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # A report needs only the lines' numbers, and the rest takes a fifth of the time to compile.
+  add_compile_options(-fsanitize=${MUSTER_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${MUSTER_SANITIZE})
 endif()
 
