@@ -22,7 +22,8 @@ static bool has_room(Cluster *cluster) {
     return is_willing(cluster) && worlds_room(cluster->setup.worlds) > 0;
 }
 
-#define ITS_CONNECTIONS "application_name LIKE 'muster ' || replicas.id || ' %'"
+/* A restored copy of the database names the same replicas, whose connections to the original are not its to end. */
+#define ITS_CONNECTIONS "datname = current_database() AND application_name LIKE 'muster ' || replicas.id || ' %'"
 #define IS_OVERDUE_AT "clock_timestamp() + ?4 * interval '0.5 s'"
 #define LAPSES_AT "clock_timestamp() + ?4 * interval '1 s'"
 

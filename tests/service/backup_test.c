@@ -108,8 +108,12 @@ static void a_dump_of_a_live_database_is_restored(void **state) {
                             "%s --format=custom --schema=muster --file=$FOLDER/dump '%s' &&"
                             "%s --single-transaction --no-owner --dbname='%s' $FOLDER/dump",
                             database_program("pg_dump"), server->data, database_program("pg_restore"), restored));
+    const char *connections = "SELECT pid FROM pg_stat_activity"
+                              " WHERE datname = current_database() AND application_name LIKE 'muster %' ORDER BY pid";
+    const char *before = database_ask(server->data, connections);
     Server *heir = open_on(restored);
     AWAIT(send_json(heir, "GET", "w", NULL).status == 200);
+    assert_string_equal(database_ask(server->data, connections), before);
     assert_same_json(portrait(heir), portrait(server));
     server_close(heir);
     server_close(server);
