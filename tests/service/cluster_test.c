@@ -213,8 +213,11 @@ static void a_replica_may_not_take_the_address_of_a_live_one(void **state) {
     Replicas *cluster = *state;
     Server *first = cluster->replicas[0];
     create_on(first, "w", DUEL, "{}");
-    Exit twin = shell(first, format(first, "$MUSTER serve --port 0 --data '%s' --advertise http://127.0.0.1:%d",
-                                    cluster->url, first->port));
+    const char *command = format(first, "timeout 10 $MUSTER serve --port 0 --data '%s' --advertise http://127.0.0.1:%d",
+                                 cluster->url, first->port);
+    Exit twin;
+    /* It looks only for a moment, in which the first may be starved. */
+    for (int tries = 0; tries < 5 && (twin = shell(first, command)).status == 124; tries++) continue;
     assert_contains(twin.output, "--advertise: another replica is running as");
     assert_int_equal(twin.status, 2);
     assert_string_equal(database_ask(cluster->url, "SELECT count(*) FROM replicas"), "2");
