@@ -50,6 +50,7 @@ static void report_chunk(void *argument, int32_t index) {
     int32_t rows[CHUNK_ROWS];
     int32_t count = row_set_take(&chunk->changed_statistics, index * CHUNK_ROWS, rows);
     for (int32_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) prefetch(&world->agents.vitals[rows[i + LOOK_AHEAD]], sizeof(Vitals));
         Agent agent = agent_at(world, rows[i]);
         MusterStatisticsEvent *event =
             raise_record(&agent, MUSTER_EVENT_STATISTICS_CHANGE, sizeof *event, 0, MUSTER_NOBODY);
@@ -57,6 +58,7 @@ static void report_chunk(void *argument, int32_t index) {
     }
     count = list_due_rows(world, world->agents.animation_due, index, rows);
     for (int32_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) prefetch(&world->agents.minds[rows[i + LOOK_AHEAD]], sizeof(Mind));
         Agent agent = agent_at(world, rows[i]);
         animate(&agent);
     }

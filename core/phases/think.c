@@ -11,9 +11,18 @@ static void list_outgoing_blows(MusterWorld *world, int32_t index) {
     }
 }
 
+PREFETCHER fetch_thinker(const Agents *agents, int32_t row) {
+    const void *const cells[] = {
+        agents->id + row,    agents->slot + row,  agents->tag + row,      agents->stance + row,  agents->pace + row,
+        agents->x + row,     agents->y + row,     agents->z + row,        agents->face_x + row,  agents->face_y + row,
+        agents->aim_x + row, agents->aim_y + row, agents->aim_near + row, agents->aim_far + row,
+    };
+    for (size_t i = 0; i < MUSTER_COUNT_OF(cells); i++) __builtin_prefetch(cells[i]);
+    prefetch(&agents->minds[row], sizeof(Mind));
+}
+
 PREFETCHER look_ahead(const Agents *agents, const int32_t *rows, int32_t count) {
-    enum { HALF_WAY = LOOK_AHEAD / 2 };
-    if (count > LOOK_AHEAD) prefetch(&agents->minds[rows[LOOK_AHEAD]], sizeof(Mind));
+    if (count > LOOK_AHEAD) fetch_thinker(agents, rows[LOOK_AHEAD]);
     if (count > HALF_WAY && agents->minds[rows[HALF_WAY]].errand != ERRAND_NONE)
         prefetch(&agents->travels[rows[HALF_WAY]], sizeof(Travel));
 }

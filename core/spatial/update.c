@@ -4,6 +4,7 @@
  * moved, so they still do not touch: only the restless and those beside them are roused for the next collisions. */
 #include "spatial/grid.h"
 
+#include "support/prefetch.h"
 #include "world/state.h"
 
 enum {
@@ -29,6 +30,25 @@ static int32_t list_restless(const MusterWorld *world, int32_t chunk, int32_t ro
     return row_set_list(&world->chunks.items[chunk].restless, chunk * CHUNK_ROWS, rows);
 }
 
+/* Each step needs what the one before has fetched: the row's cell, where that starts, and its entries. */
+PREFETCHER look_ahead(const MusterWorld *world, const int32_t *rows, int32_t count) {
+    const Grid *grid = &world->grid;
+    const int32_t *cells = grid->cell_of_row.items, *starts = grid->cell_starts.items;
+    if (count <= LOOK_AHEAD + HALF_WAY) return;
+    int32_t row = rows[LOOK_AHEAD + HALF_WAY], entry = starts[cells[rows[HALF_WAY]]];
+    const void *const wanted[] = {
+        cells + row,
+        world->agents.x + row,
+        world->agents.y + row,
+        world->agents.tag + row,
+        starts + cells[rows[LOOK_AHEAD]],
+        grid->keys.items + entry,
+        grid->x.items + entry,
+        grid->y.items + entry,
+    };
+    for (size_t i = 0; i < MUSTER_COUNT_OF(wanted); i++) __builtin_prefetch(wanted[i]);
+}
+
 /* Changes the entries where they are, and notes those that belong elsewhere. */
 static void follow_chunk(void *argument, int32_t index) {
     MusterWorld *world = argument;
@@ -38,6 +58,7 @@ static void follow_chunk(void *argument, int32_t index) {
     chunk->shift_count = 0;
     int32_t rows[CHUNK_ROWS];
     for (int32_t i = 0, count = list_restless(world, index, rows); i < count; i++) {
+        look_ahead(world, rows + i, count - i);
         int32_t row = rows[i], entry = entry_of(grid, row);
         if (!is_present(&world->agents, row)) {
             if (entry != NOT_LISTED) grid->y.items[entry] = FAR; /* Where no search reaches. */
@@ -109,6 +130,7 @@ static void rouse_chunk(void *argument, int32_t chunk) {
     const MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
     for (int32_t i = 0, count = list_restless(world, chunk, rows); i < count; i++) {
+        look_ahead(world, rows + i, count - i);
         if (is_present(&world->agents, rows[i]))
             world->kernels->rouse(&world->grid, position_of(&world->agents, rows[i]), kind_of(world, rows[i])->radius);
     }
