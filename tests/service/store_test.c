@@ -220,14 +220,20 @@ static void it_connects_again_after_a_restart(void **state) {
     Fixture *fixture = *state;
     store_past(fixture);
     database_stop();
-    Checkpoints checkpoints = {0};
-    assert_false(fixture->store->methods->read_checkpoints(fixture->store, PARENT, &checkpoints, &fixture->error));
-    assert_int_equal(fixture->error.status, MUSTER_UNAVAILABLE);
     database_start();
     assert_true(commit(fixture->store, record_of(FORK, 1)));
     assert_past(fixture, fixture->store, PARENT, 2, 0, 30);
     assert_true(commit(fixture->store, (StoreWrite){.key = PARENT, .deletes = true}));
     assert_string_equal(database_ask(fixture->url, "SELECT count(*) FROM blobs"), "0");
+}
+
+static void a_read_says_when_the_database_is_away(void **state) {
+    Fixture *fixture = *state;
+    database_stop();
+    Checkpoints checkpoints = {0};
+    assert_false(fixture->store->methods->read_checkpoints(fixture->store, PARENT, &checkpoints, &fixture->error));
+    assert_int_equal(fixture->error.status, MUSTER_UNAVAILABLE);
+    database_start();
 }
 
 static Store *open_postgres(Fixture *fixture) {
@@ -271,6 +277,7 @@ int main(void) {
         DATABASE_TESTS(a_write_that_fails_takes_no_other_with_it),
         STORE_TEST(a_write_under_a_lease_that_is_over_is_refused, "postgres"),
         STORE_TEST(it_connects_again_after_a_restart, "postgres"),
+        STORE_TEST(a_read_says_when_the_database_is_away, "postgres"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
