@@ -37,9 +37,10 @@ install_packages() {
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
     echo "Installing ${missing[*]}" >&2
-    # One unreachable source fails the update, although the packages may come from another.
-    as_root apt-get update -qq >&2 || echo "The package lists may be out of date." >&2
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    # One unreachable source fails the update, although the packages may come from another. Steps that run side by side
+    # take turns, since apt itself waits for only one of its locks.
+    as_root flock --close /etc/apt apt-get update -qq >&2 || echo "The package lists may be out of date." >&2
+    as_root flock --close /etc/apt env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
         -o DPkg::Lock::Timeout=120 "${missing[@]}" >&2
 }
 

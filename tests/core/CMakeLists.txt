@@ -4,7 +4,9 @@ target_link_libraries(core_test_support PUBLIC muster_support PkgConfig::CMOCKA)
 foreach(name life targeting attack orders errands damage projectiles debuffs animation collision terrain spawn
         fx_hosts fx_pools lockstep memory yardsticks crowds routes brute_force calm time_limit)
   muster_add_test(core_${name} SOURCES ${name}_test.c LIBRARIES core_test_support)
+  set_tests_properties(core_${name} PROPERTIES LABELS threadless)
 endforeach()
+muster_add_test(core_threads SOURCES threads_test.c LIBRARIES core_test_support)
 muster_add_test(core_simulator SOURCES simulator/simulator_test.c simulator/ledger.c simulator/machines.c
                 simulator/geometry.c simulator/renderer.c LIBRARIES core_test_support)
 
