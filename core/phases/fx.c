@@ -45,10 +45,22 @@ typedef struct {
     const Hosts *hosts;
 } Trailing;
 
+/* Hosts lie by id and their parents by place, so each parent is a miss in five columns. */
+PREFETCHER fetch_parent(const MusterWorld *world, const Host *host) {
+    const Agents *agents = &world->agents;
+    if (host->state != HOST_ACTIVE || host->parent.id == MUSTER_NOBODY) return;
+    int32_t row = world->row_of_slot.items[host->parent.slot];
+    const float *const cells[] = {agents->x, agents->y, agents->z, agents->face_x, agents->face_y};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(cells); i++) __builtin_prefetch(cells[i] + row);
+}
+
 static void trail_parents(void *argument, int32_t part) {
     const Trailing *trailing = argument;
     const MusterWorld *world = trailing->world;
-    for (int32_t i = part * CHUNK_ROWS; i < min_int((part + 1) * CHUNK_ROWS, trailing->hosts->count); i++) {
+    const Host *hosts = trailing->hosts->items;
+    for (int32_t i = part * CHUNK_ROWS, end = min_int(i + CHUNK_ROWS, trailing->hosts->count); i < end; i++) {
+        if (i + 4 * LOOK_AHEAD < end) prefetch(&hosts[i + 4 * LOOK_AHEAD], sizeof(Host));
+        if (i + 2 * LOOK_AHEAD < end) fetch_parent(world, &hosts[i + 2 * LOOK_AHEAD]);
         Host *host = &trailing->hosts->items[i];
         if (host->state != HOST_ACTIVE || !effect_trails(host->effect)) continue;
         float place[3], share = min_float((float)host->effect->config.interp_speed * world->tick_seconds, 1);
