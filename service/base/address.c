@@ -62,3 +62,8 @@ bool authority_parse(const char *text, Authority *authority) {
     authority->port = (int)strtol(port, NULL, 10);
     return authority->port <= UINT16_MAX;
 }
+
+void http_url_write(char *url, size_t size, const char *host, int32_t port, const char *path) {
+    bool is_version_6 = strchr(host, ':');
+    snprintf(url, size, "http://%s%s%s:%d%s", is_version_6 ? "[" : "", host, is_version_6 ? "]" : "", port, path);
+}

@@ -29,3 +29,6 @@ typedef struct {
 
 /* Reads HOST or HOST:PORT, and nothing else. */
 bool authority_parse(const char *text, Authority *authority);
+
+/* Writes http://HOST:PORT, with brackets round an IPv6 address, and then `path`. */
+void http_url_write(char *url, size_t size, const char *host, int32_t port, const char *path);

@@ -1,4 +1,5 @@
 /* `muster health`: a probe for places that have no HTTP client, such as the image. */
+#include "service/base/address.h"
 #include "service/base/fields.h"
 #include "service/cli/command.h"
 
@@ -35,11 +36,8 @@ static size_t discard(char *bytes, size_t size, size_t count, void *context) {
 static CliExit probe(const void *value, CliOperands operands) {
     (void)operands;
     const HealthFlags *flags = value;
-    const char *host = reachable_host(flags->host);
-    bool is_version_6 = strchr(host, ':');
     char url[300], failure[CURL_ERROR_SIZE] = "out of memory";
-    snprintf(url, sizeof url, "http://%s%s%s:%d/%s", is_version_6 ? "[" : "", host, is_version_6 ? "]" : "",
-             flags->port, flags->ready ? "readyz" : "healthz");
+    http_url_write(url, sizeof url, reachable_host(flags->host), flags->port, flags->ready ? "/readyz" : "/healthz");
     CURL *curl = curl_easy_init();
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");

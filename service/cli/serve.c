@@ -1,5 +1,6 @@
 /* `muster serve`: from its flags to a running service, and back. */
 #include "api/version.h"
+#include "service/base/address.h"
 #include "service/base/log.h"
 #include "service/base/time.h"
 #include "service/cli/serve_flags.h"
@@ -29,9 +30,7 @@ static void suggest_watching(const Service *service, const Scenarios *scenarios,
 static void announce(const Service *service, const Scenarios *scenarios) {
     const ServiceOptions *options = service->options;
     char address[300];
-    bool is_version_6 = strchr(options->host, ':');
-    snprintf(address, sizeof address, "http://%s%s%s:%d", is_version_6 ? "[" : "", options->host,
-             is_version_6 ? "]" : "", service->listener.port);
+    http_url_write(address, sizeof address, options->host, service->listener.port, "");
     log_line(LOG_INFO, "muster %s serves %s; threads: %d, memory budget: %zu MiB", api_version(), address,
              options->thread_count, options->budget->limit_bytes >> 20);
     printf("listening on %s\n", address);

@@ -1,5 +1,6 @@
 #include "service/cluster/own_url.h"
 
+#include "service/base/address.h"
 #include "service/http/outbound.h"
 
 #include <arpa/inet.h>
@@ -36,8 +37,7 @@ static void describe_listener(const Listener *listener, char url[REPLICA_URL_SIZ
     char host[INET6_ADDRSTRLEN] = "";
     inet_ntop(address.any.sa_family, is_version_6 ? (void *)&address.v6.sin6_addr : (void *)&address.v4.sin_addr, host,
               sizeof host);
-    snprintf(url, REPLICA_URL_SIZE, "http://%s%s%s:%d", is_version_6 ? "[" : "", host, is_version_6 ? "]" : "",
-             listener->port);
+    http_url_write(url, REPLICA_URL_SIZE, host, listener->port, "");
 }
 
 bool find_own_url(const char *advertised, const Listener *listener, char url[REPLICA_URL_SIZE], MusterError *error) {
