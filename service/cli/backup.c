@@ -54,9 +54,7 @@ static bool check_operands(const char *place, const char *folder, MusterError *e
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
                            "give a data folder or a postgresql:// URL, and then a new folder");
     }
-    return is_postgres_url(place) || sqlite_folder_has_database(place) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "%s is not a data folder: it has no " SQLITE_FILE_NAME,
-                       place);
+    return is_postgres_url(place) || sqlite_check_folder(place, error);
 }
 
 static CliExit back_up(const void *flags, CliOperands operands) {

@@ -21,9 +21,7 @@ static bool copy_folder(const char *folder, const char *url, CopyReport *report,
 static bool check_operands(const char *folder, const char *url, MusterError *error) {
     if (resembles_database(folder) || !is_postgres_url(url))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "give a data folder, and then a postgresql:// URL");
-    return sqlite_folder_has_database(folder) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "%s is not a data folder: it has no " SQLITE_FILE_NAME,
-                       folder);
+    return sqlite_check_folder(folder, error);
 }
 
 static CliExit transfer(const void *flags, CliOperands operands) {

@@ -10,6 +10,8 @@
 /* Makes the folder if need be, and locks it against servers until the result is closed. -1 on failure. */
 int sqlite_lock_folder(const char *folder, MusterError *error);
 bool sqlite_folder_has_database(const char *folder);
+/* The same, for a folder that a user has named. */
+bool sqlite_check_folder(const char *folder, MusterError *error);
 
 /* sqlite_driver.c */
 

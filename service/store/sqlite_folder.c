@@ -62,3 +62,9 @@ Store *sqlite_store_open(const char *folder, MusterError *error) {
         parts.reader = sqlite_connect(folder, SQLITE_FILE_NAME, error);
     return sql_store_open(parts, error);
 }
+
+bool sqlite_check_folder(const char *folder, MusterError *error) {
+    return sqlite_folder_has_database(folder) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "%s is not a data folder: it has no " SQLITE_FILE_NAME,
+                       folder);
+}
