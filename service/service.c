@@ -1,9 +1,9 @@
 #include "service/service.h"
 
-#include "service/base/fields.h"
-#include "service/base/log.h"
+#include "service/protocol/fields.h"
 #include "service/routes/routes.h"
 #include "service/store/postgres.h"
+#include "service/telemetry/log.h"
 
 #include <semaphore.h>
 #include <sodium.h>

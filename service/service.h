@@ -5,9 +5,9 @@
 #include "service/cluster/cluster.h"
 #include "service/follow/follower.h"
 #include "service/http/http.h"
-#include "service/operations/operations.h"
+#include "service/matchup_queue/operations.h"
 #include "service/routes/step/barrier.h"
-#include "service/stream/history.h"
+#include "service/sse/history.h"
 #include "service/webhooks/webhooks.h"
 
 #define DATA_IN_MEMORY ":memory:"

@@ -1,6 +1,6 @@
 #include "service/access/access.h"
 
-#include "service/base/address.h"
+#include "service/platform/address.h"
 
 #include <sodium.h>
 #include <stdio.h>

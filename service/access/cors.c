@@ -1,6 +1,6 @@
 #include "service/access/cors.h"
 
-#include "service/base/address.h"
+#include "service/platform/address.h"
 
 #include <stdio.h>
 #include <string.h>

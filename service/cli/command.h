@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "api/json.h"
+#include "api/json/json.h"
 #include "muster/schema.h"
 
 typedef enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_BAD_INPUT = 2 } CliExit;

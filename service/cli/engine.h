@@ -2,8 +2,8 @@
 #pragma once
 
 #include "muster/schema.h"
-#include "service/support/memory_budget.h"
-#include "service/support/worker_pool.h"
+#include "service/platform/memory_budget.h"
+#include "service/platform/worker_pool.h"
 
 typedef struct {
     int32_t threads;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "api/event_writer.h"
+#include "api/events/writer.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 

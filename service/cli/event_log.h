@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "api/buffer.h"
+#include "api/support/buffer.h"
 #include "muster/events.h"
 
 #define EVENT_LOG_FLAG(Type)                                                                                           \

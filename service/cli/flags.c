@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/decode.h"
-#include "api/names.h"
+#include "api/codec/decode.h"
+#include "api/support/names.h"
 
 typedef struct {
     const CliCommand *command;

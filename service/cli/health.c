@@ -1,7 +1,7 @@
 /* `muster health`: a probe for places that have no HTTP client, such as the image. */
-#include "service/base/address.h"
-#include "service/base/fields.h"
 #include "service/cli/command.h"
+#include "service/platform/address.h"
+#include "service/protocol/fields.h"
 
 #include <curl/curl.h>
 #include <string.h>

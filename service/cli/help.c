@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/buffer.h"
+#include "api/support/buffer.h"
 #include "service/cli/flags.h"
 
 enum { HELP_COLUMN = 28, LINE_WIDTH = 100 };

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/names.h"
-#include "api/version.h"
+#include "api/support/names.h"
+#include "api/support/version.h"
 #include "service/cli/flags.h"
 
 const MusterSchema cli_no_flags = {.name = "NoFlags", .size = 1};

@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-#include "api/names.h"
-#include "api/receiver.h"
+#include "api/events/receiver.h"
+#include "api/support/names.h"
 #include "service/cli/command.h"
 #include "service/cli/engine.h"
 #include "service/cli/matchup_tables.h"
 #include "service/cli/progress.h"
 #include "service/cli/sweep.h"
-#include "service/support/files.h"
+#include "service/platform/files.h"
 
 enum { LONGEST_PATH_BYTES = 4096, LONGEST_SWEEP_BYTES = 65536, PROGRESS_STEPS = 1000 };
 

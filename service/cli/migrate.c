@@ -1,9 +1,9 @@
 /* `muster migrate` */
 #include <math.h>
 
-#include "api/migrate.h"
+#include "api/codec/migrate.h"
 #include "service/cli/command.h"
-#include "service/support/files.h"
+#include "service/platform/files.h"
 
 typedef struct {
     double length_scale;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "service/support/clock.h"
+#include "service/platform/clock.h"
 
 #define REDRAW_SECONDS 0.1
 

@@ -1,7 +1,7 @@
 /* `muster replay` */
 #include <inttypes.h>
 
-#include "api/event_writer.h"
+#include "api/events/writer.h"
 #include "service/cli/command.h"
 #include "service/cli/engine.h"
 #include "service/cli/event_log.h"

@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/json.h"
-#include "service/base/log.h"
+#include "api/json/json.h"
 #include "service/cli/command.h"
-#include "service/support/files.h"
+#include "service/platform/files.h"
+#include "service/telemetry/log.h"
 
 /* A server whose log is JSON writes nothing else on standard error. */
 static void print_message(LogLevel level, const char *path, const char *field, const char *message) {

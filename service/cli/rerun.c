@@ -1,6 +1,6 @@
 #include "service/cli/rerun.h"
 
-#include "service/support/files.h"
+#include "service/platform/files.h"
 
 static bool read_replay(const ApiBuffer *contents, ApiReplay *replay, MusterError *error) {
     /* A long match holds far more values than any one request. */

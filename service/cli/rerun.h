@@ -1,7 +1,7 @@
 /* A replay, or a lone snapshot, being run again tick by tick. */
 #pragma once
 
-#include "api/replay.h"
+#include "api/replay/replay.h"
 
 typedef struct {
     ApiReplay replay; /* Of a lone snapshot: no commands, no hashes, and it ends where it starts. */

@@ -2,16 +2,16 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "api/event_writer.h"
-#include "api/receiver.h"
-#include "api/views.h"
+#include "api/events/receiver.h"
+#include "api/events/writer.h"
+#include "api/views/views.h"
 #include "service/cli/command.h"
 #include "service/cli/engine.h"
 #include "service/cli/event_log.h"
 #include "service/cli/progress.h"
 #include "service/cli/scoreboard.h"
-#include "service/support/clock.h"
-#include "service/support/files.h"
+#include "service/platform/clock.h"
+#include "service/platform/files.h"
 
 enum { DEFAULT_LAST_TICK = 12000 };
 

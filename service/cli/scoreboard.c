@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "api/json.h"
-#include "api/views.h"
+#include "api/json/json.h"
+#include "api/views/views.h"
 #include "muster/lockstep.h"
 
 static void print_outcome(FILE *out, const MusterSummary *summary) {

@@ -1,12 +1,12 @@
 /* `muster serve`: from its flags to a running service, and back. */
-#include "api/version.h"
-#include "service/base/address.h"
-#include "service/base/log.h"
-#include "service/base/time.h"
+#include "api/support/version.h"
 #include "service/cli/serve_flags.h"
 #include "service/cli/serve_scenarios.h"
 #include "service/cli/stop_signal.h"
-#include "service/support/machine.h"
+#include "service/platform/address.h"
+#include "service/platform/machine.h"
+#include "service/platform/time.h"
+#include "service/telemetry/log.h"
 
 #include <malloc.h>
 #include <string.h>

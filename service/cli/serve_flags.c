@@ -1,7 +1,7 @@
 #include "service/cli/serve_flags.h"
 
-#include "service/base/fields.h"
-#include "service/base/log.h"
+#include "service/protocol/fields.h"
+#include "service/telemetry/log.h"
 
 #include <limits.h>
 

@@ -1,8 +1,8 @@
 #include "service/cli/serve_scenarios.h"
 
-#include "api/decode.h"
-#include "service/base/log.h"
-#include "service/support/files.h"
+#include "api/codec/decode.h"
+#include "service/platform/files.h"
+#include "service/telemetry/log.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "service/cli/stop_signal.h"
 
-#include "service/base/log.h"
 #include "service/cli/command.h"
+#include "service/telemetry/log.h"
 
 #include <errno.h>
 #include <pthread.h>

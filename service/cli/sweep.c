@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/names.h"
+#include "api/support/names.h"
 
 static json_t *refuse(MusterError *error, const char *message) {
     muster_fail(error, MUSTER_INVALID_ARGUMENT, "--sweep", "%s, as in spawns[0].count=40,50,60", message);

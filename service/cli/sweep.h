@@ -1,7 +1,7 @@
 /* `--sweep PATH=a,b,c`: one field of a scenario, and the values that it takes in turn. */
 #pragma once
 
-#include "api/json.h"
+#include "api/json/json.h"
 
 enum { SWEEP_MAX_VALUES = 1000 };
 

@@ -1,6 +1,6 @@
 #include "service/cli/token_flag.h"
 
-#include "service/support/files.h"
+#include "service/platform/files.h"
 
 #include <ctype.h>
 #include <string.h>

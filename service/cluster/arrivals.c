@@ -1,8 +1,8 @@
 /* Taking over worlds that nobody holds. They load a few at a time, so that those that are here keep their turns. */
-#include "service/base/fields.h"
-#include "service/base/log.h"
-#include "service/base/meters.h"
 #include "service/cluster/keeper.h"
+#include "service/protocol/fields.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/meters.h"
 
 #include <stdio.h>
 #include <stdlib.h>

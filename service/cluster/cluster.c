@@ -1,11 +1,11 @@
 /* A replica's start and end. */
-#include "service/base/fields.h"
-#include "service/base/log.h"
 #include "service/cluster/directory.h"
 #include "service/cluster/keeper.h"
 #include "service/cluster/own_url.h"
 #include "service/cluster/peers.h"
+#include "service/protocol/fields.h"
 #include "service/store/postgres.h"
+#include "service/telemetry/log.h"
 
 #include <stdlib.h>
 #include <time.h>

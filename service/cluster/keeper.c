@@ -1,8 +1,8 @@
 /* A replica's round: renew, end the replicas that have not, and take a share of the worlds that nobody holds. */
 #include "service/cluster/keeper.h"
 
-#include "service/base/fields.h"
-#include "service/base/log.h"
+#include "service/protocol/fields.h"
+#include "service/telemetry/log.h"
 
 #include <inttypes.h>
 

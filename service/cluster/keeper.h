@@ -1,8 +1,8 @@
 /* What the files that keep a replica's leases share. */
 #pragma once
 
-#include "service/base/time.h"
 #include "service/cluster/cluster.h"
+#include "service/platform/time.h"
 
 /* keeper.c */
 

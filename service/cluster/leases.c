@@ -1,6 +1,6 @@
 /* Keeping the worlds in this replica's memory and its leases in the database the same. */
-#include "service/base/fields.h"
 #include "service/cluster/keeper.h"
+#include "service/protocol/fields.h"
 
 #include <stdlib.h>
 

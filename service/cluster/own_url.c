@@ -1,7 +1,7 @@
 #include "service/cluster/own_url.h"
 
-#include "service/base/address.h"
 #include "service/http/outbound.h"
+#include "service/platform/address.h"
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>

@@ -1,8 +1,8 @@
 #include "service/cluster/peers.h"
 
-#include "service/base/fields.h"
-#include "service/base/time.h"
 #include "service/cluster/directory.h"
+#include "service/platform/time.h"
+#include "service/protocol/fields.h"
 
 #include <curl/curl.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "service/cluster/search.h"
 
-#include "service/base/fields.h"
-#include "service/base/time.h"
+#include "service/platform/time.h"
+#include "service/protocol/fields.h"
 
 /* With the default lease, long enough to outlast the take-over from a replica that is overdue. */
 #define PATIENCE_NANOSECONDS (5 * SECOND)

@@ -1,9 +1,9 @@
 #include "service/follow/follower.h"
 
-#include "service/base/fields.h"
-#include "service/base/log.h"
-#include "service/base/time.h"
+#include "service/platform/time.h"
+#include "service/protocol/fields.h"
 #include "service/runner/playback.h"
+#include "service/telemetry/log.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The world that a follower copies: where it is, what it says, and how far the copy has come. */
 #pragma once
 
-#include "api/replay.h"
-#include "api/shapes.h"
+#include "api/json/shapes.h"
+#include "api/replay/replay.h"
 #include "service/follow/journal_cursor.h"
 #include "service/http/outbound.h"
 #include "service/runner/live_world.h"

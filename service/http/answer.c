@@ -1,8 +1,8 @@
 /* Handing an exchange's reply to libmicrohttpd, and keeping count of it. */
-#include "service/base/log.h"
-#include "service/base/meters.h"
-#include "service/base/time.h"
 #include "service/http/internal.h"
+#include "service/platform/time.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/meters.h"
 
 #include <stdlib.h>
 #include <string.h>

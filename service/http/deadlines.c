@@ -1,8 +1,8 @@
 #include "service/http/deadlines.h"
 
-#include "service/base/fields.h"
-#include "service/base/meters.h"
-#include "service/base/time.h"
+#include "service/platform/time.h"
+#include "service/protocol/fields.h"
+#include "service/telemetry/meters.h"
 
 #include <stdlib.h>
 #include <sys/socket.h>

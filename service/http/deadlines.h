@@ -3,7 +3,7 @@
 #pragma once
 
 #include "muster/base.h"
-#include "service/base/ring.h"
+#include "service/collections/ring.h"
 #include "service/http/limits.h"
 
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* A request's way through libmicrohttpd: headers, body, waiting, answer. */
-#include "service/base/time.h"
 #include "service/http/internal.h"
+#include "service/platform/time.h"
 
 #include <poll.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* One request and its answer. An exchange that is waiting holds no thread. */
 #pragma once
 
-#include "service/base/reply.h"
+#include "service/protocol/reply.h"
 
 typedef struct Exchange Exchange;
 

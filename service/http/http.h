@@ -3,7 +3,7 @@
 
 #include "service/http/exchange.h"
 #include "service/http/limits.h"
-#include "service/support/memory_budget.h"
+#include "service/platform/memory_budget.h"
 
 typedef struct {
     int socket;

@@ -1,7 +1,7 @@
 /* What the files of the HTTP server share. */
 #pragma once
 
-#include "service/base/ring.h"
+#include "service/collections/ring.h"
 #include "service/http/deadlines.h"
 #include "service/http/http.h"
 

@@ -1,7 +1,7 @@
 /* libmicrohttpd's own messages, in our log. */
-#include "service/base/log.h"
-#include "service/base/time.h"
 #include "service/http/internal.h"
+#include "service/platform/time.h"
+#include "service/telemetry/log.h"
 
 #include <stdlib.h>
 #include <string.h>

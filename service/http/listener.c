@@ -1,6 +1,6 @@
 /* The listening socket, opened here so that a failure can say why. */
-#include "service/base/address.h"
 #include "service/http/http.h"
+#include "service/platform/address.h"
 
 #include <errno.h>
 #include <netdb.h>

@@ -1,7 +1,7 @@
 #include "service/http/outbound.h"
 
-#include "api/version.h"
-#include "service/base/fields.h"
+#include "api/support/version.h"
+#include "service/protocol/fields.h"
 
 #include <curl/curl.h>
 #include <pthread.h>

@@ -1,8 +1,8 @@
 /* The server's own HTTP requests, all on one thread, and only to where the outbound rule allows. */
 #pragma once
 
-#include "api/buffer.h"
-#include "service/base/ring.h"
+#include "api/support/buffer.h"
+#include "service/collections/ring.h"
 #include "service/http/outbound_rule.h"
 
 typedef struct Outbound Outbound;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "muster/schema.h"
-#include "service/base/address.h"
+#include "service/platform/address.h"
 
 typedef MUSTER_LIST(char *) HostList;
 

@@ -1,7 +1,7 @@
 /* One thread that wakes streams: each when its client hangs up, and all of them for their pulse. */
-#include "service/base/fields.h"
-#include "service/base/time.h"
 #include "service/http/internal.h"
+#include "service/platform/time.h"
+#include "service/protocol/fields.h"
 
 #include <poll.h>
 #include <sys/epoll.h>

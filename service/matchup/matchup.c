@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "muster/world.h"
-#include "service/support/clock.h"
+#include "service/platform/clock.h"
 
 enum { SLICE_NANOSECONDS = 4000000, MAX_VERSIONS = 2 };
 /* Worlds that would take more than this together get fewer lanes. Such worlds keep all threads busy by themselves. */

@@ -1,6 +1,6 @@
 #include "service/matchup/result.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
 #include "service/matchup/intervals.h"
 
 static const ApiMember team_members[] = {

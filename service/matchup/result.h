@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "api/shapes.h"
+#include "api/json/shapes.h"
 
 typedef struct {
     bool has_played;

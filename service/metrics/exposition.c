@@ -1,6 +1,6 @@
 #include "service/metrics/exposition.h"
 
-#include "service/base/time.h"
+#include "service/platform/time.h"
 
 #include <inttypes.h>
 #include <string.h>

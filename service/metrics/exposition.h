@@ -1,7 +1,7 @@
 /* Prometheus's text format. Names, help and labels are our own constants, and are not escaped. */
 #pragma once
 
-#include "service/base/meters.h"
+#include "service/telemetry/meters.h"
 
 /* A name that ends in `_total` is a counter's, and any other a gauge's. */
 void expose_heading(ApiBuffer *out, const char *name, const char *help);

@@ -1,6 +1,6 @@
 #include "service/metrics/metrics.h"
 
-#include "api/version.h"
+#include "api/support/version.h"
 #include "service/metrics/exposition.h"
 #include "service/metrics/process.h"
 

@@ -1,7 +1,7 @@
 #include "service/metrics/process.h"
 
 #include "service/metrics/exposition.h"
-#include "service/support/clock.h"
+#include "service/platform/clock.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The metrics that Prometheus expects of any process. One that cannot be read is left out. */
 #pragma once
 
-#include "api/buffer.h"
+#include "api/support/buffer.h"
 
 void expose_process(ApiBuffer *out);

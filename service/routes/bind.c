@@ -1,5 +1,5 @@
 /* Binding agents to a receiver. It is no command: the simulation knows nothing of it. */
-#include "api/views.h"
+#include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/runner/receivers.h"
 

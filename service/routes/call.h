@@ -1,7 +1,7 @@
 /* One request on its way through a route. It is on one thread at a time, and must not be touched once finished. */
 #pragma once
 
-#include "service/base/fields.h"
+#include "service/protocol/fields.h"
 #include "service/routes/routes.h"
 
 #define WORLD_PATH "/v1/worlds/{id}"

@@ -1,5 +1,5 @@
 /* The routes whose body is a command. */
-#include "api/views.h"
+#include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/local_fx.h"

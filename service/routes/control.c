@@ -1,5 +1,5 @@
 /* A world's settings, its clock, and starting it again. */
-#include "api/command.h"
+#include "api/codec/command.h"
 #include "service/routes/call.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 /* A world's state at any retained tick: as a snapshot, or as a new world. */
 #include "service/follow/journal_cursor.h"
+#include "service/platform/clock.h"
 #include "service/routes/call.h"
 #include "service/routes/past.h"
 #include "service/runner/rewind.h"
-#include "service/support/clock.h"
 
 #define BINARY "application/octet-stream"
 

@@ -1,6 +1,6 @@
 /* Reading a world's agents, projectiles and FX hosts. */
-#include "api/names.h"
-#include "api/views.h"
+#include "api/support/names.h"
+#include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/page.h"
 #include "service/routes/viewpoint.h"

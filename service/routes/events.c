@@ -1,6 +1,6 @@
 /* The event stream. */
 #include "service/routes/call.h"
-#include "service/stream/subscribe.h"
+#include "service/sse/subscribe.h"
 
 static void open_stream(Call *call) {
     Reply *reply = &call->job.reply;

@@ -1,5 +1,5 @@
 /* The routes that belong to no world. */
-#include "api/migrate.h"
+#include "api/codec/migrate.h"
 #include "service/metrics/metrics.h"
 #include "service/routes/call.h"
 

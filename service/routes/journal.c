@@ -1,8 +1,8 @@
 /* What a follower asks of its leader: the commands and hashes since where it is. */
-#include "api/command.h"
-#include "api/views.h"
-#include "service/base/time.h"
+#include "api/codec/command.h"
+#include "api/views/views.h"
 #include "service/follow/journal_cursor.h"
+#include "service/platform/time.h"
 #include "service/routes/call.h"
 
 #include <stdlib.h>

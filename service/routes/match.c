@@ -1,6 +1,6 @@
 #include "service/routes/match.h"
 
-#include "api/names.h"
+#include "api/support/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>

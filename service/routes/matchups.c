@@ -1,8 +1,8 @@
 /* Beginning, reading and cancelling matchups. */
-#include "api/decode.h"
-#include "api/receiver.h"
+#include "api/codec/decode.h"
+#include "api/events/receiver.h"
 #include "service/cluster/directory.h"
-#include "service/operations/operation.h"
+#include "service/matchup_queue/operation.h"
 #include "service/routes/call.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "service/routes/page.h"
 
-#include "service/base/fields.h"
+#include "service/protocol/fields.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

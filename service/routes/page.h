@@ -2,7 +2,7 @@
 #pragma once
 
 #include "muster/schema.h"
-#include "service/base/reply.h"
+#include "service/protocol/reply.h"
 
 typedef struct {
     int32_t page_size;

@@ -1,6 +1,6 @@
 /* Named, stored subscriptions. */
 #include "service/runner/receivers.h"
-#include "api/encode.h"
+#include "api/codec/encode.h"
 #include "service/routes/call.h"
 #include "service/routes/page.h"
 

@@ -1,6 +1,6 @@
 /* What was recorded of a world: its hashes, and all of it as a replay. */
-#include "api/replay.h"
-#include "api/views.h"
+#include "api/replay/replay.h"
+#include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/page.h"
 #include "service/routes/past.h"

@@ -1,6 +1,6 @@
 #include "service/routes/request.h"
 
-#include "api/command.h"
+#include "api/codec/command.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The HTTP API. One table of routes drives dispatch, access and the OpenAPI document. */
 #pragma once
 
-#include "api/openapi.h"
-#include "api/viewpoint.h"
+#include "api/openapi/openapi.h"
+#include "api/viewpoint/viewpoint.h"
 #include "service/service.h"
 
 typedef struct Call Call;

@@ -2,8 +2,8 @@
  * caller who sees all. */
 #pragma once
 
-#include "api/observation.h"
-#include "api/viewpoint.h"
+#include "api/viewpoint/viewpoint.h"
+#include "api/views/observation.h"
 #include "service/runner/live_world.h"
 
 /* The job of a route that has a `read`. */

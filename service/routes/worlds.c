@@ -1,6 +1,6 @@
 /* Making, reading and deleting worlds. */
-#include "api/encode.h"
-#include "api/views.h"
+#include "api/codec/encode.h"
+#include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/receivers.h"

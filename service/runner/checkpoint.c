@@ -1,8 +1,8 @@
 /* Checkpoints bound the time that recovery and history take. The turn pays only for copying the state. */
-#include "service/base/fields.h"
-#include "service/base/log.h"
+#include "service/protocol/fields.h"
 #include "service/runner/retention.h"
 #include "service/runner/turn.h"
+#include "service/telemetry/log.h"
 
 #include <stdlib.h>
 

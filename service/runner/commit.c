@@ -1,7 +1,7 @@
 /* Writing what a turn did, and then either showing it or undoing it. */
-#include "service/base/log.h"
-#include "service/base/meters.h"
 #include "service/runner/turn.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/meters.h"
 
 #define RESERVE_RETRY_NANOSECONDS SECOND
 

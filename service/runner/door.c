@@ -1,10 +1,10 @@
 /* The one door through which a served world changes. Each change is made, and gathered for the next commit. */
-#include "api/encode.h"
-#include "service/base/meters.h"
+#include "api/codec/encode.h"
 #include "service/runner/bindings.h"
 #include "service/runner/receivers.h"
 #include "service/runner/turn.h"
 #include "service/store/command_codec.h"
+#include "service/telemetry/meters.h"
 
 #include <stdlib.h>
 #include <string.h>

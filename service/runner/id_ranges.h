@@ -1,7 +1,7 @@
 /* Sets of agent ids. Agents are spawned and bound in runs, so a set is a few ranges. */
 #pragma once
 
-#include "service/base/array.h"
+#include "service/collections/array.h"
 
 typedef struct {
     int32_t first, last;

@@ -1,7 +1,7 @@
 /* Something that is asked of a world. It runs on the world's turn, and finishes once what it did is stored. */
 #pragma once
 
-#include "service/base/reply.h"
+#include "service/protocol/reply.h"
 #include "service/store/store.h"
 
 typedef struct LiveWorld LiveWorld;

@@ -1,8 +1,8 @@
 /* A world's side of its lease in a cluster: getting one, and leaving when it is over. */
-#include "service/base/fields.h"
-#include "service/base/log.h"
-#include "service/base/meters.h"
+#include "service/protocol/fields.h"
 #include "service/runner/turn.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/meters.h"
 
 bool claim_lease(LiveWorld *world, Job *founder) {
     Landlord *landlord = world->worlds->landlord;

@@ -1,6 +1,6 @@
 /* The side of a live world that faces other threads: its mailbox, its turns and its view. */
-#include "api/views.h"
-#include "service/base/fields.h"
+#include "api/views/views.h"
+#include "service/protocol/fields.h"
 #include "service/runner/turn.h"
 
 #include <stdlib.h>

@@ -4,9 +4,9 @@
  * Nothing that a client sees is ahead of the store: replies, events and the World itself wait for their commit. */
 #pragma once
 
-#include "api/receiver.h"
+#include "api/events/receiver.h"
 #include "muster/lockstep.h"
-#include "service/feed/feed.h"
+#include "service/event_buffer/feed.h"
 #include "service/runner/roster.h"
 #include "service/runner/worlds.h"
 

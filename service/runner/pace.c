@@ -1,8 +1,8 @@
 /* Ticks that follow the clock. They need no commit of their own, because the store's high-water mark is kept ahead of
  * them, and recovery runs up to that mark. */
-#include "service/base/log.h"
-#include "service/base/meters.h"
 #include "service/runner/turn.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/meters.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * that is imported, and for a follower. */
 #pragma once
 
-#include "api/replay.h"
+#include "api/replay/replay.h"
 #include "service/runner/live_world.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "service/runner/receivers.h"
 
-#include "api/encode.h"
-#include "api/names.h"
+#include "api/codec/encode.h"
+#include "api/support/names.h"
 #include "service/runner/live_world.h"
 
 #include <inttypes.h>

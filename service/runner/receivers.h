@@ -1,8 +1,8 @@
 /* A world's receivers as entries, and what each lets through. */
 #pragma once
 
-#include "api/receiver.h"
-#include "service/feed/event_id.h"
+#include "api/events/receiver.h"
+#include "service/event_buffer/event_id.h"
 #include "service/runner/bindings.h"
 
 /* On the world's turn. A new webhook begins with the next tick, and one that is changed goes on from where it is. */

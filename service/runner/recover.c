@@ -1,8 +1,8 @@
 /* Making a world's state from the store: at the start, after a commit that failed, and after a spoiled tick. */
-#include "service/base/log.h"
 #include "service/runner/bindings.h"
 #include "service/runner/rewind.h"
 #include "service/runner/turn.h"
+#include "service/telemetry/log.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "service/runner/rewind.h"
 
-#include "api/decode.h"
-#include "service/base/log.h"
+#include "api/codec/decode.h"
+#include "service/telemetry/log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "service/runner/scheduler.h"
 
-#include "service/base/time.h"
+#include "service/platform/time.h"
 
 #include <pthread.h>
 #include <stdlib.h>

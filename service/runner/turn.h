@@ -1,7 +1,7 @@
 /* What the files that make up a world's turn share. */
 #pragma once
 
-#include "service/base/time.h"
+#include "service/platform/time.h"
 #include "service/runner/live_world.h"
 
 /* live_world.c */

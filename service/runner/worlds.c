@@ -1,7 +1,7 @@
 #include "service/runner/worlds.h"
 
 #include "muster/bisect.h"
-#include "service/base/fields.h"
+#include "service/protocol/fields.h"
 #include "service/runner/turn.h"
 
 #include <semaphore.h>

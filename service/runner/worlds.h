@@ -2,9 +2,9 @@
 #pragma once
 
 #include "muster/world.h"
+#include "service/platform/memory_budget.h"
 #include "service/runner/job.h"
 #include "service/runner/scheduler.h"
-#include "service/support/memory_budget.h"
 
 #include <pthread.h>
 

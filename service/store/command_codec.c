@@ -1,7 +1,7 @@
 #include "service/store/command_codec.h"
 
-#include "api/command.h"
-#include "api/json.h"
+#include "api/codec/command.h"
+#include "api/json/json.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A connection to PostgreSQL. Statements are sent without waiting, until rows are wanted or the work ends, so a
  * transaction of any size costs a few round trips. After a failure the connection is given up, and made anew. */
-#include "api/buffer.h"
-#include "service/base/array.h"
+#include "api/support/buffer.h"
+#include "service/collections/array.h"
 #include "service/store/postgres_link.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "service/store/postgres_link.h"
 
-#include "service/base/time.h"
+#include "service/platform/time.h"
 
 #include <errno.h>
 #include <inttypes.h>

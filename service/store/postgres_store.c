@@ -1,5 +1,5 @@
 /* The store in PostgreSQL, which many replicas share. */
-#include "api/buffer.h"
+#include "api/support/buffer.h"
 #include "service/store/postgres.h"
 #include "service/store/sql_store.h"
 

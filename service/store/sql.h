@@ -3,7 +3,7 @@
 #pragma once
 
 #include "muster/base.h"
-#include "service/base/blob.h"
+#include "service/collections/blob.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 #include "service/store/sql_copy.h"
 
-#include "service/base/array.h"
+#include "service/collections/array.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* A connection to SQLite. */
-#include "service/base/array.h"
+#include "service/collections/array.h"
 #include "service/store/sqlite.h"
 
 #include <fcntl.h>

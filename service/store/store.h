@@ -6,8 +6,8 @@
 #pragma once
 
 #include "muster/command.h"
-#include "service/base/array.h"
-#include "service/base/blob.h"
+#include "service/collections/array.h"
+#include "service/collections/blob.h"
 
 enum { WORLD_ID_SIZE = 64, REQUEST_ID_SIZE = 129 };
 

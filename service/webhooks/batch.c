@@ -1,6 +1,6 @@
 #include "service/webhooks/batch.h"
 
-#include "service/base/time.h"
+#include "service/platform/time.h"
 
 #include <stdio.h>
 

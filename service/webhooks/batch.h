@@ -3,7 +3,7 @@
  * A batch follows from its bookmark alone, so one that is made again after a restart has the same bytes. */
 #pragma once
 
-#include "service/stream/history.h"
+#include "service/sse/history.h"
 
 typedef struct {
     LiveWorld *world;

@@ -1,9 +1,9 @@
 #include "service/webhooks/delivery.h"
 
-#include "service/base/fields.h"
-#include "service/base/log.h"
-#include "service/base/meters.h"
-#include "service/base/time.h"
+#include "service/platform/time.h"
+#include "service/protocol/fields.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/meters.h"
 #include "service/webhooks/signature.h"
 
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 #include "service/webhooks/reply_orders.h"
 
-#include "api/command.h"
-#include "api/order_columns.h"
-#include "api/viewpoint.h"
-#include "api/views.h"
+#include "api/codec/command.h"
+#include "api/codec/order_columns.h"
+#include "api/viewpoint/viewpoint.h"
+#include "api/views/views.h"
 
 static bool read_list(json_t *list, MusterCommand *orders, MusterError *error) {
     json_t *request = json_pack("{sO}", "orders", list);

@@ -1,6 +1,6 @@
 #include "service/webhooks/signature.h"
 
-#include "api/receiver.h"
+#include "api/events/receiver.h"
 
 #include <inttypes.h>
 #include <sodium.h>

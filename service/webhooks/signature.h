@@ -1,7 +1,7 @@
 /* The headers of the Standard Webhooks specification. */
 #pragma once
 
-#include "api/buffer.h"
+#include "api/support/buffer.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 #include "service/webhooks/webhooks.h"
 
-#include "service/base/fields.h"
-#include "service/base/log.h"
+#include "service/protocol/fields.h"
+#include "service/telemetry/log.h"
 #include "service/webhooks/delivery.h"
 
 #include <stdio.h>

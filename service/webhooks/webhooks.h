@@ -1,9 +1,9 @@
 /* All the webhooks of a server. Each has a delivery of its own, which holds no thread while it waits. */
 #pragma once
 
-#include "api/shapes.h"
+#include "api/json/shapes.h"
 #include "service/http/outbound.h"
-#include "service/stream/history.h"
+#include "service/sse/history.h"
 
 typedef struct {
     History *history;

@@ -1,6 +1,6 @@
 /* Decoding and encoding by table. */
-#include "api/command.h"
-#include "api/encode.h"
+#include "api/codec/command.h"
+#include "api/codec/encode.h"
 #include "helpers.h"
 #include "sample_world.h"
 

@@ -1,5 +1,5 @@
 /* Which events a filter lets pass. */
-#include "api/event_filter.h"
+#include "api/events/filter.h"
 #include "helpers.h"
 
 static const char *const archetype_names[] = {"default", "archer"};

@@ -1,9 +1,9 @@
 /* The direct writer, against the contract and against jansson. */
 #include <float.h>
 
-#include "api/event_writer.h"
-#include "api/names.h"
-#include "api/views.h"
+#include "api/events/writer.h"
+#include "api/support/names.h"
+#include "api/views/views.h"
 #include "helpers.h"
 
 static const char *const archetype_names[] = {"default", "a \"b\"\n\\ \xc3\xa9"};

@@ -1,8 +1,8 @@
-/* Frames, read back by the description in api/frame.h and compared with the world. */
+/* Frames, read back by the description in api/frames/frame.h and compared with the world. */
 #include <math.h>
 
-#include "api/base64.h"
-#include "api/frame.h"
+#include "api/frames/frame.h"
+#include "api/support/base64.h"
 #include "helpers.h"
 #include "sample_world.h"
 #include "schema_check.h"

@@ -1,6 +1,6 @@
 #include "helpers.h"
 
-#include "api/encode.h"
+#include "api/codec/encode.h"
 
 json_t *parse(const char *text) {
     char *copy = strdup(text);

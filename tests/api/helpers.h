@@ -10,8 +10,8 @@
 
 #include <cmocka.h>
 
-#include "api/decode.h"
-#include "api/json.h"
+#include "api/codec/decode.h"
+#include "api/json/json.h"
 
 json_t *parse(const char *text);
 

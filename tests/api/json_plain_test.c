@@ -1,5 +1,5 @@
 /* The short cut for plain JSON, against jansson. */
-#include "api/json_plain.h"
+#include "api/json/plain.h"
 #include "helpers.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Parsing and printing JSON text. */
-#include "api/base64.h"
-#include "api/names.h"
+#include "api/support/base64.h"
+#include "api/support/names.h"
 #include "helpers.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1

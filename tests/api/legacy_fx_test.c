@@ -1,5 +1,5 @@
 /* FX configs as Unreal's editor exports them. */
-#include "api/migrate.h"
+#include "api/codec/migrate.h"
 #include "helpers.h"
 #include "muster/scenario.h"
 

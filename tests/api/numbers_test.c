@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "api/numbers.h"
+#include "api/support/numbers.h"
 #include "helpers.h"
 
 #define assert_prints(put, value, expected)                                                                            \

@@ -1,10 +1,10 @@
 /* What a bot reads and writes: observations, and orders as columns. */
 #include <stdio.h>
 
-#include "api/command.h"
-#include "api/observation.h"
-#include "api/order_columns.h"
-#include "api/views.h"
+#include "api/codec/command.h"
+#include "api/codec/order_columns.h"
+#include "api/views/observation.h"
+#include "api/views/views.h"
 #include "helpers.h"
 #include "sample_world.h"
 #include "schema_check.h"

@@ -1,5 +1,5 @@
 /* The replay document. */
-#include "api/replay.h"
+#include "api/replay/replay.h"
 #include "helpers.h"
 
 static const char sample[] =

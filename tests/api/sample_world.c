@@ -1,6 +1,6 @@
 #include "sample_world.h"
 
-#include "api/command.h"
+#include "api/codec/command.h"
 #include "helpers.h"
 
 const char sample_scenario[] =

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "api/json_schema.h"
+#include "api/openapi/json_schema.h"
 #include "helpers.h"
 
 static bool has_type(const json_t *value, const char *type) {

@@ -1,11 +1,11 @@
-/* Checks a value against the part of JSON Schema that api/json_schema.c writes. It is stricter in one way: a key that
- * the schema does not describe is a fault. */
+/* Checks a value against the part of JSON Schema that api/openapi/json_schema.c writes. It is stricter in one way: a
+ * key that the schema does not describe is a fault. */
 #pragma once
 
 #include <jansson.h>
 #include <stdbool.h>
 
-#include "api/shapes.h"
+#include "api/json/shapes.h"
 
 /* `schemas` holds what a `$ref` may name. */
 bool matches_schema(const json_t *schemas, const json_t *schema, const json_t *value);

@@ -1,5 +1,5 @@
 /* The JSON of a real world, and of the results of its commands. */
-#include "api/views.h"
+#include "api/views/views.h"
 #include "helpers.h"
 #include "sample_world.h"
 

@@ -2,7 +2,7 @@
  *
  * Prints a durable world's time against the same world's in memory, a fork in ticks, the time from a crash to the
  * first answer, and a small world's step against /healthz. */
-#include "service/support/clock.h"
+#include "service/platform/clock.h"
 #include "tests/service/harness/harness.h"
 
 #include <stdio.h>

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/event_writer.h"
+#include "api/events/writer.h"
 #include "muster/world.h"
-#include "service/support/clock.h"
+#include "service/platform/clock.h"
 #include "tests/bench/scenario.h"
 
 enum { TICKS = 40 };

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "service/base/time.h"
+#include "service/platform/time.h"
 
 #define INTERVAL_NANOSECONDS (50 * MILLISECOND)
 #define PATIENCE_NANOSECONDS (30 * SECOND)

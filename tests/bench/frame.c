@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/frame.h"
-#include "service/support/clock.h"
+#include "api/frames/frame.h"
+#include "service/platform/clock.h"
 #include "tests/bench/scenario.h"
 
 enum { TICKS = 100 };

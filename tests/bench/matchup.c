@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "service/matchup/matchup.h"
-#include "service/support/clock.h"
+#include "service/platform/clock.h"
 #include "tests/bench/scenario.h"
 
 int main(int argc, char **argv) {

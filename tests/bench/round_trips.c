@@ -3,8 +3,8 @@
  * Prints the round trips in a second. Each step orders agents 1 to 64 one by one and takes an NPY observation, and the
  * world is reset at each outcome. The world `-` stands for /healthz. It speaks HTTP by hand, because the time that a
  * library spends on each request would flatter the ratio. */
-#include "api/buffer.h"
-#include "service/support/clock.h"
+#include "api/support/buffer.h"
+#include "service/platform/clock.h"
 
 #include <arpa/inet.h>
 #include <err.h>

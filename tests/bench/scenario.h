@@ -1,9 +1,9 @@
 /* The scenario file that a benchmark's program is given. */
 #pragma once
 
-#include "api/decode.h"
+#include "api/codec/decode.h"
 #include "muster/scenario.h"
-#include "service/support/files.h"
+#include "service/platform/files.h"
 
 static inline bool read_scenario(const char *path, MusterScenario *scenario, MusterError *error) {
     json_t *json = file_read_json(path, (ApiJsonLimits){0}, error);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "muster/world.h"
-#include "service/support/clock.h"
-#include "service/support/memory_budget.h"
+#include "service/platform/clock.h"
+#include "service/platform/memory_budget.h"
 #include "tests/bench/scenario.h"
 
 static void run_timed(void *parallel_nanoseconds, int32_t count, MusterTask *task, void *argument) {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "service/support/machine.h"
+#include "service/platform/machine.h"
 
 static void limits_are_found_in_every_layout(void **state) {
     const struct {

@@ -1,5 +1,5 @@
 /* Commands, flags and help. */
-#include "api/version.h"
+#include "api/support/version.h"
 #include "program.h"
 
 static void help_and_version_go_to_standard_output(void **state) {

@@ -9,8 +9,8 @@
 #include "schema_check.h"
 #include "service/matchup/intervals.h"
 #include "service/matchup/matchup.h"
-#include "service/support/memory_budget.h"
-#include "service/support/worker_pool.h"
+#include "service/platform/memory_budget.h"
+#include "service/platform/worker_pool.h"
 
 static void write_small_skirmishes(Program *program) {
     program_run(program, 0,

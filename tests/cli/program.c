@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "service/support/files.h"
+#include "service/platform/files.h"
 
 typedef struct {
     char text[PATH_MAX];

@@ -1,6 +1,6 @@
 /* `muster replay` and `muster diff`, on files recorded from a real world. */
-#include "api/command.h"
-#include "api/replay.h"
+#include "api/codec/command.h"
+#include "api/replay/replay.h"
 #include "program.h"
 #include "sample_world.h"
 

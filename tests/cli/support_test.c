@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "program.h"
-#include "service/support/machine.h"
-#include "service/support/memory_budget.h"
-#include "service/support/worker_pool.h"
+#include "service/platform/machine.h"
+#include "service/platform/memory_budget.h"
+#include "service/platform/worker_pool.h"
 
 enum { THREADS = 4, ROUNDS = 2000, MOST_TASKS = 17 };
 

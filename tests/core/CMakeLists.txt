@@ -1,5 +1,5 @@
 add_library(core_test_support STATIC support/battle.c support/generator.c)
-target_link_libraries(core_test_support PUBLIC muster_support PkgConfig::CMOCKA)
+target_link_libraries(core_test_support PUBLIC muster_platform PkgConfig::CMOCKA)
 
 foreach(name life targeting attack orders errands damage projectiles debuffs animation collision terrain spawn
         fx_hosts fx_pools lockstep memory yardsticks crowds routes brute_force calm time_limit)

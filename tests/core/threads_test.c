@@ -1,5 +1,5 @@
 /* A world of several chunks in which few move, so that workers share the update of a kept grid. */
-#include "service/support/worker_pool.h"
+#include "service/platform/worker_pool.h"
 #include "tests/core/support/battle.h"
 
 static uint64_t hash_after_raid(MusterParallelFor parallel_for) {

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "api/json.h"
+#include "api/json/json.h"
 #include "muster/lockstep.h"
 
 /* Assertions are on in every build. The other name says that the condition may have effects. */

@@ -1,8 +1,8 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "api/decode.h"
-#include "api/encode.h"
-#include "service/base/reply.h"
+#include "api/codec/decode.h"
+#include "api/codec/encode.h"
+#include "service/protocol/reply.h"
 
 #include <stdlib.h>
 #include <string.h>

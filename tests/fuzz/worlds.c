@@ -1,11 +1,11 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "api/event_writer.h"
-#include "api/frame.h"
-#include "api/observation.h"
-#include "api/views.h"
-#include "service/support/files.h"
-#include "service/support/memory_budget.h"
+#include "api/events/writer.h"
+#include "api/frames/frame.h"
+#include "api/views/observation.h"
+#include "api/views/views.h"
+#include "service/platform/files.h"
+#include "service/platform/memory_budget.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "harness/replicas.h"
 #include "harness/sink.h"
 #include "metric.h"
-#include "service/base/time.h"
+#include "service/platform/time.h"
 
 #include <signal.h>
 #include <string.h>

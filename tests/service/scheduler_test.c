@@ -1,7 +1,7 @@
 /* The order in which the scheduler runs tasks. */
 #include "harness/harness.h"
-#include "service/base/fields.h"
-#include "service/base/time.h"
+#include "service/platform/time.h"
+#include "service/protocol/fields.h"
 #include "service/runner/scheduler.h"
 
 #include <semaphore.h>

@@ -1,7 +1,7 @@
 #include "service/routes/step/batch_item.h"
 
-#include "api/decode.h"
-#include "api/names.h"
+#include "api/codec/decode.h"
+#include "api/support/names.h"
 
 #include <string.h>
 

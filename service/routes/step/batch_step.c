@@ -2,8 +2,8 @@
  *
  * A few lanes take the steps in turn. A small world's step runs on the lane itself, which is cheaper than handing it
  * to another thread; any other goes on in its world's own turns. */
-#include "api/names.h"
-#include "service/base/time.h"
+#include "api/support/names.h"
+#include "service/platform/time.h"
 #include "service/routes/call.h"
 #include "service/routes/detour.h"
 #include "service/routes/step/batch_spread.h"

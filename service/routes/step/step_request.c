@@ -1,8 +1,8 @@
 #include "service/routes/step/step_request.h"
 
-#include "api/command.h"
-#include "api/order_columns.h"
-#include "api/views.h"
+#include "api/codec/command.h"
+#include "api/codec/order_columns.h"
+#include "api/views/views.h"
 #include "service/routes/call.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* What a step asks for, alone or as one of a batch. */
 #pragma once
 
-#include "api/event_filter.h"
-#include "api/json.h"
-#include "api/observation.h"
+#include "api/events/filter.h"
+#include "api/json/json.h"
+#include "api/views/observation.h"
 #include "muster/command.h"
 
 /* Each number may be MUSTER_UNSET. */

@@ -1,7 +1,7 @@
 /* Carrying out one step: its orders, its ticks a slice at a time, and its reply. */
 #pragma once
 
-#include "service/feed/event_id.h"
+#include "service/event_buffer/event_id.h"
 #include "service/http/exchange.h"
 #include "service/routes/step/step_request.h"
 #include "service/runner/live_world.h"

@@ -1,6 +1,6 @@
 #include "service/routes/step/vote.h"
 
-#include "service/base/time.h"
+#include "service/platform/time.h"
 #include "service/routes/viewpoint.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
  * other threads and instruction sets, which is now and then replaced by a copy of itself, and must never differ.
  *
  * SIMULATOR_SEEDS=5000 makes it a long search. */
-#include "service/support/worker_pool.h"
+#include "service/platform/worker_pool.h"
 #include "tests/core/simulator/checks.h"
 #include "tests/core/support/generator.h"
 

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "api/command.h"
-#include "api/event_writer.h"
-#include "api/json.h"
+#include "api/codec/command.h"
+#include "api/events/writer.h"
+#include "api/json/json.h"
 
 static json_t *parse(const char *text) {
     char *quoted = strdup(text);

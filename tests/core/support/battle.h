@@ -12,7 +12,7 @@
 #include <cmocka.h>
 #include <jansson.h>
 
-#include "api/buffer.h"
+#include "api/support/buffer.h"
 #include "muster/lockstep.h"
 
 #define FORMATTED(position) __attribute__((format(printf, position, (position) + 1)))

@@ -1,8 +1,8 @@
 /* One text, read as each kind of command, as a stored one, as a patch of archetypes and as order columns. Whatever is
  * accepted is applied to a world. */
-#include "api/command.h"
-#include "api/order_columns.h"
-#include "api/views.h"
+#include "api/codec/command.h"
+#include "api/codec/order_columns.h"
+#include "api/views/views.h"
 #include "service/store/command_codec.h"
 #include "tests/fuzz/fuzz.h"
 

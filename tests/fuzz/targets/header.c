@@ -1,10 +1,10 @@
 /* The short texts of headers and flags: event ids, authorities, origins, tokens, secrets and hashes. */
-#include "api/base64.h"
-#include "api/receiver.h"
+#include "api/events/receiver.h"
+#include "api/support/base64.h"
 #include "service/access/cors.h"
 #include "service/access/world_token.h"
-#include "service/base/address.h"
-#include "service/feed/event_id.h"
+#include "service/event_buffer/event_id.h"
+#include "service/platform/address.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A replay, which is written again, and run with its commands one after another. */
-#include "api/replay.h"
+#include "api/replay/replay.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_round_trip(const ApiReplay *replay) {

@@ -1,6 +1,6 @@
 /* One object, read as the query and as the body of every route, and as a filter that events are matched against. */
-#include "api/decode.h"
-#include "api/event_filter.h"
+#include "api/codec/decode.h"
+#include "api/events/filter.h"
 #include "service/routes/routes.h"
 #include "tests/fuzz/fuzz.h"
 

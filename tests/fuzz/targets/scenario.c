@@ -1,5 +1,5 @@
 /* A scenario's bytes, through the pre-scan, UTF-16 and the decoder, into a world that is stepped. */
-#include "api/receiver.h"
+#include "api/events/receiver.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

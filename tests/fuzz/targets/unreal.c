@@ -1,6 +1,6 @@
 /* Legacy FX configs, as JSON and as the text that Unreal exports. Migrating a second time must change nothing. */
-#include "api/decoder.h"
-#include "api/migrate.h"
+#include "api/codec/decoder.h"
+#include "api/codec/migrate.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -14,8 +14,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "api/buffer.h"
-#include "service/base/array.h"
+#include "api/support/buffer.h"
+#include "service/collections/array.h"
 
 typedef struct {
     char folder[64]; /* Holds `data` and `log`. */

@@ -1,4 +1,4 @@
-// Unpacks `frame` messages, whose format api/frame.h describes, into columns.
+// Unpacks `frame` messages, whose format api/frames/frame.h describes, into columns.
 import type { FrameMessage } from "./types.js";
 
 /** Columns of `count` entries each, by rising id. Lengths are in metres, and `facing` in radians from +x. */

@@ -1,0 +1,54 @@
+#include "api/codec/command.h"
+
+#include <string.h>
+
+#include "api/codec/decoder.h"
+#include "api/codec/encode.h"
+#include "api/json/json.h"
+
+bool api_decode_command_body(MusterCommandType type, const json_t *body, MusterCommand *command,
+                             const ApiDecodeOptions *options, MusterError *error) {
+    muster_command_init(command, type);
+    return api_decode(muster_command_schema(type), body, command, options, error);
+}
+
+/* Puts into the command a copy of each current archetype that the patch names. */
+static bool copy_named_archetypes(const MusterScenario *current, const json_t *archetypes, MusterCommand *command) {
+    const MusterField *list = muster_command_schema(command->type)->fields;
+    for (int32_t i = 0; i < current->archetypes.count; i++) {
+        const MusterArchetype *archetype = &current->archetypes.items[i];
+        if (!json_object_get(archetypes, archetype->name)) continue;
+        if (!muster_list_extend(list, &command->archetypes, 1)) return false;
+        MusterArchetype *copy = &command->archetypes.items[command->archetypes.count - 1];
+        if (!muster_value_copy(&muster_archetype_schema, copy, archetype)) return false;
+    }
+    return true;
+}
+
+bool api_decode_archetype_patch(const MusterScenario *current, const json_t *archetypes, MusterCommand *command,
+                                json_t *warnings, MusterError *error) {
+    muster_command_init(command, MUSTER_COMMAND_SET_ARCHETYPES);
+    const MusterSchema *schema = muster_command_schema(command->type);
+    json_t *body = json_pack("{s:O}", "archetypes", archetypes);
+    bool ok = ((body && copy_named_archetypes(current, archetypes, command)) || muster_fail_memory(error)) &&
+              api_decode_over(schema, body, command, &(ApiDecodeOptions){.warnings = warnings}, error) &&
+              muster_value_check(schema, command, error);
+    json_decref(body);
+    if (!ok) muster_command_free(command);
+    return ok;
+}
+
+json_t *api_encode_command(const MusterCommand *command) {
+    json_t *head = json_pack("{s:s}", "type", muster_command_type_names.names[command->type]);
+    return api_json_merge(head, api_encode(muster_command_schema(command->type), command));
+}
+
+bool api_decode_command(const json_t *json, MusterCommand *command, MusterError *error) {
+    static const MusterField type_field = {.kind = MUSTER_FIELD_ENUM, .names = &muster_command_type_names};
+    static const char *const other_keys[] = {"type", NULL};
+    if (!json_is_object(json)) return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "must be an object");
+    ApiDecoder decoder = {.error = error};
+    int32_t type;
+    return api_decode_scalar(&decoder, &type_field, api_json_get(json, "type"), &type, &(ApiPath){.key = "type"}) &&
+           api_decode_command_body(type, json, command, &(ApiDecodeOptions){.other_keys = other_keys}, error);
+}

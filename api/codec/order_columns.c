@@ -1,0 +1,160 @@
+#include "api/codec/order_columns.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "api/codec/decoder.h"
+#include "api/support/names.h"
+
+typedef enum { UNIQUE_ID, TYPE, X, Y, TARGET_ID, ANIM_INDEX, COLUMN_COUNT } Column;
+
+static const char *const column_names[COLUMN_COUNT] = {"uniqueId", "type", "x", "y", "targetId", "animIndex"};
+
+enum { SPARSE = API_LIST | API_OPTIONAL };
+static const ApiMember members[] = {
+    {"uniqueId", API_INTEGER, API_LIST, .help = "Who. Each other column is as long, or is one value for all."},
+    {"type", API_ENUM, SPARSE, .names = &muster_order_type_names,
+     .help = "Default: ATTACK where there is a target, and otherwise MOVE_TO."},
+    {"x", API_NUMBER, SPARSE, .help = "Of the goal of MOVE_TO and ATTACK_MOVE, or of the origin of PATROL."},
+    {"y", API_NUMBER, SPARSE, .help = "Of the same."},
+    {"targetId", API_INTEGER, SPARSE, .help = "The enemy of ATTACK; -1 for none."},
+    {"animIndex", API_INTEGER, SPARSE, .help = "The clip of PLAY_ANIMATION; -1 for none."},
+};
+const ApiShape api_order_columns_shape = {"OrderColumns", "One order for each agent, as columns.",
+                                          API_MEMBERS(members)};
+
+/* The cells of one row. */
+typedef struct {
+    int32_t unique_id, type, target_id, anim_index;
+    double x, y;
+} Row;
+
+#define INTEGER(member)                                                                                                \
+    { .kind = MUSTER_FIELD_INT, .offset = offsetof(Row, member), .min = INT32_MIN, .max = INT32_MAX }
+static const MusterField cells[COLUMN_COUNT] = {
+    [UNIQUE_ID] = INTEGER(unique_id),
+    [TYPE] = {.kind = MUSTER_FIELD_ENUM, .offset = offsetof(Row, type), .names = &muster_order_type_names},
+    [X] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(Row, x)},
+    [Y] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(Row, y)},
+    [TARGET_ID] = INTEGER(target_id),
+    [ANIM_INDEX] = INTEGER(anim_index),
+};
+
+typedef struct {
+    ApiDecoder decoder;
+    const json_t *columns[COLUMN_COUNT];
+    Row shared; /* What the columns that are one value give to every row. */
+    size_t row;
+} Reader;
+
+static bool find_columns(Reader *reader, const json_t *json) {
+    static const MusterEnum names = {column_names, COLUMN_COUNT};
+    if (!json_is_object(json)) return api_fail_type(&reader->decoder, NULL, "an object of columns", json);
+    const char *key;
+    json_t *member;
+    json_object_foreach ((json_t *)json, key, member) {
+        ApiPath here = {.key = key};
+        int32_t column = api_find_name(&names, key);
+        if (column < 0) return api_fail_name(&reader->decoder, &here, "is an unknown key", key, &names);
+        if (reader->columns[column])
+            return api_fail_at(reader->decoder.error, &here, "is a duplicate key; give it once");
+        reader->columns[column] = member;
+    }
+    return true;
+}
+
+static bool check_lengths(const Reader *reader) {
+    MusterError *error = reader->decoder.error;
+    if (!json_is_array(reader->columns[UNIQUE_ID]))
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "uniqueId", "must be a list of the agents to order");
+    size_t count = json_array_size(reader->columns[UNIQUE_ID]);
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        const json_t *items = reader->columns[column];
+        if (json_is_array(items) && json_array_size(items) != count)
+            return muster_fail(error, MUSTER_INVALID_ARGUMENT, column_names[column],
+                               "has %zu items, but uniqueId has %zu; give one for each agent, or one value for all",
+                               json_array_size(items), count);
+    }
+    return true;
+}
+
+/* Leaves `row` as it is where there is no value. */
+static bool read_cell(Reader *reader, Column column, const json_t *cell, Row *row) {
+    if (!cell || (json_is_null(cell) && column != UNIQUE_ID)) return true;
+    ApiPath whole = {.key = column_names[column]}, item = {&whole, NULL, reader->row};
+    return api_decode_scalar(&reader->decoder, &cells[column], cell, (char *)row + cells[column].offset,
+                             json_is_array(reader->columns[column]) ? &item : &whole);
+}
+
+static bool read_shared_cells(Reader *reader) {
+    reader->shared = (Row){.type = MUSTER_UNSET, .target_id = MUSTER_NOBODY, .anim_index = -1, .x = NAN, .y = NAN};
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        const json_t *json = reader->columns[column];
+        if (!json_is_array(json) && !read_cell(reader, column, json, &reader->shared)) return false;
+    }
+    return true;
+}
+
+static bool require(const Reader *reader, Column column, bool is_given, int32_t type) {
+    return is_given ||
+           api_fail_at(reader->decoder.error, &(ApiPath){&(ApiPath){.key = column_names[column]}, NULL, reader->row},
+                       "has no value, which %s needs; give one, or another type", muster_order_type_names.names[type]);
+}
+
+static bool read_row(Reader *reader, int32_t *unique_id, MusterOrder *order) {
+    Row row = reader->shared;
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        const json_t *json = reader->columns[column];
+        if (json_is_array(json) && !read_cell(reader, column, json_array_get(json, reader->row), &row)) return false;
+    }
+    *unique_id = row.unique_id;
+    order->type = row.type != MUSTER_UNSET ? row.type : row.target_id >= 0 ? MUSTER_ORDER_ATTACK : MUSTER_ORDER_MOVE_TO;
+    if (order->type == MUSTER_ORDER_PATROL && isnan(row.x) && isnan(row.y)) return true;
+    switch (order->type) {
+    case MUSTER_ORDER_MOVE_TO:
+    case MUSTER_ORDER_ATTACK_MOVE:
+    case MUSTER_ORDER_PATROL:
+        order->to[0] = row.x;
+        order->to[1] = row.y;
+        return require(reader, X, !isnan(row.x), order->type) && require(reader, Y, !isnan(row.y), order->type);
+    case MUSTER_ORDER_ATTACK:
+        /* With no target, the world rejects this row alone and says why. */
+        order->target_id = row.target_id >= 0 ? row.target_id : MUSTER_NOBODY;
+        return true;
+    case MUSTER_ORDER_PLAY_ANIMATION:
+        order->anim_index = row.anim_index;
+        return require(reader, ANIM_INDEX, row.anim_index >= 0, order->type);
+    default: return true;
+    }
+}
+
+/* Every order starts as a copy of one blank, since to walk the schema for each would cost more than all the rest. */
+static bool add_orders(Reader *reader, MusterCommand *command, size_t count) {
+    MusterGroupOrder blank = {0};
+    muster_field_init(muster_command_schema(MUSTER_COMMAND_ORDER)->fields->item, &blank);
+    blank.selection.agents.count = 1;
+    blank.selection.agents.given = true;
+    MusterGroupOrder *orders = realloc(command->orders.items, ((size_t)command->orders.count + count) * sizeof *orders);
+    if (!orders) return muster_fail_memory(reader->decoder.error);
+    command->orders.items = orders;
+    command->orders.given = true;
+    for (; reader->row < count; reader->row++) {
+        int32_t *unique_id = malloc(sizeof *unique_id);
+        if (!unique_id) return muster_fail_memory(reader->decoder.error);
+        MusterGroupOrder *group = &orders[command->orders.count++];
+        *group = blank;
+        group->selection.agents.items = unique_id;
+        if (!read_row(reader, unique_id, &group->order)) return false;
+    }
+    return true;
+}
+
+bool api_decode_order_columns(const json_t *json, MusterCommand *command, MusterError *error) {
+    Reader reader = {.decoder.error = error};
+    if (!find_columns(&reader, json) || !check_lengths(&reader)) return false;
+    size_t count = json_array_size(reader.columns[UNIQUE_ID]);
+    double room = muster_command_schema(MUSTER_COMMAND_ORDER)->fields->max - command->orders.count;
+    if ((double)count > room)
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "uniqueId", "has %zu items; give at most %.0f", count, room);
+    return count == 0 || (read_shared_cells(&reader) && add_orders(&reader, command, count));
+}

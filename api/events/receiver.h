@@ -1,0 +1,50 @@
+/* Receivers, and the scenario that may name some. They belong to a server: the simulation never sees them. */
+#pragma once
+
+#include "api/codec/decode.h"
+#include "api/events/filter.h"
+#include "api/support/buffer.h"
+#include "muster/scenario.h"
+
+enum { API_MAX_RECEIVERS = 1000 };
+
+typedef struct {
+    ApiEventFilter events;
+    bool bound_only;
+} ApiReceiverFilter;
+
+typedef struct {
+    char *url; /* NULL for no webhook. */
+    char *secret;
+    int32_t max_lag_ticks;
+} ApiWebhook;
+
+typedef struct {
+    char *name;
+    char *seat; /* NULL for one that sees all. */
+    ApiReceiverFilter filter;
+    ApiWebhook webhook;
+} ApiReceiver;
+
+typedef struct {
+    MusterScenario simulation;
+    MUSTER_LIST(ApiReceiver) receivers;
+} ApiScenario;
+
+extern const MusterSchema api_receiver_schema, api_receiver_filter_schema, api_scenario_schema;
+
+bool api_is_receiver_name(const char *name);
+#define API_RECEIVER_NAME_RULE "use 1 to 63 letters, digits, '-', '_' and '.'"
+
+/* Whether the scenario has that seat, or `seat` is NULL. */
+bool api_check_seat(const MusterScenario *scenario, const char *seat, MusterError *error);
+
+/* Appends the key that a secret stands for. False when it starts with `whsec_` and base64 does not follow. */
+bool api_append_webhook_key(ApiBuffer *key, const char *secret);
+
+/* Reads a scenario for a run that has no server: its receivers are checked, and then left out. */
+bool api_decode_simulation(const json_t *json, MusterScenario *scenario, const ApiDecodeOptions *options,
+                           MusterError *error);
+
+/* Takes `receiver` out of the `spawns` of an encoded scenario or command, and returns it. Accepts NULL. */
+json_t *api_without_receivers(json_t *json);

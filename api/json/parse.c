@@ -1,0 +1,205 @@
+/* The reading half of api/json/json.h. jansson parses; this makes its input safe and its errors helpful. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/json/json.h"
+#include "api/json/plain.h"
+#include "api/support/names.h"
+#include "api/support/path.h"
+#include "api/support/text.h"
+
+enum { DEEPEST_NAMED_LEVEL = 16, LONGEST_NAMED_KEY = 64 };
+
+typedef struct {
+    const char *start, *end;
+} Text;
+
+static bool starts_with(Text text, const char *prefix, size_t length) {
+    return (size_t)(text.end - text.start) >= length && memcmp(text.start, prefix, length) == 0;
+}
+
+/* From a string's opening quote to its closing one, or else to the last byte. */
+static const char *skip_string(const char *cursor, const char *end) {
+    for (cursor++; cursor < end && *cursor != '"'; cursor++)
+        if (*cursor == '\\' && cursor + 1 < end) cursor++;
+    return cursor < end ? cursor : end - 1;
+}
+
+/* A parsed value takes hundreds of times the bytes of its text, so the bounds are checked before jansson starts. */
+static bool check_limits(Text text, ApiJsonLimits limits, MusterError *error) {
+    int64_t depth = 0, value_count = 1;
+    bool has_just_opened = false;
+    for (const char *cursor = text.start; cursor < text.end; cursor++) {
+        if ((unsigned char)*cursor <= ' ') continue;
+        bool closes = *cursor == ']' || *cursor == '}';
+        value_count += *cursor == ',' || (has_just_opened && !closes);
+        has_just_opened = *cursor == '[' || *cursor == '{';
+        depth += has_just_opened - closes;
+        if (*cursor == '"') cursor = skip_string(cursor, text.end);
+        if (depth > limits.max_depth)
+            return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "the JSON is nested past the depth limit of %d",
+                               limits.max_depth);
+        if (value_count > limits.max_values)
+            return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "",
+                               "the JSON holds more than the limit of %" PRId64 " values; send it in parts",
+                               limits.max_values);
+    }
+    return true;
+}
+
+typedef struct {
+    ApiPath path;
+    char key[LONGEST_NAMED_KEY + 1];
+    bool awaits_key;
+} Level;
+
+static void read_into_level(Level *level, Text token) {
+    if (*token.start == ',') {
+        level->path.index++;
+        level->awaits_key = level->path.key != NULL;
+    } else if (*token.start == '"' && level->awaits_key && token.end - token.start >= 2) {
+        size_t length = (size_t)(token.end - token.start) - 2;
+        *(char *)mempcpy(level->key, token.start + 1, length < LONGEST_NAMED_KEY ? length : LONGEST_NAMED_KEY) = '\0';
+        level->awaits_key = false;
+    }
+}
+
+/* The path of the value in which a text, well formed so far, ends. */
+static ApiPathText path_at_end(Text text) {
+    Level levels[DEEPEST_NAMED_LEVEL];
+    int depth = 0;
+    for (const char *cursor = text.start; cursor < text.end; cursor++) {
+        const char *token = cursor;
+        if (*token == '"') cursor = skip_string(cursor, text.end);
+        if (*token == '{' || *token == '[') {
+            if (depth == DEEPEST_NAMED_LEVEL) return api_path_text(NULL);
+            Level *level = &levels[depth];
+            *level = (Level){.path.parent = depth ? &levels[depth - 1].path : NULL, .awaits_key = *token == '{'};
+            if (level->awaits_key) level->path.key = level->key;
+            depth++;
+        } else if (depth > 0 && (*token == '}' || *token == ']')) {
+            depth--;
+        } else if (depth > 0) {
+            read_into_level(&levels[depth - 1], (Text){token, cursor + 1});
+        }
+    }
+    return api_path_text(depth ? &levels[depth - 1].path : NULL);
+}
+
+/* For the slips that people make most. `read` ends with the token that jansson refused. */
+static const char *hint_for(Text read, const json_error_t *failure) {
+    if (json_error_code(failure) == json_error_invalid_utf8) return "; save the text as UTF-8";
+    if (json_error_code(failure) == json_error_premature_end_of_input) return "; the text is cut short";
+    if (strstr(failure->text, "near '/'") || strstr(failure->text, "near '#'")) return "; JSON has no comments";
+    if (strstr(failure->text, "near '''") || strstr(failure->text, "near '\xe2\x80")) return "; use plain \" quotes";
+    if (strstr(failure->text, "near '`")) return "; remove the Markdown fence";
+    if (strstr(failure->text, "near 'NaN") || strstr(failure->text, "near 'Inf")) return "; give a finite number";
+    if (strstr(failure->text, "invalid escape")) return "; write a backslash as \\\\";
+    if (read.end == read.start || (read.end[-1] != '}' && read.end[-1] != ']')) return "";
+    const char *before = read.end - 1;
+    while (before > read.start && isspace((unsigned char)before[-1])) before--;
+    return before > read.start && before[-1] == ',' ? "; remove the comma before it" : "";
+}
+
+static bool explain(Text text, const json_error_t *failure, MusterError *error) {
+    if (failure->position >= 0 && failure->position < text.end - text.start) text.end = text.start + failure->position;
+    char place[64];
+    snprintf(place, sizeof place, "line %d, column %d", failure->line, failure->column);
+    switch (json_error_code(failure)) {
+    case json_error_out_of_memory: return muster_fail_memory(error);
+    case json_error_duplicate_key:
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, path_at_end(text).text,
+                           "is a duplicate key, at %s; give it once", place);
+    case json_error_numeric_overflow:
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, path_at_end(text).text, "is too large a number, at %s",
+                           place);
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, path_at_end(text).text, "must not hold \\u0000, at %s",
+                           place);
+    default:
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "invalid JSON at %s: %s%s", place,
+                           api_excerpt(failure->text).text, hint_for(text, failure));
+    }
+}
+
+static bool is_blank(Text text) {
+    while (text.start < text.end && isspace((unsigned char)*text.start)) text.start++;
+    return text.start == text.end;
+}
+
+static json_t *parse_utf8(Text text, ApiJsonLimits limits, MusterError *error) {
+    while (starts_with(text, "\xef\xbb\xbf", 3)) text.start += 3;
+    if (is_blank(text)) return parse_utf8((Text){"{}", &"{}"[2]}, limits, error);
+    bool has_few_values = text.end - text.start <= limits.max_values;
+    json_t *plain = has_few_values ? api_json_read_plain(text.start, text.end, limits.max_depth) : NULL;
+    if (plain) return plain;
+    if (!check_limits(text, limits, error)) return NULL;
+    json_error_t failure = {0};
+    json_t *json =
+        json_loadb(text.start, (size_t)(text.end - text.start), JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
+    if (!json) explain(text, &failure, error);
+    return json;
+}
+
+static json_t *parse_utf16(const uint8_t *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {
+    ApiBuffer utf8 = {0};
+    json_t *json = NULL;
+    if (!api_append_utf16(&utf8, bytes, size, bytes[0] == 0xfe))
+        muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "the text starts as UTF-16, but is not; save it as UTF-8");
+    else if (utf8.failed)
+        muster_fail_memory(error);
+    else
+        json = parse_utf8((Text){utf8.bytes, utf8.bytes + utf8.size}, limits, error);
+    api_buffer_free(&utf8);
+    return json;
+}
+
+json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {
+    if (limits.max_depth == 0) limits.max_depth = API_DEFAULT_MAX_DEPTH;
+    if (limits.max_values == 0) limits.max_values = API_DEFAULT_MAX_VALUES;
+    const char *start = size ? bytes : "";
+    Text text = {start, start + size};
+    bool is_utf32 = starts_with(text, "\xff\xfe\0\0", 4);
+    if (!is_utf32 && (starts_with(text, "\xff\xfe", 2) || starts_with(text, "\xfe\xff", 2)))
+        return parse_utf16((const uint8_t *)start, size, limits, error);
+    if (memchr(start, 0, size < 4 ? size : 4)) {
+        muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "this is not JSON in UTF-8, nor in UTF-16 with a BOM");
+        return NULL;
+    }
+    return parse_utf8(text, limits, error);
+}
+
+json_t *api_json_get(const json_t *object, const char *key) {
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)object, name, value) {
+        if (api_names_match(name, key)) return value;
+    }
+    return NULL;
+}
+
+bool api_json_take(json_t *object, const char *key, json_t **member, MusterError *error) {
+    const char *name, *found = NULL;
+    json_t *value;
+    *member = NULL;
+    json_object_foreach (object, name, value) {
+        if (!api_names_match(name, key)) continue;
+        if (found) return muster_fail(error, MUSTER_INVALID_ARGUMENT, key, "is a duplicate key; give it once");
+        found = name;
+    }
+    if (!found) return true;
+    value = json_object_get(object, found);
+    if (!json_is_null(value)) *member = json_incref(value);
+    json_object_del(object, found);
+    return true;
+}
+
+bool api_parse_hash(const char *text, uint64_t *hash) {
+    if (strspn(text, "0123456789abcdefABCDEF") != 16 || text[16]) return false;
+    *hash = strtoull(text, NULL, 16);
+    return true;
+}

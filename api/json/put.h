@@ -1,0 +1,50 @@
+/* The pieces that the event writers are made of. Each writes at `out`, into room that its caller has reserved, and
+ * returns the end of what it wrote. A `prefix` is all the text before a value, such as `,"tick":`. They are inlined, so
+ * that a literal becomes a few stores. */
+#pragma once
+
+#include <string.h>
+
+#include "api/support/buffer.h"
+#include "api/support/numbers.h"
+#include "muster/events.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+ALWAYS_INLINE char *put(char *out, const char *text) {
+    return mempcpy(out, text, strlen(text));
+}
+
+ALWAYS_INLINE char *put_integer(char *out, const char *prefix, int64_t value) {
+    return api_put_integer(put(out, prefix), value);
+}
+
+ALWAYS_INLINE char *put_points(char *out, const char *prefix, int64_t value) {
+    return api_put_points(put(out, prefix), value);
+}
+
+ALWAYS_INLINE char *put_float(char *out, const char *prefix, float value) {
+    return api_put_float(put(out, prefix), value);
+}
+
+ALWAYS_INLINE char *put_bool(char *out, const char *prefix, bool value) {
+    return value ? put(put(out, prefix), "true") : put(put(out, prefix), "false");
+}
+
+/* Our own names need no escapes. */
+ALWAYS_INLINE char *put_name(char *out, const char *prefix, const MusterEnum *names, int32_t index) {
+    return put(stpcpy(put(put(out, prefix), "\""), names->names[index]), "\"");
+}
+
+ALWAYS_INLINE char *put_floats(char *out, const char *prefix, const float *values, int count) {
+    out = put_float(put(out, prefix), "[", values[0]);
+    for (int i = 1; i < count; i++) out = put_float(out, ",", values[i]);
+    return put(out, "]");
+}
+
+/* Ends what began with api_buffer_reserve. */
+ALWAYS_INLINE void finish_at(ApiBuffer *buffer, const char *out) {
+    buffer->size = (size_t)(out - buffer->bytes);
+}
+
+void api_write_fx_event(ApiBuffer *buffer, int32_t tick, const MusterFxEvent *event);

@@ -1,0 +1,161 @@
+#include "api/replay/replay.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/codec/command.h"
+#include "api/codec/encode.h"
+#include "api/events/receiver.h"
+#include "api/json/json.h"
+#include "api/support/base64.h"
+#include "api/views/views.h"
+
+#define FORMAT_NAME "muster-replay"
+
+static json_t *encode_snapshot(const MusterSnapshot *snapshot) {
+    ApiBuffer text = {0};
+    api_append_base64(&text, snapshot->bytes, snapshot->size);
+    json_t *json = text.failed ? NULL : json_stringn_nocheck(text.bytes, text.size);
+    api_buffer_free(&text);
+    return json;
+}
+
+json_t *api_encode_replay(const ApiReplay *replay) {
+    json_t *commands = json_array(), *hashes = json_array();
+    for (int32_t i = 0; i < replay->command_count; i++) {
+        json_t *head = json_pack("{s:i}", "tick", replay->commands[i].tick);
+        commands = api_json_append(
+            commands, api_json_merge(head, api_without_receivers(api_encode_command(&replay->commands[i].command))));
+    }
+    for (int32_t i = 0; i < replay->hash_count; i++)
+        hashes = api_json_append(hashes, api_view_hash(replay->hashes[i].tick, replay->hashes[i].hash));
+
+    json_t *json = json_pack("{s:s,s:i,s:i,s:i}", "format", FORMAT_NAME, "version", API_REPLAY_VERSION, "rulesVersion",
+                             replay->rules_version, "finalTick", replay->final_tick);
+    json = replay->scenario ? api_json_set(json, "scenario",
+                                           api_without_receivers(api_encode(&muster_scenario_schema, replay->scenario)))
+                            : api_json_set(json, "snapshot", encode_snapshot(&replay->snapshot));
+    return api_json_set(api_json_set(json, "commands", commands), "hashes", hashes);
+}
+
+static bool refuse(MusterError *error, const char *field, const char *message) {
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
+}
+
+static bool read_integer(const json_t *object, const char *key, int32_t min, int32_t max, int32_t *value,
+                         MusterError *error) {
+    const MusterField field = {.name = key, .kind = MUSTER_FIELD_INT, .min = min, .max = max};
+    const MusterSchema schema = {.name = key, .size = sizeof *value, .fields = &field, .field_count = 1};
+    json_t *member = api_json_get(object, key);
+    if (!member || json_is_null(member)) return refuse(error, key, "is missing");
+    json_t *alone = json_pack("{s:O}", key, member);
+    bool ok = alone ? api_decode(&schema, alone, value, NULL, error) : muster_fail_memory(error);
+    json_decref(alone);
+    return ok;
+}
+
+/* The version comes before all else, since a newer format may differ in any way. */
+static bool read_header(const json_t *json, ApiReplay *replay, MusterError *error) {
+    static const char *const keys[] = {"format",   "version",  "rulesVersion", "finalTick", "scenario",
+                                       "snapshot", "commands", "hashes",       NULL};
+    const char *format = json_string_value(api_json_get(json, "format"));
+    if (!format || strcmp(format, FORMAT_NAME) != 0)
+        return refuse(error, "format", "is not \"" FORMAT_NAME "\"; a replay is what GET /v1/worlds/ID/replay gives");
+    int32_t version = 0;
+    if (!read_integer(json, "version", 1, INT32_MAX, &version, error)) return false;
+    if (version > API_REPLAY_VERSION)
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "version",
+                           "is %d, but this release reads replays up to version %d; use a newer one", version,
+                           API_REPLAY_VERSION);
+    return api_decode_over(&(MusterSchema){0}, json, replay, &(ApiDecodeOptions){.other_keys = keys}, error) &&
+           read_integer(json, "rulesVersion", 0, INT32_MAX, &replay->rules_version, error) &&
+           read_integer(json, "finalTick", 0, MUSTER_LAST_TICK, &replay->final_tick, error);
+}
+
+static bool read_scenario(const json_t *json, ApiReplay *replay, MusterError *error) {
+    if (!json_is_object(json)) return refuse(error, "scenario", "must be an object");
+    replay->scenario = calloc(1, sizeof *replay->scenario);
+    if (!replay->scenario) return muster_fail_memory(error);
+    return api_decode(&muster_scenario_schema, json, replay->scenario, NULL, error) ||
+           muster_fail_within(error, "scenario");
+}
+
+static bool read_snapshot(const json_t *json, ApiReplay *replay, MusterError *error) {
+    ApiBuffer bytes = {0};
+    bool ok = json_is_string(json) && api_append_from_base64(&bytes, json_string_value(json), json_string_length(json));
+    replay->snapshot = (MusterSnapshot){(uint8_t *)bytes.bytes, bytes.size};
+    if (bytes.failed) return muster_fail_memory(error);
+    return ok || refuse(error, "snapshot", "must be a string in base64");
+}
+
+static const json_t *given(const json_t *object, const char *key) {
+    const json_t *member = api_json_get(object, key);
+    return json_is_null(member) ? NULL : member;
+}
+
+static bool read_start(const json_t *json, ApiReplay *replay, MusterError *error) {
+    const json_t *scenario = given(json, "scenario"), *snapshot = given(json, "snapshot");
+    if (!scenario == !snapshot) return refuse(error, "scenario", "give either a scenario or a snapshot to start from");
+    return scenario ? read_scenario(scenario, replay, error) : read_snapshot(snapshot, replay, error);
+}
+
+static bool read_command(const json_t *json, ApiReplay *replay, MusterError *error) {
+    ApiReplayCommand *entry = &replay->commands[replay->command_count];
+    int32_t earliest = replay->command_count ? entry[-1].tick : 0;
+    if (!read_integer(json, "tick", earliest, replay->final_tick, &entry->tick, error)) return false;
+    json_t *rest = json_copy((json_t *)json), *tick = NULL;
+    bool ok = (rest || muster_fail_memory(error)) && api_json_take(rest, "tick", &tick, error) &&
+              api_decode_command(rest, &entry->command, error);
+    json_decref(tick);
+    json_decref(rest);
+    replay->command_count += ok;
+    return ok;
+}
+
+static bool read_hash(const json_t *json, ApiReplay *replay, MusterError *error) {
+    ApiReplayHash *entry = &replay->hashes[replay->hash_count];
+    int32_t earliest = replay->hash_count ? entry[-1].tick : 0;
+    if (!read_integer(json, "tick", earliest, replay->final_tick, &entry->tick, error)) return false;
+    const char *text = json_string_value(api_json_get(json, "hash"));
+    if (!text || !api_parse_hash(text, &entry->hash)) return refuse(error, "hash", "must be a string of 16 hex digits");
+    replay->hash_count++;
+    return true;
+}
+
+typedef bool EntryReader(const json_t *json, ApiReplay *replay, MusterError *error);
+
+static bool read_entries(const json_t *json, const char *key, EntryReader *read, ApiReplay *replay,
+                         MusterError *error) {
+    const json_t *list = given(json, key);
+    if (list && !json_is_array(list)) return refuse(error, key, "must be a list");
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!read(json_array_get(list, i), replay, error)) return muster_fail_within(error, "%s[%zu]", key, i);
+    return true;
+}
+
+static bool make_room(const json_t *json, ApiReplay *replay, MusterError *error) {
+    replay->commands = calloc(json_array_size(given(json, "commands")) + 1, sizeof *replay->commands);
+    replay->hashes = calloc(json_array_size(given(json, "hashes")) + 1, sizeof *replay->hashes);
+    if (replay->commands && replay->hashes) return true;
+    muster_fail_memory(error);
+    return false;
+}
+
+bool api_decode_replay(const json_t *json, ApiReplay *replay, MusterError *error) {
+    *replay = (ApiReplay){0};
+    bool ok = read_header(json, replay, error) && read_start(json, replay, error) && make_room(json, replay, error) &&
+              read_entries(json, "commands", read_command, replay, error) &&
+              read_entries(json, "hashes", read_hash, replay, error);
+    if (!ok) api_replay_free(replay);
+    return ok;
+}
+
+void api_replay_free(ApiReplay *replay) {
+    if (replay->scenario) muster_value_free(&muster_scenario_schema, replay->scenario);
+    for (int32_t i = 0; i < replay->command_count; i++) muster_command_free(&replay->commands[i].command);
+    free(replay->scenario);
+    free(replay->snapshot.bytes);
+    free(replay->commands);
+    free(replay->hashes);
+    *replay = (ApiReplay){0};
+}

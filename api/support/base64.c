@@ -1,0 +1,76 @@
+#include "api/support/base64.h"
+
+#include <endian.h>
+#include <string.h>
+
+static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+enum { PAIR_COUNT = 64 * 64 };
+
+/* Two letters for each 12 bits, which halves the work of a bot's observation. */
+static char pairs[PAIR_COUNT][2];
+
+__attribute__((constructor)) static void fill_pairs(void) {
+    for (int i = 0; i < PAIR_COUNT; i++) memcpy(pairs[i], (char[]){alphabet[i / 64], alphabet[i % 64]}, 2);
+}
+
+static inline char *put_group(char *out, const uint8_t *bytes) {
+    uint32_t group = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+    return mempcpy(mempcpy(out, pairs[group / PAIR_COUNT], 2), pairs[group % PAIR_COUNT], 2);
+}
+
+/* It reads 8 bytes. */
+static inline char *put_two_groups(char *out, const uint8_t *bytes) {
+    uint64_t bits;
+    memcpy(&bits, bytes, sizeof bits);
+    bits = be64toh(bits);
+    for (int shift = 52; shift >= 16; shift -= 12) out = mempcpy(out, pairs[(bits >> shift) % PAIR_COUNT], 2);
+    return out;
+}
+
+void api_append_base64(ApiBuffer *buffer, const uint8_t *bytes, size_t size) {
+    size_t length = (size + 2) / 3 * 4, left_over = size % 3;
+    char *out = api_buffer_reserve(buffer, length);
+    if (!out) return;
+    size_t i = 0;
+    for (; i + sizeof(uint64_t) <= size; i += 6) out = put_two_groups(out, bytes + i);
+    for (; i < size - left_over; i += 3) out = put_group(out, bytes + i);
+    if (left_over > 0) {
+        uint8_t last[3] = {0};
+        memcpy(last, bytes + size - left_over, left_over);
+        put_group(out, last);
+        memset(out + left_over + 1, '=', 3 - left_over);
+    }
+    buffer->size += length;
+}
+
+void api_append_base64_member(ApiBuffer *buffer, const char *key, ApiBuffer *contents) {
+    if (contents->failed) buffer->failed = true;
+    /* With room for what follows it in a reply, so that these bytes are not moved again. */
+    enum { SPARE_BYTES = 4096 };
+    api_buffer_reserve(buffer, contents->size / 3 * 4 + SPARE_BYTES);
+    api_buffer_printf(buffer, ",\"%s\":\"", key);
+    api_append_base64(buffer, (const uint8_t *)contents->bytes, contents->size);
+    api_buffer_append_text(buffer, "\"");
+    api_buffer_free(contents);
+}
+
+bool api_append_from_base64(ApiBuffer *buffer, const char *text, size_t length) {
+    if (length % 4 != 0) return false;
+    for (int padding = 0; padding < 2 && length > 0 && text[length - 1] == '='; padding++) length--;
+    uint8_t *out = (uint8_t *)api_buffer_reserve(buffer, length / 4 * 3 + 2);
+    if (!out) return true;
+    uint32_t bits = 0;
+    int bit_count = 0;
+    for (size_t i = 0; i < length; i++) {
+        const char *found = memchr(alphabet, text[i], sizeof alphabet - 1);
+        if (!found) return false;
+        bits = bits << 6 | (uint32_t)(found - alphabet);
+        bit_count += 6;
+        if (bit_count < 8) continue;
+        bit_count -= 8;
+        *out++ = (uint8_t)(bits >> bit_count);
+        buffer->size++;
+    }
+    return true;
+}

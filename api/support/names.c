@@ -1,0 +1,77 @@
+#include "api/support/names.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "api/support/text.h"
+
+enum { LONGEST_NAME = 40 };
+
+bool api_names_match(const char *left, const char *right) {
+    for (;; left++, right++) {
+        if (*left && *left == *right) continue;
+        while (*left == '_' || *left == ' ') left++;
+        while (*right == '_' || *right == ' ') right++;
+        if (tolower((unsigned char)*left) != tolower((unsigned char)*right)) return false;
+        if (!*left) return true;
+    }
+}
+
+int32_t api_find_name(const MusterEnum *names, const char *name) {
+    for (int32_t i = 0; i < names->count; i++)
+        if (api_names_match(names->names[i], name)) return i;
+    return -1;
+}
+
+/* Keeps letters and digits alone, in lower case. */
+static int fold(const char *name, char folded[LONGEST_NAME + 1]) {
+    int length = 0;
+    for (; *name && length < LONGEST_NAME; name++)
+        if (isalnum((unsigned char)*name)) folded[length++] = (char)tolower((unsigned char)*name);
+    folded[length] = '\0';
+    return length;
+}
+
+static int least(int left, int right) {
+    return left < right ? left : right;
+}
+
+/* How many letters must be added, dropped, changed or swapped with a neighbour. */
+static int edit_distance(const char *left, int left_length, const char *right, int right_length) {
+    int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    for (int j = 0; j <= right_length; j++) cost[0][j] = j;
+    for (int i = 1; i <= left_length; i++) {
+        cost[i][0] = i;
+        for (int j = 1; j <= right_length; j++) {
+            int changed = cost[i - 1][j - 1] + (left[i - 1] != right[j - 1]);
+            cost[i][j] = least(changed, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1])
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[left_length][right_length];
+}
+
+void api_suggestion_offer(ApiSuggestion *suggestion, const char *candidate) {
+    char typed[LONGEST_NAME + 1], name[LONGEST_NAME + 1];
+    int typed_length = fold(suggestion->typed, typed), name_length = fold(candidate, name);
+    int distance = edit_distance(typed, typed_length, name, name_length);
+    bool is_part = least(typed_length, name_length) >= 3 && (strstr(name, typed) || strstr(typed, name));
+    if (!is_part && distance > (typed_length + 1) / 3) return;
+    if (suggestion->best && suggestion->distance <= distance) return;
+    suggestion->best = candidate;
+    suggestion->distance = distance;
+}
+
+ApiExcerpt api_excerpt(const char *text) {
+    ApiExcerpt excerpt = {{0}};
+    char *out = excerpt.text;
+    const char *limit = excerpt.text + sizeof excerpt.text - sizeof "...." - sizeof "...";
+    while (*text && out <= limit) {
+        int length = iscntrl((unsigned char)*text) ? 0 : api_character_length(text);
+        out = length ? mempcpy(out, text, (size_t)length) : mempcpy(out, "?", 1);
+        text += length ? length : 1;
+    }
+    if (*text) memcpy(out, "...", sizeof "...");
+    return excerpt;
+}

@@ -1,0 +1,5 @@
+#include "api/support/version.h"
+
+const char *api_version(void) {
+    return MUSTER_VERSION;
+}

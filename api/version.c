@@ -1,5 +1,0 @@
-#include "api/version.h"
-
-const char *api_version(void) {
-    return MUSTER_VERSION;
-}

@@ -1,0 +1,122 @@
+/* A seat's orders. Its own agents are always seen, so only orders that name others pay for a sight. */
+#include "api/viewpoint/viewpoint.h"
+
+#include <stdlib.h>
+
+enum { STAND_IN_ID = 0 }; /* No agent has it. */
+
+/* MUSTER_NOBODY for an agent that is not seen. */
+static int32_t team_of(const ApiViewpoint *viewpoint, int32_t id) {
+    MusterAgent agent;
+    return api_viewpoint_sees(viewpoint, id) && muster_world_agent(viewpoint->world, id, &agent) ? agent.team
+                                                                                                 : MUSTER_NOBODY;
+}
+
+static bool is_own(const ApiViewpoint *viewpoint, int32_t id) {
+    int32_t team = team_of(viewpoint, id);
+    return team != MUSTER_NOBODY && api_viewpoint_owns(viewpoint, team);
+}
+
+/* One that does not exist counts too, so that it takes as long to answer as one that is hidden. */
+static bool selects_strangers(const ApiViewpoint *viewpoint, const MusterCommand *orders) {
+    for (int32_t i = 0; i < orders->orders.count; i++) {
+        const MusterSelection *selection = &orders->orders.items[i].selection;
+        for (int32_t j = 0; j < selection->agents.count; j++)
+            if (!is_own(viewpoint, selection->agents.items[j])) return true;
+    }
+    return false;
+}
+
+static bool names_targets(const MusterCommand *orders) {
+    for (int32_t i = 0; i < orders->orders.count; i++)
+        if (orders->orders.items[i].order.type == MUSTER_ORDER_ATTACK) return true;
+    return false;
+}
+
+static bool may_select(const ApiViewpoint *viewpoint, const MusterSelection *selection, MusterError *error) {
+    if (!selection->agents.given && !api_viewpoint_owns(viewpoint, selection->team)) {
+        return muster_fail(error, MUSTER_FAILED_PRECONDITION, "team",
+                           "is not played by this seat; order its own teams");
+    }
+    for (int32_t i = 0; i < selection->agents.count; i++) {
+        int32_t id = selection->agents.items[i], team = team_of(viewpoint, id);
+        if (team != MUSTER_NOBODY && !api_viewpoint_owns(viewpoint, team)) {
+            return muster_fail(error, MUSTER_FAILED_PRECONDITION, "agents",
+                               "names agent %d of team %d, which this seat does not play; order its own agents", id,
+                               team);
+        }
+    }
+    return true;
+}
+
+bool api_seat_may_order(const MusterWorld *world, const char *seat, const MusterCommand *orders, MusterError *error) {
+    ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
+    if (!viewpoint.is_seat) return true;
+    bool ok =
+        !selects_strangers(&viewpoint, orders) || api_viewpoint_add_sight(&viewpoint) || muster_fail_memory(error);
+    for (int32_t i = 0; ok && i < orders->orders.count; i++) {
+        ok = may_select(&viewpoint, &orders->orders.items[i].selection, error) ||
+             muster_fail_within(error, "orders[%d]", i);
+    }
+    api_viewpoint_close(&viewpoint);
+    return ok;
+}
+
+/* All room is taken now, since by the time of the results the orders cannot be taken back. */
+static bool make_room(const MusterWorld *world, const MusterCommand *orders, ApiScreening *screening) {
+    MusterSummary summary = muster_world_summary(world);
+    size_t most = 1;
+    for (int32_t i = 0; i < orders->orders.count; i++) {
+        const MusterSelection *selection = &orders->orders.items[i].selection;
+        most += (size_t)(selection->agents.given ? selection->agents.count : summary.teams[selection->team].alive);
+    }
+    screening->hidden_ids = malloc(most * sizeof(int32_t));
+    screening->results = malloc(((size_t)orders->orders.count + 1) * sizeof(MusterResult));
+    screening->rejections = malloc(most * sizeof(MusterRejection));
+    return screening->hidden_ids && screening->results && screening->rejections;
+}
+
+static void screen(const ApiViewpoint *viewpoint, MusterCommand *orders, int32_t *hidden_ids) {
+    for (int32_t i = 0; i < orders->orders.count; i++) {
+        MusterGroupOrder *group = &orders->orders.items[i];
+        if (group->order.type == MUSTER_ORDER_ATTACK)
+            group->order.target_id = api_viewpoint_name(viewpoint, group->order.target_id);
+        for (int32_t j = 0; j < group->selection.agents.count; j++) {
+            int32_t *id = &group->selection.agents.items[j];
+            if (is_own(viewpoint, *id)) continue;
+            *hidden_ids++ = *id;
+            *id = STAND_IN_ID;
+        }
+    }
+}
+
+bool api_seat_screen_orders(const MusterWorld *world, const char *seat, MusterCommand *orders,
+                            ApiScreening *screening) {
+    ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
+    if (!viewpoint.is_seat) return true;
+    bool ok = make_room(world, orders, screening) && (!names_targets(orders) || api_viewpoint_add_sight(&viewpoint));
+    if (ok) screen(&viewpoint, orders, screening->hidden_ids);
+    api_viewpoint_close(&viewpoint);
+    return ok;
+}
+
+MusterResults api_screening_restore(ApiScreening *screening, MusterResults results) {
+    if (!screening->results) return results;
+    const int32_t *hidden = screening->hidden_ids;
+    MusterRejection *next = screening->rejections;
+    for (int32_t i = 0; i < results.count; i++) {
+        screening->results[i] = results.items[i];
+        screening->results[i].rejected = next;
+        for (int32_t j = 0; j < results.items[i].rejected_count; j++, next++) {
+            *next = results.items[i].rejected[j];
+            if (next->id == STAND_IN_ID) next->id = *hidden++;
+        }
+    }
+    return (MusterResults){screening->results, results.count};
+}
+
+void api_screening_free(ApiScreening *screening) {
+    free(screening->hidden_ids);
+    free(screening->results);
+    free(screening->rejections);
+}

@@ -1,0 +1,255 @@
+/* The shapes of what api/views/views.h, api/codec/migrate.h and api/replay/replay.h write, and of an error. */
+#include "api/json/shapes.h"
+
+#include "muster/world.h"
+
+static const ApiMember outcome[] = {
+    {"winner", API_INTEGER, API_NULLABLE, .help = "A team, or null for a draw."},
+    {"tick", API_INTEGER, .help = "When it was decided."},
+    {"reason", API_ENUM, .names = &muster_outcome_reason_names, .help = "Why it ended."},
+};
+const ApiShape api_outcome_shape = {"Outcome", "How a battle ended.", API_MEMBERS(outcome)};
+
+static const ApiMember team[] = {
+    {"team", API_INTEGER, .help = "From 0 to 15."},
+    {"alive", API_INTEGER, .help = "Its living agents."},
+    {"dead", API_INTEGER, .help = "How many of its agents have died."},
+    {"health", API_NUMBER, .help = "Of its living agents together."},
+    {"kills", API_INTEGER, .help = "By its agents, living or not."},
+    {"damage", API_NUMBER, .help = "Dealt by its agents, living or not."},
+    {"score", API_NUMBER, .help = "For those kills."},
+};
+const ApiShape api_team_shape = {"Team", "The totals of one team.", API_MEMBERS(team)};
+
+static const ApiMember skipped[] = {
+    {"agents", API_INTEGER, .help = "Past maxAgents."},
+    {"fxHosts", API_INTEGER, .help = "Past maxFxHosts."},
+    {"projectiles", API_INTEGER, .help = "Past maxProjectiles."},
+};
+static const ApiShape skipped_shape = {"Skipped", "What ticks did not add, because of a limit.", API_MEMBERS(skipped)};
+
+static const ApiMember world[] = {
+    {"id", API_TEXT, .help = "Its name in paths."},
+    {"description", API_TEXT, .help = "Free text."},
+    {"epoch", API_INTEGER, .help = "Starts at 1, and rises with each reset or resync."},
+    {"tick", API_INTEGER, .help = "The last tick that ran; 0 in a new world."},
+    {"running", API_BOOLEAN, .help = "Whether ticks follow the clock."},
+    {"speed", API_NUMBER, .help = "Of a running world, as a multiple of real time."},
+    {"tickRate", API_INTEGER, .help = "Ticks in a simulated second."},
+    {"seed", API_INTEGER, API_OPTIONAL, .help = "All randomness comes from it. A seat gets none."},
+    {"size", API_VECTOR, .length = 2, .help = "Of the field, in metres."},
+    {"outcome", API_SHAPE, API_NULLABLE, .shape = &api_outcome_shape, .help = "Null while the battle is open."},
+    {"teams", API_SHAPE, API_LIST, .shape = &api_team_shape,
+     .help = "Those that have had agents. A seat gets its own."},
+    {"agentCount", API_INTEGER, .help = "The living."},
+    {"fxHostCount", API_INTEGER, .help = "Networked and local, delayed or active."},
+    {"skipped", API_SHAPE, API_OPTIONAL, .shape = &skipped_shape, .help = "A seat gets none."},
+    {"warnings", API_TEXT, API_LIST | API_OPTIONAL, .help = "The values of the request that were adjusted."},
+};
+const ApiShape api_world_shape = {"World", "One battle.", API_MEMBERS(world)};
+
+static const ApiMember pool[] = {
+    {"active", API_INTEGER, .help = "Slots in use."},
+    {"idle", API_INTEGER, .help = "Slots that wait to be reused."},
+};
+static const ApiShape pool_shape = {"Pool", "The slots of one pool.", API_MEMBERS(pool)};
+
+static const ApiMember host_pool[] = {
+    {"nextExpiryTick", API_INTEGER, API_NULLABLE, .help = "When the next idle slot is freed; null when none is idle."},
+};
+static const ApiShape host_pool_shape = {"FxHostPool", "The slots of one pool of FX hosts.", API_MEMBERS(host_pool),
+                                         .base = &pool_shape};
+
+static const ApiMember pools[] = {
+    {"agents", API_SHAPE, .shape = &pool_shape},
+    {"networkedFxHosts", API_SHAPE, .shape = &host_pool_shape},
+    {"localFxHosts", API_SHAPE, .shape = &host_pool_shape},
+};
+const ApiShape api_pools_shape = {"Pools", "The pools of a world.", API_MEMBERS(pools)};
+
+static const ApiMember hash[] = {
+    {"tick", API_INTEGER, .help = "The last tick that had run."},
+    {"hash", API_HASH, .help = "The same on every machine."},
+};
+const ApiShape api_hash_shape = {"StateHash", "The hash of a world's state.", API_MEMBERS(hash)};
+
+static const ApiMember statistics[] = {
+    {"totalDamage", API_NUMBER, .help = "Dealt."},
+    {"totalDamageTaken", API_NUMBER, .help = "Health lost."},
+    {"totalKills", API_INTEGER, .help = "Killing hits dealt."},
+    {"totalScore", API_NUMBER, .help = "For those kills."},
+    {"totalTime", API_NUMBER, .help = "Seconds lived."},
+};
+const ApiShape api_statistics_shape = {"Statistics", "The totals of one agent.", API_MEMBERS(statistics)};
+
+static const ApiMember debuffs[] = {
+    {"isLaunched", API_BOOLEAN, .help = "Whether a launch is still carrying it."},
+    {"slowStacks", API_INTEGER, .help = "How many slows it has."},
+    {"speedFactor", API_NUMBER, .help = "What they leave of its speed; 1 with none."},
+    {"damageOverTimeStacks", API_INTEGER, .help = "How many stacks of damage over time it has."},
+    {"damageOverTimeLeft", API_NUMBER, .help = "What they have yet to deal."},
+};
+static const ApiShape debuffs_shape = {"AgentDebuffs", "The debuffs that an agent suffers.", API_MEMBERS(debuffs)};
+
+static const ApiMember agent[] = {
+    {"uniqueId", API_INTEGER, .help = "From 1, in spawn order, and never reused."},
+    {"slot", API_INTEGER, API_OPTIONAL, .help = "In the pool. A later agent may reuse it. A seat gets none."},
+    {"team", API_INTEGER, .help = "Different teams are enemies."},
+    {"archetype", API_TEXT, .help = "Its name."},
+    {"alive", API_BOOLEAN, .help = "False for a corpse."},
+    {"position", API_VECTOR, .length = 3, .help = "In metres; z is up."},
+    {"velocity", API_VECTOR, .length = 3, .help = "In metres a second."},
+    {"facing", API_NUMBER, .help = "Degrees counter-clockwise from +x."},
+    {"health", API_NUMBER, .help = "What is left."},
+    {"targetId", API_INTEGER, .help = "-1 for none."},
+    {"order", API_CONFIG, API_NULLABLE, .schema = &muster_order_schema, .help = "Null for none."},
+    {"animState", API_ENUM, .names = &muster_anim_state_names, .help = "What a renderer should play."},
+    {"attackState", API_ENUM, .names = &muster_swing_state_names, .help = "How far its attack has come."},
+    {"readyTick", API_INTEGER, .help = "The first tick in which it could begin a swing."},
+    {"receiver", API_TEXT, API_NULLABLE, .help = "The receiver that it is bound to."},
+    {"debuffs", API_SHAPE, .shape = &debuffs_shape},
+    {"statistics", API_SHAPE, API_OPTIONAL, .shape = &api_statistics_shape, .help = "A seat gets none of an enemy."},
+};
+const ApiShape api_agent_shape = {"Agent", "One agent, or its corpse.", API_MEMBERS(agent)};
+
+static const ApiMember projectile[] = {
+    {"id", API_INTEGER, .help = "The projectileId of the attack that fired it."},
+    {"instigatorId", API_INTEGER, .help = "Who fired it."},
+    {"team", API_INTEGER, .help = "The instigator's."},
+    {"position", API_VECTOR, .length = 3, .help = "In metres."},
+    {"velocity", API_VECTOR, .length = 3, .help = "In metres a second."},
+};
+const ApiShape api_projectile_shape = {"Projectile", "One projectile in flight.", API_MEMBERS(projectile)};
+
+static const ApiMember transform[] = {
+    {"translation", API_VECTOR, .length = 3, .help = "In metres."},
+    {"rotation", API_VECTOR, .length = 4, .help = "A unit quaternion x, y, z, w."},
+    {"scale", API_VECTOR, .length = 3, .help = "Along x, y and z."},
+};
+static const ApiShape transform_shape = {"HostTransform", "A place, a rotation and a scale.", API_MEMBERS(transform)};
+
+static const ApiMember component[] = {
+    {"id", API_INTEGER, .help = "The same for the host's whole life."},
+    {"system", API_ENUM, .names = &muster_fx_system_names, .help = "Which of Unreal's particle systems."},
+    {"asset", API_TEXT, .help = "From the config."},
+    {"release", API_ENUM, API_LIST | API_OPTIONAL, .names = &muster_release_step_names,
+     .help = "On DESTROY: the steps that release it, in order."},
+};
+const ApiShape api_fx_component_shape = {"FxComponent", "One unbatched effect of a host.", API_MEMBERS(component)};
+
+static const ApiMember placement[] = {
+    {"attachToId", API_INTEGER, .help = "Its parent; -1 for none."},
+    {"spawnTransform", API_SHAPE, .shape = &transform_shape, .help = "Where it is now."},
+    {"spawnEventParentTransform", API_SHAPE, .shape = &transform_shape, .help = "Its parent's, at the request."},
+    {"spawnEventWorldTransform", API_SHAPE, .shape = &transform_shape, .help = "Its own, at the request."},
+    {"initialRelativeTransform", API_SHAPE, .shape = &transform_shape, .help = "Its offset from the parent."},
+    {"launchSpeed", API_NUMBER, .help = "Passed through from the request."},
+    {"isPooled", API_BOOLEAN, .help = "Whether its slot was reused."},
+    {"pairedFxEntity", API_INTEGER, .help = "The id of the entity that lives and dies with its slot."},
+    {"components", API_SHAPE, API_LIST, .shape = &api_fx_component_shape, .help = "None while it is delayed."},
+};
+const ApiShape api_fx_placement_shape = {"FxPlacement", "A host's config, and where it is.", API_MEMBERS(placement),
+                                         .config = &muster_fx_config_schema};
+
+static const MusterEnum host_states = {(const char *const[]){"DELAYED", "ACTIVE"}, 2};
+static const ApiMember fx_host[] = {
+    {"id", API_INTEGER, .help = "Those of local hosts start at 2^30."},
+    {"state", API_ENUM, .names = &host_states, .help = "DELAYED until its SPAWN."},
+    {"ownerId", API_INTEGER, .help = "The agent that it belongs to; -1 for none."},
+    {"pairedFxEntityActive", API_BOOLEAN, .help = "Whether the paired entity is switched on."},
+};
+const ApiShape api_fx_host_shape = {"FxHost", "A pooled entity that owns one visual effect.", API_MEMBERS(fx_host),
+                                    .base = &api_fx_placement_shape};
+
+static const ApiMember command_reply[] = {
+    {"tick", API_INTEGER, .help = "The command was applied after this tick. Its events belong to the next."},
+    {"warnings", API_TEXT, API_LIST, .help = "The values of the request that were adjusted."},
+};
+static const ApiShape command_reply_shape = {"CommandReply", "What every command answers.", API_MEMBERS(command_reply)};
+
+static const ApiMember group[] = {
+    {"firstId", API_INTEGER, .help = "The others follow it. -1 when none was made, as with a wave yet to come."},
+    {"count", API_INTEGER, .help = "How many were made."},
+};
+static const ApiShape group_shape = {"SpawnedGroup", "The agents of one spawn.", API_MEMBERS(group)};
+
+static const ApiMember spawn_reply[] = {
+    {"groups", API_SHAPE, API_LIST, .shape = &group_shape, .help = "One for each spawn."}};
+const ApiShape api_spawn_reply_shape = {"SpawnReply", "The agents that were made.", API_MEMBERS(spawn_reply),
+                                        .base = &command_reply_shape};
+
+static const ApiMember rejection[] = {
+    {"uniqueId", API_INTEGER, .help = "The agent."},
+    {"reason", API_ENUM, .names = &muster_reject_reason_names, .help = "Why."},
+};
+static const ApiShape rejection_shape = {"Rejection", "An agent that a command left out.", API_MEMBERS(rejection)};
+
+static const ApiMember applied[] = {
+    {"applied", API_INTEGER, .help = "To how many agents."},
+    {"rejected", API_SHAPE, API_LIST, .shape = &rejection_shape, .help = "The others."},
+};
+const ApiShape api_order_result_shape = {"OrderResult", "What became of one order.", API_MEMBERS(applied)};
+const ApiShape api_despawn_reply_shape = {"DespawnReply", "The agents that will be recycled.", API_MEMBERS(applied),
+                                          .base = &command_reply_shape};
+
+static const ApiMember order_reply[] = {
+    {"results", API_SHAPE, API_LIST, .shape = &api_order_result_shape, .help = "One for each order."}};
+const ApiShape api_order_reply_shape = {"OrderReply", "What became of the orders.", API_MEMBERS(order_reply),
+                                        .base = &command_reply_shape};
+
+static const ApiMember fx_spawn_reply[] = {
+    {"ids", API_INTEGER, API_LIST, .help = "Of the hosts that were made, in the order of the request."}};
+const ApiShape api_fx_spawn_reply_shape = {"FxSpawnReply", "The hosts that were made.", API_MEMBERS(fx_spawn_reply),
+                                           .base = &command_reply_shape};
+
+static const ApiMember host_rejection[] = {
+    {"id", API_INTEGER, .help = "The host."},
+    {"reason", API_ENUM, .names = &muster_reject_reason_names, .help = "Why."},
+};
+static const ApiShape host_rejection_shape = {"FxHostRejection", "A host that a command left out.",
+                                              API_MEMBERS(host_rejection)};
+
+static const ApiMember fx_despawn_reply[] = {
+    {"applied", API_INTEGER, .help = "To how many hosts."},
+    {"rejected", API_SHAPE, API_LIST, .shape = &host_rejection_shape, .help = "The others."},
+};
+const ApiShape api_fx_despawn_reply_shape = {"FxDespawnReply", "The hosts that will end.",
+                                             API_MEMBERS(fx_despawn_reply), .base = &command_reply_shape};
+
+const ApiShape api_empty_shape = {.name = "Empty", .help = "An object with no members."};
+
+static const ApiMember detail[] = {
+    {"field", API_TEXT, .help = "A path such as spawns[0].count."},
+    {"description", API_TEXT, .help = "What is wrong with it, and the cure."},
+};
+static const ApiShape detail_shape = {"ErrorDetail", "One field that is at fault.", API_MEMBERS(detail)};
+
+static const ApiMember status[] = {
+    {"code", API_INTEGER, .help = "The HTTP status."},
+    {"status", API_TEXT, .help = "Its kind, such as INVALID_ARGUMENT or NOT_FOUND."},
+    {"message", API_TEXT, .help = "For people."},
+    {"details", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &detail_shape, .help = "For programs."},
+};
+static const ApiShape status_shape = {"ErrorStatus", "What went wrong.", API_MEMBERS(status)};
+
+static const ApiMember error[] = {{"error", API_SHAPE, .shape = &status_shape}};
+const ApiShape api_error_shape = {"Error", "The body of every reply that is not a success.", API_MEMBERS(error)};
+
+static const ApiMember migration_reply[] = {
+    {"configs", API_CONFIG, API_LIST, .schema = &muster_fx_config_schema, .help = "With defaults filled in."},
+    {"warnings", API_TEXT, API_LIST, .help = "What was adjusted, or looks wrong."},
+};
+const ApiShape api_migration_reply_shape = {"MigrationReply", "FX configs in today's form.",
+                                            API_MEMBERS(migration_reply)};
+
+static const ApiMember replay[] = {
+    {"format", API_CONSTANT, .text = "muster-replay", .help = "Marks the document."},
+    {"version", API_INTEGER, .help = "Of this format."},
+    {"rulesVersion", API_INTEGER, .help = "Hashes can be verified only under the same rules."},
+    {"finalTick", API_INTEGER, .help = "The last tick that ran."},
+    {"scenario", API_CONFIG, API_OPTIONAL, .schema = &muster_scenario_schema, .help = "Where the world began."},
+    {"snapshot", API_TEXT, API_OPTIONAL, .help = "In base64, for a world that began from a snapshot instead."},
+    {"commands", API_STORED_COMMAND, API_LIST, .help = "Each was applied after its tick."},
+    {"hashes", API_SHAPE, API_LIST, .shape = &api_hash_shape, .help = "Each is from before its tick's commands."},
+};
+const ApiShape api_replay_shape = {"Replay", "All that is needed to run a world again.", API_MEMBERS(replay)};

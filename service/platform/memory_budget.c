@@ -1,0 +1,58 @@
+#include "service/platform/memory_budget.h"
+
+#include <malloc.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "service/platform/machine.h"
+
+enum { HUGE_BLOCK_BYTES = 3 << 20 }; /* A smaller one would rarely hold a whole, aligned huge page. */
+
+void memory_budget_init(MemoryBudget *budget, size_t limit_bytes) {
+    budget->limit_bytes = limit_bytes ? limit_bytes : machine_memory_bytes() / 4 * 3;
+    atomic_init(&budget->used_bytes, 0);
+}
+
+bool memory_budget_take(MemoryBudget *budget, size_t bytes) {
+    size_t used = atomic_load(&budget->used_bytes);
+    do {
+        if (bytes > budget->limit_bytes - used) return false;
+    } while (!atomic_compare_exchange_weak(&budget->used_bytes, &used, used + bytes));
+    return true;
+}
+
+void memory_budget_give_back(MemoryBudget *budget, size_t bytes) {
+    atomic_fetch_sub(&budget->used_bytes, bytes);
+}
+
+size_t memory_budget_used_bytes(const MemoryBudget *budget) {
+    return atomic_load(&budget->used_bytes);
+}
+
+/* A large world fills them faster, and misses the TLB less. The advice covers the block's whole mapping, since realloc
+ * cannot move one that has been split. */
+static void ask_for_huge_pages(char *block) {
+    size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+}
+
+static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
+    MemoryBudget *budget = context;
+    if (new_size == 0) {
+        free(block);
+        memory_budget_give_back(budget, old_size);
+        return NULL;
+    }
+    size_t growth = new_size > old_size ? new_size - old_size : 0;
+    if (!memory_budget_take(budget, growth)) return NULL;
+    void *resized = realloc(block, new_size);
+    memory_budget_give_back(budget, resized ? old_size + growth - new_size : growth);
+    if (resized && new_size >= HUGE_BLOCK_BYTES) ask_for_huge_pages(resized);
+    return resized;
+}
+
+MusterAllocator memory_budget_allocator(MemoryBudget *budget) {
+    return (MusterAllocator){.resize = resize, .context = budget};
+}

@@ -1,0 +1,201 @@
+/* A caller posts its job, works on it itself, and waits for whoever joined in. So a job never waits for a worker to
+ * become free or to wake, and a busy machine costs speed but never progress. */
+#include "service/platform/worker_pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "service/platform/clock.h"
+#include "service/platform/machine.h"
+
+/* Longer than the serial stretches between the phases of a large tick, and far shorter than the rest between ticks. */
+enum { SPIN_NANOSECONDS = 200000, PAUSES_PER_YIELD = 64 };
+
+typedef struct Job {
+    MusterTask *task;
+    void *argument;
+    int32_t count;
+    atomic_llong next_index;
+    atomic_uint helper_count; /* Changes under the lock. The job lives on its caller's stack until this is 0. */
+    struct Job *next;
+} Job;
+
+struct WorkerPool {
+    pthread_mutex_t lock;
+    pthread_cond_t job_posted, helper_left;
+    Job *jobs;
+    atomic_uint post_count; /* Changes under the lock, and is watched without it. */
+    bool is_stopping;
+    int32_t worker_count;
+    pthread_t workers[WORKER_POOL_MAX_THREADS];
+};
+
+static void pause_briefly(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Waits a little for a change, which is much quicker than to sleep and be woken. It yields as it goes, in case the
+ * thread that it waits for needs this very core. */
+static bool spin_until_changed(const atomic_uint *watched, unsigned seen) {
+    int64_t deadline = clock_now_nanoseconds() + SPIN_NANOSECONDS;
+    do {
+        for (int i = 0; i < PAUSES_PER_YIELD; i++) {
+            if (atomic_load(watched) != seen) return true;
+            pause_briefly();
+        }
+        sched_yield();
+    } while (clock_now_nanoseconds() < deadline);
+    return false;
+}
+
+/* The lock is held for a few instructions at a time, so it is worth trying again before going to sleep on it. */
+static void lock(WorkerPool *pool) {
+    for (int i = 0; i < PAUSES_PER_YIELD; i++) {
+        if (pthread_mutex_trylock(&pool->lock) == 0) return;
+        pause_briefly();
+    }
+    pthread_mutex_lock(&pool->lock);
+}
+
+static void unlock(WorkerPool *pool) {
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void work_on(Job *job) {
+    for (long long index; (index = atomic_fetch_add(&job->next_index, 1)) < job->count;)
+        job->task(job->argument, (int32_t)index);
+}
+
+static Job *find_open_job(const WorkerPool *pool) {
+    Job *job = pool->jobs;
+    while (job && atomic_load(&job->next_index) >= job->count) job = job->next;
+    return job;
+}
+
+/* This and wait_for_job are entered and left with the lock held. */
+static void help_with(WorkerPool *pool, Job *job) {
+    atomic_fetch_add(&job->helper_count, 1);
+    unlock(pool);
+    work_on(job);
+    lock(pool);
+    if (atomic_fetch_sub(&job->helper_count, 1) == 1) pthread_cond_broadcast(&pool->helper_left);
+}
+
+static void wait_for_job(WorkerPool *pool) {
+    unsigned seen = atomic_load(&pool->post_count);
+    unlock(pool);
+    spin_until_changed(&pool->post_count, seen);
+    lock(pool);
+    while (atomic_load(&pool->post_count) == seen) pthread_cond_wait(&pool->job_posted, &pool->lock);
+}
+
+static void *worker_main(void *argument) {
+    WorkerPool *pool = argument;
+    lock(pool);
+    while (!pool->is_stopping) {
+        Job *job = find_open_job(pool);
+        if (job)
+            help_with(pool, job);
+        else
+            wait_for_job(pool);
+    }
+    unlock(pool);
+    return NULL;
+}
+
+static void post(WorkerPool *pool, Job *job) {
+    lock(pool);
+    job->next = pool->jobs;
+    pool->jobs = job;
+    atomic_fetch_add(&pool->post_count, 1);
+    unlock(pool);
+    for (int32_t i = 0; i < job->count - 1 && i < pool->worker_count; i++) pthread_cond_signal(&pool->job_posted);
+}
+
+static void withdraw(WorkerPool *pool, const Job *job) {
+    lock(pool);
+    Job **link = &pool->jobs;
+    while (*link != job) link = &(*link)->next;
+    *link = job->next;
+    unlock(pool);
+}
+
+static void wait_for_helpers(WorkerPool *pool, const Job *job) {
+    unsigned helper_count = atomic_load(&job->helper_count);
+    while (helper_count > 0 && spin_until_changed(&job->helper_count, helper_count))
+        helper_count = atomic_load(&job->helper_count);
+    if (helper_count == 0) return;
+    lock(pool);
+    while (atomic_load(&job->helper_count) > 0) pthread_cond_wait(&pool->helper_left, &pool->lock);
+    unlock(pool);
+}
+
+static void run(void *context, int32_t count, MusterTask *task, void *argument) {
+    WorkerPool *pool = context;
+    Job job = {.task = task, .argument = argument, .count = count};
+    if (count <= 1 || pool->worker_count == 0) {
+        work_on(&job);
+        return;
+    }
+    post(pool, &job);
+    work_on(&job);
+    withdraw(pool, &job);
+    wait_for_helpers(pool, &job);
+}
+
+/* A new thread inherits its maker's mask, and signals are for the program's own threads to handle. */
+static bool start_workers(WorkerPool *pool, int32_t count) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    while (pool->worker_count < count && !pthread_create(&pool->workers[pool->worker_count], NULL, worker_main, pool))
+        pthread_setname_np(pool->workers[pool->worker_count++], "muster-worker");
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pool->worker_count == count;
+}
+
+WorkerPool *worker_pool_create(int32_t thread_count, MusterError *error) {
+    if (thread_count <= 0) thread_count = machine_core_count();
+    if (thread_count > WORKER_POOL_MAX_THREADS) thread_count = WORKER_POOL_MAX_THREADS;
+    WorkerPool *pool = calloc(1, sizeof *pool);
+    if (!pool) {
+        muster_fail_memory(error);
+        return NULL;
+    }
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->job_posted, NULL);
+    pthread_cond_init(&pool->helper_left, NULL);
+    if (start_workers(pool, thread_count - 1)) return pool;
+    worker_pool_destroy(pool);
+    muster_fail(error, MUSTER_OUT_OF_MEMORY, "", "cannot start %d threads; ask for fewer", thread_count);
+    return NULL;
+}
+
+void worker_pool_destroy(WorkerPool *pool) {
+    if (!pool) return;
+    lock(pool);
+    pool->is_stopping = true;
+    atomic_fetch_add(&pool->post_count, 1);
+    pthread_cond_broadcast(&pool->job_posted);
+    unlock(pool);
+    for (int32_t i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i], NULL);
+    pthread_cond_destroy(&pool->helper_left);
+    pthread_cond_destroy(&pool->job_posted);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+int32_t worker_pool_thread_count(const WorkerPool *pool) {
+    return pool->worker_count + 1;
+}
+
+MusterParallelFor worker_pool_parallel_for(WorkerPool *pool) {
+    return (MusterParallelFor){.run = run, .context = pool};
+}
