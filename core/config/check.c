@@ -1,6 +1,9 @@
-/* Checking any described value against its table. */
+/* muster_value_check walks a value by its schema. It checks each field against the limits in the field's row, and then
+ * runs the schema's own check, which compares fields with each other. */
 #include "muster/schema.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
 static bool check_number(const MusterField *field, double value, MusterError *error) {
@@ -17,29 +20,32 @@ static bool check_vector(const MusterField *field, const double *parts, MusterEr
     return true;
 }
 
-/* How many bytes the character at `text` has, or 0 if it is not well formed. */
-static int character_length(const unsigned char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*text < 0x80) return 1;
-    int length = *text >= 0xF8 ? 0 : *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : *text >= 0xC0 ? 2 : 0;
-    uint32_t code = *text & (0x7FU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3FU);
+/* iconv refuses broken sequences, overlong forms and surrogates, but decodes code points beyond Unicode's last. */
+static bool is_utf8(iconv_t decoder, const char *text) {
+    enum { LAST_CODE_POINT = 0x10FFFF };
+    char *next = (char *)text;
+    for (size_t bytes_left = strlen(text); bytes_left > 0;) {
+        wchar_t code_points[256];
+        char *end = (char *)code_points;
+        size_t room = sizeof code_points;
+        if (iconv(decoder, &next, &bytes_left, &end, &room) == (size_t)-1 && errno != E2BIG) return false;
+        for (size_t i = 0; i < (sizeof code_points - room) / sizeof *code_points; i++) {
+            if (code_points[i] > LAST_CODE_POINT) return false;
+        }
     }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= smallest[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
+    return true;
 }
 
 static bool check_text(const MusterField *field, const char *text, MusterError *error) {
     if ((double)strlen(text) > field->max) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is too long; use at most %.0f bytes", field->max);
     }
-    for (int length = 0; *text; text += length) {
-        length = character_length((const unsigned char *)text);
-        if (length == 0) return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is not text; encode it as UTF-8");
-    }
-    return true;
+    /* WCHAR_T is built into the C library, whereas UTF-16 and UTF-32 are modules that it would load from disk. */
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)decoder == -1) return muster_fail_memory(error);
+    bool is_text = is_utf8(decoder, text);
+    iconv_close(decoder);
+    return is_text || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is not text; encode it as UTF-8");
 }
 
 static const char *key_of(const MusterField *map, const void *item) {
