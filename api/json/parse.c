@@ -145,10 +145,10 @@ static json_t *parse_utf8(Text text, ApiJsonLimits limits, MusterError *error) {
     return json;
 }
 
-static json_t *parse_utf16(const uint8_t *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {
+static json_t *parse_utf16(const char *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {
     ApiBuffer utf8 = {0};
     json_t *json = NULL;
-    if (!api_append_utf16(&utf8, bytes, size, bytes[0] == 0xfe))
+    if (!api_append_utf16(&utf8, bytes, size))
         muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "the text starts as UTF-16, but is not; save it as UTF-8");
     else if (utf8.failed)
         muster_fail_memory(error);
@@ -165,7 +165,7 @@ json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, Mus
     Text text = {start, start + size};
     bool is_utf32 = starts_with(text, "\xff\xfe\0\0", 4);
     if (!is_utf32 && (starts_with(text, "\xff\xfe", 2) || starts_with(text, "\xfe\xff", 2)))
-        return parse_utf16((const uint8_t *)start, size, limits, error);
+        return parse_utf16(start, size, limits, error);
     if (memchr(start, 0, size < 4 ? size : 4)) {
         muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "this is not JSON in UTF-8, nor in UTF-16 with a BOM");
         return NULL;

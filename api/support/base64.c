@@ -1,6 +1,8 @@
 #include "api/support/base64.h"
 
+#include <ctype.h>
 #include <endian.h>
+#include <sodium.h>
 #include <string.h>
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -55,22 +57,26 @@ void api_append_base64_member(ApiBuffer *buffer, const char *key, ApiBuffer *con
     api_buffer_free(contents);
 }
 
+/* Decodes whole groups of four letters that have no padding. */
+static bool decode_groups(char *out, const char *text, size_t length) {
+    /* libsodium 1.0.18 reads every byte above 127 as '/'. */
+    for (size_t i = 0; i < length; i++)
+        if (!isascii((unsigned char)text[i])) return false;
+    return sodium_base642bin((unsigned char *)out, length / 4 * 3, text, length, NULL, NULL, NULL,
+                             sodium_base64_VARIANT_ORIGINAL_NO_PADDING) == 0;
+}
+
+/* libsodium refuses a padded group whose unused bits are not zero, but stored webhook secrets may end in one. So the
+ * padding is decoded as the letter for zero, and the bytes that it stands for are dropped. */
 bool api_append_from_base64(ApiBuffer *buffer, const char *text, size_t length) {
     if (length % 4 != 0) return false;
-    for (int padding = 0; padding < 2 && length > 0 && text[length - 1] == '='; padding++) length--;
-    uint8_t *out = (uint8_t *)api_buffer_reserve(buffer, length / 4 * 3 + 2);
-    if (!out) return true;
-    uint32_t bits = 0;
-    int bit_count = 0;
-    for (size_t i = 0; i < length; i++) {
-        const char *found = memchr(alphabet, text[i], sizeof alphabet - 1);
-        if (!found) return false;
-        bits = bits << 6 | (uint32_t)(found - alphabet);
-        bit_count += 6;
-        if (bit_count < 8) continue;
-        bit_count -= 8;
-        *out++ = (uint8_t)(bits >> bit_count);
-        buffer->size++;
-    }
+    char *out = api_buffer_reserve(buffer, length / 4 * 3);
+    if (!out || length == 0) return true;
+    char last_group[4];
+    size_t last_start = length - sizeof last_group, padding = 0;
+    memcpy(last_group, text + last_start, sizeof last_group);
+    for (; padding < 2 && last_group[3 - padding] == '='; padding++) last_group[3 - padding] = alphabet[0];
+    if (!decode_groups(out, text, last_start) || !decode_groups(out + last_start / 4 * 3, last_group, 4)) return false;
+    buffer->size += length / 4 * 3 - padding;
     return true;
 }

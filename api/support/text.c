@@ -1,54 +1,33 @@
 #include "api/support/text.h"
 
+#include <iconv.h>
+#include <jansson.h>
 #include <string.h>
 
-static bool is_surrogate(uint32_t code) {
-    return code >= 0xd800 && code <= 0xdfff;
-}
+enum { LONGEST_CHARACTER_BYTES = 4 };
 
-static int encoded_length(uint32_t code) {
-    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-}
-
+/* jansson makes a string of well-formed UTF-8 alone, so the shortest prefix that it accepts is the first character. */
 int api_character_length(const char *text) {
-    const uint8_t *bytes = (const uint8_t *)text;
-    if (bytes[0] < 0x80) return 1;
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4) return 0;
-    int length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
+    for (int length = 1; length <= LONGEST_CHARACTER_BYTES && text[length - 1]; length++) {
+        json_t *character = json_stringn(text, (size_t)length);
+        if (!character) continue;
+        json_decref(character);
+        return length;
     }
-    return encoded_length(code) == length && code <= 0x10ffff && !is_surrogate(code) ? length : 0;
+    return 0;
 }
 
-static void append_character(ApiBuffer *buffer, uint32_t code) {
-    static const uint8_t lead_by_length[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    uint8_t bytes[4];
-    int length = encoded_length(code);
-    for (int i = length - 1; i > 0; i--, code >>= 6) bytes[i] = 0x80 | (code & 0x3f);
-    bytes[0] = (uint8_t)(lead_by_length[length] | code);
-    api_buffer_append(buffer, bytes, (size_t)length);
-}
-
-static uint32_t read_unit(const uint8_t *bytes, bool is_big_endian) {
-    return (uint32_t)bytes[!is_big_endian] << 8 | bytes[is_big_endian];
-}
-
-bool api_append_utf16(ApiBuffer *buffer, const uint8_t *bytes, size_t size, bool is_big_endian) {
-    if (size % 2 != 0) return false;
-    for (size_t i = 0; i < size; i += 2) {
-        uint32_t code = read_unit(bytes + i, is_big_endian);
-        if (is_surrogate(code)) {
-            i += 2;
-            uint32_t second = i < size ? read_unit(bytes + i, is_big_endian) : 0;
-            if (code >= 0xdc00 || second < 0xdc00 || second > 0xdfff) return false;
-            code = 0x10000 + ((code - 0xd800) << 10) + (second - 0xdc00);
-        }
-        append_character(buffer, code);
-    }
-    return true;
+bool api_append_utf16(ApiBuffer *buffer, const char *bytes, size_t size) {
+    size_t room = size / 2 * 3; /* Two bytes of UTF-16 become at most three of UTF-8. */
+    char *in = (char *)bytes, *out = api_buffer_reserve(buffer, room);
+    if (!out) return true;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    buffer->failed = (intptr_t)converter == -1;
+    if (buffer->failed) return true;
+    bool is_utf16 = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    buffer->size = (size_t)(out - buffer->bytes);
+    return is_utf16;
 }
 
 static char *put_escape(char *out, uint8_t byte) {

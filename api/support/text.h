@@ -8,8 +8,9 @@
 /* The length of the well-formed UTF-8 character at the start of a terminated text, or 0. */
 int api_character_length(const char *text);
 
-/* Appends UTF-16 as UTF-8. False when it is cut short or has half a surrogate pair. */
-bool api_append_utf16(ApiBuffer *buffer, const uint8_t *bytes, size_t size, bool is_big_endian);
+/* Converts UTF-16 that starts with a byte order mark, and appends it as UTF-8. Returns false when the input is cut
+ * short or has half a surrogate pair. A lack of memory is reported through the buffer. */
+bool api_append_utf16(ApiBuffer *buffer, const char *bytes, size_t size);
 
 static inline size_t api_quoted_size_bound(size_t length) {
     return length * 6 + 2;

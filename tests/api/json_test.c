@@ -1,4 +1,6 @@
 /* Parsing and printing JSON text. */
+#include <stdio.h>
+
 #include "api/support/base64.h"
 #include "api/support/names.h"
 #include "helpers.h"
@@ -48,6 +50,8 @@ static void broken_text_names_its_place_and_cure(void **state) {
     assert_broken(BYTES("{\"a\": \"caf\xe9\"}"), "", "save the text as UTF-8");
     assert_broken(BYTES("{\0}\0"), "", "UTF-16 with a BOM");
     assert_broken(BYTES("\xff\xfe\"\0\x3d\xd8\"\0"), "", "starts as UTF-16");
+    assert_broken(BYTES("\xfe\xff\0\"\xde\0\0\""), "", "starts as UTF-16");
+    assert_broken(BYTES("\xff\xfe{\0}"), "", "starts as UTF-16");
 }
 
 static void values_that_cannot_be_held_name_their_field(void **state) {
@@ -152,6 +156,48 @@ static void base64_goes_there_and_back(void **state) {
     }
 }
 
+static bool is_base64(const char *text) {
+    ApiBuffer decoded = {0};
+    bool is_decoded = api_append_from_base64(&decoded, text, strlen(text));
+    api_buffer_free(&decoded);
+    return is_decoded;
+}
+
+/* A webhook secret that is not base64 is its own key, so a change in what counts as base64 would change signatures. */
+static void base64_is_the_standard_alphabet_with_any_unused_bits(void **state) {
+    (void)state;
+    ApiBuffer decoded = {0};
+    assert_true(api_append_from_base64(&decoded, BYTES("YWJjYR==")) && api_append_from_base64(&decoded, BYTES("YWJ=")));
+    assert_int_equal(decoded.size, 6);
+    assert_memory_equal(decoded.bytes, "abcaab", 6);
+    api_buffer_free(&decoded);
+    static const char *const others[] = {"p\xc3\xa4s", "p\xc3\xa4sword", "ab c", "abc\n", "ab-_", "A===", "YQ==YQ=="};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(others); i++) assert_false(is_base64(others[i]));
+}
+
+static void malformed_utf8_is_refused_by_the_core_and_replaced_in_messages(void **state) {
+    (void)state;
+    static const MusterField field = {.name = "text", .kind = MUSTER_FIELD_TEXT, .max = 2000};
+    static const MusterSchema schema = {.size = sizeof(char *), .fields = &field, .field_count = 1};
+    static const char *const cases[][2] = {
+        {"\xc3\xa9\xef\xbf\xbf\xf4\x8f\xbf\xbf", "\xc3\xa9\xef\xbf\xbf\xf4\x8f\xbf\xbf"},
+        {"\x80", "?"},
+        {"\xe2\x82", "??"},           /* This character is cut short. */
+        {"\xe0\x80\xaf", "???"},      /* This is an overlong form. */
+        {"\xed\xa0\x80", "???"},      /* This is a surrogate. */
+        {"\xf4\x90\x80\x80", "????"}, /* This is U+110000. */
+        {"\xf8\x88\x80\x80\x80", "?????"},
+    };
+    for (size_t i = 0; i < MUSTER_COUNT_OF(cases); i++) {
+        assert_string_equal(api_excerpt(cases[i][0]).text, cases[i][1]);
+        char padded[1100], *text = padded;
+        snprintf(padded, sizeof padded, "%1000s%s", "", cases[i][0]);
+        MusterError error;
+        assert_int_equal(muster_value_check(&schema, &text, &error), i == 0);
+        if (i > 0) assert_error(&error, "text", "encode it as UTF-8");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_common_encoding_reads_alike),
@@ -165,6 +211,8 @@ int main(void) {
         cmocka_unit_test(a_member_is_taken_in_any_spelling),
         cmocka_unit_test(an_excerpt_is_short_and_one_line),
         cmocka_unit_test(base64_goes_there_and_back),
+        cmocka_unit_test(base64_is_the_standard_alphabet_with_any_unused_bits),
+        cmocka_unit_test(malformed_utf8_is_refused_by_the_core_and_replaced_in_messages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
