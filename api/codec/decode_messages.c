@@ -42,12 +42,14 @@ bool api_fail_name(ApiDecoder *decoder, const ApiPath *path, const char *problem
                    const MusterEnum *names) {
     if (names->count == 0) return api_fail_at(decoder->error, path, "%s; none is expected here", problem);
     ApiSuggestion suggestion = {.typed = typed};
-    for (int32_t i = 0; i < names->count; i++) api_suggestion_offer(&suggestion, names->names[i]);
+    for (int32_t i = 0; i < names->count; i++)
+        if (names->names[i]) api_suggestion_offer(&suggestion, names->names[i]);
     if (suggestion.best) return api_fail_at(decoder->error, path, "%s; did you mean \"%s\"?", problem, suggestion.best);
 
     char list[NAME_LIST_BYTES] = "";
     size_t length = 0;
     for (int32_t i = 0; i < names->count; i++) {
+        if (!names->names[i]) continue;
         bool fits = length + strlen(names->names[i]) + sizeof ", , ..." <= sizeof list;
         const char *name = fits ? names->names[i] : "...";
         length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "", name);

@@ -6,10 +6,8 @@
 
 #include "muster/scenario.h"
 
-/* The core's names, and then the one event that is not a record. A test keeps the two lists alike. */
-static const char *const type_names[MUSTER_EVENT_TYPE_COUNT + 1] = {
-    "pool", "appear",           "sleep", "patrol",          "move", "trace",  "chase", "reinforce", "attack",
-    "hit",  "statisticsChange", "death", "animStateChange", "fx",   "outcome"};
+/* The core's types, and then the one event that is not a record. Filters are stored by name, so its number may move. */
+static const char *const type_names[] = {MUSTER_EVENT_TYPE_NAMES, "outcome"};
 static const MusterEnum types = {type_names, MUSTER_COUNT_OF(type_names)};
 
 static const MusterField team_item = {.name = "", .kind = MUSTER_FIELD_INT, .max = MUSTER_TEAM_COUNT - 1};

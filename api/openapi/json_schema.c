@@ -27,7 +27,8 @@ static json_t *constant(const char *text) {
 
 static json_t *one_name_of(const MusterEnum *names) {
     json_t *list = json_array();
-    for (int32_t i = 0; i < names->count; i++) list = api_json_append(list, json_string(names->names[i]));
+    for (int32_t i = 0; i < names->count; i++)
+        if (names->names[i]) list = api_json_append(list, json_string(names->names[i]));
     return api_json_set(of_type("string"), "enum", list);
 }
 
@@ -132,6 +133,7 @@ static json_t *with_help(json_t *schema, const MusterField *field) {
     if (field->unit) api_buffer_printf(&help, " Unit: %s.", field->unit);
     if (field->flags & MUSTER_FIELD_CLAMPED)
         api_buffer_printf(&help, " Clamped to %g..%g, with a warning.", field->min, field->max);
+    if (field->min_rules) api_buffer_printf(&help, " Needs rules %d.", field->min_rules);
     if (field->alias) api_buffer_printf(&help, " Also read as `%s`.", field->alias);
     if (help.size > 0) schema = api_json_set(schema, "description", json_stringn(help.bytes, help.size));
     api_buffer_free(&help);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api/codec/command.h"
-#include "api/codec/encode.h"
+#include "api/codec/stored_scenario.h"
 #include "api/events/receiver.h"
 #include "api/json/json.h"
 #include "api/support/base64.h"
@@ -32,9 +32,9 @@ json_t *api_encode_replay(const ApiReplay *replay) {
 
     json_t *json = json_pack("{s:s,s:i,s:i,s:i}", "format", FORMAT_NAME, "version", API_REPLAY_VERSION, "rulesVersion",
                              replay->rules_version, "finalTick", replay->final_tick);
-    json = replay->scenario ? api_json_set(json, "scenario",
-                                           api_without_receivers(api_encode(&muster_scenario_schema, replay->scenario)))
-                            : api_json_set(json, "snapshot", encode_snapshot(&replay->snapshot));
+    json = replay->scenario
+               ? api_json_set(json, "scenario", api_without_receivers(api_encode_stored_scenario(replay->scenario)))
+               : api_json_set(json, "snapshot", encode_snapshot(&replay->snapshot));
     return api_json_set(api_json_set(json, "commands", commands), "hashes", hashes);
 }
 
@@ -76,8 +76,14 @@ static bool read_scenario(const json_t *json, ApiReplay *replay, MusterError *er
     if (!json_is_object(json)) return refuse(error, "scenario", "must be an object");
     replay->scenario = calloc(1, sizeof *replay->scenario);
     if (!replay->scenario) return muster_fail_memory(error);
-    return api_decode(&muster_scenario_schema, json, replay->scenario, NULL, error) ||
-           muster_fail_within(error, "scenario");
+    /* A replay of rules that this release lacks can still be run, though not verified. */
+    bool is_known = muster_rules_are_known(replay->rules_version);
+    if (!api_decode_stored_scenario(json, is_known ? replay->rules_version : MUSTER_RULES_VERSION, replay->scenario,
+                                    error))
+        return muster_fail_within(error, "scenario");
+    if (!is_known || replay->scenario->rules == replay->rules_version) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "scenario.rules", "is %d, but rulesVersion is %d; leave it out",
+                       replay->scenario->rules, replay->rules_version);
 }
 
 static bool read_snapshot(const json_t *json, ApiReplay *replay, MusterError *error) {

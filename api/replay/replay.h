@@ -21,7 +21,7 @@ typedef struct {
 
 /* Commands and hashes are in the order of their ticks, none before the start or after `final_tick`. */
 typedef struct {
-    int32_t rules_version;
+    int32_t rules_version;    /* Of its start. A SET_RULES command may move the world on. */
     MusterScenario *scenario; /* NULL for a world that began from `snapshot`. */
     MusterSnapshot snapshot;
     ApiReplayCommand *commands;

@@ -19,7 +19,7 @@ bool api_names_match(const char *left, const char *right) {
 
 int32_t api_find_name(const MusterEnum *names, const char *name) {
     for (int32_t i = 0; i < names->count; i++)
-        if (api_names_match(names->names[i], name)) return i;
+        if (names->names[i] && api_names_match(names->names[i], name)) return i;
     return -1;
 }
 

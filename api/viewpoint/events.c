@@ -96,8 +96,8 @@ static MusterEvents *sift_all(Sieve *sieve, const MusterEvents *events) {
     MusterEventSpan spans[MUSTER_EVENT_TYPE_COUNT];
     MusterEvents seen = {events->tick, .spans = spans, .archetype_names = events->archetype_names,
                          .archetype_count = events->archetype_count, .outcome = events->outcome};
-    for (MusterEventType type = 0; events->count > 0 && type < MUSTER_EVENT_TYPE_COUNT; type++) {
-        MusterEventSpan span = sift(sieve, events, type);
+    for (int32_t place = 0; events->count > 0 && place < MUSTER_EVENT_TYPE_COUNT; place++) {
+        MusterEventSpan span = sift(sieve, events, muster_event_type_at(place));
         if (span.count > 0) spans[seen.span_count++] = span;
         seen.count += span.count;
     }

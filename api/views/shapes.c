@@ -35,6 +35,7 @@ static const ApiMember world[] = {
     {"tick", API_INTEGER, .help = "The last tick that ran; 0 in a new world."},
     {"running", API_BOOLEAN, .help = "Whether ticks follow the clock."},
     {"speed", API_NUMBER, .help = "Of a running world, as a multiple of real time."},
+    {"rules", API_INTEGER, .help = "The version of the simulation's rules that it runs under."},
     {"tickRate", API_INTEGER, .help = "Ticks in a simulated second."},
     {"seed", API_INTEGER, API_OPTIONAL, .help = "All randomness comes from it. A seat gets none."},
     {"size", API_VECTOR, .length = 2, .help = "Of the field, in metres."},
@@ -245,7 +246,7 @@ const ApiShape api_migration_reply_shape = {"MigrationReply", "FX configs in tod
 static const ApiMember replay[] = {
     {"format", API_CONSTANT, .text = "muster-replay", .help = "Marks the document."},
     {"version", API_INTEGER, .help = "Of this format."},
-    {"rulesVersion", API_INTEGER, .help = "Hashes can be verified only under the same rules."},
+    {"rulesVersion", API_INTEGER, .help = "The rules that the world began under, and that it is run under again."},
     {"finalTick", API_INTEGER, .help = "The last tick that ran."},
     {"scenario", API_CONFIG, API_OPTIONAL, .schema = &muster_scenario_schema, .help = "Where the world began."},
     {"snapshot", API_TEXT, API_OPTIONAL, .help = "In base64, for a world that began from a snapshot instead."},

@@ -46,6 +46,7 @@ json_t *api_view_world(const ApiWorldStatus *status, const MusterScenario *scena
     view = api_json_set(view, "tick", json_integer(summary->tick));
     view = api_json_set(view, "running", json_boolean(status->running));
     view = api_json_set(view, "speed", json_real(status->speed));
+    view = api_json_set(view, "rules", json_integer(scenario->rules));
     view = api_json_set(view, "tickRate", json_integer(scenario->tick_rate));
     view = api_json_set(view, "seed", json_integer(scenario->seed));
     view = api_json_set(view, "size", json_pack("[f,f]", scenario->size[0], scenario->size[1]));

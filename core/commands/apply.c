@@ -7,6 +7,23 @@ static bool command_reseed(MusterWorld *world, const MusterCommand *command, Mus
     return true;
 }
 
+static bool command_set_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    if (!rules_check_move(world->scenario.rules, command->rules, error)) return false;
+    world->scenario.rules = command->rules;
+    world->rules = rules_of(command->rules);
+    return true;
+}
+
+static bool check_command(const MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    if ((uint32_t)command->type >= MUSTER_COMMAND_TYPE_COUNT) {
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "type",
+                           "is %d, which is no command; give a MusterCommandType", (int)command->type);
+    }
+    const MusterSchema *schema = muster_command_schema(command->type);
+    return muster_value_check(schema, command, error) &&
+           muster_value_check_rules(schema, command, world->scenario.rules, error);
+}
+
 MusterResults muster_world_results(const MusterWorld *world) {
     return (MusterResults){world->results.items, world->results.count};
 }
@@ -17,10 +34,11 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
         [MUSTER_COMMAND_DESPAWN] = command_despawn,       [MUSTER_COMMAND_SET_ARCHETYPES] = command_set_archetypes,
         [MUSTER_COMMAND_SPAWN_FX] = command_spawn_fx,     [MUSTER_COMMAND_DESPAWN_FX] = command_despawn_fx,
         [MUSTER_COMMAND_REFRESH_FX] = command_refresh_fx, [MUSTER_COMMAND_RESEED] = command_reseed,
+        [MUSTER_COMMAND_SET_RULES] = command_set_rules,
     };
     if (!world_begin_change(world, error)) return false;
     world->results.count = world->rejections.count = 0;
-    if (!muster_value_check(muster_command_schema(command->type), command, error)) return false;
+    if (!check_command(world, command, error)) return false;
     if (!handlers[command->type](world, command, error)) return false;
     world->is_spoiled = world->memory.has_run_out;
     if (world->is_spoiled) return patience_fail(&world->patience, error);

@@ -53,6 +53,11 @@ static const char *key_of(const MusterField *map, const void *item) {
     return muster_field_text(key, (const char *)item + key->offset);
 }
 
+bool muster_fail_within_item(MusterError *error, const MusterField *list, const void *item, int32_t index) {
+    return list->kind == MUSTER_FIELD_MAP ? muster_fail_within(error, "%.64s", key_of(list, item))
+                                          : muster_fail_within(error, "[%d]", index);
+}
+
 static bool check_keys_differ(const MusterField *field, MusterList list, MusterError *error) {
     size_t size = muster_field_size(field->item);
     for (size_t i = 0; i < (size_t)list.count; i++) {
@@ -71,13 +76,15 @@ static bool check_list(const MusterField *field, MusterList list, MusterError *e
     if (list.count > field->max) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "", "has %d items; give at most %.0f", list.count, field->max);
     }
-    bool is_map = field->kind == MUSTER_FIELD_MAP;
     for (int32_t i = 0; i < list.count; i++) {
         const char *item = (const char *)list.items + (size_t)i * muster_field_size(field->item);
-        if (check_field(field->item, item, error)) continue;
-        return is_map ? muster_fail_within(error, "%.64s", key_of(field, item)) : muster_fail_within(error, "[%d]", i);
+        if (!check_field(field->item, item, error)) return muster_fail_within_item(error, field, item, i);
     }
-    return !is_map || check_keys_differ(field, list, error);
+    return field->kind != MUSTER_FIELD_MAP || check_keys_differ(field, list, error);
+}
+
+static bool has_name(const MusterEnum *names, int32_t value) {
+    return value >= 0 && value < names->count && names->names[value];
 }
 
 static bool check_known(bool is_known, MusterError *error) {
@@ -92,7 +99,7 @@ static bool check_field(const MusterField *field, const void *place, MusterError
     case MUSTER_FIELD_INT: return check_number(field, *(const int32_t *)place, error);
     case MUSTER_FIELD_LONG: return check_number(field, (double)*(const int64_t *)place, error);
     case MUSTER_FIELD_NUMBER: return check_number(field, *(const double *)place, error);
-    case MUSTER_FIELD_ENUM: return check_known(*(const uint32_t *)place < (uint32_t)field->names->count, error);
+    case MUSTER_FIELD_ENUM: return check_known(has_name(field->names, *(const int32_t *)place), error);
     case MUSTER_FIELD_FLAGS:
         return check_known((uint64_t)(*(const uint32_t *)place) >> field->names->count == 0, error);
     case MUSTER_FIELD_TEXT: return check_text(field, muster_field_text(field, place), error);

@@ -60,6 +60,7 @@ static const MusterField spawn_fx_fields[] = {
 static const MusterField despawn_fx_fields[] = {
     {LIST(MusterCommand, fx_host_ids, "hosts", host_id_item, MOST_LIST_ITEMS), .help = "The ids of the hosts to end."}};
 static const MusterField reseed_fields[] = {{SEED(MusterCommand)}};
+static const MusterField rules_fields[] = {{RULES(MusterCommand), .help = "The version to go on under."}};
 
 static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_SPAWN] = {SCHEMA("SpawnCommand", MusterCommand, spawn_fields)},
@@ -70,21 +71,23 @@ static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_DESPAWN_FX] = {SCHEMA("DespawnFxCommand", MusterCommand, despawn_fx_fields)},
     [MUSTER_COMMAND_REFRESH_FX] = {.name = "RefreshFxCommand", .size = sizeof(MusterCommand)},
     [MUSTER_COMMAND_RESEED] = {SCHEMA("ReseedCommand", MusterCommand, reseed_fields)},
+    [MUSTER_COMMAND_SET_RULES] = {SCHEMA("SetRulesCommand", MusterCommand, rules_fields)},
 };
 
-const MusterEnum muster_command_type_names = {
-    NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX", "DESPAWN_FX", "REFRESH_FX", "RESEED")};
+const MusterEnum muster_command_type_names = {NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX",
+                                                    "DESPAWN_FX", "REFRESH_FX", "RESEED", "SET_RULES")};
 
 const MusterSchema *muster_command_schema(MusterCommandType type) {
-    return &schemas[type];
+    static const MusterSchema unknown = {.name = "UnknownCommand", .size = sizeof(MusterCommand)};
+    return (uint32_t)type < MUSTER_COMMAND_TYPE_COUNT ? &schemas[type] : &unknown;
 }
 
 void muster_command_init(MusterCommand *command, MusterCommandType type) {
     memset(command, 0, sizeof *command);
     command->type = type;
-    muster_value_init(&schemas[type], command);
+    muster_value_init(muster_command_schema(type), command);
 }
 
 void muster_command_free(MusterCommand *command) {
-    muster_value_free(&schemas[command->type], command);
+    muster_value_free(muster_command_schema(command->type), command);
 }

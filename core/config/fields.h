@@ -49,4 +49,6 @@ enum {
     ROW(Type, seed, "seed", MUSTER_FIELD_LONG), BOUNDS(-LARGEST_EXACT_INTEGER, LARGEST_EXACT_INTEGER),                 \
         .default_value = 1, .help = "All randomness comes from it."
 
+#define RULES(Type) INT(Type, rules, "rules", MUSTER_RULES_VERSION, MUSTER_FIRST_RULES_VERSION, MUSTER_RULES_VERSION)
+
 extern const MusterField fx_config_item, clip_item, archetype_item, spawn_item;

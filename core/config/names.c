@@ -2,9 +2,7 @@
 #include "config/fields.h"
 #include "muster/world.h"
 
-const MusterEnum muster_event_type_names = {NAMES("pool", "appear", "sleep", "patrol", "move", "trace", "chase",
-                                                  "reinforce", "attack", "hit", "statisticsChange", "death",
-                                                  "animStateChange", "fx")};
+const MusterEnum muster_event_type_names = {NAMES(MUSTER_EVENT_TYPE_NAMES)};
 const MusterEnum muster_anim_state_names = {
     NAMES("IDLE", "MOVE", "SLEEPING", "BEING_HIT", "FALLING", "ATTACKING", "APPEARING", "MONTAGE", "DYING")};
 const MusterEnum muster_causer_kind_names = {NAMES("AGENT", "PROJECTILE", "DEBUFF")};

@@ -80,6 +80,8 @@ static const MusterField scenario_fields[] = {
     {TEXT(MusterScenario, id, "id", LONGEST_ID_BYTES), .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_UNHASHED,
      .help = "[a-z0-9][a-z0-9-]{0,62}; by default generated."},
     {TEXT(MusterScenario, description, "description", 65536), .flags = MUSTER_FIELD_UNHASHED, .help = "Free text."},
+    {RULES(MusterScenario), .flags = MUSTER_FIELD_UNHASHED | MUSTER_FIELD_IN_HEADER,
+     .help = "The version of the simulation's rules. The world keeps it, whatever release runs it."},
     {SEED(MusterScenario)},
     {INT(MusterScenario, tick_rate, "tickRate", 20, 1, 240), .unit = "1/s", .help = "Ticks in a simulated second."},
     {VECTOR(MusterScenario, size, "size", 1, LARGEST_FIELD_METRES), .default_vector = {200, 200}, .unit = "m",

@@ -24,7 +24,7 @@ static bool check_order(const void *value, MusterError *error) {
 }
 
 const MusterEnum muster_order_type_names = {
-    NAMES("MOVE_TO", "ATTACK_MOVE", "ATTACK", "STOP", "HOLD", "PATROL", "SLEEP", "WAKE", "PLAY_ANIMATION")};
+    NAMES("MOVE_TO", "ATTACK_MOVE", "ATTACK", "STOP", "HOLD", "PATROL", "SLEEP", "WAKE", "PLAY_ANIMATION", NULL)};
 
 static const MusterField order_fields[] = {
     {ENUM(MusterOrder, type, "type", muster_order_type_names), .flags = MUSTER_FIELD_OPTIONAL,

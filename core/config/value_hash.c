@@ -69,6 +69,10 @@ static uint64_t default_hash(const MusterField *field) {
     return content_hash(field, &place);
 }
 
+bool field_is_default(const MusterField *field, const void *place) {
+    return content_hash(field, place) == default_hash(field);
+}
+
 uint64_t field_hash(const MusterField *field, const void *place) {
     if (field->flags & MUSTER_FIELD_UNHASHED) return 0;
     uint64_t content = content_hash(field, place);

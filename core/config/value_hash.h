@@ -6,3 +6,4 @@
 uint64_t text_hash(const char *text);
 uint64_t value_hash(const MusterSchema *schema, const void *value);
 uint64_t field_hash(const MusterField *field, const void *place);
+bool field_is_default(const MusterField *field, const void *place);

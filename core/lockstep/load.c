@@ -126,6 +126,7 @@ MusterWorld *muster_world_load(const uint8_t *bytes, size_t size, const MusterRu
     Reader reader = {bytes + sizeof(SnapshotHeader), bytes + size - sizeof(uint64_t), error};
     MusterScenario scenario;
     muster_value_init(&muster_scenario_schema, &scenario);
+    memcpy(&scenario.rules, bytes + offsetof(SnapshotHeader, rules_version), sizeof scenario.rules);
     MusterWorld *world =
         read_value(&reader, &muster_scenario_schema, &scenario) ? world_create_empty(&scenario, runtime, error) : NULL;
     muster_value_free(&muster_scenario_schema, &scenario);

@@ -53,7 +53,8 @@ static void write_table(Writer *writer, const MusterWorld *world, const StateTab
 }
 
 static void write_world(Writer *writer, const MusterWorld *world, const EffectSet *effects, uint64_t size) {
-    SnapshotHeader header = {.version = MUSTER_SNAPSHOT_VERSION, .rules_version = MUSTER_RULES_VERSION, .size = size};
+    SnapshotHeader header = {
+        .version = MUSTER_SNAPSHOT_VERSION, .rules_version = (uint32_t)writer->rules_version, .size = size};
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
     write_bytes(writer, &header, sizeof header);
     write_value(writer, &muster_scenario_schema, &world->scenario);
@@ -70,7 +71,8 @@ static void write_world(Writer *writer, const MusterWorld *world, const EffectSe
 bool muster_world_save(const MusterWorld *world, MusterSnapshotKind kind, MusterSnapshot *snapshot,
                        MusterError *error) {
     if (!world_check_sound(world, error)) return false;
-    Writer writer = {.is_checkpoint = kind == MUSTER_SNAPSHOT_CHECKPOINT}, counter = writer;
+    Writer writer = {.is_checkpoint = kind == MUSTER_SNAPSHOT_CHECKPOINT, .rules_version = world->scenario.rules};
+    Writer counter = writer;
     EffectSet effects = {0};
     if (!collect_effects(world, writer.is_checkpoint, &effects)) return muster_fail_memory(error);
     write_world(&counter, world, &effects, 0);

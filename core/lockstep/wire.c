@@ -1,5 +1,7 @@
 #include "lockstep/wire.h"
 
+#include "rules/rules.h"
+
 #define XXH_INLINE_ALL
 #include <stdlib.h>
 #include <string.h>
@@ -39,12 +41,16 @@ static void write_field(Writer *writer, const MusterField *field, const void *pl
     }
 }
 
+static bool is_written(const Writer *writer, const MusterField *field) {
+    uint32_t left_out = MUSTER_FIELD_IN_HEADER | (writer->is_checkpoint ? 0 : MUSTER_FIELD_SERVER_ONLY);
+    return !(field->flags & left_out) && rules_have_field(writer->rules_version, field);
+}
+
 /* The fields that are set, each after its name, and then an empty name. */
 void write_value(Writer *writer, const MusterSchema *schema, const void *value) {
     for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
         const char *place = (const char *)value + field->offset;
-        if (!muster_field_is_set(field, place) || (field->flags & MUSTER_FIELD_SERVER_ONLY && !writer->is_checkpoint))
-            continue;
+        if (!muster_field_is_set(field, place) || !is_written(writer, field)) continue;
         write_text(writer, field->name);
         write_field(writer, field, place);
     }
@@ -118,7 +124,8 @@ static bool read_fields(Reader *reader, const MusterSchema *schema, void *value)
         if (!name[0]) return true;
         const MusterField *field = schema->fields, *end = schema->fields + schema->field_count;
         while (field < end && strcmp(field->name, name) != 0) field++;
-        if (field == end) return refuse_damaged(reader->error, "it has a setting that this release does not know");
+        if (field == end || field->flags & MUSTER_FIELD_IN_HEADER)
+            return refuse_damaged(reader->error, "it has a setting that this release does not know");
         muster_field_free(field, (char *)value + field->offset);
         if (!read_field(reader, field, (char *)value + field->offset)) break;
     }

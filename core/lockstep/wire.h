@@ -21,6 +21,7 @@ typedef struct {
     uint8_t *bytes;
     size_t size;
     bool is_checkpoint;
+    int32_t rules_version; /* Fields that these rules lack are left out. */
 } Writer;
 
 void write_bytes(Writer *writer, const void *bytes, size_t size);

@@ -4,7 +4,8 @@
 
 static int64_t drain_queues(MusterWorld *world) {
     int64_t count = 0;
-    for (MusterEventType type = 0; type < MUSTER_EVENT_FX; type++) {
+    for (int32_t place = 0; muster_event_type_at(place) != MUSTER_EVENT_FX; place++) {
+        MusterEventType type = muster_event_type_at(place);
         for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
             count += outbox_drain(&world->chunks.items[chunk].outbox, &world->pages, type);
         }

@@ -55,7 +55,7 @@ static const Column columns[] = {
     {MIND(chase, "chase"), UP_TO(CHASE_REACHED)},
     {MIND(errand, "errand"), UP_TO(ERRAND_REINFORCING)},
     {MIND(course, "course"), UP_TO(COURSE_REST)},
-    {MIND(order, "order"), UP_TO(NO_ORDER)},
+    {MIND(order, "order"), UP_TO(MUSTER_ORDER_TYPE_COUNT - 1)},
     {MIND(animation, "animation"), UP_TO(MUSTER_ANIM_STATE_COUNT - 1)},
     {MIND(is_looking, "isLooking")},
     {MIND(is_asleep, "isAsleep")},

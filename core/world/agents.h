@@ -47,7 +47,7 @@ typedef enum {
 /* What its legs do. */
 typedef enum { COURSE_STAND, COURSE_FACE, COURSE_CHASE, COURSE_WALK, COURSE_REST } Course;
 
-enum { NO_ORDER = MUSTER_ORDER_TYPE_COUNT, ROUTE_LENGTH = 4 };
+enum { NO_ORDER = MUSTER_ORDER_NONE, ROUTE_LENGTH = 4 };
 
 /* Names an agent across ticks. It goes stale when the agent is recycled. */
 typedef struct {

@@ -64,7 +64,8 @@ bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes,
     bool is_made = kinds && names;
     float reinforce_radius = -1;
     for (int32_t i = 0; is_made && i < archetypes->count; i++) {
-        const MusterArchetype *archetype = &archetypes->items[i];
+        MusterArchetype *archetype = &archetypes->items[i];
+        archetype->events &= world->rules->event_types;
         is_made = kind_init(&kinds[i], archetype, world->scenario.tick_rate);
         names[i] = archetype->name;
         if (archetype->reinforce.enable)

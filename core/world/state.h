@@ -4,6 +4,7 @@
 #include "config/spawn.h"
 #include "fx/hosts.h"
 #include "kernels/kernels.h"
+#include "rules/rules.h"
 #include "support/patience.h"
 #include "terrain/roadmap.h"
 #include "world/chunk.h"
@@ -70,6 +71,7 @@ struct MusterWorld {
     Debuffs debuffs;
     HostPool host_pools[POOL_COUNT];
 
+    const Rules *rules; /* The row for `scenario.rules`. */
     Vec size;
     float tick_seconds;
     Kind *kinds; /* One for each of the scenario's archetypes. */

@@ -27,6 +27,7 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     if (!muster_value_copy(&muster_scenario_schema, &world->scenario, scenario)) return muster_fail_memory(error);
     fill_in_defaults(&world->scenario);
     world->facts.next_agent_id = world->facts.next_projectile_id = 1;
+    world->rules = rules_of(scenario->rules);
     world->size = vec_from(scenario->size);
     world->tick_seconds = 1 / (float)scenario->tick_rate;
     world->pages.memory = &world->memory;
@@ -39,7 +40,10 @@ static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *
                            MusterError *error) {
     const MusterRuntime plain = {0};
     if (!runtime) runtime = &plain;
-    if (!muster_value_check(&muster_scenario_schema, scenario, error)) return NULL;
+    if (!muster_value_check(&muster_scenario_schema, scenario, error) ||
+        !muster_value_check_rules(&muster_scenario_schema, scenario, scenario->rules, error)) {
+        return NULL;
+    }
     if (!muster_simd_is_available(runtime->simd)) {
         muster_fail(error, MUSTER_INVALID_ARGUMENT, "simd", "this machine has no %s; use auto",
                     muster_simd_name(runtime->simd));

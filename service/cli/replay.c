@@ -27,14 +27,14 @@ static const MusterField fields[] = {
 static const MusterSchema schema = {"ReplayFlags", sizeof(ReplayFlags), fields, .field_count = MUSTER_COUNT_OF(fields)};
 
 typedef struct {
-    bool has_same_rules, has_mismatch;
+    bool has_known_rules, has_mismatch;
     int32_t hashes_checked;
     uint64_t recorded_hash, actual_hash; /* Of the last check. */
     int64_t events;
 } Verdict;
 
 static bool hashes_match(Rerun *rerun, Verdict *verdict) {
-    while (verdict->has_same_rules && !verdict->has_mismatch && rerun_recorded_hash(rerun, &verdict->recorded_hash)) {
+    while (verdict->has_known_rules && !verdict->has_mismatch && rerun_recorded_hash(rerun, &verdict->recorded_hash)) {
         verdict->actual_hash = muster_world_hash(rerun->world);
         verdict->has_mismatch = verdict->actual_hash != verdict->recorded_hash;
         verdict->hashes_checked++;
@@ -71,9 +71,9 @@ static json_t *verdict_json(const Rerun *rerun, const Verdict *verdict) {
 
 static void print_verdict(FILE *out, const Rerun *rerun, const Verdict *verdict) {
     scoreboard_print(out, rerun->world);
-    if (!verdict->has_same_rules)
-        fprintf(out, "Unverified: it was recorded under rules version %d, and this release has version %d.\n",
-                rerun->replay.rules_version, MUSTER_RULES_VERSION);
+    if (!verdict->has_known_rules)
+        fprintf(out, "Unverified: it was recorded under rules version %d, and this release has versions %d to %d.\n",
+                rerun->replay.rules_version, MUSTER_FIRST_RULES_VERSION, MUSTER_RULES_VERSION);
     else if (verdict->hashes_checked == 0)
         fputs("Unverified: it records no hash.\n", out);
     else if (!verdict->has_mismatch)
@@ -83,7 +83,7 @@ static void print_verdict(FILE *out, const Rerun *rerun, const Verdict *verdict)
 static CliExit verify(Rerun *rerun, const char *path, const ReplayFlags *flags) {
     MusterError error;
     EventLog log;
-    Verdict verdict = {.has_same_rules = rerun->replay.rules_version == MUSTER_RULES_VERSION};
+    Verdict verdict = {.has_known_rules = muster_rules_are_known(rerun->replay.rules_version)};
     if (!event_log_open(&log, flags->events_path, path, &error)) return cli_report(NULL, &error);
     bool ok = play(rerun, &log, &verdict, &error);
     if (!event_log_close(&log, ok ? &error : NULL) || !ok) return cli_report(path, &error);

@@ -10,7 +10,7 @@
 static bool copy_folder(const char *folder, const char *url, CopyReport *report, MusterError *error) {
     PostgresOptions options = {url, postgres_make_client(), "transfer", .is_candid = true};
     Sql *source = sqlite_connect(folder, SQLITE_FILE_NAME, error);
-    Sql *target = source && sqlite_migrate(source, error) ? postgres_connect(options, error) : NULL;
+    Sql *target = source && sqlite_check_version(source, error) ? postgres_connect(options, error) : NULL;
     bool ok = target && postgres_migrate(target, error) && sql_copy(source, target, report, error);
     sql_close(target);
     sql_close(source);

@@ -76,9 +76,9 @@ static bool decode_page(json_t *json, JournalPage *page, MusterError *error) {
         !journal_cursor_parse(cursor, &page->cursor) || page->world_tick < final_tick) {
         return refuse_stranger(error);
     }
-    if (rules_version != MUSTER_RULES_VERSION) {
+    if (!muster_rules_are_known(rules_version)) {
         return muster_fail(error, MUSTER_FAILED_PRECONDITION, "",
-                           "the leader has rules version %d and this server %d; run the same release on both",
+                           "the leader has rules version %d and this server knows up to %d; upgrade this one",
                            rules_version, MUSTER_RULES_VERSION);
     }
     json_t *replay =

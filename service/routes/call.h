@@ -76,6 +76,7 @@ bool check_optional_id(const void *value, MusterError *error);
 #define FIELD_ID(Type) FIELD_TEXT(Type, id, "id", WORLD_ID_SIZE - 1), .help = "Of the new world; by default generated."
 #define FIELD_EPOCH(Type) FIELD_OPTIONAL_INT(Type, epoch, "epoch", 1, INT32_MAX), .help = "By default the current one."
 #define FIELD_TICK(Type, member, key) FIELD_OPTIONAL_INT(Type, member, key, 0, MUSTER_LAST_TICK)
+#define FIELD_RULES(Type) FIELD_OPTIONAL_INT(Type, rules, "rules", MUSTER_FIRST_RULES_VERSION, MUSTER_RULES_VERSION)
 #define FIELD_SEED(Type)                                                                                               \
     FIELD(Type, seed, "seed", MUSTER_FIELD_LONG), .flags = MUSTER_FIELD_OPTIONAL, .min = -9007199254740991.0,          \
                                                   .max = 9007199254740991.0, .help = "By default unchanged."

@@ -88,17 +88,22 @@ static const Route pause_route = {
 
 typedef struct {
     int64_t seed;
+    int32_t rules;
 } Reset;
 
-static const MusterField reset_fields[] = {{FIELD_SEED(Reset)}};
+static const MusterField reset_fields[] = {
+    {FIELD_SEED(Reset)},
+    {FIELD_RULES(Reset), .help = "The rules to start again under. By default unchanged."},
+};
 static const MusterSchema reset_schema = {SCHEMA_OF("Reset", Reset, reset_fields)};
 
 static JobProgress reset(Job *job, LiveWorld *world) {
     Call *call = call_of(job);
     if (!call_check_writable(call, world)) return JOB_DONE;
     MusterScenario scenario = *muster_world_scenario(world->state);
-    int64_t seed = ((const Reset *)call->body)->seed;
-    if (seed != MUSTER_UNSET) scenario.seed = seed;
+    const Reset *wanted = call->body;
+    if (wanted->seed != MUSTER_UNSET) scenario.seed = wanted->seed;
+    if (wanted->rules != MUSTER_UNSET) scenario.rules = wanted->rules;
     MusterError error;
     return live_world_begin(world, &scenario, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
 }

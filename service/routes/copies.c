@@ -99,6 +99,7 @@ typedef struct {
     char *id;
     int32_t tick, epoch;
     int64_t seed;
+    int32_t rules;
 } Fork;
 
 static const MusterField fork_fields[] = {
@@ -106,6 +107,7 @@ static const MusterField fork_fields[] = {
     {FIELD_TICK(Fork, tick, "tick"), .help = "Just after this tick ran, before its commands. By default, now."},
     {FIELD_EPOCH(Fork)},
     {FIELD_SEED(Fork)},
+    {FIELD_RULES(Fork), .help = "Newer rules to go on under. The past keeps its own. By default unchanged."},
 };
 static const MusterSchema fork_schema = {SCHEMA_OF("Fork", Fork, fork_fields), .check = check_optional_id};
 
@@ -123,6 +125,15 @@ static JobProgress study_parent(Job *job, LiveWorld *world) {
     return copy->state ? JOB_DONE : call_refuse(call, &error);
 }
 
+/* The changes are commands in the fork's journal, so the past that it shares is still run as it was. */
+static bool apply_changes(LiveWorld *world, const Fork *fork, MusterError *error) {
+    MusterCommand set_rules = {MUSTER_COMMAND_SET_RULES, .rules = fork->rules};
+    MusterCommand reseed = {MUSTER_COMMAND_RESEED, .seed = fork->seed};
+    bool keeps_rules = fork->rules == MUSTER_UNSET || fork->rules == muster_world_scenario(world->state)->rules;
+    return (keeps_rules || live_world_apply(world, &set_rules, NULL, error)) &&
+           (fork->seed == MUSTER_UNSET || live_world_apply(world, &reseed, NULL, error));
+}
+
 static JobProgress found_fork(Job *job, LiveWorld *world) {
     Call *call = call_of(job);
     Copy *copy = call->work;
@@ -130,13 +141,8 @@ static JobProgress found_fork(Job *job, LiveWorld *world) {
     copy->state = NULL;
     live_world_set_speed(world, copy->parent.speed);
     live_world_swap_description(world, &copy->parent.description);
-    int64_t seed = ((const Fork *)call->body)->seed;
-    if (seed == MUSTER_UNSET) return call_answer_world(call, world);
-    MusterCommand reseed;
-    muster_command_init(&reseed, MUSTER_COMMAND_RESEED);
-    reseed.seed = seed;
     MusterError error;
-    return live_world_apply(world, &reseed, NULL, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
+    return apply_changes(world, call->body, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
 }
 
 static void fork_copy(Call *call) {

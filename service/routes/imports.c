@@ -63,7 +63,7 @@ static bool begin_import(Call *call, Import *import, LiveWorld *world, MusterErr
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "snapshot", "is of tick %d, after the replay's tick %d",
                            world->now.tick, first_tick);
     }
-    import->playback = (Playback){replay, .checks_hashes = replay->rules_version == MUSTER_RULES_VERSION};
+    import->playback = (Playback){replay, .checks_hashes = muster_rules_are_known(replay->rules_version)};
     if (!import->playback.checks_hashes) {
         json_array_append_new(call->warnings,
                               json_string("rulesVersion: is not this release's, so the replay is unverified"));

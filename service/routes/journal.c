@@ -22,7 +22,7 @@ static const MusterField fields[] = {
 static const MusterSchema schema = {SCHEMA_OF("JournalQuery", JournalQuery, fields)};
 
 static const ApiMember members[] = {
-    {"rulesVersion", API_INTEGER, .help = "A copy stays in step only under the same rules."},
+    {"rulesVersion", API_INTEGER, .help = "The world's rules, which a copy must have too."},
     {"finalTick", API_INTEGER, .help = "The tick that these commands lead up to."},
     {"worldTick", API_INTEGER, .help = "Where the world is; later than finalTick when there is more."},
     {"commands", API_STORED_COMMAND, API_LIST, .help = "Each is applied after its tick ran."},
@@ -62,8 +62,8 @@ static json_t *encode_page(const LiveWorld *world, Moment from, const Journal *j
     }
     char cursor[JOURNAL_CURSOR_SIZE];
     journal_cursor_write((JournalCursor){world->key, until}, cursor);
-    json_t *page = json_pack("{si si si ss}", "rulesVersion", MUSTER_RULES_VERSION, "finalTick", until.tick,
-                             "worldTick", world->now.tick, "cursor", cursor);
+    json_t *page = json_pack("{si si si ss}", "rulesVersion", muster_world_scenario(world->state)->rules, "finalTick",
+                             until.tick, "worldTick", world->now.tick, "cursor", cursor);
     return api_json_set(api_json_set(page, "commands", commands), "hashes", recorded);
 }
 

@@ -109,7 +109,7 @@ static bool read_start(const LiveWorld *world, const Checkpoint *checkpoint, Api
     return ok;
 }
 
-/* The earliest sound checkpoint whose rules are those of all that followed it. */
+/* Finds the earliest checkpoint of the epoch that is not damaged. */
 static bool find_start(const LiveWorld *world, Recording *recording, MusterError *error) {
     Checkpoints all = {0};
     bool is_listed = world->store->methods->read_checkpoints(world->store, world->key, &all, error), is_found = false;
@@ -118,7 +118,6 @@ static bool find_start(const LiveWorld *world, Recording *recording, MusterError
     for (int32_t i = 0; is_listed && !is_found && i < all.count; i++) {
         recording->start = all.items[i];
         is_found = all.items[i].at.epoch == recording->end.at.epoch &&
-                   all.items[i].rules_version == all.items[all.count - 1].rules_version &&
                    read_start(world, &all.items[i], &recording->replay, error);
     }
     free(all.items);

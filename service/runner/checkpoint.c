@@ -38,7 +38,8 @@ bool is_checkpoint_due(const LiveWorld *world) {
 /* Describes a checkpoint of this moment, and starts the count towards the next. */
 static Checkpoint cut(LiveWorld *world, CheckpointKind kind) {
     Backlog *backlog = &world->backlog;
-    Checkpoint checkpoint = {world->now, kind, MUSTER_RULES_VERSION, world->has_late_commands, backlog->journal_bytes};
+    int32_t rules = muster_world_scenario(world->state)->rules;
+    Checkpoint checkpoint = {world->now, kind, rules, world->has_late_commands, backlog->journal_bytes};
     backlog->checkpoint_at = world->now;
     backlog->work_nanoseconds = backlog->journal_bytes = 0;
     return checkpoint;

@@ -1,5 +1,5 @@
 /* The one door through which a served world changes. Each change is made, and gathered for the next commit. */
-#include "api/codec/encode.h"
+#include "api/codec/stored_scenario.h"
 #include "service/runner/bindings.h"
 #include "service/runner/receivers.h"
 #include "service/runner/turn.h"
@@ -89,7 +89,7 @@ static void begin_epoch(LiveWorld *world, MusterWorld *state, CheckpointKind kin
 }
 
 static Blob *save_scenario(const MusterScenario *scenario) {
-    json_t *json = api_encode(&muster_scenario_schema, scenario);
+    json_t *json = api_encode_stored_scenario(scenario);
     char *text = api_json_dump(json, API_JSON_COMPACT);
     Blob *blob = text ? blob_compress(text, strlen(text)) : NULL;
     free(text);

@@ -138,8 +138,10 @@ void live_world_publish(LiveWorld *world) {
     WorldView *view = &world->view;
     world_record_free(&view->record);
     view->record = record;
-    view->scenario = (MusterScenario){
-        .tick_rate = scenario->tick_rate, .seed = scenario->seed, .size = {scenario->size[0], scenario->size[1]}};
+    view->scenario = (MusterScenario){.rules = scenario->rules,
+                                      .tick_rate = scenario->tick_rate,
+                                      .seed = scenario->seed,
+                                      .size = {scenario->size[0], scenario->size[1]}};
     view->summary = summary;
     view->actual_speed = world->stride.actual_speed;
     view->trouble[0] = '\0';

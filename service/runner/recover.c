@@ -57,7 +57,7 @@ static bool check_hash(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
 
 static bool run_to_mark(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
     int32_t mark = world->record.tick;
-    if (!rewind_open(rewind, world, world->record.epoch, mark, REWIND_TO_RESUME)) return false;
+    if (!rewind_open(rewind, world, world->record.epoch, mark, REWIND_TO_EVENTS)) return false;
     int64_t start = clock_now_nanoseconds();
     while (rewind->at.tick < mark) {
         if (!rewind_step(rewind, mark + 1) || !check_hash(world, rewind, has_diverged)) return false;
@@ -70,21 +70,13 @@ static bool run_to_mark(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
 
 /* Clients have seen these ticks turn out differently, so the world goes on in a new epoch, which tells them. */
 static bool break_with_the_past(LiveWorld *world, MusterError *error) {
-    log_line(LOG_WARNING, "world %s was stored under other rules, or differs from its hashes: it goes on in epoch %d",
-             world->id, world->now.epoch + 1);
+    log_line(LOG_WARNING, "world %s differs from its hashes: it goes on in epoch %d", world->id, world->now.epoch + 1);
     feed_publish(world->feed, (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
     MusterWorld *state = world->state;
     world->state = NULL;
     if (!live_world_begin_from(world, state, error)) return false;
     world->commits.gathering.keep_from = world->now;
     return true;
-}
-
-/* From here on the journal is by this release's rules, and its checkpoint must say so. */
-static bool adopt_checkpoint(LiveWorld *world, MusterError *error) {
-    Blob *bytes = save_checkpoint(world->state, error);
-    if (bytes) gather_checkpoint(world, CHECKPOINT_SNAPSHOT, bytes);
-    return bytes;
 }
 
 static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
@@ -98,10 +90,7 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
     restart_stride(world);
     feed_skip_to(world->feed, world->now.epoch, world->now.tick);
 
-    bool has_other_rules = rewind->start.rules_version != MUSTER_RULES_VERSION;
-    bool has_tail = moment_compare(rewind->start.at, rewind->at) != 0;
-    if (has_diverged || (has_other_rules && has_tail)) return break_with_the_past(world, &rewind->error);
-    if (has_other_rules) return adopt_checkpoint(world, &rewind->error);
+    if (has_diverged) return break_with_the_past(world, &rewind->error);
     world->life = WORLD_READY;
     live_world_publish(world);
     return true;

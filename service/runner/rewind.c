@@ -1,6 +1,6 @@
 #include "service/runner/rewind.h"
 
-#include "api/codec/decode.h"
+#include "api/codec/stored_scenario.h"
 #include "service/telemetry/log.h"
 
 #include <inttypes.h>
@@ -22,7 +22,7 @@ uint8_t *checkpoint_read(const LiveWorld *source, Moment at, size_t *size, Muste
 
 bool checkpoint_decode_scenario(const uint8_t *bytes, size_t size, MusterScenario *scenario, MusterError *error) {
     json_t *json = api_json_parse(bytes, size, (ApiJsonLimits){.max_values = INT64_MAX}, error);
-    bool ok = json && api_decode(&muster_scenario_schema, json, scenario, NULL, error);
+    bool ok = json && api_decode_stored_scenario(json, MUSTER_FIRST_RULES_VERSION, scenario, error);
     json_decref(json);
     return ok;
 }
@@ -43,16 +43,11 @@ static MusterWorld *load(const LiveWorld *source, const Checkpoint *checkpoint, 
     return state;
 }
 
-static bool is_usable(const Checkpoint *checkpoint, int32_t epoch, RewindGoal goal) {
-    return checkpoint->at.epoch == epoch &&
-           (goal == REWIND_TO_RESUME || checkpoint->rules_version == MUSTER_RULES_VERSION);
-}
-
 static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t epoch, int32_t tick, RewindGoal goal) {
     muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "", "it has no checkpoint");
     for (int32_t i = checkpoints->count - 1; i >= 0 && !rewind->state; i--) {
         const Checkpoint *checkpoint = &checkpoints->items[i];
-        if (!is_usable(checkpoint, epoch, goal)) continue;
+        if (checkpoint->at.epoch != epoch) continue;
         int32_t serves_from = checkpoint->at.tick + (goal == REWIND_TO_STATE && checkpoint->has_late_commands);
         if (serves_from > tick) {
             rewind->earliest_tick = serves_from;
@@ -133,11 +128,7 @@ static bool apply_commands(Rewind *rewind, int32_t known_tick) {
         }
         if (entry->at.tick > rewind->at.tick) return true;
         rewind->events = NULL;
-        /* Other rules may refuse what the rules of its day took. */
-        bool is_applied = muster_world_apply(rewind->state, &entry->command, NULL, &rewind->error);
-        bool is_excused = !is_applied && rewind->start.rules_version != MUSTER_RULES_VERSION &&
-                          rewind->error.status != MUSTER_OUT_OF_MEMORY;
-        if (!is_applied && !is_excused) return false;
+        if (!muster_world_apply(rewind->state, &entry->command, NULL, &rewind->error)) return false;
         rewind->at.sequence++;
         rewind->next_entry++;
         rewind->has_late_commands = true;

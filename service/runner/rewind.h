@@ -8,7 +8,6 @@
 typedef enum {
     REWIND_TO_STATE,  /* The state at the tick: just after it ran, before its commands. */
     REWIND_TO_EVENTS, /* Any moment of the tick, which is enough to make the next tick's events. */
-    REWIND_TO_RESUME, /* The same, even from a checkpoint that other rules made. */
 } RewindGoal;
 
 typedef struct {

@@ -69,7 +69,7 @@ void live_world_stop(LiveWorld *world) {
         drop_state(world, WORLD_STOPPED);
         return;
     }
-    /* The next start then needs neither the journal nor this release's rules. Without it, nothing is lost. */
+    /* The next start then need not run the journal again. Without this checkpoint, nothing is lost. */
     MusterError error;
     Blob *bytes = has_news ? save_checkpoint(world->state, &error) : NULL;
     if (bytes) gather_checkpoint(world, CHECKPOINT_SNAPSHOT, bytes);

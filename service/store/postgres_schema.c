@@ -1,6 +1,8 @@
 /* The tables in PostgreSQL, as a list of migrations. Those of worlds have the same columns as a data folder's. */
 #include "service/store/postgres.h"
 
+#include "muster/rules.h"
+
 #include <string.h>
 
 #define OF_WORLD "world bigint NOT NULL REFERENCES worlds ON DELETE CASCADE"
@@ -62,9 +64,14 @@ static const char *const migrations[] = {
     "CREATE TABLE signposts (name " NAME " PRIMARY KEY, replica bigint NOT NULL,"
     "  made_at timestamptz NOT NULL DEFAULT now());"
     "END $$",
-};
 
-enum { LATEST = MUSTER_COUNT_OF(migrations) };
+    /* Worlds may have rules 2. No table changes, but the new version keeps out the releases that lack those rules. */
+    "DO $$ BEGIN END $$",
+};
+_Static_assert(MUSTER_RULES_VERSION == 2, "newer rules need a migration, so that older releases refuse the database");
+
+/* From this version on the tables are today's, so a backup can read them without migrating. */
+enum { OLDEST_COPYABLE_VERSION = 1, LATEST = MUSTER_COUNT_OF(migrations) };
 
 static int32_t read_version(Sql *sql) {
     if (!SQL_FIRST(sql, "SELECT FROM pg_tables WHERE schemaname = 'muster' AND tablename = 'version'", SQL_NOTHING))
@@ -103,6 +110,6 @@ bool postgres_migrate(Sql *sql, MusterError *error) {
 bool postgres_check_version(Sql *sql, MusterError *error) {
     sql_lock(sql);
     int32_t version = read_version(sql);
-    if (version != LATEST) refuse_version(sql, version);
+    if (version < OLDEST_COPYABLE_VERSION || version > LATEST) refuse_version(sql, version);
     return sql_unlock(sql, error);
 }

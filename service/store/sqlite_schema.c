@@ -1,6 +1,8 @@
 /* The tables of the data folder, as a list of migrations. */
 #include "service/store/sqlite.h"
 
+#include "muster/rules.h"
+
 #include <stdio.h>
 
 /* The database's user_version counts how many of these it has had. Never change one that was released: add another. */
@@ -39,17 +41,23 @@ static const char *const migrations[] = {
     "  reply BLOB, PRIMARY KEY (world, id)) STRICT;"
     "CREATE INDEX receipts_in_order ON receipts (world, number);"
     "CREATE INDEX latest_step_reply ON receipts (world) WHERE kind = 1 AND reply IS NOT NULL;",
+
+    /* Worlds may have rules 2. No table changes, but the new version keeps out the releases that lack those rules. */
+    "",
 };
+_Static_assert(MUSTER_RULES_VERSION == 2, "newer rules need a migration, so that older releases refuse the folder");
+
+/* From this version on the tables are today's, so a backup or a transfer can read them without migrating. */
+enum { OLDEST_COPYABLE_VERSION = 1, LATEST = MUSTER_COUNT_OF(migrations) };
 
 static int read_version(Sql *sql) {
     return SQL_FIRST(sql, "PRAGMA user_version", SQL_NOTHING) ? sql_int(sql, 0) : 0;
 }
 
 static bool refuse_version(int version, MusterError *error) {
-    const int latest = MUSTER_COUNT_OF(migrations);
     return muster_fail(error, MUSTER_FAILED_PRECONDITION, "",
-                       "the data folder has version %d, and this release reads up to %d: %s", version, latest,
-                       version >= 0 && version < latest ? "serve it with this one first" : "use a newer Muster");
+                       "the data folder has version %d, and this release reads up to %d: %s", version, LATEST,
+                       version >= 0 && version < LATEST ? "serve it with this one first" : "use a newer Muster");
 }
 
 static void run_migration(Sql *sql, int index) {
@@ -62,10 +70,9 @@ static void run_migration(Sql *sql, int index) {
 }
 
 bool sqlite_migrate(Sql *sql, MusterError *error) {
-    const int latest = MUSTER_COUNT_OF(migrations);
     sql_lock(sql);
     int version = read_version(sql);
-    bool is_known = version >= 0 && version <= latest;
+    bool is_known = version >= 0 && version <= LATEST;
     if (version == 0) sql_script(sql, "PRAGMA auto_vacuum = INCREMENTAL");
     if (is_known) {
         /* FULL: a commit has reached the disk, so not even a power cut loses what was acknowledged. Debian's SQLite
@@ -73,7 +80,7 @@ bool sqlite_migrate(Sql *sql, MusterError *error) {
         sql_script(sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                         "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY;"
                         "PRAGMA journal_size_limit = 8388608;");
-        for (int index = version; index < latest; index++) run_migration(sql, index);
+        for (int index = version; index < LATEST; index++) run_migration(sql, index);
     }
     return sql_unlock(sql, error) && (is_known || refuse_version(version, error));
 }
@@ -81,5 +88,6 @@ bool sqlite_migrate(Sql *sql, MusterError *error) {
 bool sqlite_check_version(Sql *sql, MusterError *error) {
     sql_lock(sql);
     int version = read_version(sql);
-    return sql_unlock(sql, error) && (version == MUSTER_COUNT_OF(migrations) || refuse_version(version, error));
+    bool is_copyable = version >= OLDEST_COPYABLE_VERSION && version <= LATEST;
+    return sql_unlock(sql, error) && (is_copyable || refuse_version(version, error));
 }

@@ -35,13 +35,13 @@ typedef struct {
     int32_t epoch, first_tick, last_tick;
 } EpochRecord;
 
-/* Stored as numbers: add to the end. */
-typedef enum { CHECKPOINT_SNAPSHOT, CHECKPOINT_SCENARIO } CheckpointKind;
+/* These numbers are stored, and never change. */
+typedef enum { CHECKPOINT_SNAPSHOT = 0, CHECKPOINT_SCENARIO = 1 } CheckpointKind;
 
 typedef struct {
     Moment at;
     CheckpointKind kind;
-    int32_t rules_version;
+    int32_t rules_version;  /* The rules of the state that it holds. */
     bool has_late_commands; /* It holds commands sent after its tick, so it is not the state "at" that tick. */
     int64_t weight_bytes;   /* Its own size, and that of the journal since the checkpoint before. */
 } Checkpoint;
@@ -56,11 +56,11 @@ typedef struct {
     uint64_t hash;
 } HashRecord;
 
-/* Stored as numbers: add to the end. */
+/* These numbers are stored, and never change. */
 typedef enum {
-    RECEIPT_REPLY,
-    RECEIPT_STEP_REPLY,    /* Loses its `reply` when the world's next one is written. */
-    RECEIPT_STEP_PROGRESS, /* Of a step that was cut short: `reply` says how to go on. */
+    RECEIPT_REPLY = 0,
+    RECEIPT_STEP_REPLY = 1,    /* Loses its `reply` when the world's next one is written. */
+    RECEIPT_STEP_PROGRESS = 2, /* Of a step that was cut short: `reply` says how to go on. */
 } ReceiptKind;
 
 /* What is remembered of a request that had a `requestId`. */
@@ -74,12 +74,12 @@ typedef struct {
 
 enum { RECEIPTS_PER_WORLD = 10000, RECEIPT_LIFE_SECONDS = 24 * 60 * 60 };
 
-/* Stored as numbers: add to the end. */
+/* These numbers are stored, and never change. */
 typedef enum {
-    ENTRY_TOKEN,    /* By id: the token's hash. */
-    ENTRY_RECEIVER, /* By name: its JSON. */
-    ENTRY_DELIVERY, /* By the receiver's name: how far its webhook has come. */
-    ENTRY_BINDING,  /* The name starts with the epoch in ten digits, and it is dropped with that epoch. */
+    ENTRY_TOKEN = 0,    /* By id: the token's hash. */
+    ENTRY_RECEIVER = 1, /* By name: its JSON. */
+    ENTRY_DELIVERY = 2, /* By the receiver's name: how far its webhook has come. */
+    ENTRY_BINDING = 3,  /* The name starts with the epoch in ten digits, and it is dropped with that epoch. */
     ENTRY_KIND_COUNT,
 } EntryKind;
 

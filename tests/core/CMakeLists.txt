@@ -2,7 +2,7 @@ add_library(core_test_support STATIC support/battle.c support/generator.c)
 target_link_libraries(core_test_support PUBLIC muster_platform PkgConfig::CMOCKA)
 
 foreach(name life targeting attack orders errands damage projectiles debuffs animation collision terrain spawn
-        fx_hosts fx_pools lockstep memory yardsticks crowds routes brute_force calm time_limit)
+        fx_hosts fx_pools lockstep memory yardsticks crowds routes brute_force calm time_limit rules)
   muster_add_test(core_${name} SOURCES ${name}_test.c LIBRARIES core_test_support)
   set_tests_properties(core_${name} PROPERTIES LABELS threadless)
 endforeach()

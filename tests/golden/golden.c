@@ -77,6 +77,7 @@ static void write_script(Script *script) {
 
     MusterScenario *scenario = &script->scenario;
     muster_value_init(&muster_scenario_schema, scenario);
+    scenario->rules = 1;
     scenario->size[0] = 120;
     scenario->size[1] = 80;
     scenario->kill_z = -5;

@@ -77,34 +77,16 @@ static void damage_stays_within_its_world(void **state) {
     post(server, "/v1/worlds", "{'id': 'ruined'}");
 }
 
-static void the_past_of_other_rules_is_never_replayed(void **state) {
+static void a_world_that_differs_from_its_hashes_goes_on_in_a_new_epoch(void **state) {
     Server *server = *state;
-    create_from(server, "clean", DUEL, "{}");
-    step(server, "clean", 30);
-    const char *hash = hash_of(server, "clean");
-    server_stop(server);
-    server_start(server);
-    for (const char **id = (const char *[]){"crashed", "diverged", NULL}; *id; id++) {
-        create_from(server, *id, DUEL, "{}");
-        step(server, *id, 30);
-    }
+    create_from(server, "w", DUEL, "{}");
+    step(server, "w", 30);
+    const char *hash = hash_of(server, "w");
     server_kill(server);
-    run_sql(server, "UPDATE checkpoints SET rules_version = 0 WHERE NOT " OF_WORLD(
-                        "diverged") ";"
-                                    "UPDATE hashes SET hash = 1 WHERE " OF_WORLD("diverged"));
+    run_sql(server, "UPDATE hashes SET hash = 1");
     server_start(server);
-
-    assert_int_equal(integer_at(get(server, "crashed"), "epoch"), 2);
-    assert_int_equal(integer_at(get(server, "diverged"), "epoch"), 2);
-    assert_string_equal(hash_of(server, "crashed"), hash);
-    assert_string_equal(hash_of(server, "clean"), hash);
-    step(server, "clean", 20);
-    server_kill(server);
-    server_start(server);
-    assert_int_equal(integer_at(get(server, "clean"), "epoch"), 1);
-    json_t *messages = tap_drain(tap_open(server, "clean/events?fromTick=0&toTick=50&types=hit", NULL));
-    assert_int_equal(integer_at(messages, "1.data.toTick"), 30);
-    assert_int_equal(integer_at(messages, "2.data.tick"), 48);
+    assert_int_equal(integer_at(get(server, "w"), "epoch"), 2);
+    assert_string_equal(hash_of(server, "w"), hash);
 }
 
 static void retention_and_deletion_give_space_back(void **state) {
@@ -145,14 +127,13 @@ static void open_fixture(const char *folder) {
     assert_string_equal(hash_of(server, "snapshot"), hash);
     post_bytes(server, "/v1/worlds:import?id=replay", read_file(server, format(server, "%s/replay.json", folder)));
     assert_int_equal(tick_of(server, "replay"), integer_at(expected, "tick"));
-    if (integer_at(expected, "rulesVersion") == MUSTER_RULES_VERSION) {
-        assert_string_equal(hash_of(server, "replay"), hash);
-        post_bytes(server, "/v1/worlds:import?id=journal", download(server, "fixture/replay"));
-        assert_string_equal(hash_of(server, "journal"), hash);
-        for (const char **id = (const char *[]){"fixture", "snapshot", NULL}; *id; id++) {
-            step(server, *id, 40);
-            assert_string_equal(hash_of(server, *id), text_at(expected, "hashAfter40Ticks"));
-        }
+    assert_int_equal(integer_at(get(server, "replay"), "rules"), integer_at(expected, "rulesVersion"));
+    assert_string_equal(hash_of(server, "replay"), hash);
+    post_bytes(server, "/v1/worlds:import?id=journal", download(server, "fixture/replay"));
+    assert_string_equal(hash_of(server, "journal"), hash);
+    for (const char **id = (const char *[]){"fixture", "snapshot", NULL}; *id; id++) {
+        step(server, *id, 40);
+        assert_string_equal(hash_of(server, *id), text_at(expected, "hashAfter40Ticks"));
     }
     server_close(server);
 }
@@ -169,7 +150,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_full_disk_refuses_changes_and_loses_nothing, ""),
         SERVER_TEST(damage_stays_within_its_world, ""),
-        SERVER_TEST(the_past_of_other_rules_is_never_replayed, ""),
+        SERVER_TEST(a_world_that_differs_from_its_hashes_goes_on_in_a_new_epoch, ""),
         SERVER_TEST(retention_and_deletion_give_space_back, "--retain-epochs 3"),
         SERVER_TEST(a_newer_data_folder_is_left_alone, ""),
         cmocka_unit_test(what_each_release_stored_still_opens),

@@ -8,7 +8,7 @@ typedef enum { MUSTER_MODE_DAMAGE, MUSTER_MODE_PROJECTILE, MUSTER_MODE_SUICIDE }
 typedef enum { MUSTER_NORMAL, MUSTER_FIRE, MUSTER_ICE, MUSTER_POISON, MUSTER_DAMAGE_TYPE_COUNT } MusterDamageType;
 typedef enum { MUSTER_TRACKING, MUSTER_STRAIGHT, MUSTER_BALLISTIC } MusterMotion;
 
-/* From the lowest priority to the highest. */
+/* These numbers are stored, so new states go last. core/behaviour/animation.c decides which state wins over which. */
 typedef enum {
     MUSTER_ANIM_IDLE,
     MUSTER_ANIM_MOVE,

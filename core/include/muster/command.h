@@ -12,6 +12,7 @@ typedef enum {
     MUSTER_COMMAND_DESPAWN_FX,
     MUSTER_COMMAND_REFRESH_FX,
     MUSTER_COMMAND_RESEED,
+    MUSTER_COMMAND_SET_RULES,
     MUSTER_COMMAND_TYPE_COUNT,
 } MusterCommandType;
 
@@ -44,11 +45,12 @@ typedef struct {
         MUSTER_LIST(MusterFxRequest) fx_requests;
         MUSTER_LIST(int64_t) fx_host_ids;
         int64_t seed;
+        int32_t rules; /* A version that is no older than the world's. */
     };
 } MusterCommand;
 
 /* Describes a whole MusterCommand of that type: its fields are the keys of the request's body. The value walks leave
- * `type` alone. */
+ * `type` alone. A type that does not exist has a schema without fields, and muster_world_apply refuses it. */
 const MusterSchema *muster_command_schema(MusterCommandType type);
 extern const MusterEnum muster_command_type_names;
 

@@ -3,7 +3,7 @@
 
 #include "muster/archetype.h"
 
-/* In the order of the drain. */
+/* These numbers are stored, as the bits of an archetype's `events`, so new types go last. */
 typedef enum {
     MUSTER_EVENT_POOL,
     MUSTER_EVENT_APPEAR,
@@ -21,6 +21,17 @@ typedef enum {
     MUSTER_EVENT_FX,
     MUSTER_EVENT_TYPE_COUNT,
 } MusterEventType;
+
+#define MUSTER_EVENT_TYPE_NAMES                                                                                        \
+    "pool", "appear", "sleep", "patrol", "move", "trace", "chase", "reinforce", "attack", "hit", "statisticsChange",   \
+        "death", "animStateChange", "fx"
+
+/* The type whose records are at that place, from 0, in a tick's events. The types come by rising number, except that
+ * `fx` is always last: a renderer must know what happened to the agents before it draws their effects. */
+static inline MusterEventType muster_event_type_at(int32_t place) {
+    if (place == MUSTER_EVENT_TYPE_COUNT - 1) return MUSTER_EVENT_FX;
+    return (MusterEventType)(place < MUSTER_EVENT_FX ? place : place + 1);
+}
 
 enum { MUSTER_POOL_SPAWN, MUSTER_POOL_RECYCLE };
 enum { MUSTER_SLEEP_ENTER, MUSTER_SLEEP_EXIT };

@@ -3,11 +3,7 @@
 
 #include "muster/world.h"
 
-enum {
-    /* Rises when the same scenario and commands give other hashes or events than before. */
-    MUSTER_RULES_VERSION = 1,
-    MUSTER_SNAPSHOT_VERSION = 1,
-};
+enum { MUSTER_SNAPSHOT_VERSION = 1 };
 
 /* Of the state now, commands since the last tick included. Local FX hosts, and settings that cannot change the
  * simulation, are not part of it. */

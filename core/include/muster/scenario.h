@@ -2,6 +2,7 @@
 #pragma once
 
 #include "muster/archetype.h"
+#include "muster/rules.h"
 
 enum {
     MUSTER_MAX_ARCHETYPES = 1024,
@@ -24,6 +25,8 @@ typedef enum {
     MUSTER_ORDER_SLEEP,
     MUSTER_ORDER_WAKE,
     MUSTER_ORDER_PLAY_ANIMATION,
+    /* What an agent without an order holds. It has no name, so nobody can give it. New types go after it. */
+    MUSTER_ORDER_NONE,
     MUSTER_ORDER_TYPE_COUNT,
 } MusterOrderType;
 
@@ -76,6 +79,7 @@ typedef struct {
 typedef struct {
     char *id;
     char *description;
+    int32_t rules;
     int64_t seed;
     int32_t tick_rate;
     double size[2];

@@ -32,6 +32,8 @@ enum {
     MUSTER_FIELD_UNHASHED = 1 << 3,
     /* Belongs to one server, and the core only carries it: it is in checkpoints, but in no lockstep snapshot. */
     MUSTER_FIELD_SERVER_ONLY = 1 << 4,
+    /* A snapshot holds it in its header, and not among the scenario's fields. */
+    MUSTER_FIELD_IN_HEADER = 1 << 5,
 };
 
 /* `given` tells an empty list from none. Every MUSTER_LIST has the layout of MusterList. */
@@ -44,6 +46,7 @@ enum {
 
 typedef MUSTER_LIST(void) MusterList;
 
+/* The names of an enum's values, in order. A value that no input may have is named NULL. */
 typedef struct {
     const char *const *names;
     int32_t count;
@@ -63,6 +66,8 @@ typedef struct MusterField {
     const char *default_text;
     int32_t length;
     const MusterEnum *names;
+    int32_t min_rules;             /* The oldest rules under which the field may leave its default; 0 for any. */
+    const int32_t *name_min_rules; /* The same for each name of an ENUM, or NULL when any rules allow them all. */
     const MusterSchema *schema;
     const struct MusterField *item;
     const char *unit; /* "m", "s", "m/s"..., or NULL */
@@ -100,6 +105,9 @@ const char *muster_field_text(const MusterField *field, const void *place);
 bool muster_list_extend(const MusterField *field, void *place, int32_t count);
 /* A list is read through a copy of its header, which is safe for every item type. */
 MusterList muster_list_at(const void *place);
+
+/* Puts an item's key, or else its index, in front of the error's field. Returns false. */
+bool muster_fail_within_item(MusterError *error, const MusterField *list, const void *item, int32_t index);
 
 /* Whether it, or a field within it, may hold memory of its own. */
 static inline bool muster_field_may_own(const MusterField *field) {

@@ -76,6 +76,7 @@ static void compare_with_twin(Run *run, const MusterEvents *events) {
     ApiBuffer own = {0}, twins = {0};
     MusterEvents *copy = muster_events_copy(step(run->twin));
     MusterDifference difference;
+    REQUIRE(muster_world_scenario(run->world)->rules == muster_world_scenario(run->twin)->rules, 0);
     if (muster_world_hash(run->world) != muster_world_hash(run->twin)) {
         REQUIRE(muster_world_diff(run->world, run->twin, &difference), 0);
         fail_msg("seed %d, tick %d: %s %lld has %s %s, and %s in the twin", current_seed, current_tick,

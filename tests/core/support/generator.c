@@ -124,10 +124,11 @@ MusterScenario random_scenario(Generator *generator) {
         generator->size[axis] = draw_int(generator, 30, 50) + (int)(3 * sqrt(generator->crowd));
     api_buffer_printf(&out, "{'seed': %d, 'size': [%g, %g], ", draw_int(generator, 0, 1000000), generator->size[0],
                       generator->size[1]);
-    expand(generator, &out,
-           "'tickRate': <20|20|7|60>, 'killZ': -3, 'poolIdleLifeSpan': #0..2, 'maxFxHosts': <50000|40>, "
-           "'maxProjectiles': <50000|10>, ",
-           true);
+    expand(
+        generator, &out,
+        "'rules': <1|2>, 'tickRate': <20|20|7|60>, 'killZ': -3, 'poolIdleLifeSpan': #0..2, 'maxFxHosts': <50000|40>, "
+        "'maxProjectiles': <50000|10>, ",
+        true);
     bool has_terrain = draw_int(generator, 0, 3) > 0;
     write_shapes(generator, &out, "obstacles", has_terrain ? draw_int(generator, 0, 12) : 0);
     write_shapes(generator, &out, "pits", has_terrain ? draw_int(generator, 0, 3) : 0);
@@ -180,6 +181,7 @@ static void write_body(Generator *generator, const MusterWorld *world, MusterCom
         api_buffer_printf(out, "'hosts': [%d]", host.id & MUSTER_LOCAL_HOST_BIT ? 0 : (int)host.id);
         break;
     case MUSTER_COMMAND_RESEED: expand(generator, out, "'seed': $", true); break;
+    case MUSTER_COMMAND_SET_RULES: expand(generator, out, "'rules': <1|1|1|2>", true); break;
     default: break;
     }
 }

@@ -11,6 +11,10 @@ from .stream import stream_events
 from .transport import Json, Transport
 
 
+def _given(**values: int | None) -> Json:
+    return {key: value for key, value in values.items() if value is not None}
+
+
 class World:
     """Holds only the world's id: each method asks the server. A `with` block deletes the world at its end."""
 
@@ -79,11 +83,11 @@ class World:
     def pause(self) -> Json:
         return self._transport.call("POST", f"{self.path}:pause")
 
-    def reset(self, seed: int | None = None) -> Json:
-        return self._transport.call("POST", f"{self.path}:reset", {"seed": seed})
+    def reset(self, seed: int | None = None, *, rules: int | None = None) -> Json:
+        return self._transport.call("POST", f"{self.path}:reset", _given(seed=seed, rules=rules))
 
-    def fork(self, *, tick: int | None = None, seed: int | None = None) -> "World":
-        forked = self._transport.call("POST", f"{self.path}:fork", {"tick": tick, "seed": seed})
+    def fork(self, *, tick: int | None = None, seed: int | None = None, rules: int | None = None) -> "World":
+        forked = self._transport.call("POST", f"{self.path}:fork", _given(tick=tick, seed=seed, rules=rules))
         return World(self._transport, forked["id"])
 
     def create_token(self, *, seat: str | None = None) -> Json:

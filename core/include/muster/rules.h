@@ -1,0 +1,18 @@
+/* Versions of the simulation's rules. A world has one, and runs bit for bit the same under it in every release. */
+#pragma once
+
+#include "muster/schema.h"
+
+enum {
+    MUSTER_FIRST_RULES_VERSION = 1,
+    /* The newest version, which a scenario gets unless it names another. */
+    MUSTER_RULES_VERSION = 2,
+};
+
+static inline bool muster_rules_are_known(int32_t version) {
+    return version >= MUSTER_FIRST_RULES_VERSION && version <= MUSTER_RULES_VERSION;
+}
+
+/* Refuses a value that uses a field, or a name of an enum, that needs newer rules than `version`. A field at its
+ * default is not in use. The value must have passed muster_value_check. */
+bool muster_value_check_rules(const MusterSchema *schema, const void *value, int32_t version, MusterError *error);

@@ -1,0 +1,25 @@
+#include "rules/rules.h"
+
+#include "muster/events.h"
+
+#include <assert.h>
+
+#define EVENT_TYPES_BELOW(count) ((1U << (count)) - 1)
+
+static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
+    [1] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_FX + 1)},
+    [2] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_TYPE_COUNT)},
+};
+
+const Rules *rules_of(int32_t version) {
+    assert(muster_rules_are_known(version));
+    return &rules_by_version[version];
+}
+
+bool rules_check_move(int32_t from_version, int32_t to_version, MusterError *error) {
+    if (to_version >= from_version) return true;
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "rules",
+                       "is %d, but this state has rules %d and can only move on to newer ones; to start again under "
+                       "rules %d, reset the world with them",
+                       to_version, from_version, to_version);
+}
