@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "api/json/json.h"
-#include "api/json/plain.h"
 #include "api/support/names.h"
 #include "api/support/path.h"
 #include "api/support/text.h"
@@ -26,6 +25,16 @@ static const char *skip_string(const char *cursor, const char *end) {
     for (cursor++; cursor < end && *cursor != '"'; cursor++)
         if (*cursor == '\\' && cursor + 1 < end) cursor++;
     return cursor < end ? cursor : end - 1;
+}
+
+/* A text has no more values than bytes, and no more depth than opening brackets. Counting those is far cheaper than
+ * following strings and nesting, and settles the matter for most requests. */
+static bool is_surely_within(Text text, ApiJsonLimits limits) {
+    if (text.end - text.start > limits.max_values) return false;
+    int64_t opening_count = 0;
+    for (const char *cursor = text.start; cursor < text.end; cursor++)
+        opening_count += (*cursor == '[') | (*cursor == '{');
+    return opening_count <= limits.max_depth;
 }
 
 /* A parsed value takes hundreds of times the bytes of its text, so the bounds are checked before jansson starts. */
@@ -134,10 +143,7 @@ static bool is_blank(Text text) {
 static json_t *parse_utf8(Text text, ApiJsonLimits limits, MusterError *error) {
     while (starts_with(text, "\xef\xbb\xbf", 3)) text.start += 3;
     if (is_blank(text)) return parse_utf8((Text){"{}", &"{}"[2]}, limits, error);
-    bool has_few_values = text.end - text.start <= limits.max_values;
-    json_t *plain = has_few_values ? api_json_read_plain(text.start, text.end, limits.max_depth) : NULL;
-    if (plain) return plain;
-    if (!check_limits(text, limits, error)) return NULL;
+    if (!is_surely_within(text, limits) && !check_limits(text, limits, error)) return NULL;
     json_error_t failure = {0};
     json_t *json =
         json_loadb(text.start, (size_t)(text.end - text.start), JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
