@@ -3,6 +3,7 @@
 
 #include "api/codec/command.h"
 #include "api/codec/order_columns.h"
+#include "api/views/columns.h"
 #include "api/views/observation.h"
 #include "api/views/views.h"
 #include "helpers.h"
@@ -53,6 +54,23 @@ static void each_column_has_its_own_values(void **state) {
                        " 'vx': [0], 'vy': [0], 'facing': [30], 'health': [45.35], 'targetId': [-1],"
                        " 'attackState': ['IDLE'], 'readyTick': [1]}");
     muster_world_destroy(world);
+}
+
+static void each_column_of_points_reads_its_own_member(void **state) {
+    (void)state;
+    static const int64_t rows[][2] = {{MUSTER_POINT, MUSTER_POINT / 2}, {MUSTER_POINT / 4, 0}};
+    static const ApiColumn columns[] = {{"health", API_COLUMN_POINTS, 0},
+                                        {"shield", API_COLUMN_POINTS, sizeof(int64_t)}};
+    const ApiColumnTable table = {rows, sizeof *rows, 2, columns, 2};
+    ApiBuffer buffer = {0};
+    api_write_npy_columns(&buffer, &table);
+    const float expected[] = {1, 0.5F, 0.25F, 0};
+    assert_memory_equal(buffer.bytes + buffer.size - sizeof expected, expected, sizeof expected);
+    buffer.size = 0;
+    api_write_json_columns(&buffer, &table);
+    char *text = api_buffer_take_text(&buffer);
+    assert_string_equal(text, ",\"health\":[1,0.25],\"shield\":[0.5,0]");
+    free(text);
 }
 
 static void send_observation(FILE *python, const MusterWorld *world, const char *query) {
@@ -138,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fog_hides_agents_and_the_targets_that_name_them),
         cmocka_unit_test(each_column_has_its_own_values),
+        cmocka_unit_test(each_column_of_points_reads_its_own_member),
         cmocka_unit_test(numpy_reads_the_same_columns),
         cmocka_unit_test(columns_become_ordinary_orders),
         cmocka_unit_test(bad_columns_are_named),
