@@ -1,4 +1,5 @@
-/* Decoding structs, lists and maps. */
+/* This file decodes structs, lists and maps. It walks the JSON, finds the schema's field for each key, and hands single
+ * values and vectors to decode_scalars.c. */
 #include "api/codec/decode.h"
 
 #include <assert.h>
@@ -12,19 +13,19 @@
 
 enum { MAX_KEYS = 96 };
 
-/* The keys that an object may have: a schema's own fields, and those of the structs flattened into it. */
+/* These are the keys that an object may have: its schema's own fields, and those of the structs flattened into it. */
 typedef struct {
     const char *names[MAX_KEYS];
-    const MusterField *fields[MAX_KEYS]; /* NULL for a key that the caller reads. */
+    const MusterField *fields[MAX_KEYS]; /* The field is NULL for a key that the caller reads itself. */
     size_t offsets[MAX_KEYS];
     const char *given_as[MAX_KEYS];
     int32_t count;
-} Keys;
+} AllowedKeys;
 
 static bool decode_field(ApiDecoder *decoder, const MusterField *field, const json_t *json, void *place,
                          const ApiPath *path);
 
-static void add_key(Keys *keys, const char *name, const MusterField *field, size_t offset) {
+static void add_key(AllowedKeys *keys, const char *name, const MusterField *field, size_t offset) {
     assert(keys->count < MAX_KEYS);
     keys->names[keys->count] = name;
     keys->fields[keys->count] = field;
@@ -32,7 +33,7 @@ static void add_key(Keys *keys, const char *name, const MusterField *field, size
     keys->given_as[keys->count++] = NULL;
 }
 
-static void add_fields(Keys *keys, const MusterSchema *schema, size_t offset) {
+static void add_fields(AllowedKeys *keys, const MusterSchema *schema, size_t offset) {
     for (int32_t i = 0; i < schema->field_count; i++) {
         const MusterField *field = &schema->fields[i];
         if (*field->name)
@@ -42,7 +43,7 @@ static void add_fields(Keys *keys, const MusterSchema *schema, size_t offset) {
     }
 }
 
-static int32_t find_key(const Keys *keys, const char *key) {
+static int32_t find_key(const AllowedKeys *keys, const char *key) {
     for (int32_t i = 0; i < keys->count; i++) {
         const char *alias = keys->fields[i] ? keys->fields[i]->alias : NULL;
         if (api_names_match(keys->names[i], key) || (alias && api_names_match(alias, key))) return i;
@@ -52,7 +53,7 @@ static int32_t find_key(const Keys *keys, const char *key) {
 
 bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const json_t *object, void *value,
                         const ApiPath *path) {
-    Keys keys;
+    AllowedKeys keys;
     keys.count = 0;
     for (const char *const *other = path ? NULL : decoder->other_keys; other && *other; other++)
         add_key(&keys, *other, NULL, 0);
@@ -77,12 +78,12 @@ bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const j
 
 bool api_decode_struct(ApiDecoder *decoder, const MusterSchema *schema, const json_t *json, void *value,
                        const ApiPath *path) {
-    json_t *spelled = json_is_string(json) ? api_parse_unreal_text(json_string_value(json)) : NULL;
-    const json_t *object = spelled ? spelled : json;
+    json_t *parsed = json_is_string(json) ? api_parse_unreal_text(json_string_value(json)) : NULL;
+    const json_t *object = parsed ? parsed : json;
     if (!json_is_object(object)) return api_fail_type(decoder, path, "an object", json);
     bool ok = schema == &muster_fx_config_schema ? api_decode_fx_config(decoder, object, value, path)
                                                  : api_decode_members(decoder, schema, object, value, path);
-    json_decref(spelled);
+    json_decref(parsed);
     return ok;
 }
 
@@ -91,7 +92,7 @@ static bool decode_section(ApiDecoder *decoder, const MusterField *field, const 
     const MusterField *first = field->schema->fields;
     if (field->flags & MUSTER_FIELD_SWITCH) *(bool *)((char *)place + first->offset) = true;
     if (!api_decode_struct(decoder, field->schema, json, place, path)) return false;
-    /* `"enable": null` asks for the default, which in a section that is given is to be on. */
+    /* `"enable": null` asks for the default, and a section that is given at all is enabled by default. */
     if (field->flags & MUSTER_FIELD_SWITCH && json_is_null(api_json_get(json, first->name)))
         *(bool *)((char *)place + first->offset) = true;
     return muster_field_is_set(field, place) || api_fail_at(decoder->error, &(ApiPath){path, first->name, 0},
@@ -135,7 +136,7 @@ static bool decode_flags(ApiDecoder *decoder, const MusterField *field, const js
     return true;
 }
 
-/* The text is counted before it is split, since the limit on a document's values has not seen these. */
+/* The parts are counted before the text is split, because the limit on a document's values saw it as one value. */
 static json_t *split_within_limit(ApiDecoder *decoder, const MusterField *field, const char *text,
                                   const ApiPath *path) {
     const MusterField flags_limit = {.max = 1000};
@@ -165,7 +166,7 @@ static char **name_of(const MusterField *map, void *item) {
     return (char **)((char *)item + map->item->schema->fields->offset);
 }
 
-/* NULL without memory. */
+/* Returns the map's entry of that name, which is added if it is new, or NULL when memory runs out. */
 static void *find_or_add_entry(const MusterField *map, void *place, const char *name) {
     size_t count = (size_t)muster_list_at(place).count;
     for (size_t i = 0; i < count; i++) {

@@ -1,4 +1,5 @@
-/* How the decoder words its warnings and its commonest errors. */
+/* This file words the decoder's warnings and its two commonest errors: a value of the wrong type, and an unknown
+ * name. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

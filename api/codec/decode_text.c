@@ -1,4 +1,5 @@
-/* What a text can spell in place of a number, a list or an object. */
+/* This file reads the strings that may stand in place of a number, a list or an object: "3", "1,2,3", and the
+ * `(Key=value)` form in which Unreal's editor copies a struct. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -51,7 +52,8 @@ const char *api_bare_enum_name(const char *text) {
 
 static json_t *read_members(const char **cursor, int depth);
 
-/* Each of these moves the cursor past what it read, and returns NULL for text that is not of this form. */
+/* This function and the next two move the cursor past what they read, and return NULL for text that is not of Unreal's
+ * form. */
 static json_t *read_value(const char **cursor, int depth) {
     const char *start = *cursor;
     if (*start == '(') {

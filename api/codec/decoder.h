@@ -1,4 +1,4 @@
-/* What the files behind api/codec/decode.h share. */
+/* This header is private to api/codec. It holds the state of one decoding, and the functions that its files share. */
 #pragma once
 
 #include "api/codec/decode.h"
@@ -8,41 +8,46 @@ typedef struct {
     MusterError *error;
     json_t *warnings;
     const char *const *other_keys;
-    bool is_migrating; /* Legacy fields win, and it is not known where a config will be used. */
+    /* While FX configs are migrated, legacy fields override current ones, and no config is corrected for where it is
+     * used. */
+    bool is_migrating;
+    /* A migration that converts lengths sets this, which silences the warning about centimetres. */
     bool scales_lengths;
 } ApiDecoder;
 
 bool api_decode_struct(ApiDecoder *decoder, const MusterSchema *schema, const json_t *json, void *value,
                        const ApiPath *path);
 
-/* For a BOOL, INT, LONG, NUMBER, ENUM or TEXT. */
+/* Decodes a field of kind BOOL, INT, LONG, NUMBER, ENUM or TEXT. */
 bool api_decode_scalar(ApiDecoder *decoder, const MusterField *field, const json_t *json, void *place,
                        const ApiPath *path);
 bool api_decode_vector(ApiDecoder *decoder, const MusterField *field, const json_t *json, double *parts,
                        const ApiPath *path);
 
-/* A number, or a text that spells a finite one. */
+/* Reads a JSON number, or a string that spells a finite one. Returns false for anything else. */
 bool api_read_number(const json_t *json, double *number);
 
-/* The parts between a text's commas, as a new array of texts. NULL without memory. */
+/* Returns the parts between a text's commas as a new array of strings, or NULL when memory runs out. */
 json_t *api_split_at_commas(const char *text);
 
-/* Unreal's `(Key=value,Other=(X=1))` and `X=1 Y=2` as a new object whose leaves are texts. NULL for any other text. */
+/* Parses Unreal's `(Key=value,Other=(X=1))` or `X=1 Y=2` into a new object whose leaves are strings. Returns NULL for
+ * any other text. */
 json_t *api_parse_unreal_text(const char *text);
 
-/* Without the `EType::` that Unreal may put in front. */
+/* Returns the name without the `EType::` that Unreal may put in front of it. */
 const char *api_bare_enum_name(const char *text);
 
-/* Decodes an FX config that may be a legacy one, by way of `api_decode_members`. */
+/* Decodes an FX config, after rewriting any legacy fields in it. */
 bool api_decode_fx_config(ApiDecoder *decoder, const json_t *object, void *config, const ApiPath *path);
+/* Decodes each member of an object into the schema's field of that name, with no rewriting. */
 bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const json_t *object, void *value,
                         const ApiPath *path);
 
 void api_warn(ApiDecoder *decoder, const ApiPath *path, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
-/* "must be EXPECTED, not WHAT IT IS". Returns false. */
+/* Reports an error of the form "must be EXPECTED, not ACTUAL", and returns false. */
 bool api_fail_type(ApiDecoder *decoder, const ApiPath *path, const char *expected, const json_t *json);
 
-/* "PROBLEM; did you mean NEAREST?", or else a list of the names. Returns false. */
+/* Reports "PROBLEM; did you mean NEAREST?", or lists the names when none is near what was typed. Returns false. */
 bool api_fail_name(ApiDecoder *decoder, const ApiPath *path, const char *problem, const char *typed,
                    const MusterEnum *names);

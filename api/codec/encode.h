@@ -1,13 +1,13 @@
-/* Any value that a MusterSchema describes, as JSON that decodes to the very same value. */
+/* The encoder turns any struct that a MusterSchema describes into JSON that decodes to exactly the same value. */
 #pragma once
 
 #include <jansson.h>
 
 #include "muster/schema.h"
 
-/* Every field but the optional ones that are absent. NULL without memory. */
+/* Encodes every field except the optional ones that are absent. Both return NULL when memory runs out. */
 json_t *api_encode(const MusterSchema *schema, const void *value);
 json_t *api_encode_field(const MusterField *field, const void *place);
 
-/* The fields of a MAP's item that stand under its key: all but the first. */
+/* Returns the schema of a MAP's item without its first field, which JSON shows as the item's key instead. */
 MusterSchema api_map_entry_schema(const MusterField *map);

@@ -1,5 +1,5 @@
-/* FX configs as Unreal's editor exports them. What the table cannot say is taken out of a copy of the object and read
- * here; the rest is decoded as usual. */
+/* This file reads FX configs as Unreal's editor exports them. Legacy fields that the schema cannot describe are
+ * rewritten into current ones in a copy of the object, and the copy is then decoded as usual. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -17,16 +17,16 @@ typedef struct {
     ApiDecoder *decoder;
     const ApiPath *path;
     json_t *object;
-} Legacy;
+} LegacyFxObject;
 
-static bool take(const Legacy *legacy, const char *key, json_t **member) {
+static bool take_member(const LegacyFxObject *legacy, const char *key, json_t **member) {
     MusterError *error = legacy->decoder->error;
     if (api_json_take(legacy->object, key, member, error)) return true;
     return api_fail_at(error, &(ApiPath){legacy->path, key, 0}, "is a duplicate key; give it once");
 }
 
-/* Takes over `member`. */
-static bool put(const Legacy *legacy, const char *key, json_t *member) {
+/* Sets a member of the copy, and takes ownership of `member`. */
+static bool set_member(const LegacyFxObject *legacy, const char *key, json_t *member) {
     return json_object_set_new(legacy->object, key, member) == 0 || muster_fail_memory(legacy->decoder->error);
 }
 
@@ -34,7 +34,7 @@ static bool read_whole_number(const json_t *json, double *number) {
     return api_read_number(json, number) && *number == trunc(*number);
 }
 
-/* The N of a name like "SubType12". */
+/* Reads the number at the end of a name like "SubType12". Returns false unless the rest of the name is `prefix`. */
 static bool read_numbered_name(const json_t *json, const char *prefix, double *number) {
     if (!json_is_string(json)) return false;
     const char *name = api_bare_enum_name(json_string_value(json));
@@ -68,13 +68,13 @@ static bool read_style_type(ApiDecoder *decoder, const json_t *json, const ApiPa
     return api_fail_type(decoder, path, "\"Style0\" to \"Style31\", or 0 to 31 (styleTypeIndex goes further)", json);
 }
 
-typedef bool IndexReader(ApiDecoder *decoder, const json_t *json, const ApiPath *path, double *index);
+typedef bool LegacyIndexReader(ApiDecoder *decoder, const json_t *json, const ApiPath *path, double *index);
 
-static bool apply_legacy_index(const Legacy *legacy, const json_t *old, const ApiPath *old_path, const char *key,
-                               IndexReader *read) {
+static bool apply_legacy_index(const LegacyFxObject *legacy, const json_t *old, const ApiPath *old_path,
+                               const char *key, LegacyIndexReader *read) {
     ApiDecoder *decoder = legacy->decoder, quiet = {.error = decoder->error};
     json_t *explicit;
-    if (!take(legacy, key, &explicit)) return false;
+    if (!take_member(legacy, key, &explicit)) return false;
     bool legacy_wins = !explicit || decoder->is_migrating;
     double index = 0, given = 0;
     bool ok = read(legacy_wins ? decoder : &quiet, old, old_path, &index);
@@ -84,14 +84,15 @@ static bool apply_legacy_index(const Legacy *legacy, const json_t *old, const Ap
         else
             api_warn(decoder, old_path, "is ignored, since %s is given too", key);
     }
-    ok = ok && put(legacy, key, legacy_wins ? json_real(index) : json_incref(explicit));
+    ok = ok && set_member(legacy, key, legacy_wins ? json_real(index) : json_incref(explicit));
     json_decref(explicit);
     return ok;
 }
 
-static bool modernise_index(const Legacy *legacy, const char *old_key, const char *key, IndexReader *read) {
+static bool modernise_index(const LegacyFxObject *legacy, const char *old_key, const char *key,
+                            LegacyIndexReader *read) {
     json_t *old;
-    if (!take(legacy, old_key, &old)) return false;
+    if (!take_member(legacy, old_key, &old)) return false;
     bool ok = !old || apply_legacy_index(legacy, old, &(ApiPath){legacy->path, old_key, 0}, key, read);
     json_decref(old);
     return ok;
@@ -101,32 +102,32 @@ static bool names_an_asset(const json_t *json) {
     return json && !is_none(json) && !(json_is_string(json) && json_string_length(json) == 0);
 }
 
-static bool modernise_asset(const Legacy *legacy, const char *soft_key, const char *key) {
+static bool modernise_asset(const LegacyFxObject *legacy, const char *soft_key, const char *key) {
     json_t *soft = NULL, *hard = NULL;
-    bool ok = take(legacy, soft_key, &soft) && take(legacy, key, &hard);
+    bool ok = take_member(legacy, soft_key, &soft) && take_member(legacy, key, &hard);
     if (ok && names_an_asset(soft) && names_an_asset(hard) && !json_equal(soft, hard))
         api_warn(legacy->decoder, &(ApiPath){legacy->path, key, 0}, "is ignored, since %s is given too", soft_key);
     json_t *winner = names_an_asset(soft) ? soft : hard;
-    ok = ok && (!names_an_asset(winner) || put(legacy, key, json_incref(winner)));
+    ok = ok && (!names_an_asset(winner) || set_member(legacy, key, json_incref(winner)));
     json_decref(soft);
     json_decref(hard);
     return ok;
 }
 
-static bool modernise_probability(const Legacy *legacy) {
+static bool modernise_probability(const LegacyFxObject *legacy) {
     const char *key = "spawnProbability";
     double constant;
     if (!api_read_number(api_json_get(legacy->object, key), &constant)) return true;
     json_t *lone;
-    if (!take(legacy, key, &lone)) return false;
+    if (!take_member(legacy, key, &lone)) return false;
     bool ok = constant >= 0 && constant <= 1
-                  ? put(legacy, key, json_pack("[i,f,i,f]", 0, constant, 10000, constant))
+                  ? set_member(legacy, key, json_pack("[i,f,i,f]", 0, constant, 10000, constant))
                   : api_fail_type(legacy->decoder, &(ApiPath){legacy->path, key, 0}, "from 0 to 1", lone);
     json_decref(lone);
     return ok;
 }
 
-/* Whether any key looks like `Transform`, `bAttached` or `scale3D`. */
+/* Returns whether any key is spelled as Unreal spells them, like `Transform`, `bAttached` or `Scale3D`. */
 static bool has_unreal_keys(const json_t *object) {
     const char *key;
     json_t *member;
@@ -147,19 +148,19 @@ static void warn_of_centimetres(ApiDecoder *decoder, const json_t *object, const
              offset[0], offset[1], offset[2]);
 }
 
-static bool is_called(const ApiPath *path, const char *key) {
+static bool has_key(const ApiPath *path, const char *key) {
     return path && path->key && strcmp(path->key, key) == 0;
 }
 
 static void correct_origin(ApiDecoder *decoder, MusterFxConfig *config, const ApiPath *path) {
     if (config->spawn_origin != MUSTER_AT_TARGET || decoder->is_migrating) return;
-    if (path && is_called(path->parent, "fx") && is_called(path->parent->parent, "attack")) return;
+    if (path && has_key(path->parent, "fx") && has_key(path->parent->parent, "attack")) return;
     config->spawn_origin = MUSTER_AT_SELF;
     api_warn(decoder, &(ApiPath){path, "spawnOrigin", 0}, "AT_TARGET works in attack.fx alone, and is read as AT_SELF");
 }
 
 bool api_decode_fx_config(ApiDecoder *decoder, const json_t *object, void *config, const ApiPath *path) {
-    Legacy legacy = {decoder, path, json_copy((json_t *)object)};
+    LegacyFxObject legacy = {decoder, path, json_copy((json_t *)object)};
     if (json_object_size(legacy.object) != json_object_size(object) || !legacy.object) {
         json_decref(legacy.object);
         return muster_fail_memory(decoder->error);

@@ -1,3 +1,5 @@
+/* A migration decodes the configs, which lets legacy_fx.c rewrite their old fields, scales their lengths, and encodes
+ * them again. */
 #include "api/codec/migrate.h"
 
 #include <stdio.h>
@@ -12,20 +14,20 @@
 typedef struct {
     MusterFxList configs;
     double length_scale;
-} Migration;
+} FxMigration;
 
 static const MusterField config_item = {.name = "", .kind = MUSTER_FIELD_STRUCT, .schema = &muster_fx_config_schema};
 
 static const MusterField fields[] = {
     {.name = "configs",
      .kind = MUSTER_FIELD_LIST,
-     .offset = offsetof(Migration, configs),
+     .offset = offsetof(FxMigration, configs),
      .item = &config_item,
      .max = 10000,
      .help = "FX configs, legacy or not."},
     {.name = "lengthScale",
      .kind = MUSTER_FIELD_NUMBER,
-     .offset = offsetof(Migration, length_scale),
+     .offset = offsetof(FxMigration, length_scale),
      .default_value = 1,
      .min = 1e-6,
      .max = 1e6,
@@ -33,7 +35,7 @@ static const MusterField fields[] = {
 };
 
 const MusterSchema api_migration_schema = {
-    .name = "MigrationRequest", .size = sizeof(Migration), .fields = fields, .field_count = MUSTER_COUNT_OF(fields)};
+    .name = "MigrationRequest", .size = sizeof(FxMigration), .fields = fields, .field_count = MUSTER_COUNT_OF(fields)};
 
 /* A request with a mistyped key is still a request, so that the error can suggest the right one. */
 static bool is_lone_config(const json_t *json) {
@@ -52,7 +54,7 @@ json_t *api_migration_request(const json_t *request) {
     return json_is_object(request) ? json_copy((json_t *)request) : json_pack("{s:O}", "configs", request);
 }
 
-/* Rounded, so that 35 cm is 0.35 and not 0.35000000000000003. */
+/* The product is rounded to 15 digits, so that 35 cm becomes 0.35 and not 0.35000000000000003. */
 static double scale_length(double length, double scale) {
     char text[32];
     snprintf(text, sizeof text, "%.15g", length * scale);
@@ -60,7 +62,7 @@ static double scale_length(double length, double scale) {
 }
 
 /* The scale is read first and alone, because the configs' warnings depend on it. */
-static bool read_migration(const json_t *request, Migration *migration, json_t *warnings, MusterError *error) {
+static bool read_migration(const json_t *request, FxMigration *migration, json_t *warnings, MusterError *error) {
     static const char *const all_but_scale[] = {"configs", "warnings", NULL};
     ApiDecoder decoder = {.error = error, .warnings = warnings, .other_keys = all_but_scale, .is_migrating = true};
     if (!api_decode_struct(&decoder, &api_migration_schema, request, migration, NULL) ||
@@ -77,17 +79,17 @@ static bool read_migration(const json_t *request, Migration *migration, json_t *
 }
 
 json_t *api_migrate_fx_configs(const json_t *request, MusterError *error) {
-    Migration migration;
+    FxMigration migration;
     muster_value_init(&api_migration_schema, &migration);
-    json_t *usual = api_migration_request(request), *warnings = json_array(), *reply = NULL;
-    if (!usual || !warnings) {
+    json_t *normalised = api_migration_request(request), *warnings = json_array(), *reply = NULL;
+    if (!normalised || !warnings) {
         muster_fail_memory(error);
-    } else if (read_migration(usual, &migration, warnings, error)) {
+    } else if (read_migration(normalised, &migration, warnings, error)) {
         reply = json_pack("{s:o,s:O}", "configs", api_encode_field(fields, &migration.configs), "warnings", warnings);
         if (!reply) muster_fail_memory(error);
     }
     muster_value_free(&api_migration_schema, &migration);
     json_decref(warnings);
-    json_decref(usual);
+    json_decref(normalised);
     return reply;
 }

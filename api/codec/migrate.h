@@ -1,15 +1,17 @@
-/* Legacy FX configs, rewritten in today's form. */
+/* A migration rewrites legacy FX configs in the current form, and warns of what it had to interpret. */
 #pragma once
 
 #include <jansson.h>
 
 #include "muster/schema.h"
 
-/* Describes a request: `{configs, lengthScale}`. */
+/* This schema describes a request of the form `{configs, lengthScale}`. */
 extern const MusterSchema api_migration_schema;
 
-/* Returns `{configs, warnings}`, or NULL on failure. A lone config, a list of them and a reply are requests too. */
+/* Returns `{configs, warnings}`, or NULL on failure. The request may also be a single config, a list of configs, or an
+ * earlier reply. */
 json_t *api_migrate_fx_configs(const json_t *request, MusterError *error);
 
-/* Any of those as a new object of the usual form, for a caller that has a key to add. NULL without memory. */
+/* Returns a request of any of those forms as a new `{configs}` object, for a caller that has a key to add. Returns NULL
+ * when memory runs out. */
 json_t *api_migration_request(const json_t *request);

@@ -1,3 +1,5 @@
+/* Order columns are decoded in two passes. The columns that are a single value are read once into a template row, and
+ * then each agent's row starts from that template and takes its items from the columns that are lists. */
 #include "api/codec/order_columns.h"
 
 #include <math.h>
@@ -6,7 +8,7 @@
 #include "api/codec/decoder.h"
 #include "api/support/names.h"
 
-typedef enum { UNIQUE_ID, TYPE, X, Y, TARGET_ID, ANIM_INDEX, COLUMN_COUNT } Column;
+typedef enum { UNIQUE_ID, TYPE, X, Y, TARGET_ID, ANIM_INDEX, COLUMN_COUNT } OrderColumn;
 
 static const char *const column_names[COLUMN_COUNT] = {"uniqueId", "type", "x", "y", "targetId", "animIndex"};
 
@@ -23,19 +25,19 @@ static const ApiMember members[] = {
 const ApiShape api_order_columns_shape = {"OrderColumns", "One order for each agent, as columns.",
                                           API_MEMBERS(members)};
 
-/* The cells of one row. */
+/* This struct holds one agent's value from each column. */
 typedef struct {
     int32_t unique_id, type, target_id, anim_index;
     double x, y;
-} Row;
+} OrderRow;
 
 #define INTEGER(member)                                                                                                \
-    { .kind = MUSTER_FIELD_INT, .offset = offsetof(Row, member), .min = INT32_MIN, .max = INT32_MAX }
-static const MusterField cells[COLUMN_COUNT] = {
+    { .kind = MUSTER_FIELD_INT, .offset = offsetof(OrderRow, member), .min = INT32_MIN, .max = INT32_MAX }
+static const MusterField cell_fields[COLUMN_COUNT] = {
     [UNIQUE_ID] = INTEGER(unique_id),
-    [TYPE] = {.kind = MUSTER_FIELD_ENUM, .offset = offsetof(Row, type), .names = &muster_order_type_names},
-    [X] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(Row, x)},
-    [Y] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(Row, y)},
+    [TYPE] = {.kind = MUSTER_FIELD_ENUM, .offset = offsetof(OrderRow, type), .names = &muster_order_type_names},
+    [X] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(OrderRow, x)},
+    [Y] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(OrderRow, y)},
     [TARGET_ID] = INTEGER(target_id),
     [ANIM_INDEX] = INTEGER(anim_index),
 };
@@ -43,11 +45,11 @@ static const MusterField cells[COLUMN_COUNT] = {
 typedef struct {
     ApiDecoder decoder;
     const json_t *columns[COLUMN_COUNT];
-    Row shared; /* What the columns that are one value give to every row. */
+    OrderRow shared; /* Every row starts as a copy of this one, which holds the columns that are a single value. */
     size_t row;
-} Reader;
+} OrderColumnReader;
 
-static bool find_columns(Reader *reader, const json_t *json) {
+static bool find_columns(OrderColumnReader *reader, const json_t *json) {
     static const MusterEnum names = {column_names, COLUMN_COUNT};
     if (!json_is_object(json)) return api_fail_type(&reader->decoder, NULL, "an object of columns", json);
     const char *key;
@@ -63,7 +65,7 @@ static bool find_columns(Reader *reader, const json_t *json) {
     return true;
 }
 
-static bool check_lengths(const Reader *reader) {
+static bool check_lengths(const OrderColumnReader *reader) {
     MusterError *error = reader->decoder.error;
     if (!json_is_array(reader->columns[UNIQUE_ID]))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "uniqueId", "must be a list of the agents to order");
@@ -78,32 +80,32 @@ static bool check_lengths(const Reader *reader) {
     return true;
 }
 
-/* Leaves `row` as it is where there is no value. */
-static bool read_cell(Reader *reader, Column column, const json_t *cell, Row *row) {
+/* Decodes one cell into `row`, or leaves `row` as it is when the cell has no value. */
+static bool read_cell(OrderColumnReader *reader, OrderColumn column, const json_t *cell, OrderRow *row) {
     if (!cell || (json_is_null(cell) && column != UNIQUE_ID)) return true;
     ApiPath whole = {.key = column_names[column]}, item = {&whole, NULL, reader->row};
-    return api_decode_scalar(&reader->decoder, &cells[column], cell, (char *)row + cells[column].offset,
+    return api_decode_scalar(&reader->decoder, &cell_fields[column], cell, (char *)row + cell_fields[column].offset,
                              json_is_array(reader->columns[column]) ? &item : &whole);
 }
 
-static bool read_shared_cells(Reader *reader) {
-    reader->shared = (Row){.type = MUSTER_UNSET, .target_id = MUSTER_NOBODY, .anim_index = -1, .x = NAN, .y = NAN};
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
+static bool read_shared_cells(OrderColumnReader *reader) {
+    reader->shared = (OrderRow){.type = MUSTER_UNSET, .target_id = MUSTER_NOBODY, .anim_index = -1, .x = NAN, .y = NAN};
+    for (OrderColumn column = 0; column < COLUMN_COUNT; column++) {
         const json_t *json = reader->columns[column];
         if (!json_is_array(json) && !read_cell(reader, column, json, &reader->shared)) return false;
     }
     return true;
 }
 
-static bool require(const Reader *reader, Column column, bool is_given, int32_t type) {
+static bool require(const OrderColumnReader *reader, OrderColumn column, bool is_given, int32_t type) {
     return is_given ||
            api_fail_at(reader->decoder.error, &(ApiPath){&(ApiPath){.key = column_names[column]}, NULL, reader->row},
                        "has no value, which %s needs; give one, or another type", muster_order_type_names.names[type]);
 }
 
-static bool read_row(Reader *reader, int32_t *unique_id, MusterOrder *order) {
-    Row row = reader->shared;
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
+static bool read_row(OrderColumnReader *reader, int32_t *unique_id, MusterOrder *order) {
+    OrderRow row = reader->shared;
+    for (OrderColumn column = 0; column < COLUMN_COUNT; column++) {
         const json_t *json = reader->columns[column];
         if (json_is_array(json) && !read_cell(reader, column, json_array_get(json, reader->row), &row)) return false;
     }
@@ -128,8 +130,9 @@ static bool read_row(Reader *reader, int32_t *unique_id, MusterOrder *order) {
     }
 }
 
-/* Every order starts as a copy of one blank, since to walk the schema for each would cost more than all the rest. */
-static bool add_orders(Reader *reader, MusterCommand *command, size_t count) {
+/* Every order starts as a copy of one blank order, because setting the defaults from the schema for each would cost
+ * more than all the rest. */
+static bool add_orders(OrderColumnReader *reader, MusterCommand *command, size_t count) {
     MusterGroupOrder blank = {0};
     muster_field_init(muster_command_schema(MUSTER_COMMAND_ORDER)->fields->item, &blank);
     blank.selection.agents.count = 1;
@@ -150,7 +153,7 @@ static bool add_orders(Reader *reader, MusterCommand *command, size_t count) {
 }
 
 bool api_decode_order_columns(const json_t *json, MusterCommand *command, MusterError *error) {
-    Reader reader = {.decoder.error = error};
+    OrderColumnReader reader = {.decoder.error = error};
     if (!find_columns(&reader, json) || !check_lengths(&reader)) return false;
     size_t count = json_array_size(reader.columns[UNIQUE_ID]);
     double room = muster_command_schema(MUSTER_COMMAND_ORDER)->fields->max - command->orders.count;

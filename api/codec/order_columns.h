@@ -1,10 +1,10 @@
-/* The compact form of orders, for a policy that gives each of thousands of agents its own:
+/* Order columns are a compact form of orders, for a bot that gives each of thousands of agents its own:
  *
  *     {"uniqueId": [1, 2, 3], "x": [5, 6.5, null], "y": [9, 9, null], "targetId": [-1, -1, 70]}
  *
- * Each column has one item for each `uniqueId`, or is a single value for all. null is no value, and so is a `targetId`
- * or an `animIndex` of -1. A row with no `type` is an ATTACK if it has a target, and otherwise a MOVE_TO. What a row's
- * type does not use is left out of its order, so a policy may fill every column. */
+ * Each column has one item for each `uniqueId`, or is a single value for all. An item of null means no value, and so
+ * does a `targetId` or an `animIndex` of -1. A row with no `type` is an ATTACK if it has a target, and otherwise a
+ * MOVE_TO. Values that a row's type does not use are ignored, so a bot may fill every column. */
 #pragma once
 
 #include <jansson.h>
@@ -14,6 +14,6 @@
 
 extern const ApiShape api_order_columns_shape;
 
-/* Adds an ordinary order for each row to the end of a MUSTER_COMMAND_ORDER, which is the caller's to free even after a
- * failure. An error's field is like `x[3]`. */
+/* Appends an ordinary order for each row to a MUSTER_COMMAND_ORDER, which the caller must free even after a failure. An
+ * error names its cell, as in `x[3]`. */
 bool api_decode_order_columns(const json_t *json, MusterCommand *command, MusterError *error);

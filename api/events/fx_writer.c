@@ -1,10 +1,12 @@
-/* The `fx` event, for api/events/writer.c. Its config is written by a walk over the config's table. */
+/* This file writes the `fx` event for writer.c. The host's config is written by a walk over its schema, so a new field
+ * of the config needs no change here. */
 #include <assert.h>
 
 #include "api/json/put.h"
 #include "api/support/text.h"
 
-/* Bounds, with every number at its longest: of the event without its config and assets, and of one key and value. */
+/* With every number at its longest, the first of these bounds an event without its config and assets, and the second
+ * bounds one key with its value. */
 enum { EVENT_BYTES = 4096, FIELD_BYTES = 256 };
 
 static size_t config_size_bound(const MusterSchema *schema, const char *value) {

@@ -1,3 +1,5 @@
+/* This file holds the schemas of webhooks, receivers and served scenarios, with the checks that compare their
+ * fields. */
 #include "api/events/receiver.h"
 
 #include <string.h>
@@ -17,7 +19,8 @@ static const MusterField filter_fields[] = {
 };
 const MusterSchema api_receiver_filter_schema = {SCHEMA("ReceiverFilter", ApiReceiverFilter, filter_fields)};
 
-/* Standard Webhooks' libraries read base64 with or without the prefix. Any other text is its own key. */
+/* The libraries of Standard Webhooks read a secret as base64, with or without the prefix. Any other secret is used as
+ * the key just as it is. */
 bool api_append_webhook_key(ApiBuffer *key, const char *secret) {
     bool has_prefix = strncmp(secret, SECRET_PREFIX, strlen(SECRET_PREFIX)) == 0;
     const char *text = has_prefix ? secret + strlen(SECRET_PREFIX) : secret;

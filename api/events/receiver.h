@@ -1,4 +1,5 @@
-/* Receivers, and the scenario that may name some. They belong to a server: the simulation never sees them. */
+/* A receiver is a named subscription to a world's events, with a filter and perhaps a webhook. This header describes
+ * receivers, and the scenario that may list some. They belong to the server: the simulation never sees them. */
 #pragma once
 
 #include "api/codec/decode.h"
@@ -14,14 +15,14 @@ typedef struct {
 } ApiReceiverFilter;
 
 typedef struct {
-    char *url; /* NULL for no webhook. */
+    char *url; /* The URL is NULL when the receiver has no webhook. */
     char *secret;
     int32_t max_lag_ticks;
 } ApiWebhook;
 
 typedef struct {
     char *name;
-    char *seat; /* NULL for one that sees all. */
+    char *seat; /* The seat is NULL for a receiver that sees everything. */
     ApiReceiverFilter filter;
     ApiWebhook webhook;
 } ApiReceiver;
@@ -36,15 +37,17 @@ extern const MusterSchema api_receiver_schema, api_receiver_filter_schema, api_s
 bool api_is_receiver_name(const char *name);
 #define API_RECEIVER_NAME_RULE "use 1 to 63 letters, digits, '-', '_' and '.'"
 
-/* Whether the scenario has that seat, or `seat` is NULL. */
+/* Fails with a suggestion when the scenario has no seat of that name. A NULL `seat` passes. */
 bool api_check_seat(const MusterScenario *scenario, const char *seat, MusterError *error);
 
-/* Appends the key that a secret stands for. False when it starts with `whsec_` and base64 does not follow. */
+/* Appends the signing key that a webhook's secret stands for. Returns false when the secret is empty, or starts with
+ * `whsec_` and base64 does not follow. */
 bool api_append_webhook_key(ApiBuffer *key, const char *secret);
 
 /* Reads a scenario for a run that has no server: its receivers are checked, and then left out. */
 bool api_decode_simulation(const json_t *json, MusterScenario *scenario, const ApiDecodeOptions *options,
                            MusterError *error);
 
-/* Takes `receiver` out of the `spawns` of an encoded scenario or command, and returns it. Accepts NULL. */
+/* Removes `receiver` from each of the `spawns` of an encoded scenario or command, and returns `json`, which may be
+ * NULL. */
 json_t *api_without_receivers(json_t *json);

@@ -1,4 +1,4 @@
-/* The shapes of what api/events/writer.h writes. */
+/* These tables describe each event that writer.c and fx_writer.c write, for the OpenAPI document. */
 #include "api/json/shapes.h"
 
 #include "muster/events.h"

@@ -1,9 +1,12 @@
+/* Events are written straight from their records, because a stream may carry millions of them and building jansson's
+ * values would take many times as long. Each writer reserves room for the longest possible text, and then fills it with
+ * no further checks. shapes.c describes the same JSON, and must change with it. */
 #include "api/events/writer.h"
 
 #include "api/json/put.h"
 #include "api/support/text.h"
 
-/* Bounds, with every number at its longest. */
+/* These bound the text of an event and of each hit in it, with every number at its longest. */
 enum { EVENT_BYTES = 1024, HIT_BYTES = 1024 };
 
 /* Each debuff is written with a comma after it, and the last comma becomes the closing brace. */

@@ -1,3 +1,5 @@
+/* This file writes the frames whose format frame.h gives. It packs each list of records into a buffer of its own, and
+ * appends that to the JSON in base64. Everything is read through the caller's viewpoint. */
 #include "api/frames/frame.h"
 
 #include <math.h>
@@ -6,27 +8,27 @@
 #include "api/json/put.h"
 #include "api/support/base64.h"
 
-enum { LONGEST_RECORD_BYTES = 32, PAGE_ITEMS = 256, HEIGHT_UNITS_A_METRE = 64, DENSITY_SIDE_CELLS = 128 };
+enum { LONGEST_RECORD_BYTES = 32, PAGE_ITEMS = 256, HEIGHT_UNITS_PER_METRE = 64, DENSITY_SIDE_CELLS = 128 };
 
 typedef struct {
     const ApiViewpoint *viewpoint;
     const MusterWorld *world;
     MusterBodyFilter filter;
     double area[4];
-    double units_a_metre[2];
-} View;
+    double units_per_metre[2];
+} FrameView;
 
 static inline double clamp(double value, double low, double high) {
     return value > high ? high : value > low ? value : low;
 }
 
-static View view_of(const ApiViewpoint *viewpoint, const double *area) {
-    View view = {viewpoint, viewpoint->world, .filter = {area, viewpoint->sight}};
+static FrameView view_of(const ApiViewpoint *viewpoint, const double *area) {
+    FrameView view = {viewpoint, viewpoint->world, .filter = {area, viewpoint->sight}};
     for (int axis = 0; axis < 2; axis++) {
         double size = muster_world_scenario(view.world)->size[axis];
         double low = view.area[axis] = area ? clamp(area[axis], 0, size) : 0;
         double high = view.area[axis + 2] = area ? clamp(area[axis + 2], low, size) : size;
-        view.units_a_metre[axis] = high > low ? UINT16_MAX / (high - low) : 0;
+        view.units_per_metre[axis] = high > low ? UINT16_MAX / (high - low) : 0;
     }
     return view;
 }
@@ -45,29 +47,29 @@ static inline char *put_varint(char *out, uint64_t value) {
     return put_byte(out, (uint32_t)value);
 }
 
-static inline uint32_t units_along(const View *view, const float *position, int axis) {
-    return (uint32_t)clamp((position[axis] - view->area[axis]) * view->units_a_metre[axis] + 0.5, 0, UINT16_MAX);
+static inline uint32_t units_along(const FrameView *view, const float *position, int axis) {
+    return (uint32_t)clamp((position[axis] - view->area[axis]) * view->units_per_metre[axis] + 0.5, 0, UINT16_MAX);
 }
 
-static inline char *put_place(char *out, const View *view, const float *position) {
+static inline char *put_place(char *out, const FrameView *view, const float *position) {
     return put_two_bytes(put_two_bytes(out, units_along(view, position, 0)), units_along(view, position, 1));
 }
 
 static char *put_height(char *out, float z) {
-    return put_two_bytes(out, (uint32_t)lround(clamp(z * HEIGHT_UNITS_A_METRE, INT16_MIN, INT16_MAX)));
+    return put_two_bytes(out, (uint32_t)lround(clamp(z * HEIGHT_UNITS_PER_METRE, INT16_MIN, INT16_MAX)));
 }
 
-/* atan2f would cost more than all the rest of a record. Within a quarter turn, the angle is nearly a cubic in
- * (y - x) / (y + x): this one is off by less than a quarter of a unit. */
+/* Writes a direction in 256ths of a turn. atan2f would cost more than all the rest of a record, so the angle within a
+ * quarter turn is approximated by a cubic in (y - x) / (y + x), which is off by less than a quarter of a unit. */
 static inline char *put_turn(char *out, const float *direction) {
     float x = fabsf(direction[0]), y = fabsf(direction[1]);
-    float lean = x + y > 0 ? (y - x) / (y + x) : -1;
-    float from_y_axis = 32 - lean * (39.62f - 7.82f * lean * lean);
+    float slope = x + y > 0 ? (y - x) / (y + x) : -1;
+    float from_y_axis = 32 - slope * (39.62f - 7.82f * slope * slope);
     float turn = copysignf(64 - copysignf(from_y_axis, direction[0]), direction[1]);
     return put_byte(out, (uint32_t)(turn + 256.5f));
 }
 
-static void pack_agents(ApiBuffer *packed, const View *view) {
+static void pack_agents(ApiBuffer *packed, const FrameView *view) {
     int32_t count = 0, last_id = 0, last_kind = -1;
     MusterBody *bodies = muster_world_bodies(view->world, view->filter, &count);
     if (!bodies) packed->failed = true;
@@ -88,7 +90,7 @@ static void pack_agents(ApiBuffer *packed, const View *view) {
     free(bodies);
 }
 
-static void pack_projectiles(ApiBuffer *packed, const View *view) {
+static void pack_projectiles(ApiBuffer *packed, const FrameView *view) {
     int32_t count = 0, last_id = 0;
     MusterProjectile *projectiles = api_viewpoint_projectiles(view->viewpoint, &count);
     if (!projectiles) packed->failed = true;
@@ -105,7 +107,7 @@ static void pack_projectiles(ApiBuffer *packed, const View *view) {
     free(projectiles);
 }
 
-static void pack_host(ApiBuffer *packed, const View *view, const MusterFxHost *host, int64_t *last_id) {
+static void pack_host(ApiBuffer *packed, const FrameView *view, const MusterFxHost *host, int64_t *last_id) {
     bool follows = host->is_active && host->config->attached && host->attach_to_id != MUSTER_NOBODY;
     if (!follows) return;
     MusterFxTransforms transforms = muster_fx_transforms(host);
@@ -118,7 +120,7 @@ static void pack_host(ApiBuffer *packed, const View *view, const MusterFxHost *h
     *last_id = host->id;
 }
 
-static void pack_hosts(ApiBuffer *packed, const View *view) {
+static void pack_hosts(ApiBuffer *packed, const FrameView *view) {
     MusterFxHost hosts[PAGE_ITEMS];
     int64_t after_id = 0, last_id = 0;
     for (int32_t count; (count = api_viewpoint_fx_hosts(view->viewpoint, after_id, hosts, PAGE_ITEMS));) {
@@ -127,7 +129,7 @@ static void pack_hosts(ApiBuffer *packed, const View *view) {
     }
 }
 
-static void write_records(ApiBuffer *buffer, const View *view) {
+static void write_records(ApiBuffer *buffer, const FrameView *view) {
     ApiBuffer agents = {0}, projectiles = {0}, hosts = {0};
     pack_agents(&agents, view);
     api_append_base64_member(buffer, "agents", &agents);
@@ -139,17 +141,17 @@ static void write_records(ApiBuffer *buffer, const View *view) {
 
 typedef struct {
     uint32_t columns, rows;
-    uint32_t *counts[MUSTER_TEAM_COUNT]; /* NULL for a team that has nobody in view. */
-} Density;
+    uint32_t *counts[MUSTER_TEAM_COUNT]; /* The counts are NULL for a team that has no agent in view. */
+} DensityGrid;
 
 /* Cells are as near to square as whole numbers of them allow. */
-static uint32_t cells_along(const View *view, int axis) {
+static uint32_t cells_along(const FrameView *view, int axis) {
     double longest = fmax(view->area[2] - view->area[0], view->area[3] - view->area[1]);
     double share = longest > 0 ? (view->area[axis + 2] - view->area[axis]) / longest : 0;
     return (uint32_t)clamp(share * DENSITY_SIDE_CELLS + 0.5, 1, DENSITY_SIDE_CELLS);
 }
 
-static bool count_bodies(Density *density, const View *view) {
+static bool count_bodies(DensityGrid *density, const FrameView *view) {
     MusterBody bodies[PAGE_ITEMS];
     int32_t cursor = 0, count;
     while ((count = muster_world_next_bodies(view->world, view->filter, &cursor, bodies, PAGE_ITEMS))) {
@@ -174,8 +176,8 @@ static void write_counts(ApiBuffer *buffer, const uint32_t *counts, size_t cell_
     api_append_base64_member(buffer, "counts", &packed);
 }
 
-static void write_density(ApiBuffer *buffer, const View *view) {
-    Density density = {.columns = cells_along(view, 0), .rows = cells_along(view, 1)};
+static void write_density(ApiBuffer *buffer, const FrameView *view) {
+    DensityGrid density = {.columns = cells_along(view, 0), .rows = cells_along(view, 1)};
     if (!count_bodies(&density, view)) buffer->failed = true;
     api_buffer_printf(buffer, ",\"density\":{\"columns\":%u,\"rows\":%u,\"teams\":[", density.columns, density.rows);
     const char *separator = "";
@@ -190,7 +192,7 @@ static void write_density(ApiBuffer *buffer, const View *view) {
     api_buffer_append_text(buffer, "]}");
 }
 
-static void write_head(ApiBuffer *buffer, const View *view, int32_t agent_count) {
+static void write_head(ApiBuffer *buffer, const FrameView *view, int32_t agent_count) {
     char *out = api_buffer_reserve(buffer, (size_t)10 * API_NUMBER_BYTES);
     if (!out) return;
     out = put_integer(out, "{\"type\":\"frame\",\"tick\":", muster_world_tick(view->world));
@@ -200,7 +202,7 @@ static void write_head(ApiBuffer *buffer, const View *view, int32_t agent_count)
 }
 
 void api_write_frame(ApiBuffer *buffer, const ApiViewpoint *viewpoint, const ApiFrameRequest *request) {
-    View view = view_of(viewpoint, request->area);
+    FrameView view = view_of(viewpoint, request->area);
     int32_t agent_count = muster_world_body_count(view.world, view.filter);
     write_head(buffer, &view, agent_count);
     if (agent_count > request->max_agents)

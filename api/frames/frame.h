@@ -1,10 +1,10 @@
-/* A frame: where everything stands after one tick, packed small for renderers. Each frame is whole by itself.
+/* A frame shows where everything stands after one tick, packed small for renderers. No frame depends on another.
  *
  *     {"type": "frame", "tick": 40, "version": 1, "area": [x0, y0, x1, y1], "agentCount": 128,
  *      "agents": "...", "projectiles": "...", "hosts": "..."}
  *
- * `area` is the one that was asked for, cut to the field. The three texts are padded base64. Each holds records, by
- * rising id, up to the end of its bytes. They are made of:
+ * `area` is the one that was asked for, cut to the field. The three texts are padded base64. Each holds records in
+ * order of id, up to the end of its bytes. Records are made of these parts:
  *
  *     u8      one byte
  *     varint  unsigned, 7 bits a byte, lowest first; a byte's top bit says that another follows. It may pass 32 bits,
@@ -18,15 +18,15 @@
  *     agent       varint  step * 4 + hasHeight * 2 + hasKind
  *                 varint  archetype * 16 + team, only if hasKind; otherwise both are as in the record before
  *                 place, turn
- *                 u8      health, in 255ths of its archetype's most, from 1 to 255
+ *                 u8      health, in 255ths of its archetype's maximum, from 1 to 255
  *                 height  only if hasHeight; otherwise z is 0
  *     projectile  varint step, u8 team, place, height, turn (where it flies)
  *     host        varint step, varint attachToId, place, height, turn (its parent's facing)
  *
- * Agents are the living, and `archetype` is an index as in an observation. Hosts are those that are active and follow a
- * parent; the others never move, and their `fx` events say where they are.
+ * Only living agents are listed, and `archetype` is an index as in an observation. Only active hosts that follow a
+ * parent are listed; the others never move, and their `fx` events say where they are.
  *
- * When `agentCount` is above the most that was asked for, the three texts give way to
+ * When `agentCount` is above the request's `max_agents`, the three texts are replaced by
  *
  *     "density": {"columns": 128, "rows": 64, "teams": [{"team": 0, "counts": "..."}]}
  *
@@ -41,7 +41,8 @@
 enum { API_FRAME_VERSION = 1, API_DEFAULT_MAX_FRAME_AGENTS = 200000 };
 
 typedef struct {
-    const double *area; /* NULL for the whole field. */
+    const double *area; /* The area is x0, y0, x1 and y1 in metres, or NULL for the whole field. */
+    /* With more agents than this in view, the frame holds densities in place of records. */
     int32_t max_agents;
 } ApiFrameRequest;
 

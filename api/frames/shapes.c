@@ -1,4 +1,4 @@
-/* The shape of what api/frames/frame.h writes. */
+/* These tables describe the JSON that frame.c writes, for the OpenAPI document. */
 #include "api/frames/frame.h"
 
 static const ApiMember team[] = {

@@ -1,4 +1,5 @@
-/* The reading half of api/json/json.h. jansson parses; this makes its input safe and its errors helpful. */
+/* This is the reading half of json.h. jansson does the parsing. Before it runs, the text is converted to UTF-8 and
+ * checked against the limits; when it fails, its error is given a path and a hint. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,13 +15,13 @@ enum { DEEPEST_NAMED_LEVEL = 16, LONGEST_NAMED_KEY = 64 };
 
 typedef struct {
     const char *start, *end;
-} Text;
+} JsonSpan;
 
-static bool starts_with(Text text, const char *prefix, size_t length) {
+static bool starts_with(JsonSpan text, const char *prefix, size_t length) {
     return (size_t)(text.end - text.start) >= length && memcmp(text.start, prefix, length) == 0;
 }
 
-/* From a string's opening quote to its closing one, or else to the last byte. */
+/* Takes a string's opening quote and returns its closing one, or the last byte if the string never closes. */
 static const char *skip_string(const char *cursor, const char *end) {
     for (cursor++; cursor < end && *cursor != '"'; cursor++)
         if (*cursor == '\\' && cursor + 1 < end) cursor++;
@@ -29,7 +30,7 @@ static const char *skip_string(const char *cursor, const char *end) {
 
 /* A text has no more values than bytes, and no more depth than opening brackets. Counting those is far cheaper than
  * following strings and nesting, and settles the matter for most requests. */
-static bool is_surely_within(Text text, ApiJsonLimits limits) {
+static bool is_surely_within(JsonSpan text, ApiJsonLimits limits) {
     if (text.end - text.start > limits.max_values) return false;
     int64_t opening_count = 0;
     for (const char *cursor = text.start; cursor < text.end; cursor++)
@@ -38,7 +39,7 @@ static bool is_surely_within(Text text, ApiJsonLimits limits) {
 }
 
 /* A parsed value takes hundreds of times the bytes of its text, so the bounds are checked before jansson starts. */
-static bool check_limits(Text text, ApiJsonLimits limits, MusterError *error) {
+static bool check_limits(JsonSpan text, ApiJsonLimits limits, MusterError *error) {
     int64_t depth = 0, value_count = 1;
     bool has_just_opened = false;
     for (const char *cursor = text.start; cursor < text.end; cursor++) {
@@ -63,9 +64,9 @@ typedef struct {
     ApiPath path;
     char key[LONGEST_NAMED_KEY + 1];
     bool awaits_key;
-} Level;
+} JsonNesting;
 
-static void read_into_level(Level *level, Text token) {
+static void read_into_level(JsonNesting *level, JsonSpan token) {
     if (*token.start == ',') {
         level->path.index++;
         level->awaits_key = level->path.key != NULL;
@@ -76,30 +77,30 @@ static void read_into_level(Level *level, Text token) {
     }
 }
 
-/* The path of the value in which a text, well formed so far, ends. */
-static ApiPathText path_at_end(Text text) {
-    Level levels[DEEPEST_NAMED_LEVEL];
+/* Returns the path of the value in which a text ends. The text must be the start of a well-formed document. */
+static ApiPathText path_at_end(JsonSpan text) {
+    JsonNesting levels[DEEPEST_NAMED_LEVEL];
     int depth = 0;
     for (const char *cursor = text.start; cursor < text.end; cursor++) {
         const char *token = cursor;
         if (*token == '"') cursor = skip_string(cursor, text.end);
         if (*token == '{' || *token == '[') {
             if (depth == DEEPEST_NAMED_LEVEL) return api_path_text(NULL);
-            Level *level = &levels[depth];
-            *level = (Level){.path.parent = depth ? &levels[depth - 1].path : NULL, .awaits_key = *token == '{'};
+            JsonNesting *level = &levels[depth];
+            *level = (JsonNesting){.path.parent = depth ? &levels[depth - 1].path : NULL, .awaits_key = *token == '{'};
             if (level->awaits_key) level->path.key = level->key;
             depth++;
         } else if (depth > 0 && (*token == '}' || *token == ']')) {
             depth--;
         } else if (depth > 0) {
-            read_into_level(&levels[depth - 1], (Text){token, cursor + 1});
+            read_into_level(&levels[depth - 1], (JsonSpan){token, cursor + 1});
         }
     }
     return api_path_text(depth ? &levels[depth - 1].path : NULL);
 }
 
-/* For the slips that people make most. `read` ends with the token that jansson refused. */
-static const char *hint_for(Text read, const json_error_t *failure) {
+/* Returns advice for the commonest mistakes, or "". `read` ends with the token that jansson refused. */
+static const char *hint_for(JsonSpan read, const json_error_t *failure) {
     if (json_error_code(failure) == json_error_invalid_utf8) return "; save the text as UTF-8";
     if (json_error_code(failure) == json_error_premature_end_of_input) return "; the text is cut short";
     if (strstr(failure->text, "near '/'") || strstr(failure->text, "near '#'")) return "; JSON has no comments";
@@ -113,7 +114,7 @@ static const char *hint_for(Text read, const json_error_t *failure) {
     return before > read.start && before[-1] == ',' ? "; remove the comma before it" : "";
 }
 
-static bool explain(Text text, const json_error_t *failure, MusterError *error) {
+static bool report_syntax_error(JsonSpan text, const json_error_t *failure, MusterError *error) {
     if (failure->position >= 0 && failure->position < text.end - text.start) text.end = text.start + failure->position;
     char place[64];
     snprintf(place, sizeof place, "line %d, column %d", failure->line, failure->column);
@@ -135,19 +136,19 @@ static bool explain(Text text, const json_error_t *failure, MusterError *error) 
     }
 }
 
-static bool is_blank(Text text) {
+static bool is_blank(JsonSpan text) {
     while (text.start < text.end && isspace((unsigned char)*text.start)) text.start++;
     return text.start == text.end;
 }
 
-static json_t *parse_utf8(Text text, ApiJsonLimits limits, MusterError *error) {
+static json_t *parse_utf8(JsonSpan text, ApiJsonLimits limits, MusterError *error) {
     while (starts_with(text, "\xef\xbb\xbf", 3)) text.start += 3;
-    if (is_blank(text)) return parse_utf8((Text){"{}", &"{}"[2]}, limits, error);
+    if (is_blank(text)) return parse_utf8((JsonSpan){"{}", &"{}"[2]}, limits, error);
     if (!is_surely_within(text, limits) && !check_limits(text, limits, error)) return NULL;
     json_error_t failure = {0};
     json_t *json =
         json_loadb(text.start, (size_t)(text.end - text.start), JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
-    if (!json) explain(text, &failure, error);
+    if (!json) report_syntax_error(text, &failure, error);
     return json;
 }
 
@@ -159,7 +160,7 @@ static json_t *parse_utf16(const char *bytes, size_t size, ApiJsonLimits limits,
     else if (utf8.failed)
         muster_fail_memory(error);
     else
-        json = parse_utf8((Text){utf8.bytes, utf8.bytes + utf8.size}, limits, error);
+        json = parse_utf8((JsonSpan){utf8.bytes, utf8.bytes + utf8.size}, limits, error);
     api_buffer_free(&utf8);
     return json;
 }
@@ -168,7 +169,7 @@ json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, Mus
     if (limits.max_depth == 0) limits.max_depth = API_DEFAULT_MAX_DEPTH;
     if (limits.max_values == 0) limits.max_values = API_DEFAULT_MAX_VALUES;
     const char *start = size ? bytes : "";
-    Text text = {start, start + size};
+    JsonSpan text = {start, start + size};
     bool is_utf32 = starts_with(text, "\xff\xfe\0\0", 4);
     if (!is_utf32 && (starts_with(text, "\xff\xfe", 2) || starts_with(text, "\xfe\xff", 2)))
         return parse_utf16(start, size, limits, error);

@@ -1,6 +1,6 @@
-/* The pieces that the event writers are made of. Each writes at `out`, into room that its caller has reserved, and
- * returns the end of what it wrote. A `prefix` is all the text before a value, such as `,"tick":`. They are inlined, so
- * that a literal becomes a few stores. */
+/* These functions are the pieces from which events, frames and columns are written as JSON text. Each writes at `out`,
+ * into room that its caller has reserved, and returns the end of what it wrote. A `prefix` is all the text before a
+ * value, such as `,"tick":`. The functions are inlined, so that copying a literal becomes a few stores. */
 #pragma once
 
 #include <string.h>
@@ -31,7 +31,7 @@ ALWAYS_INLINE char *put_bool(char *out, const char *prefix, bool value) {
     return value ? put(put(out, prefix), "true") : put(put(out, prefix), "false");
 }
 
-/* Our own names need no escapes. */
+/* Writes the name of an enum's value in quotes. Those names are ours, and need no escapes. */
 ALWAYS_INLINE char *put_name(char *out, const char *prefix, const MusterEnum *names, int32_t index) {
     return put(stpcpy(put(put(out, prefix), "\""), names->names[index]), "\"");
 }
@@ -42,7 +42,8 @@ ALWAYS_INLINE char *put_floats(char *out, const char *prefix, const float *value
     return put(out, "]");
 }
 
-/* Ends what began with api_buffer_reserve. */
+/* Sets the buffer's size after a write into room from api_buffer_reserve, where `out` is the end of what was
+ * written. */
 ALWAYS_INLINE void finish_at(ApiBuffer *buffer, const char *out) {
     buffer->size = (size_t)(out - buffer->bytes);
 }

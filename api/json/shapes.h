@@ -1,4 +1,5 @@
-/* What replies and events look like, for the OpenAPI document. Inputs are described by their MusterSchema. */
+/* A shape is a table that describes the JSON of a reply or an event. The OpenAPI document is made from shapes, and
+ * tests check real output against them. Requests need none, because their MusterSchema describes them. */
 #pragma once
 
 #include "muster/schema.h"
@@ -9,21 +10,21 @@ typedef enum {
     API_NUMBER,
     API_TEXT,
     API_HASH,
-    API_ENUM,           /* One of `names`. */
-    API_VECTOR,         /* `length` numbers. */
-    API_SHAPE,          /* An object of `shape`. */
-    API_CONFIG,         /* An object of `schema`. */
-    API_FIELD,          /* Whatever `field` describes. */
-    API_EVENT_STATE,    /* One of the states of `event_type`. */
-    API_CONSTANT,       /* Always `text`. */
-    API_STORED_COMMAND, /* Any command as a replay holds it. */
+    API_ENUM,           /* The value is one of `names`. */
+    API_VECTOR,         /* The value is a list of `length` numbers. */
+    API_SHAPE,          /* The value is an object that `shape` describes. */
+    API_CONFIG,         /* The value is an object that `schema` describes. */
+    API_FIELD,          /* The value is whatever `field` describes. */
+    API_EVENT_STATE,    /* The value is one of the states of `event_type`. */
+    API_CONSTANT,       /* The value is always `text`. */
+    API_STORED_COMMAND, /* The value is any command, in the form in which a replay holds it. */
 } ApiMemberKind;
 
 enum {
-    API_LIST = 1 << 0,     /* A list of the kind. */
-    API_OPTIONAL = 1 << 1, /* May be absent. */
+    API_LIST = 1 << 0,     /* The member is a list of values of its kind. */
+    API_OPTIONAL = 1 << 1, /* The member may be absent. */
     API_NULLABLE = 1 << 2,
-    API_OR_BOOLEAN = 1 << 3, /* `true` or `false` may stand in its place. */
+    API_OR_BOOLEAN = 1 << 3, /* The member may be `true` or `false` instead. */
 };
 
 typedef struct ApiShape ApiShape;
@@ -43,13 +44,14 @@ typedef struct {
 } ApiMember;
 
 struct ApiShape {
-    const char *name; /* UpperCamel, and unique among shapes and schemas. */
+    const char *name; /* The name is in UpperCamelCase, and is unique among shapes and schemas. */
     const char *help;
     const ApiMember *members;
     int32_t member_count;
-    const ApiShape *base;       /* It has all the members of this too. May be NULL. */
-    const MusterSchema *config; /* And all the fields of this. May be NULL. */
-    /* In place of members: it is one of these, whose first members are API_CONSTANTs called `type`. */
+    const ApiShape *base;       /* If this is not NULL, the shape has all of its members too. */
+    const MusterSchema *config; /* If this is not NULL, the shape has all of its fields too. */
+    /* A shape may have variants in place of members. A value is then one of the variants, and the first member of each
+     * is an API_CONSTANT called `type` that tells them apart. */
     const ApiShape *variants;
     int32_t variant_count;
 };

@@ -1,4 +1,5 @@
-/* The writing half of api/json/json.h. jansson's own writer would print 0.35 as 0.34999999999999998. */
+/* This is the writing half of json.h. It walks jansson's values itself, because jansson's own writer would print 0.35
+ * as 0.34999999999999998. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -103,20 +104,20 @@ json_t *api_json_hash(uint64_t hash) {
     return json_sprintf("%016" PRIx64, hash);
 }
 
-static json_t *keep_unless(int failure, json_t *json) {
+static json_t *release_on_failure(int failure, json_t *json) {
     if (!failure) return json;
     json_decref(json);
     return NULL;
 }
 
 json_t *api_json_append(json_t *array, json_t *item) {
-    return keep_unless(json_array_append_new(array, item), array);
+    return release_on_failure(json_array_append_new(array, item), array);
 }
 
 json_t *api_json_set(json_t *object, const char *key, json_t *member) {
-    return keep_unless(json_object_set_new(object, key, member), object);
+    return release_on_failure(json_object_set_new(object, key, member), object);
 }
 
 json_t *api_json_merge(json_t *object, json_t *other) {
-    return keep_unless(json_object_update_new(object, other), object);
+    return release_on_failure(json_object_update_new(object, other), object);
 }

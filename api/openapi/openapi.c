@@ -1,3 +1,5 @@
+/* This file builds the document's paths, parameters, bodies and responses. json_schema.c builds the schemas that they
+ * refer to, and collects the named ones as components. */
 #include "api/openapi/openapi.h"
 
 #include <ctype.h>
@@ -150,7 +152,7 @@ json_t *api_openapi(const ApiRoute *routes, int32_t route_count) {
     if (needs_token(routes, route_count)) {
         shared = api_json_set(shared, "securitySchemes",
                               json_pack("{s:{s:s,s:s}}", "token", "type", "http", "scheme", "bearer"));
-        /* The empty alternative: a server on loopback may have no token. */
+        /* The empty alternative is there because a server on loopback may have no token. */
         document = api_json_set(document, "security", json_pack("[{s:[]},{}]", "token"));
     }
     return api_json_set(api_json_set(document, "paths", paths), "components", shared);

@@ -1,29 +1,33 @@
-/* The OpenAPI 3.1 document, made from the tables that also decode requests. */
+/* api_openapi makes the OpenAPI 3.1 document from a list of routes, and from the same schemas that decode their
+ * requests. */
 #pragma once
 
 #include <jansson.h>
 
 #include "api/json/shapes.h"
 
-/* Whatever does not apply is left zero. */
+/* An ApiRoute describes one route. A member that does not apply to the route is left zero. */
 typedef struct {
-    const char *method; /* "GET" */
-    /* "/v1/worlds/{id}/agents/{uniqueId}". A parameter whose name ends in "Id" is an integer; any other is a text. */
+    const char *method; /* The method is in capitals, such as "GET". */
+    /* The path is a template such as "/v1/worlds/{id}/agents/{uniqueId}". A parameter whose name ends in "Id" is an
+     * integer, and any other is a string. */
     const char *path;
-    const char *operation_id; /* "getAgent" */
-    const char *tag;          /* "Agents" */
+    const char *operation_id; /* Generated clients name their function after this, such as "getAgent". */
+    const char *tag;          /* The tag groups related routes, such as "Agents". */
     const char *summary;
     const char *description;
-    const MusterSchema *query; /* Each field is a parameter. */
+    const MusterSchema *query; /* Each field of this schema is a query parameter. */
     const MusterSchema *body;
-    const ApiShape *body_shape;       /* The keys that are read by hand: beside those of `body`, or the whole body. */
-    const char *body_media_type;      /* Of a binary body, which may be an alternative to a JSON one. */
-    const ApiShape *reply;            /* With "text/event-stream": of each message's data. */
-    const MusterSchema *reply_config; /* For a reply made by api_encode. */
-    const char *reply_media_type;     /* Where it is not JSON. */
-    bool takes_request_id;            /* Adds `requestId` to the query and to a JSON body. */
-    bool is_public;                   /* Needs no token. */
+    /* This shape describes the keys that the route reads by hand, beside those of `body` or as the whole body. */
+    const ApiShape *body_shape;
+    const char *body_media_type; /* This is the media type of a binary body, which may be an alternative to JSON. */
+    const ApiShape *reply;       /* For "text/event-stream", this shape describes the data of each message. */
+    const MusterSchema *reply_config; /* This schema describes a reply that api_encode makes. */
+    const char *reply_media_type;     /* This is set only when the reply is not JSON. */
+    bool takes_request_id;            /* This adds `requestId` to the query and to a JSON body. */
+    bool is_public;                   /* A public route needs no token. */
 } ApiRoute;
 
-/* A bearer token is described only when some route is not public. NULL without memory. */
+/* Returns the document, or NULL when memory runs out. It describes a bearer token only when some route is not
+ * public. */
 json_t *api_openapi(const ApiRoute *routes, int32_t route_count);

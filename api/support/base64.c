@@ -1,3 +1,5 @@
+/* libsodium decodes base64, but the encoder is our own. libsodium's runs in constant time, for secrets, and takes about
+ * 15 times as long, which every frame and every NPY observation would pay. */
 #include "api/support/base64.h"
 
 #include <ctype.h>
@@ -9,7 +11,7 @@ static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuv
 
 enum { PAIR_COUNT = 64 * 64 };
 
-/* Two letters for each 12 bits, which halves the work of a bot's observation. */
+/* This table gives the two letters for each 12 bits, so that a group of three bytes takes two look-ups. */
 static char pairs[PAIR_COUNT][2];
 
 __attribute__((constructor)) static void fill_pairs(void) {
@@ -21,7 +23,7 @@ static inline char *put_group(char *out, const uint8_t *bytes) {
     return mempcpy(mempcpy(out, pairs[group / PAIR_COUNT], 2), pairs[group % PAIR_COUNT], 2);
 }
 
-/* It reads 8 bytes. */
+/* Encodes six bytes with one load. The load reads eight, so two more must follow them. */
 static inline char *put_two_groups(char *out, const uint8_t *bytes) {
     uint64_t bits;
     memcpy(&bits, bytes, sizeof bits);
@@ -48,7 +50,7 @@ void api_append_base64(ApiBuffer *buffer, const uint8_t *bytes, size_t size) {
 
 void api_append_base64_member(ApiBuffer *buffer, const char *key, ApiBuffer *contents) {
     if (contents->failed) buffer->failed = true;
-    /* With room for what follows it in a reply, so that these bytes are not moved again. */
+    /* The spare room is for the rest of the reply, so that appending it does not move these bytes again. */
     enum { SPARE_BYTES = 4096 };
     api_buffer_reserve(buffer, contents->size / 3 * 4 + SPARE_BYTES);
     api_buffer_printf(buffer, ",\"%s\":\"", key);

@@ -1,3 +1,4 @@
+/* A buffer at least doubles its capacity when it grows, so that appending takes constant time on average. */
 #include "api/support/buffer.h"
 
 #include <stdarg.h>

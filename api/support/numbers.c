@@ -1,3 +1,5 @@
+/* Events and observations consist mostly of numbers, and printf is both slow and unable to find the shortest digits. So
+ * common values are formatted with integer arithmetic, and only very large or small ones are left to printf. */
 #include "api/support/numbers.h"
 
 #include <math.h>
@@ -39,7 +41,7 @@ static int count_digits(uint64_t value) {
     return estimate + ((value | 1) >= powers_of_ten[estimate]);
 }
 
-/* Exactly `count` digits, with zeros in front. */
+/* Writes exactly `count` digits, with leading zeros where they are needed. */
 static char *put_digits(char *out, uint64_t value, int count) {
     char *cursor = out + count;
     for (; cursor - out >= 2; value /= 100) {
@@ -50,7 +52,7 @@ static char *put_digits(char *out, uint64_t value, int count) {
     return out + count;
 }
 
-/* `whole`, then `fraction` as that many decimals, less the zeros at their end. */
+/* Writes `whole`, and then `fraction` as that many decimals without their trailing zeros. */
 static char *put_decimal(char *out, uint64_t whole, uint64_t fraction, int decimals) {
     out = put_digits(out, whole, count_digits(whole));
     if (fraction == 0) return out;
@@ -79,8 +81,8 @@ char *api_put_points(char *out, int64_t points) {
     return put_decimal(put_sign(out, points < 0), magnitude / MUSTER_POINT, magnitude % MUSTER_POINT, POINT_DECIMALS);
 }
 
-/* The slow way, for rare values: asks the C library for more and more digits. */
-static char *put_by_trial(char *out, double value, bool is_float) {
+/* Asks printf for more and more digits until they read back as the value. This is slow, and serves rare values. */
+static char *put_with_printf(char *out, double value, bool is_float) {
     if (!isfinite(value)) return mempcpy(out, "null", 4);
     for (int digits = is_float ? 6 : 15;; digits++) {
         int length = snprintf(out, API_NUMBER_BYTES, "%.*g", digits, value);
@@ -88,9 +90,13 @@ static char *put_by_trial(char *out, double value, bool is_float) {
     }
 }
 
-/* A float that is not whole is mantissa / 2^shift, and stands for an interval 2^-shift wide. With just enough decimals
- * for that to be over one unit wide, it is under ten, and so holds at most one multiple of ten. That one is the
- * shortest; failing it, the nearest unit is. All fits 64 bits while there are at most 16 decimals. */
+/* Finds the shortest decimal that reads back as a float that is not whole, as `*units` of 10^-`*decimals`.
+ *
+ * The float is mantissa / 2^shift, and every number in an interval 2^-shift wide around it reads back as it. With just
+ * enough decimals for that interval to be more than one unit wide, it is less than ten wide, and so holds at most one
+ * multiple of ten. If there is such a multiple, it is the shortest decimal; otherwise the nearest unit is. Returns
+ * false when the arithmetic would not fit 64 bits, which is beyond 16 decimals, or when the result misses the
+ * interval. */
 static bool find_shortest(float magnitude, uint64_t *units, int *decimals) {
     uint32_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
@@ -113,20 +119,20 @@ static bool find_shortest(float magnitude, uint64_t *units, int *decimals) {
 
 char *api_put_float(char *out, float value) {
     float magnitude = fabsf(value);
-    if (!(magnitude <= 0x1p24F)) return put_by_trial(out, value, true);
+    if (!(magnitude <= 0x1p24F)) return put_with_printf(out, value, true);
     uint32_t whole = (uint32_t)magnitude;
     if ((float)whole == magnitude) return put_digits(put_sign(out, value < 0), whole, count_digits(whole));
     uint64_t units;
     int decimals;
-    if (!find_shortest(magnitude, &units, &decimals)) return put_by_trial(out, value, true);
+    if (!find_shortest(magnitude, &units, &decimals)) return put_with_printf(out, value, true);
     return put_decimal(put_sign(out, value < 0), whole, units - whole * powers_of_ten[decimals], decimals);
 }
 
 char *api_put_double(char *out, double value) {
-    /* Two decimals of up to 15 digits never read as the same double, so one that reads back is the shortest. */
+    /* Two decimal numbers of up to 15 digits never read as the same double, so one that reads back is the shortest. */
     if (fabs(value) < 1e9) {
         int64_t points = llrint(value * MUSTER_POINT);
         if ((double)points / MUSTER_POINT == value) return api_put_points(out, points);
     }
-    return put_by_trial(out, value, false);
+    return put_with_printf(out, value, false);
 }

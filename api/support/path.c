@@ -1,3 +1,4 @@
+/* A path is printed from its root down. Its keys come from users, so each is quoted as an excerpt. */
 #include "api/support/path.h"
 
 #include <stdarg.h>

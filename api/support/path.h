@@ -1,12 +1,13 @@
-/* Where in a document a reader is. Each level is a local variable, and the path is spelled out only for a message. */
+/* An ApiPath says where in a JSON document a decoder is. It is a linked list with one local variable for each level,
+ * and is turned into text only when a message needs it. */
 #pragma once
 
 #include "muster/base.h"
 
-/* NULL is the document itself. */
+/* A NULL path stands for the whole document. */
 typedef struct ApiPath {
     const struct ApiPath *parent;
-    const char *key; /* NULL for an item of a list. */
+    const char *key; /* The key is NULL for an item of a list, which has an `index` instead. */
     size_t index;
 } ApiPath;
 
@@ -14,7 +15,7 @@ typedef struct {
     char text[sizeof((MusterError *)0)->field];
 } ApiPathText;
 
-/* Such as `spawns[0].count`. Levels that do not fit are left out. */
+/* Returns a text such as `spawns[0].count`. Levels that do not fit are left out. */
 ApiPathText api_path_text(const ApiPath *path);
 
 /* Reports MUSTER_INVALID_ARGUMENT at that path, and returns false. */

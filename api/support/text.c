@@ -1,3 +1,5 @@
+/* jansson judges UTF-8, and iconv converts UTF-16. Strings are quoted here, exactly as jansson would quote them,
+ * because events are written straight into a buffer without building jansson's values. */
 #include "api/support/text.h"
 
 #include <iconv.h>

@@ -1,11 +1,11 @@
-/* Texts: their encodings, and how JSON quotes them. */
+/* These functions check UTF-8, convert UTF-16, and write strings with JSON's quotes and escapes. */
 #pragma once
 
 #include <stdint.h>
 
 #include "api/support/buffer.h"
 
-/* The length of the well-formed UTF-8 character at the start of a terminated text, or 0. */
+/* Returns the length in bytes of the first character of a terminated string, or 0 if it is not well-formed UTF-8. */
 int api_character_length(const char *text);
 
 /* Converts UTF-16 that starts with a byte order mark, and appends it as UTF-8. Returns false when the input is cut
@@ -16,6 +16,6 @@ static inline size_t api_quoted_size_bound(size_t length) {
     return length * 6 + 2;
 }
 
-/* Writes a JSON string at `out`, which must have room for its bound, and returns the end of it. */
+/* Writes a JSON string at `out`, which must have room for api_quoted_size_bound bytes, and returns its end. */
 char *api_put_quoted(char *out, const char *text, size_t length);
 void api_append_quoted(ApiBuffer *buffer, const char *text, size_t length);

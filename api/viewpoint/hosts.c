@@ -1,6 +1,6 @@
-/* FX hosts under fog. A host's real id counts all that were made before it, seen or not, so a seat knows it by another:
- * a hash of its config and of where it was requested. Hosts that are alike in both are numbered like a stack, so that
- * each SPAWN takes the next number and each DESTROY frees the last. */
+/* This file shows FX hosts under fog. A host's real id counts all the hosts made before it, visible or not, so a seat
+ * knows it by another id: a hash of its config and of where it was requested. Hosts that are alike in both are numbered
+ * like a stack, so that each SPAWN takes the next number and each DESTROY frees the last. */
 #include "api/viewpoint/viewpoint.h"
 
 #include "muster/bisect.h"
@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An id is, from the top: 20 bits of hash, the bit of local hosts, 8 more bits of hash, and the number. Its components'
- * ids then still fit a double. */
+/* From its highest bit down, a seat's id for a host has 20 bits of hash, the bit that marks local hosts, 8 more bits of
+ * hash, and the number. The ids of the host's components then still fit a double. */
 #define NUMBER_BITS ((INT64_C(1) << 22) - 1)
 #define HASH_BITS (((INT64_C(1) << 51) - 1) & ~MUSTER_LOCAL_HOST_BIT & ~NUMBER_BITS)
 
@@ -28,15 +28,16 @@ static bool covers(const ApiViewpoint *viewpoint, const MusterPose *pose) {
     return muster_sight_covers(viewpoint->sight, pose->position[0], pose->position[1]);
 }
 
-/* A host is seen with its parent. The last part is for the end of one whose parent has just been recycled. */
+/* A host is visible when its parent is. The last condition lets a seat see the end of a host whose parent, one of its
+ * own agents, has just been recycled. */
 static bool is_seen(const ApiViewpoint *viewpoint, const MusterFxEvent *event) {
     const MusterFxHost *host = &event->host;
     return api_viewpoint_sees(viewpoint, host->attach_to_id) || covers(viewpoint, &host->parent) ||
            (host->attach_to_id == host->owner_id && api_viewpoint_owns(viewpoint, event->base.team));
 }
 
-/* Leaves the host with the id that all like it share. */
-static void disguise(const ApiViewpoint *viewpoint, MusterFxEvent *event) {
+/* Removes from an event what the seat may not know. The host's id becomes its hash, and gets its number later. */
+static void redact(const ApiViewpoint *viewpoint, MusterFxEvent *event) {
     MusterFxHost *host = &event->host;
     host->id = base_id_of(host);
     host->is_pooled = false;
@@ -62,7 +63,7 @@ static int32_t keep_seen(const ApiViewpoint *viewpoint, MusterFxEvent *events, i
     for (int32_t i = 0; i < count; i++) {
         if (!is_seen(viewpoint, &events[i])) continue;
         events[kept] = events[i];
-        disguise(viewpoint, &events[kept]);
+        redact(viewpoint, &events[kept]);
         events[kept++].host.paired_fx_entity = i;
     }
     qsort(events, (size_t)kept, sizeof *events, compare_hosts);
@@ -75,7 +76,7 @@ static int32_t count_alike(const MusterFxEvent *events, int32_t count) {
     return alike;
 }
 
-static void give_number(MusterFxHost *host, int64_t number) {
+static void assign_number(MusterFxHost *host, int64_t number) {
     host->paired_fx_entity = host->id |= number & NUMBER_BITS;
 }
 
@@ -95,27 +96,28 @@ bool api_viewpoint_gather_hosts(ApiViewpoint *viewpoint) {
     int32_t count = viewpoint->host_count = keep_seen(viewpoint, hosts, active);
     for (int32_t first = 0, alike; first < count; first += alike) {
         alike = count_alike(hosts + first, count - first);
-        for (int32_t i = 0; i < alike; i++) give_number(&hosts[first + i].host, i + 1);
+        for (int32_t i = 0; i < alike; i++) assign_number(&hosts[first + i].host, i + 1);
     }
     return true;
 }
 
-/* The index of the first host whose id is above this one. */
-static int32_t seek(const ApiViewpoint *viewpoint, int64_t after_id) {
+/* Returns the index of the first host whose id is above `after_id`. */
+static int32_t index_after(const ApiViewpoint *viewpoint, int64_t after_id) {
     return MUSTER_BISECT(i, 0, viewpoint->host_count, viewpoint->hosts[i].host.id <= after_id);
 }
 
-/* The height of the stack before these events follows from its height after them. */
+/* Numbers the events of hosts that share one hash. The viewpoint holds the stack as it is after these events, so its
+ * height before them is found by undoing each SPAWN and DESTROY. */
 static void number_alike(const ApiViewpoint *viewpoint, MusterFxEvent *events, int32_t count) {
     int64_t base_id = events->host.id, refreshed = 0;
-    int64_t height = seek(viewpoint, base_id | NUMBER_BITS) - seek(viewpoint, base_id);
+    int64_t height = index_after(viewpoint, base_id | NUMBER_BITS) - index_after(viewpoint, base_id);
     for (int32_t i = 0; i < count; i++)
         height += (events[i].base.state == MUSTER_FX_DESTROY) - (events[i].base.state == MUSTER_FX_SPAWN);
     for (int32_t i = 0; i < count; i++) {
         uint8_t operation = events[i].base.state;
-        give_number(&events[i].host, operation == MUSTER_FX_SPAWN     ? ++height
-                                     : operation == MUSTER_FX_DESTROY ? height--
-                                                                      : ++refreshed);
+        assign_number(&events[i].host, operation == MUSTER_FX_SPAWN     ? ++height
+                                       : operation == MUSTER_FX_DESTROY ? height--
+                                                                        : ++refreshed);
     }
 }
 
@@ -131,26 +133,26 @@ int32_t api_viewpoint_sift_fx(const ApiViewpoint *viewpoint, MusterFxEvent *even
 int32_t api_viewpoint_fx_hosts(const ApiViewpoint *viewpoint, int64_t after_id, MusterFxHost *hosts, int32_t capacity) {
     if (!viewpoint->sight) return muster_world_fx_hosts(viewpoint->world, after_id, hosts, capacity);
     int32_t count = 0;
-    for (int32_t i = seek(viewpoint, after_id); i < viewpoint->host_count && count < capacity; i++)
+    for (int32_t i = index_after(viewpoint, after_id); i < viewpoint->host_count && count < capacity; i++)
         hosts[count++] = viewpoint->hosts[i].host;
     return count;
 }
 
-static const MusterFxEvent *find(const ApiViewpoint *viewpoint, int64_t id) {
-    int32_t index = seek(viewpoint, id) - 1;
+static const MusterFxEvent *find_host(const ApiViewpoint *viewpoint, int64_t id) {
+    int32_t index = index_after(viewpoint, id) - 1;
     return index >= 0 && viewpoint->hosts[index].host.id == id ? &viewpoint->hosts[index] : NULL;
 }
 
 bool api_viewpoint_fx_host(const ApiViewpoint *viewpoint, int64_t id, MusterFxHost *host) {
     if (!viewpoint->sight) return muster_world_fx_host(viewpoint->world, id, host);
-    const MusterFxEvent *found = find(viewpoint, id);
+    const MusterFxEvent *found = find_host(viewpoint, id);
     if (found) *host = found->host;
     return found;
 }
 
 bool api_viewpoint_fx_refresh(const ApiViewpoint *viewpoint, int64_t id, MusterFxEvent *event) {
     if (!viewpoint->sight) return muster_world_fx_refresh(viewpoint->world, id, event);
-    const MusterFxEvent *found = find(viewpoint, id);
+    const MusterFxEvent *found = find_host(viewpoint, id);
     if (found) *event = *found;
     return found;
 }

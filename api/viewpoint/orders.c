@@ -1,11 +1,12 @@
-/* A seat's orders. Its own agents are always seen, so only orders that name others pay for a sight. */
+/* This file checks and screens a seat's orders. A seat always sees its own agents, so the costly sight is computed only
+ * for orders that name other agents. */
 #include "api/viewpoint/viewpoint.h"
 
 #include <stdlib.h>
 
-enum { STAND_IN_ID = 0 }; /* No agent has it. */
+enum { PLACEHOLDER_ID = 0 }; /* No agent ever has this id. */
 
-/* MUSTER_NOBODY for an agent that is not seen. */
+/* Returns the agent's team, or MUSTER_NOBODY if the agent is not visible. */
 static int32_t team_of(const ApiViewpoint *viewpoint, int32_t id) {
     MusterAgent agent;
     return api_viewpoint_sees(viewpoint, id) && muster_world_agent(viewpoint->world, id, &agent) ? agent.team
@@ -17,8 +18,9 @@ static bool is_own(const ApiViewpoint *viewpoint, int32_t id) {
     return team != MUSTER_NOBODY && api_viewpoint_owns(viewpoint, team);
 }
 
-/* One that does not exist counts too, so that it takes as long to answer as one that is hidden. */
-static bool selects_strangers(const ApiViewpoint *viewpoint, const MusterCommand *orders) {
+/* An agent that does not exist counts as foreign too, so that the time of the reply does not tell it from a hidden
+ * one. */
+static bool selects_foreign_agents(const ApiViewpoint *viewpoint, const MusterCommand *orders) {
     for (int32_t i = 0; i < orders->orders.count; i++) {
         const MusterSelection *selection = &orders->orders.items[i].selection;
         for (int32_t j = 0; j < selection->agents.count; j++)
@@ -53,7 +55,7 @@ bool api_seat_may_order(const MusterWorld *world, const char *seat, const Muster
     ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
     if (!viewpoint.is_seat) return true;
     bool ok =
-        !selects_strangers(&viewpoint, orders) || api_viewpoint_add_sight(&viewpoint) || muster_fail_memory(error);
+        !selects_foreign_agents(&viewpoint, orders) || api_viewpoint_add_sight(&viewpoint) || muster_fail_memory(error);
     for (int32_t i = 0; ok && i < orders->orders.count; i++) {
         ok = may_select(&viewpoint, &orders->orders.items[i].selection, error) ||
              muster_fail_within(error, "orders[%d]", i);
@@ -62,8 +64,9 @@ bool api_seat_may_order(const MusterWorld *world, const char *seat, const Muster
     return ok;
 }
 
-/* All room is taken now, since by the time of the results the orders cannot be taken back. */
-static bool make_room(const MusterWorld *world, const MusterCommand *orders, ApiScreening *screening) {
+/* All the memory for the results is allocated beforehand, because once there are results the orders cannot be
+ * undone. */
+static bool allocate_screening(const MusterWorld *world, const MusterCommand *orders, ApiScreening *screening) {
     MusterSummary summary = muster_world_summary(world);
     size_t most = 1;
     for (int32_t i = 0; i < orders->orders.count; i++) {
@@ -85,7 +88,7 @@ static void screen(const ApiViewpoint *viewpoint, MusterCommand *orders, int32_t
             int32_t *id = &group->selection.agents.items[j];
             if (is_own(viewpoint, *id)) continue;
             *hidden_ids++ = *id;
-            *id = STAND_IN_ID;
+            *id = PLACEHOLDER_ID;
         }
     }
 }
@@ -94,7 +97,8 @@ bool api_seat_screen_orders(const MusterWorld *world, const char *seat, MusterCo
                             ApiScreening *screening) {
     ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
     if (!viewpoint.is_seat) return true;
-    bool ok = make_room(world, orders, screening) && (!names_targets(orders) || api_viewpoint_add_sight(&viewpoint));
+    bool ok =
+        allocate_screening(world, orders, screening) && (!names_targets(orders) || api_viewpoint_add_sight(&viewpoint));
     if (ok) screen(&viewpoint, orders, screening->hidden_ids);
     api_viewpoint_close(&viewpoint);
     return ok;
@@ -109,7 +113,7 @@ MusterResults api_screening_restore(ApiScreening *screening, MusterResults resul
         screening->results[i].rejected = next;
         for (int32_t j = 0; j < results.items[i].rejected_count; j++, next++) {
             *next = results.items[i].rejected[j];
-            if (next->id == STAND_IN_ID) next->id = *hidden++;
+            if (next->id == PLACEHOLDER_ID) next->id = *hidden++;
         }
     }
     return (MusterResults){screening->results, results.count};

@@ -1,3 +1,5 @@
+/* This file opens viewpoints, and shows a world's state through them. Each view is made as for a caller that sees
+ * everything, and what a seat may not know is then removed or replaced. */
 #include "api/viewpoint/viewpoint.h"
 
 #include <stdlib.h>
@@ -39,7 +41,8 @@ void api_viewpoint_close(ApiViewpoint *viewpoint) {
     *viewpoint = (ApiViewpoint){0};
 }
 
-/* By a list of what is kept, so that a key that is added later is hidden until someone has thought about it. */
+/* Returns an object with only the listed keys of `whole`, which it releases. Listing what is kept, and not what is
+ * dropped, means that a new key stays hidden until someone has thought about it. */
 static json_t *keep_only(json_t *whole, const char *const *keys) {
     json_t *part = whole ? json_object() : NULL;
     for (; part && *keys; keys++) {
@@ -96,7 +99,8 @@ json_t *api_viewpoint_view_agent(const ApiViewpoint *viewpoint, MusterAgent agen
     return view;
 }
 
-/* A seat's own are seen by their place too, since one that homes would lead it to a hidden target. */
+/* Even a seat's own projectiles are visible only where it has sight, because a homing one would lead it to a hidden
+ * target. */
 MusterProjectile *api_viewpoint_projectiles(const ApiViewpoint *viewpoint, int32_t *count) {
     int32_t total = muster_world_summary(viewpoint->world).projectile_count;
     MusterProjectile *projectiles = malloc(((size_t)total + 1) * sizeof *projectiles);

@@ -1,30 +1,33 @@
-/* The one place that decides what a caller may know of a world. Every reply, event and frame that a seat can get is
- * read through a viewpoint, and so is every order that it gives.
+/* A viewpoint is the one place that decides what a caller may know of a world. Every reply, event and frame that a seat
+ * can get is read through a viewpoint, and so is every order that it gives.
  *
- * Under fog, nothing that a seat is shown may depend on what it cannot see. So it is also kept from all that the world
- * counts across teams: slots, the ids of projectiles and FX hosts, and the order of events. */
+ * Under fog, nothing that a seat is shown may depend on what it cannot see. So a viewpoint also hides whatever the
+ * world numbers across all teams: slots, the ids of projectiles and FX hosts, and the order of events. */
 #pragma once
 
 #include <jansson.h>
 
 #include "muster/bodies.h"
 
-/* It lasts until its world changes. With only `world` set it shows all, and need not be closed. */
+/* A viewpoint is valid until its world changes. One that has only `world` set shows everything, and need not be
+ * closed. */
 typedef struct {
     const MusterWorld *world;
     bool is_seat;
-    uint32_t teams;       /* Of a seat; bit i stands for team i. */
-    MusterSight *sight;   /* NULL when there is no fog. */
-    MusterFxEvent *hosts; /* Under fog: a REFRESH for each active host in sight, by the seat's ids. */
+    uint32_t teams;     /* Bit i is set when the seat plays team i. */
+    MusterSight *sight; /* The sight is NULL when there is no fog. */
+    /* Under fog, this holds a REFRESH event for each active host in sight, sorted by the ids that the seat knows. */
+    MusterFxEvent *hosts;
     int32_t host_count;
 } ApiViewpoint;
 
-/* `seat` is NULL or empty for one who sees all. A seat that the world does not have has no teams. False, with nothing
- * to close, without memory. */
+/* `seat` is NULL or empty for a caller that sees everything. A seat that the world does not have gets no teams. When
+ * memory runs out, this returns false and leaves nothing to close. */
 bool api_viewpoint_open(ApiViewpoint *viewpoint, const MusterWorld *world, const char *seat);
 void api_viewpoint_close(ApiViewpoint *viewpoint);
 
-/* The first two parts of opening, since a sight costs about as much as a tick. Nothing may be shown through them. */
+/* These are the first two stages of api_viewpoint_open, for callers that may not need a sight, which costs about as
+ * much as a tick. A viewpoint that is made with them may decide on orders, but must not be used to show anything. */
 ApiViewpoint api_viewpoint_without_fog(const MusterWorld *world, const char *seat);
 bool api_viewpoint_add_sight(ApiViewpoint *viewpoint);
 
@@ -36,53 +39,56 @@ static inline bool api_viewpoint_sees(const ApiViewpoint *viewpoint, int32_t uni
     return muster_sight_has_agent(viewpoint->sight, unique_id);
 }
 
-/* The id of an agent that is seen, and otherwise MUSTER_NOBODY. */
+/* Returns the id if that agent is visible, and otherwise MUSTER_NOBODY. */
 static inline int32_t api_viewpoint_name(const ApiViewpoint *viewpoint, int32_t unique_id) {
     return api_viewpoint_sees(viewpoint, unique_id) ? unique_id : MUSTER_NOBODY;
 }
 
-/* viewpoint.c: the state. Each that returns a pointer gives NULL without memory. */
+/* The functions of viewpoint.c show the world's state. Each returns NULL when memory runs out. */
 
-/* Takes over a World, and returns it with what may be known. */
+/* Takes ownership of the JSON of a World, and returns the part of it that the caller may know. */
 json_t *api_viewpoint_trim_world(const ApiViewpoint *viewpoint, json_t *world);
 json_t *api_viewpoint_view_pools(const ApiViewpoint *viewpoint);
-/* The part of an encoded scenario that a seat gets. Takes it over. */
+/* Takes ownership of an encoded scenario, and returns the part of it that a seat may know. */
 json_t *api_viewpoint_trim_scenario(json_t *scenario);
-/* Of one that is seen. Takes over `receiver`. */
+/* Returns the JSON of an agent, which must be visible. Takes ownership of `receiver`. */
 json_t *api_viewpoint_view_agent(const ApiViewpoint *viewpoint, MusterAgent agent, json_t *receiver);
-/* All by rising id, in an array to free(). Under fog their ids only number this list. */
+/* Returns the visible projectiles in order of id, in an array to free(). Under fog, their ids only number this list. */
 MusterProjectile *api_viewpoint_projectiles(const ApiViewpoint *viewpoint, int32_t *count);
 
-/* viewpoint_hosts.c. The first three are those of muster/world.h. */
+/* The functions of hosts.c show FX hosts. The first three work like their namesakes in muster/world.h. */
 
 int32_t api_viewpoint_fx_hosts(const ApiViewpoint *viewpoint, int64_t after_id, MusterFxHost *hosts, int32_t capacity);
 bool api_viewpoint_fx_host(const ApiViewpoint *viewpoint, int64_t id, MusterFxHost *host);
 bool api_viewpoint_fx_refresh(const ApiViewpoint *viewpoint, int64_t id, MusterFxEvent *event);
-/* The other two are for a viewpoint that has a sight. False without memory. */
+/* Fills `hosts` in a viewpoint that has a sight. Returns false when memory runs out. */
 bool api_viewpoint_gather_hosts(ApiViewpoint *viewpoint);
-/* Keeps those of a tick's `fx` events that are seen, and gives their hosts the seat's ids. Returns how many. */
+/* Keeps those of a tick's `fx` events that are visible, gives their hosts the seat's ids, and returns how many are
+ * left. The viewpoint must have a sight. */
 int32_t api_viewpoint_sift_fx(const ApiViewpoint *viewpoint, MusterFxEvent *events, int32_t count);
 
-/* viewpoint_events.c */
+/* The function of events.c shows events. */
 
-/* A seat's events of the tick that the world has just run, for muster_events_free. NULL without memory. */
+/* Returns a seat's events of the tick that the world has just run, or NULL when memory runs out. The caller frees them
+ * with muster_events_free. */
 MusterEvents *api_seat_events(const MusterWorld *world, const char *seat, const MusterEvents *events);
 
-/* viewpoint_orders.c */
+/* The functions of orders.c check a seat's orders, and keep their results from revealing hidden agents. */
 
 /* Fails with MUSTER_FAILED_PRECONDITION when an order names a team, or an agent in sight, that is not the seat's. */
 bool api_seat_may_order(const MusterWorld *world, const char *seat, const MusterCommand *orders, MusterError *error);
 
-/* What was taken out of some orders. All zero is nothing. */
+/* A screening remembers the ids that were replaced in a seat's orders. A zeroed one stands for no replacements. */
 typedef struct {
     int32_t *hidden_ids;
     MusterResult *results;
     MusterRejection *rejections;
 } ApiScreening;
 
-/* Has a seat's orders name nobody in place of a target that is not seen, or a follower that is not its own, so that the
- * world answers as it does for one that does not exist. False without memory. */
+/* Rewrites a seat's orders so that a target that it cannot see, or a selected agent that is not its own, becomes an id
+ * that no agent has. The world then answers as it does for an agent that does not exist. Returns false when memory runs
+ * out. */
 bool api_seat_screen_orders(const MusterWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening);
-/* The results of screened orders, with the ids that were asked for. They last as long as the screening. */
+/* Returns the results of screened orders with the seat's original ids put back. They last as long as the screening. */
 MusterResults api_screening_restore(ApiScreening *screening, MusterResults results);
 void api_screening_free(ApiScreening *screening);

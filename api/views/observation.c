@@ -1,3 +1,4 @@
+/* This file lists an observation's columns, and chooses those that a request asks for. columns.c writes them. */
 #include "api/views/observation.h"
 
 #include <assert.h>

@@ -1,4 +1,5 @@
-/* An observation: the living agents by rising id, as columns, for bots. */
+/* An observation is what a bot reads after a step: the living agents in order of id, with one column for each
+ * property. */
 #pragma once
 
 #include "api/json/shapes.h"
@@ -7,23 +8,24 @@
 
 typedef enum { API_OBSERVATION_JSON, API_OBSERVATION_NPY } ApiObservationFormat;
 
-/* The query of `observation`, and a step's `observe`. It owns nothing. */
+/* This is the query of the `observation` route, and the `observe` of a step. It owns no memory. */
 typedef struct {
-    int32_t view_team; /* Or MUSTER_UNSET. The writers do not read it: their caller makes the sight. */
-    uint32_t fields;   /* None stands for all. `uniqueId` is always there. */
-    int32_t format;    /* ApiObservationFormat */
+    /* The team may be MUSTER_UNSET. The writers do not read it: their caller makes a sight from it. */
+    int32_t view_team;
+    uint32_t fields; /* Bit i asks for column i, and 0 asks for all. `uniqueId` is always sent. */
+    int32_t format;  /* This is an ApiObservationFormat. */
 } ApiObservationRequest;
 
 extern const MusterSchema api_observation_request_schema;
 extern const ApiShape api_observation_shape;
 
-/* Both append, and report a lack of memory through the buffer. With a `sight`, which may be NULL, they leave out the
- * agents that it does not have, and a `targetId` that names one is -1. */
+/* Both writers append to the buffer, and report a lack of memory through it. If `sight` is not NULL, they leave out the
+ * agents that it does not see, and write -1 for a `targetId` that names one of them. */
 
-/* Always JSON: `{tick, uniqueId: [], ...}`, or for the format NPY `{tick, npy}` in base64. */
+/* Writes `{tick, uniqueId: [], ...}`, or for the format NPY `{tick, npy}` with the file in base64. */
 void api_write_observation(ApiBuffer *buffer, const MusterWorld *world, const ApiObservationRequest *request,
                            const MusterSight *sight);
 
-/* The bytes of a .npy file: one structured array, whose fields are little-endian int32 and float32. `attackState` is an
- * index into muster_swing_state_names there, and a name in JSON. */
+/* Writes the bare .npy file. In it `attackState` is an index into muster_swing_state_names, whereas JSON has the
+ * name. */
 void api_write_observation_npy(ApiBuffer *buffer, const MusterWorld *world, uint32_t fields, const MusterSight *sight);

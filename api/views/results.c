@@ -1,4 +1,4 @@
-/* The part of api/views/views.h that answers commands. */
+/* This file makes the replies to commands, which views.h declares, from the results that the core returns. */
 #include "api/json/json.h"
 #include "api/json/put.h"
 #include "api/views/views.h"

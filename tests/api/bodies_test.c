@@ -1,4 +1,4 @@
-/* The bulk reads and fog, against one agent at a time and brute force. */
+/* These tests compare the bulk reads of agents with reads of one agent at a time, and fog with a brute-force search. */
 #include "helpers.h"
 #include "muster/bodies.h"
 #include "sample_world.h"
@@ -57,7 +57,7 @@ static void check_reads(const Census *census, MusterBodyFilter filter) {
     free(combatants);
 }
 
-/* Returns how many were hidden. */
+/* Returns how many agents were hidden. */
 static int32_t check_sight(const Census *census, uint32_t teams) {
     MusterSight *sight = muster_sight_create(census->world, teams);
     int32_t hidden_count = 0;

@@ -1,4 +1,4 @@
-/* Decoding and encoding by table. */
+/* These tests decode and encode values by their schemas, in every accepted spelling and with mistakes. */
 #include "api/codec/command.h"
 #include "api/codec/encode.h"
 #include "helpers.h"

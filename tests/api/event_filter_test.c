@@ -1,4 +1,4 @@
-/* Which events a filter lets pass. */
+/* These tests check which events a filter lets pass. */
 #include "api/events/filter.h"
 #include "helpers.h"
 

@@ -1,4 +1,4 @@
-/* The direct writer, against the contract and against jansson. */
+/* These tests compare the text of written events with the documented fields, and with what jansson reads and writes. */
 #include <float.h>
 
 #include "api/events/writer.h"

@@ -1,4 +1,4 @@
-/* Frames, read back by the description in api/frames/frame.h and compared with the world. */
+/* These tests read frames back by the description in api/frames/frame.h, and compare them with the world. */
 #include <math.h>
 
 #include "api/frames/frame.h"
@@ -78,7 +78,7 @@ static void check_agents(const MusterWorld *world, MusterBodyFilter filter, cons
     close_reader(&reader);
 }
 
-/* This and the next return the last id that was sent. */
+/* This function and the next return the last id that the frame held. */
 static int64_t check_projectiles(const MusterWorld *world, MusterBodyFilter filter, const json_t *frame) {
     Reader reader = open_reader(frame, "projectiles");
     int64_t id = 0;

@@ -1,3 +1,4 @@
+/* This file implements the assertions and the JSON shortcuts of helpers.h. */
 #include "helpers.h"
 
 #include "api/codec/encode.h"

@@ -1,4 +1,4 @@
-/* What the tests of api/ and of the command line share. In their JSON, ' stands for ". */
+/* The tests of api/ and of the command line share these helpers. In the JSON texts that they take, ' stands for ". */
 #pragma once
 
 #include <setjmp.h>
@@ -15,10 +15,10 @@
 
 json_t *parse(const char *text);
 
-/* The value at a path such as "spawns.0.count", or NULL. */
+/* Returns the value at a path such as "spawns.0.count", or NULL if there is none. */
 json_t *at(const json_t *json, const char *path);
 
-/* Compares by their text, so 3 and 3.0 are alike, and the order of keys counts. */
+/* Compares two values by their text, so 3 and 3.0 are equal, and the order of keys matters. */
 void assert_json(const json_t *actual, const char *expected);
 void assert_same_json(const json_t *actual, const json_t *expected);
 
@@ -30,5 +30,5 @@ void assert_error(const MusterError *error, const char *field, const char *part_
 json_t *normalise(const MusterSchema *schema, const char *text, json_t *warnings);
 void assert_refused(const MusterSchema *schema, const char *text, const char *field, const char *part_of_message);
 
-/* The next of a seeded sequence. */
+/* Returns the next number of a seeded random sequence. */
 uint64_t next_random(uint64_t *state);

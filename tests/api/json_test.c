@@ -1,4 +1,4 @@
-/* Parsing and printing JSON text. */
+/* These tests parse and print JSON text, and check the handling of UTF-8, UTF-16 and base64. */
 #include <stdio.h>
 
 #include "api/support/base64.h"

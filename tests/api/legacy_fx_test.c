@@ -1,11 +1,11 @@
-/* FX configs as Unreal's editor exports them. */
+/* These tests decode and migrate FX configs as Unreal's editor exports them. */
 #include "api/codec/migrate.h"
 #include "helpers.h"
 #include "muster/scenario.h"
 
 static const MusterSchema *const config = &muster_fx_config_schema;
 
-/* `warning` is a part of the only warning, or NULL for none. */
+/* `warning` is a part of the one warning that is expected, or NULL when none is. */
 static void assert_reads(const char *text, const char *path, const char *expected, const char *warning) {
     json_t *warnings = json_array(), *json = normalise(config, text, warnings);
     assert_json(at(json, path), expected);

@@ -1,4 +1,4 @@
-/* Numbers print as the shortest text that reads back the same. */
+/* These tests check that each number prints as the shortest text that reads back the same. */
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-/* What a bot reads and writes: observations, and orders as columns. */
+/* These tests cover what a bot reads and writes: observations, and orders as columns. */
 #include <stdio.h>
 
 #include "api/codec/command.h"

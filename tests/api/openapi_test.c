@@ -1,4 +1,4 @@
-/* The OpenAPI document, and that what we really write matches it. */
+/* These tests check the OpenAPI document, and that the replies and events of a real world match it. */
 #include "api/codec/migrate.h"
 #include "api/events/filter.h"
 #include "api/events/writer.h"
@@ -10,7 +10,7 @@
 #include "sample_world.h"
 #include "schema_check.h"
 
-/* Releases the value. */
+/* This assertion also releases the value. */
 static bool has_shape(ApiComponents *components, const ApiShape *shape, json_t *value) {
     json_t *reference = api_shape_reference(components, shape);
     bool matches = matches_schema(components->schemas, reference, value);
@@ -53,7 +53,7 @@ static void check_event(ApiComponents *components, ApiBuffer *text) {
     api_buffer_free(text);
 }
 
-/* Returns a bit for each type that there was. */
+/* Returns a mask with a bit for each type of event that the tick had. */
 static uint32_t check_events(ApiComponents *components, const MusterEvents *events) {
     uint32_t types = 0;
     ApiBuffer text = {0};

@@ -1,3 +1,4 @@
+/* This file holds the sample scenarios, and the helpers that make and step worlds from them. */
 #include "sample_world.h"
 
 #include "api/codec/command.h"

@@ -1,3 +1,4 @@
+/* The check walks a value and its JSON Schema together, and stops at the first difference. */
 #include "schema_check.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-/* Checks a value against the part of JSON Schema that api/openapi/json_schema.c writes. It is stricter in one way: a
- * key that the schema does not describe is a fault. */
+/* These helpers check a value against the subset of JSON Schema that api/openapi/json_schema.c writes. They are
+ * stricter in one way: a key that the schema does not describe is a mismatch. */
 #pragma once
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* The JSON of a real world, and of the results of its commands. */
+/* These tests check the JSON of a real world, and of the results of its commands. */
 #include "api/views/views.h"
 #include "helpers.h"
 #include "sample_world.h"
