@@ -1,3 +1,5 @@
+/* Each type of command has a schema in the core, so this file only chooses the schema and calls the general decoder or
+ * encoder. */
 #include "api/codec/command.h"
 
 #include <string.h>

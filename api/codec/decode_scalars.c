@@ -1,4 +1,5 @@
-/* Decoding the fields that hold one value, or one vector. */
+/* This file decodes the fields that hold one value or one vector. A vector may be a list, an object with `x`, `y`, `z`
+ * and `w`, or a string that spells either. Ranges are left to muster_value_check. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,7 +43,8 @@ static bool decode_integer(ApiDecoder *decoder, const MusterField *field, const 
     if (!api_read_number(json, &number) || number != trunc(number))
         return api_fail_type(decoder, path, "a whole number", json);
     number = clamp_if_asked(decoder, field, number, path);
-    /* Ranges are the core's to check, but it cannot see a value that does not fit its place, or looks absent. */
+    /* The core checks ranges, but it would never see a value that overflows its member, or one that equals MUSTER_UNSET
+     * and so looks absent. */
     bool fits = field->kind == MUSTER_FIELD_INT ? number >= INT32_MIN && number <= INT32_MAX : fabs(number) < 0x1p53;
     if (!fits || (number == MUSTER_UNSET && field->flags & MUSTER_FIELD_OPTIONAL))
         return api_fail_at(decoder->error, path, "%.16g is out of range; give a value from %.16g to %.16g", number,
@@ -95,7 +97,8 @@ static bool has_optional_height(const MusterField *field) {
     return field->length == 3 && (strcmp(field->name, "position") == 0 || strcmp(field->name, "translation") == 0);
 }
 
-/* A point on the ground may have a height, as the position of an agent does. It is read, and dropped. */
+/* A point on the ground may be given with a height, as an agent's position is reported. The height is read and
+ * dropped. */
 static int32_t most_parts(const MusterField *field) {
     return field->length == 2 ? 3 : field->length;
 }
@@ -147,9 +150,9 @@ static bool decode_parts(ApiDecoder *decoder, const MusterField *field, const js
     const char *text = json_string_value(json);
     if (!text || !strpbrk(text, ",=") || strlen(text) > LONGEST_VECTOR_TEXT)
         return fail_vector(decoder, field, json, path);
-    json_t *spelled = strchr(text, '=') ? api_parse_unreal_text(text) : api_split_at_commas(text);
-    bool ok = spelled ? decode_parts(decoder, field, spelled, parts, path) : fail_vector(decoder, field, json, path);
-    json_decref(spelled);
+    json_t *parsed = strchr(text, '=') ? api_parse_unreal_text(text) : api_split_at_commas(text);
+    bool ok = parsed ? decode_parts(decoder, field, parsed, parts, path) : fail_vector(decoder, field, json, path);
+    json_decref(parsed);
     return ok;
 }
 

@@ -1,3 +1,5 @@
+/* The encoder walks a schema's fields and builds one JSON value for each. A STRUCT whose name is "" is merged into its
+ * parent's object, and a MAP becomes an object keyed by the first field of each item. */
 #include "api/codec/encode.h"
 
 #include "api/json/json.h"

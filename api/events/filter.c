@@ -1,3 +1,5 @@
+/* This file holds a filter's schema, and matches events against it. Its lists are sorted once, so that each event needs
+ * only binary searches. */
 #include "api/events/filter.h"
 
 #include <math.h>
@@ -6,7 +8,8 @@
 
 #include "muster/scenario.h"
 
-/* The core's types, and then the one event that is not a record. Filters are stored by name, so its number may move. */
+/* These are the core's types of event, and then `outcome`, which has no record. Filters are stored by name, so its
+ * number may change. */
 static const char *const type_names[] = {MUSTER_EVENT_TYPE_NAMES, "outcome"};
 static const MusterEnum types = {type_names, MUSTER_COUNT_OF(type_names)};
 
@@ -92,7 +95,7 @@ bool api_event_filter_wants_type(const ApiEventFilter *filter, MusterEventType t
     return filter->types == 0 || (filter->types >> type & 1);
 }
 
-/* Compared as floats, so that an agent reported at 0.1 is inside an area that ends at 0.1. */
+/* The edges are compared as floats, so that an agent reported at 0.1 is inside an area that ends at 0.1. */
 static bool is_in_area(const double *area, const float *position) {
     return isnan(area[0]) || (position[0] >= (float)area[0] && position[0] <= (float)area[2] &&
                               position[1] >= (float)area[1] && position[1] <= (float)area[3]);

@@ -1,3 +1,5 @@
+/* This file translates each kind of field and member into JSON Schema. A named schema or shape is translated once,
+ * stored as a component, and referred to by `$ref` from then on. */
 #include "api/openapi/json_schema.h"
 
 #include <assert.h>
@@ -65,7 +67,7 @@ static json_t *object_of(json_t *properties) {
     return api_json_set(of_type("object"), "properties", properties);
 }
 
-/* `source` stands for the table, of which `schema` may be a temporary part. */
+/* `source` is the address that identifies the table, because `schema` may be a temporary copy of a part of it. */
 static json_t *refer_to_table(ApiComponents *components, const MusterSchema *schema, const void *source) {
     if (!is_new(components, schema->name, source)) return reference_to(schema->name);
     json_t *object = object_of(add_fields(components, json_object(), schema));

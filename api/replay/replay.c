@@ -1,3 +1,5 @@
+/* This file writes and reads replays. Reading goes part by part: the header, the scenario or snapshot, the commands,
+ * and the hashes. Each entry's tick is checked against the entry before it and against the final tick. */
 #include "api/replay/replay.h"
 
 #include <stdlib.h>
@@ -54,7 +56,7 @@ static bool read_integer(const json_t *object, const char *key, int32_t min, int
     return ok;
 }
 
-/* The version comes before all else, since a newer format may differ in any way. */
+/* The version is checked before anything else, since a newer format may differ in any way. */
 static bool read_header(const json_t *json, ApiReplay *replay, MusterError *error) {
     static const char *const keys[] = {"format",   "version",  "rulesVersion", "finalTick", "scenario",
                                        "snapshot", "commands", "hashes",       NULL};
@@ -94,13 +96,13 @@ static bool read_snapshot(const json_t *json, ApiReplay *replay, MusterError *er
     return ok || refuse(error, "snapshot", "must be a string in base64");
 }
 
-static const json_t *given(const json_t *object, const char *key) {
+static const json_t *member_unless_null(const json_t *object, const char *key) {
     const json_t *member = api_json_get(object, key);
     return json_is_null(member) ? NULL : member;
 }
 
 static bool read_start(const json_t *json, ApiReplay *replay, MusterError *error) {
-    const json_t *scenario = given(json, "scenario"), *snapshot = given(json, "snapshot");
+    const json_t *scenario = member_unless_null(json, "scenario"), *snapshot = member_unless_null(json, "snapshot");
     if (!scenario == !snapshot) return refuse(error, "scenario", "give either a scenario or a snapshot to start from");
     return scenario ? read_scenario(scenario, replay, error) : read_snapshot(snapshot, replay, error);
 }
@@ -128,20 +130,20 @@ static bool read_hash(const json_t *json, ApiReplay *replay, MusterError *error)
     return true;
 }
 
-typedef bool EntryReader(const json_t *json, ApiReplay *replay, MusterError *error);
+typedef bool ReplayEntryReader(const json_t *json, ApiReplay *replay, MusterError *error);
 
-static bool read_entries(const json_t *json, const char *key, EntryReader *read, ApiReplay *replay,
+static bool read_entries(const json_t *json, const char *key, ReplayEntryReader *read, ApiReplay *replay,
                          MusterError *error) {
-    const json_t *list = given(json, key);
+    const json_t *list = member_unless_null(json, key);
     if (list && !json_is_array(list)) return refuse(error, key, "must be a list");
     for (size_t i = 0; i < json_array_size(list); i++)
         if (!read(json_array_get(list, i), replay, error)) return muster_fail_within(error, "%s[%zu]", key, i);
     return true;
 }
 
-static bool make_room(const json_t *json, ApiReplay *replay, MusterError *error) {
-    replay->commands = calloc(json_array_size(given(json, "commands")) + 1, sizeof *replay->commands);
-    replay->hashes = calloc(json_array_size(given(json, "hashes")) + 1, sizeof *replay->hashes);
+static bool allocate_entries(const json_t *json, ApiReplay *replay, MusterError *error) {
+    replay->commands = calloc(json_array_size(member_unless_null(json, "commands")) + 1, sizeof *replay->commands);
+    replay->hashes = calloc(json_array_size(member_unless_null(json, "hashes")) + 1, sizeof *replay->hashes);
     if (replay->commands && replay->hashes) return true;
     muster_fail_memory(error);
     return false;
@@ -149,8 +151,8 @@ static bool make_room(const json_t *json, ApiReplay *replay, MusterError *error)
 
 bool api_decode_replay(const json_t *json, ApiReplay *replay, MusterError *error) {
     *replay = (ApiReplay){0};
-    bool ok = read_header(json, replay, error) && read_start(json, replay, error) && make_room(json, replay, error) &&
-              read_entries(json, "commands", read_command, replay, error) &&
+    bool ok = read_header(json, replay, error) && read_start(json, replay, error) &&
+              allocate_entries(json, replay, error) && read_entries(json, "commands", read_command, replay, error) &&
               read_entries(json, "hashes", read_hash, replay, error);
     if (!ok) api_replay_free(replay);
     return ok;

@@ -1,4 +1,5 @@
-/* A replay: where a world began, the commands it was given, and the hashes it had, as one versioned JSON document. */
+/* A replay is one versioned JSON document that holds where a world began, the commands that it was given, and the
+ * hashes that it had along the way. Running the commands again must give the same hashes. */
 #pragma once
 
 #include <jansson.h>
@@ -7,22 +8,23 @@
 
 enum { API_REPLAY_VERSION = 1 };
 
-/* Applied after `tick` ran. */
+/* The command was applied after `tick` ran. */
 typedef struct {
     int32_t tick;
     MusterCommand command;
 } ApiReplayCommand;
 
-/* Of the state just after `tick` ran, before the commands of that tick. */
+/* The hash is of the state just after `tick` ran, before the commands of that tick. */
 typedef struct {
     int32_t tick;
     uint64_t hash;
 } ApiReplayHash;
 
-/* Commands and hashes are in the order of their ticks, none before the start or after `final_tick`. */
+/* Commands and hashes are in the order of their ticks, and none is before the start or after `final_tick`. */
 typedef struct {
-    int32_t rules_version;    /* Of its start. A SET_RULES command may move the world on. */
-    MusterScenario *scenario; /* NULL for a world that began from `snapshot`. */
+    /* These are the rules that the world began under. A SET_RULES command may change them later. */
+    int32_t rules_version;
+    MusterScenario *scenario; /* The scenario is NULL for a world that began from `snapshot`. */
     MusterSnapshot snapshot;
     ApiReplayCommand *commands;
     int32_t command_count;
@@ -31,7 +33,7 @@ typedef struct {
     int32_t final_tick;
 } ApiReplay;
 
-/* NULL without memory. */
+/* Returns the document, or NULL when memory runs out. */
 json_t *api_encode_replay(const ApiReplay *replay);
 
 /* On failure `replay` needs no freeing. */

@@ -121,7 +121,7 @@ static void number_alike(const ApiViewpoint *viewpoint, MusterFxEvent *events, i
     }
 }
 
-int32_t api_viewpoint_sift_fx(const ApiViewpoint *viewpoint, MusterFxEvent *events, int32_t count) {
+int32_t api_viewpoint_filter_fx(const ApiViewpoint *viewpoint, MusterFxEvent *events, int32_t count) {
     int32_t kept = keep_seen(viewpoint, events, count);
     for (int32_t first = 0, alike; first < kept; first += alike) {
         alike = count_alike(events + first, kept - first);

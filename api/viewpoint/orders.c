@@ -83,7 +83,7 @@ static void screen(const ApiViewpoint *viewpoint, MusterCommand *orders, int32_t
     for (int32_t i = 0; i < orders->orders.count; i++) {
         MusterGroupOrder *group = &orders->orders.items[i];
         if (group->order.type == MUSTER_ORDER_ATTACK)
-            group->order.target_id = api_viewpoint_name(viewpoint, group->order.target_id);
+            group->order.target_id = api_viewpoint_visible_id(viewpoint, group->order.target_id);
         for (int32_t j = 0; j < group->selection.agents.count; j++) {
             int32_t *id = &group->selection.agents.items[j];
             if (is_own(viewpoint, *id)) continue;

@@ -87,9 +87,9 @@ json_t *api_viewpoint_trim_scenario(json_t *scenario) {
 
 json_t *api_viewpoint_view_agent(const ApiViewpoint *viewpoint, MusterAgent agent, json_t *receiver) {
     bool is_own = api_viewpoint_owns(viewpoint, agent.team);
-    agent.target_id = api_viewpoint_name(viewpoint, agent.target_id);
+    agent.target_id = api_viewpoint_visible_id(viewpoint, agent.target_id);
     if (agent.order.type == MUSTER_ORDER_ATTACK)
-        agent.order.target_id = api_viewpoint_name(viewpoint, agent.order.target_id);
+        agent.order.target_id = api_viewpoint_visible_id(viewpoint, agent.order.target_id);
     if (!is_own) agent.order.type = MUSTER_UNSET;
     json_t *view = api_view_agent(&agent, muster_world_scenario(viewpoint->world));
     if (viewpoint->is_seat) json_object_del(view, "slot");
@@ -111,7 +111,7 @@ MusterProjectile *api_viewpoint_projectiles(const ApiViewpoint *viewpoint, int32
         MusterProjectile shot = projectiles[i];
         if (!muster_sight_covers(viewpoint->sight, shot.position[0], shot.position[1])) continue;
         shot.id = *count + 1;
-        shot.instigator_id = api_viewpoint_name(viewpoint, shot.instigator_id);
+        shot.instigator_id = api_viewpoint_visible_id(viewpoint, shot.instigator_id);
         projectiles[(*count)++] = shot;
     }
     return projectiles;

@@ -40,7 +40,7 @@ static inline bool api_viewpoint_sees(const ApiViewpoint *viewpoint, int32_t uni
 }
 
 /* Returns the id if that agent is visible, and otherwise MUSTER_NOBODY. */
-static inline int32_t api_viewpoint_name(const ApiViewpoint *viewpoint, int32_t unique_id) {
+static inline int32_t api_viewpoint_visible_id(const ApiViewpoint *viewpoint, int32_t unique_id) {
     return api_viewpoint_sees(viewpoint, unique_id) ? unique_id : MUSTER_NOBODY;
 }
 
@@ -65,7 +65,7 @@ bool api_viewpoint_fx_refresh(const ApiViewpoint *viewpoint, int64_t id, MusterF
 bool api_viewpoint_gather_hosts(ApiViewpoint *viewpoint);
 /* Keeps those of a tick's `fx` events that are visible, gives their hosts the seat's ids, and returns how many are
  * left. The viewpoint must have a sight. */
-int32_t api_viewpoint_sift_fx(const ApiViewpoint *viewpoint, MusterFxEvent *events, int32_t count);
+int32_t api_viewpoint_filter_fx(const ApiViewpoint *viewpoint, MusterFxEvent *events, int32_t count);
 
 /* The function of events.c shows events. */
 

@@ -1,3 +1,5 @@
+/* This file builds the views of a world and of the things in it. shapes.c describes the same JSON, and must change with
+ * it. */
 #include "api/views/views.h"
 
 #include "api/codec/encode.h"

@@ -1,4 +1,4 @@
-/* The replay document. */
+/* These tests write and read replay documents, and check that broken ones are refused. */
 #include "api/replay/replay.h"
 #include "helpers.h"
 
