@@ -43,6 +43,11 @@ static inline bool agent_has_target(const Agent *agent) {
     return agent->mind->target_id != MUSTER_NOBODY;
 }
 
+/* From AIMING to COOLING. */
+static inline bool is_swinging(const Mind *mind) {
+    return mind->swing != MUSTER_SWING_IDLE && mind->swing != MUSTER_SWING_COOLING;
+}
+
 static inline uint64_t agent_draw(const Agent *agent, Purpose purpose, int32_t detail) {
     return random_bits(agent->world->scenario.seed, purpose, agent_id(agent), agent->tick, detail);
 }
@@ -85,6 +90,6 @@ static inline void leave_note(const Agent *agent, NoteType type, Note note) {
 /* Starts the effects of one of its archetype's `fx` lists. */
 static inline void trigger_effects(const Agent *agent, Trigger trigger) {
     if (!(agent->kind->triggers >> trigger & 1)) return;
-    bool is_swinging = trigger == ON_ATTACK && agent->mind->animation == MUSTER_ANIM_ATTACKING;
-    leave_note(agent, NOTE_TRIGGER, (Note){.value = (int32_t)trigger, .count = is_swinging ? agent->mind->clip : -1});
+    bool is_swing = trigger == ON_ATTACK && agent->mind->animation == MUSTER_ANIM_ATTACKING;
+    leave_note(agent, NOTE_TRIGGER, (Note){.fx = {trigger, is_swing ? agent->mind->clip : -1}});
 }

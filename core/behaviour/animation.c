@@ -1,5 +1,4 @@
-/* The animation state that an agent shows, and the clip that it plays. */
-#include "behaviour/behaviour.h"
+#include "behaviour/animation.h"
 
 MusterAnimState wanted_animation(const Agent *agent) {
     const Mind *mind = agent->mind;

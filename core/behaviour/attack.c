@@ -1,5 +1,6 @@
-/* The swing, from AIMING to COMPLETE. */
-#include "behaviour/behaviour.h"
+#include "behaviour/attack.h"
+
+#include "behaviour/reach.h"
 #include "behaviour/strike.h"
 
 static MusterAttackEvent *raise_attack(const Agent *agent, int state) {
@@ -46,8 +47,7 @@ static void strike_target(const Agent *agent, int32_t target, MusterAttackEvent 
     };
     int32_t first = agent->chunk->blows.count;
     strike_land(agent->world, &strike, target);
-    if (event)
-        leave_note(agent, NOTE_SWING, (Note){.value = first, .count = strike.blows->count - first, .pointer = event});
+    if (event) leave_note(agent, NOTE_SWING, (Note){.swing = {event, first, strike.blows->count - first}});
 }
 
 static void deliver(const Agent *agent) {
@@ -57,10 +57,10 @@ static void deliver(const Agent *agent) {
     int32_t target = aimed_at.id == agent->mind->target_id ? agent_target(agent) : row_of(agent->world, aimed_at);
     trigger_effects(agent, ON_ATTACK);
     if (config->mode == MUSTER_MODE_SUICIDE)
-        leave_note(agent, NOTE_DOOMED, (Note){.value = MUSTER_DEATH_SUICIDE_ATTACK});
+        leave_note(agent, NOTE_DOOMED, (Note){.death.cause = MUSTER_DEATH_SUICIDE_ATTACK});
     if (!is_present(agent->all, target) || !is_within_reach(agent, target, (float)config->range_tolerance)) return;
     if (config->mode == MUSTER_MODE_PROJECTILE) {
-        leave_note(agent, NOTE_SHOT, (Note){.value = target, .pointer = event});
+        leave_note(agent, NOTE_SHOT, (Note){.shot = {event, target}});
     } else {
         strike_target(agent, target, event);
     }

@@ -1,5 +1,7 @@
-/* What an agent does while it has no target: it goes to its ordered goal, patrols, or comes to an ally's aid. */
-#include "behaviour/behaviour.h"
+#include "behaviour/errand.h"
+
+#include "behaviour/navigation.h"
+#include "behaviour/progress.h"
 
 static const double longest_reinforcing_seconds = 30;
 enum { PATROL_DRAWS = 8 };
@@ -20,7 +22,8 @@ static bool wants_patrol(const Agent *agent) {
 static void set_out(const Agent *agent, Errand errand, Vec goal) {
     Travel *travel = agent_travel(agent);
     travel->goal = terrain_keep_on_field(&agent->world->terrain, goal, agent->kind->radius);
-    travel->stalls = travel->setbacks = travel->berth = travel->lane = 0;
+    travel->stalls = travel->setbacks = 0;
+    forget_jams(agent);
     agent->mind->errand = (uint8_t)errand;
     agent->mind->course = COURSE_STAND; /* So that the walk counts as a new one. */
 }
@@ -88,7 +91,7 @@ void review_errand(const Agent *agent) {
     } else if (has_time_limit && agent->tick >= travel->errand_tick) {
         arrive(agent, ERRAND_BLOCKED);
     } else if (mind->course == COURSE_WALK) {
-        if (!travel->route[0] &&
+        if (!has_waypoint(agent) &&
             distance_squared(travel->goal, agent_position(agent)) < square(arrival_radius(agent))) {
             arrive(agent, ERRAND_ARRIVED);
         } else if (finds_way_blocked(agent)) {

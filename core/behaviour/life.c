@@ -1,5 +1,8 @@
-/* The stages of an agent's life, from the pool and back to it. */
-#include "behaviour/behaviour.h"
+#include "behaviour/life.h"
+
+#include "behaviour/animation.h"
+#include "behaviour/sleep.h"
+#include "behaviour/steering.h"
 
 static void enter_stage(const Agent *agent, Life stage) {
     agent->mind->life = (uint8_t)stage;
@@ -100,7 +103,7 @@ void grow_older(const Agent *agent) {
     while (mind->life < LIFE_ACTIVE && end_of_stage(agent) <= agent->tick) pass_on(agent);
     agent->all->life_due[agent->row] = end_of_stage(agent);
     if (mind->life == LIFE_ACTIVE && end_of_stage(agent) <= agent->tick) {
-        leave_note(agent, NOTE_DOOMED, (Note){.value = MUSTER_DEATH_OUT_OF_LIFE_SPAN});
+        leave_note(agent, NOTE_DOOMED, (Note){.death.cause = MUSTER_DEATH_OUT_OF_LIFE_SPAN});
     }
     if (is_present(agent->all, agent->row)) row_set_add(&agent->chunk->stirred, agent->row);
 }

@@ -1,12 +1,12 @@
-/* How a walk is going: a walker checks now and then whether it is in a jam, or as near as it will get. */
-#include "behaviour/behaviour.h"
+#include "behaviour/progress.h"
+
+#include "behaviour/navigation.h"
 
 static const double progress_check_seconds = 0.5;
 /* A walker is stalled, or in a jam, when it makes good less than these parts of its pace. */
 static const float stalled_progress = 0.15f, jammed_progress = 0.5f;
 /* How many checks it keeps trying, where it is not clear that it has met its own crowd. */
 enum { PATIENCE = 6, PATIENCE_OUT_OF_SIGHT = 30 };
-enum { BERTH_A_JAM = 3 };
 
 static int32_t check_period(const Agent *agent) {
     return world_ticks(agent->world, progress_check_seconds);
@@ -37,7 +37,7 @@ static bool is_blocked_for_good(const Agent *agent) {
     int32_t stance = agent->all->stance[agent->row];
     float radius = agent->kind->radius,
           away = distance(agent_position(agent), travel->goal) - agent->kind->acceptance_radius;
-    if (travel->route[0]) return travel->setbacks >= PATIENCE_OUT_OF_SIGHT;
+    if (has_waypoint(agent)) return travel->setbacks >= PATIENCE_OUT_OF_SIGHT;
     float crowd_radius = radius * (2 + 1.1f * sqrtf((float)team_size(agent)));
     if (stance & STANCE_BUMPED_SETTLED)
         return travel->setbacks >= (agent->mind->errand == ERRAND_RETURNING ? 1 : PATIENCE) ||
@@ -46,18 +46,18 @@ static bool is_blocked_for_good(const Agent *agent) {
     return stance & STANCE_BUMPED && away < 4 * radius && travel->stalls >= PATIENCE;
 }
 
-static uint8_t count_up(uint8_t count, int32_t more) {
-    return (uint8_t)min_int(count + more, UINT8_MAX);
+static uint8_t count_up(uint8_t count) {
+    return (uint8_t)min_int(count + 1, UINT8_MAX);
 }
 
-static void judge_progress(Travel *travel, int32_t stance, float progress, float expected) {
-    travel->stalls = progress < stalled_progress * expected ? count_up(travel->stalls, 1) : 0;
+static void judge_progress(const Agent *agent, int32_t stance, float progress, float expected) {
+    Travel *travel = agent_travel(agent);
+    travel->stalls = progress < stalled_progress * expected ? count_up(travel->stalls) : 0;
     if (!(stance & STANCE_BUMPED)) {
         travel->setbacks = 0;
     } else if (progress < jammed_progress * expected) {
-        if (stance & STANCE_BUMPED_SETTLED) travel->setbacks = count_up(travel->setbacks, 1);
-        if (travel->route[0]) travel->berth = count_up(travel->berth, BERTH_A_JAM);
-        travel->lane = 0;
+        if (stance & STANCE_BUMPED_SETTLED) travel->setbacks = count_up(travel->setbacks);
+        report_jam(agent);
     }
 }
 
@@ -66,7 +66,7 @@ bool finds_way_blocked(const Agent *agent) {
     int32_t ticks = agent->tick - travel->check_tick, stance = agent->all->stance[agent->row];
     if (ticks < check_period(agent)) return false;
     Vec aim = aim_of(agent->all, agent->row);
-    judge_progress(travel, stance, distance(travel->checked_at, aim) - distance(agent_position(agent), aim),
+    judge_progress(agent, stance, distance(travel->checked_at, aim) - distance(agent_position(agent), aim),
                    agent->all->pace[agent->row] * agent->world->tick_seconds * (float)ticks);
     bool is_blocked = is_blocked_for_good(agent);
     /* If nobody is in its way, terrain is. */

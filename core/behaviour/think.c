@@ -1,5 +1,9 @@
-/* One agent's turn in the phase of trace and behaviour. */
-#include "behaviour/behaviour.h"
+#include "behaviour/think.h"
+
+#include "behaviour/attack.h"
+#include "behaviour/course.h"
+#include "behaviour/errand.h"
+#include "behaviour/trace.h"
 
 void think(const Agent *agent) {
     Mind *mind = agent->mind;

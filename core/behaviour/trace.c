@@ -1,5 +1,9 @@
-/* Finding and losing targets. */
-#include "behaviour/behaviour.h"
+#include "behaviour/trace.h"
+
+#include "behaviour/attack.h"
+#include "behaviour/errand.h"
+#include "behaviour/reach.h"
+#include "behaviour/sleep.h"
 #include "world/pool.h"
 
 static const float losing_radii = 1.5f;

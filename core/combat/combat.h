@@ -1,7 +1,7 @@
 /* What blows do to those who take them. */
 #pragma once
 
-#include "behaviour/behaviour.h"
+#include "behaviour/agent.h"
 
 /* damage.c: lands a list of blows, linked by `next` in any order, on their victim. */
 void take_blows(const Agent *victim, Blow *blows);

@@ -1,4 +1,7 @@
 /* Settling the blows on one victim. */
+#include "behaviour/animation.h"
+#include "behaviour/life.h"
+#include "behaviour/sleep.h"
 #include "combat/combat.h"
 
 static Blow *merge(Blow *first, Blow *second) {

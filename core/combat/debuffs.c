@@ -1,4 +1,6 @@
 /* Launches, slows and damage over time. */
+#include "behaviour/animation.h"
+#include "behaviour/steering.h"
 #include "combat/combat.h"
 
 static void launch(const Agent *victim, const MusterLaunchConfig *config, MusterHit *hit) {
@@ -37,7 +39,7 @@ void inflict_debuffs(const Agent *victim, Blow *blow) {
         info->over_time_segments = config->damage_over_time.segments;
     }
     if (info->slow_strength > 0 || info->over_time_total > 0)
-        leave_note(victim, NOTE_AFFLICTED, (Note){.pointer = blow});
+        leave_note(victim, NOTE_AFFLICTED, (Note){.debuff.blow = blow});
 }
 
 static int32_t living_row(const MusterWorld *world, Handle handle) {
@@ -156,5 +158,5 @@ static void start_debuffs_of(MusterWorld *world, const Blow *blow) {
 void debuffs_renew(MusterWorld *world) {
     end_debuffs(world);
     const Notes *afflicted = gather_notes(world, NOTE_AFFLICTED);
-    for (int32_t i = 0; i < afflicted->count; i++) start_debuffs_of(world, afflicted->items[i].pointer);
+    for (int32_t i = 0; i < afflicted->count; i++) start_debuffs_of(world, afflicted->items[i].debuff.blow);
 }

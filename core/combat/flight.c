@@ -1,4 +1,7 @@
 /* The part of a step that few agents need: being thrown, meeting an obstacle, and falling into a pit. */
+#include "behaviour/animation.h"
+#include "behaviour/life.h"
+#include "behaviour/steering.h"
 #include "combat/combat.h"
 
 /* In m/s^2. The default launch then carries its victim about seven metres. */
@@ -20,7 +23,7 @@ static void fall(const Agent *agent) {
     rise_or_drop(agent);
     mind_animation(agent);
     if (agent->all->z[agent->row] < agent->world->scenario.kill_z) {
-        leave_note(agent, NOTE_DOOMED, (Note){.value = MUSTER_DEATH_KILL_Z});
+        leave_note(agent, NOTE_DOOMED, (Note){.death.cause = MUSTER_DEATH_KILL_Z});
     }
 }
 

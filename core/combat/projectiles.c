@@ -22,20 +22,20 @@ typedef struct {
     int32_t row;
 } Sweep;
 
-static void fire(MusterWorld *world, const Note *shot) {
-    Agent shooter = agent_at(world, shot->row);
+static void fire(MusterWorld *world, const Note *note) {
+    Agent shooter = agent_at(world, note->row);
     const MusterProjectileConfig *config = &shooter.kind->config->projectile;
     Projectile *projectile = ARRAY_ADD(&world->memory, &world->projectiles);
     if (!projectile) return;
-    Vec way = vec_subtract(position_of(&world->agents, shot->value), agent_position(&shooter));
+    Vec way = vec_subtract(position_of(&world->agents, note->shot.target_row), agent_position(&shooter));
     *projectile = (Projectile){
         .id = world->facts.next_projectile_id++,
-        .instigator = handle_of(&world->agents, shot->row),
-        .target = handle_of(&world->agents, shot->value),
+        .instigator = handle_of(&world->agents, note->row),
+        .target = handle_of(&world->agents, note->shot.target_row),
         .position = agent_position(&shooter),
-        .direction = vec_unit(way, facing_of(&world->agents, shot->row)),
+        .direction = vec_unit(way, facing_of(&world->agents, note->row)),
         .end_tick = shooter.tick + max_int(1, world_ticks(world, config->life_span)) - 1,
-        .kind = (uint16_t)tag_kind(world->agents.tag[shot->row]),
+        .kind = (uint16_t)tag_kind(world->agents.tag[note->row]),
         .team = (uint8_t)agent_team(&shooter),
         .motion = (uint8_t)config->motion,
     };
@@ -43,7 +43,7 @@ static void fire(MusterWorld *world, const Note *shot) {
         projectile->way_left = vec_length(way);
         projectile->vz = (float)(world->scenario.gravity * projectile->way_left / config->speed / 2);
     }
-    if (shot->pointer) ((MusterAttackEvent *)shot->pointer)->projectile_id = projectile->id;
+    if (note->shot.event) note->shot.event->projectile_id = projectile->id;
 }
 
 void projectiles_fire(MusterWorld *world) {

@@ -1,5 +1,5 @@
 /* Changing the archetypes of a live world. Its agents follow from the next tick on. */
-#include "behaviour/behaviour.h"
+#include "behaviour/navigation.h"
 #include "commands/commands.h"
 #include "config/value_hash.h"
 #include "world/catalogue.h"

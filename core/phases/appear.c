@@ -1,5 +1,7 @@
 /* Pool and appear: agents come and go, and take up the orders given since the last tick. */
-#include "behaviour/behaviour.h"
+#include "behaviour/course.h"
+#include "behaviour/life.h"
+#include "behaviour/order.h"
 #include "phases/phases.h"
 
 static void age_chunk(void *world, int32_t chunk) {

@@ -1,5 +1,5 @@
 /* Fog: a target that has left its pursuer's team's sight is lost. */
-#include "behaviour/behaviour.h"
+#include "behaviour/trace.h"
 #include "phases/phases.h"
 #include "world/lookout.h"
 

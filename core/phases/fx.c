@@ -15,8 +15,8 @@ static void request_hosts(MusterWorld *world, HostRequest request) {
 
 static void answer_trigger(MusterWorld *world, const Note *note) {
     Agent owner = agent_at(world, note->row);
-    Trigger trigger = (Trigger)note->value;
-    int32_t clip = note->count >= 0 ? note->count : owner.mind->clip;
+    Trigger trigger = note->fx.trigger;
+    int32_t clip = note->fx.clip >= 0 ? note->fx.clip : owner.mind->clip;
     int32_t target = trigger == ON_ATTACK ? row_of(world, owner.mind->swing_target) : NO_ROW;
     for (int32_t i = 0; i < trigger_configs(owner.kind->config, trigger)->count; i++) {
         Effect *effect = owner.kind->effects[trigger][i];

@@ -1,4 +1,5 @@
 /* Move: routes, pushes and steps, and then the grid of where everyone has ended up. */
+#include "behaviour/steering.h"
 #include "combat/combat.h"
 #include "phases/phases.h"
 
@@ -12,7 +13,7 @@ static void route_chunk(void *argument, int32_t chunk) {
             prefetch(&world->agents.travels[rows[i + LOOK_AHEAD]], sizeof(Travel));
         }
         Agent agent = agent_at(world, rows[i]);
-        if (!navigate(&agent, false)) leave_note(&agent, NOTE_UNROUTED, (Note){0});
+        if (!follow_route(&agent, false)) leave_note(&agent, NOTE_UNROUTED, (Note){0});
     }
 }
 
@@ -23,7 +24,7 @@ static void find_routes(MusterWorld *world) {
         const Notes *unrouted = &world->chunks.items[chunk].notes[NOTE_UNROUTED];
         for (int32_t i = 0; i < unrouted->count && !must_give_up(world); i++) {
             Agent agent = agent_at(world, unrouted->items[i].row);
-            navigate(&agent, true);
+            follow_route(&agent, true);
         }
     }
 }

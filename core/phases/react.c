@@ -1,4 +1,7 @@
 /* Reaction: all blows of the tick land together; then come deaths, debuffs and calls for aid. */
+#include "behaviour/course.h"
+#include "behaviour/errand.h"
+#include "behaviour/life.h"
 #include "combat/combat.h"
 #include "phases/phases.h"
 
@@ -70,7 +73,7 @@ static void react_chunk(void *argument, int32_t index) {
     const Notes *doomed = &chunk->notes[NOTE_DOOMED];
     for (int32_t i = 0; i < doomed->count; i++) {
         Agent agent = agent_at(world, doomed->items[i].row);
-        meet_doom(&agent, doomed->items[i].value);
+        meet_doom(&agent, doomed->items[i].death.cause);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Statistics and animation: attackers learn what their blows did, and everyone shows what has become of them. */
-#include "behaviour/behaviour.h"
+#include "behaviour/animation.h"
 #include "phases/phases.h"
 #include "world/view.h"
 
@@ -21,10 +21,11 @@ static void give_results(Chunk *chunk) {
     const Notes *swings = &chunk->notes[NOTE_SWING];
     MusterHit *next = (MusterHit *)chunk->blows.items;
     for (int32_t i = 0; i < swings->count; i++) {
-        const Note *swing = &swings->items[i];
-        MusterAttackEvent *event = swing->pointer;
+        const Note *note = &swings->items[i];
+        MusterAttackEvent *event = note->swing.event;
+        int32_t first = note->swing.first_hit;
         event->results = next;
-        for (int32_t blow = swing->value; blow < swing->value + swing->count; blow++) {
+        for (int32_t blow = first; blow < first + note->swing.hit_count; blow++) {
             if (!chunk->blows.items[blow].has_landed) continue;
             memmove(next++, &chunk->blows.items[blow].hit, sizeof *next);
             event->result_count++;

@@ -1,4 +1,5 @@
 /* Trace, behaviour and attacks, and then projectiles: all that strikes a blow. */
+#include "behaviour/think.h"
 #include "combat/combat.h"
 #include "phases/phases.h"
 

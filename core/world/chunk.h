@@ -3,6 +3,7 @@
 #pragma once
 
 #include "world/agents.h"
+#include "world/deferred.h"
 #include "world/outbox.h"
 #include "world/row_set.h"
 
@@ -19,27 +20,6 @@ typedef struct Blow {
 
 typedef ARRAY(Blow) Blows;
 typedef ARRAY(Blow *) BlowRefs;
-
-/* Work that an agent leaves for a later step of the same tick. */
-typedef enum {
-    NOTE_UNROUTED,  /* Its route needs a flow field that is not yet made. */
-    NOTE_SWING,     /* `pointer` is its HIT event, which awaits the results of `count` blows from `value` on. */
-    NOTE_SHOT,      /* It fires at the row `value`; `pointer` is its HIT event, if any. */
-    NOTE_DOOMED,    /* It dies of `value`, unless a blow kills it first. */
-    NOTE_AFFLICTED, /* `pointer` is a blow with a lasting debuff. */
-    NOTE_HURT,
-    NOTE_TRIGGER, /* `value` is the Trigger, and `count` the clip of a swing. */
-    NOTE_RECYCLED,
-    NOTE_TYPE_COUNT,
-} NoteType;
-
-typedef struct {
-    int32_t id, row;
-    int32_t value, count;
-    void *pointer;
-} Note;
-
-typedef ARRAY(Note) Notes;
 
 /* A change in a team's totals. */
 typedef struct {

@@ -1,6 +1,5 @@
-/* An agent's way around terrain. It remembers its next few corners, and looks up every so often to see whether it can
- * cut to a later one, or straight to its destination. */
-#include "behaviour/behaviour.h"
+#include "behaviour/navigation.h"
+
 #include "terrain/lanes.h"
 
 static const double look_up_seconds = 0.5, open_way_look_up_seconds = 1;
@@ -8,6 +7,9 @@ static const double look_up_seconds = 0.5, open_way_look_up_seconds = 1;
 static const float lenient_clearance = 0.5f;
 /* A chaser plans anew when its target has moved by this part of the distance between them. */
 static const float stale_route_share = 0.15f;
+
+/* Each jam widens the crowd that a walker makes room for by this many diameters. */
+enum { BERTH_A_JAM = 3 };
 
 /* A route holds corners plus one, so that 0 ends it. */
 enum { ROUTE_ANCHOR = AT_ANCHOR + 1 };
@@ -26,6 +28,12 @@ void forget_route(const Agent *agent, int32_t planning_tick) {
     bool walks = agent->mind->course == COURSE_WALK || agent->mind->course == COURSE_CHASE;
     memset(agent_travel(agent)->route, 0, sizeof agent_travel(agent)->route);
     agent->all->route_due[agent->row] = walks ? planning_tick : NEVER;
+}
+
+void report_jam(const Agent *agent) {
+    Travel *travel = agent_travel(agent);
+    if (has_waypoint(agent)) travel->berth = (uint8_t)min_int(travel->berth + BERTH_A_JAM, UINT8_MAX);
+    travel->lane = 0;
 }
 
 static bool find_roadmap(Navigator *navigator) {
@@ -170,7 +178,7 @@ static bool go_around(Navigator *navigator, Vec destination, bool has_room) {
     return refill_route(navigator);
 }
 
-static bool find_way(const Agent *agent, bool may_build) {
+bool navigate(const Agent *agent, bool may_build) {
     /* The work is done on a copy, so that an attempt that must be repeated leaves no trace. */
     Travel travel = *agent_travel(agent);
     const Terrain *terrain = &agent->world->terrain;
@@ -194,13 +202,5 @@ static bool find_way(const Agent *agent, bool may_build) {
         agent->all->route_due[agent->row] = agent_next_turn(agent, world_ticks(agent->world, seconds));
     }
     *agent_travel(agent) = travel;
-    steer(agent);
-    return true;
-}
-
-bool navigate(const Agent *agent, bool may_build) {
-    Course course = agent->mind->course;
-    if (course == COURSE_WALK || (course == COURSE_CHASE && agent_has_target(agent))) return find_way(agent, may_build);
-    forget_route(agent, NEVER);
     return true;
 }

@@ -1,0 +1,17 @@
+/* The animation state that an agent shows, and the clip that it plays. The state follows from the rest of the agent, so
+ * other code only asks for an update, which the report phase makes. */
+#pragma once
+
+#include "behaviour/agent.h"
+
+/* Returns the state of highest priority that applies to the agent now. */
+MusterAnimState wanted_animation(const Agent *agent);
+/* Switches to the wanted state if it has changed, draws a clip for it and raises the event. */
+void animate(const Agent *agent);
+/* Returns the archetype's montage clip with that index, or a default clip with that index if it has none. */
+MusterClip montage_clip(const Agent *agent, int32_t index);
+
+/* Makes the report phase of this tick animate the agent, if its state has changed. */
+static inline void mind_animation(const Agent *agent) {
+    if (wanted_animation(agent) != agent->mind->animation) agent->all->animation_due[agent->row] = agent->tick;
+}

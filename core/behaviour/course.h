@@ -1,0 +1,8 @@
+/* Choosing an agent's move mode: whether it stands, faces its target, chases it, walks to a goal or rests there. This
+ * is the last step of thinking, so it also sets the conditions on which the agent next thinks. */
+#pragma once
+
+#include "behaviour/agent.h"
+
+/* Chooses the move mode, and steers by it. `moving_tick` is the tick of the agent's next move phase. */
+void choose_course(const Agent *agent, int32_t moving_tick);

@@ -1,0 +1,11 @@
+/* The stages of an agent's life: spawned, hidden, appearing, active and corpse, and then back to the pool. */
+#pragma once
+
+#include "behaviour/agent.h"
+
+/* Moves the agent through the stages whose time has come, or recycles it. An active agent is marked to replan. */
+void grow_older(const Agent *agent);
+/* Makes the agent a corpse. `cause` is a MUSTER_DEATH_ state, and `instigator_id` may be MUSTER_NOBODY. */
+void die(const Agent *agent, int cause, int32_t instigator_id);
+/* Takes the agent out of play, so that it can no longer act, be found or be pushed. */
+void withdraw(const Agent *agent);

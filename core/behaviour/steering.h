@@ -1,0 +1,16 @@
+/* Steering turns an agent's move mode into the columns that the walk kernel reads: a point to seek, a desired speed and
+ * some flags. The kernel then moves the agent in every tick without calling behaviour. */
+#pragma once
+
+#include "behaviour/agent.h"
+
+/* Writes the seek point, flags and desired speed for the agent's move mode. */
+void steer(const Agent *agent);
+/* Brings the agent's route up to date, and steers along it. `may_build` and the result are those of `navigate`. */
+bool follow_route(const Agent *agent, bool may_build);
+/* Recomputes the desired speed, after a slow or a launch has begun or ended. */
+void refresh_pace(const Agent *agent);
+/* Stops the agent at once, and cancels its timers for thinking and pathfinding. */
+void halt(const Agent *agent);
+/* Returns whether the agent is nearer to its seek point than `seek_near`, or farther than `seek_far`. */
+bool is_aim_alarming(const Agent *agent);

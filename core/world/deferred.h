@@ -1,0 +1,46 @@
+/* Deferred work is what an agent leaves for a later step of the same tick, because it changes something that workers
+ * share or must wait for the tick's hits. Each chunk keeps one list for each type. */
+#pragma once
+
+#include "muster/events.h"
+#include "support/memory.h"
+#include "world/kind.h"
+
+typedef enum {
+    NOTE_UNROUTED,  /* The agent's route needs a roadmap or flow field that is not cached. */
+    NOTE_SWING,     /* The agent's HIT event awaits the results of its hits. The payload is `swing`. */
+    NOTE_SHOT,      /* The agent fires a projectile. The payload is `shot`. */
+    NOTE_DOOMED,    /* The agent dies, unless a hit kills it first. The payload is `death`. */
+    NOTE_AFFLICTED, /* The agent took a hit that starts a slow or damage over time. The payload is `debuff`. */
+    NOTE_HURT,      /* The agent was hit, and calls for reinforcements. */
+    NOTE_TRIGGER,   /* The agent starts the FX of a cue. The payload is `fx`. */
+    NOTE_RECYCLED,  /* The agent's row goes back to the pool at the end of the tick. */
+    NOTE_TYPE_COUNT,
+} NoteType;
+
+typedef struct {
+    int32_t id, row; /* These name the agent that deferred the work. */
+    /* The type of the list that holds the item says which payload is in use, if any. */
+    union {
+        struct {
+            MusterAttackEvent *event;
+            int32_t first_hit, hit_count; /* The swing made this range of its chunk's `hits`. */
+        } swing;
+        struct {
+            MusterAttackEvent *event; /* This HIT event gets the projectile's id. It is NULL if none was raised. */
+            int32_t target_row;
+        } shot;
+        struct {
+            int32_t cause; /* The cause is a MUSTER_DEATH_ state. */
+        } death;
+        struct {
+            const struct Blow *blow;
+        } debuff;
+        struct {
+            Trigger trigger;
+            int32_t clip; /* The clip index of the swing that gave the cue, or -1 for whichever clip plays by then. */
+        } fx;
+    };
+} Note;
+
+typedef ARRAY(Note) Notes;
