@@ -1,4 +1,8 @@
-/* One agent at work in a tick, and the ways in which it speaks: events and notes. */
+/* An Agent is a short-lived view of one row, which all behaviour code works through. This header also has an agent's
+ * two kinds of output: events and deferred work.
+ *
+ * Workers run behaviour for many agents at once. So each function in this folder changes its own agent alone, and reads
+ * of other agents only what nobody changes in the same phase. */
 #pragma once
 
 #include "support/random.h"
@@ -6,71 +10,77 @@
 
 typedef struct {
     MusterWorld *world;
-    const Agents *all;
-    const Kind *kind;
-    Mind *mind;
-    Chunk *chunk;
+    const Agents *agents; /* The table of all agents. It is the array pointers that are const, and not the cells. */
+    const CompiledArchetype *archetype;
+    AiState *ai;
+    Chunk *chunk; /* The agent's events, hits and deferred work go to this chunk. */
     int32_t row, tick;
 } Agent;
 
 static inline Agent agent_at(MusterWorld *world, int32_t row) {
-    return (Agent){world, &world->agents,   kind_of(world, row), &world->agents.minds[row], chunk_of(world, row),
-                   row,   world->facts.tick};
+    return (Agent){
+        world, &world->agents,      archetype_of(world, row), &world->agents.ai_states[row], chunk_of(world, row),
+        row,   world->counters.tick};
 }
 
 static inline int32_t agent_id(const Agent *agent) {
-    return agent->all->id[agent->row];
+    return agent->agents->id[agent->row];
 }
 static inline int32_t agent_team(const Agent *agent) {
-    return tag_team(agent->all->tag[agent->row]);
+    return tag_team(agent->agents->tag[agent->row]);
 }
+/* Returns a mask in which bit i is set if team i is hostile to the agent. */
 static inline uint32_t agent_enemies(const Agent *agent) {
     return ALL_TEAMS & ~(1U << agent_team(agent));
 }
 static inline Vec agent_position(const Agent *agent) {
-    return position_of(agent->all, agent->row);
+    return position_of(agent->agents, agent->row);
 }
 static inline Vitals *agent_vitals(const Agent *agent) {
-    return &agent->all->vitals[agent->row];
+    return &agent->agents->vitals[agent->row];
 }
-static inline Travel *agent_travel(const Agent *agent) {
-    return &agent->all->travels[agent->row];
+static inline NavState *agent_nav(const Agent *agent) {
+    return &agent->agents->nav_states[agent->row];
 }
+/* Returns the row of the agent's target, or NO_ROW. */
 static inline int32_t agent_target(const Agent *agent) {
-    return agent->all->target_row[agent->row];
+    return agent->agents->target_row[agent->row];
 }
 static inline bool agent_has_target(const Agent *agent) {
-    return agent->mind->target_id != MUSTER_NOBODY;
+    return agent->ai->target_id != MUSTER_NOBODY;
 }
 
-/* From AIMING to COOLING. */
-static inline bool is_swinging(const Mind *mind) {
-    return mind->swing != MUSTER_SWING_IDLE && mind->swing != MUSTER_SWING_COOLING;
+/* Returns whether a swing has started aiming, and has not yet reached its cooldown. */
+static inline bool is_swinging(const AiState *ai) {
+    return ai->swing != MUSTER_SWING_IDLE && ai->swing != MUSTER_SWING_COOLING;
 }
 
-static inline uint64_t agent_draw(const Agent *agent, Purpose purpose, int32_t detail) {
-    return random_bits(agent->world->scenario.seed, purpose, agent_id(agent), agent->tick, detail);
+/* Returns random bits that depend on the agent, the tick, the stream and `detail`. */
+static inline uint64_t agent_random(const Agent *agent, RandomStream stream, int32_t detail) {
+    return random_bits(agent->world->scenario.seed, stream, agent_id(agent), agent->tick, detail);
 }
 
-/* The agent's next turn at a chore that all do once a period, each in a tick of its own. */
-static inline int32_t agent_next_turn(const Agent *agent, int32_t period_ticks) {
-    uint64_t bits = random_bits(agent->world->scenario.seed, FOR_RHYTHM, agent_id(agent), 0, 0);
+/* Returns the next tick for something that the agent does once in each period. Each agent has a random phase, which
+ * spreads the work of a crowd over the period. */
+static inline int32_t next_staggered_tick(const Agent *agent, int32_t period_ticks) {
+    uint64_t bits = random_bits(agent->world->scenario.seed, RANDOM_STAGGER, agent_id(agent), 0, 0);
     return agent->tick + period_ticks - (agent->tick + index_of_bits(bits, period_ticks)) % period_ticks;
 }
 
-/* Returns the record, whose further fields are the caller's to fill, or NULL if the agent does not raise that type. */
+/* Raises an event with a record of `size` bytes, and fills in its MusterEvent. Returns the record for the caller to
+ * complete, or NULL if the agent's archetype does not raise that type. */
 static inline void *raise_record(const Agent *agent, MusterEventType type, size_t size, int state, int32_t other_id) {
-    if (!(agent->kind->events >> type & 1)) return NULL;
-    const Agents *all = agent->all;
-    int32_t row = agent->row, tag = all->tag[row];
+    if (!(agent->archetype->events >> type & 1)) return NULL;
+    const Agents *agents = agent->agents;
+    int32_t row = agent->row, tag = agents->tag[row];
     MusterEvent *event = outbox_add(&agent->chunk->outbox, &agent->world->pages, type, size);
     *event = (MusterEvent){
         .state = (uint8_t)state,
         .team = (uint8_t)tag_team(tag),
-        .archetype = (uint16_t)tag_kind(tag),
-        .unique_id = all->id[row],
-        .slot = all->slot[row],
-        .position = {all->x[row], all->y[row], all->z[row]},
+        .archetype = (uint16_t)tag_archetype(tag),
+        .unique_id = agents->id[row],
+        .slot = agents->slot[row],
+        .position = {agents->x[row], agents->y[row], agents->z[row]},
         .other_id = other_id,
     };
     return event;
@@ -80,16 +90,17 @@ static inline void raise_event(const Agent *agent, MusterEventType type, int sta
     raise_record(agent, type, sizeof(MusterEvent), state, other_id);
 }
 
-static inline void leave_note(const Agent *agent, NoteType type, Note note) {
-    Note *entry = ARRAY_ADD(&agent->world->memory, &agent->chunk->notes[type]);
-    note.id = agent_id(agent);
-    note.row = agent->row;
-    if (entry) *entry = note;
+/* Adds work to the chunk's list of that type. The caller gives the payload, and this fills in the id and row. */
+static inline void defer(const Agent *agent, DeferredType type, Deferred work) {
+    Deferred *entry = ARRAY_ADD(&agent->world->memory, &agent->chunk->deferred[type]);
+    work.id = agent_id(agent);
+    work.row = agent->row;
+    if (entry) *entry = work;
 }
 
-/* Starts the effects of one of its archetype's `fx` lists. */
-static inline void trigger_effects(const Agent *agent, Trigger trigger) {
-    if (!(agent->kind->triggers >> trigger & 1)) return;
-    bool is_swing = trigger == ON_ATTACK && agent->mind->animation == MUSTER_ANIM_ATTACKING;
-    leave_note(agent, NOTE_TRIGGER, (Note){.fx = {trigger, is_swing ? agent->mind->clip : -1}});
+/* Asks the FX phase to start the FX that the agent's archetype lists for the cue. */
+static inline void cue_fx(const Agent *agent, FxCue cue) {
+    if (!(agent->archetype->fx_cues >> cue & 1)) return;
+    bool is_swing = cue == FX_CUE_ATTACK && agent->ai->animation == MUSTER_ANIM_ATTACKING;
+    defer(agent, DEFERRED_FX_CUE, (Deferred){.fx = {cue, is_swing ? agent->ai->clip : -1}});
 }

@@ -1,38 +1,39 @@
+/* Choosing an agent's animation state by priority, and drawing a clip for it. */
 #include "behaviour/animation.h"
 
 MusterAnimState wanted_animation(const Agent *agent) {
-    const Mind *mind = agent->mind;
-    if (mind->life == LIFE_CORPSE) return MUSTER_ANIM_DYING;
-    if (mind->montage_end_tick > agent->tick) return MUSTER_ANIM_MONTAGE;
-    if (mind->life == LIFE_APPEARING) return MUSTER_ANIM_APPEARING;
-    if (is_swinging(mind) && mind->swing != MUSTER_SWING_AIMING) return MUSTER_ANIM_ATTACKING;
-    if (mind->is_thrown && (agent->all->z[agent->row] != 0 || !is_present(agent->all, agent->row)))
+    const AiState *ai = agent->ai;
+    if (ai->life == LIFE_CORPSE) return MUSTER_ANIM_DYING;
+    if (ai->montage_end_tick > agent->tick) return MUSTER_ANIM_MONTAGE;
+    if (ai->life == LIFE_APPEARING) return MUSTER_ANIM_APPEARING;
+    if (is_swinging(ai) && ai->swing != MUSTER_SWING_AIMING) return MUSTER_ANIM_ATTACKING;
+    if (ai->is_thrown && (agent->agents->z[agent->row] != 0 || !is_present(agent->agents, agent->row)))
         return MUSTER_ANIM_FALLING;
-    if (mind->flinch_end_tick > agent->tick) return MUSTER_ANIM_BEING_HIT;
-    if (mind->is_asleep) return MUSTER_ANIM_SLEEPING;
-    return agent->all->pace[agent->row] > 0 ? MUSTER_ANIM_MOVE : MUSTER_ANIM_IDLE;
+    if (ai->flinch_end_tick > agent->tick) return MUSTER_ANIM_BEING_HIT;
+    if (ai->is_asleep) return MUSTER_ANIM_SLEEPING;
+    return agent->agents->desired_speed[agent->row] > 0 ? MUSTER_ANIM_MOVE : MUSTER_ANIM_IDLE;
 }
 
 MusterClip montage_clip(const Agent *agent, int32_t index) {
-    const MusterClipList *clips = &agent->kind->config->animations.clips[MUSTER_ANIM_MONTAGE];
+    const MusterClipList *clips = &agent->archetype->config->animations.clips[MUSTER_ANIM_MONTAGE];
     for (int32_t i = 0; i < clips->count; i++) {
         if (clips->items[i].index == index) return clips->items[i];
     }
-    MusterClip clip = agent->kind->default_clip;
+    MusterClip clip = agent->archetype->default_clip;
     clip.index = index;
     return clip;
 }
 
 static MusterClip draw_clip(const Agent *agent, MusterAnimState state) {
-    if (state == MUSTER_ANIM_MONTAGE) return montage_clip(agent, agent_travel(agent)->subject);
-    const MusterClipList *clips = &agent->kind->config->animations.clips[state];
-    if (clips->count == 0) return agent->kind->default_clip;
-    return clips->items[index_of_bits(agent_draw(agent, FOR_CLIP, 0), clips->count)];
+    if (state == MUSTER_ANIM_MONTAGE) return montage_clip(agent, agent_nav(agent)->subject);
+    const MusterClipList *clips = &agent->archetype->config->animations.clips[state];
+    if (clips->count == 0) return agent->archetype->default_clip;
+    return clips->items[index_of_bits(agent_random(agent, RANDOM_CLIP, 0), clips->count)];
 }
 
-/* A clip is stretched to fill a state of known length. */
+/* Returns the rate that stretches a clip to fill a state of known length, or 1 for other states. */
 static float play_rate(const Agent *agent, MusterAnimState state, double clip_seconds) {
-    const MusterArchetype *config = agent->kind->config;
+    const MusterArchetype *config = agent->archetype->config;
     double seconds = state == MUSTER_ANIM_ATTACKING   ? config->attack.duration
                      : state == MUSTER_ANIM_APPEARING ? config->appear.duration
                      : state == MUSTER_ANIM_BEING_HIT ? config->hit.anim_length
@@ -45,7 +46,7 @@ static void play(const Agent *agent, MusterAnimState state) {
     MusterAnimEvent *event =
         raise_record(agent, MUSTER_EVENT_ANIM_STATE_CHANGE, sizeof *event, (int)state, MUSTER_NOBODY);
     if (event) {
-        event->previous_state = agent->mind->animation;
+        event->previous_state = agent->ai->animation;
         event->looping = state <= MUSTER_ANIM_SLEEPING || state == MUSTER_ANIM_FALLING;
         event->index = clip.index;
         event->start_frame = clip.start_frame;
@@ -53,14 +54,14 @@ static void play(const Agent *agent, MusterAnimState state) {
         event->length = (float)clip.length;
         event->play_rate = play_rate(agent, state, clip.length);
     }
-    agent->mind->animation = (uint8_t)state;
-    agent->mind->clip = clip.index;
+    agent->ai->animation = (uint8_t)state;
+    agent->ai->clip = clip.index;
 }
 
 void animate(const Agent *agent) {
-    const Mind *mind = agent->mind;
+    const AiState *ai = agent->ai;
     MusterAnimState state = wanted_animation(agent);
-    bool is_other_montage = state == MUSTER_ANIM_MONTAGE && mind->clip != agent_travel(agent)->subject;
-    if (state != mind->animation || is_other_montage) play(agent, state);
-    agent->all->animation_due[agent->row] = state == MUSTER_ANIM_BEING_HIT ? mind->flinch_end_tick : NEVER;
+    bool is_other_montage = state == MUSTER_ANIM_MONTAGE && ai->clip != agent_nav(agent)->subject;
+    if (state != ai->animation || is_other_montage) play(agent, state);
+    agent->agents->animation_due[agent->row] = state == MUSTER_ANIM_BEING_HIT ? ai->flinch_end_tick : NEVER_TICK;
 }

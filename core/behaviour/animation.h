@@ -12,6 +12,6 @@ void animate(const Agent *agent);
 MusterClip montage_clip(const Agent *agent, int32_t index);
 
 /* Makes the report phase of this tick animate the agent, if its state has changed. */
-static inline void mind_animation(const Agent *agent) {
-    if (wanted_animation(agent) != agent->mind->animation) agent->all->animation_due[agent->row] = agent->tick;
+static inline void request_animation(const Agent *agent) {
+    if (wanted_animation(agent) != agent->ai->animation) agent->agents->animation_due[agent->row] = agent->tick;
 }

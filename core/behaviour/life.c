@@ -1,109 +1,112 @@
+/* Moving an agent through its stages of life. Each stage ends a fixed time after it began, so the `life_due` timer is
+ * all that it needs. */
 #include "behaviour/life.h"
 
 #include "behaviour/animation.h"
 #include "behaviour/sleep.h"
 #include "behaviour/steering.h"
 
-static void enter_stage(const Agent *agent, Life stage) {
-    agent->mind->life = (uint8_t)stage;
+static void enter_stage(const Agent *agent, LifeStage stage) {
+    agent->ai->life = (uint8_t)stage;
     agent_vitals(agent)->life_tick = agent->tick;
 }
 
+/* Returns the tick in which the agent's present stage ends, or NEVER_TICK. */
 static int32_t end_of_stage(const Agent *agent) {
-    const Kind *kind = agent->kind;
+    const CompiledArchetype *archetype = agent->archetype;
     int32_t began = agent_vitals(agent)->life_tick;
-    switch (agent->mind->life) {
+    switch (agent->ai->life) {
     case LIFE_SPAWNED: return began;
-    case LIFE_HIDDEN: return began + kind->appear_delay_ticks;
-    case LIFE_APPEARING: return began + kind->appear_ticks;
-    case LIFE_ACTIVE: return kind->life_ticks < 0 ? NEVER : began + kind->life_ticks;
-    default: return began + kind->corpse_ticks;
+    case LIFE_HIDDEN: return began + archetype->appear_delay_ticks;
+    case LIFE_APPEARING: return began + archetype->appear_ticks;
+    case LIFE_ACTIVE: return archetype->life_ticks < 0 ? NEVER_TICK : began + archetype->life_ticks;
+    default: return began + archetype->corpse_ticks;
     }
 }
 
-void withdraw(const Agent *agent) {
-    Mind *mind = agent->mind;
-    if (is_present(agent->all, agent->row)) row_set_add(&agent->chunk->restless, agent->row);
-    agent->all->tag[agent->row] &= ~TAG_PRESENT;
-    agent->all->target_row[agent->row] = NO_ROW;
-    mind->target_id = MUSTER_NOBODY;
-    mind->swing = MUSTER_SWING_IDLE;
-    mind->chase = CHASE_NONE;
-    mind->errand = ERRAND_NONE;
-    mind->order = NO_ORDER;
-    mind->montage_end_tick = 0;
+void remove_from_play(const Agent *agent) {
+    AiState *ai = agent->ai;
+    if (is_present(agent->agents, agent->row)) row_set_add(&agent->chunk->moved, agent->row);
+    agent->agents->tag[agent->row] &= ~TAG_PRESENT;
+    agent->agents->target_row[agent->row] = NO_ROW;
+    ai->target_id = MUSTER_NOBODY;
+    ai->swing = MUSTER_SWING_IDLE;
+    ai->chase = CHASE_NONE;
+    ai->idle_task = IDLE_TASK_NONE;
+    ai->order = NO_ORDER;
+    ai->montage_end_tick = 0;
     halt(agent);
 }
 
 static void leave_team(const Agent *agent) {
-    Tally *tally = chunk_tally(agent->chunk, agent_team(agent));
-    tally->alive--;
-    tally->health -= agent_vitals(agent)->health;
-    withdraw(agent);
+    TeamDelta *delta = chunk_team_delta(agent->chunk, agent_team(agent));
+    delta->alive--;
+    delta->health -= agent_vitals(agent)->health;
+    remove_from_play(agent);
 }
 
 void die(const Agent *agent, int cause, int32_t instigator_id) {
-    const Agents *all = agent->all;
-    Afflictions *afflictions = &all->afflictions[agent->row];
+    const Agents *agents = agent->agents;
+    DebuffState *debuff_state = &agents->debuff_states[agent->row];
     raise_event(agent, MUSTER_EVENT_DEATH, cause, instigator_id);
-    trigger_effects(agent, ON_DEATH);
-    chunk_tally(agent->chunk, agent_team(agent))->dead++;
+    cue_fx(agent, FX_CUE_DEATH);
+    chunk_team_delta(agent->chunk, agent_team(agent))->dead++;
     leave_team(agent);
     enter_stage(agent, LIFE_CORPSE);
-    if (agent->mind->is_thrown) {
-        agent->mind->is_thrown = false;
-        afflictions->thrown_velocity = (Vec){0, 0};
-        afflictions->vz = 0;
-        all->z[agent->row] = min_float(all->z[agent->row], 0);
+    if (agent->ai->is_thrown) {
+        agent->ai->is_thrown = false;
+        debuff_state->thrown_velocity = (Vec){0, 0};
+        debuff_state->vz = 0;
+        agents->z[agent->row] = min_float(agents->z[agent->row], 0);
     }
-    all->clearance[agent->row] = FAR;
-    all->life_due[agent->row] = end_of_stage(agent);
-    all->animation_due[agent->row] = agent->tick;
+    agents->clearance[agent->row] = FAR;
+    agents->life_due[agent->row] = end_of_stage(agent);
+    agents->animation_due[agent->row] = agent->tick;
 }
 
 /* The row stays readable until the end of the tick, for the FX hosts that are attached to it. */
 static void recycle(const Agent *agent) {
     raise_event(agent, MUSTER_EVENT_POOL, MUSTER_POOL_RECYCLE, MUSTER_NOBODY);
-    if (is_alive(agent->mind)) leave_team(agent);
-    agent->mind->life = LIFE_NONE;
-    agent->all->clearance[agent->row] = FAR;
-    agent->all->animation_due[agent->row] = NEVER;
-    leave_note(agent, NOTE_RECYCLED, (Note){0});
+    if (is_alive(agent->ai)) leave_team(agent);
+    agent->ai->life = LIFE_NONE;
+    agent->agents->clearance[agent->row] = FAR;
+    agent->agents->animation_due[agent->row] = NEVER_TICK;
+    defer(agent, DEFERRED_RECYCLE, (Deferred){0});
 }
 
-static void pass_on(const Agent *agent) {
-    switch (agent->mind->life) {
+static void enter_next_stage(const Agent *agent) {
+    switch (agent->ai->life) {
     case LIFE_SPAWNED:
         raise_event(agent, MUSTER_EVENT_POOL, MUSTER_POOL_SPAWN, MUSTER_NOBODY);
         enter_stage(agent, LIFE_HIDDEN);
         break;
     case LIFE_HIDDEN:
         raise_event(agent, MUSTER_EVENT_APPEAR, 0, MUSTER_NOBODY);
-        trigger_effects(agent, ON_APPEAR);
+        cue_fx(agent, FX_CUE_APPEAR);
         enter_stage(agent, LIFE_APPEARING);
-        mind_animation(agent);
+        request_animation(agent);
         break;
     default:
         enter_stage(agent, LIFE_ACTIVE);
-        agent->all->tag[agent->row] |= TAG_PRESENT;
-        agent->all->clearance[agent->row] = terrain_is_empty(&agent->world->terrain) ? FAR * FAR : 0;
+        agent->agents->tag[agent->row] |= TAG_PRESENT;
+        agent->agents->clearance[agent->row] = terrain_is_empty(&agent->world->terrain) ? FAR * FAR : 0;
         agent->chunk->has_newcomers = true;
-        if (agent->kind->config->sleep.enable) fall_asleep(agent);
+        if (agent->archetype->config->sleep.enable) fall_asleep(agent);
         break;
     }
 }
 
-void grow_older(const Agent *agent) {
-    Mind *mind = agent->mind;
-    if (mind->life == LIFE_SPAWNED) pass_on(agent);
-    if (mind->is_despawning || (mind->life == LIFE_CORPSE && end_of_stage(agent) <= agent->tick)) {
+void advance_life(const Agent *agent) {
+    AiState *ai = agent->ai;
+    if (ai->life == LIFE_SPAWNED) enter_next_stage(agent);
+    if (ai->is_despawning || (ai->life == LIFE_CORPSE && end_of_stage(agent) <= agent->tick)) {
         recycle(agent);
         return;
     }
-    while (mind->life < LIFE_ACTIVE && end_of_stage(agent) <= agent->tick) pass_on(agent);
-    agent->all->life_due[agent->row] = end_of_stage(agent);
-    if (mind->life == LIFE_ACTIVE && end_of_stage(agent) <= agent->tick) {
-        leave_note(agent, NOTE_DOOMED, (Note){.death.cause = MUSTER_DEATH_OUT_OF_LIFE_SPAN});
+    while (ai->life < LIFE_ACTIVE && end_of_stage(agent) <= agent->tick) enter_next_stage(agent);
+    agent->agents->life_due[agent->row] = end_of_stage(agent);
+    if (ai->life == LIFE_ACTIVE && end_of_stage(agent) <= agent->tick) {
+        defer(agent, DEFERRED_DEATH, (Deferred){.death.cause = MUSTER_DEATH_OUT_OF_LIFE_SPAN});
     }
-    if (is_present(agent->all, agent->row)) row_set_add(&agent->chunk->stirred, agent->row);
+    if (is_present(agent->agents, agent->row)) row_set_add(&agent->chunk->needs_replan, agent->row);
 }

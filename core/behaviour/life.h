@@ -4,8 +4,8 @@
 #include "behaviour/agent.h"
 
 /* Moves the agent through the stages whose time has come, or recycles it. An active agent is marked to replan. */
-void grow_older(const Agent *agent);
+void advance_life(const Agent *agent);
 /* Makes the agent a corpse. `cause` is a MUSTER_DEATH_ state, and `instigator_id` may be MUSTER_NOBODY. */
 void die(const Agent *agent, int cause, int32_t instigator_id);
 /* Takes the agent out of play, so that it can no longer act, be found or be pushed. */
-void withdraw(const Agent *agent);
+void remove_from_play(const Agent *agent);

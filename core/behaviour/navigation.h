@@ -19,10 +19,10 @@ void report_jam(const Agent *agent);
 
 /* Forgets the jams of earlier walks, when the agent starts a new one. */
 static inline void forget_jams(const Agent *agent) {
-    agent_travel(agent)->berth = agent_travel(agent)->lane = 0;
+    agent_nav(agent)->crowd_width = agent_nav(agent)->lane = 0;
 }
 
 /* Returns whether the agent is heading for a waypoint, and not straight for its goal or target. */
 static inline bool has_waypoint(const Agent *agent) {
-    return agent_travel(agent)->route[0];
+    return agent_nav(agent)->route[0];
 }

@@ -1,52 +1,54 @@
+/* Each type of order first ends what conflicts with it. The walking that an order asks for is then started as an idle
+ * task. */
 #include "behaviour/order.h"
 
 #include "behaviour/animation.h"
 #include "behaviour/attack.h"
-#include "behaviour/errand.h"
+#include "behaviour/idle_task.h"
 #include "behaviour/reach.h"
 #include "behaviour/sleep.h"
 #include "behaviour/trace.h"
 
-static void look_away(const Agent *agent) {
+static void stop_looking(const Agent *agent) {
     drop_target(agent);
-    agent->mind->is_looking = false;
+    agent->ai->is_looking = false;
 }
 
 static void start_montage(const Agent *agent) {
-    MusterClip clip = montage_clip(agent, agent_travel(agent)->subject);
-    agent->mind->montage_end_tick = agent->tick + max_int(1, world_ticks(agent->world, clip.length));
-    agent->all->animation_due[agent->row] = agent->tick;
+    MusterClip clip = montage_clip(agent, agent_nav(agent)->subject);
+    agent->ai->montage_end_tick = agent->tick + max_int(1, world_ticks(agent->world, clip.length));
+    agent->agents->animation_due[agent->row] = agent->tick;
 }
 
 /* A chase ends with the order that began it, and the new order may begin another. */
 static void leave_chase(const Agent *agent) {
-    if (agent->mind->chase == CHASE_NONE || can_chase(agent)) return;
-    raise_event(agent, MUSTER_EVENT_CHASE, MUSTER_CHASE_EXIT, agent->mind->target_id);
-    agent->mind->chase = CHASE_NONE;
+    if (agent->ai->chase == CHASE_NONE || can_chase(agent)) return;
+    raise_event(agent, MUSTER_EVENT_CHASE, MUSTER_CHASE_EXIT, agent->ai->target_id);
+    agent->ai->chase = CHASE_NONE;
 }
 
 void begin_order(const Agent *agent) {
-    Mind *mind = agent->mind;
-    mind->has_new_order = false;
-    mind->montage_end_tick = 0;
-    mind->course = COURSE_STAND;
+    AiState *ai = agent->ai;
+    ai->has_new_order = false;
+    ai->montage_end_tick = 0;
+    ai->move_mode = MOVE_MODE_STAND;
     stop_aiming(agent, MUSTER_ATTACK_INVALID_TARGET);
-    leave_errand(agent);
-    if (mind->order != MUSTER_ORDER_SLEEP) wake_up(agent);
-    switch (mind->order) {
-    case MUSTER_ORDER_MOVE_TO: look_away(agent); break;
+    leave_idle_task(agent);
+    if (ai->order != MUSTER_ORDER_SLEEP) wake_up(agent);
+    switch (ai->order) {
+    case MUSTER_ORDER_MOVE_TO: stop_looking(agent); break;
     case MUSTER_ORDER_ATTACK: take_ordered_target(agent); break;
     case MUSTER_ORDER_STOP: drop_target(agent); break;
-    case MUSTER_ORDER_HOLD: agent->all->vx[agent->row] = agent->all->vy[agent->row] = 0; break;
-    case MUSTER_ORDER_PATROL: agent->all->patrol_origins[agent->row] = agent_travel(agent)->ordered_goal; break;
+    case MUSTER_ORDER_HOLD: agent->agents->vx[agent->row] = agent->agents->vy[agent->row] = 0; break;
+    case MUSTER_ORDER_PATROL: agent->agents->patrol_origins[agent->row] = agent_nav(agent)->ordered_goal; break;
     case MUSTER_ORDER_SLEEP:
-        look_away(agent);
+        stop_looking(agent);
         fall_asleep(agent);
         break;
-    case MUSTER_ORDER_WAKE: mind->order = NO_ORDER; break;
+    case MUSTER_ORDER_WAKE: ai->order = NO_ORDER; break;
     case MUSTER_ORDER_PLAY_ANIMATION: start_montage(agent); break;
     default: break;
     }
     leave_chase(agent);
-    if (!mind->is_looking) mind->scan_tick = min_int(mind->scan_tick, agent->tick);
+    if (!ai->is_looking) ai->scan_tick = min_int(ai->scan_tick, agent->tick);
 }

@@ -9,4 +9,4 @@ void restart_progress_check(const Agent *agent);
 /* Returns the tick of the agent's next check. */
 int32_t progress_due(const Agent *agent);
 /* Makes the check if a whole period has passed. Returns true if others block the agent so that it should stop. */
-bool finds_way_blocked(const Agent *agent);
+bool check_progress(const Agent *agent);

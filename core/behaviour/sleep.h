@@ -1,5 +1,5 @@
-/* Falling asleep and waking up. Each function raises its event, and does nothing if the agent is in that state already.
- */
+/* Falling asleep and waking up. Each function raises its event, and does nothing if the agent is in that state
+ * already. */
 #pragma once
 
 #include "behaviour/agent.h"

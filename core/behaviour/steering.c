@@ -1,61 +1,63 @@
+/* Writing the seek point, the steering flags and the desired speed of each move mode. */
 #include "behaviour/steering.h"
 
-#include "behaviour/errand.h"
+#include "behaviour/idle_task.h"
 #include "behaviour/navigation.h"
 
-void refresh_pace(const Agent *agent) {
-    const Mind *mind = agent->mind;
-    const MusterArchetype *config = agent->kind->config;
+void update_desired_speed(const Agent *agent) {
+    const AiState *ai = agent->ai;
+    const MusterArchetype *config = agent->archetype->config;
     float factor = 0;
-    if (mind->course == COURSE_CHASE) {
+    if (ai->move_mode == MOVE_MODE_CHASE) {
         factor = (float)config->chase.speed_multiplier;
-    } else if (mind->course == COURSE_WALK) {
-        factor = mind->errand == ERRAND_PATROLLING ? (float)config->patrol.speed_multiplier : 1;
+    } else if (ai->move_mode == MOVE_MODE_WALK) {
+        factor = ai->idle_task == IDLE_TASK_PATROLLING ? (float)config->patrol.speed_multiplier : 1;
     }
-    agent->all->pace[agent->row] = mind->is_thrown ? 0 : agent->kind->speed * factor * (1 - mind->slow);
+    agent->agents->desired_speed[agent->row] = ai->is_thrown ? 0 : agent->archetype->speed * factor * (1 - ai->slow);
 }
 
-static void aim_at(const Agent *agent, Vec aim, int32_t stance, float near, float far) {
-    const Agents *all = agent->all;
+/* Sets the seek point, its band of distances and the flags. The bumps that the kernel has reported are kept. */
+static void seek(const Agent *agent, Vec seek_point, int32_t steer_flags, float near, float far) {
+    const Agents *agents = agent->agents;
     int32_t row = agent->row;
-    all->aim_x[row] = aim.x;
-    all->aim_y[row] = aim.y;
-    all->aim_near[row] = near;
-    all->aim_far[row] = far;
-    all->stance[row] = (all->stance[row] & STANCE_BUMPS) | stance;
+    agents->seek_x[row] = seek_point.x;
+    agents->seek_y[row] = seek_point.y;
+    agents->seek_near[row] = near;
+    agents->seek_far[row] = far;
+    agents->steer_flags[row] = (agents->steer_flags[row] & STEER_BUMPS) | steer_flags;
 }
 
 /* A chaser stops where the circles touch, or nearer if its target could step out of reach in one tick. */
 static float chase_stop_distance(const Agent *agent) {
-    const Kind *target = kind_of(agent->world, agent_target(agent));
-    float escape = max_float(target->speed * agent->world->tick_seconds - agent->kind->range, 0);
-    return max_float(agent->kind->radius + target->radius - escape, 0);
+    const CompiledArchetype *target = archetype_of(agent->world, agent_target(agent));
+    float escape = max_float(target->speed * agent->world->tick_seconds - agent->archetype->range, 0);
+    return max_float(agent->archetype->radius + target->radius - escape, 0);
 }
 
 void steer(const Agent *agent) {
-    Course course = agent->mind->course;
-    if (course == COURSE_STAND) {
-        aim_at(agent, agent_position(agent), is_swinging(agent->mind) ? 0 : STANCE_SETTLED, 0, FAR);
-    } else if (course == COURSE_FACE) {
-        aim_at(agent, position_of(agent->all, agent_target(agent)), STANCE_TURNS | STANCE_FOLLOWS, 0, FAR);
-    } else if (course == COURSE_REST) {
-        aim_at(agent, agent_travel(agent)->goal, STANCE_SETTLED, 0,
-               agent->mind->errand == ERRAND_ARRIVED ? leash_length(agent) : FAR);
+    MoveMode move_mode = agent->ai->move_mode;
+    if (move_mode == MOVE_MODE_STAND) {
+        seek(agent, agent_position(agent), is_swinging(agent->ai) ? 0 : STEER_SETTLED, 0, FAR);
+    } else if (move_mode == MOVE_MODE_FACE) {
+        seek(agent, position_of(agent->agents, agent_target(agent)), STEER_TURNS | STEER_FOLLOWS, 0, FAR);
+    } else if (move_mode == MOVE_MODE_REST) {
+        seek(agent, agent_nav(agent)->goal, STEER_SETTLED, 0,
+             agent->ai->idle_task == IDLE_TASK_ARRIVED ? leash_length(agent) : FAR);
     } else if (!terrain_is_empty(&agent->world->terrain) && has_waypoint(agent)) {
-        aim_at(agent, aim_of(agent->all, agent->row), STANCE_TURNS, 0, FAR);
-    } else if (course == COURSE_CHASE) {
-        aim_at(agent, position_of(agent->all, agent_target(agent)), STANCE_TURNS | STANCE_FOLLOWS,
-               chase_stop_distance(agent), FAR);
+        seek(agent, seek_point_of(agent->agents, agent->row), STEER_TURNS, 0, FAR);
+    } else if (move_mode == MOVE_MODE_CHASE) {
+        seek(agent, position_of(agent->agents, agent_target(agent)), STEER_TURNS | STEER_FOLLOWS,
+             chase_stop_distance(agent), FAR);
     } else {
-        aim_at(agent, agent_travel(agent)->goal, STANCE_TURNS | STANCE_BRAKES, arrival_radius(agent), FAR);
+        seek(agent, agent_nav(agent)->goal, STEER_TURNS | STEER_BRAKES, arrival_radius(agent), FAR);
     }
-    refresh_pace(agent);
+    update_desired_speed(agent);
 }
 
 bool follow_route(const Agent *agent, bool may_build) {
-    Course course = agent->mind->course;
-    if (course != COURSE_WALK && !(course == COURSE_CHASE && agent_has_target(agent))) {
-        forget_route(agent, NEVER);
+    MoveMode move_mode = agent->ai->move_mode;
+    if (move_mode != MOVE_MODE_WALK && !(move_mode == MOVE_MODE_CHASE && agent_has_target(agent))) {
+        forget_route(agent, NEVER_TICK);
         return true;
     }
     if (!navigate(agent, may_build)) return false;
@@ -64,15 +66,16 @@ bool follow_route(const Agent *agent, bool may_build) {
 }
 
 void halt(const Agent *agent) {
-    const Agents *all = agent->all;
+    const Agents *agents = agent->agents;
     int32_t row = agent->row;
-    agent->mind->course = COURSE_STAND;
-    aim_at(agent, agent_position(agent), 0, 0, FAR);
-    all->pace[row] = all->vx[row] = all->vy[row] = 0;
-    all->route_due[row] = all->think_due[row] = NEVER;
+    agent->ai->move_mode = MOVE_MODE_STAND;
+    seek(agent, agent_position(agent), 0, 0, FAR);
+    agents->desired_speed[row] = agents->vx[row] = agents->vy[row] = 0;
+    agents->route_due[row] = agents->think_due[row] = NEVER_TICK;
 }
 
-bool is_aim_alarming(const Agent *agent) {
-    float squared = distance_squared(aim_of(agent->all, agent->row), agent_position(agent));
-    return squared < square(agent->all->aim_near[agent->row]) || squared > square(agent->all->aim_far[agent->row]);
+bool is_outside_seek_band(const Agent *agent) {
+    float squared = distance_squared(seek_point_of(agent->agents, agent->row), agent_position(agent));
+    return squared < square(agent->agents->seek_near[agent->row]) ||
+           squared > square(agent->agents->seek_far[agent->row]);
 }

@@ -9,8 +9,8 @@ void steer(const Agent *agent);
 /* Brings the agent's route up to date, and steers along it. `may_build` and the result are those of `navigate`. */
 bool follow_route(const Agent *agent, bool may_build);
 /* Recomputes the desired speed, after a slow or a launch has begun or ended. */
-void refresh_pace(const Agent *agent);
+void update_desired_speed(const Agent *agent);
 /* Stops the agent at once, and cancels its timers for thinking and pathfinding. */
 void halt(const Agent *agent);
 /* Returns whether the agent is nearer to its seek point than `seek_near`, or farther than `seek_far`. */
-bool is_aim_alarming(const Agent *agent);
+bool is_outside_seek_band(const Agent *agent);

@@ -1,19 +1,20 @@
+/* The order of one agent's decisions within a tick. */
 #include "behaviour/think.h"
 
 #include "behaviour/attack.h"
-#include "behaviour/course.h"
-#include "behaviour/errand.h"
+#include "behaviour/idle_task.h"
+#include "behaviour/move_mode.h"
 #include "behaviour/trace.h"
 
 void think(const Agent *agent) {
-    Mind *mind = agent->mind;
-    if (!is_present(agent->all, agent->row)) {
-        agent->all->think_due[agent->row] = NEVER;
+    AiState *ai = agent->ai;
+    if (!is_present(agent->agents, agent->row)) {
+        agent->agents->think_due[agent->row] = NEVER_TICK;
         return;
     }
-    if (mind->order == MUSTER_ORDER_PLAY_ANIMATION && agent->tick >= mind->montage_end_tick) mind->order = NO_ORDER;
-    review_errand(agent);
+    if (ai->order == MUSTER_ORDER_PLAY_ANIMATION && agent->tick >= ai->montage_end_tick) ai->order = NO_ORDER;
+    update_idle_task(agent);
     trace(agent);
     attack(agent);
-    choose_course(agent, agent->tick + 1);
+    choose_move_mode(agent, agent->tick + 1);
 }

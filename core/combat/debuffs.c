@@ -1,34 +1,36 @@
-/* Launches, slows and damage over time. */
+/* Launches, slows and damage over time. A launch changes its victim at once. The other two last, so they are kept in
+ * one list of the world, which is updated on one thread. */
 #include "behaviour/animation.h"
 #include "behaviour/steering.h"
 #include "combat/combat.h"
 
 static void launch(const Agent *victim, const MusterLaunchConfig *config, MusterHit *hit) {
-    double share = victim->kind->speed > 0 ? 1 - victim->kind->config->defence.immunity.launch : 0;
+    double share = victim->archetype->speed > 0 ? 1 - victim->archetype->config->defence.immunity.launch : 0;
     float speed = (float)(config->speed * share), up_speed = (float)(config->up_speed * share);
     if (speed + up_speed == 0) return;
     hit->debuffs.launch_speed = speed;
     hit->debuffs.launch_up_speed = up_speed;
 
-    const Agents *all = victim->all;
-    Afflictions *afflictions = &all->afflictions[victim->row];
-    afflictions->thrown_velocity = (Vec){hit->direction[0] * speed, hit->direction[1] * speed};
-    if (up_speed > 0) afflictions->vz = up_speed;
+    const Agents *agents = victim->agents;
+    DebuffState *debuff_state = &agents->debuff_states[victim->row];
+    debuff_state->thrown_velocity = (Vec){hit->direction[0] * speed, hit->direction[1] * speed};
+    if (up_speed > 0) debuff_state->vz = up_speed;
     agent_vitals(victim)->launcher_id = hit->instigator_id;
-    victim->mind->is_thrown = true;
-    all->vx[victim->row] = all->vy[victim->row] = all->clearance[victim->row] = 0;
-    refresh_pace(victim);
+    victim->ai->is_thrown = true;
+    agents->vx[victim->row] = agents->vy[victim->row] = agents->clearance[victim->row] = 0;
+    update_desired_speed(victim);
 }
 
 static double over_time_total(const MusterArchetype *attacker, const MusterArchetype *victim) {
     return attacker->debuffs.damage_over_time.total * (1 - victim->defence.immunity.by_type[attacker->damage.type]);
 }
 
-void inflict_debuffs(const Agent *victim, Blow *blow) {
-    const MusterArchetype *attacker = victim->world->kinds[blow->kind].config, *own = victim->kind->config;
+void inflict_debuffs(const Agent *victim, PendingHit *hit) {
+    const MusterArchetype *attacker = victim->world->archetypes[hit->archetype].config,
+                          *own = victim->archetype->config;
     const MusterDebuffsConfig *config = &attacker->debuffs;
-    MusterDebuffInfo *info = &blow->hit.debuffs;
-    if (config->launch.enable) launch(victim, &config->launch, &blow->hit);
+    MusterDebuffInfo *info = &hit->result.debuffs;
+    if (config->launch.enable) launch(victim, &config->launch, &hit->result);
     if (config->slow.enable && config->slow.duration > 0) {
         info->slow_strength = (float)(config->slow.strength * (1 - own->defence.immunity.slow));
         info->slow_duration = (float)config->slow.duration;
@@ -39,24 +41,25 @@ void inflict_debuffs(const Agent *victim, Blow *blow) {
         info->over_time_segments = config->damage_over_time.segments;
     }
     if (info->slow_strength > 0 || info->over_time_total > 0)
-        leave_note(victim, NOTE_AFFLICTED, (Note){.debuff.blow = blow});
+        defer(victim, DEFERRED_DEBUFF, (Deferred){.debuff.hit = hit});
 }
 
-static int32_t living_row(const MusterWorld *world, Handle handle) {
+static int32_t living_row(const MusterWorld *world, AgentHandle handle) {
     int32_t row = row_of(world, handle);
-    return row != NO_ROW && is_alive(&world->agents.minds[row]) ? row : NO_ROW;
+    return row != NO_ROW && is_alive(&world->agents.ai_states[row]) ? row : NO_ROW;
 }
 
 void debuff_count(MusterWorld *world, const Debuff *debuff, int32_t change) {
     int32_t row = row_of(world, debuff->victim);
     if (row == NO_ROW) return;
-    Afflictions *afflictions = &world->agents.afflictions[row];
-    *(debuff->is_slow ? &afflictions->slow_stacks : &afflictions->over_time_stacks) += change;
-    /* Wrapping, so that taking a stack out again is exact however many there are. */
-    afflictions->over_time_left =
-        (int64_t)((uint64_t)afflictions->over_time_left + (uint64_t)(change * debuff->damage_left));
+    DebuffState *debuff_state = &world->agents.debuff_states[row];
+    *(debuff->is_slow ? &debuff_state->slow_stacks : &debuff_state->over_time_stacks) += change;
+    /* The sum wraps instead of saturating, so that taking a stack out again is exact however many there are. */
+    debuff_state->over_time_left =
+        (int64_t)((uint64_t)debuff_state->over_time_left + (uint64_t)(change * debuff->damage_left));
 }
 
+/* Records the hit of one segment of damage over time, and schedules the next. */
 static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
     const Agents *agents = &world->agents;
     int64_t damage = debuff->damage_left / debuff->segments_left;
@@ -64,38 +67,38 @@ static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
     debuff->damage_left -= damage;
     debuff_count(world, debuff, 1);
     if (--debuff->segments_left > 0) debuff->due_tick += debuff->interval_ticks;
-    Blow *blow = ARRAY_ADD(&world->memory, &world->loose_blows);
-    if (!blow) return;
-    *blow = (Blow){
-        .hit = {.damage_dealt = damage,
-                .damaged_id = debuff->victim.id,
-                .instigator_id = debuff->instigator.id,
-                .causer_id = debuff->instigator.id,
-                .causer_kind = MUSTER_CAUSER_DEBUFF,
-                .location = {agents->x[victim], agents->y[victim], agents->z[victim]}},
+    PendingHit *hit = ARRAY_ADD(&world->memory, &world->indirect_hits);
+    if (!hit) return;
+    *hit = (PendingHit){
+        .result = {.damage_dealt = damage,
+                   .damaged_id = debuff->victim.id,
+                   .instigator_id = debuff->instigator.id,
+                   .causer_id = debuff->instigator.id,
+                   .causer_kind = MUSTER_CAUSER_DEBUFF,
+                   .location = {agents->x[victim], agents->y[victim], agents->z[victim]}},
         .victim_row = victim,
         .instigator_row = row_of(world, debuff->instigator),
         .team = debuff->team,
     };
 }
 
-void debuffs_strike(MusterWorld *world) {
+void debuffs_deal_damage(MusterWorld *world) {
     for (int32_t i = 0; i < world->debuffs.count; i++) {
         Debuff *debuff = &world->debuffs.items[i];
-        if (debuff->due_tick > world->facts.tick || debuff->is_slow) continue;
+        if (debuff->due_tick > world->counters.tick || debuff->is_slow) continue;
         int32_t victim = living_row(world, debuff->victim);
         if (victim != NO_ROW) strike_segment(world, debuff, victim);
     }
 }
 
-/* Lays a slow on its victim, or with `lifts` clears all of that victim's. */
+/* Multiplies a slow into its victim's speed or, with `lifts`, restores that victim's full speed. */
 static void apply_slow(MusterWorld *world, const Debuff *slow, bool lifts) {
     int32_t row = living_row(world, slow->victim);
     if (row == NO_ROW) return;
     Agent victim = agent_at(world, row);
-    victim.mind->slow = lifts ? 0 : 1 - (1 - victim.mind->slow) * (1 - slow->strength);
-    refresh_pace(&victim);
-    mind_animation(&victim);
+    victim.ai->slow = lifts ? 0 : 1 - (1 - victim.ai->slow) * (1 - slow->strength);
+    update_desired_speed(&victim);
+    request_animation(&victim);
 }
 
 static void apply_all_slows(MusterWorld *world, bool lifts) {
@@ -104,14 +107,15 @@ static void apply_all_slows(MusterWorld *world, bool lifts) {
     }
 }
 
-/* A factor cannot be divided out again exactly, so when a slow ends, the products are made anew. */
+/* Removes the debuffs that have run out. A slow's factor cannot be divided out again exactly, so when any slow ends,
+ * all remaining slows are applied afresh. */
 static void end_debuffs(MusterWorld *world) {
     Debuffs *debuffs = &world->debuffs;
     bool has_slow_ended = false;
     int32_t kept = 0;
     for (int32_t i = 0; i < debuffs->count; i++) {
         const Debuff *debuff = &debuffs->items[i];
-        if (debuff->due_tick > world->facts.tick) {
+        if (debuff->due_tick > world->counters.tick) {
             debuffs->items[kept++] = *debuff;
             continue;
         }
@@ -125,38 +129,38 @@ static void end_debuffs(MusterWorld *world) {
     apply_all_slows(world, false);
 }
 
-static void start(MusterWorld *world, const Blow *blow, Debuff debuff) {
+static void start(MusterWorld *world, const PendingHit *hit, Debuff debuff) {
     Debuff *entry = ARRAY_ADD(&world->memory, &world->debuffs);
     if (!entry) return;
-    debuff.victim = handle_of(&world->agents, blow->victim_row);
-    debuff.instigator.id = blow->hit.instigator_id;
-    debuff.instigator.slot = blow->instigator_row == NO_ROW ? MUSTER_NOBODY : world->agents.slot[blow->instigator_row];
-    debuff.team = blow->team;
-    debuff.due_tick = world->facts.tick + debuff.interval_ticks;
+    debuff.victim = handle_of(&world->agents, hit->victim_row);
+    debuff.instigator.id = hit->result.instigator_id;
+    debuff.instigator.slot = hit->instigator_row == NO_ROW ? MUSTER_NOBODY : world->agents.slot[hit->instigator_row];
+    debuff.team = hit->team;
+    debuff.due_tick = world->counters.tick + debuff.interval_ticks;
     *entry = debuff;
     debuff_count(world, entry, 1);
     if (debuff.is_slow) apply_slow(world, entry, false);
 }
 
-static void start_debuffs_of(MusterWorld *world, const Blow *blow) {
-    const MusterArchetype *attacker = world->kinds[blow->kind].config;
-    const MusterDebuffInfo *info = &blow->hit.debuffs;
+static void start_debuffs_of(MusterWorld *world, const PendingHit *hit) {
+    const MusterArchetype *attacker = world->archetypes[hit->archetype].config;
+    const MusterDebuffInfo *info = &hit->result.debuffs;
     if (info->slow_strength > 0) {
         int32_t ticks = world_ticks(world, attacker->debuffs.slow.duration);
-        start(world, blow, (Debuff){.is_slow = true, .strength = info->slow_strength, .interval_ticks = ticks});
+        start(world, hit, (Debuff){.is_slow = true, .strength = info->slow_strength, .interval_ticks = ticks});
     }
     if (info->over_time_total > 0) {
-        start(world, blow,
+        start(world, hit,
               (Debuff){
-                  .damage_left = to_points(over_time_total(attacker, kind_of(world, blow->victim_row)->config)),
+                  .damage_left = to_points(over_time_total(attacker, archetype_of(world, hit->victim_row)->config)),
                   .segments_left = info->over_time_segments,
                   .interval_ticks = max_int(1, world_ticks(world, attacker->debuffs.damage_over_time.interval)),
               });
     }
 }
 
-void debuffs_renew(MusterWorld *world) {
+void debuffs_update(MusterWorld *world) {
     end_debuffs(world);
-    const Notes *afflicted = gather_notes(world, NOTE_AFFLICTED);
-    for (int32_t i = 0; i < afflicted->count; i++) start_debuffs_of(world, afflicted->items[i].debuff.blow);
+    const DeferredList *debuffed = gather_deferred(world, DEFERRED_DEBUFF);
+    for (int32_t i = 0; i < debuffed->count; i++) start_debuffs_of(world, debuffed->items[i].debuff.hit);
 }

@@ -1,58 +1,61 @@
-/* Projectiles. Each tick's flight is tested as a whole line, so no speed lets one pass through anything. */
+/* Firing and moving projectiles. Each tick's flight is swept as a whole line segment, so that no speed lets a
+ * projectile tunnel through an agent or an obstacle. */
 #include "behaviour/strike.h"
 #include "combat/combat.h"
 
-/* A long flight is searched in pieces, since the search is a circle. */
+/* A long flight is searched in pieces, because a grid search covers a circle. */
 static const float longest_piece_metres = 8;
 
-/* One projectile during one tick. */
+/* A flight is one projectile's work in one tick. */
 typedef struct {
     MusterWorld *world;
     Projectile *projectile;
     const MusterProjectileConfig *config;
-    Ids *pierced; /* Its own are the last `pierced_count`. */
+    Ids *pierced; /* This projectile's victims are the last `pierced_count` ids of the list. */
 } Flight;
 
-/* The first enemy on a line; at equal parts of the way, the one nearest to its start. */
+/* A sweep finds the first enemy along a line segment. Of two that it touches at once, it takes the one whose centre is
+ * nearer to the start, and then the lower id. */
 typedef struct {
-    Search search;
+    GridSearch search; /* This is first, so that the search's callback can reach the rest. */
     const Flight *flight;
-    Vec from, way;
-    float part, distance_squared;
-    int32_t row;
+    Vec from, delta;                  /* The segment runs from `from` to `from + delta`. */
+    float fraction, distance_squared; /* The best enemy so far is touched at this fraction of the segment. */
+    int32_t row;                      /* That enemy's row, or NO_ROW. */
 } Sweep;
 
-static void fire(MusterWorld *world, const Note *note) {
-    Agent shooter = agent_at(world, note->row);
-    const MusterProjectileConfig *config = &shooter.kind->config->projectile;
+static void fire(MusterWorld *world, const Deferred *work) {
+    Agent shooter = agent_at(world, work->row);
+    const MusterProjectileConfig *config = &shooter.archetype->config->projectile;
     Projectile *projectile = ARRAY_ADD(&world->memory, &world->projectiles);
     if (!projectile) return;
-    Vec way = vec_subtract(position_of(&world->agents, note->shot.target_row), agent_position(&shooter));
+    Vec delta = vec_subtract(position_of(&world->agents, work->shot.target_row), agent_position(&shooter));
     *projectile = (Projectile){
-        .id = world->facts.next_projectile_id++,
-        .instigator = handle_of(&world->agents, note->row),
-        .target = handle_of(&world->agents, note->shot.target_row),
+        .id = world->counters.next_projectile_id++,
+        .instigator = handle_of(&world->agents, work->row),
+        .target = handle_of(&world->agents, work->shot.target_row),
         .position = agent_position(&shooter),
-        .direction = vec_unit(way, facing_of(&world->agents, note->row)),
+        .direction = vec_unit(delta, facing_of(&world->agents, work->row)),
         .end_tick = shooter.tick + max_int(1, world_ticks(world, config->life_span)) - 1,
-        .kind = (uint16_t)tag_kind(world->agents.tag[note->row]),
+        .archetype = (uint16_t)tag_archetype(world->agents.tag[work->row]),
         .team = (uint8_t)agent_team(&shooter),
         .motion = (uint8_t)config->motion,
     };
     if (config->motion == MUSTER_BALLISTIC) {
-        projectile->way_left = vec_length(way);
-        projectile->vz = (float)(world->scenario.gravity * projectile->way_left / config->speed / 2);
+        projectile->distance_left = vec_length(delta);
+        projectile->vz = (float)(world->scenario.gravity * projectile->distance_left / config->speed / 2);
     }
-    if (note->shot.event) note->shot.event->projectile_id = projectile->id;
+    if (work->shot.event) work->shot.event->projectile_id = projectile->id;
 }
 
 void projectiles_fire(MusterWorld *world) {
-    const Notes *shots = gather_notes(world, NOTE_SHOT);
+    const DeferredList *shots = gather_deferred(world, DEFERRED_SHOT);
     for (int32_t i = 0; i < shots->count; i++) {
-        if (world->projectiles.count < world->scenario.max_projectiles && world->facts.next_projectile_id < INT32_MAX) {
+        if (world->projectiles.count < world->scenario.max_projectiles &&
+            world->counters.next_projectile_id < INT32_MAX) {
             fire(world, &shots->items[i]);
         } else {
-            world->facts.skipped_projectiles++;
+            world->counters.skipped_projectiles++;
         }
     }
 }
@@ -69,45 +72,48 @@ static bool is_spent(const Flight *flight) {
     return flight->projectile->pierced_count >= flight->config->pierce || flight->world->memory.has_run_out;
 }
 
-static bool comes_first(const Sweep *sweep, float part, float squared, int32_t row) {
-    if (part != sweep->part) return part < sweep->part;
+static bool comes_first(const Sweep *sweep, float fraction, float squared, int32_t row) {
+    if (fraction != sweep->fraction) return fraction < sweep->fraction;
     if (squared != sweep->distance_squared) return squared < sweep->distance_squared;
     return sweep->flight->world->agents.id[row] < sweep->flight->world->agents.id[sweep->row];
 }
 
-static void try_enemy(Search *search, int32_t row, float unused_distance_squared) {
+static void try_enemy(GridSearch *search, int32_t row, float unused_distance_squared) {
     (void)unused_distance_squared;
     Sweep *sweep = (Sweep *)search;
     const MusterWorld *world = sweep->flight->world;
     Vec centre = position_of(&world->agents, row);
-    float reach = kind_of(world, row)->radius + (float)sweep->flight->config->radius;
-    float part = circle_first_contact(centre, reach, sweep->from, sweep->way),
+    float reach = archetype_of(world, row)->radius + (float)sweep->flight->config->radius;
+    float fraction = circle_first_contact(centre, reach, sweep->from, sweep->delta),
           squared = distance_squared(centre, sweep->from);
-    if (part == FAR || !comes_first(sweep, part, squared, row) || has_pierced(sweep->flight, world->agents.id[row]))
+    if (fraction == FAR || !comes_first(sweep, fraction, squared, row) ||
+        has_pierced(sweep->flight, world->agents.id[row]))
         return;
-    sweep->part = part;
+    sweep->fraction = fraction;
     sweep->distance_squared = squared;
     sweep->row = row;
 }
 
+/* Returns the row of the first enemy within `length` metres ahead that the projectile has not hit yet, or NO_ROW. */
 static int32_t first_enemy(const Flight *flight, Vec from, float length) {
-    Vec way = vec_scale(flight->projectile->direction, length);
+    Vec delta = vec_scale(flight->projectile->direction, length);
     uint32_t enemies = ALL_TEAMS & ~(1U << flight->projectile->team);
-    Search search = {vec_along(from, way, 0.5f), square(length / 2 + (float)flight->config->radius), enemies, try_enemy,
-                     true};
-    Sweep sweep = {search, flight, from, way, FAR, 0, NO_ROW};
+    GridSearch search = {vec_along(from, delta, 0.5f), square(length / 2 + (float)flight->config->radius), enemies,
+                         try_enemy, true};
+    Sweep sweep = {search, flight, from, delta, FAR, 0, NO_ROW};
     flight->world->kernels->search(&flight->world->grid, &sweep.search);
     return sweep.row;
 }
 
-static void hit(const Flight *flight, int32_t victim) {
+static void strike_victim(const Flight *flight, int32_t victim) {
     MusterWorld *world = flight->world;
     Projectile *projectile = flight->projectile;
-    /* It strikes along its line of flight, and bursts on whom it hits. */
+    /* The hit points along the line of flight. The splash is centred on the victim, or where a ballistic projectile
+     * lands. */
     Vec centre = victim == NO_ROW ? projectile->position : position_of(&world->agents, victim);
     Strike strike = {
-        .blows = &world->loose_blows,
-        .kind = &world->kinds[projectile->kind],
+        .hits = &world->indirect_hits,
+        .archetype = &world->archetypes[projectile->archetype],
         .instigator = {projectile->instigator.id, row_of(world, projectile->instigator), projectile->team},
         .causer_kind = MUSTER_CAUSER_PROJECTILE,
         .causer_id = projectile->id,
@@ -125,8 +131,8 @@ static void hit(const Flight *flight, int32_t victim) {
 static void hit_all_along(const Flight *flight, Vec from, float length) {
     while (!is_spent(flight)) {
         int32_t victim = first_enemy(flight, from, length);
-        if (victim == NO_ROW || must_give_up(flight->world)) return;
-        hit(flight, victim);
+        if (victim == NO_ROW || should_abort(flight->world)) return;
+        strike_victim(flight, victim);
     }
 }
 
@@ -139,7 +145,7 @@ static void home_in(const Flight *flight) {
         vec_unit(vec_subtract(position_of(agents, target), projectile->position), projectile->direction);
 }
 
-/* Each of the two returns whether the projectile flies on. */
+/* Moves a straight or tracking projectile by `length` metres, and returns whether it flies on. */
 static bool fly_level(const Flight *flight, float length) {
     Projectile *projectile = flight->projectile;
     const Terrain *terrain = &flight->world->terrain;
@@ -156,37 +162,39 @@ static bool fly_level(const Flight *flight, float length) {
     return true;
 }
 
+/* Moves a ballistic projectile, which hits nothing until it lands, and returns whether it flies on. */
 static bool fly_arc(const Flight *flight, float length) {
     Projectile *projectile = flight->projectile;
     float seconds = flight->world->tick_seconds, pull = (float)flight->world->scenario.gravity * seconds;
     projectile->position =
-        vec_along(projectile->position, projectile->direction, min_float(length, projectile->way_left));
-    projectile->way_left -= length;
+        vec_along(projectile->position, projectile->direction, min_float(length, projectile->distance_left));
+    projectile->distance_left -= length;
     projectile->z = max_float(projectile->z + (projectile->vz - pull / 2) * seconds, 0);
     projectile->vz -= pull;
-    if (projectile->way_left > 0) return true;
-    if (flight->world->kinds[projectile->kind].config->damage.radius > 0) {
-        hit(flight, first_enemy(flight, projectile->position, 0));
+    if (projectile->distance_left > 0) return true;
+    if (flight->world->archetypes[projectile->archetype].config->damage.radius > 0) {
+        strike_victim(flight, first_enemy(flight, projectile->position, 0));
     } else {
         hit_all_along(flight, projectile->position, 0);
     }
     return false;
 }
 
+/* The list of pierced ids is rebuilt in a spare array as the projectiles go by, and the two are then swapped. */
 void projectiles_fly(MusterWorld *world) {
     Ids *pierced = &world->spare_ids;
     int32_t kept = 0, next_pierced = 0;
     pierced->count = 0;
     for (int32_t i = 0; i < world->projectiles.count; i++) {
         Projectile *projectile = &world->projectiles.items[i];
-        if (must_give_up_at(world, i)) return;
-        if (!ARRAY_RESERVE(&world->memory, pierced, (int64_t)pierced->count + projectile->pierced_count)) return;
+        if (should_abort_at(world, i)) return;
+        if (!ARRAY_RESERVE_TOTAL(&world->memory, pierced, (int64_t)pierced->count + projectile->pierced_count)) return;
         for (int32_t j = 0; j < projectile->pierced_count; j++)
             pierced->items[pierced->count++] = world->pierced.items[next_pierced++];
-        Flight flight = {world, projectile, &world->kinds[projectile->kind].config->projectile, pierced};
+        Flight flight = {world, projectile, &world->archetypes[projectile->archetype].config->projectile, pierced};
         float length = (float)flight.config->speed * world->tick_seconds;
         bool flies_on = projectile->motion == MUSTER_BALLISTIC ? fly_arc(&flight, length) : fly_level(&flight, length);
-        if (flies_on && world->facts.tick < projectile->end_tick) {
+        if (flies_on && world->counters.tick < projectile->end_tick) {
             world->projectiles.items[kept++] = *projectile;
         } else {
             pierced->count -= projectile->pierced_count;

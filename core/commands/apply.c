@@ -1,4 +1,5 @@
-/* The one door through which a world is changed. */
+/* The entry point for every change to a world. It checks a command against its schema, calls its handler, and collects
+ * its results. */
 #include "commands/commands.h"
 
 static bool command_reseed(MusterWorld *world, const MusterCommand *command, MusterError *error) {
@@ -41,14 +42,14 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
     if (!check_command(world, command, error)) return false;
     if (!handlers[command->type](world, command, error)) return false;
     world->is_spoiled = world->memory.has_run_out;
-    if (world->is_spoiled) return patience_fail(&world->patience, error);
+    if (world->is_spoiled) return deadline_fail(&world->deadline, error);
     if (results) *results = muster_world_results(world);
     return true;
 }
 
 bool results_reserve(MusterWorld *world, int64_t results, int64_t rejections, MusterError *error) {
-    return (ARRAY_RESERVE(&world->memory, &world->results, results) &&
-            ARRAY_RESERVE(&world->memory, &world->rejections, rejections)) ||
+    return (ARRAY_RESERVE_TOTAL(&world->memory, &world->results, results) &&
+            ARRAY_RESERVE_TOTAL(&world->memory, &world->rejections, rejections)) ||
            muster_fail_memory(error);
 }
 

@@ -1,52 +1,56 @@
-/* Refusing spawns that are sure to make ticks of minutes. Agents that are spread evenly over their box have the fewest
- * pairs, so the estimates err towards accepting. */
+/* Refusing spawns that are sure to make a tick take minutes. The cost is estimated as the number of pairs of agents
+ * that collisions, scans or splashes must visit. The estimate spreads agents evenly over their box, which gives the
+ * fewest pairs, so it errs towards accepting. */
 #include "commands/commands.h"
 #include "commands/formation.h"
-#include "world/catalogue.h"
+#include "world/archetypes.h"
 
 static const double most_pairs = 1e10;
 
-/* Spawns that follow each other, and come in the same tick. */
+/* A crowd is a run of spawns in the list that all come in the same tick. */
 typedef struct {
     const MusterSpawn *first, *end;
     double count, team_counts[MUSTER_TEAM_COUNT];
-    Vec low, high;
+    Vec low, high; /* These are the corners of the box around all of them. */
     float least_radius;
 } Crowd;
 
-/* NULL for a spawn of nobody, or one that will be refused for another reason. */
-static const Kind *fill_in(const MusterWorld *world, const MusterSpawn *given, MusterSpawn *spawn) {
+/* Copies and fills in a spawn, and returns its archetype. Returns NULL if the spawn is empty, or will be refused for
+ * another reason. */
+static const CompiledArchetype *fill_in(const MusterWorld *world, const MusterSpawn *given, MusterSpawn *spawn) {
     *spawn = *given;
     spawn_fill_in(spawn);
-    int32_t kind = find_archetype(&world->scenario.archetypes, spawn->archetype);
+    int32_t archetype = find_archetype(&world->scenario.archetypes, spawn->archetype);
     bool has_places = spawn->count > 0 && (!spawn->positions.given || spawn->positions.count > 0);
-    return kind >= 0 && has_places && spawn->count <= world->scenario.max_agents ? &world->kinds[kind] : NULL;
+    return archetype >= 0 && has_places && spawn->count <= world->scenario.max_agents ? &world->archetypes[archetype]
+                                                                                      : NULL;
 }
 
 static Crowd gather(const MusterWorld *world, const MusterSpawn *first, const MusterSpawn *end) {
     Crowd crowd = {first, first, .low = {FAR, FAR}, .high = {-FAR, -FAR}, .least_radius = FAR};
     for (; crowd.end < end && crowd.end->at_tick == first->at_tick; crowd.end++) {
         MusterSpawn spawn;
-        const Kind *kind = fill_in(world, crowd.end, &spawn);
-        if (!kind) continue;
+        const CompiledArchetype *archetype = fill_in(world, crowd.end, &spawn);
+        if (!archetype) continue;
         Formation formation = formation_of(world, &spawn);
         Vec centre = vec_from(formation.centre), half = vec_scale(vec_from(formation.extent), 0.5f);
         crowd.low = (Vec){min_float(crowd.low.x, centre.x - half.x), min_float(crowd.low.y, centre.y - half.y)};
         crowd.high = (Vec){max_float(crowd.high.x, centre.x + half.x), max_float(crowd.high.y, centre.y + half.y)};
-        crowd.least_radius = min_float(crowd.least_radius, kind->radius);
+        crowd.least_radius = min_float(crowd.least_radius, archetype->radius);
         crowd.team_counts[spawn.team] += spawn.count;
         crowd.count += spawn.count;
     }
     return crowd;
 }
 
-/* Roughly the part of the crowd that is so near to one of them. */
+/* Estimates the fraction of the crowd that is within `reach` of one of its agents. */
 static double share_within(const Crowd *crowd, double reach) {
     Vec extent = vec_subtract(crowd->high, crowd->low);
     return reach > 0 ? reach * reach / ((extent.x + reach) * (extent.y + reach)) : 0;
 }
 
-/* How far it goes through every enemy. A scan for the nearest does not: it narrows as it finds them. */
+/* Returns the radius within which an agent visits every enemy. A scan for the nearest enemy does not count, because it
+ * narrows as it finds them. */
 static double sweeping_radius(const MusterArchetype *config) {
     double trace = config->trace.enable && config->trace.sort_mode != MUSTER_NEAREST ? config->trace.radius : 0;
     double splash = config->attack.enable ? config->damage.radius : 0;
@@ -63,15 +67,15 @@ static bool check_crowd(const MusterWorld *world, const Crowd *crowd, MusterErro
     double pairs = 0;
     for (const MusterSpawn *given = crowd->first; given < crowd->end; given++) {
         MusterSpawn spawn;
-        const Kind *kind = fill_in(world, given, &spawn);
-        if (!kind) continue;
-        double radius = sweeping_radius(kind->config), enemies = crowd->count - crowd->team_counts[spawn.team];
+        const CompiledArchetype *archetype = fill_in(world, given, &spawn);
+        if (!archetype) continue;
+        double radius = sweeping_radius(archetype->config), enemies = crowd->count - crowd->team_counts[spawn.team];
         pairs += spawn.count * enemies * share_within(crowd, radius);
         if (pairs <= most_pairs) continue;
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "spawns",
                            "too many agents would each go through all enemies within %g m; spawn fewer, or give "
                            "\"%s\" a smaller damage.radius or trace.radius, or the sortMode NEAREST",
-                           radius, kind->config->name);
+                           radius, archetype->config->name);
     }
     return true;
 }

@@ -1,10 +1,11 @@
+/* Laying out the agents of a spawn at given positions, in a grid, in a disc or at random. */
 #include "commands/formation.h"
 
 #include "support/random.h"
 
 enum { SCATTER_DRAWS = 8, FIRST_RING = 6 };
 
-/* A disc is one agent, then rings of 6, 12, 18... */
+/* A disc has one agent at its centre, and then rings of 6, 12, 18 and so on. */
 static int64_t places_within_ring(int64_t ring) {
     return 1 + FIRST_RING * ring * (ring + 1) / 2;
 }
@@ -34,7 +35,8 @@ static void measure_positions(Formation *formation) {
     set_box(formation, box);
 }
 
-/* `spans` is its width and height in spacings. */
+/* Squeezes and shifts a formation until it fits on the field. `spans` holds its width and height, counted in
+ * spacings. */
 static void fit_on_field(Formation *formation, const int32_t spans[2], const double size[2]) {
     const MusterSpawn *spawn = formation->spawn;
     formation->spacing = spawn->spacing;
@@ -86,7 +88,7 @@ static Vec place_in_disc(const Formation *formation, int32_t index) {
 
 static Vec place_at_random(const MusterWorld *world, const Formation *formation, int32_t id, float radius) {
     for (int32_t draw = 1;; draw++) {
-        uint64_t bits = random_bits(world->scenario.seed, FOR_SCATTER, id, 0, draw);
+        uint64_t bits = random_bits(world->scenario.seed, RANDOM_SCATTER, id, 0, draw);
         Vec place = from_corner(formation, formation->extent[0] * fraction_of_bits(bits),
                                 formation->extent[1] * fraction_of_bits(bits >> 32));
         place = terrain_keep_on_field(&world->terrain, place, radius);

@@ -1,4 +1,4 @@
-/* Commands for FX hosts. */
+/* The commands that spawn, despawn and refresh FX hosts. Their events are raised in the next tick's FX phase. */
 #include "commands/commands.h"
 #include "config/value_hash.h"
 #include "world/pool.h"
@@ -9,12 +9,15 @@ static bool check_agent(const MusterWorld *world, int32_t id, const char *field,
                        "there is no agent %d; give one that exists, or leave it out", id);
 }
 
+/* Returns how many hosts the request makes. That is none if it is disabled, or bound to a clip that its owner is not
+ * playing. */
 static int32_t quantity_of(const MusterWorld *world, const MusterFxRequest *request) {
     int32_t owner = pool_find(world, request->owner_id);
-    int32_t clip = owner != NO_ROW ? world->agents.minds[owner].clip : request->config.bind_to_anim_index;
-    return effect_plays_with(&request->config, clip) ? request->config.quantity : 0;
+    int32_t clip = owner != NO_ROW ? world->agents.ai_states[owner].clip : request->config.bind_to_anim_index;
+    return fx_plays_with_clip(&request->config, clip) ? request->config.quantity : 0;
 }
 
+/* Checks one request, and adds its hosts to `counts`, which has a running total for each pool. */
 static bool check_request(const MusterWorld *world, const MusterFxRequest *request, int64_t *counts,
                           MusterError *error) {
     if (!check_agent(world, request->owner_id, "ownerId", error) ||
@@ -22,33 +25,35 @@ static bool check_request(const MusterWorld *world, const MusterFxRequest *reque
         !check_on_field(world, request->position, "position", error)) {
         return false;
     }
-    PoolTag tag = pool_of_config(&request->config);
-    int32_t room = world->scenario.max_fx_hosts - world->host_pools[tag].live_count;
-    counts[tag] += quantity_of(world, request);
-    return counts[tag] <= room || muster_fail(error, MUSTER_LIMIT_EXCEEDED, "config.quantity",
-                                              "the world has room for %d more hosts (maxFxHosts is %d); ask for fewer",
-                                              room, world->scenario.max_fx_hosts);
+    FxPoolType pool_type = pool_of_config(&request->config);
+    int32_t room = world->scenario.max_fx_hosts - world->host_pools[pool_type].live_count;
+    counts[pool_type] += quantity_of(world, request);
+    return counts[pool_type] <= room ||
+           muster_fail(error, MUSTER_LIMIT_EXCEEDED, "config.quantity",
+                       "the world has room for %d more hosts (maxFxHosts is %d); ask for fewer", room,
+                       world->scenario.max_fx_hosts);
 }
 
-/* A new reference to an effect of that config, shared with a recent request if there was one. */
-static Effect *effect_for(MusterWorld *world, const MusterFxConfig *config) {
+/* Returns a new reference to a template of that config, or NULL if memory runs out. A recent request's template is
+ * reused. */
+static FxTemplate *fx_template_for(MusterWorld *world, const MusterFxConfig *config) {
     int64_t hash = (int64_t)value_hash(&muster_fx_config_schema, config);
-    Effect **recent = &world->recent_effects[(uint64_t)hash % RECENT_EFFECTS];
+    FxTemplate **recent = &world->recent_fx_templates[(uint64_t)hash % RECENT_FX_TEMPLATES];
     if (!*recent || (*recent)->hash != hash) {
-        effect_release(*recent);
-        *recent = effect_create(config);
+        fx_template_release(*recent);
+        *recent = fx_template_create(config);
     }
-    return *recent ? effect_retain(*recent) : NULL;
+    return *recent ? fx_template_retain(*recent) : NULL;
 }
 
-static HostRequest host_request(const MusterWorld *world, const MusterFxRequest *request, Effect *effect) {
+static FxHostRequest host_request(const MusterWorld *world, const MusterFxRequest *request, FxTemplate *fx_template) {
     const double *position = request->position;
-    HostRequest host = {effect,
-                        pool_find(world, request->owner_id),
-                        pool_find(world, request->attach_to_id),
-                        .pose = {.facing = {1, 0}},
-                        (float)request->launch_speed,
-                        world->facts.tick + 1};
+    FxHostRequest host = {fx_template,
+                          pool_find(world, request->owner_id),
+                          pool_find(world, request->attach_to_id),
+                          .pose = {.facing = {1, 0}},
+                          (float)request->launch_speed,
+                          world->counters.tick + 1};
     if (host.parent_row == NO_ROW) host.parent_row = host.owner_row;
     if (isnan(position[0])) return host;
     for (int i = 0; i < 3; i++) host.pose.position[i] = (float)position[i];
@@ -56,9 +61,9 @@ static HostRequest host_request(const MusterWorld *world, const MusterFxRequest 
     return host;
 }
 
-static void add_hosts(MusterWorld *world, const MusterFxRequest *request, Effect *effect) {
+static void add_hosts(MusterWorld *world, const MusterFxRequest *request, FxTemplate *fx_template) {
     MusterResult *result = results_add(world);
-    HostRequest host = host_request(world, request, effect);
+    FxHostRequest host = host_request(world, request, fx_template);
     result->count = quantity_of(world, request);
     for (int32_t i = 0; i < result->count; i++) {
         int64_t id = hosts_add(world, &host);
@@ -67,9 +72,9 @@ static void add_hosts(MusterWorld *world, const MusterFxRequest *request, Effect
 }
 
 static bool reserve_hosts(MusterWorld *world, const int64_t *counts) {
-    for (PoolTag tag = 0; tag < POOL_COUNT; tag++) {
-        Hosts *hosts = &world->host_pools[tag].hosts;
-        if (!table_reserve(&world->memory, &hosts_layout, hosts, hosts->count + counts[tag])) return false;
+    for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++) {
+        FxHosts *hosts = &world->host_pools[pool_type].hosts;
+        if (!table_reserve(&world->memory, &hosts_layout, hosts, hosts->count + counts[pool_type])) return false;
     }
     return true;
 }
@@ -77,20 +82,21 @@ static bool reserve_hosts(MusterWorld *world, const int64_t *counts) {
 bool command_spawn_fx(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     const MusterFxRequest *requests = command->fx_requests.items;
     int32_t count = command->fx_requests.count;
-    int64_t counts[POOL_COUNT] = {0};
+    int64_t counts[FX_POOL_COUNT] = {0};
     for (int32_t i = 0; i < count; i++) {
         if (!check_request(world, &requests[i], counts, error)) return muster_fail_within(error, "hosts[%d]", i);
     }
     if (!results_reserve(world, count, 0, error)) return false;
-    if (!reserve_hosts(world, counts) || !ARRAY_RESERVE(&world->memory, &world->spare_effects, count))
+    if (!reserve_hosts(world, counts) || !ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_fx_templates, count))
         return muster_fail_memory(error);
 
-    Effect **effects = world->spare_effects.items;
+    /* All templates are made before any host is added, so that running out of memory changes nothing. */
+    FxTemplate **fx_templates = world->spare_fx_templates.items;
     int32_t made = 0;
-    while (made < count && (effects[made] = effect_for(world, &requests[made].config))) made++;
+    while (made < count && (fx_templates[made] = fx_template_for(world, &requests[made].config))) made++;
     for (int32_t i = 0; i < made; i++) {
-        if (made == count) add_hosts(world, &requests[i], effects[i]);
-        effect_release(effects[i]);
+        if (made == count) add_hosts(world, &requests[i], fx_templates[i]);
+        fx_template_release(fx_templates[i]);
     }
     return made == count || muster_fail_memory(error);
 }
@@ -100,7 +106,7 @@ bool command_despawn_fx(MusterWorld *world, const MusterCommand *command, Muster
     MusterResult *result = results_add(world);
     for (int32_t i = 0; i < command->fx_host_ids.count; i++) {
         int64_t id = command->fx_host_ids.items[i];
-        HostPool *pool = &world->host_pools[pool_of_id(id)];
+        FxHostPool *pool = &world->host_pools[pool_of_id(id)];
         int32_t index = hosts_find(&pool->hosts, id);
         if (index == NO_ROW || pool->hosts.items[index].is_ending) {
             results_reject(world, id, index == NO_ROW ? MUSTER_REJECT_NOT_FOUND : MUSTER_REJECT_DESPAWNING);
@@ -114,6 +120,7 @@ bool command_despawn_fx(MusterWorld *world, const MusterCommand *command, Muster
 
 bool command_refresh_fx(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     (void)command, (void)error;
-    for (PoolTag tag = 0; tag < POOL_COUNT; tag++) world->host_pools[tag].facts.needs_refresh = true;
+    for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)
+        world->host_pools[pool_type].counters.needs_refresh = true;
     return true;
 }

@@ -1,8 +1,9 @@
-/* Commands for a selection of agents: orders and despawning. They are noted here, and taken up in the next tick. */
+/* The commands for a selection of agents, which are orders and despawning. They are only stored with the agents here,
+ * and take effect in the next tick. */
 #include "commands/commands.h"
 #include "world/pool.h"
 
-/* A team is gone through agent by agent, so a request may not name teams without end. */
+/* An order for a whole team visits every agent, so one command may hold only this many. */
 enum { MOST_TEAM_ORDERS = 256 };
 
 static bool refuse(MusterRejectReason *reason, MusterRejectReason why) {
@@ -10,11 +11,11 @@ static bool refuse(MusterRejectReason *reason, MusterRejectReason why) {
     return false;
 }
 
-bool can_follow(const Kind *kind, const MusterOrder *order, MusterRejectReason *reason) {
+bool can_follow(const CompiledArchetype *archetype, const MusterOrder *order, MusterRejectReason *reason) {
     bool walks = order->type == MUSTER_ORDER_MOVE_TO || order->type == MUSTER_ORDER_ATTACK_MOVE ||
                  order->type == MUSTER_ORDER_PATROL;
-    if (walks && kind->speed == 0) return refuse(reason, MUSTER_REJECT_IMMOVABLE);
-    if (order->type == MUSTER_ORDER_ATTACK && !kind->config->attack.enable)
+    if (walks && archetype->speed == 0) return refuse(reason, MUSTER_REJECT_IMMOVABLE);
+    if (order->type == MUSTER_ORDER_ATTACK && !archetype->config->attack.enable)
         return refuse(reason, MUSTER_REJECT_CANNOT_ATTACK);
     return true;
 }
@@ -22,58 +23,58 @@ bool can_follow(const Kind *kind, const MusterOrder *order, MusterRejectReason *
 static bool can_take_order(const MusterWorld *world, const MusterOrder *order, int32_t row,
                            MusterRejectReason *reason) {
     const Agents *agents = &world->agents;
-    if (!is_alive(&agents->minds[row])) return refuse(reason, MUSTER_REJECT_DEAD);
-    if (!can_follow(kind_of(world, row), order, reason)) return false;
+    if (!is_alive(&agents->ai_states[row])) return refuse(reason, MUSTER_REJECT_DEAD);
+    if (!can_follow(archetype_of(world, row), order, reason)) return false;
     if (order->type != MUSTER_ORDER_ATTACK) return true;
     int32_t target = pool_find(world, order->target_id);
-    if (target == NO_ROW || !is_alive(&agents->minds[target]) || agents->minds[target].is_despawning) {
+    if (target == NO_ROW || !is_alive(&agents->ai_states[target]) || agents->ai_states[target].is_despawning) {
         return refuse(reason, MUSTER_REJECT_INVALID_TARGET);
     }
     return tag_team(agents->tag[target]) != tag_team(agents->tag[row]) || refuse(reason, MUSTER_REJECT_FRIENDLY_TARGET);
 }
 
 static bool is_selected_team(const MusterWorld *world, const MusterSelection *selection, int32_t row) {
-    const Mind *mind = &world->agents.minds[row];
-    return tag_team(world->agents.tag[row]) == selection->team && is_alive(mind) && !mind->is_despawning;
+    const AiState *ai = &world->agents.ai_states[row];
+    return tag_team(world->agents.tag[row]) == selection->team && is_alive(ai) && !ai->is_despawning;
 }
 
 static int64_t most_selected(const MusterWorld *world, const MusterSelection *selection) {
     return selection->agents.given ? selection->agents.count : world->teams[selection->team].alive;
 }
 
-/* Lists in `spare_ids` the rows that can take the order (NULL: that can be despawned), and rejects the others in a new
- * result. */
+/* Lists in `spare_ids` the selected rows that can take the order, or that can be despawned if `order` is NULL. It adds
+ * a result, in which the others are rejected. */
 static Ids *select_rows(MusterWorld *world, const MusterSelection *selection, const MusterOrder *order) {
     Ids *rows = &world->spare_ids;
     MusterResult *result = results_add(world);
     bool is_by_id = selection->agents.given;
     rows->count = 0;
-    for (int32_t i = 0; i < (is_by_id ? selection->agents.count : world->roster.count); i++) {
-        int32_t id = is_by_id ? selection->agents.items[i] : world->roster.items[i].id;
-        int32_t row = is_by_id ? pool_find(world, id) : row_of(world, world->roster.items[i]);
+    for (int32_t i = 0; i < (is_by_id ? selection->agents.count : world->handles_by_id.count); i++) {
+        int32_t id = is_by_id ? selection->agents.items[i] : world->handles_by_id.items[i].id;
+        int32_t row = is_by_id ? pool_find(world, id) : row_of(world, world->handles_by_id.items[i]);
         if (!is_by_id && (row == NO_ROW || !is_selected_team(world, selection, row))) continue;
         MusterRejectReason reason = row == NO_ROW ? MUSTER_REJECT_NOT_FOUND : MUSTER_REJECT_DESPAWNING;
-        if (row == NO_ROW || world->agents.minds[row].is_despawning ||
+        if (row == NO_ROW || world->agents.ai_states[row].is_despawning ||
             (order && !can_take_order(world, order, row, &reason))) {
             results_reject(world, id, reason);
-        } else if (!world->agents.minds[row].is_selected) {
-            world->agents.minds[row].is_selected = true;
+        } else if (!world->agents.ai_states[row].is_selected) {
+            world->agents.ai_states[row].is_selected = true;
             rows->items[rows->count++] = row;
         }
     }
-    for (int32_t i = 0; i < rows->count; i++) world->agents.minds[rows->items[i]].is_selected = false;
+    for (int32_t i = 0; i < rows->count; i++) world->agents.ai_states[rows->items[i]].is_selected = false;
     result->count = rows->count;
     return rows;
 }
 
 static Vec centre_of(const Agents *agents, const int32_t *rows, int32_t count) {
-    enum { UNITS_A_METRE = 65536 };
-    int64_t x = 0, y = 0; /* Whole units, so that the order of the list cannot matter. */
+    enum { UNITS_PER_METRE = 65536 };
+    int64_t x = 0, y = 0; /* The sums are integers, so that the order of the list cannot matter. */
     for (int32_t i = 0; i < count; i++) {
-        x += (int64_t)(agents->x[rows[i]] * UNITS_A_METRE);
-        y += (int64_t)(agents->y[rows[i]] * UNITS_A_METRE);
+        x += (int64_t)(agents->x[rows[i]] * UNITS_PER_METRE);
+        y += (int64_t)(agents->y[rows[i]] * UNITS_PER_METRE);
     }
-    return (Vec){(float)((double)x / count / UNITS_A_METRE), (float)((double)y / count / UNITS_A_METRE)};
+    return (Vec){(float)((double)x / count / UNITS_PER_METRE), (float)((double)y / count / UNITS_PER_METRE)};
 }
 
 void give_order(MusterWorld *world, const MusterOrder *order, const int32_t *rows, int32_t count) {
@@ -82,17 +83,16 @@ void give_order(MusterWorld *world, const MusterOrder *order, const int32_t *row
     Vec centre = keeps_shape ? centre_of(agents, rows, count) : (Vec){0, 0};
     for (int32_t i = 0; i < count; i++) {
         int32_t row = rows[i];
-        Travel *travel = &agents->travels[row];
-        travel->ordered_to = has_goal ? vec_from(order->to) : position_of(agents, row);
-        travel->ordered_goal = travel->ordered_to;
-        if (keeps_shape)
-            travel->ordered_goal = vec_add(travel->ordered_to, vec_subtract(position_of(agents, row), centre));
-        travel->keeps_formation = order->keep_formation;
-        travel->subject = order->type == MUSTER_ORDER_ATTACK           ? order->target_id
-                          : order->type == MUSTER_ORDER_PLAY_ANIMATION ? order->anim_index
-                                                                       : 0;
-        agents->minds[row].order = (uint8_t)order->type;
-        agents->minds[row].has_new_order = true;
+        NavState *nav = &agents->nav_states[row];
+        nav->ordered_to = has_goal ? vec_from(order->to) : position_of(agents, row);
+        nav->ordered_goal = nav->ordered_to;
+        if (keeps_shape) nav->ordered_goal = vec_add(nav->ordered_to, vec_subtract(position_of(agents, row), centre));
+        nav->keeps_formation = order->keep_formation;
+        nav->subject = order->type == MUSTER_ORDER_ATTACK           ? order->target_id
+                       : order->type == MUSTER_ORDER_PLAY_ANIMATION ? order->anim_index
+                                                                    : 0;
+        agents->ai_states[row].order = (uint8_t)order->type;
+        agents->ai_states[row].has_new_order = true;
         agents->life_due[row] = 0;
     }
 }
@@ -103,7 +103,7 @@ bool check_order(const MusterWorld *world, const MusterOrder *order, MusterError
 
 static bool reserve_selections(MusterWorld *world, int64_t count, int64_t largest, int64_t total, MusterError *error) {
     return results_reserve(world, count, total, error) &&
-           (ARRAY_RESERVE(&world->memory, &world->spare_ids, largest) || muster_fail_memory(error));
+           (ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_ids, largest) || muster_fail_memory(error));
 }
 
 bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *command, MusterError *error) {
@@ -140,7 +140,7 @@ bool command_despawn(MusterWorld *world, const MusterCommand *command, MusterErr
     if (!reserve_selections(world, 1, most, most, error)) return false;
     const Ids *rows = select_rows(world, &command->despawn, NULL);
     for (int32_t i = 0; i < rows->count; i++) {
-        world->agents.minds[rows->items[i]].is_despawning = true;
+        world->agents.ai_states[rows->items[i]].is_despawning = true;
         world->agents.life_due[rows->items[i]] = 0;
     }
     return true;

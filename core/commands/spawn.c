@@ -1,11 +1,11 @@
-/* Spawning groups of agents, now or as waves. */
+/* The spawn command. It checks every spawn, creates the agents of those that come now, and keeps the rest as waves. */
 #include "commands/commands.h"
 #include "commands/formation.h"
-#include "world/catalogue.h"
+#include "world/archetypes.h"
 #include "world/pool.h"
 #include "world/teams.h"
 
-/* Collisions are exact, so a pile costs the square of its size. This is about 30,000 agents on one point. */
+/* Collisions are exact, so a pile costs the square of its size. This limit is about 30,000 agents on one point. */
 static const double most_overlapping_pairs = 1e9;
 
 static bool check_places(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
@@ -33,15 +33,15 @@ static bool check_room(const MusterWorld *world, const MusterSpawn *spawn, float
 }
 
 bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
-    int32_t kind = find_archetype(&world->scenario.archetypes, spawn->archetype);
-    if (kind < 0) {
+    int32_t archetype = find_archetype(&world->scenario.archetypes, spawn->archetype);
+    if (archetype < 0) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
                            "there is no archetype named \"%s\"; define it under archetypes, or leave it out",
                            spawn->archetype);
     }
-    if (spawn->at_tick != MUSTER_UNSET && spawn->at_tick < world->facts.tick) {
+    if (spawn->at_tick != MUSTER_UNSET && spawn->at_tick < world->counters.tick) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "atTick", "%d is past; give %d or later, or leave it out",
-                           spawn->at_tick, world->facts.tick);
+                           spawn->at_tick, world->counters.tick);
     }
     if (spawn->count > world->scenario.max_agents) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
@@ -49,7 +49,7 @@ bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError
                            world->scenario.max_agents);
     }
     return check_places(world, spawn, error) &&
-           (spawn->count == 0 || check_room(world, spawn, world->kinds[kind].radius, error));
+           (spawn->count == 0 || check_room(world, spawn, world->archetypes[archetype].radius, error));
 }
 
 static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec position, Vec facing,
@@ -57,23 +57,23 @@ static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec p
     Agents *agents = &world->agents;
     pool_blank_row(agents, row);
     agents->tag[row] = tag;
-    agents->x[row] = agents->aim_x[row] = position.x;
-    agents->y[row] = agents->aim_y[row] = position.y;
+    agents->x[row] = agents->seek_x[row] = position.x;
+    agents->y[row] = agents->seek_y[row] = position.y;
     agents->face_x[row] = facing.x;
     agents->face_y[row] = facing.y;
     agents->life_due[row] = first_tick;
-    agents->minds[row] = (Mind){.target_id = MUSTER_NOBODY,
-                                .swing_target = {MUSTER_NOBODY, MUSTER_NOBODY},
-                                .life = LIFE_SPAWNED,
-                                .order = NO_ORDER};
-    agents->vitals[row] = (Vitals){.health = kind_of(world, row)->max_health,
+    agents->ai_states[row] = (AiState){.target_id = MUSTER_NOBODY,
+                                       .swing_target = {MUSTER_NOBODY, MUSTER_NOBODY},
+                                       .life = LIFE_SPAWNED,
+                                       .order = NO_ORDER};
+    agents->vitals[row] = (Vitals){.health = archetype_of(world, row)->max_health,
                                    .spawn_tick = first_tick - 1,
                                    .life_tick = first_tick,
                                    .launcher_id = MUSTER_NOBODY};
     agents->patrol_origins[row] = position;
 }
 
-/* Returns whether an obstacle was in the way. */
+/* Moves `place` onto the field and out of obstacles, and returns whether an obstacle was in the way. */
 static bool find_free_place(const MusterWorld *world, const Formation *formation, Vec *place, float radius) {
     Vec on_field = *place = terrain_keep_on_field(&world->terrain, *place, radius);
     if (terrain_is_empty(&world->terrain)) return false;
@@ -84,16 +84,16 @@ static bool find_free_place(const MusterWorld *world, const Formation *formation
     return !vec_equal(*place, on_field);
 }
 
-static void join_team(MusterWorld *world, int32_t index, const Kind *kind) {
+static void join_team(MusterWorld *world, int32_t index, const CompiledArchetype *archetype) {
     Team *team = &world->teams[index];
     team->has_played = true;
     team->alive++;
-    total_add(&team->health, kind->max_health);
+    point_sum_add(&team->health, archetype->max_health);
 }
 
 static void order_newcomers(MusterWorld *world, const MusterOrder *order, int32_t first_row) {
     MusterRejectReason ignored;
-    if (order->type == MUSTER_UNSET || !can_follow(kind_of(world, first_row), order, &ignored)) return;
+    if (order->type == MUSTER_UNSET || !can_follow(archetype_of(world, first_row), order, &ignored)) return;
     int32_t *rows = world->spare_ids.items, count = world->agents.count - first_row;
     for (int32_t i = 0; i < count; i++) rows[i] = first_row + i;
     give_order(world, order, rows, count);
@@ -101,18 +101,19 @@ static void order_newcomers(MusterWorld *world, const MusterOrder *order, int32_
 
 MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t count, int32_t first_tick) {
     if (count == 0) return (MusterResult){.first_id = MUSTER_NOBODY};
-    MusterResult result = {.first_id = world->facts.next_agent_id, .count = count};
-    int32_t kind_index = find_archetype(&world->scenario.archetypes, spawn->archetype), first_row = world->agents.count;
-    const Kind *kind = &world->kinds[kind_index];
+    MusterResult result = {.first_id = world->counters.next_agent_id, .count = count};
+    int32_t archetype_index = find_archetype(&world->scenario.archetypes, spawn->archetype),
+            first_row = world->agents.count;
+    const CompiledArchetype *archetype = &world->archetypes[archetype_index];
     Formation formation = formation_of(world, spawn);
     Vec facing = direction_of_degrees(spawn->facing);
     for (int32_t i = 0; i < count; i++) {
-        if (i > 0 && must_give_up_at(world, i)) break;
-        int32_t row = pool_take(world);
-        Vec place = formation_place(world, &formation, i, world->agents.id[row], kind->radius);
-        result.moved += find_free_place(world, &formation, &place, kind->radius) || formation.is_adjusted;
-        initialise_agent(world, row, kind_index | spawn->team << TAG_TEAM_SHIFT, place, facing, first_tick);
-        join_team(world, spawn->team, kind);
+        if (i > 0 && should_abort_at(world, i)) break;
+        int32_t row = pool_alloc(world);
+        Vec place = formation_place(world, &formation, i, world->agents.id[row], archetype->radius);
+        result.moved += find_free_place(world, &formation, &place, archetype->radius) || formation.is_adjusted;
+        initialise_agent(world, row, archetype_index | spawn->team << TAG_TEAM_SHIFT, place, facing, first_tick);
+        join_team(world, spawn->team, archetype);
     }
     order_newcomers(world, &spawn->order, first_row);
     outcome_reopen(world, spawn->team);
@@ -120,25 +121,25 @@ MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t c
 }
 
 bool spawns_reserve(MusterWorld *world, int64_t agents) {
-    return pool_reserve(world, agents) && ARRAY_RESERVE(&world->memory, &world->spare_ids, agents);
+    return pool_reserve(world, agents) && ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_ids, agents);
 }
 
-/* A shallow copy, filled in and with its first tick. */
+/* Returns a shallow copy of the spawn, with its count, formation and first tick filled in. */
 static MusterSpawn scheduled(const MusterWorld *world, const MusterSpawn *given) {
     MusterSpawn spawn = *given;
     spawn_fill_in(&spawn);
-    if (spawn.at_tick == MUSTER_UNSET) spawn.at_tick = world->facts.tick;
+    if (spawn.at_tick == MUSTER_UNSET) spawn.at_tick = world->counters.tick;
     return spawn;
 }
 
-/* Returns how many agents come at once, or -1. */
+/* Checks all spawns, and returns how many agents come at once, or -1 if one is refused. */
 static int64_t check_spawns(MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
     int64_t agents = 0;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
-        if (spawn.at_tick == world->facts.tick) agents += spawn.count;
+        if (spawn.at_tick == world->counters.tick) agents += spawn.count;
         bool is_valid =
-            must_give_up(world) ? patience_fail(&world->patience, error) : check_spawn(world, &spawn, error);
+            should_abort(world) ? deadline_fail(&world->deadline, error) : check_spawn(world, &spawn, error);
         if (is_valid && agents > room_for_agents(world)) {
             is_valid = muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
                                    "the world has room for %d more agents (maxAgents is %d); spawn fewer",
@@ -151,11 +152,12 @@ static int64_t check_spawns(MusterWorld *world, const MusterSpawnList *spawns, M
     return agents;
 }
 
+/* Keeps each spawn that comes later, or comes again, as a wave. On failure it keeps none. */
 static bool add_waves(MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
     int32_t before = world->waves.count;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn wave = scheduled(world, &spawns->items[i]);
-        if (wave.count == 0 || (wave.at_tick == world->facts.tick && !wave_advance(&wave))) continue;
+        if (wave.count == 0 || (wave.at_tick == world->counters.tick && !wave_advance(&wave))) continue;
         if (waves_add(world, &wave, error)) continue;
         while (world->waves.count > before)
             muster_value_free(&muster_spawn_schema, &world->waves.items[--world->waves.count]);
@@ -171,10 +173,10 @@ bool command_spawn(MusterWorld *world, const MusterCommand *command, MusterError
     if (agents < 0 || !results_reserve(world, spawns->count, 0, error)) return false;
     if (!spawns_reserve(world, agents)) return muster_fail_memory(error);
     if (!add_waves(world, spawns, error)) return false;
-    for (int32_t i = 0; i < spawns->count && !must_give_up(world); i++) {
+    for (int32_t i = 0; i < spawns->count && !should_abort(world); i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
-        int32_t count = spawn.at_tick == world->facts.tick ? spawn.count : 0;
-        *results_add(world) = spawn_group(world, &spawn, count, world->facts.tick + 1);
+        int32_t count = spawn.at_tick == world->counters.tick ? spawn.count : 0;
+        *results_add(world) = spawn_group(world, &spawn, count, world->counters.tick + 1);
     }
     return true;
 }

@@ -1,10 +1,11 @@
-/* Spawns that come later, or again and again. */
+/* A wave is a spawn that comes in a later tick, or comes repeatedly. A wave that would pass the world's limit spawns as
+ * many agents as fit. */
 #include "commands/commands.h"
 #include "world/pool.h"
 
 int32_t room_for_agents(const MusterWorld *world) {
     return max_int(
-        0, min_int(world->scenario.max_agents - pool_agent_count(world), INT32_MAX - world->facts.next_agent_id));
+        0, min_int(world->scenario.max_agents - pool_agent_count(world), INT32_MAX - world->counters.next_agent_id));
 }
 
 bool wave_advance(MusterSpawn *wave) {
@@ -28,16 +29,16 @@ bool waves_add(MusterWorld *world, const MusterSpawn *wave, MusterError *error) 
 bool waves_reserve(MusterWorld *world) {
     int64_t agents = 0, room = room_for_agents(world);
     for (int32_t i = 0; i < world->waves.count; i++) {
-        if (world->waves.items[i].at_tick <= world->facts.tick + 1) agents += world->waves.items[i].count;
+        if (world->waves.items[i].at_tick <= world->counters.tick + 1) agents += world->waves.items[i].count;
     }
     return agents == 0 || spawns_reserve(world, agents < room ? agents : room);
 }
 
-/* Returns whether the wave comes again. */
+/* Spawns a wave that is due, and returns whether it comes again. */
 static bool spawn_wave(MusterWorld *world, MusterSpawn *wave) {
     int32_t count = min_int(wave->count, room_for_agents(world));
-    world->facts.skipped_agents += wave->count - count;
-    MusterResult result = spawn_group(world, wave, count, world->facts.tick);
+    world->counters.skipped_agents += wave->count - count;
+    MusterResult result = spawn_group(world, wave, count, world->counters.tick);
     MusterGroup *group = count > 0 ? ARRAY_ADD(&world->memory, &world->groups) : NULL;
     if (group) *group = (MusterGroup){.first_id = (int32_t)result.first_id, .count = count};
     if (group && wave->receiver) memcpy(group->receiver, wave->receiver, strlen(wave->receiver));
@@ -49,7 +50,7 @@ void waves_spawn(MusterWorld *world) {
     world->groups.count = 0;
     for (int32_t i = 0; i < world->waves.count; i++) {
         MusterSpawn *wave = &world->waves.items[i];
-        if (wave->at_tick <= world->facts.tick && !must_give_up(world) && !spawn_wave(world, wave)) {
+        if (wave->at_tick <= world->counters.tick && !should_abort(world) && !spawn_wave(world, wave)) {
             muster_value_free(&muster_spawn_schema, wave);
         } else if (kept++ != i) {
             world->waves.items[kept - 1] = *wave;

@@ -1,9 +1,9 @@
-/* The tables of an archetype and its sections. */
+/* The schema of an archetype and its sections. Each row gives a field's key, default, limits, unit and help text. */
 #include "config/fields.h"
 
 enum { MOST_FX = 64, MOST_CLIPS = 256, LONGEST_NAME_BYTES = 128, LARGEST_RADIUS = 1000 };
 
-#define SPEED(Type, member, key, value) NUMBER(Type, member, key, value, 0, FASTEST_METRES_A_SECOND), .unit = "m/s"
+#define SPEED(Type, member, key, value) NUMBER(Type, member, key, value, 0, FASTEST_METRES_PER_SECOND), .unit = "m/s"
 #define POINTS(Type, member, key, value) NUMBER(Type, member, key, value, 0, MOST_POINTS)
 #define MULTIPLIER(Type, member, key, value) NUMBER(Type, member, key, value, 0, 1000)
 #define FX(Type, when) LIST(Type, fx, "fx", fx_config_item, MOST_FX), .help = "Effects that start " when "."
@@ -175,7 +175,7 @@ static const MusterSchema defence = {SCHEMA("Defence", MusterDefenceConfig, defe
 static const MusterEnum motions = {NAMES("TRACKING", "STRAIGHT", "BALLISTIC")};
 static const MusterField projectile_fields[] = {
     {ENUM(MusterProjectileConfig, motion, "motion", motions), .help = "How it flies."},
-    {NUMBER(MusterProjectileConfig, speed, "speed", 30, 0.001, FASTEST_METRES_A_SECOND), .unit = "m/s",
+    {NUMBER(MusterProjectileConfig, speed, "speed", 30, 0.001, FASTEST_METRES_PER_SECOND), .unit = "m/s",
      .help = "Over the ground."},
     {NUMBER(MusterProjectileConfig, radius, "radius", 0.1, 0, LARGEST_RADIUS), .unit = "m", .help = "Of its circle."},
     {SECONDS(MusterProjectileConfig, life_span, "lifeSpan", 5), .help = "After this it vanishes."},

@@ -1,4 +1,4 @@
-/* The tables of the commands. */
+/* The schemas of the commands. A field with an empty name is a struct whose own fields appear in its place. */
 #include "muster/command.h"
 #include "config/fields.h"
 
@@ -40,7 +40,7 @@ static const MusterField fx_request_fields[] = {
     {INT(MusterFxRequest, attach_to_id, "attachToId", MUSTER_NOBODY, MUSTER_NOBODY, INT32_MAX),
      .help = "Its parent, whom it follows if the config says `attached`."},
     {PLACE(MusterFxRequest, position, "position"), .help = "Where a host with no parent starts from."},
-    {NUMBER(MusterFxRequest, launch_speed, "launchSpeed", 0, -FASTEST_METRES_A_SECOND, FASTEST_METRES_A_SECOND),
+    {NUMBER(MusterFxRequest, launch_speed, "launchSpeed", 0, -FASTEST_METRES_PER_SECOND, FASTEST_METRES_PER_SECOND),
      .unit = "m/s", .help = "Passed through to the renderer."},
 };
 static const MusterSchema fx_request = {SCHEMA("FxRequest", MusterFxRequest, fx_request_fields)};

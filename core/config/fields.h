@@ -1,4 +1,5 @@
-/* Shorthand for the rows of the config tables. Each macro gives the start of a row; the rest is named in place. */
+/* Shorthand for the rows of the config schemas. Each macro starts a MusterField, and the row adds further members, such
+ * as `.help`, by name. */
 #pragma once
 
 #include "muster/events.h"
@@ -34,15 +35,15 @@
     .names = (const char *const[]){__VA_ARGS__}, .count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
 
 enum {
-    LONGEST_SECONDS = 1000000, /* At the highest tick rate, still far from overflowing a tick. */
+    LONGEST_SECONDS = 1000000, /* Even at the highest tick rate, this is far from overflowing a count of ticks. */
     LONGEST_METRES = 32768,
     LARGEST_FIELD_METRES = 16384,
-    FASTEST_METRES_A_SECOND = 1000000,
+    FASTEST_METRES_PER_SECOND = 1000000,
     MOST_POINTS = 1000000000,
     MOST_LIST_ITEMS = 2000000,
 };
 
-/* The largest integer that every JSON reader holds exactly. */
+/* This is the largest integer that every JSON reader holds exactly. */
 #define LARGEST_EXACT_INTEGER 9007199254740991.0
 
 #define SEED(Type)                                                                                                     \

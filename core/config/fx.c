@@ -1,4 +1,4 @@
-/* The table of an FX config. */
+/* The schema of an FX config and its transform. The aliases are Unreal's names for the same settings. */
 #include "config/fields.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The tables of a scenario and its terrain. */
+/* The schema of a scenario, with its shapes and seats. */
 #include "config/fields.h"
 
 #include <math.h>
@@ -114,7 +114,7 @@ static const MusterField scenario_fields[] = {
     {LIST(MusterScenario, pits, "pits", shape_item, MUSTER_MAX_SHAPES), .help = "Who is pushed over one falls."},
     {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES),
      .help = "By name. One named `default` always exists."},
-    /* What the spawns made, and the waves still to come, are hashed as state. */
+    /* The spawns are not hashed as settings, because the agents and waves that they made are hashed as state. */
     {LIST(MusterScenario, spawns, "spawns", spawn_item, MOST_LIST_ITEMS), .flags = MUSTER_FIELD_UNHASHED,
      .help = "The first agents, and waves."},
 };

@@ -1,4 +1,4 @@
-/* The tables of a spawn and an order. */
+/* The schemas of a spawn and an order, and the checks of which fields go together. */
 #include "config/spawn.h"
 #include "config/fields.h"
 

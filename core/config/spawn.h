@@ -1,9 +1,9 @@
-/* Spawns as a world keeps them. */
+/* What the core needs in order to keep spawns, beyond their public schema. */
 #pragma once
 
 #include "muster/scenario.h"
 
-extern const MusterSchema waves_schema; /* Describes a MusterSpawnList. */
+extern const MusterSchema waves_schema; /* This schema describes a MusterSpawnList of waves. */
 
-/* Sets the count and formation of a spawn that leaves them to its other fields. */
+/* Fills in a spawn's count and formation, if they were left to follow from its other fields. */
 void spawn_fill_in(MusterSpawn *spawn);

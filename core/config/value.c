@@ -1,4 +1,4 @@
-/* Making, freeing and copying any described value. */
+/* Initialising, freeing and copying any value that has a schema, by walking its fields. */
 #include "muster/schema.h"
 
 #include <math.h>
@@ -122,7 +122,7 @@ bool muster_list_extend(const MusterField *field, void *place, int32_t count) {
 
 static bool copy_fields(const MusterSchema *schema, void *copy, const void *value);
 
-/* `copy` is at its defaults, and stays fit to be freed whatever fails. */
+/* `copy` must start at its defaults, and can be freed even after a failure. */
 static bool copy_field(const MusterField *field, void *copy, const void *place) {
     if (field->kind == MUSTER_FIELD_STRUCT) return copy_fields(field->schema, copy, place);
     if (field->kind == MUSTER_FIELD_TEXT) {

@@ -1,3 +1,5 @@
+/* A struct's hash is the sum of its fields' hashes, each keyed by the field's name. The items of a list are chained in
+ * order. */
 #include "config/value_hash.h"
 
 #include "support/random.h"
@@ -7,20 +9,21 @@
 uint64_t text_hash(const char *text) {
     uint64_t hash = 0xCBF29CE484222325U;
     for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
-    return scramble(hash);
+    return mix_bits(hash);
 }
 
 static uint64_t chain(uint64_t hash, uint64_t more) {
-    return scramble(hash + more) + 1;
+    return mix_bits(hash + more) + 1;
 }
 
 static uint64_t number_hash(double number) {
     uint64_t bits;
-    number += 0.0; /* -0 is 0. */
+    number += 0.0; /* Adding zero turns -0 into 0. */
     memcpy(&bits, &number, sizeof bits);
     return bits;
 }
 
+/* Hashes what a field holds, without its name. An absent field gives UINT64_MAX. */
 static uint64_t content_hash(const MusterField *field, const void *place);
 
 static uint64_t list_hash(const MusterField *field, MusterList list) {

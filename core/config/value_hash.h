@@ -1,4 +1,5 @@
-/* Hashing a described value. A field at its default adds nothing, so a field added later changes no earlier hash. */
+/* Hashing any value that has a schema. A field at its default adds nothing, so a field that is added later changes no
+ * earlier hash. */
 #pragma once
 
 #include "muster/schema.h"

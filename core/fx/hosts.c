@@ -1,19 +1,20 @@
+/* The table of FX hosts: adding, ending and finding them, and computing what views and events say about them. */
 #include "fx/hosts.h"
 
 #include "muster/bisect.h"
 #include "world/bounds.h"
 #include "world/state.h"
 
-#define HOST(member, label) RECORD_COLUMN(Hosts, items, Host, member, label)
+#define HOST(member, label) RECORD_COLUMN(FxHosts, items, FxHost, member, label)
 
-static const Column columns[] = {
+static const TableColumn columns[] = {
     {HOST(id, "id"), LONG_COUNTER},
     {HOST(state, "state"), UP_TO(HOST_ACTIVE)},
-    {HOST(effect_hash, "config")},
+    {HOST(fx_template_hash, "config")},
     {HOST(paired_entity, "pairedFxEntity"), LONG_COUNTER},
     {HOST(owner.id, "ownerId"), ID},
     {HOST(owner.slot, "ownerSlot"), ID},
-    {HOST(owner_kind, "ownerArchetype")},
+    {HOST(owner_archetype, "ownerArchetype")},
     {HOST(owner_team, "ownerTeam")},
     {HOST(parent.id, "attachToId"), ID},
     {HOST(parent.slot, "attachToSlot"), ID},
@@ -34,25 +35,25 @@ static const Column columns[] = {
     {HOST(end_reason, "endReason"), UP_TO(MUSTER_FX_END_DESPAWNED)},
     {HOST(is_ending, "isEnding")},
     {HOST(is_pooled, "isPooled")},
-    {ARRAY_COLUMN(Hosts, due, "dueTick")},
+    {ARRAY_COLUMN(FxHosts, due, "dueTick")},
 };
-const Layout hosts_layout = {columns, MUSTER_COUNT_OF(columns)};
+const TableLayout hosts_layout = {columns, MUSTER_COUNT_OF(columns)};
 
-void host_pool_init(HostPool *pool, PoolTag tag) {
-    int64_t first_id = tag == POOL_LOCAL ? MUSTER_LOCAL_HOST_BIT : 1;
-    *pool = (HostPool){.facts = {.next_id = first_id, .next_paired_entity = first_id}};
+void host_pool_init(FxHostPool *pool, FxPoolType pool_type) {
+    int64_t first_id = pool_type == FX_POOL_LOCAL ? MUSTER_LOCAL_HOST_BIT : 1;
+    *pool = (FxHostPool){.counters = {.next_id = first_id, .next_paired_entity = first_id}};
 }
 
-void host_pool_free(Memory *memory, HostPool *pool) {
-    for (int32_t i = 0; i < pool->hosts.count; i++) effect_release(pool->hosts.items[i].effect);
+void host_pool_free(Memory *memory, FxHostPool *pool) {
+    for (int32_t i = 0; i < pool->hosts.count; i++) fx_template_release(pool->hosts.items[i].fx_template);
     table_free(memory, &hosts_layout, &pool->hosts);
     ARRAY_FREE(memory, &pool->idle);
 }
 
-void hosts_count(HostPool *pool, const Host *host, int32_t change) {
+void hosts_count(FxHostPool *pool, const FxHost *host, int32_t change) {
     pool->live_count += change;
     if (host->parent.id != MUSTER_NOBODY) pool->attached_count += change;
-    if (effect_trails(host->effect)) pool->trailing_count += change;
+    if (fx_template_trails(host->fx_template)) pool->trailing_count += change;
 }
 
 static int64_t take_id(int64_t *next) {
@@ -61,27 +62,27 @@ static int64_t take_id(int64_t *next) {
     return id;
 }
 
-int64_t hosts_add(MusterWorld *world, const HostRequest *request) {
-    static const Handle nobody = {MUSTER_NOBODY, MUSTER_NOBODY};
+int64_t hosts_add(MusterWorld *world, const FxHostRequest *request) {
+    static const AgentHandle nobody = {MUSTER_NOBODY, MUSTER_NOBODY};
     const Agents *agents = &world->agents;
-    const MusterFxConfig *config = &request->effect->config;
-    HostPool *pool = &world->host_pools[pool_of_config(config)];
+    const MusterFxConfig *config = &request->fx_template->config;
+    FxHostPool *pool = &world->host_pools[pool_of_config(config)];
     bool has_owner = request->owner_row != NO_ROW, has_parent = request->parent_row != NO_ROW;
     bool is_pooled = pool->idle.count > 0;
     MusterPose pose = has_parent ? pose_of(agents, request->parent_row) : request->pose;
-    Host *host = &pool->hosts.items[pool->hosts.count];
-    *host = (Host){
-        .id = take_id(&pool->facts.next_id),
-        .paired_entity =
-            is_pooled ? pool->idle.items[--pool->idle.count].paired_entity : take_id(&pool->facts.next_paired_entity),
-        .effect_hash = request->effect->hash,
-        .effect = effect_retain(request->effect),
+    FxHost *host = &pool->hosts.items[pool->hosts.count];
+    *host = (FxHost){
+        .id = take_id(&pool->counters.next_id),
+        .paired_entity = is_pooled ? pool->idle.items[--pool->idle.count].paired_entity
+                                   : take_id(&pool->counters.next_paired_entity),
+        .fx_template_hash = request->fx_template->hash,
+        .fx_template = fx_template_retain(request->fx_template),
         .owner = has_owner ? handle_of(agents, request->owner_row) : nobody,
         .parent = has_parent && config->attached ? handle_of(agents, request->parent_row) : nobody,
         .requested_at = pose,
         .left_at = pose,
         .launch_speed = request->launch_speed,
-        .owner_kind = has_owner ? (uint16_t)tag_kind(agents->tag[request->owner_row]) : MUSTER_NO_ARCHETYPE,
+        .owner_archetype = has_owner ? (uint16_t)tag_archetype(agents->tag[request->owner_row]) : MUSTER_NO_ARCHETYPE,
         .owner_team = has_owner ? (uint8_t)tag_team(agents->tag[request->owner_row]) : MUSTER_NO_TEAM,
         .state = HOST_DELAYED,
         .is_pooled = is_pooled,
@@ -91,26 +92,26 @@ int64_t hosts_add(MusterWorld *world, const HostRequest *request) {
     return host->id;
 }
 
-void hosts_end_soon(HostPool *pool, int32_t index, MusterFxEndReason reason) {
-    Host *host = &pool->hosts.items[index];
+void hosts_end_soon(FxHostPool *pool, int32_t index, MusterFxEndReason reason) {
+    FxHost *host = &pool->hosts.items[index];
     if (!host->is_ending) host->end_reason = (uint8_t)reason;
     host->is_ending = true;
     pool->hosts.due[index] = 0;
 }
 
-void hosts_remove(MusterWorld *world, HostPool *pool, int32_t index) {
-    Host *host = &pool->hosts.items[index];
+void hosts_remove(MusterWorld *world, FxHostPool *pool, int32_t index) {
+    FxHost *host = &pool->hosts.items[index];
     IdleSlot *slot = ARRAY_ADD(&world->memory, &pool->idle);
-    int32_t expiry_tick = world->facts.tick + world_ticks(world, world->scenario.pool_idle_life_span);
+    int32_t expiry_tick = world->counters.tick + world_ticks(world, world->scenario.pool_idle_life_span);
     if (slot) *slot = (IdleSlot){host->paired_entity, expiry_tick};
     hosts_count(pool, host, -1);
-    effect_release(host->effect);
-    *host = (Host){.id = host->id, .parent = {MUSTER_NOBODY, MUSTER_NOBODY}};
-    pool->hosts.due[index] = NEVER;
+    fx_template_release(host->fx_template);
+    *host = (FxHost){.id = host->id, .parent = {MUSTER_NOBODY, MUSTER_NOBODY}};
+    pool->hosts.due[index] = NEVER_TICK;
 }
 
-void hosts_compact(HostPool *pool) {
-    Hosts *hosts = &pool->hosts;
+void hosts_compact(FxHostPool *pool) {
+    FxHosts *hosts = &pool->hosts;
     if (hosts->count - pool->live_count <= hosts->count / 4) return;
     int32_t kept = 0;
     for (int32_t i = 0; i < hosts->count; i++) {
@@ -121,11 +122,11 @@ void hosts_compact(HostPool *pool) {
     hosts->count = kept;
 }
 
-int32_t hosts_seek(const Hosts *hosts, int64_t id) {
+int32_t hosts_seek(const FxHosts *hosts, int64_t id) {
     return MUSTER_BISECT(i, 0, hosts->count, hosts->items[i].id < id);
 }
 
-int32_t hosts_find(const Hosts *hosts, int64_t id) {
+int32_t hosts_find(const FxHosts *hosts, int64_t id) {
     int32_t index = hosts_seek(hosts, id);
     bool exists = index < hosts->count && hosts->items[index].id == id && hosts->items[index].state != HOST_GONE;
     return exists ? index : NO_ROW;
@@ -135,24 +136,25 @@ MusterPose pose_of(const Agents *agents, int32_t row) {
     return (MusterPose){{agents->x[row], agents->y[row], agents->z[row]}, {agents->face_x[row], agents->face_y[row]}};
 }
 
-static MusterPose parent_pose(const MusterWorld *world, const Host *host) {
+static MusterPose parent_pose(const MusterWorld *world, const FxHost *host) {
     if (host->parent.id == MUSTER_NOBODY) return host->left_at;
     return pose_of(&world->agents, world->row_of_slot.items[host->parent.slot]);
 }
 
-void host_place(const MusterWorld *world, const Host *host, float place[3]) {
+void host_place(const MusterWorld *world, const FxHost *host, float place[3]) {
     MusterPose parent = parent_pose(world, host);
-    const double *offset = host->effect->config.transform.translation;
+    const double *offset = host->fx_template->config.transform.translation;
     place[0] = parent.position[0] + ((float)offset[0] * parent.facing[0] - (float)offset[1] * parent.facing[1]);
     place[1] = parent.position[1] + ((float)offset[0] * parent.facing[1] + (float)offset[1] * parent.facing[0]);
     place[2] = parent.position[2] + (float)offset[2];
 }
 
-static MusterFxHost view_with_position(const MusterWorld *world, const Host *host, float position[3]) {
+/* Returns the host's view, and writes where the host is now to `position`. */
+static MusterFxHost view_with_position(const MusterWorld *world, const FxHost *host, float position[3]) {
     MusterFxHost view = {
         .id = host->id,
         .paired_fx_entity = host->paired_entity,
-        .config = &host->effect->config,
+        .config = &host->fx_template->config,
         .owner_id = host->owner.id,
         .attach_to_id = host->parent.id,
         .requested_at = host->requested_at,
@@ -162,21 +164,27 @@ static MusterFxHost view_with_position(const MusterWorld *world, const Host *hos
         .is_pooled = host->is_pooled,
     };
     host_place(world, host, position);
-    for (int i = 0; i < 3 && view.is_active && effect_trails(host->effect); i++) {
+    for (int i = 0; i < 3 && view.is_active && fx_template_trails(host->fx_template); i++) {
         view.lag[i] = host->trail[i] - position[i];
         position[i] = host->trail[i];
     }
     return view;
 }
 
-MusterFxHost host_view(const MusterWorld *world, const Host *host) {
+MusterFxHost host_view(const MusterWorld *world, const FxHost *host) {
     float position[3];
     return view_with_position(world, host, position);
 }
 
-MusterFxEvent host_event(const MusterWorld *world, const Host *host, uint8_t operation) {
+MusterFxEvent host_event(const MusterWorld *world, const FxHost *host, uint8_t operation) {
     MusterFxEvent event = {
-        .base = {operation, host->owner_team, host->owner_kind, host->owner.id, host->owner.slot, {0}, host->parent.id},
+        .base = {operation,
+                 host->owner_team,
+                 host->owner_archetype,
+                 host->owner.id,
+                 host->owner.slot,
+                 {0},
+                 host->parent.id},
         .reason = host->end_reason,
     };
     event.host = view_with_position(world, host, event.base.position);

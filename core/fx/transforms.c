@@ -1,4 +1,5 @@
-/* What follows from a host's record: its transforms and its components. */
+/* Computing an FX host's transforms and components from its record. This needs no world, so it also works on copied
+ * events. */
 #include "muster/command.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ static MusterTransform relative_transform(const MusterTransformConfig *config) {
 }
 
 /* The quaternion of a turn about z holds the half angle, which points along the sum of the facing and +x. That sum
- * vanishes for a half turn, so there the same direction is found from the other side. */
+ * vanishes for a half turn, so when the facing points backwards, the same direction is found by another formula. */
 static MusterTransform pose_transform(const MusterPose *pose) {
     float cosine = pose->facing[0], sine = pose->facing[1];
     float w = cosine >= 0 ? 1 + cosine : fabsf(sine);
@@ -29,6 +30,7 @@ static MusterTransform pose_transform(const MusterPose *pose) {
     };
 }
 
+/* Turns a transform that is relative to the parent into one in world space. */
 static MusterTransform compose(const MusterPose *parent, const MusterTransform *offset) {
     MusterTransform world = pose_transform(parent);
     const float *t = offset->translation, *q = offset->rotation;

@@ -1,37 +1,37 @@
-/* Reading a world's FX hosts. */
+/* The public functions that read a world's FX hosts. A listing merges the two pools by id. */
 #include "world/state.h"
 
-static const Host *find_host(const MusterWorld *world, int64_t id) {
-    const Hosts *hosts = &world->host_pools[pool_of_id(id)].hosts;
+static const FxHost *find_host(const MusterWorld *world, int64_t id) {
+    const FxHosts *hosts = &world->host_pools[pool_of_id(id)].hosts;
     int32_t index = hosts_find(hosts, id);
     return index == NO_ROW ? NULL : &hosts->items[index];
 }
 
 bool muster_world_fx_host(const MusterWorld *world, int64_t id, MusterFxHost *view) {
-    const Host *host = find_host(world, id);
+    const FxHost *host = find_host(world, id);
     if (host) *view = host_view(world, host);
     return host != NULL;
 }
 
 bool muster_world_fx_refresh(const MusterWorld *world, int64_t id, MusterFxEvent *event) {
-    const Host *host = find_host(world, id);
+    const FxHost *host = find_host(world, id);
     if (!host || host->state != HOST_ACTIVE) return false;
     *event = host_event(world, host, MUSTER_FX_REFRESH);
     return true;
 }
 
-static int64_t id_at(const Hosts *hosts, int32_t index) {
+static int64_t id_at(const FxHosts *hosts, int32_t index) {
     return index < hosts->count ? hosts->items[index].id : INT64_MAX;
 }
 
 int32_t muster_world_fx_hosts(const MusterWorld *world, int64_t after_id, MusterFxHost *views, int32_t capacity) {
     if (after_id == INT64_MAX) return 0;
-    const Hosts *pools[] = {&world->host_pools[POOL_NETWORKED].hosts, &world->host_pools[POOL_LOCAL].hosts};
+    const FxHosts *pools[] = {&world->host_pools[FX_POOL_NETWORKED].hosts, &world->host_pools[FX_POOL_LOCAL].hosts};
     int32_t next[] = {hosts_seek(pools[0], after_id + 1), hosts_seek(pools[1], after_id + 1)}, count = 0;
     while (count < capacity) {
         int pool = id_at(pools[1], next[1]) < id_at(pools[0], next[0]);
         if (next[pool] == pools[pool]->count) break;
-        const Host *host = &pools[pool]->items[next[pool]++];
+        const FxHost *host = &pools[pool]->items[next[pool]++];
         if (host->state != HOST_GONE) views[count++] = host_view(world, host);
     }
     return count;

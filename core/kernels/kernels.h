@@ -1,49 +1,57 @@
-/* The loops that touch every agent in every tick. Each is written once, built for each instruction set, and gives the
- * same bits at every width. */
+/* The kernels are the SIMD loops that touch every agent in every tick. Each is written once in wide/, is built for each
+ * instruction set, and gives the same bits at every vector width. */
 #pragma once
 
 #include "spatial/grid.h"
 
-enum { MOST_LANES = 16 };
+enum { MOST_SIMD_LANES = 16 };
 
-/* Pushes are summed as whole parts of the pushed agent's radius, so that the order of neighbours cannot matter. */
-#define PUSH_UNITS_A_RADIUS 16384.0f
-/* A walker that is pushed back by this much goes no faster than those ahead of it. Since nobody then leans on the next,
- * the pressure in a jam does not grow with its depth. */
-#define FULL_RESISTANCE (0.3f * PUSH_UNITS_A_RADIUS)
-/* In `contacts`, above their count. */
+/* Pushes are summed as integers, in this many units to the pushed agent's radius, so that the order of its neighbours
+ * cannot matter. */
+#define PUSH_UNITS_PER_RADIUS 16384.0f
+/* A walker that is pushed back by this much goes no faster than those ahead of it. Since no agent then leans on the
+ * next, the pressure in a jam does not grow with its depth. */
+#define FULL_RESISTANCE (0.3f * PUSH_UNITS_PER_RADIUS)
+/* The `contacts` column holds a count in its low bits, and above that a flag for a settled agent in the way. */
 enum { CONTACT_COUNT_MASK = (1 << 28) - 1, CONTACT_SETTLED_AHEAD = 1 << 28 };
 
-/* An agent that has used up its clearance, and where it stood before this tick's step. */
+/* This names an agent that has used up its clearance, and where it stood before this tick's step. */
 typedef struct {
     int32_t row;
     Vec from;
-} Stride;
+} TerrainStep;
 
-typedef struct Search Search;
-struct Search {
+/* A grid search calls `visit` for each agent within a circle. Callers put it first in a struct with their own state. */
+typedef struct GridSearch GridSearch;
+struct GridSearch {
     Vec centre;
-    float radius_squared; /* `visit` may lower it. */
-    uint32_t teams;
-    void (*visit)(Search *search, int32_t row, float distance_squared);
-    bool reaches_edges; /* Widens the radius so as to find every agent whose circle it touches, and some more. */
+    float radius_squared; /* `visit` may lower this, to narrow the rest of the search. */
+    uint32_t teams;       /* Bit i is set if agents of team i are wanted. */
+    void (*visit)(GridSearch *search, int32_t row, float distance_squared);
+    /* The radius is widened to find every agent whose collider touches the circle, and perhaps some more. */
+    bool reaches_edges;
 };
 
-/* A range of rows starts at a multiple of MOST_LANES. Those that return a count have filled a list, in rising order. */
+/* These are the kernels of one instruction set. A range of rows must start at a multiple of MOST_SIMD_LANES. A kernel
+ * that fills a list does so in rising order, and returns its length. */
 typedef struct {
-    int32_t (*list_due)(const int32_t *due, Range rows, int32_t tick, int32_t *listed);
-    void (*find_strips)(const MusterWorld *world, Range rows, bool everyone, int32_t left_out, int32_t *strips);
-    /* Rouses the entries that a circle could touch. */
-    void (*rouse)(const Grid *grid, Vec centre, float radius);
-    /* Sums the pushes on the roused agents of a strip. */
+    /* Lists the rows whose timer in `due` is at or before `tick`. */
+    int32_t (*list_due)(const int32_t *due, IndexRange rows, int32_t tick, int32_t *listed);
+    /* Writes each row's grid strip to `strips`, or `left_out` for a row that the grid will not list. */
+    void (*find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
+                        int32_t *strips);
+    /* Marks the grid entries that a circle could touch, so that `collide` looks at them. */
+    void (*mark_for_collision)(const Grid *grid, Vec centre, float radius);
+    /* Sums the pushes on the marked agents of one strip. */
     void (*collide)(MusterWorld *world, int32_t strip);
-    /* Turns, walks and applies the pushes, and notes who is restless. The rows are those of one chunk. */
-    int32_t (*walk)(MusterWorld *world, Range rows, Stride *strides);
-    /* Keeps the aim of followers on their targets, and lists who must think. */
-    int32_t (*watch)(MusterWorld *world, Range rows, int32_t *listed);
+    /* Turns, moves and pushes the agents of one chunk, records which have moved, and lists those that need a terrain
+     * step. */
+    int32_t (*walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);
+    /* Moves each follower's seek point to its target, and lists the agents that must think. */
+    int32_t (*wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
     /* Visits each agent of the teams whose centre is within the radius, those of nearer strips first. */
-    void (*search)(const Grid *grid, Search *search);
+    void (*search)(const Grid *grid, GridSearch *search);
 } Kernels;
 
-/* NULL if this build or this CPU lacks the instruction set. */
+/* Returns the kernels of an instruction set, or NULL if this build or this CPU lacks it. */
 const Kernels *kernels_for(MusterSimd simd);

@@ -1,4 +1,4 @@
-/* Picking an instruction set at run time. */
+/* Choosing the kernels of an instruction set at run time, by what the build has and the CPU supports. */
 #include "kernels/kernels.h"
 
 extern const Kernels kernels_scalar, kernels_avx2, kernels_avx512, kernels_neon;

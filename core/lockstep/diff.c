@@ -1,4 +1,5 @@
-/* The first difference between two worlds. */
+/* Finding the first difference between two worlds, to explain why their hashes differ. It compares the hashed tables,
+ * and then the settings. */
 #include "config/value_hash.h"
 #include "lockstep/tables.h"
 #include "muster/lockstep.h"
@@ -8,24 +9,25 @@
 
 enum { TEXT_BYTES = sizeof((MusterDifference *)0)->left };
 
-/* Goes through a table's rows: by id where they have one. */
+/* A cursor walks over a table's rows, in the order of their ids if they have any. */
 typedef struct {
     const MusterWorld *world;
     const StateTable *table;
     int32_t next, row;
-    int64_t id; /* INT64_MAX past the end. */
-} Cursor;
+    int64_t id; /* The row's id, or its index in a table without ids. It is INT64_MAX past the end. */
+} RowCursor;
 
-static void advance(Cursor *cursor) {
+static void advance(RowCursor *cursor) {
     const MusterWorld *world = cursor->world;
     const StateTable *table = cursor->table;
-    const Column *first = table->layout->columns;
+    const TableColumn *first = table->layout->columns;
     bool is_agents = table->layout == &agents_layout;
-    while (cursor->next < (is_agents ? world->roster.count : rows_in(world, table))) {
+    while (cursor->next < (is_agents ? world->handles_by_id.count : rows_in(world, table))) {
         int32_t index = cursor->next++;
-        cursor->row = is_agents ? row_of(world, world->roster.items[index]) : index;
-        if (cursor->row == NO_ROW || (table->holds && !table->holds(table_in(world, table), cursor->row))) continue;
-        cursor->id = table->holds
+        cursor->row = is_agents ? row_of(world, world->handles_by_id.items[index]) : index;
+        if (cursor->row == NO_ROW || (table->is_live_row && !table->is_live_row(table_in(world, table), cursor->row)))
+            continue;
+        cursor->id = table->is_live_row
                          ? read_cell(first->type, cells_in(world, table, first) + (size_t)cursor->row * first->stride)
                          : index;
         return;
@@ -33,11 +35,11 @@ static void advance(Cursor *cursor) {
     cursor->id = INT64_MAX;
 }
 
-static const char *cell_at_cursor(const Cursor *cursor, const Column *column) {
+static const char *cell_at_cursor(const RowCursor *cursor, const TableColumn *column) {
     return cells_in(cursor->world, cursor->table, column) + (size_t)cursor->row * column->stride;
 }
 
-static void print_cell(char *text, const Column *column, const char *cell) {
+static void print_cell(char *text, const TableColumn *column, const char *cell) {
     if (column->type == COLUMN_F32) {
         (void)snprintf(text, TEXT_BYTES, "%.9g", cell_value(column->type, cell));
     } else if (column->is_points) {
@@ -47,15 +49,15 @@ static void print_cell(char *text, const Column *column, const char *cell) {
     }
 }
 
-static bool rows_differ(const Cursor *left, const Cursor *right, MusterDifference *difference) {
-    const Layout *layout = left->table->layout;
+static bool rows_differ(const RowCursor *left, const RowCursor *right, MusterDifference *difference) {
+    const TableLayout *layout = left->table->layout;
     if (left->id != right->id) {
         difference->field = "exists";
         (void)snprintf(difference->left, TEXT_BYTES, "%s", left->id < right->id ? "true" : "false");
         (void)snprintf(difference->right, TEXT_BYTES, "%s", left->id < right->id ? "false" : "true");
         return true;
     }
-    for (const Column *column = layout->columns; column < layout->columns + layout->column_count; column++) {
+    for (const TableColumn *column = layout->columns; column < layout->columns + layout->column_count; column++) {
         const char *a = cell_at_cursor(left, column), *b = cell_at_cursor(right, column);
         if (column->role != HASHED || read_cell(column->type, a) == read_cell(column->type, b)) continue;
         difference->field = column->name;
@@ -68,11 +70,11 @@ static bool rows_differ(const Cursor *left, const Cursor *right, MusterDifferenc
 
 static bool tables_differ(const MusterWorld *left, const MusterWorld *right, const StateTable *table,
                           MusterDifference *difference) {
-    Cursor a = {.world = left, .table = table}, b = {.world = right, .table = table};
+    RowCursor a = {.world = left, .table = table}, b = {.world = right, .table = table};
     for (advance(&a), advance(&b); a.id != INT64_MAX || b.id != INT64_MAX; advance(&a), advance(&b)) {
         if (!rows_differ(&a, &b, difference)) continue;
         difference->table = table->name;
-        difference->id = table->holds ? (a.id < b.id ? a.id : b.id) : MUSTER_NOBODY;
+        difference->id = table->is_live_row ? (a.id < b.id ? a.id : b.id) : MUSTER_NOBODY;
         return true;
     }
     return false;

@@ -1,4 +1,5 @@
-/* Reading a snapshot. Nothing in it is trusted: a checksum finds accidents, but anyone can write one. */
+/* Loading a world from a snapshot. Nothing in the snapshot is trusted: its checksum finds accidents, but anyone can
+ * write a valid one. So every cell's range is checked here, and relink.c checks that the tables fit together. */
 #include "commands/commands.h"
 #include "lockstep/relink.h"
 #include "lockstep/tables.h"
@@ -12,6 +13,7 @@ bool muster_is_snapshot(const uint8_t *bytes, size_t size) {
     return size >= sizeof SNAPSHOT_MAGIC - 1 && memcmp(bytes, SNAPSHOT_MAGIC, sizeof SNAPSHOT_MAGIC - 1) == 0;
 }
 
+/* Checks the magic bytes, the versions, the size and the checksum. */
 static bool check_envelope(const uint8_t *bytes, size_t size, MusterError *error) {
     SnapshotHeader header = {.version = 1, .size = UINT64_MAX};
     uint64_t checksum;
@@ -35,7 +37,7 @@ static bool check_envelope(const uint8_t *bytes, size_t size, MusterError *error
     return checksum == wire_checksum(bytes, size - sizeof checksum) || refuse_damaged(error, "its checksum is wrong");
 }
 
-static bool are_in_range(const Column *column, const uint8_t *cells, int32_t rows) {
+static bool are_in_range(const TableColumn *column, const uint8_t *cells, int32_t rows) {
     bool is_bounded = column->low != 0 || column->high != 0;
     if (!is_bounded && column->type != COLUMN_BOOL && column->type != COLUMN_F32) return true;
     double low = is_bounded ? column->low : -FLT_MAX;
@@ -48,8 +50,8 @@ static bool are_in_range(const Column *column, const uint8_t *cells, int32_t row
     return true;
 }
 
-static bool read_column(Reader *reader, MusterWorld *world, const StateTable *table, const char *name) {
-    const Column *column = table->layout->columns, *end = column + table->layout->column_count;
+static bool read_column(SnapshotReader *reader, MusterWorld *world, const StateTable *table, const char *name) {
+    const TableColumn *column = table->layout->columns, *end = column + table->layout->column_count;
     while (column < end && (column->role == DERIVED || strcmp(column->name, name) != 0)) column++;
     const uint8_t *type = take_bytes(reader, 1);
     if (!type) return false;
@@ -67,7 +69,7 @@ static bool read_column(Reader *reader, MusterWorld *world, const StateTable *ta
     return true;
 }
 
-static bool read_table(Reader *reader, MusterWorld *world, const char *table_name) {
+static bool read_table(SnapshotReader *reader, MusterWorld *world, const char *table_name) {
     const StateTable *table = state_tables, *end = table + state_table_count;
     while (table < end && strcmp(table->name, table_name) != 0) table++;
     if (table == end) return refuse_damaged(reader->error, "it has a table that this release does not know");
@@ -83,7 +85,7 @@ static bool read_table(Reader *reader, MusterWorld *world, const char *table_nam
     return false;
 }
 
-static bool read_tables(Reader *reader, MusterWorld *world) {
+static bool read_tables(SnapshotReader *reader, MusterWorld *world) {
     for (char name[LONGEST_WIRE_NAME + 1]; read_name(reader, name);) {
         if (!name[0])
             return reader->next == reader->end || refuse_damaged(reader->error, "bytes follow its last table");
@@ -92,38 +94,38 @@ static bool read_tables(Reader *reader, MusterWorld *world) {
     return false;
 }
 
-static Effect *read_effect(Reader *reader) {
+static FxTemplate *read_fx_template(SnapshotReader *reader) {
     MusterFxConfig config;
     muster_value_init(&muster_fx_config_schema, &config);
-    Effect *effect = NULL;
-    if (read_value(reader, &muster_fx_config_schema, &config) && !(effect = effect_create(&config)))
+    FxTemplate *fx_template = NULL;
+    if (read_value(reader, &muster_fx_config_schema, &config) && !(fx_template = fx_template_create(&config)))
         muster_fail_memory(reader->error);
     muster_value_free(&muster_fx_config_schema, &config);
-    return effect;
+    return fx_template;
 }
 
-static bool read_effects(Reader *reader, EffectSet *set) {
+static bool read_fx_templates(SnapshotReader *reader, FxTemplateSet *set) {
     int32_t count;
     if (!read_count(reader, &count)) return false;
-    set->items = malloc(((size_t)count + 1) * sizeof(Effect *));
+    set->items = malloc(((size_t)count + 1) * sizeof(FxTemplate *));
     if (!set->items) return muster_fail_memory(reader->error);
-    while (set->count < count && (set->items[set->count] = read_effect(reader))) set->count++;
-    effect_set_sort(set);
+    while (set->count < count && (set->items[set->count] = read_fx_template(reader))) set->count++;
+    fx_template_set_sort(set);
     return set->count == count;
 }
 
-static bool read_state(Reader *reader, MusterWorld *world) {
-    EffectSet effects = {0};
-    bool is_read = read_value(reader, &waves_schema, &world->waves) && read_effects(reader, &effects) &&
-                   read_tables(reader, world) && relink(world, &effects, reader->error);
-    for (int32_t i = 0; i < effects.count; i++) effect_release(effects.items[i]);
-    free((void *)effects.items);
+static bool read_state(SnapshotReader *reader, MusterWorld *world) {
+    FxTemplateSet fx_templates = {0};
+    bool is_read = read_value(reader, &waves_schema, &world->waves) && read_fx_templates(reader, &fx_templates) &&
+                   read_tables(reader, world) && relink(world, &fx_templates, reader->error);
+    for (int32_t i = 0; i < fx_templates.count; i++) fx_template_release(fx_templates.items[i]);
+    free((void *)fx_templates.items);
     return is_read;
 }
 
 MusterWorld *muster_world_load(const uint8_t *bytes, size_t size, const MusterRuntime *runtime, MusterError *error) {
     if (!check_envelope(bytes, size, error)) return NULL;
-    Reader reader = {bytes + sizeof(SnapshotHeader), bytes + size - sizeof(uint64_t), error};
+    SnapshotReader reader = {bytes + sizeof(SnapshotHeader), bytes + size - sizeof(uint64_t), error};
     MusterScenario scenario;
     muster_value_init(&muster_scenario_schema, &scenario);
     memcpy(&scenario.rules, bytes + offsetof(SnapshotHeader, rules_version), sizeof scenario.rules);

@@ -6,7 +6,7 @@
 
 #define PIN(condition) _Static_assert(condition, "a stored number has changed; add new values at the end")
 
-/* Settings. */
+/* These numbers are stored in settings. */
 PIN(MUSTER_NEAREST == 0 && MUSTER_FARTHEST == 1 && MUSTER_WEAKEST == 2 && MUSTER_RANDOM == 3);
 PIN(MUSTER_MODE_DAMAGE == 0 && MUSTER_MODE_PROJECTILE == 1 && MUSTER_MODE_SUICIDE == 2);
 PIN(MUSTER_NORMAL == 0 && MUSTER_FIRE == 1 && MUSTER_ICE == 2 && MUSTER_POISON == 3);
@@ -27,7 +27,7 @@ PIN(MUSTER_EVENT_POOL == 0 && MUSTER_EVENT_APPEAR == 1 && MUSTER_EVENT_SLEEP == 
     MUSTER_EVENT_ATTACK == 8 && MUSTER_EVENT_HIT == 9 && MUSTER_EVENT_STATISTICS_CHANGE == 10 &&
     MUSTER_EVENT_DEATH == 11 && MUSTER_EVENT_ANIM_STATE_CHANGE == 12 && MUSTER_EVENT_FX == 13);
 
-/* An agent's state. */
+/* These numbers are stored in an agent's state. */
 PIN(MUSTER_ANIM_IDLE == 0 && MUSTER_ANIM_MOVE == 1 && MUSTER_ANIM_SLEEPING == 2 && MUSTER_ANIM_BEING_HIT == 3 &&
     MUSTER_ANIM_FALLING == 4 && MUSTER_ANIM_ATTACKING == 5 && MUSTER_ANIM_APPEARING == 6 && MUSTER_ANIM_MONTAGE == 7 &&
     MUSTER_ANIM_DYING == 8);
@@ -36,30 +36,31 @@ PIN(MUSTER_SWING_IDLE == 0 && MUSTER_SWING_AIMING == 1 && MUSTER_SWING_WINDING_U
 PIN(LIFE_NONE == 0 && LIFE_SPAWNED == 1 && LIFE_HIDDEN == 2 && LIFE_APPEARING == 3 && LIFE_ACTIVE == 4 &&
     LIFE_CORPSE == 5);
 PIN(CHASE_NONE == 0 && CHASE_CHASING == 1 && CHASE_REACHED == 2);
-PIN(ERRAND_NONE == 0 && ERRAND_MOVING == 1 && ERRAND_RETURNING == 2 && ERRAND_ARRIVED == 3 && ERRAND_BLOCKED == 4 &&
-    ERRAND_PATROLLING == 5 && ERRAND_WAITING == 6 && ERRAND_REINFORCING == 7);
-PIN(COURSE_STAND == 0 && COURSE_FACE == 1 && COURSE_CHASE == 2 && COURSE_WALK == 3 && COURSE_REST == 4);
-PIN(STANCE_TURNS == 1 && STANCE_FOLLOWS == 2 && STANCE_BRAKES == 4 && STANCE_SETTLED == 8 && STANCE_BUMPED == 16 &&
-    STANCE_BUMPED_SETTLED == 32);
-PIN(TAG_KIND_MASK == 0xFFFF && TAG_TEAM_SHIFT == 16 && TAG_PRESENT == 0x100000);
+PIN(IDLE_TASK_NONE == 0 && IDLE_TASK_MOVING == 1 && IDLE_TASK_RETURNING == 2 && IDLE_TASK_ARRIVED == 3 &&
+    IDLE_TASK_BLOCKED == 4 && IDLE_TASK_PATROLLING == 5 && IDLE_TASK_WAITING == 6 && IDLE_TASK_REINFORCING == 7);
+PIN(MOVE_MODE_STAND == 0 && MOVE_MODE_FACE == 1 && MOVE_MODE_CHASE == 2 && MOVE_MODE_WALK == 3 && MOVE_MODE_REST == 4);
+PIN(STEER_TURNS == 1 && STEER_FOLLOWS == 2 && STEER_BRAKES == 4 && STEER_SETTLED == 8 && STEER_BUMPED == 16 &&
+    STEER_BUMPED_SETTLED == 32);
+PIN(TAG_ARCHETYPE_MASK == 0xFFFF && TAG_TEAM_SHIFT == 16 && TAG_PRESENT == 0x100000);
 PIN(AT_ANCHOR == 65534);
 
-/* The state of FX hosts, and of the world. The teams' table has a row for every team, and each row is hashed. */
+/* These numbers are stored in the state of FX hosts and of the world. The teams' table has a row for every team, and
+ * each row is hashed. */
 PIN(HOST_GONE == 0 && HOST_DELAYED == 1 && HOST_ACTIVE == 2);
 PIN(MUSTER_FX_END_LIFE_SPAN == 0 && MUSTER_FX_END_NO_PARENT == 1 && MUSTER_FX_END_DESPAWNED == 2);
 PIN(MUSTER_LOCAL_HOST_BIT == 0x40000000 && MUSTER_NO_TEAM == 255 && MUSTER_NO_ARCHETYPE == 65535);
 PIN(MUSTER_LAST_TEAM_STANDING == 0 && MUSTER_TIME_LIMIT == 1);
 PIN(MUSTER_TEAM_COUNT == 16 && MUSTER_POINT == 1000000);
 
-/* What stands for nothing, in any table. */
-PIN(MUSTER_NOBODY == -1 && NO_ROW == -1 && NEVER == 0x7FFFFFFF && (int64_t)MUSTER_UNSET == -0x80000000LL);
+/* These values stand for nothing, in any table. */
+PIN(MUSTER_NOBODY == -1 && NO_ROW == -1 && NEVER_TICK == 0x7FFFFFFF && (int64_t)MUSTER_UNSET == -0x80000000LL);
 
-/* The type bytes of a snapshot's columns. */
+/* These are the type bytes of a snapshot's columns. */
 PIN(COLUMN_BOOL == 0 && COLUMN_U8 == 1 && COLUMN_U16 == 2 && COLUMN_I32 == 3 && COLUMN_I64 == 4 && COLUMN_F32 == 5);
 
-/* What every random draw is mixed with. */
-PIN(FOR_SCATTER == 0 && FOR_RHYTHM == 1 && FOR_PREFERENCE == 2 && FOR_CRITICAL == 3 && FOR_PROJECTILE_CRITICAL == 4 &&
-    FOR_PATROL == 5 && FOR_CLIP == 6 && FOR_FX == 7);
+/* Every random draw is mixed with the number of its stream. */
+PIN(RANDOM_SCATTER == 0 && RANDOM_STAGGER == 1 && RANDOM_PREFERENCE == 2 && RANDOM_CRITICAL == 3 &&
+    RANDOM_PROJECTILE_CRITICAL == 4 && RANDOM_PATROL == 5 && RANDOM_CLIP == 6 && RANDOM_FX == 7);
 
 /* A tick's events are listed chunk by chunk, so their order, and with it every event's id, follows from this. */
 PIN(CHUNK_ROWS == 2048);

@@ -1,7 +1,8 @@
-/* Checking that the tables of a loaded world fit together, and making what is derived from them. */
+/* Checking that the tables of a loaded world fit together, and rebuilding the lookups and counts that snapshots leave
+ * out. */
 #pragma once
 
-#include "lockstep/effect_set.h"
+#include "lockstep/fx_template_set.h"
 #include "muster/world.h"
 
-bool relink(MusterWorld *world, const EffectSet *effects, MusterError *error);
+bool relink(MusterWorld *world, const FxTemplateSet *fx_templates, MusterError *error);

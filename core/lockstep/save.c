@@ -1,28 +1,30 @@
-/* Writing a snapshot. */
-#include "lockstep/effect_set.h"
+/* Saving a world as a snapshot. A first pass only counts the bytes, so that the second can write them into one
+ * allocation. */
+#include "lockstep/fx_template_set.h"
 #include "lockstep/tables.h"
 #include "lockstep/wire.h"
 #include "muster/lockstep.h"
 
 #include <stdlib.h>
 
-static void add_effects_of(EffectSet *set, const Hosts *hosts) {
-    const Effect *recent[RECENT_EFFECTS] = {0}; /* Most hosts share a few, which need not all be sorted. */
+static void add_fx_templates_of(FxTemplateSet *set, const FxHosts *hosts) {
+    /* Most hosts share a few templates, so this cache drops most duplicates before the sort. */
+    const FxTemplate *recent[RECENT_FX_TEMPLATES] = {0};
     for (int32_t i = 0; i < hosts->count; i++) {
-        Effect *effect = hosts->items[i].effect;
-        if (!effect || recent[(uint64_t)effect->hash % RECENT_EFFECTS] == effect) continue;
-        recent[(uint64_t)effect->hash % RECENT_EFFECTS] = set->items[set->count++] = effect;
+        FxTemplate *fx_template = hosts->items[i].fx_template;
+        if (!fx_template || recent[(uint64_t)fx_template->hash % RECENT_FX_TEMPLATES] == fx_template) continue;
+        recent[(uint64_t)fx_template->hash % RECENT_FX_TEMPLATES] = set->items[set->count++] = fx_template;
     }
 }
 
-static bool collect_effects(const MusterWorld *world, bool with_local, EffectSet *set) {
-    const HostPool *pools = world->host_pools;
-    set->items = malloc(((size_t)pools[POOL_NETWORKED].live_count + (size_t)pools[POOL_LOCAL].live_count + 1) *
-                        sizeof(Effect *));
+static bool collect_fx_templates(const MusterWorld *world, bool with_local, FxTemplateSet *set) {
+    const FxHostPool *pools = world->host_pools;
+    set->items = malloc(((size_t)pools[FX_POOL_NETWORKED].live_count + (size_t)pools[FX_POOL_LOCAL].live_count + 1) *
+                        sizeof(FxTemplate *));
     if (!set->items) return false;
-    add_effects_of(set, &pools[POOL_NETWORKED].hosts);
-    if (with_local) add_effects_of(set, &pools[POOL_LOCAL].hosts);
-    effect_set_sort(set);
+    add_fx_templates_of(set, &pools[FX_POOL_NETWORKED].hosts);
+    if (with_local) add_fx_templates_of(set, &pools[FX_POOL_LOCAL].hosts);
+    fx_template_set_sort(set);
     int32_t kept = 0;
     for (int32_t i = 0; i < set->count; i++) {
         if (kept == 0 || set->items[kept - 1]->hash != set->items[i]->hash) set->items[kept++] = set->items[i];
@@ -31,7 +33,7 @@ static bool collect_effects(const MusterWorld *world, bool with_local, EffectSet
     return true;
 }
 
-static void write_column(Writer *writer, const Column *column, const char *cells, int32_t rows) {
+static void write_column(SnapshotWriter *writer, const TableColumn *column, const char *cells, int32_t rows) {
     size_t width = column_width(column);
     write_text(writer, column->name);
     write_bytes(writer, &(uint8_t){(uint8_t)column->type}, 1);
@@ -39,29 +41,30 @@ static void write_column(Writer *writer, const Column *column, const char *cells
     writer->size += width * (size_t)rows;
 }
 
-static void write_table(Writer *writer, const MusterWorld *world, const StateTable *table) {
+static void write_table(SnapshotWriter *writer, const MusterWorld *world, const StateTable *table) {
     int32_t rows = rows_in(world, table);
     if (rows == 0 || (table->is_local && !writer->is_checkpoint)) return;
     write_text(writer, table->name);
     write_count(writer, rows);
     for (int32_t i = 0; i < table->layout->column_count; i++) {
-        const Column *column = &table->layout->columns[i];
+        const TableColumn *column = &table->layout->columns[i];
         if (column->role == DERIVED || (column->role == CHECKPOINT && !writer->is_checkpoint)) continue;
         write_column(writer, column, cells_in(world, table, column), rows);
     }
     write_text(writer, "");
 }
 
-static void write_world(Writer *writer, const MusterWorld *world, const EffectSet *effects, uint64_t size) {
+static void write_world(SnapshotWriter *writer, const MusterWorld *world, const FxTemplateSet *fx_templates,
+                        uint64_t size) {
     SnapshotHeader header = {
         .version = MUSTER_SNAPSHOT_VERSION, .rules_version = (uint32_t)writer->rules_version, .size = size};
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
     write_bytes(writer, &header, sizeof header);
     write_value(writer, &muster_scenario_schema, &world->scenario);
     write_value(writer, &waves_schema, &world->waves);
-    write_count(writer, effects->count);
-    for (int32_t i = 0; i < effects->count; i++)
-        write_value(writer, &muster_fx_config_schema, &effects->items[i]->config);
+    write_count(writer, fx_templates->count);
+    for (int32_t i = 0; i < fx_templates->count; i++)
+        write_value(writer, &muster_fx_config_schema, &fx_templates->items[i]->config);
     for (int32_t i = 0; i < state_table_count; i++) write_table(writer, world, &state_tables[i]);
     write_text(writer, "");
     uint64_t checksum = writer->bytes ? wire_checksum(writer->bytes, writer->size) : 0;
@@ -70,15 +73,16 @@ static void write_world(Writer *writer, const MusterWorld *world, const EffectSe
 
 bool muster_world_save(const MusterWorld *world, MusterSnapshotKind kind, MusterSnapshot *snapshot,
                        MusterError *error) {
-    if (!world_check_sound(world, error)) return false;
-    Writer writer = {.is_checkpoint = kind == MUSTER_SNAPSHOT_CHECKPOINT, .rules_version = world->scenario.rules};
-    Writer counter = writer;
-    EffectSet effects = {0};
-    if (!collect_effects(world, writer.is_checkpoint, &effects)) return muster_fail_memory(error);
-    write_world(&counter, world, &effects, 0);
+    if (!world_check_unspoiled(world, error)) return false;
+    SnapshotWriter writer = {.is_checkpoint = kind == MUSTER_SNAPSHOT_CHECKPOINT,
+                             .rules_version = world->scenario.rules};
+    SnapshotWriter counter = writer;
+    FxTemplateSet fx_templates = {0};
+    if (!collect_fx_templates(world, writer.is_checkpoint, &fx_templates)) return muster_fail_memory(error);
+    write_world(&counter, world, &fx_templates, 0);
     writer.bytes = malloc(counter.size);
-    if (writer.bytes) write_world(&writer, world, &effects, counter.size);
-    free((void *)effects.items);
+    if (writer.bytes) write_world(&writer, world, &fx_templates, counter.size);
+    free((void *)fx_templates.items);
     *snapshot = (MusterSnapshot){writer.bytes, writer.size};
     return writer.bytes || muster_fail_memory(error);
 }

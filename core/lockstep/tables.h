@@ -1,16 +1,18 @@
-/* Every table of a world's state, for the code that treats them all alike: hash, snapshot, clone and diff. */
+/* The list of all tables in a world's state, for the code that treats them alike: the hash, snapshots, clones and
+ * diffs. */
 #pragma once
 
 #include "world/state.h"
 
 typedef struct {
     const char *name;
-    size_t offset; /* In MusterWorld. */
-    const Layout *layout;
-    int32_t fixed_rows; /* Above 0 for records that lie in the world itself, not behind an Extent. */
-    bool is_local;      /* In checkpoints only. */
-    /* Set for a table whose first column is an id. Its order is then not part of the state, nor are rows that fail. */
-    bool (*holds)(const void *table, int32_t row);
+    size_t offset; /* The table is at this byte offset in MusterWorld. */
+    const TableLayout *layout;
+    int32_t fixed_rows; /* This is above 0 for rows that lie in the world itself, and not behind an ArrayHeader. */
+    bool is_local;      /* The table is in checkpoints only, and in no hash. */
+    /* A table whose first column is an id has this test. Its rows that fail the test are not part of the state, nor is
+     * the order of its rows. */
+    bool (*is_live_row)(const void *table, int32_t row);
 } StateTable;
 
 extern const StateTable state_tables[];
@@ -21,19 +23,19 @@ static inline void *table_in(const MusterWorld *world, const StateTable *table) 
 }
 
 static inline int32_t rows_in(const MusterWorld *world, const StateTable *table) {
-    return table->fixed_rows > 0 ? table->fixed_rows : ((const Extent *)table_in(world, table))->count;
+    return table->fixed_rows > 0 ? table->fixed_rows : ((const ArrayHeader *)table_in(world, table))->count;
 }
 
-/* The column's cell in row 0. */
-static inline char *cells_in(const MusterWorld *world, const StateTable *table, const Column *column) {
+/* Returns the address of the column's cell in row 0. */
+static inline char *cells_in(const MusterWorld *world, const StateTable *table, const TableColumn *column) {
     char *place = table_in(world, table);
     return table->fixed_rows > 0 ? place + column->offset : column_data(column, place);
 }
 
-/* Makes an empty world's table that many rows of zeros. */
+/* Gives an empty world's table that many rows of zeros. Returns false if memory runs out. */
 bool resize_table(MusterWorld *world, const StateTable *table, int32_t rows);
 
-/* A float is given as its bits. */
+/* Reads a cell of any type as an integer. A float gives its bits. */
 static inline int64_t read_cell(ColumnType type, const char *cell) {
     uint16_t narrow;
     int32_t middle;

@@ -1,3 +1,5 @@
+/* Writing and reading the parts of a snapshot: counts, texts, and config values, which are stored field by field under
+ * their names. */
 #include "lockstep/wire.h"
 
 #include "rules/rules.h"
@@ -11,21 +13,21 @@ uint64_t wire_checksum(const uint8_t *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }
 
-void write_bytes(Writer *writer, const void *bytes, size_t size) {
+void write_bytes(SnapshotWriter *writer, const void *bytes, size_t size) {
     if (writer->bytes && size > 0) memcpy(writer->bytes + writer->size, bytes, size);
     writer->size += size;
 }
 
-void write_count(Writer *writer, int32_t count) {
+void write_count(SnapshotWriter *writer, int32_t count) {
     write_bytes(writer, &count, sizeof count);
 }
 
-void write_text(Writer *writer, const char *text) {
+void write_text(SnapshotWriter *writer, const char *text) {
     write_count(writer, (int32_t)strlen(text));
     write_bytes(writer, text, strlen(text));
 }
 
-static void write_field(Writer *writer, const MusterField *field, const void *place) {
+static void write_field(SnapshotWriter *writer, const MusterField *field, const void *place) {
     if (field->kind == MUSTER_FIELD_STRUCT) {
         write_value(writer, field->schema, place);
     } else if (field->kind == MUSTER_FIELD_TEXT) {
@@ -41,13 +43,13 @@ static void write_field(Writer *writer, const MusterField *field, const void *pl
     }
 }
 
-static bool is_written(const Writer *writer, const MusterField *field) {
+static bool is_written(const SnapshotWriter *writer, const MusterField *field) {
     uint32_t left_out = MUSTER_FIELD_IN_HEADER | (writer->is_checkpoint ? 0 : MUSTER_FIELD_SERVER_ONLY);
     return !(field->flags & left_out) && rules_have_field(writer->rules_version, field);
 }
 
-/* The fields that are set, each after its name, and then an empty name. */
-void write_value(Writer *writer, const MusterSchema *schema, const void *value) {
+/* A value is written as the fields that are set, each after its name, and then an empty name. */
+void write_value(SnapshotWriter *writer, const MusterSchema *schema, const void *value) {
     for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
         const char *place = (const char *)value + field->offset;
         if (!muster_field_is_set(field, place) || !is_written(writer, field)) continue;
@@ -61,7 +63,7 @@ bool refuse_damaged(MusterError *error, const char *what) {
     return muster_fail(error, MUSTER_INVALID_ARGUMENT, "snapshot", "is damaged (%s); take a new one", what);
 }
 
-const uint8_t *take_bytes(Reader *reader, size_t size) {
+const uint8_t *take_bytes(SnapshotReader *reader, size_t size) {
     if (size > (size_t)(reader->end - reader->next)) {
         refuse_damaged(reader->error, "a part runs past the end");
         return NULL;
@@ -70,19 +72,19 @@ const uint8_t *take_bytes(Reader *reader, size_t size) {
     return reader->next - size;
 }
 
-static bool read_bytes(Reader *reader, void *to, size_t size) {
+static bool read_bytes(SnapshotReader *reader, void *to, size_t size) {
     const uint8_t *bytes = take_bytes(reader, size);
     if (bytes) memcpy(to, bytes, size);
     return bytes != NULL;
 }
 
-bool read_count(Reader *reader, int32_t *count) {
+bool read_count(SnapshotReader *reader, int32_t *count) {
     if (!read_bytes(reader, count, sizeof *count)) return false;
     return (*count >= 0 && *count <= reader->end - reader->next) ||
            refuse_damaged(reader->error, "a count is impossible");
 }
 
-bool read_name(Reader *reader, char name[LONGEST_WIRE_NAME + 1]) {
+bool read_name(SnapshotReader *reader, char name[LONGEST_WIRE_NAME + 1]) {
     int32_t length;
     if (!read_count(reader, &length)) return false;
     if (length > LONGEST_WIRE_NAME) return refuse_damaged(reader->error, "a name is too long");
@@ -90,16 +92,16 @@ bool read_name(Reader *reader, char name[LONGEST_WIRE_NAME + 1]) {
     return read_bytes(reader, name, (size_t)length);
 }
 
-static bool read_text(Reader *reader, char **text) {
+static bool read_text(SnapshotReader *reader, char **text) {
     int32_t length;
     if (!read_count(reader, &length)) return false;
     *text = strndup((const char *)take_bytes(reader, (size_t)length), (size_t)length);
     return *text || muster_fail_memory(reader->error);
 }
 
-static bool read_fields(Reader *reader, const MusterSchema *schema, void *value);
+static bool read_fields(SnapshotReader *reader, const MusterSchema *schema, void *value);
 
-static bool read_field(Reader *reader, const MusterField *field, void *place) {
+static bool read_field(SnapshotReader *reader, const MusterField *field, void *place) {
     if (field->kind == MUSTER_FIELD_STRUCT) return read_fields(reader, field->schema, place);
     if (field->kind == MUSTER_FIELD_TEXT) return read_text(reader, place);
     if (field->kind == MUSTER_FIELD_BOOL) {
@@ -119,7 +121,7 @@ static bool read_field(Reader *reader, const MusterField *field, void *place) {
     return true;
 }
 
-static bool read_fields(Reader *reader, const MusterSchema *schema, void *value) {
+static bool read_fields(SnapshotReader *reader, const MusterSchema *schema, void *value) {
     for (char name[LONGEST_WIRE_NAME + 1]; read_name(reader, name);) {
         if (!name[0]) return true;
         const MusterField *field = schema->fields, *end = schema->fields + schema->field_count;
@@ -132,7 +134,7 @@ static bool read_fields(Reader *reader, const MusterSchema *schema, void *value)
     return false;
 }
 
-bool read_value(Reader *reader, const MusterSchema *schema, void *value) {
+bool read_value(SnapshotReader *reader, const MusterSchema *schema, void *value) {
     if (!read_fields(reader, schema, value)) return false;
     return muster_value_check(schema, value, reader->error) || muster_fail_within(reader->error, "snapshot");
 }

@@ -1,6 +1,7 @@
-/* Pool and appear: agents come and go, and take up the orders given since the last tick. */
-#include "behaviour/course.h"
+/* The appear phase. Agents pass through their stages of life, and those that are new or have a new order choose how to
+ * move. */
 #include "behaviour/life.h"
+#include "behaviour/move_mode.h"
 #include "behaviour/order.h"
 #include "phases/phases.h"
 
@@ -9,30 +10,30 @@ static void age_chunk(void *world, int32_t chunk) {
     int32_t count = list_due_rows(world, ((MusterWorld *)world)->agents.life_due, chunk, rows);
     for (int32_t i = 0; i < count; i++) {
         Agent agent = agent_at(world, rows[i]);
-        grow_older(&agent);
+        advance_life(&agent);
     }
 }
 
-static void stir_chunk(void *argument, int32_t chunk) {
+static void replan_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
-    int32_t count = row_set_take(&world->chunks.items[chunk].stirred, chunk * CHUNK_ROWS, rows);
+    int32_t count = row_set_take(&world->chunks.items[chunk].needs_replan, chunk * CHUNK_ROWS, rows);
     for (int32_t i = 0; i < count; i++) {
         Agent agent = agent_at(world, rows[i]);
-        if (agent.mind->has_new_order) begin_order(&agent);
-        choose_course(&agent, agent.tick);
+        if (agent.ai->has_new_order) begin_order(&agent);
+        choose_move_mode(&agent, agent.tick);
         world->agents.think_due[agent.row] = agent.tick;
     }
 }
 
 void phase_appear(MusterWorld *world) {
     for_each_chunk(world, age_chunk);
-    bool is_anyone_stirred = false;
+    bool must_anyone_replan = false;
     for (int32_t i = 0; i < chunk_count(world); i++) {
         const Chunk *chunk = &world->chunks.items[i];
         world->grid.is_stale |= chunk->has_newcomers;
-        is_anyone_stirred |= row_set_count(&chunk->stirred) > 0;
+        must_anyone_replan |= row_set_count(&chunk->needs_replan) > 0;
     }
-    /* A pass of its own, because an order looks at whether its target is present. */
-    if (is_anyone_stirred) for_each_chunk(world, stir_chunk);
+    /* This is a pass of its own, because an order reads whether its target is present, which the first pass changes. */
+    if (must_anyone_replan) for_each_chunk(world, replan_chunk);
 }

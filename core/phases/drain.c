@@ -1,4 +1,5 @@
-/* The end of a tick: the queues are lined up, type by type and chunk by chunk, and the recycled go back to the pool. */
+/* The drain ends a tick. It lines up the event queues, type by type and chunk by chunk, and returns recycled agents to
+ * the pool. */
 #include "phases/phases.h"
 #include "world/pool.h"
 
@@ -16,18 +17,18 @@ static int64_t drain_queues(MusterWorld *world) {
 void phase_drain(MusterWorld *world) {
     int64_t count = drain_queues(world);
     world->events = (MusterEvents){
-        .tick = world->facts.tick,
+        .tick = world->counters.tick,
         .count = count,
         .spans = world->pages.spans.items,
         .span_count = world->pages.spans.count,
-        .archetype_names = world->kind_names,
+        .archetype_names = world->archetype_names,
         .archetype_count = world->scenario.archetypes.count,
         .groups = world->groups.items,
         .group_count = world->groups.count,
-        .outcome = world->facts.outcome,
+        .outcome = world->counters.outcome,
     };
-    const Notes *recycled = gather_notes(world, NOTE_RECYCLED);
-    for (int32_t i = 0; i < recycled->count; i++) pool_give_back(world, recycled->items[i].row);
+    const DeferredList *recycled = gather_deferred(world, DEFERRED_RECYCLE);
+    for (int32_t i = 0; i < recycled->count; i++) pool_free(world, recycled->items[i].row);
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) chunk_clear(&world->chunks.items[chunk]);
-    world->loose_blows.count = 0;
+    world->indirect_hits.count = 0;
 }

@@ -1,4 +1,5 @@
-/* Move: routes, pushes and steps, and then the grid of where everyone has ended up. */
+/* The move phase. It updates routes, sums the pushes between overlapping agents, moves everyone, and then updates the
+ * grid. */
 #include "behaviour/steering.h"
 #include "combat/combat.h"
 #include "phases/phases.h"
@@ -7,22 +8,23 @@ static void route_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
     int32_t count = list_due_rows(world, world->agents.route_due, chunk, rows);
-    for (int32_t i = 0; i < count && !must_give_up_at(world, i); i++) {
+    for (int32_t i = 0; i < count && !should_abort_at(world, i); i++) {
         if (i + LOOK_AHEAD < count) {
-            prefetch(&world->agents.minds[rows[i + LOOK_AHEAD]], sizeof(Mind));
-            prefetch(&world->agents.travels[rows[i + LOOK_AHEAD]], sizeof(Travel));
+            prefetch(&world->agents.ai_states[rows[i + LOOK_AHEAD]], sizeof(AiState));
+            prefetch(&world->agents.nav_states[rows[i + LOOK_AHEAD]], sizeof(NavState));
         }
         Agent agent = agent_at(world, rows[i]);
-        if (!follow_route(&agent, false)) leave_note(&agent, NOTE_UNROUTED, (Note){0});
+        if (!follow_route(&agent, false)) defer(&agent, DEFERRED_ROUTE, (Deferred){0});
     }
 }
 
 static void find_routes(MusterWorld *world) {
     for_each_chunk(world, route_chunk);
-    /* In the order of rows, where neighbours want the same fields. The order changes no route. */
+    /* Routes that need a new roadmap or flow field are planned on one thread. They go in the order of rows, where
+     * neighbours want the same fields. The order changes no route. */
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
-        const Notes *unrouted = &world->chunks.items[chunk].notes[NOTE_UNROUTED];
-        for (int32_t i = 0; i < unrouted->count && !must_give_up(world); i++) {
+        const DeferredList *unrouted = &world->chunks.items[chunk].deferred[DEFERRED_ROUTE];
+        for (int32_t i = 0; i < unrouted->count && !should_abort(world); i++) {
             Agent agent = agent_at(world, unrouted->items[i].row);
             follow_route(&agent, true);
         }
@@ -31,17 +33,17 @@ static void find_routes(MusterWorld *world) {
 
 static void collide_band(void *argument, int32_t band) {
     MusterWorld *world = argument;
-    Range strips = grid_band(&world->grid, band);
+    IndexRange strips = grid_band(&world->grid, band);
     for (int32_t strip = strips.begin; strip < strips.end; strip++) world->kernels->collide(world, strip);
 }
 
 static void walk_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
-    Stride strides[CHUNK_ROWS];
-    int32_t count = world->kernels->walk(world, chunk_rows(world, chunk), strides);
-    for (int32_t i = 0; i < count && !must_give_up_at(world, i); i++) {
-        Agent agent = agent_at(world, strides[i].row);
-        finish_stride(&agent, strides[i].from);
+    TerrainStep terrain_steps[CHUNK_ROWS];
+    int32_t count = world->kernels->walk(world, chunk_rows(world, chunk), terrain_steps);
+    for (int32_t i = 0; i < count && !should_abort_at(world, i); i++) {
+        Agent agent = agent_at(world, terrain_steps[i].row);
+        finish_terrain_step(&agent, terrain_steps[i].from);
     }
 }
 

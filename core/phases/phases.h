@@ -1,4 +1,4 @@
-/* The phases of a tick, in order. Each reads the state that the last one left. */
+/* The phases of a tick, in the order in which step.c runs them. Each reads the state that the one before has left. */
 #pragma once
 
 #include "support/prefetch.h"
@@ -14,8 +14,8 @@ void phase_report(MusterWorld *world);
 void phase_fx(MusterWorld *world);
 void phase_drain(MusterWorld *world);
 
-/* The rows of a chunk whose timer in `due` has come. */
+/* Lists the rows of a chunk whose timer in the column `due` has come, and returns their count. */
 static inline int32_t list_due_rows(const MusterWorld *world, const int32_t *due, int32_t chunk,
                                     int32_t rows[CHUNK_ROWS]) {
-    return world->kernels->list_due(due, chunk_rows(world, chunk), world->facts.tick, rows);
+    return world->kernels->list_due(due, chunk_rows(world, chunk), world->counters.tick, rows);
 }

@@ -1,43 +1,44 @@
-/* Statistics and animation: attackers learn what their blows did, and everyone shows what has become of them. */
+/* The report phase. Attackers are credited with what their hits did, and agents raise their statistics and animation
+ * events. */
 #include "behaviour/animation.h"
 #include "phases/phases.h"
 #include "world/view.h"
 
-static void credit(MusterWorld *world, Chunk *chunk, const Blow *blow) {
-    int32_t row = blow->instigator_row;
-    if (!blow->has_landed || blow->hit.damage_dealt == 0 || world->agents.minds[row].life == LIFE_NONE) return;
+static void credit(MusterWorld *world, Chunk *chunk, const PendingHit *hit) {
+    int32_t row = hit->instigator_row;
+    if (!hit->has_landed || hit->result.damage_dealt == 0 || world->agents.ai_states[row].life == LIFE_NONE) return;
     Vitals *vitals = &world->agents.vitals[row];
-    vitals->damage = add_saturating(vitals->damage, blow->hit.damage_dealt);
-    if (blow->hit.is_kill) {
+    vitals->damage = add_saturating(vitals->damage, hit->result.damage_dealt);
+    if (hit->result.is_kill) {
         vitals->kills += vitals->kills < INT32_MAX;
-        vitals->score = add_saturating(vitals->score, kind_of(world, blow->victim_row)->score);
+        vitals->score = add_saturating(vitals->score, archetype_of(world, hit->victim_row)->score);
     }
     row_set_add(&chunk->changed_statistics, row);
 }
 
-/* The blows are done with, so the hits of those that landed are packed into their own array, for the events to point
- * to. */
+/* Gives each swing's HIT event the results of its hits that landed. Nothing needs the chunk's pending hits any more, so
+ * the results are packed into the same memory. */
 static void give_results(Chunk *chunk) {
-    const Notes *swings = &chunk->notes[NOTE_SWING];
-    MusterHit *next = (MusterHit *)chunk->blows.items;
+    const DeferredList *swings = &chunk->deferred[DEFERRED_SWING];
+    MusterHit *next = (MusterHit *)chunk->hits.items;
     for (int32_t i = 0; i < swings->count; i++) {
-        const Note *note = &swings->items[i];
-        MusterAttackEvent *event = note->swing.event;
-        int32_t first = note->swing.first_hit;
+        const Deferred *work = &swings->items[i];
+        MusterAttackEvent *event = work->swing.event;
+        int32_t first = work->swing.first_hit;
         event->results = next;
-        for (int32_t blow = first; blow < first + note->swing.hit_count; blow++) {
-            if (!chunk->blows.items[blow].has_landed) continue;
-            memmove(next++, &chunk->blows.items[blow].hit, sizeof *next);
+        for (int32_t hit = first; hit < first + work->swing.hit_count; hit++) {
+            if (!chunk->hits.items[hit].has_landed) continue;
+            memmove(next++, &chunk->hits.items[hit].result, sizeof *next);
             event->result_count++;
         }
     }
 }
 
-static void credit_blows(MusterWorld *world, Chunk *chunk) {
-    for (int32_t i = 0; i < chunk->blows.count; i++) {
-        if (i + LOOK_AHEAD < chunk->blows.count)
-            prefetch(&world->agents.vitals[chunk->blows.items[i + LOOK_AHEAD].instigator_row], sizeof(Vitals));
-        credit(world, chunk, &chunk->blows.items[i]);
+static void credit_hits(MusterWorld *world, Chunk *chunk) {
+    for (int32_t i = 0; i < chunk->hits.count; i++) {
+        if (i + LOOK_AHEAD < chunk->hits.count)
+            prefetch(&world->agents.vitals[chunk->hits.items[i + LOOK_AHEAD].instigator_row], sizeof(Vitals));
+        credit(world, chunk, &chunk->hits.items[i]);
     }
     for (int32_t i = 0; i < chunk->credits.count; i++) credit(world, chunk, chunk->credits.items[i]);
     give_results(chunk);
@@ -46,7 +47,7 @@ static void credit_blows(MusterWorld *world, Chunk *chunk) {
 static void report_chunk(void *argument, int32_t index) {
     MusterWorld *world = argument;
     Chunk *chunk = &world->chunks.items[index];
-    credit_blows(world, chunk);
+    credit_hits(world, chunk);
 
     int32_t rows[CHUNK_ROWS];
     int32_t count = row_set_take(&chunk->changed_statistics, index * CHUNK_ROWS, rows);
@@ -59,7 +60,7 @@ static void report_chunk(void *argument, int32_t index) {
     }
     count = list_due_rows(world, world->agents.animation_due, index, rows);
     for (int32_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) prefetch(&world->agents.minds[rows[i + LOOK_AHEAD]], sizeof(Mind));
+        if (i + LOOK_AHEAD < count) prefetch(&world->agents.ai_states[rows[i + LOOK_AHEAD]], sizeof(AiState));
         Agent agent = agent_at(world, rows[i]);
         animate(&agent);
     }

@@ -1,4 +1,5 @@
-/* One tick. */
+/* One tick of a world. It runs the phases in order, and stops early if memory or time runs out, which spoils the
+ * world. */
 #include "commands/commands.h"
 #include "phases/phases.h"
 #include "world/pool.h"
@@ -6,15 +7,15 @@
 
 static void run_phases(MusterWorld *world) {
     static void (*const phases[])(MusterWorld *) = {
-        waves_spawn,       regroup_if_due, phase_appear, phase_move,         phase_fog, phase_think,
-        phase_projectiles, phase_react,    phase_report, teams_take_tallies, phase_fx,  outcome_decide,
+        waves_spawn,       sort_rows_if_due, phase_appear, phase_move,         phase_fog, phase_think,
+        phase_projectiles, phase_react,      phase_report, teams_apply_deltas, phase_fx,  outcome_decide,
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(phases) && !world->memory.has_run_out; i++) phases[i](world);
 }
 
 const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error) {
     if (!world_begin_change(world, error)) return NULL;
-    if (world->facts.tick >= MUSTER_LAST_TICK) {
+    if (world->counters.tick >= MUSTER_LAST_TICK) {
         muster_fail(error, MUSTER_LIMIT_EXCEEDED, "", "the world is at its last tick, %d; reset it", MUSTER_LAST_TICK);
         return NULL;
     }
@@ -22,11 +23,11 @@ const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error) {
         muster_fail_memory(error);
         return NULL;
     }
-    world->facts.tick++;
+    world->counters.tick++;
     run_phases(world);
     phase_drain(world);
     world->is_spoiled = world->memory.has_run_out;
     if (!world->is_spoiled) return &world->events;
-    patience_fail(&world->patience, error);
+    deadline_fail(&world->deadline, error);
     return NULL;
 }

@@ -1,43 +1,57 @@
-/* Trace, behaviour and attacks, and then projectiles: all that strikes a blow. */
+/* The think phase, in which woken agents pick targets, attack and choose how to move, and the projectile phase after
+ * it. Both only record hits, which land in the react phase. */
 #include "behaviour/think.h"
 #include "combat/combat.h"
 #include "phases/phases.h"
 
-static void list_outgoing_blows(MusterWorld *world, int32_t index) {
+static void list_outgoing_hits(MusterWorld *world, int32_t index) {
     Chunk *chunk = &world->chunks.items[index];
-    for (int32_t i = 0; i < chunk->blows.count; i++) {
-        if (chunk_of(world, chunk->blows.items[i].victim_row) == chunk) continue;
-        Blow **entry = ARRAY_ADD(&world->memory, &chunk->outgoing);
-        if (entry) *entry = &chunk->blows.items[i];
+    for (int32_t i = 0; i < chunk->hits.count; i++) {
+        if (chunk_of(world, chunk->hits.items[i].victim_row) == chunk) continue;
+        PendingHit **entry = ARRAY_ADD(&world->memory, &chunk->outgoing);
+        if (entry) *entry = &chunk->hits.items[i];
     }
 }
 
 PREFETCHER fetch_thinker(const Agents *agents, int32_t row) {
     const void *const cells[] = {
-        agents->id + row,    agents->slot + row,  agents->tag + row,      agents->stance + row,  agents->pace + row,
-        agents->x + row,     agents->y + row,     agents->z + row,        agents->face_x + row,  agents->face_y + row,
-        agents->aim_x + row, agents->aim_y + row, agents->aim_near + row, agents->aim_far + row,
+        agents->id + row,
+        agents->slot + row,
+        agents->tag + row,
+        agents->steer_flags + row,
+        agents->desired_speed + row,
+        agents->x + row,
+        agents->y + row,
+        agents->z + row,
+        agents->face_x + row,
+        agents->face_y + row,
+        agents->seek_x + row,
+        agents->seek_y + row,
+        agents->seek_near + row,
+        agents->seek_far + row,
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(cells); i++) __builtin_prefetch(cells[i]);
-    prefetch(&agents->minds[row], sizeof(Mind));
+    prefetch(&agents->ai_states[row], sizeof(AiState));
 }
 
+/* Prefetches for the agents that think next. An agent's navigation state is fetched only if its AI state, fetched
+ * earlier, shows that it has an idle task. */
 PREFETCHER look_ahead(const Agents *agents, const int32_t *rows, int32_t count) {
     if (count > LOOK_AHEAD) fetch_thinker(agents, rows[LOOK_AHEAD]);
-    if (count > HALF_WAY && agents->minds[rows[HALF_WAY]].errand != ERRAND_NONE)
-        prefetch(&agents->travels[rows[HALF_WAY]], sizeof(Travel));
+    if (count > HALF_WAY && agents->ai_states[rows[HALF_WAY]].idle_task != IDLE_TASK_NONE)
+        prefetch(&agents->nav_states[rows[HALF_WAY]], sizeof(NavState));
 }
 
 static void think_chunk(void *argument, int32_t chunk) {
     MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
-    int32_t count = world->kernels->watch(world, chunk_rows(world, chunk), rows);
-    for (int32_t i = 0; i < count && !must_give_up_at(world, i); i++) {
+    int32_t count = world->kernels->wake(world, chunk_rows(world, chunk), rows);
+    for (int32_t i = 0; i < count && !should_abort_at(world, i); i++) {
         look_ahead(&world->agents, rows + i, count - i);
         Agent agent = agent_at(world, rows[i]);
         think(&agent);
     }
-    list_outgoing_blows(world, chunk);
+    list_outgoing_hits(world, chunk);
 }
 
 void phase_think(MusterWorld *world) {

@@ -13,7 +13,7 @@ static bool refuse(int32_t needed, int32_t version, MusterError *error) {
                        needed, version, needed);
 }
 
-/* Whether any value of the field could be refused. If none could, a long list of them is not read. */
+/* Returns whether any value of the field could be refused. If none could, a long list of them is not read. */
 static bool may_be_refused(const MusterField *field, int32_t version) {
     if (!rules_have_field(version, field) || field->name_min_rules) return true;
     if (field->item) return may_be_refused(field->item, version);

@@ -1,3 +1,4 @@
+/* The table of what each version of the rules does. */
 #include "rules/rules.h"
 
 #include "muster/events.h"

@@ -1,9 +1,9 @@
-/* All that differs between the versions of the rules. A world chooses one row of this table when it is made, and the
- * rest of the core asks that row what to do. No code outside this folder compares versions.
+/* This folder holds all that differs between the versions of the rules. A world chooses one row of its table when it is
+ * made, and the rest of the core asks that row what to do. No code outside this folder compares versions.
  *
- * To correct a wrong result, add a switch here that says what is done, such as `obstacles_stop_blows`, and set it in
- * the newest row alone. To replace an algorithm, add a pointer to its table of functions, and move the old one whole
- * into a folder of its own. The row of a released version never changes what its worlds do. */
+ * To correct a wrong result, add a switch here that says what is done, such as `obstacles_stop_hits`, and set it in the
+ * newest row alone. To replace an algorithm, add a pointer to its table of functions, and move the old one whole into a
+ * folder of its own. The row of a released version never changes what its worlds do. */
 #pragma once
 
 #include "muster/rules.h"
@@ -20,5 +20,5 @@ const Rules *rules_of(int32_t version);
 /* Refuses to take a world's state back to older rules, which could not hold all of it. */
 bool rules_check_move(int32_t from_version, int32_t to_version, MusterError *error);
 
-/* Whether worlds of that version have the field at all. */
+/* Returns whether worlds of that version have the field at all. */
 bool rules_have_field(int32_t version, const MusterField *field);

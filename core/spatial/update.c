@@ -1,15 +1,18 @@
-/* Keeping the grid true at a cost that follows those who move.
+/* Updating the grid in place, at a cost that follows the number of agents that move.
  *
- * An agent is restless when it walked, was pushed or left in this tick. Two who are not did not touch and have not
- * moved, so they still do not touch: only the restless and those beside them are roused for the next collisions. */
+ * An agent counts as moved when it walked, was pushed or left play in this tick. Two agents that have not moved did not
+ * touch, and still do not. So collision detection skips agents that have no moving neighbour: only the moved and those
+ * beside them are marked for the next tick. */
 #include "spatial/grid.h"
 
 #include "support/prefetch.h"
 #include "world/state.h"
 
 enum {
-    AGENTS_A_RESTLESS_ONE = 4, /* Where there are more restless, it is quicker to treat all alike. */
-    SHIFTS_AN_AGENT = 8, /* An agent that changes cells shifts the entries in between. More cost as much as a build. */
+    AGENTS_PER_MOVED_AGENT = 4, /* If more than one agent in this many has moved, a full build is quicker. */
+    /* An agent that changes cells shifts the entries in between. Beyond this many shifts for each agent, a full build
+     * is quicker. */
+    SHIFTS_PER_AGENT = 8,
     NOT_LISTED = -1,
 };
 
@@ -21,16 +24,17 @@ static int32_t entry_of(const Grid *grid, int32_t row) {
     return NOT_LISTED;
 }
 
-static Strip *strip_for(const MusterWorld *world, int32_t row) {
+static GridStrip *strip_for(const MusterWorld *world, int32_t row) {
     const Grid *grid = &world->grid;
-    return &grid->strips.items[strip_at(&grid->layers[kind_of(world, row)->layer], world->agents.y[row])];
+    return &grid->strips.items[strip_at(&grid->layers[archetype_of(world, row)->layer], world->agents.y[row])];
 }
 
-static int32_t list_restless(const MusterWorld *world, int32_t chunk, int32_t rows[CHUNK_ROWS]) {
-    return row_set_list(&world->chunks.items[chunk].restless, chunk * CHUNK_ROWS, rows);
+static int32_t list_moved(const MusterWorld *world, int32_t chunk, int32_t rows[CHUNK_ROWS]) {
+    return row_set_list(&world->chunks.items[chunk].moved, chunk * CHUNK_ROWS, rows);
 }
 
-/* Each step needs what the one before has fetched: the row's cell, where that starts, and its entries. */
+/* Prefetches in three stages, each of which needs the one before: the row's cell, where that cell starts, and its
+ * entries. */
 PREFETCHER look_ahead(const MusterWorld *world, const int32_t *rows, int32_t count) {
     const Grid *grid = &world->grid;
     const int32_t *cells = grid->cell_of_row.items, *starts = grid->cell_starts.items;
@@ -49,33 +53,34 @@ PREFETCHER look_ahead(const MusterWorld *world, const int32_t *rows, int32_t cou
     for (size_t i = 0; i < MUSTER_COUNT_OF(wanted); i++) __builtin_prefetch(wanted[i]);
 }
 
-/* Changes the entries where they are, and notes those that belong elsewhere. */
-static void follow_chunk(void *argument, int32_t index) {
+/* Writes the new positions into the entries where they are, and records which entries belong in another cell. */
+static void update_chunk(void *argument, int32_t index) {
     MusterWorld *world = argument;
     const Grid *grid = &world->grid;
     Chunk *chunk = &world->chunks.items[index];
-    chunk->displaced = (RowSet){0};
+    chunk->needs_relocation = (RowSet){0};
     chunk->shift_count = 0;
     int32_t rows[CHUNK_ROWS];
-    for (int32_t i = 0, count = list_restless(world, index, rows); i < count; i++) {
+    for (int32_t i = 0, count = list_moved(world, index, rows); i < count; i++) {
         look_ahead(world, rows + i, count - i);
         int32_t row = rows[i], entry = entry_of(grid, row);
         if (!is_present(&world->agents, row)) {
-            if (entry != NOT_LISTED) grid->y.items[entry] = FAR; /* Where no search reaches. */
+            if (entry != NOT_LISTED) grid->y.items[entry] = FAR; /* No search reaches that far. */
             continue;
         }
         Vec place = position_of(&world->agents, row);
         grid->x.items[entry] = place.x;
         grid->y.items[entry] = place.y;
-        mark_tile(grid, (Entry){place, grid->keys.items[entry]});
-        const Strip *strip = strip_for(world, row);
+        mark_tile(grid, (GridEntry){place, grid->keys.items[entry]});
+        const GridStrip *strip = strip_for(world, row);
         int32_t cells_away = cell_at(strip, place.x) - grid->cell_of_row.items[row];
         if (cells_away == 0 && place.x >= strip->left && place.x <= strip->right) continue;
-        row_set_add(&chunk->displaced, row);
+        row_set_add(&chunk->needs_relocation, row);
         chunk->shift_count += cells_away < 0 ? -cells_away : cells_away;
     }
 }
 
+/* Moves one item of an array of 4-byte items, and shifts those in between by one place. */
 static void move_cell(void *array, int32_t from, int32_t to) {
     enum { WIDTH = 4 };
     char *cells = array, moved[WIDTH];
@@ -92,9 +97,10 @@ static void move_entry(const Grid *grid, int32_t from, int32_t to) {
     move_cell(grid->keys.items, from, to);
 }
 
+/* Moves a row's entry to its new cell, and adjusts the bounds of the cells and strips that it passes. */
 static void relocate(const MusterWorld *world, int32_t row) {
     const Grid *grid = &world->grid;
-    Strip *strip = strip_for(world, row);
+    GridStrip *strip = strip_for(world, row);
     float x = world->agents.x[row];
     strip->left = min_float(strip->left, x);
     strip->right = max_float(strip->right, x);
@@ -111,44 +117,45 @@ static void relocate(const MusterWorld *world, int32_t row) {
     grid->cell_of_row.items[row] = cell;
 }
 
-/* False when that would cost more than a build, which must then follow. */
-static bool follow_restless(MusterWorld *world) {
-    if (world->grid.shows_its_order) return false;
-    for_each_chunk(world, follow_chunk);
+/* Updates the entries of the agents that have moved. Returns false if the grid must be built again instead. */
+static bool update_moved_entries(MusterWorld *world) {
+    if (world->grid.is_order_observable) return false;
+    for_each_chunk(world, update_chunk);
     int64_t shift_count = 0;
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) shift_count += world->chunks.items[chunk].shift_count;
-    if (shift_count > (int64_t)SHIFTS_AN_AGENT * world->agents.count) return false;
+    if (shift_count > (int64_t)SHIFTS_PER_AGENT * world->agents.count) return false;
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
         int32_t rows[CHUNK_ROWS];
-        int32_t count = row_set_list(&world->chunks.items[chunk].displaced, chunk * CHUNK_ROWS, rows);
+        int32_t count = row_set_list(&world->chunks.items[chunk].needs_relocation, chunk * CHUNK_ROWS, rows);
         for (int32_t i = 0; i < count; i++) relocate(world, rows[i]);
     }
     return true;
 }
 
-static void rouse_chunk(void *argument, int32_t chunk) {
+static void mark_chunk(void *argument, int32_t chunk) {
     const MusterWorld *world = argument;
     int32_t rows[CHUNK_ROWS];
-    for (int32_t i = 0, count = list_restless(world, chunk, rows); i < count; i++) {
+    for (int32_t i = 0, count = list_moved(world, chunk, rows); i < count; i++) {
         look_ahead(world, rows + i, count - i);
         if (is_present(&world->agents, rows[i]))
-            world->kernels->rouse(&world->grid, position_of(&world->agents, rows[i]), kind_of(world, rows[i])->radius);
+            world->kernels->mark_for_collision(&world->grid, position_of(&world->agents, rows[i]),
+                                               archetype_of(world, rows[i])->radius);
     }
 }
 
-static void update(MusterWorld *world, int32_t restless_count) {
+static void update(MusterWorld *world, int32_t moved_count) {
     Grid *grid = &world->grid;
-    bool is_calm = restless_count <= world->agents.count / AGENTS_A_RESTLESS_ONE;
-    bool is_true = restless_count == 0 || (is_calm && follow_restless(world));
-    if ((!is_true && !grid_build(world, false)) || !is_calm) return;
-    memset((void *)grid->roused.items, 0, (size_t)roused_word_count(grid->keys.count) * sizeof(uint64_t));
-    if (restless_count > 0) for_each_chunk(world, rouse_chunk);
+    bool have_few_moved = moved_count <= world->agents.count / AGENTS_PER_MOVED_AGENT;
+    bool is_current = moved_count == 0 || (have_few_moved && update_moved_entries(world));
+    if ((!is_current && !grid_build(world, false)) || !have_few_moved) return;
+    memset((void *)grid->collision_marks.items, 0, (size_t)mark_word_count(grid->keys.count) * sizeof(uint64_t));
+    if (moved_count > 0) for_each_chunk(world, mark_chunk);
 }
 
 void grid_update(MusterWorld *world) {
-    int32_t restless_count = 0;
+    int32_t moved_count = 0;
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++)
-        restless_count += row_set_count(&world->chunks.items[chunk].restless);
-    update(world, restless_count);
-    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) world->chunks.items[chunk].restless = (RowSet){0};
+        moved_count += row_set_count(&world->chunks.items[chunk].moved);
+    update(world, moved_count);
+    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) world->chunks.items[chunk].moved = (RowSet){0};
 }

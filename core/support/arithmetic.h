@@ -1,14 +1,15 @@
-/* Arithmetic that gives the same bits on every machine: IEEE's four operations and square root, and nothing else. */
+/* Scalar and 2D vector arithmetic that gives the same bits on every machine. It uses only IEEE's four operations and
+ * the square root. */
 #pragma once
 
 #include "muster/base.h"
 
 #include <math.h>
 
-/* Farther than anything on a field, yet finite when squared. */
+/* This distance stands for infinity. It is farther than anything on a field, yet still finite when squared. */
 #define FAR 1e9f
 
-/* Compare and select, because fminf and the instruction sets disagree about signed zeros. */
+/* These two compare and select, because fminf and the instruction sets disagree about signed zeros. */
 static inline float min_float(float a, float b) {
     return a < b ? a : b;
 }
@@ -28,11 +29,13 @@ static inline float square(float value) {
     return value * value;
 }
 
-/* The one way from a float to an index: machines differ on a conversion that is out of range. */
+/* Converts a float to an index from 0 to `last`. Always convert this way, because machines differ on a conversion that
+ * is out of range. */
 static inline int32_t clamp_to_index(float value, int32_t last) {
     return min_int((int32_t)clamp_float(value, 0, FAR), last);
 }
 
+/* Converts health, damage or score to whole MUSTER_POINTs, rounding to the nearest and saturating. */
 static inline int64_t to_points(double value) {
     const double most = 4e18;
     double scaled = value * MUSTER_POINT + (value < 0 ? -0.5 : 0.5);
@@ -67,11 +70,11 @@ static inline Vec vec_along(Vec from, Vec direction, float distance) {
 static inline float vec_dot(Vec a, Vec b) {
     return a.x * b.x + a.y * b.y;
 }
-/* Positive when `b` points to the left of `a`. */
+/* The cross product is positive when `b` points to the left of `a`. */
 static inline float vec_cross(Vec a, Vec b) {
     return a.x * b.y - a.y * b.x;
 }
-/* `turn` is a cosine and a sine. */
+/* Rotates `a` by the angle whose cosine and sine are `turn.x` and `turn.y`. */
 static inline Vec vec_rotate(Vec a, Vec turn) {
     return (Vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
 }
@@ -90,16 +93,16 @@ static inline float distance(Vec a, Vec b) {
 static inline Vec vec_clamp(Vec a, Vec low, Vec high) {
     return (Vec){clamp_float(a.x, low.x, high.x), clamp_float(a.y, low.y, high.y)};
 }
-/* `a` at length 1, or `fallback` if it is too short to have a direction. */
+/* Returns `a` normalised, or `fallback` if it is too short to have a direction. */
 static inline Vec vec_unit(Vec a, Vec fallback) {
     float length = vec_length(a);
     return length > 1e-6f ? (Vec){a.x / length, a.y / length} : fallback;
 }
 
-/* Exact at every multiple of 90. */
+/* Returns the unit vector at that angle, counterclockwise from +x. It is exact at every multiple of 90 degrees. */
 Vec direction_of_degrees(double degrees);
-/* From 0 up to 360. */
+/* Returns the angle of a direction, from 0 up to but not including 360 degrees. */
 float degrees_of_direction(Vec direction);
 
-/* Rounded to the nearest tick, and at least one for any time above zero. */
+/* Rounds a time to the nearest number of ticks. Any time above zero is at least one tick. */
 int32_t ticks_of_seconds(double seconds, int32_t tick_rate);

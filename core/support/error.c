@@ -1,11 +1,13 @@
-/* Building the errors that users read. */
+/* Filling in a MusterError: its message, and the path of the field at fault, which grows as the failure travels
+ * outwards. */
 #include "muster/base.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-/* A text cut to fit may end inside a character, and would then not be UTF-8. */
+/* Text that was cut to fit its buffer may end inside a character. This drops that part, so that the text stays valid
+ * UTF-8. */
 static void drop_partial_character(char *text) {
     size_t length = strlen(text);
     size_t start = length;

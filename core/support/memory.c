@@ -1,3 +1,4 @@
+/* Counted allocation through a world's allocator, and the growth of arrays. */
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -21,15 +22,16 @@ static void *resize_block(Memory *memory, void *block, size_t old_size, size_t n
     return resized;
 }
 
-/* malloc starts all large blocks at one place in a page. A kernel reads a dozen columns in step, which would then fight
- * for one set of the cache. So each large array starts on a cache line of its own, some way into its block. */
+/* malloc starts all large blocks at the same offset in a page. A kernel reads a dozen columns in step, and they would
+ * then compete for one set of the cache. So each large array starts some way into its block, at an offset of its
+ * own. */
 enum { LARGE_BYTES = 32 << 10, PAGE = 4096, LINE = 64, LINES_APART = 5, ROOM_TO_SHIFT = PAGE + sizeof(uint16_t) };
 
 static size_t block_size(size_t array_size) {
     return array_size < LARGE_BYTES ? array_size : array_size + ROOM_TO_SHIFT;
 }
 
-/* How far into its block an array starts. A large one has that written just before it. */
+/* Returns how many bytes into its block an array starts. A large array has that number stored just before it. */
 static uint16_t lead_of(const char *array, size_t size) {
     uint16_t lead = 0;
     if (size >= LARGE_BYTES) memcpy(&lead, array - sizeof lead, sizeof lead);
@@ -59,40 +61,40 @@ void *memory_resize(Memory *memory, void *array, size_t old_size, size_t new_siz
     return resize_block(memory, array, old_size, new_size);
 }
 
-void *memory_take(Memory *memory, size_t size) {
+void *memory_alloc(Memory *memory, size_t size) {
     return memory_resize(memory, NULL, 0, size > 0 ? size : 1);
 }
 
-void memory_give_back(Memory *memory, void *block, size_t size) {
+void memory_free(Memory *memory, void *block, size_t size) {
     if (block) memory_resize(memory, block, size > 0 ? size : 1, 0);
 }
 
 int32_t capacity_for(int32_t capacity, int64_t wanted) {
-    enum { MULTIPLE = 16 }; /* The widest vector, so that a kernel may read its last one whole. */
+    enum { MULTIPLE = 16 }; /* This is the widest SIMD vector, so that a kernel may read its last vector whole. */
     int64_t grown = (int64_t)capacity + capacity / 2;
     int64_t chosen = ((wanted > grown ? wanted : grown) + MULTIPLE - 1) / MULTIPLE * MULTIPLE;
     return chosen <= INT32_MAX ? (int32_t)chosen : -1;
 }
 
-bool array_grow(Memory *memory, Extent *extent, void *items_pointer, size_t item_size, int64_t wanted) {
-    int32_t capacity = capacity_for(extent->capacity, wanted);
+bool array_grow(Memory *memory, ArrayHeader *header, void *items_pointer, size_t item_size, int64_t wanted) {
+    int32_t capacity = capacity_for(header->capacity, wanted);
     if (capacity < 0) {
         memory->has_run_out = true;
         return false;
     }
     void *items;
     memcpy(&items, items_pointer, sizeof items);
-    items = memory_resize(memory, items, (size_t)extent->capacity * item_size, (size_t)capacity * item_size);
+    items = memory_resize(memory, items, (size_t)header->capacity * item_size, (size_t)capacity * item_size);
     if (!items) return false;
     memcpy(items_pointer, &items, sizeof items);
-    extent->capacity = capacity;
+    header->capacity = capacity;
     return true;
 }
 
-void array_free(Memory *memory, Extent *extent, void *items_pointer, size_t item_size) {
+void array_free(Memory *memory, ArrayHeader *header, void *items_pointer, size_t item_size) {
     void *items;
     memcpy(&items, items_pointer, sizeof items);
-    memory_give_back(memory, items, (size_t)extent->capacity * item_size);
+    memory_free(memory, items, (size_t)header->capacity * item_size);
     memset(items_pointer, 0, sizeof items);
-    *extent = (Extent){0};
+    *header = (ArrayHeader){0};
 }

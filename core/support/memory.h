@@ -1,4 +1,5 @@
-/* A world's memory: counted, drawn from its runtime's allocator, and allowed to run out. */
+/* A world's memory. It comes from the runtime's allocator, is counted, and may run out at any allocation. This header
+ * also has the growable array that the core uses everywhere. */
 #pragma once
 
 #include "muster/base.h"
@@ -7,24 +8,26 @@
 
 typedef struct {
     MusterAllocator allocator;
-    atomic_size_t bytes;
-    atomic_uint large_count; /* Of the large blocks that it has taken. */
-    atomic_bool has_run_out; /* Set by any refusal, so that a tick need check only once, at its end. */
+    atomic_size_t bytes;     /* The world holds this many bytes now. */
+    atomic_uint large_count; /* The number of large blocks allocated so far, which picks the offset of the next one. */
+    atomic_bool has_run_out; /* Any failed allocation sets this, so that a tick need not check each one. */
 } Memory;
 
+/* These work like realloc, malloc and free, but the caller keeps track of the size. Any worker may call them. */
 void *memory_resize(Memory *memory, void *array, size_t old_size, size_t new_size);
-void *memory_take(Memory *memory, size_t size);
-void memory_give_back(Memory *memory, void *block, size_t size);
+void *memory_alloc(Memory *memory, size_t size);
+void memory_free(Memory *memory, void *block, size_t size);
 
+/* Every array and table starts with these two numbers, which count items. */
 typedef struct {
     int32_t count, capacity;
-} Extent;
+} ArrayHeader;
 
-/* A growable array. All zero is empty. */
+/* Declares a growable array of `Item`. An array that is all zero is empty. */
 #define ARRAY(Item)                                                                                                    \
     struct {                                                                                                           \
         union {                                                                                                        \
-            Extent extent;                                                                                             \
+            ArrayHeader header;                                                                                        \
             struct {                                                                                                   \
                 int32_t count, capacity;                                                                               \
             };                                                                                                         \
@@ -33,16 +36,19 @@ typedef struct {
     }
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): some arrays hold pointers. */
-#define ARRAY_RESERVE(memory, array, wanted)                                                                           \
+/* Makes room for `wanted` items in all, counting those that the array has. It is false if memory runs out. */
+#define ARRAY_RESERVE_TOTAL(memory, array, wanted)                                                                     \
     ((wanted) <= (array)->capacity ||                                                                                  \
-     array_grow(memory, &(array)->extent, &(array)->items, sizeof *(array)->items, wanted))
-#define ARRAY_FREE(memory, array) array_free(memory, &(array)->extent, &(array)->items, sizeof *(array)->items)
+     array_grow(memory, &(array)->header, &(array)->items, sizeof *(array)->items, wanted))
+#define ARRAY_FREE(memory, array) array_free(memory, &(array)->header, &(array)->items, sizeof *(array)->items)
 /* NOLINTEND(bugprone-sizeof-expression) */
-/* The address of one more item, or NULL without memory. */
+/* Appends an uninitialised item and gives its address, or NULL if memory runs out. */
 #define ARRAY_ADD(memory, array)                                                                                       \
-    (ARRAY_RESERVE(memory, array, (int64_t)(array)->count + 1) ? &(array)->items[(array)->count++] : NULL)
+    (ARRAY_RESERVE_TOTAL(memory, array, (int64_t)(array)->count + 1) ? &(array)->items[(array)->count++] : NULL)
 
-/* How much room to make for `wanted` items, so that growing one by one stays cheap. Negative if no array holds it. */
+/* Returns the capacity to allocate for `wanted` items, with enough to spare that growing one by one stays cheap. The
+ * result is negative if no array can be that large. */
 int32_t capacity_for(int32_t capacity, int64_t wanted);
-bool array_grow(Memory *memory, Extent *extent, void *items_pointer, size_t item_size, int64_t wanted);
-void array_free(Memory *memory, Extent *extent, void *items_pointer, size_t item_size);
+/* The macros above call these two. `items_pointer` is the address of the array's `items`. */
+bool array_grow(Memory *memory, ArrayHeader *header, void *items_pointer, size_t item_size, int64_t wanted);
+void array_free(Memory *memory, ArrayHeader *header, void *items_pointer, size_t item_size);

@@ -1,14 +1,16 @@
-/* Asking for memory before it is needed. */
+/* Helpers that prefetch memory into the cache before a loop needs it. */
 #pragma once
 
 #include <stddef.h>
 
-/* A listed row's records are rarely in the cache, so a loop asks for those of the row that is this far ahead. */
+/* A loop over a list of rows rarely finds their records in the cache, so it prefetches for the row that is LOOK_AHEAD
+ * places further on. A prefetch that depends on that one follows HALF_WAY places ahead. */
 enum { LOOK_AHEAD = 6, HALF_WAY = LOOK_AHEAD / 2 };
 
-/* gcc takes a function that only prefetches for one that does nothing, and drops the call unless it is inlined. */
+/* gcc thinks that a function which only prefetches does nothing, and drops the call unless it is inlined. */
 #define PREFETCHER static inline __attribute__((always_inline)) void
 
+/* Prefetches the first and the last cache line of a record. */
 PREFETCHER prefetch(const void *record, size_t size) {
     __builtin_prefetch(record);
     __builtin_prefetch((const char *)record + size - 1);

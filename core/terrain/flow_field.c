@@ -1,4 +1,5 @@
-/* Flow fields: Dijkstra's search over a roadmap's corners, and the bounded cache of its results. */
+/* Flow fields. Each is the result of Dijkstra's search over a roadmap's corners, outwards from one anchor. They are
+ * cached by anchor, and the whole cache is dropped when it outgrows its bound. */
 #include "support/random.h"
 #include "terrain/roadmap.h"
 
@@ -6,94 +7,97 @@
 
 enum { MOST_FIELD_BYTES = 16 << 20, SMALLEST_TABLE = 16, NOT_QUEUED = -1 };
 
-/* A binary heap of corners by cost, which knows where each one is. */
+/* The open list is a binary heap of corners, ordered by cost. */
 typedef struct {
-    const Flow *flows;
-    int32_t *corners, *places;
+    const FlowStep *flows;
+    int32_t *corners, *places; /* `corners` is the heap, and `places` gives each corner's index in it, or NOT_QUEUED. */
     int32_t count;
-} Frontier;
+} OpenList;
 
-static void put(Frontier *frontier, int32_t place, int32_t corner) {
-    frontier->corners[place] = corner;
-    frontier->places[corner] = place;
+static void put(OpenList *open, int32_t place, int32_t corner) {
+    open->corners[place] = corner;
+    open->places[corner] = place;
 }
 
-static float cost_at(const Frontier *frontier, int32_t place) {
-    return frontier->flows[frontier->corners[place]].cost;
+static float cost_at(const OpenList *open, int32_t place) {
+    return open->flows[open->corners[place]].cost;
 }
 
-static void queue_or_promote(Frontier *frontier, int32_t corner) {
-    int32_t place = frontier->places[corner] == NOT_QUEUED ? frontier->count++ : frontier->places[corner];
-    for (; place > 0 && cost_at(frontier, (place - 1) / 2) > frontier->flows[corner].cost; place = (place - 1) / 2) {
-        put(frontier, place, frontier->corners[(place - 1) / 2]);
+static void queue_or_promote(OpenList *open, int32_t corner) {
+    int32_t place = open->places[corner] == NOT_QUEUED ? open->count++ : open->places[corner];
+    for (; place > 0 && cost_at(open, (place - 1) / 2) > open->flows[corner].cost; place = (place - 1) / 2) {
+        put(open, place, open->corners[(place - 1) / 2]);
     }
-    put(frontier, place, corner);
+    put(open, place, corner);
 }
 
-static int32_t take_cheapest(Frontier *frontier) {
-    int32_t cheapest = frontier->corners[0], last = frontier->corners[--frontier->count], place = 0;
-    for (int32_t child = 1; child < frontier->count; place = child, child = 2 * place + 1) {
-        if (child + 1 < frontier->count && cost_at(frontier, child + 1) < cost_at(frontier, child)) child++;
-        if (cost_at(frontier, child) >= frontier->flows[last].cost) break;
-        put(frontier, place, frontier->corners[child]);
+static int32_t take_cheapest(OpenList *open) {
+    int32_t cheapest = open->corners[0], last = open->corners[--open->count], place = 0;
+    for (int32_t child = 1; child < open->count; place = child, child = 2 * place + 1) {
+        if (child + 1 < open->count && cost_at(open, child + 1) < cost_at(open, child)) child++;
+        if (cost_at(open, child) >= open->flows[last].cost) break;
+        put(open, place, open->corners[child]);
     }
-    put(frontier, place, last);
-    frontier->places[cheapest] = NOT_QUEUED;
+    put(open, place, last);
+    open->places[cheapest] = NOT_QUEUED;
     return cheapest;
 }
 
-static void spread(const Roadmap *roadmap, const Terrain *terrain, Vec anchor, Flow *flows, Frontier *frontier) {
+/* Runs Dijkstra's search, starting from every corner that the anchor can see. */
+static void spread(const Roadmap *roadmap, const Terrain *terrain, Vec anchor, FlowStep *flows, OpenList *open) {
     const Corner *corners = roadmap->corners.items;
-    Blocker blocker = NULL;
+    BlockerCache blocker = NULL;
     for (int32_t i = 0; i < roadmap->corners.count; i++) {
-        bool sees = terrain_lets_walk_past(terrain, anchor, corners[i].position, roadmap->radius * SNUG, &blocker);
-        flows[i] = (Flow){sees ? distance(anchor, corners[i].position) : FAR, AT_ANCHOR};
-        frontier->places[i] = NOT_QUEUED;
-        if (sees) queue_or_promote(frontier, i);
+        bool sees =
+            terrain_lets_walk_past(terrain, anchor, corners[i].position, roadmap->radius * FIT_FRACTION, &blocker);
+        flows[i] = (FlowStep){sees ? distance(anchor, corners[i].position) : FAR, AT_ANCHOR};
+        open->places[i] = NOT_QUEUED;
+        if (sees) queue_or_promote(open, i);
     }
-    while (frontier->count > 0) {
-        int32_t from = take_cheapest(frontier);
+    while (open->count > 0) {
+        int32_t from = take_cheapest(open);
         for (int32_t link = corners[from].first_link; link < corners[from + 1].first_link; link++) {
             int32_t to = roadmap->links.items[link];
             float cost = flows[from].cost + distance(corners[from].position, corners[to].position);
             if (cost >= flows[to].cost) continue;
-            flows[to] = (Flow){cost, (uint16_t)from};
-            queue_or_promote(frontier, to);
+            flows[to] = (FlowStep){cost, (uint16_t)from};
+            queue_or_promote(open, to);
         }
     }
 }
 
 static size_t field_size(const Roadmap *roadmap) {
-    return (size_t)roadmap->corners.count * sizeof(Flow);
+    return (size_t)roadmap->corners.count * sizeof(FlowStep);
 }
 
-static Flow *make_field(Memory *memory, const Roadmap *roadmap, const Terrain *terrain, Vec anchor) {
+static FlowStep *make_field(Memory *memory, const Roadmap *roadmap, const Terrain *terrain, Vec anchor) {
     size_t count = (size_t)roadmap->corners.count;
-    int32_t *scratch = memory_take(memory, 2 * count * sizeof *scratch);
-    Flow *flows = scratch ? memory_take(memory, field_size(roadmap)) : NULL;
-    if (flows) spread(roadmap, terrain, anchor, flows, &(Frontier){flows, scratch, scratch + count, 0});
-    memory_give_back(memory, scratch, 2 * count * sizeof *scratch);
+    int32_t *scratch = memory_alloc(memory, 2 * count * sizeof *scratch);
+    FlowStep *flows = scratch ? memory_alloc(memory, field_size(roadmap)) : NULL;
+    if (flows) spread(roadmap, terrain, anchor, flows, &(OpenList){flows, scratch, scratch + count, 0});
+    memory_free(memory, scratch, 2 * count * sizeof *scratch);
     return flows;
 }
 
-/* The anchor's entry, or the empty one where it belongs. The table is never full. */
+/* Returns the anchor's entry in the hash table, or the empty entry where it belongs. The table is never full. */
 static FlowField *entry_for(const Roadmap *roadmap, Vec anchor) {
     uint64_t bits;
     memcpy(&bits, &anchor, sizeof bits);
-    for (int32_t i = index_of_bits(scramble(bits), roadmap->fields.capacity);; i = (i + 1) % roadmap->fields.capacity) {
+    for (int32_t i = index_of_bits(mix_bits(bits), roadmap->fields.capacity);; i = (i + 1) % roadmap->fields.capacity) {
         FlowField *entry = &roadmap->fields.items[i];
         if (!entry->flows || vec_equal(entry->anchor, anchor)) return entry;
     }
 }
 
-const Flow *roadmap_find_field(const Roadmap *roadmap, Vec anchor) {
+const FlowStep *roadmap_find_field(const Roadmap *roadmap, Vec anchor) {
     return roadmap->fields.count > 0 ? entry_for(roadmap, anchor)->flows : NULL;
 }
 
 static bool make_room_for_entry(Memory *memory, Roadmap *roadmap) {
     if (2 * roadmap->fields.count < roadmap->fields.capacity) return true;
     Roadmap grown = {0};
-    if (!ARRAY_RESERVE(memory, &grown.fields, max_int(SMALLEST_TABLE, 2 * roadmap->fields.capacity))) return false;
+    if (!ARRAY_RESERVE_TOTAL(memory, &grown.fields, max_int(SMALLEST_TABLE, 2 * roadmap->fields.capacity)))
+        return false;
     memset(grown.fields.items, 0, (size_t)grown.fields.capacity * sizeof(FlowField));
     for (int32_t i = 0; i < roadmap->fields.capacity; i++) {
         FlowField field = roadmap->fields.items[i];
@@ -107,7 +111,7 @@ static bool make_room_for_entry(Memory *memory, Roadmap *roadmap) {
 
 void roadmap_drop_fields(Memory *memory, Roadmap *roadmap) {
     for (int32_t i = 0; i < roadmap->fields.capacity; i++) {
-        memory_give_back(memory, roadmap->fields.items[i].flows, field_size(roadmap));
+        memory_free(memory, roadmap->fields.items[i].flows, field_size(roadmap));
     }
     ARRAY_FREE(memory, &roadmap->fields);
 }
@@ -119,7 +123,7 @@ bool roadmaps_add_field(Memory *memory, Roadmaps *roadmaps, const Terrain *terra
             roadmap_drop_fields(memory, &roadmaps->roadmaps.items[i]);
         roadmaps->field_bytes = 0;
     }
-    Flow *flows = make_room_for_entry(memory, roadmap) ? make_field(memory, roadmap, terrain, anchor) : NULL;
+    FlowStep *flows = make_room_for_entry(memory, roadmap) ? make_field(memory, roadmap, terrain, anchor) : NULL;
     if (!flows) return false;
     *entry_for(roadmap, anchor) = (FlowField){anchor, flows};
     roadmap->fields.count++;

@@ -1,16 +1,19 @@
-/* Finding the corners of the terrain, and linking those that see each other. */
+/* Building a roadmap: placing corners around each shape, linking those that see each other, and grouping them into
+ * connected regions. */
 #include "terrain/roadmap.h"
 
-enum { MOST_CORNERS_A_SHAPE = 24 };
-_Static_assert(MUSTER_MAX_SHAPES *MOST_CORNERS_A_SHAPE < AT_ANCHOR, "a corner's number must fit its links");
+enum { MOST_CORNERS_PER_SHAPE = 24 };
+_Static_assert(MUSTER_MAX_SHAPES *MOST_CORNERS_PER_SHAPE < AT_ANCHOR, "a corner's number must fit its links");
 
-/* Corners stand this many radii off their shape where there is room, so that walkers need not hit them exactly. */
-static const float roomy = 1.3f;
-/* Neighbouring corners may stand off by different amounts, which tilts the way between them. */
+/* Corners stand this many walker radii off their shape where there is room, so that walkers need not hit them
+ * exactly. */
+static const float corner_offset_radii = 1.3f;
+/* Neighbouring corners may stand off by different amounts, which tilts the line between them by up to this much. */
 static const float grazing_tolerance = 0.15f;
 static const float widest_passage_metres = 256;
 
-/* The width of the passage beside a point of a shape: that of the largest free circle that touches it from there. */
+/* Returns the width of the passage beside a point of a shape. That is the diameter of the largest free circle that
+ * touches the point from the side of `normal`, found by bisection. */
 static float passage_width(const Terrain *terrain, Vec base, Vec normal) {
     enum { HALVINGS = 16 };
     float radius = 0;
@@ -21,12 +24,13 @@ static float passage_width(const Terrain *terrain, Vec base, Vec normal) {
     return 2 * radius;
 }
 
-/* `base` is a corner of the polygon around a shape, and `half_turn` the cosine and sine of half the bend there. */
+/* Adds a corner if a walker has room there. `base` is a vertex of the polygon around a shape, and `half_turn` holds the
+ * cosine and sine of half the bend at that vertex. */
 static void add_corner(Roadmap *roadmap, const Terrain *terrain, Vec base, Vec outward, Vec half_turn) {
     float width = passage_width(terrain, base, outward);
     width = min_float(width, passage_width(terrain, base, vec_rotate(outward, half_turn)));
     width = min_float(width, passage_width(terrain, base, vec_rotate(outward, (Vec){half_turn.x, -half_turn.y})));
-    float stand_off = clamp_float(0.49f * width, roadmap->radius, roomy * roadmap->radius);
+    float stand_off = clamp_float(0.49f * width, roadmap->radius, corner_offset_radii * roadmap->radius);
     Vec position = vec_along(base, outward, stand_off / half_turn.x);
     if (!terrain_has_room(terrain, position, roadmap->radius, AVOID_PITS_TOO)) return;
     roadmap->corners.items[roadmap->corners.count++] = (Corner){
@@ -40,7 +44,7 @@ static void add_corner(Roadmap *roadmap, const Terrain *terrain, Vec base, Vec o
 
 static void add_corners_of(Roadmap *roadmap, const Terrain *terrain, const Shape *shape) {
     float width = shape->radius + roadmap->radius;
-    int count = shape->radius == 0 ? 4 : width <= 1.5f ? 8 : width <= 4 ? 12 : width <= 8 ? 16 : MOST_CORNERS_A_SHAPE;
+    int count = shape->radius == 0 ? 4 : width <= 1.5f ? 8 : width <= 4 ? 12 : width <= 8 ? 16 : MOST_CORNERS_PER_SHAPE;
     Vec half_turn = direction_of_degrees(180.0 / count);
     for (int i = 0; i < count; i++) {
         Vec outward = direction_of_degrees((i + 0.5) * 360 / count);
@@ -51,25 +55,28 @@ static void add_corners_of(Roadmap *roadmap, const Terrain *terrain, const Shape
 
 static bool add_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain, const Shapes *shapes) {
     for (int32_t node = 0; node <= shapes->count; node++) {
-        if (!ARRAY_RESERVE(memory, &roadmap->corners, roadmap->corners.count + MOST_CORNERS_A_SHAPE + 1)) return false;
+        if (!ARRAY_RESERVE_TOTAL(memory, &roadmap->corners, roadmap->corners.count + MOST_CORNERS_PER_SHAPE + 1))
+            return false;
         if (node < shapes->count && is_leaf(shapes, node)) add_corners_of(roadmap, terrain, &shapes->items[node].shape);
     }
     return true;
 }
 
-static bool grazes(const Corner *corner, Vec way) {
-    return square(vec_dot(way, corner->outward)) <= square(corner->grazing) * vec_dot(way, way);
+/* Returns whether a line in that direction is tangent to the shape at the corner. No shortest path uses any other. */
+static bool grazes(const Corner *corner, Vec delta) {
+    return square(vec_dot(delta, corner->outward)) <= square(corner->grazing) * vec_dot(delta, delta);
 }
 
 static bool are_linked(const Roadmap *roadmap, const Terrain *terrain, const Corner *a, const Corner *b,
-                       Blocker *blocker) {
-    Vec way = vec_subtract(b->position, a->position);
-    return grazes(a, way) && grazes(b, way) &&
-           terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * SNUG, blocker);
+                       BlockerCache *blocker) {
+    Vec delta = vec_subtract(b->position, a->position);
+    return grazes(a, delta) && grazes(b, delta) &&
+           terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * FIT_FRACTION, blocker);
 }
 
-/* Each pair is tried once, from its lower corner. `unread` says how far each corner's links to higher ones have been
- * mirrored: they are in rising order, so the next one is either to the corner at hand or to a later one. */
+/* Lists the links of one corner. Each pair is tested once, from its lower corner, and the higher one copies the link.
+ * `unread` says how far each corner's links to higher corners have been copied. They are in rising order, so the next
+ * one leads either to this corner or to a later one. */
 static void link_corner(Roadmap *roadmap, const Terrain *terrain, int32_t from, int32_t *unread) {
     Corner *corners = roadmap->corners.items;
     uint16_t *links = roadmap->links.items;
@@ -80,19 +87,19 @@ static void link_corner(Roadmap *roadmap, const Terrain *terrain, int32_t from, 
         links[roadmap->links.count++] = (uint16_t)to;
     }
     unread[from] = roadmap->links.count;
-    Blocker blocker = NULL;
+    BlockerCache blocker = NULL;
     for (int32_t to = from + 1; to < roadmap->corners.count; to++) {
         if (are_linked(roadmap, terrain, &corners[from], &corners[to], &blocker))
             links[roadmap->links.count++] = (uint16_t)to;
     }
 }
 
-static bool link_corners(Memory *memory, Patience *patience, Roadmap *roadmap, const Terrain *terrain,
+static bool link_corners(Memory *memory, Deadline *deadline, Roadmap *roadmap, const Terrain *terrain,
                          int32_t *scratch) {
     int32_t count = roadmap->corners.count;
     for (int32_t from = 0; from < count; from++) {
-        if (patience_is_over(patience, memory)) return false;
-        if (!ARRAY_RESERVE(memory, &roadmap->links, (int64_t)roadmap->links.count + count)) return false;
+        if (deadline_should_abort(deadline, memory)) return false;
+        if (!ARRAY_RESERVE_TOTAL(memory, &roadmap->links, (int64_t)roadmap->links.count + count)) return false;
         link_corner(roadmap, terrain, from, scratch);
     }
     roadmap->corners.items[count].first_link = roadmap->links.count;
@@ -120,28 +127,29 @@ static void rename_region(Roadmap *roadmap, int32_t from, int32_t to) {
     }
 }
 
-/* Two corners can share open ground and yet have no links between them, when no shortest way rounds both. */
+/* Two corners can share open ground and yet have no links between them, when no shortest path rounds both. This joins
+ * their regions. */
 static void merge_regions_in_sight(Roadmap *roadmap, const Terrain *terrain) {
     const Corner *end = roadmap->corners.items + roadmap->corners.count;
     for (const Corner *a = roadmap->corners.items; a < end; a++) {
-        Blocker blocker = NULL;
+        BlockerCache blocker = NULL;
         for (const Corner *b = a + 1; b < end; b++) {
             if (a->region == b->region) continue;
-            if (terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * SNUG, &blocker))
+            if (terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * FIT_FRACTION, &blocker))
                 rename_region(roadmap, b->region, a->region);
         }
     }
 }
 
-static bool join_corners(Memory *memory, Patience *patience, Roadmap *roadmap, const Terrain *terrain) {
+static bool join_corners(Memory *memory, Deadline *deadline, Roadmap *roadmap, const Terrain *terrain) {
     size_t bytes = (size_t)roadmap->corners.count * sizeof(int32_t);
-    int32_t *scratch = memory_take(memory, bytes);
-    bool is_linked = scratch && link_corners(memory, patience, roadmap, terrain, scratch);
+    int32_t *scratch = memory_alloc(memory, bytes);
+    bool is_linked = scratch && link_corners(memory, deadline, roadmap, terrain, scratch);
     for (int32_t i = 0; is_linked && i < roadmap->corners.count; i++) {
         if (roadmap->corners.items[i].region < 0) flood_region(roadmap, i, scratch);
     }
     if (is_linked) merge_regions_in_sight(roadmap, terrain);
-    memory_give_back(memory, scratch, bytes);
+    memory_free(memory, scratch, bytes);
     return is_linked;
 }
 
@@ -158,12 +166,12 @@ const Roadmap *roadmaps_find(const Roadmaps *roadmaps, float radius) {
     return NULL;
 }
 
-bool roadmaps_add(Memory *memory, Patience *patience, Roadmaps *roadmaps, const Terrain *terrain, float radius) {
+bool roadmaps_add(Memory *memory, Deadline *deadline, Roadmaps *roadmaps, const Terrain *terrain, float radius) {
     if (roadmaps_find(roadmaps, radius)) return true;
     Roadmap roadmap = {.radius = radius};
     bool is_made = add_corners(memory, &roadmap, terrain, &terrain->obstacles) &&
                    add_corners(memory, &roadmap, terrain, &terrain->pits) &&
-                   join_corners(memory, patience, &roadmap, terrain);
+                   join_corners(memory, deadline, &roadmap, terrain);
     Roadmap *entry = is_made ? ARRAY_ADD(memory, &roadmaps->roadmaps) : NULL;
     if (entry) {
         *entry = roadmap;

@@ -1,53 +1,53 @@
-/* The ways around terrain for circles of one radius.
+/* A roadmap is the visibility graph of the terrain, for circles of one radius.
  *
- * A shortest way is straight except where it rounds a shape, so it is enough to know the corners and which of them see
- * each other. A flow field says, for each corner, which one comes next on the way to a goal. Both grow with the number
- * of shapes, never with the field's area, and both are functions of the terrain alone: no result depends on which of
- * them happen to be in memory. */
+ * A shortest path is straight except where it rounds a shape, so it is enough to know the corners and which of them see
+ * each other. A flow field says, for each corner, which one comes next on the path to a point called its anchor. Both
+ * grow with the number of shapes, never with the field's area. Both are also functions of the terrain alone, so no
+ * result depends on which of them happen to be cached. */
 #pragma once
 
-#include "support/patience.h"
+#include "support/deadline.h"
 #include "terrain/terrain.h"
 
-enum { AT_ANCHOR = UINT16_MAX - 1 }; /* In place of a next corner: the field's goal itself. */
+enum { AT_ANCHOR = UINT16_MAX - 1 }; /* In place of a next corner, this means that the anchor itself comes next. */
 
 typedef struct {
-    Vec position, outward;
-    float grazing;  /* A way rounds this corner only if its direction's part along `outward` is at most this. */
-    int32_t region; /* Equal for corners that are joined by some way. */
-    float room;     /* How much farther along `outward` a crowd can round it. */
-    int32_t first_link;
+    Vec position, outward; /* `outward` is the unit vector that points away from the shape. */
+    float grazing;  /* A path rounds this corner only if its direction's component along `outward` is at most this. */
+    int32_t region; /* Corners that some path joins have the same region. */
+    float room;     /* A crowd can round the corner up to this many metres farther along `outward`. */
+    int32_t first_link; /* The corner's links run from here up to the next corner's `first_link`. */
 } Corner;
 
 typedef struct {
-    float cost; /* FAR where there is no way. */
-    uint16_t next;
-} Flow;
+    float cost;    /* The length of the path to the anchor in metres, or FAR if there is none. */
+    uint16_t next; /* The next corner on that path, or AT_ANCHOR. */
+} FlowStep;
 
 typedef struct {
     Vec anchor;
-    Flow *flows; /* NULL in an empty entry. */
+    FlowStep *flows; /* There is one for each corner. The pointer is NULL in an empty entry of the hash table. */
 } FlowField;
 
 typedef struct {
-    float radius;
-    ARRAY(Corner) corners; /* And one past the last, for its `first_link`. */
-    ARRAY(uint16_t) links;
-    ARRAY(FlowField) fields; /* A hash table of `capacity` entries. */
+    float radius;            /* The roadmap is for walkers of this radius, in metres. */
+    ARRAY(Corner) corners;   /* One extra item follows the last, to hold the end of its links. */
+    ARRAY(uint16_t) links;   /* Each link is the index of the corner that it leads to. */
+    ARRAY(FlowField) fields; /* The cached fields are a hash table of `capacity` entries, keyed by anchor. */
 } Roadmap;
 
 typedef struct {
     ARRAY(Roadmap) roadmaps;
-    size_t field_bytes;
+    size_t field_bytes; /* The cached fields of all roadmaps take about this much memory. */
 } Roadmaps;
 
-/* These two only look, so workers may call them. NULL when it is not made yet. */
+/* These two only read, so workers may call them. They return NULL for what is not cached. */
 const Roadmap *roadmaps_find(const Roadmaps *roadmaps, float radius);
-const Flow *roadmap_find_field(const Roadmap *roadmap, Vec anchor);
+const FlowStep *roadmap_find_field(const Roadmap *roadmap, Vec anchor);
 
-/* These two make what is missing, and may drop older fields to stay within their bound. False without memory or time.
- */
-bool roadmaps_add(Memory *memory, Patience *patience, Roadmaps *roadmaps, const Terrain *terrain, float radius);
+/* These two build what is missing, on one thread. Adding a field may drop all older ones. They return false if memory
+ * or time runs out. */
+bool roadmaps_add(Memory *memory, Deadline *deadline, Roadmaps *roadmaps, const Terrain *terrain, float radius);
 bool roadmaps_add_field(Memory *memory, Roadmaps *roadmaps, const Terrain *terrain, float radius, Vec anchor);
 
 void roadmaps_free(Memory *memory, Roadmaps *roadmaps);

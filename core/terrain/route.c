@@ -1,18 +1,19 @@
+/* The queries that connect a walker's position and destination to the corners of a roadmap. */
 #include "terrain/route.h"
 
 static Walker walker_at(const Walker *walker, Vec position) {
     return (Walker){walker->terrain, walker->roadmap, position, walker->radius};
 }
 
-static bool sees_corner(const Walker *walker, int32_t corner, Blocker *blocker) {
+static bool sees_corner(const Walker *walker, int32_t corner, BlockerCache *blocker) {
     return terrain_lets_walk_past(walker->terrain, walker->position, walker->roadmap->corners.items[corner].position,
-                                  walker->radius * SNUG, blocker);
+                                  walker->radius * FIT_FRACTION, blocker);
 }
 
-/* The nearest corner in sight between two distances, or -1. */
+/* Returns the nearest corner in sight whose distance is between `near` and `far`, or -1. */
 static int32_t nearest_corner_between(const Walker *walker, float near, float far) {
     int32_t best = -1;
-    Blocker blocker = NULL;
+    BlockerCache blocker = NULL;
     float best_squared = square(far);
     for (int32_t i = 0; i < walker->roadmap->corners.count; i++) {
         float squared = distance_squared(walker->position, walker->roadmap->corners.items[i].position);
@@ -23,7 +24,8 @@ static int32_t nearest_corner_between(const Walker *walker, float near, float fa
     return best;
 }
 
-/* In widening rings, since to look at a corner costs far more than to pass it over. */
+/* Returns the nearest corner in sight, or -1. It searches in widening rings, since a test of sight costs far more than
+ * one of distance. */
 static int32_t nearest_corner(const Walker *walker) {
     const float rings[] = {0, 16 * walker->radius, 64 * walker->radius, FAR};
     int32_t corner = -1;
@@ -33,7 +35,8 @@ static int32_t nearest_corner(const Walker *walker) {
 }
 
 Vec route_anchor(const Walker *walker, Vec destination) {
-    /* From afar, a few metres at the end hardly change the way. */
+    /* The anchor is the centre of a tile, which is larger for a distant walker, since a few metres at the far end
+     * hardly change the path. */
     float away = distance(walker->position, destination);
     float tile = away > 48 ? 8 : away > 12 ? 2 : 1;
     Vec centre = {(floorf(destination.x / tile) + 0.5f) * tile, (floorf(destination.y / tile) + 0.5f) * tile};
@@ -45,23 +48,23 @@ Vec route_anchor(const Walker *walker, Vec destination) {
     return corner >= 0 ? walker->roadmap->corners.items[corner].position : destination;
 }
 
-/* -1 for a walker that sees no corner. */
+/* Returns the region that the walker stands in, or -1 if it sees no corner. */
 static int32_t region_of(const Walker *walker) {
     int32_t corner = nearest_corner(walker);
     return corner >= 0 ? walker->roadmap->corners.items[corner].region : -1;
 }
 
-/* How far a straight walk towards the destination gets. */
+/* Returns where a straight walk towards the destination is stopped. */
 static Vec walk_straight(const Walker *walker, Vec from, Vec destination) {
     const Terrain *terrain = walker->terrain;
-    float clearance = walker->radius * SNUG;
-    float part = min_float(shapes_first_contact(&terrain->obstacles, from, destination, clearance),
-                           shapes_first_contact(&terrain->pits, from, destination, clearance));
-    Vec place = vec_along(from, vec_subtract(destination, from), min_float(part, 1));
+    float clearance = walker->radius * FIT_FRACTION;
+    float fraction = min_float(shapes_first_contact(&terrain->obstacles, from, destination, clearance),
+                               shapes_first_contact(&terrain->pits, from, destination, clearance));
+    Vec place = vec_along(from, vec_subtract(destination, from), min_float(fraction, 1));
     return terrain_push_out(terrain, &place, walker->radius, AVOID_PITS_TOO) ? place : from;
 }
 
-/* The same, and then along whatever stopped it. */
+/* Returns where a walk ends that goes straight towards the destination, and then slides along whatever stopped it. */
 static Vec walk_up_to(const Walker *walker, Vec from, Vec destination) {
     Vec stop = walk_straight(walker, from, destination);
     Vec outward = terrain_nearest(walker->terrain, stop, AVOID_PITS_TOO).outward;
@@ -69,6 +72,8 @@ static Vec walk_up_to(const Walker *walker, Vec from, Vec destination) {
     return walk_straight(walker, stop, abreast);
 }
 
+/* Walks up to the destination from the walker, and from the region's corner nearest to it, and returns the better
+ * end. */
 static Vec approach_in_region(const Walker *walker, int32_t region, Vec destination) {
     Vec best = walk_up_to(walker, walker->position, destination), start = walker->position;
     for (int32_t i = 0; region >= 0 && i < walker->roadmap->corners.count; i++) {
@@ -88,11 +93,13 @@ typedef struct {
     const Walker *walker;
     int32_t region;
     bool has_failed;
-    Vec failed_at; /* The last place found to be out of reach. So is any that sees it, which is quick to ask. */
-} Reach;
+    /* This was the last point found to be unreachable. Any point that sees it is unreachable too, which is a quick
+     * test. */
+    Vec failed_at;
+} Reachability;
 
 static bool can_reach(void *context, Vec place) {
-    Reach *reach = context;
+    Reachability *reach = context;
     Walker there = walker_at(reach->walker, place);
     if (walker_sees(reach->walker, place)) return true;
     if (reach->region < 0 || (reach->has_failed && walker_sees(&there, reach->failed_at))) return false;
@@ -103,7 +110,7 @@ static bool can_reach(void *context, Vec place) {
 }
 
 Vec route_nearest_reachable(const Walker *walker, Vec destination) {
-    Reach reach = {.walker = walker, .region = region_of(walker)};
+    Reachability reach = {.walker = walker, .region = region_of(walker)};
     if (terrain_has_room(walker->terrain, destination, walker->radius, AVOID_PITS_TOO) &&
         can_reach(&reach, destination)) {
         return destination;
@@ -114,10 +121,10 @@ Vec route_nearest_reachable(const Walker *walker, Vec destination) {
     return best;
 }
 
-int32_t route_first_corner(const Walker *walker, const Flow *flows, Vec anchor) {
+int32_t route_first_corner(const Walker *walker, const FlowStep *flows, Vec anchor) {
     if (walker_sees(walker, anchor)) return AT_ANCHOR;
     int32_t best = -1;
-    Blocker blocker = NULL;
+    BlockerCache blocker = NULL;
     float best_cost = FAR;
     for (int32_t i = 0; i < walker->roadmap->corners.count; i++) {
         if (flows[i].cost >= best_cost) continue;

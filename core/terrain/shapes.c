@@ -1,3 +1,5 @@
+/* Building the tree of shapes, and its two kinds of query: the edge nearest to a point, and the first contact along a
+ * line. */
 #include "terrain/shapes.h"
 
 #include <stdlib.h>
@@ -18,7 +20,7 @@ static Shape bounds_of(const Shape *shapes, int32_t count) {
     return bounds;
 }
 
-/* An insertion sort, because it is stable: qsort may order equal shapes differently on another machine. */
+/* This is an insertion sort because that is stable. qsort may order equal shapes differently on another machine. */
 static void sort_along(Shape *shapes, int32_t count, Vec axis) {
     for (int32_t i = 1; i < count; i++) {
         Shape shape = shapes[i];
@@ -31,6 +33,7 @@ static void sort_along(Shape *shapes, int32_t count, Vec axis) {
     }
 }
 
+/* Appends a subtree in depth-first order. It splits the shapes in half along the longer side of their bounds. */
 static void add_tree(Shapes *tree, Shape *shapes, int32_t count) {
     ShapeNode *node = &tree->items[tree->count++];
     node->shape = count == 1 ? shapes[0] : bounds_of(shapes, count);
@@ -46,7 +49,7 @@ static void add_tree(Shapes *tree, Shape *shapes, int32_t count) {
 bool shapes_build(Memory *memory, Shapes *shapes, const MusterShapeList *list) {
     if (list->count == 0) return true;
     Shape *unsorted = malloc((size_t)list->count * sizeof *unsorted);
-    bool has_room = unsorted && ARRAY_RESERVE(memory, shapes, 2 * (int64_t)list->count);
+    bool has_room = unsorted && ARRAY_RESERVE_TOTAL(memory, shapes, 2 * (int64_t)list->count);
     if (has_room) {
         for (int32_t i = 0; i < list->count; i++) unsorted[i] = shape_from(&list->items[i]);
         add_tree(shapes, unsorted, list->count);
@@ -55,17 +58,17 @@ bool shapes_build(Memory *memory, Shapes *shapes, const MusterShapeList *list) {
     return has_room;
 }
 
-Nearest shape_nearest(const Shape *shape, Vec point) {
+NearestEdge shape_nearest(const Shape *shape, Vec point) {
     Vec offset = vec_subtract(point, vec_clamp(point, shape->low, shape->high));
     float length = vec_length(offset);
-    if (length > 0) return (Nearest){length - shape->radius, {offset.x / length, offset.y / length}};
-    const Nearest sides[] = {
+    if (length > 0) return (NearestEdge){length - shape->radius, {offset.x / length, offset.y / length}};
+    const NearestEdge sides[] = {
         {shape->low.x - point.x, {-1, 0}},
         {point.x - shape->high.x, {1, 0}},
         {shape->low.y - point.y, {0, -1}},
         {point.y - shape->high.y, {0, 1}},
     };
-    Nearest nearest = sides[0];
+    NearestEdge nearest = sides[0];
     for (int i = 1; i < 4; i++) {
         if (sides[i].distance > nearest.distance) nearest = sides[i];
     }
@@ -77,9 +80,9 @@ static float box_distance_squared(const Shape *box, Vec point) {
     return distance_squared(point, vec_clamp(point, box->low, box->high));
 }
 
-static void find_nearest(const Shapes *shapes, int32_t node, Vec point, Nearest *best) {
+static void find_nearest(const Shapes *shapes, int32_t node, Vec point, NearestEdge *best) {
     if (is_leaf(shapes, node)) {
-        Nearest nearest = shape_nearest(&shapes->items[node].shape, point);
+        NearestEdge nearest = shape_nearest(&shapes->items[node].shape, point);
         if (nearest.distance < best->distance) *best = nearest;
         return;
     }
@@ -93,21 +96,24 @@ static void find_nearest(const Shapes *shapes, int32_t node, Vec point, Nearest 
     }
 }
 
-Nearest shapes_nearest(const Shapes *shapes, Vec point) {
-    Nearest best = {FAR, {1, 0}};
+NearestEdge shapes_nearest(const Shapes *shapes, Vec point) {
+    NearestEdge best = {FAR, {1, 0}};
     if (shapes->count > 0) find_nearest(shapes, 0, point, &best);
     return best;
 }
 
+/* A ray runs from `from` to `from + delta`. `inverse` holds the reciprocals of `delta`, for the slab test of a box. */
 typedef struct {
-    Vec from, way, inverse;
+    Vec from, delta, inverse;
 } Ray;
 
 static Ray ray_between(Vec from, Vec to) {
-    Vec way = vec_subtract(to, from);
-    return (Ray){from, way, {fabsf(way.x) > 1e-12f ? 1 / way.x : 1e12f, fabsf(way.y) > 1e-12f ? 1 / way.y : 1e12f}};
+    Vec delta = vec_subtract(to, from);
+    return (Ray){
+        from, delta, {fabsf(delta.x) > 1e-12f ? 1 / delta.x : 1e12f, fabsf(delta.y) > 1e-12f ? 1 / delta.y : 1e12f}};
 }
 
+/* Returns the fraction of the ray at which it enters the box widened by `margin`, or FAR if it misses. */
 static float box_first_contact(const Shape *box, Vec margin, const Ray *ray) {
     float x0 = (box->low.x - margin.x - ray->from.x) * ray->inverse.x;
     float x1 = (box->high.x + margin.x - ray->from.x) * ray->inverse.x;
@@ -118,28 +124,29 @@ static float box_first_contact(const Shape *box, Vec margin, const Ray *ray) {
     return enters <= leaves ? enters : FAR;
 }
 
-/* In doubles, since a way of kilometres is weighed against a radius of centimetres. */
-float circle_first_contact(Vec centre, float radius, Vec from, Vec way) {
+/* This works in doubles, since a line of kilometres may be tested against a radius of centimetres. */
+float circle_first_contact(Vec centre, float radius, Vec from, Vec delta) {
     double x = (double)centre.x - from.x, y = (double)centre.y - from.y, radius_squared = (double)radius * radius;
     if (x * x + y * y <= radius_squared) return 0;
-    double along = x * way.x + y * way.y, across = x * way.y - y * way.x;
-    double length_squared = (double)way.x * way.x + (double)way.y * way.y;
+    double along = x * delta.x + y * delta.y, across = x * delta.y - y * delta.x;
+    double length_squared = (double)delta.x * delta.x + (double)delta.y * delta.y;
     double room = radius_squared * length_squared - across * across;
     if (along <= 0 || room < 0) return FAR;
-    double part = (along - sqrt(room)) / length_squared;
-    return part <= 1 ? (float)part : FAR;
+    double fraction = (along - sqrt(room)) / length_squared;
+    return fraction <= 1 ? (float)fraction : FAR;
 }
 
-/* A widened box is two boxes, one wider and one higher, and a circle at each corner. */
+/* A rectangle widened by the clearance is tested as two boxes, one wider and one higher, and a circle at each
+ * corner. */
 static float shape_first_contact(const Shape *shape, float clearance, const Ray *ray) {
     float margin = shape->radius + clearance;
-    if (shape->radius > 0) return circle_first_contact(shape->low, margin, ray->from, ray->way);
+    if (shape->radius > 0) return circle_first_contact(shape->low, margin, ray->from, ray->delta);
     if (margin == 0) return box_first_contact(shape, (Vec){0, 0}, ray);
     float first =
         min_float(box_first_contact(shape, (Vec){margin, 0}, ray), box_first_contact(shape, (Vec){0, margin}, ray));
     for (int corner = 0; corner < 4; corner++) {
         Vec centre = {corner & 1 ? shape->high.x : shape->low.x, corner & 2 ? shape->high.y : shape->low.y};
-        first = min_float(first, circle_first_contact(centre, margin, ray->from, ray->way));
+        first = min_float(first, circle_first_contact(centre, margin, ray->from, ray->delta));
     }
     return first;
 }
@@ -149,7 +156,7 @@ static bool is_near_ray(const Shape *shape, const Ray *ray, float clearance) {
     return box_first_contact(shape, (Vec){margin, margin}, ray) != FAR;
 }
 
-/* The next leaf from `node` on whose box the ray touches, or the count of nodes. */
+/* Returns the next leaf from `node` on whose box the ray touches, or the count of nodes if there is none. */
 static int32_t next_leaf_on(const Shapes *shapes, int32_t node, const Ray *ray, float clearance) {
     while (node < shapes->count) {
         const ShapeNode *current = &shapes->items[node];
@@ -168,7 +175,8 @@ static bool blocks_ray(const Shape *shape, const Ray *ray, float clearance) {
     /* Most rays that meet a shape go right through it. */
     float entry = shape_first_contact(shape, 0, ray);
     if (entry > 0 && entry != FAR) return true;
-    /* Less the rounding of a coordinate, or one who stands on the very edge of a pit could go nowhere. */
+    /* The clearance to keep is reduced by a coordinate's rounding error, or an agent on the very edge of a pit could go
+     * nowhere. */
     const float rounding = 0.004f;
     float kept = clamp_float(0.98f * shape_nearest(shape, ray->from).distance - rounding, -rounding, clearance);
     return shape_first_contact(shape, kept, ray) != FAR;

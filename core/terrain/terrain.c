@@ -1,3 +1,4 @@
+/* Finding free places among obstacles and pits, and moving circles along them. */
 #include "terrain/terrain.h"
 
 bool terrain_init(Memory *memory, Terrain *terrain, const MusterScenario *scenario) {
@@ -16,29 +17,31 @@ Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius) {
     return vec_clamp(point, margin, vec_subtract(terrain->size, margin));
 }
 
-Nearest terrain_nearest(const Terrain *terrain, Vec point, Avoid avoid) {
-    Nearest obstacle = shapes_nearest(&terrain->obstacles, point);
+NearestEdge terrain_nearest(const Terrain *terrain, Vec point, Avoid avoid) {
+    NearestEdge obstacle = shapes_nearest(&terrain->obstacles, point);
     if (avoid == AVOID_OBSTACLES) return obstacle;
-    Nearest pit = shapes_nearest(&terrain->pits, point);
+    NearestEdge pit = shapes_nearest(&terrain->pits, point);
     return pit.distance < obstacle.distance ? pit : obstacle;
 }
 
 bool terrain_has_room(const Terrain *terrain, Vec point, float radius, Avoid avoid) {
-    return vec_equal(point, terrain_keep_on_field(terrain, point, radius * SNUG)) &&
-           terrain_nearest(terrain, point, avoid).distance >= radius * SNUG;
+    return vec_equal(point, terrain_keep_on_field(terrain, point, radius * FIT_FRACTION)) &&
+           terrain_nearest(terrain, point, avoid).distance >= radius * FIT_FRACTION;
 }
 
 bool terrain_push_out(const Terrain *terrain, Vec *point, float radius, Avoid avoid) {
     enum { MOST_PUSHES = 6 };
     for (int pushes = 0;; pushes++) {
         *point = terrain_keep_on_field(terrain, *point, radius);
-        Nearest nearest = terrain_nearest(terrain, *point, avoid);
-        if (nearest.distance >= radius * 0.9995f || pushes == MOST_PUSHES) return nearest.distance >= radius * SNUG;
+        NearestEdge nearest = terrain_nearest(terrain, *point, avoid);
+        if (nearest.distance >= radius * 0.9995f || pushes == MOST_PUSHES)
+            return nearest.distance >= radius * FIT_FRACTION;
         *point = vec_along(*point, nearest.outward, radius - nearest.distance);
     }
 }
 
-/* The place beside one of a shape's four sides that is nearest to `point`. A circle offers its nearest place first. */
+/* Returns the point beside one of a shape's four sides that is nearest to `point`. For a circle, side 0 is its nearest
+ * point, and the others are a quarter or half turn from that. */
 static Vec place_beside(const Shape *shape, int side, Vec point, float radius) {
     static const Vec normals[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     if (shape->radius > 0) {
@@ -79,18 +82,19 @@ bool terrain_place(const Terrain *terrain, Vec *point, float radius) {
 }
 
 Vec terrain_slide(const Terrain *terrain, Vec from, Vec to, float radius) {
-    enum { MOST_STEPS = 64 };
-    Vec at = from, way = vec_subtract(to, from);
-    for (int steps = 0; steps < MOST_STEPS; steps++) {
-        /* A step of half a radius into a shape leaves the centre outside, so it is pushed back the way it came. */
+    enum { MOST_SLIDE_STEPS = 64 };
+    Vec at = from, delta = vec_subtract(to, from);
+    for (int steps = 0; steps < MOST_SLIDE_STEPS; steps++) {
+        /* A step of half a radius into a shape leaves the centre outside it, so the circle is pushed back the way it
+         * came. */
         float safe = max_float(shapes_nearest(&terrain->obstacles, at).distance - radius, radius / 2);
-        float length = vec_length(way);
-        Vec step = length <= safe ? way : vec_scale(way, safe / length);
+        float length = vec_length(delta);
+        Vec step = length <= safe ? delta : vec_scale(delta, safe / length);
         Vec next = steps == 0 && length <= safe ? to : vec_add(at, step);
         if (!terrain_push_out(terrain, &next, radius, AVOID_OBSTACLES)) break;
         at = next;
         if (length <= safe) break;
-        way = vec_subtract(way, step);
+        delta = vec_subtract(delta, step);
     }
     return at;
 }

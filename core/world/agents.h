@@ -1,141 +1,160 @@
-/* The agents' table. What the kernels read every tick has a column each; the rest is grouped in records by when it is
- * needed. Rows are sorted by place now and then (see regroup.c), so a row names an agent within one tick only. */
+/* The agents' table. Each value that the kernels read in every tick has an array of its own, and the rest is grouped
+ * into structs by when it is needed.
+ *
+ * An agent has three numbers. Its id is never reused. Its slot is its place in the pool, which it keeps for life and
+ * then hands on. Its row is its index in this table, which changes when the rows are sorted (see sort_rows.c), and so
+ * names it within one tick only. */
 #pragma once
 
 #include "muster/world.h"
 #include "support/arithmetic.h"
 #include "support/table.h"
 
-enum { NEVER = INT32_MAX, NO_ROW = -1 };
+enum { NEVER_TICK = INT32_MAX, NO_ROW = -1 };
 
-/* A tag is what others may ask about an agent: its kind, its team and whether it is there to be found and pushed. */
-enum { TAG_KIND_MASK = 0xFFFF, TAG_TEAM_SHIFT = 16, TAG_PRESENT = 1 << 20 };
+/* An agent's tag packs what others ask about it: its archetype's index, its team, and whether it is present. An agent
+ * is present while it can be found, hit and pushed. */
+enum { TAG_ARCHETYPE_MASK = 0xFFFF, TAG_TEAM_SHIFT = 16, TAG_PRESENT = 1 << 20 };
 
-static inline int32_t tag_kind(int32_t tag) {
-    return tag & TAG_KIND_MASK;
+static inline int32_t tag_archetype(int32_t tag) {
+    return tag & TAG_ARCHETYPE_MASK;
 }
 static inline int32_t tag_team(int32_t tag) {
     return tag >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
 }
 
-/* A stance is what behaviour asks of the kernels, and what they report back. */
+/* The steering flags carry behaviour's requests to the kernels, and the kernels' reports of bumps back. */
 enum {
-    STANCE_TURNS = 1 << 0,   /* It turns towards its aim. */
-    STANCE_FOLLOWS = 1 << 1, /* Its aim is wherever its target is. */
-    STANCE_BRAKES = 1 << 2,  /* It slows down so as to stop at its aim. */
-    STANCE_SETTLED = 1 << 3, /* It has nowhere to go. */
-    STANCE_BUMPED = 1 << 4,  /* Someone has stood in its way since it last looked. */
-    STANCE_BUMPED_SETTLED = 1 << 5,
-    STANCE_BUMPS = STANCE_BUMPED | STANCE_BUMPED_SETTLED,
+    STEER_TURNS = 1 << 0,          /* The agent turns to face its seek point. */
+    STEER_FOLLOWS = 1 << 1,        /* The seek point follows the agent's target. */
+    STEER_BRAKES = 1 << 2,         /* The agent slows down so as to stop at its seek point. */
+    STEER_SETTLED = 1 << 3,        /* The agent has nowhere to go, so others should not wait for it to move. */
+    STEER_BUMPED = 1 << 4,         /* Another agent has been in the way since the last progress check. */
+    STEER_BUMPED_SETTLED = 1 << 5, /* One of those in the way was settled. */
+    STEER_BUMPS = STEER_BUMPED | STEER_BUMPED_SETTLED,
 };
 
-typedef enum { LIFE_NONE, LIFE_SPAWNED, LIFE_HIDDEN, LIFE_APPEARING, LIFE_ACTIVE, LIFE_CORPSE } Life;
-typedef enum { CHASE_NONE, CHASE_CHASING, CHASE_REACHED } Chase;
+/* An agent is hidden during `appear.delay`, and appearing during `appear.duration`. An empty row has LIFE_NONE. */
+typedef enum { LIFE_NONE, LIFE_SPAWNED, LIFE_HIDDEN, LIFE_APPEARING, LIFE_ACTIVE, LIFE_CORPSE } LifeStage;
+typedef enum { CHASE_NONE, CHASE_CHASING, CHASE_REACHED } ChaseState;
 
-/* What it does while it has no target. */
+/* The idle task is what an agent does while it has no target to fight. */
 typedef enum {
-    ERRAND_NONE,
-    ERRAND_MOVING,
-    ERRAND_RETURNING,
-    ERRAND_ARRIVED,
-    ERRAND_BLOCKED, /* Arrived, as near as others let it. */
-    ERRAND_PATROLLING,
-    ERRAND_WAITING,
-    ERRAND_REINFORCING,
-} Errand;
+    IDLE_TASK_NONE,
+    IDLE_TASK_MOVING,      /* The agent walks to the goal of its order. */
+    IDLE_TASK_RETURNING,   /* The agent walks back to that goal, after it was pushed or drawn away. */
+    IDLE_TASK_ARRIVED,     /* The agent rests at its goal. */
+    IDLE_TASK_BLOCKED,     /* The agent rests as near to its goal as others let it come. */
+    IDLE_TASK_PATROLLING,  /* The agent walks to a patrol point. */
+    IDLE_TASK_WAITING,     /* The agent waits at a patrol point. */
+    IDLE_TASK_REINFORCING, /* The agent walks to where an ally was hit. */
+} IdleTask;
 
-/* What its legs do. */
-typedef enum { COURSE_STAND, COURSE_FACE, COURSE_CHASE, COURSE_WALK, COURSE_REST } Course;
+/* The move mode says how an agent moves: it stands still, stands and faces its target, chases its target, walks to a
+ * goal, or rests at a goal that it has reached. */
+typedef enum { MOVE_MODE_STAND, MOVE_MODE_FACE, MOVE_MODE_CHASE, MOVE_MODE_WALK, MOVE_MODE_REST } MoveMode;
 
 enum { NO_ORDER = MUSTER_ORDER_NONE, ROUTE_LENGTH = 4 };
 
-/* Names an agent across ticks. It goes stale when the agent is recycled. */
+/* A handle names an agent across ticks. It goes stale when the agent is recycled, and `row_of` then gives NO_ROW. */
 typedef struct {
     int32_t id, slot;
-} Handle;
+} AgentHandle;
 
-/* What every decision reads. */
+/* The AI state is the part of an agent that nearly every decision reads. */
 typedef struct {
-    int32_t target_id;
-    int32_t scan_tick;
-    int32_t swing_tick; /* While aiming, the first tick that may BEGIN; after that, the tick that did. */
-    Handle swing_target;
-    int32_t flinch_end_tick, montage_end_tick;
-    int32_t clip;
-    uint8_t life, swing, chase, errand, course, order, animation;
-    bool is_looking, is_asleep, is_thrown, has_new_order, is_despawning;
-    bool is_selected; /* During a command, so that an id given twice counts once. */
-    float slow;       /* The part of its speed that slows have taken. */
-} Mind;
+    int32_t target_id; /* The id of the agent's target, or MUSTER_NOBODY. */
+    int32_t scan_tick; /* The agent next scans for enemies in this tick. */
+    /* While aiming, this is the first tick in which the swing may begin. Afterwards it is the tick in which it did. */
+    int32_t swing_tick;
+    AgentHandle swing_target; /* The swing is aimed at this agent, even if the target has changed since. */
+    int32_t flinch_end_tick, montage_end_tick; /* The BEING_HIT and MONTAGE animations end in these ticks. */
+    int32_t clip;                              /* The index of the animation clip that is playing. */
+    /* These hold a LifeStage, a MusterSwingState, a ChaseState, an IdleTask, a MoveMode, a MusterOrderType or NO_ORDER,
+     * and a MusterAnimState. */
+    uint8_t life, swing, chase, idle_task, move_mode, order, animation;
+    bool is_looking; /* The agent has raised the trace's BEGIN event, and has found no target since. */
+    bool is_asleep;
+    bool is_thrown;     /* The agent has been launched or is falling, and cannot walk. */
+    bool has_new_order; /* A command has set `order`, which the agent begins in the next tick. */
+    bool is_despawning; /* A command has despawned the agent, which is recycled in the next tick. */
+    bool is_selected;   /* This is set only during a command, so that an id given twice counts once. */
+    float slow;         /* Slows have taken this fraction of the agent's speed. */
+} AiState;
 
+/* An agent's vitals are its health and its lifetime statistics. */
 typedef struct {
-    int64_t health, damage, damage_taken, score;
+    int64_t health, damage, damage_taken, score; /* All four are in MUSTER_POINTs. */
     int32_t kills;
     int32_t spawn_tick;
-    int32_t life_tick; /* When its stage of life began. */
-    int32_t launcher_id;
+    int32_t life_tick;   /* The agent's present stage of life began in this tick. */
+    int32_t launcher_id; /* This agent launched it, and is named if it falls to its death. It may be MUSTER_NOBODY. */
 } Vitals;
 
-/* Travel and Afflictions are all zero for an agent that has never needed them, and then take no resident memory. */
+/* The navigation state holds an agent's order, goal and route. Like DebuffState, it is all zero for an agent that has
+ * never needed it, and then takes no resident memory. Positions are in metres. */
 typedef struct {
-    Vec ordered_to;
-    Vec ordered_goal; /* Its own place in the formation around that. */
-    int32_t subject;  /* The order's target or clip. */
-    int32_t ally_id;
-    int32_t errand_tick;
-    Vec goal;
-    Vec checked_at; /* Where it was when its progress was last judged. */
-    int32_t check_tick;
-    uint8_t stalls;   /* Checks in a row with no progress. */
-    uint8_t setbacks; /* Checks with little progress against settled agents, since it last walked freely. */
-    uint8_t returns;
-    uint8_t berth; /* How wide its crowd rounds corners, in diameters. It grows in a jam. */
-    uint8_t lane;  /* From 1 on the left to 255 on the right; 0 until it needs one. */
+    Vec ordered_to;         /* The order named this point. */
+    Vec ordered_goal;       /* This is the agent's own place in the formation around that point. */
+    int32_t subject;        /* The target id of an ATTACK order, or the clip index of a PLAY_ANIMATION order. */
+    int32_t ally_id;        /* The agent is reinforcing this ally. */
+    int32_t idle_task_tick; /* The present patrol leg, wait or reinforcement ends in this tick at the latest. */
+    Vec goal;               /* The idle task leads to this point. */
+    Vec checked_at;         /* The agent stood here at its last progress check. */
+    int32_t check_tick;     /* That check was in this tick. */
+    uint8_t stalled_checks; /* The number of checks in a row that found almost no progress. */
+    uint8_t blocked_checks; /* The number of checks at which settled agents held it up, since it last walked freely. */
+    uint8_t returns;        /* The number of times that it has walked back to its goal. */
+    uint8_t crowd_width;    /* The width of its crowd at corners, in agent diameters. It grows in a jam. */
+    uint8_t lane; /* Its lane in that crowd, from 1 on the left to 255 on the right, or 0 until it needs one. */
     bool keeps_formation;
-    Vec anchor;      /* Where its route ends, in sight of its destination. */
-    Vec planned_for; /* Where that destination was then. */
-    uint16_t route[ROUTE_LENGTH];
-} Travel;
+    Vec anchor;                   /* The route ends at this point, which is in sight of the destination. */
+    Vec planned_for;              /* The destination was here when the route was planned. */
+    uint16_t route[ROUTE_LENGTH]; /* The next corners of the route, as navigation.c encodes them. */
+} NavState;
 
+/* The debuff state sums up an agent's entries in the world's `debuffs`, and holds its motion while it is thrown. */
 typedef struct {
-    int64_t over_time_left;
+    int64_t over_time_left; /* This much damage over time is still to come, in MUSTER_POINTs. */
     int32_t over_time_stacks, slow_stacks;
-    Vec thrown_velocity;
-    float vz;
-} Afflictions;
+    Vec thrown_velocity; /* The velocity of a launch along the ground, in m/s. */
+    float vz;            /* The upward velocity, in m/s. */
+} DebuffState;
 
 typedef struct {
     union {
-        Extent extent;
+        ArrayHeader header;
         struct {
-            int32_t count, capacity; /* Of rows, some of which may be empty (LIFE_NONE, id 0). */
+            int32_t count, capacity; /* These count rows, some of which may be empty. An empty row has id 0. */
         };
     };
-    int32_t *id, *slot, *tag, *stance;
+    int32_t *id, *slot, *tag, *steer_flags;
+    /* The position is in metres, the velocity in m/s, and the facing a unit vector. */
     float *x, *y, *z, *vx, *vy, *face_x, *face_y;
-    float *drift_x, *drift_y; /* The last push in a crush, of which some carries over. */
+    float *drift_x, *drift_y; /* The last push in a crush, in metres. Some of it carries over to the next tick. */
 
-    /* It walks towards its aim at `pace` metres a second, and wakes when nearer than `aim_near` or farther than
-     * `aim_far`. One that follows stops at `aim_near` instead. */
-    float *aim_x, *aim_y, *aim_near, *aim_far, *pace;
-    /* It wakes when its target is gone, or their squared distance is at most the first or above the second. */
+    /* The agent walks towards its seek point at `desired_speed`, in m/s. It wakes when it is nearer to that point than
+     * `seek_near` or farther than `seek_far`, in metres. With STEER_FOLLOWS it stops at `seek_near` instead. */
+    float *seek_x, *seek_y, *seek_near, *seek_far, *desired_speed;
+    /* The agent wakes when its target is gone, or when the square of the distance between them is at most `target_near`
+     * or above `target_far`. `target_row` is NO_ROW without a target. */
     int32_t *target_row;
     float *target_near, *target_far;
-    /* How far it can move before terrain could matter. */
+    /* The agent can move this many metres before terrain could matter. At 0 or less, it takes a terrain step. */
     float *clearance;
-    /* The tick in which each phase must next look at it. */
+    /* Each timer holds the tick in which its phase must next visit the agent, or NEVER_TICK. */
     int32_t *life_due, *route_due, *think_due, *animation_due;
-    /* From the collision kernel to the walking kernel, and zero between ticks. */
+    /* The collide kernel passes these sums to the walk kernel. They are zero between ticks. */
     int32_t *push_x, *push_y, *resistance, *contacts;
 
     Vec *patrol_origins;
-    Mind *minds;
+    AiState *ai_states;
     Vitals *vitals;
-    Travel *travels;
-    Afflictions *afflictions;
+    NavState *nav_states;
+    DebuffState *debuff_states;
 } Agents;
 
-extern const Layout agents_layout;
+extern const TableLayout agents_layout;
 
 static inline Vec position_of(const Agents *agents, int32_t row) {
     return (Vec){agents->x[row], agents->y[row]};
@@ -143,15 +162,15 @@ static inline Vec position_of(const Agents *agents, int32_t row) {
 static inline Vec facing_of(const Agents *agents, int32_t row) {
     return (Vec){agents->face_x[row], agents->face_y[row]};
 }
-static inline Vec aim_of(const Agents *agents, int32_t row) {
-    return (Vec){agents->aim_x[row], agents->aim_y[row]};
+static inline Vec seek_point_of(const Agents *agents, int32_t row) {
+    return (Vec){agents->seek_x[row], agents->seek_y[row]};
 }
-static inline Handle handle_of(const Agents *agents, int32_t row) {
-    return (Handle){agents->id[row], agents->slot[row]};
+static inline AgentHandle handle_of(const Agents *agents, int32_t row) {
+    return (AgentHandle){agents->id[row], agents->slot[row]};
 }
 static inline bool is_present(const Agents *agents, int32_t row) {
     return row != NO_ROW && agents->tag[row] & TAG_PRESENT;
 }
-static inline bool is_alive(const Mind *mind) {
-    return mind->life != LIFE_NONE && mind->life != LIFE_CORPSE;
+static inline bool is_alive(const AiState *ai) {
+    return ai->life != LIFE_NONE && ai->life != LIFE_CORPSE;
 }

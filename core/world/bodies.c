@@ -1,5 +1,5 @@
-/* Rows are sorted by place, so to read them by id would miss the cache in every column. They are read in their own
- * order instead, and each record is written straight to its rank. */
+/* Reading many agents at once. Rows are sorted by position, so reading them in the order of ids would miss the cache in
+ * every column. They are read in their own order instead, and each record is written straight to its rank by id. */
 #include "muster/bodies.h"
 
 #include "world/teams.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static inline bool passes(const Agents *agents, MusterBodyFilter filter, int32_t row) {
-    return muster_area_holds(filter.area, agents->x[row], agents->y[row]) && is_alive(&agents->minds[row]) &&
+    return muster_area_holds(filter.area, agents->x[row], agents->y[row]) && is_alive(&agents->ai_states[row]) &&
            (!filter.sight || muster_sight_has_agent(filter.sight, agents->id[row]));
 }
 
@@ -21,10 +21,10 @@ int32_t muster_world_body_count(const MusterWorld *world, MusterBodyFilter filte
 
 static inline MusterBody body_of(const MusterWorld *world, int32_t row) {
     const Agents *agents = &world->agents;
-    int64_t most = kind_of(world, row)->max_health, health = agents->vitals[row].health;
+    int64_t most = archetype_of(world, row)->max_health, health = agents->vitals[row].health;
     return (MusterBody){
         .unique_id = agents->id[row],
-        .archetype = (uint16_t)tag_kind(agents->tag[row]),
+        .archetype = (uint16_t)tag_archetype(agents->tag[row]),
         .team = (uint16_t)tag_team(agents->tag[row]),
         .position = {agents->x[row], agents->y[row], agents->z[row]},
         .facing = {agents->face_x[row], agents->face_y[row]},
@@ -43,15 +43,16 @@ int32_t muster_world_next_bodies(const MusterWorld *world, MusterBodyFilter filt
 
 enum { UNRANKED = -1 };
 
-/* For each slot, the rank by id of its agent among those that pass, counted down from -1. Others hold 0. */
+/* Returns an array with an item for each slot. An agent that passes the filter has -1 minus its rank by id, and all
+ * other slots have 0. The caller frees the array, which is NULL if memory runs out. */
 static int32_t *rank_slots(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
     const Agents *agents = &world->agents;
     int32_t *marks = calloc((size_t)world->row_of_slot.count + 1, sizeof *marks), ranked = 0;
     if (!marks) return NULL;
     for (int32_t row = 0; row < agents->count; row++)
         if (passes(agents, filter, row)) marks[agents->slot[row]] = agents->id[row];
-    for (int32_t i = 0; i < world->roster.count; i++) {
-        Handle handle = world->roster.items[i];
+    for (int32_t i = 0; i < world->handles_by_id.count; i++) {
+        AgentHandle handle = world->handles_by_id.items[i];
         if (handle.slot >= 0 && handle.slot < world->row_of_slot.count && marks[handle.slot] == handle.id)
             marks[handle.slot] = -++ranked;
     }
@@ -76,17 +77,17 @@ MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filte
 
 static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {
     const Agents *agents = &world->agents;
-    const Mind *mind = &agents->minds[row];
-    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, agents->afflictions[row].thrown_velocity);
+    const AiState *ai = &agents->ai_states[row];
+    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, agents->debuff_states[row].thrown_velocity);
     return (MusterCombatant){
         .unique_id = agents->id[row],
         .team = tag_team(agents->tag[row]),
-        .archetype = tag_kind(agents->tag[row]),
+        .archetype = tag_archetype(agents->tag[row]),
         .position = {agents->x[row], agents->y[row], agents->z[row]},
         .velocity = {velocity.x, velocity.y},
         .facing = degrees_of_direction(facing_of(agents, row)),
-        .target_id = muster_sight_has_agent(sight, mind->target_id) ? mind->target_id : MUSTER_NOBODY,
-        .swing_state = mind->swing,
+        .target_id = muster_sight_has_agent(sight, ai->target_id) ? ai->target_id : MUSTER_NOBODY,
+        .swing_state = ai->swing,
         .ready_tick = ready_tick_of(world, row),
         .health = agents->vitals[row].health,
     };

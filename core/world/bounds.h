@@ -1,4 +1,5 @@
-/* What the columns of a snapshot may hold: all that a world can reach, and little enough that no sum overflows. */
+/* The ranges that a snapshot's columns may hold. Each is wide enough for all that a world can reach, and narrow enough
+ * that no sum overflows. */
 #pragma once
 
 #include "muster/scenario.h"

@@ -1,5 +1,5 @@
-/* A chunk is a fixed run of rows: the unit of parallel work. All that its agents produce in a tick is kept with it, so
- * workers share nothing, and the order of merging does not depend on who did the work. */
+/* A chunk is a fixed run of CHUNK_ROWS rows, and the unit of parallel work. All that its agents produce in a tick is
+ * kept with it, so workers share nothing, and the order of merging does not depend on which worker did what. */
 #pragma once
 
 #include "world/agents.h"
@@ -7,46 +7,49 @@
 #include "world/outbox.h"
 #include "world/row_set.h"
 
-/* One agent striking another, from the swing or impact until the credit. */
-typedef struct Blow {
-    MusterHit hit;
-    int32_t victim_row, instigator_row;
-    float falloff;
-    uint16_t kind; /* The instigator's. */
-    uint8_t team;
-    bool has_landed;
-    struct Blow *next; /* On the same victim. */
-} Blow;
+/* A pending hit is one agent's damage to another. A swing, projectile or debuff records it, the react phase applies it
+ * to the victim, and the report phase credits it to the instigator. */
+typedef struct PendingHit {
+    MusterHit result; /* Events report this record. Its damage and health are filled in when the hit lands. */
+    int32_t victim_row, instigator_row; /* `instigator_row` is NO_ROW if the instigator has been recycled. */
+    float falloff;                      /* A splash scales the damage by this factor, from 0 to 1. */
+    uint16_t archetype;                 /* The index of the instigator's archetype. */
+    uint8_t team;                       /* The instigator's team. */
+    bool has_landed;                    /* This stays false if an earlier hit of the tick killed the victim. */
+    struct PendingHit *next;            /* The next hit on the same victim. */
+} PendingHit;
 
-typedef ARRAY(Blow) Blows;
-typedef ARRAY(Blow *) BlowRefs;
+typedef ARRAY(PendingHit) PendingHits;
+typedef ARRAY(PendingHit *) PendingHitRefs;
 
-/* A change in a team's totals. */
+/* A team delta is what one chunk adds to a team's totals in one tick. */
 typedef struct {
     int32_t alive, dead, kills;
-    int64_t health, damage, score;
-} Tally;
+    int64_t health, damage, score; /* These are in MUSTER_POINTs. */
+} TeamDelta;
 
 typedef struct {
     Outbox outbox;
-    Notes notes[NOTE_TYPE_COUNT];
-    Blows blows;       /* That its agents strike. */
-    BlowRefs incoming; /* On its agents, from elsewhere. */
-    BlowRefs credits;  /* Of its agents' projectiles and debuffs. */
-    BlowRefs outgoing; /* Those of `blows` that are on agents elsewhere. */
-    RowSet stirred;    /* Who need a new course before they move. */
-    RowSet changed_statistics;
-    RowSet restless, displaced; /* See spatial/update.c. The first lasts from one tick to the next. */
-    int64_t shift_count;
-    bool has_newcomers; /* Who are not in the grid yet. */
-    uint32_t tallied_teams;
-    Tally tallies[MUSTER_TEAM_COUNT];
+    DeferredList deferred[DEFERRED_TYPE_COUNT];
+    PendingHits hits;          /* The hits that this chunk's agents deal with their swings. */
+    PendingHitRefs incoming;   /* The hits on this chunk's agents from other chunks, projectiles and debuffs. */
+    PendingHitRefs credits;    /* The hits that its agents' projectiles and debuffs deal. */
+    PendingHitRefs outgoing;   /* Those of `hits` whose victims are in other chunks. */
+    RowSet needs_replan;       /* These agents must choose a move mode before this tick's move phase. */
+    RowSet changed_statistics; /* These agents raise a `statisticsChange` event in this tick. */
+    RowSet moved;              /* These agents walked, were pushed or left play since the grid's last update. */
+    RowSet needs_relocation;   /* These agents have left their grid cell, or the bounds of their strip. */
+    int64_t shift_count;       /* Relocating them would shift about this many of the grid's entries. */
+    bool has_newcomers;        /* Some agents have become present, and are not in the grid yet. */
+    uint32_t changed_teams;    /* Bit i is set when `team_deltas[i]` is in use. */
+    TeamDelta team_deltas[MUSTER_TEAM_COUNT];
 } Chunk;
 
-static inline Tally *chunk_tally(Chunk *chunk, int32_t team) {
-    chunk->tallied_teams |= 1U << team;
-    return &chunk->tallies[team];
+static inline TeamDelta *chunk_team_delta(Chunk *chunk, int32_t team) {
+    chunk->changed_teams |= 1U << team;
+    return &chunk->team_deltas[team];
 }
 
+/* Empties the lists that last one tick, and keeps their memory. */
 void chunk_clear(Chunk *chunk);
 void chunk_free(Memory *memory, Chunk *chunk);

@@ -4,19 +4,19 @@
 
 #include "muster/events.h"
 #include "support/memory.h"
-#include "world/kind.h"
+#include "world/compiled_archetype.h"
 
 typedef enum {
-    NOTE_UNROUTED,  /* The agent's route needs a roadmap or flow field that is not cached. */
-    NOTE_SWING,     /* The agent's HIT event awaits the results of its hits. The payload is `swing`. */
-    NOTE_SHOT,      /* The agent fires a projectile. The payload is `shot`. */
-    NOTE_DOOMED,    /* The agent dies, unless a hit kills it first. The payload is `death`. */
-    NOTE_AFFLICTED, /* The agent took a hit that starts a slow or damage over time. The payload is `debuff`. */
-    NOTE_HURT,      /* The agent was hit, and calls for reinforcements. */
-    NOTE_TRIGGER,   /* The agent starts the FX of a cue. The payload is `fx`. */
-    NOTE_RECYCLED,  /* The agent's row goes back to the pool at the end of the tick. */
-    NOTE_TYPE_COUNT,
-} NoteType;
+    DEFERRED_ROUTE,          /* The agent's route needs a roadmap or flow field that is not cached. */
+    DEFERRED_SWING,          /* The agent's HIT event awaits the results of its hits. The payload is `swing`. */
+    DEFERRED_SHOT,           /* The agent fires a projectile. The payload is `shot`. */
+    DEFERRED_DEATH,          /* The agent dies, unless a hit kills it first. The payload is `death`. */
+    DEFERRED_DEBUFF,         /* The agent took a hit that starts a slow or damage over time. The payload is `debuff`. */
+    DEFERRED_REINFORCE_CALL, /* The agent was hit, and calls for reinforcements. */
+    DEFERRED_FX_CUE,         /* The agent starts the FX of a cue. The payload is `fx`. */
+    DEFERRED_RECYCLE,        /* The agent's row goes back to the pool at the end of the tick. */
+    DEFERRED_TYPE_COUNT,
+} DeferredType;
 
 typedef struct {
     int32_t id, row; /* These name the agent that deferred the work. */
@@ -34,13 +34,13 @@ typedef struct {
             int32_t cause; /* The cause is a MUSTER_DEATH_ state. */
         } death;
         struct {
-            const struct Blow *blow;
+            const struct PendingHit *hit;
         } debuff;
         struct {
-            Trigger trigger;
+            FxCue cue;
             int32_t clip; /* The clip index of the swing that gave the cue, or -1 for whichever clip plays by then. */
         } fx;
     };
-} Note;
+} Deferred;
 
-typedef ARRAY(Note) Notes;
+typedef ARRAY(Deferred) DeferredList;

@@ -1,5 +1,6 @@
-/* A tick's events in one block of their own: the header, one span for each type, the records, the names. */
-#include "fx/effect.h"
+/* Copying a tick's events into one block of memory that needs nothing of the world. The block holds a header with one
+ * span for each type, the groups, the records, the attacks' results and the archetypes' names. */
+#include "fx/template.h"
 #include "muster/events.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 typedef struct {
     MusterEvents events;
     MusterEventSpan spans[MUSTER_EVENT_TYPE_COUNT];
-} Header;
+} EventsHeader;
 
 static size_t aligned(size_t size) {
     return (size + 7) / 8 * 8;
@@ -20,7 +21,7 @@ static size_t span_bytes(const MusterEventSpan *span) {
 
 size_t muster_events_size(const MusterEvents *events) {
     size_t size =
-        sizeof(Header) + MUSTER_EVENT_TYPE_COUNT * aligned(1) + (size_t)events->group_count * sizeof(MusterGroup);
+        sizeof(EventsHeader) + MUSTER_EVENT_TYPE_COUNT * aligned(1) + (size_t)events->group_count * sizeof(MusterGroup);
     for (int32_t i = 0; i < events->span_count; i++) {
         const MusterEventSpan *span = &events->spans[i];
         size += span_bytes(span);
@@ -40,7 +41,7 @@ static void *put(char **cursor, const void *bytes, size_t size) {
     return place;
 }
 
-static void put_records(Header *header, char **cursor, const MusterEvents *events) {
+static void put_records(EventsHeader *header, char **cursor, const MusterEvents *events) {
     MusterEventSpan *merged = NULL;
     for (int32_t i = 0; i < events->span_count; i++) {
         const MusterEventSpan *span = &events->spans[i];
@@ -55,18 +56,19 @@ static void put_records(Header *header, char **cursor, const MusterEvents *event
     *cursor = (char *)header + aligned((size_t)(*cursor - (char *)header));
 }
 
+/* Makes copied records own what they point to. An attack's results are copied, and an FX template is retained. */
 static void adopt_references(const MusterEventSpan *span, char **cursor) {
     for (int32_t i = 0; span->type == MUSTER_EVENT_ATTACK && i < span->count; i++) {
         MusterAttackEvent *attack = (MusterAttackEvent *)span->records + i;
         attack->results = put(cursor, attack->results, (size_t)attack->result_count * sizeof(MusterHit));
     }
     for (int32_t i = 0; span->type == MUSTER_EVENT_FX && i < span->count; i++) {
-        effect_retain(effect_of(((const MusterFxEvent *)span->records)[i].host.config));
+        fx_template_retain(fx_template_of(((const MusterFxEvent *)span->records)[i].host.config));
     }
 }
 
 MusterEvents *muster_events_copy(const MusterEvents *events) {
-    Header *header = malloc(muster_events_size(events));
+    EventsHeader *header = malloc(muster_events_size(events));
     if (!header) return NULL;
     header->events = *events;
     header->events.spans = header->spans;
@@ -81,14 +83,15 @@ MusterEvents *muster_events_copy(const MusterEvents *events) {
     return &header->events;
 }
 
-void effects_release_of(const MusterEvents *events) {
+void release_fx_templates_of(const MusterEvents *events) {
     for (int32_t i = events->span_count - 1; i >= 0 && events->spans[i].type == MUSTER_EVENT_FX; i--) {
         const MusterFxEvent *records = events->spans[i].records;
-        for (int32_t j = 0; j < events->spans[i].count; j++) effect_release(effect_of(records[j].host.config));
+        for (int32_t j = 0; j < events->spans[i].count; j++)
+            fx_template_release(fx_template_of(records[j].host.config));
     }
 }
 
 void muster_events_free(MusterEvents *copy) {
-    if (copy) effects_release_of(copy);
+    if (copy) release_fx_templates_of(copy);
     free(copy);
 }

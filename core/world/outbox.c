@@ -1,14 +1,16 @@
+/* Handing out event pages to outboxes, lining them up as spans, and trimming the pool when fewer are needed. */
 #include "world/outbox.h"
 
-#include "fx/effect.h"
+#include "fx/template.h"
 #include "support/arithmetic.h"
 
 _Static_assert(sizeof(MusterFxEvent) >= sizeof(MusterHitEvent), "the discard must take the largest record");
 
-static Page *take_page(PageStock *stock) {
-    int32_t index = atomic_fetch_add_explicit(&stock->taken, 1, memory_order_relaxed);
-    bool is_new = index >= stock->pages.count;
-    Page *page = is_new ? memory_take(stock->memory, sizeof *page) : stock->pages.items[index];
+/* Any worker may call this. A newly allocated page joins the pool's list later, in the drain, which is serial. */
+static EventPage *take_page(EventPagePool *pool) {
+    int32_t index = atomic_fetch_add_explicit(&pool->taken, 1, memory_order_relaxed);
+    bool is_new = index >= pool->pages.count;
+    EventPage *page = is_new ? memory_alloc(pool->memory, sizeof *page) : pool->pages.items[index];
     if (!page) return NULL;
     page->next = NULL;
     page->is_new = is_new;
@@ -16,13 +18,13 @@ static Page *take_page(PageStock *stock) {
 }
 
 static size_t used_bytes_of_full_page(size_t record_size) {
-    return sizeof((Page *)0)->records / record_size * record_size;
+    return sizeof((EventPage *)0)->records / record_size * record_size;
 }
 
-void *outbox_add_page(Outbox *outbox, PageStock *stock, MusterEventType type, size_t size) {
-    Page *page = take_page(stock);
+void *outbox_add_page(Outbox *outbox, EventPagePool *pool, MusterEventType type, size_t size) {
+    EventPage *page = take_page(pool);
     if (!page) return &outbox->discard;
-    Queue *queue = &outbox->queues[type];
+    EventQueue *queue = &outbox->queues[type];
     *(queue->last ? &queue->last->next : &queue->first) = page;
     queue->last = page;
     queue->cursor = page->records + size;
@@ -30,65 +32,67 @@ void *outbox_add_page(Outbox *outbox, PageStock *stock, MusterEventType type, si
     return page->records;
 }
 
-static void give_up(MusterEventSpan span) {
-    effects_release_of(&(MusterEvents){.spans = &span, .span_count = 1});
+/* Releases the FX templates of events that nobody will see. */
+static void drop_span(MusterEventSpan span) {
+    release_fx_templates_of(&(MusterEvents){.spans = &span, .span_count = 1});
 }
 
-/* Lists a page as a span, and in the stock. A page that cannot be listed is given up; the world is spoiled by then. */
-static void list_page(PageStock *stock, Page *page, MusterEventSpan span) {
+/* Adds a page to the tick's spans, and to the pool if it is new. If memory runs out its events are dropped, which is
+ * safe because the world is then spoiled. */
+static void list_page(EventPagePool *pool, EventPage *page, MusterEventSpan span) {
     if (page->is_new) {
-        Page **entry = ARRAY_ADD(stock->memory, &stock->pages);
+        EventPage **entry = ARRAY_ADD(pool->memory, &pool->pages);
         if (!entry) {
-            give_up(span);
-            memory_give_back(stock->memory, page, sizeof *page);
+            drop_span(span);
+            memory_free(pool->memory, page, sizeof *page);
             return;
         }
         *entry = page;
     }
-    MusterEventSpan *entry = ARRAY_ADD(stock->memory, &stock->spans);
+    MusterEventSpan *entry = ARRAY_ADD(pool->memory, &pool->spans);
     if (entry) {
         *entry = span;
     } else {
-        give_up(span);
+        drop_span(span);
     }
 }
 
-int64_t outbox_drain(Outbox *outbox, PageStock *stock, MusterEventType type) {
-    Queue *queue = &outbox->queues[type];
+int64_t outbox_drain(Outbox *outbox, EventPagePool *pool, MusterEventType type) {
+    EventQueue *queue = &outbox->queues[type];
     if (!queue->first) return 0;
     size_t size = muster_event_kinds[type].record_size;
     int64_t total = 0;
-    for (Page *page = queue->first, *next; page; page = next) {
+    for (EventPage *page = queue->first, *next; page; page = next) {
         next = page->next;
         size_t bytes = next ? used_bytes_of_full_page(size) : (size_t)(queue->cursor - page->records);
         MusterEventSpan span = {type, (int32_t)(bytes / size), page->records};
         total += span.count;
-        list_page(stock, page, span);
+        list_page(pool, page, span);
     }
-    *queue = (Queue){0};
+    *queue = (EventQueue){0};
     return total;
 }
 
-static void keep_at_most(PageStock *stock, int32_t count) {
-    while (stock->pages.count > count) {
-        memory_give_back(stock->memory, stock->pages.items[--stock->pages.count], sizeof(Page));
+static void keep_at_most(EventPagePool *pool, int32_t count) {
+    while (pool->pages.count > count) {
+        memory_free(pool->memory, pool->pages.items[--pool->pages.count], sizeof(EventPage));
     }
 }
 
-void page_stock_rewind(PageStock *stock) {
+void event_pages_rewind(EventPagePool *pool) {
     enum { TRIM_EVERY_TICKS = 256, SPARE_PAGES = 16 };
-    stock->recent_peak = max_int(stock->recent_peak, stock->taken);
-    stock->taken = 0;
-    stock->spans.count = 0;
+    pool->recent_peak = max_int(pool->recent_peak, pool->taken);
+    pool->taken = 0;
+    pool->spans.count = 0;
     /* A young world trims sooner, since its first tick, in which everyone appears, is no guide to the rest. */
-    if (++stock->ticks_since_trim < stock->ticks_between_trims) return;
-    stock->ticks_between_trims = min_int(2 * stock->ticks_since_trim, TRIM_EVERY_TICKS);
-    keep_at_most(stock, 2 * stock->recent_peak + SPARE_PAGES);
-    stock->recent_peak = stock->ticks_since_trim = 0;
+    if (++pool->ticks_since_trim < pool->ticks_between_trims) return;
+    pool->ticks_between_trims = min_int(2 * pool->ticks_since_trim, TRIM_EVERY_TICKS);
+    keep_at_most(pool, 2 * pool->recent_peak + SPARE_PAGES);
+    pool->recent_peak = pool->ticks_since_trim = 0;
 }
 
-void page_stock_free(PageStock *stock) {
-    keep_at_most(stock, 0);
-    ARRAY_FREE(stock->memory, &stock->pages);
-    ARRAY_FREE(stock->memory, &stock->spans);
+void event_pages_free(EventPagePool *pool) {
+    keep_at_most(pool, 0);
+    ARRAY_FREE(pool->memory, &pool->pages);
+    ARRAY_FREE(pool->memory, &pool->spans);
 }

@@ -1,50 +1,53 @@
-/* Event queues. Each writer has an outbox, with a chain of pages for each type; the drain lines the pages up. Pages
- * come from one stock, so a world holds only as many as its busiest recent tick needed. */
+/* Event queues. Each writer has an outbox, which holds a chain of pages for each event type. At the end of a tick the
+ * drain lines the pages up without copying them. All pages come from one pool, so a world holds only as many as its
+ * busiest recent tick needed. */
 #pragma once
 
 #include "muster/events.h"
 #include "support/memory.h"
 
-enum { PAGE_BYTES = 4096 };
+enum { EVENT_PAGE_BYTES = 4096 };
 
-typedef struct Page {
-    struct Page *next;
-    bool is_new; /* Not yet in the stock's list. */
-    _Alignas(8) char records[PAGE_BYTES - 16];
-} Page;
-
-typedef struct {
-    char *cursor, *end;
-    Page *first, *last;
-} Queue;
+typedef struct EventPage {
+    struct EventPage *next;
+    bool is_new; /* The page was allocated in this tick, and is not in the pool's list yet. */
+    _Alignas(8) char records[EVENT_PAGE_BYTES - 16];
+} EventPage;
 
 typedef struct {
-    Queue queues[MUSTER_EVENT_TYPE_COUNT];
-    MusterFxEvent discard; /* Takes a record of any type when memory has run out. */
+    char *cursor, *end; /* The next record goes at `cursor`, unless that has reached the `end` of the last page. */
+    EventPage *first, *last;
+} EventQueue;
+
+typedef struct {
+    EventQueue queues[MUSTER_EVENT_TYPE_COUNT];
+    MusterFxEvent discard; /* When memory has run out, records of any type are written here and lost. */
 } Outbox;
 
 typedef struct {
     Memory *memory;
-    ARRAY(Page *) pages;
-    atomic_int taken;
+    ARRAY(EventPage *) pages;
+    atomic_int taken; /* This many pages have been handed out in this tick. */
+    /* The peak is the most pages that a tick took since the last trim. */
     int32_t recent_peak, ticks_since_trim, ticks_between_trims;
-    ARRAY(MusterEventSpan) spans;
-} PageStock;
+    ARRAY(MusterEventSpan) spans; /* The drain lists the tick's pages here. */
+} EventPagePool;
 
-void *outbox_add_page(Outbox *outbox, PageStock *stock, MusterEventType type, size_t size);
+/* This is the slow path of `outbox_add`, for when the last page is full. */
+void *outbox_add_page(Outbox *outbox, EventPagePool *pool, MusterEventType type, size_t size);
 
-/* Room for one record, which stays where it is until the stock is rewound. */
-static inline void *outbox_add(Outbox *outbox, PageStock *stock, MusterEventType type, size_t size) {
-    Queue *queue = &outbox->queues[type];
-    if (queue->cursor == queue->end) return outbox_add_page(outbox, stock, type, size);
+/* Returns room for one record, which stays where it is until the pool is rewound. It never returns NULL. */
+static inline void *outbox_add(Outbox *outbox, EventPagePool *pool, MusterEventType type, size_t size) {
+    EventQueue *queue = &outbox->queues[type];
+    if (queue->cursor == queue->end) return outbox_add_page(outbox, pool, type, size);
     void *record = queue->cursor;
     queue->cursor += size;
     return record;
 }
 
-/* Moves one queue's pages to the end of the stock's spans, and returns how many records they hold. */
-int64_t outbox_drain(Outbox *outbox, PageStock *stock, MusterEventType type);
+/* Moves one queue's pages to the end of the pool's spans, and returns how many records they hold. */
+int64_t outbox_drain(Outbox *outbox, EventPagePool *pool, MusterEventType type);
 
 /* Takes back all pages for a new tick. */
-void page_stock_rewind(PageStock *stock);
-void page_stock_free(PageStock *stock);
+void event_pages_rewind(EventPagePool *pool);
+void event_pages_free(EventPagePool *pool);

@@ -1,3 +1,4 @@
+/* Counting and listing the rows in a set. */
 #include "world/row_set.h"
 
 int32_t row_set_count(const RowSet *set) {

@@ -1,4 +1,4 @@
-/* A set of the rows of one chunk. */
+/* A bit set of the rows of one chunk. Its functions take and give rows of the whole table. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@ typedef struct {
     uint64_t words[ROW_SET_WORDS];
 } RowSet;
 
-/* Bit i stands for the row `first + i`. They must not pass a multiple of 64. */
+/* Adds the row `first + i` for each bit i that is set. These rows must not cross a multiple of 64. */
 static inline void row_set_add_bits(RowSet *set, int32_t first, uint32_t bits) {
     uint32_t index = (uint32_t)first % CHUNK_ROWS;
     set->words[index / 64] |= (uint64_t)bits << index % 64;
@@ -26,7 +26,7 @@ static inline bool row_set_has(const RowSet *set, int32_t row) {
 }
 
 int32_t row_set_count(const RowSet *set);
-/* Lists its rows in rising order, and returns their count. */
+/* Lists the set's rows in rising order, and returns their count. `first_row` is the chunk's first. */
 int32_t row_set_list(const RowSet *set, int32_t first_row, int32_t rows[CHUNK_ROWS]);
-/* The same, and empties it. */
+/* Lists the rows as `row_set_list` does, and then empties the set. */
 int32_t row_set_take(RowSet *set, int32_t first_row, int32_t rows[CHUNK_ROWS]);

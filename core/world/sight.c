@@ -1,14 +1,15 @@
-/* What a set of teams sees at one moment. */
+/* What a set of teams sees at one moment. A sight keeps a bit for each agent, and a vision tree for questions about
+ * points. */
 #include "muster/bodies.h"
 
-#include "world/lookout.h"
+#include "world/vision_tree.h"
 
 #include <stdlib.h>
 
 struct MusterSight {
     uint32_t teams;
-    Lookout lookout;
-    uint64_t *seen; /* A bit for each id from `first_id` up to `end_id`. */
+    VisionTree vision_tree;
+    uint64_t *seen; /* This has a bit for each id from `first_id` up to but not including `end_id`. */
     int32_t first_id, end_id, seen_count;
 };
 
@@ -18,15 +19,15 @@ static bool is_own(const MusterSight *sight, int32_t team) {
 
 static bool mark_seen(MusterSight *sight, const MusterWorld *world) {
     const Agents *agents = &world->agents;
-    if (world->roster.count == 0) return true;
-    sight->first_id = world->roster.items[0].id;
-    sight->end_id = world->facts.next_agent_id;
+    if (world->handles_by_id.count == 0) return true;
+    sight->first_id = world->handles_by_id.items[0].id;
+    sight->end_id = world->counters.next_agent_id;
     sight->seen = calloc((size_t)(sight->end_id - sight->first_id) / 64 + 1, sizeof *sight->seen);
-    const Watcher *last = NULL;
+    const VisionSource *last = NULL;
     for (int32_t row = 0; sight->seen && row < agents->count; row++) {
         if (agents->id[row] == 0) continue;
         bool is_foreign = !is_own(sight, tag_team(agents->tag[row]));
-        if (is_foreign && !lookout_sees(&sight->lookout, position_of(agents, row), &last)) continue;
+        if (is_foreign && !vision_tree_sees(&sight->vision_tree, position_of(agents, row), &last)) continue;
         int32_t bit = agents->id[row] - sight->first_id;
         sight->seen[bit / 64] |= (uint64_t)1 << bit % 64;
         sight->seen_count++;
@@ -38,8 +39,8 @@ MusterSight *muster_sight_create(const MusterWorld *world, uint32_t teams) {
     MusterSight *sight = calloc(1, sizeof *sight);
     if (!sight) return NULL;
     sight->teams = teams;
-    void *room = malloc(lookout_bytes(world));
-    if (room) sight->lookout = lookout_build(world, teams, room);
+    void *room = malloc(vision_tree_bytes(world));
+    if (room) sight->vision_tree = vision_tree_build(world, teams, room);
     if (room && mark_seen(sight, world)) return sight;
     muster_sight_destroy(sight);
     return NULL;
@@ -47,7 +48,7 @@ MusterSight *muster_sight_create(const MusterWorld *world, uint32_t teams) {
 
 void muster_sight_destroy(MusterSight *sight) {
     if (!sight) return;
-    free(sight->lookout.watchers);
+    free(sight->vision_tree.sources);
     free(sight->seen);
     free(sight);
 }
@@ -60,7 +61,7 @@ bool muster_sight_has_agent(const MusterSight *sight, int32_t unique_id) {
 }
 
 bool muster_sight_covers(const MusterSight *sight, float x, float y) {
-    return !sight || lookout_sees(&sight->lookout, (Vec){x, y}, &(const Watcher *){NULL});
+    return !sight || vision_tree_sees(&sight->vision_tree, (Vec){x, y}, &(const VisionSource *){NULL});
 }
 
 int32_t muster_sight_agent_count(const MusterSight *sight) {

@@ -1,137 +1,145 @@
-/* All that a world holds. The first part is its state; the rest is derived from that, or lasts one tick. */
+/* The struct that holds a whole world, and the helpers that every phase uses to reach its agents and chunks. */
 #pragma once
 
 #include "config/spawn.h"
 #include "fx/hosts.h"
 #include "kernels/kernels.h"
 #include "rules/rules.h"
-#include "support/patience.h"
+#include "support/deadline.h"
 #include "terrain/roadmap.h"
 #include "world/chunk.h"
 
+/* The counters are the world's own scalar state. */
 typedef struct {
-    int32_t tick;
+    int32_t tick; /* The tick that is running or, between ticks, the last one that ran. */
     int32_t next_agent_id, next_projectile_id;
     MusterOutcome outcome;
-    int64_t skipped_agents, skipped_projectiles;
-    int32_t unsorted_rows; /* Added since the rows were last sorted by place. */
-} Facts;
+    int64_t skipped_agents, skipped_projectiles; /* These count what was not made because the world was at its limit. */
+    int32_t unsorted_rows;                       /* This many rows were added since the rows were last sorted. */
+} Counters;
 
-/* A sum of points that may pass what 64 bits hold. */
+/* A sum of MUSTER_POINTs that may be too large for 64 bits is kept as whole units and a remainder. */
 typedef struct {
     int64_t whole;
-    int32_t millionths; /* From 0 up to MUSTER_POINT. */
-} Total;
+    int32_t millionths; /* The remainder is from 0 up to but not including MUSTER_POINT. */
+} PointSum;
 
 typedef struct {
-    bool has_played;
+    bool has_played; /* The team has had at least one agent. */
     int32_t alive;
     int64_t dead, kills;
-    Total health, damage, score;
+    PointSum health, damage, score;
 } Team;
 
 typedef struct {
     int32_t id;
-    Handle instigator, target;
-    Vec position, direction;
-    float z, vz;
-    float way_left; /* To the place where a ballistic one lands. */
-    int32_t end_tick;
-    int32_t pierced_count; /* Its part of the world's `pierced`. */
-    uint16_t kind;
-    uint8_t team, motion;
+    AgentHandle instigator, target;
+    Vec position, direction; /* The position is in metres, and the direction is a unit vector. */
+    float z, vz;             /* A ballistic projectile's height in metres, and its upward velocity in m/s. */
+    float distance_left;     /* A ballistic projectile lands after this many more metres. */
+    int32_t end_tick;        /* This is the last tick in which it flies. */
+    int32_t pierced_count;   /* It has hit this many agents, whose ids are in the world's `pierced`. */
+    uint16_t archetype;      /* The index of the shooter's archetype. */
+    uint8_t team, motion;    /* The shooter's team, and a MusterMotion. */
 } Projectile;
 
-/* A slow, or a stack of damage over time. */
+/* A debuff is one slow, or one stack of damage over time. */
 typedef struct {
-    int64_t damage_left;
-    Handle victim, instigator;
-    int32_t due_tick, interval_ticks;
+    int64_t damage_left; /* This much damage is still to come, in MUSTER_POINTs. */
+    AgentHandle victim, instigator;
+    int32_t due_tick, interval_ticks; /* At `due_tick` a slow ends, or the next segment of damage lands. */
     int32_t segments_left;
-    float strength;
+    float strength; /* A slow takes this fraction of its victim's speed. */
     bool is_slow;
-    uint8_t team;
+    uint8_t team; /* The instigator's team. */
 } Debuff;
 
 typedef ARRAY(int32_t) Ids;
 typedef ARRAY(Projectile) Projectiles;
 typedef ARRAY(Debuff) Debuffs;
 
-enum { RECENT_EFFECTS = 64 };
+enum { RECENT_FX_TEMPLATES = 64 };
 
 struct MusterWorld {
+    /* This first group is the world's state, which snapshots hold. */
     MusterScenario scenario;
-    MusterSpawnList waves; /* `at_tick` is the next time, and `times` what is left. */
-    Facts facts;
+    MusterSpawnList waves; /* In each wave, `at_tick` is when it next comes, and `times` is how often it still will. */
+    Counters counters;
     Team teams[MUSTER_TEAM_COUNT];
     Agents agents;
     Ids free_slots;
-    Projectiles projectiles; /* By rising id. */
-    Ids pierced;             /* Whom each projectile has hit so far, in the projectiles' order. */
+    Projectiles projectiles; /* The projectiles are sorted by rising id. */
+    Ids pierced;             /* The ids that each projectile has hit so far, in the projectiles' order. */
     Debuffs debuffs;
-    HostPool host_pools[POOL_COUNT];
+    FxHostPool host_pools[FX_POOL_COUNT];
 
+    /* This group is derived from the state, or is a cache. */
     const Rules *rules; /* The row for `scenario.rules`. */
     Vec size;
     float tick_seconds;
-    Kind *kinds; /* One for each of the scenario's archetypes. */
-    const char **kind_names;
-    float reinforce_radius; /* The largest of any kind; negative if none reinforces. */
+    CompiledArchetype *archetypes; /* There is one for each of the scenario's archetypes, in the same order. */
+    const char **archetype_names;
+    float reinforce_radius; /* The largest `reinforce.radius` of any archetype, or negative if none reinforces. */
     Terrain terrain;
     Roadmaps roadmaps;
     Grid grid;
-    Ids row_of_slot;
-    ARRAY(Handle) roster;                   /* By rising id. Some may be stale. */
-    Effect *recent_effects[RECENT_EFFECTS]; /* By hash, so that requests with one config share it. */
+    Ids row_of_slot;                  /* A free slot has NO_ROW. */
+    ARRAY(AgentHandle) handles_by_id; /* Every agent's handle is here, by rising id, among some stale ones. */
+    /* This cache, indexed by hash, lets FX requests with equal configs share a template. */
+    FxTemplate *recent_fx_templates[RECENT_FX_TEMPLATES];
 
+    /* This group is scratch space and output, which lasts for one tick or command. */
     ARRAY(Chunk) chunks;
-    Blows loose_blows; /* Of projectiles and debuffs. */
-    ARRAY(MusterGroup) groups;
+    PendingHits indirect_hits; /* The hits of projectiles and debuffs, which belong to no chunk. */
+    ARRAY(MusterGroup) groups; /* The groups that this tick's waves have spawned. */
     Outbox fx_outbox;
-    PageStock pages;
+    EventPagePool pages;
     MusterEvents events;
-    Notes notes, spare_notes;
+    DeferredList deferred, spare_deferred;
     Ids spare_ids;
-    ARRAY(Effect *) spare_effects;
-    ARRAY(int64_t) lookout_room;
+    ARRAY(FxTemplate *) spare_fx_templates;
+    ARRAY(int64_t) vision_tree_memory;
     ARRAY(MusterResult) results;
     ARRAY(MusterRejection) rejections;
 
+    /* This group says how the world is run, and changes no result. */
     Memory memory;
-    Patience patience;
+    Deadline deadline;
     MusterParallelFor parallel_for;
     const Kernels *kernels;
-    bool is_spoiled;
+    bool is_spoiled; /* Memory or time ran out in the middle of a change, so the state cannot be trusted. */
 };
 
 static inline int32_t world_ticks(const MusterWorld *world, double seconds) {
     return ticks_of_seconds(seconds, world->scenario.tick_rate);
 }
 
-static inline const Kind *kind_of(const MusterWorld *world, int32_t row) {
-    return &world->kinds[tag_kind(world->agents.tag[row])];
+static inline const CompiledArchetype *archetype_of(const MusterWorld *world, int32_t row) {
+    return &world->archetypes[tag_archetype(world->agents.tag[row])];
 }
 
-static inline int32_t row_of(const MusterWorld *world, Handle handle) {
+/* Returns the row of the agent that a handle names, or NO_ROW if the handle is stale. */
+static inline int32_t row_of(const MusterWorld *world, AgentHandle handle) {
     if (handle.slot < 0 || handle.slot >= world->row_of_slot.count) return NO_ROW;
     int32_t row = world->row_of_slot.items[handle.slot];
     return row != NO_ROW && world->agents.id[row] == handle.id ? row : NO_ROW;
 }
 
-static inline bool must_give_up(MusterWorld *world) {
-    return patience_is_over(&world->patience, &world->memory);
+/* Returns whether time or memory has run out, so that the loop in progress should stop. */
+static inline bool should_abort(MusterWorld *world) {
+    return deadline_should_abort(&world->deadline, &world->memory);
 }
 
-/* For a loop whose steps are mostly cheaper than asking. */
-static inline bool must_give_up_at(MusterWorld *world, int32_t step) {
-    return step % 32 == 0 && must_give_up(world);
+/* Checks only at every 32nd step, for loops whose steps are mostly cheaper than reading the clock. */
+static inline bool should_abort_at(MusterWorld *world, int32_t step) {
+    return step % 32 == 0 && should_abort(world);
 }
 
 static inline int32_t chunk_count(const MusterWorld *world) {
     return (world->agents.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
 }
-static inline Range chunk_rows(const MusterWorld *world, int32_t chunk) {
-    return (Range){chunk * CHUNK_ROWS, min_int((chunk + 1) * CHUNK_ROWS, world->agents.count)};
+static inline IndexRange chunk_rows(const MusterWorld *world, int32_t chunk) {
+    return (IndexRange){chunk * CHUNK_ROWS, min_int((chunk + 1) * CHUNK_ROWS, world->agents.count)};
 }
 static inline Chunk *chunk_of(const MusterWorld *world, int32_t row) {
     return &world->chunks.items[(uint32_t)row / CHUNK_ROWS];
@@ -145,17 +153,20 @@ static inline void run_in_parallel(const MusterWorld *world, int32_t count, Must
     }
 }
 
-/* `task` is given the world, and the index of a chunk. */
+/* Runs `task` for all chunks in parallel. It is given the world and the index of a chunk. */
 static inline void for_each_chunk(MusterWorld *world, MusterTask *task) {
     run_in_parallel(world, chunk_count(world), task, world);
 }
 
-bool has_notes(const MusterWorld *world, NoteType type);
-/* Gathers the notes of one type from all chunks, by rising id. They last until the next call. */
-const Notes *gather_notes(MusterWorld *world, NoteType type);
+bool has_deferred(const MusterWorld *world, DeferredType type);
+/* Gathers the deferred work of one type from all chunks, by rising agent id. The list lasts until the next call. */
+const DeferredList *gather_deferred(MusterWorld *world, DeferredType type);
 
-/* An empty world at tick 0 with a checked copy of the scenario, whose archetypes keep their order. */
+/* Creates a world at tick 0 with no agents, for loading or cloning into. It checks and copies the scenario, whose
+ * archetypes keep their order. */
 MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error);
-bool world_check_sound(const MusterWorld *world, MusterError *error);
-/* Starts a command or a step: gives up the last tick's events, and refuses if the world is spoiled. */
+/* Fills in `error` and returns false if the world is spoiled. */
+bool world_check_unspoiled(const MusterWorld *world, MusterError *error);
+/* Starts a command or a step: releases the last tick's events and restarts the deadline. It fails if the world is
+ * spoiled. */
 bool world_begin_change(MusterWorld *world, MusterError *error);

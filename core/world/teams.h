@@ -1,16 +1,20 @@
-/* The teams' totals, and the outcome that follows from them. */
+/* The teams' totals, and the outcome of the battle, which follows from them. */
 #pragma once
 
 #include "world/state.h"
 
-void total_add(Total *total, int64_t points);
-double total_value(Total total);
+/* Adds an amount in MUSTER_POINTs, which may be negative. */
+void point_sum_add(PointSum *sum, int64_t points);
+/* Returns the sum in whole units, as users see it. */
+double point_sum_value(PointSum sum);
 
 int32_t living_count(const MusterWorld *world);
 
-/* Adds what the chunks have tallied to the teams. */
-void teams_take_tallies(MusterWorld *world);
+/* Adds each chunk's team deltas to the teams' totals, and clears them. */
+void teams_apply_deltas(MusterWorld *world);
 
-/* Agents of that team have come, or will. */
+/* Reopens a decided battle because that team has new agents or a new wave. A battle that this team won, or that reached
+ * its time limit, stays decided. */
 void outcome_reopen(MusterWorld *world, int32_t team);
+/* Sets the outcome if at most one team is left and no wave is to come, or if the time limit is reached. */
 void outcome_decide(MusterWorld *world);

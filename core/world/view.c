@@ -1,11 +1,11 @@
-/* Reading a world. Nothing here changes it. */
+/* The public functions that read a world's summary, agents and projectiles. Nothing here changes the world. */
 #include "world/view.h"
 
 #include "world/pool.h"
 #include "world/teams.h"
 
 int32_t muster_world_tick(const MusterWorld *world) {
-    return world->facts.tick;
+    return world->counters.tick;
 }
 
 const MusterScenario *muster_world_scenario(const MusterWorld *world) {
@@ -16,24 +16,24 @@ bool muster_world_is_spoiled(const MusterWorld *world) {
     return world->is_spoiled;
 }
 
-static MusterPool summarise_hosts(const HostPool *pool) {
+static MusterPool summarise_hosts(const FxHostPool *pool) {
     return (MusterPool){pool->live_count, pool->idle.count, pool->idle.count > 0 ? pool->idle.items[0].expiry_tick : 0};
 }
 
 MusterSummary muster_world_summary(const MusterWorld *world) {
     enum { FEW_SHAPES = 32 };
-    const HostPool *networked = &world->host_pools[POOL_NETWORKED], *local = &world->host_pools[POOL_LOCAL];
+    const FxHostPool *networked = &world->host_pools[FX_POOL_NETWORKED], *local = &world->host_pools[FX_POOL_LOCAL];
     MusterSummary summary = {
-        .tick = world->facts.tick,
-        .outcome = world->facts.outcome,
+        .tick = world->counters.tick,
+        .outcome = world->counters.outcome,
         .living_count = living_count(world),
         .projectile_count = world->projectiles.count,
         .agents = {pool_agent_count(world), world->free_slots.count, 0},
         .networked_fx_hosts = summarise_hosts(networked),
         .local_fx_hosts = summarise_hosts(local),
-        .skipped_agents = world->facts.skipped_agents,
-        .skipped_fx_hosts = networked->facts.skipped + local->facts.skipped,
-        .skipped_projectiles = world->facts.skipped_projectiles,
+        .skipped_agents = world->counters.skipped_agents,
+        .skipped_fx_hosts = networked->counters.skipped + local->counters.skipped,
+        .skipped_projectiles = world->counters.skipped_projectiles,
         .memory_bytes = world->memory.bytes,
         .may_surge =
             world->waves.count > 0 || world->scenario.obstacles.count + world->scenario.pits.count > FEW_SHAPES,
@@ -44,58 +44,57 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
                                         team->alive,
                                         team->dead,
                                         team->kills,
-                                        total_value(team->health),
-                                        total_value(team->damage),
-                                        total_value(team->score)};
+                                        point_sum_value(team->health),
+                                        point_sum_value(team->damage),
+                                        point_sum_value(team->score)};
     }
     return summary;
 }
 
-static MusterOrder order_of(const Mind *mind, const Travel *travel) {
+static MusterOrder order_of(const AiState *ai, const NavState *nav) {
     MusterOrder order;
     muster_value_init(&muster_order_schema, &order);
-    if (mind->order == NO_ORDER) return order;
-    order.type = mind->order;
-    order.keep_formation = travel->keeps_formation;
-    if (order.type == MUSTER_ORDER_ATTACK) order.target_id = travel->subject;
-    if (order.type == MUSTER_ORDER_PLAY_ANIMATION) order.anim_index = travel->subject;
+    if (ai->order == NO_ORDER) return order;
+    order.type = ai->order;
+    order.keep_formation = nav->keeps_formation;
+    if (order.type == MUSTER_ORDER_ATTACK) order.target_id = nav->subject;
+    if (order.type == MUSTER_ORDER_PLAY_ANIMATION) order.anim_index = nav->subject;
     if (order.type == MUSTER_ORDER_MOVE_TO || order.type == MUSTER_ORDER_ATTACK_MOVE ||
         order.type == MUSTER_ORDER_PATROL) {
-        /* To a tenth of a millimetre, so that 10.1 does not come back as 10.100000381. */
-        order.to[0] = floor(travel->ordered_to.x * 1e4 + 0.5) / 1e4;
-        order.to[1] = floor(travel->ordered_to.y * 1e4 + 0.5) / 1e4;
+        /* Round to a tenth of a millimetre, so that 10.1 does not come back as 10.100000381. */
+        order.to[0] = floor(nav->ordered_to.x * 1e4 + 0.5) / 1e4;
+        order.to[1] = floor(nav->ordered_to.y * 1e4 + 0.5) / 1e4;
     }
     return order;
 }
 
 static MusterDebuffs debuffs_of(const Agents *agents, int32_t row) {
-    const Mind *mind = &agents->minds[row];
-    const Afflictions *afflictions = &agents->afflictions[row];
-    if (!is_alive(mind)) return (MusterDebuffs){.speed_factor = 1};
-    return (MusterDebuffs){mind->is_thrown && agents->vitals[row].launcher_id != MUSTER_NOBODY,
-                           afflictions->slow_stacks, afflictions->over_time_stacks, 1 - mind->slow,
-                           afflictions->over_time_left};
+    const AiState *ai = &agents->ai_states[row];
+    const DebuffState *debuff_state = &agents->debuff_states[row];
+    if (!is_alive(ai)) return (MusterDebuffs){.speed_factor = 1};
+    return (MusterDebuffs){ai->is_thrown && agents->vitals[row].launcher_id != MUSTER_NOBODY, debuff_state->slow_stacks,
+                           debuff_state->over_time_stacks, 1 - ai->slow, debuff_state->over_time_left};
 }
 
 static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
     const Agents *agents = &world->agents;
-    const Mind *mind = &agents->minds[row];
-    const Afflictions *afflictions = &agents->afflictions[row];
-    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, afflictions->thrown_velocity);
+    const AiState *ai = &agents->ai_states[row];
+    const DebuffState *debuff_state = &agents->debuff_states[row];
+    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, debuff_state->thrown_velocity);
     return (MusterAgent){
         .unique_id = agents->id[row],
         .slot = agents->slot[row],
         .team = tag_team(agents->tag[row]),
-        .archetype = tag_kind(agents->tag[row]),
-        .alive = is_alive(mind),
+        .archetype = tag_archetype(agents->tag[row]),
+        .alive = is_alive(ai),
         .position = {agents->x[row], agents->y[row], agents->z[row]},
-        .velocity = {velocity.x, velocity.y, afflictions->vz},
+        .velocity = {velocity.x, velocity.y, debuff_state->vz},
         .facing = degrees_of_direction(facing_of(agents, row)),
         .health = agents->vitals[row].health,
-        .target_id = mind->target_id,
-        .order = order_of(mind, &agents->travels[row]),
-        .anim_state = mind->animation,
-        .swing_state = mind->swing,
+        .target_id = ai->target_id,
+        .order = order_of(ai, &agents->nav_states[row]),
+        .anim_state = ai->animation,
+        .swing_state = ai->swing,
         .ready_tick = ready_tick_of(world, row),
         .debuffs = debuffs_of(agents, row),
         .statistics = statistics_of(world, row),
@@ -110,8 +109,8 @@ bool muster_world_agent(const MusterWorld *world, int32_t unique_id, MusterAgent
 
 int32_t muster_world_agents(const MusterWorld *world, int32_t after_id, MusterAgent *agents, int32_t capacity) {
     int32_t count = 0;
-    for (int32_t i = pool_seek(world, (int64_t)after_id + 1); i < world->roster.count && count < capacity; i++) {
-        int32_t row = row_of(world, world->roster.items[i]);
+    for (int32_t i = pool_seek(world, (int64_t)after_id + 1); i < world->handles_by_id.count && count < capacity; i++) {
+        int32_t row = row_of(world, world->handles_by_id.items[i]);
         if (row != NO_ROW) agents[count++] = agent_view(world, row);
     }
     return count;
@@ -123,7 +122,8 @@ int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, Mus
     for (int32_t i = 0; i < world->projectiles.count && count < capacity; i++) {
         const Projectile *projectile = &world->projectiles.items[i];
         if (projectile->id <= after_id) continue;
-        Vec velocity = vec_scale(projectile->direction, (float)world->kinds[projectile->kind].config->projectile.speed);
+        Vec velocity =
+            vec_scale(projectile->direction, (float)world->archetypes[projectile->archetype].config->projectile.speed);
         projectiles[count++] = (MusterProjectile){projectile->id,
                                                   projectile->instigator.id,
                                                   projectile->team,
@@ -134,5 +134,5 @@ int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, Mus
 }
 
 uint64_t muster_fx_config_hash(const MusterFxHost *host) {
-    return (uint64_t)effect_of(host->config)->hash;
+    return (uint64_t)fx_template_of(host->config)->hash;
 }

@@ -1,8 +1,10 @@
-/* Making and destroying a world. */
-#include "world/catalogue.h"
+/* Creating and destroying a world, and preparing it for each command or step. */
+#include "world/archetypes.h"
 
 #include <stdlib.h>
 
+/* A new world's list starts with `default`, and the rest are sorted by name. A loaded world keeps its list's order,
+ * because its agents name their archetypes by index. */
 static bool take_archetypes(MusterWorld *world, bool keeps_order, MusterError *error) {
     MusterArchetype plain;
     muster_value_init(&muster_archetype_schema, &plain);
@@ -26,12 +28,13 @@ static void fill_in_defaults(MusterScenario *scenario) {
 static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keeps_order, MusterError *error) {
     if (!muster_value_copy(&muster_scenario_schema, &world->scenario, scenario)) return muster_fail_memory(error);
     fill_in_defaults(&world->scenario);
-    world->facts.next_agent_id = world->facts.next_projectile_id = 1;
+    world->counters.next_agent_id = world->counters.next_projectile_id = 1;
     world->rules = rules_of(scenario->rules);
     world->size = vec_from(scenario->size);
     world->tick_seconds = 1 / (float)scenario->tick_rate;
     world->pages.memory = &world->memory;
-    for (PoolTag tag = 0; tag < POOL_COUNT; tag++) host_pool_init(&world->host_pools[tag], tag);
+    for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)
+        host_pool_init(&world->host_pools[pool_type], pool_type);
     if (!terrain_init(&world->memory, &world->terrain, scenario)) return muster_fail_memory(error);
     return take_archetypes(world, keeps_order, error);
 }
@@ -55,7 +58,7 @@ static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *
         return NULL;
     }
     world->memory.allocator = runtime->allocator;
-    world->patience.limit = runtime->time_limit;
+    world->deadline.limit = runtime->time_limit;
     world->parallel_for = runtime->parallel_for;
     world->kernels = kernels_for(runtime->simd);
     if (set_up(world, scenario, keeps_order, error)) return world;
@@ -78,21 +81,21 @@ MusterWorld *muster_world_create(const MusterScenario *scenario, const MusterRun
 
 static void release_events(MusterWorld *world) {
     if (world->events.tick == 0) return;
-    effects_release_of(&world->events);
+    release_fx_templates_of(&world->events);
     world->events = (MusterEvents){0};
-    page_stock_rewind(&world->pages);
+    event_pages_rewind(&world->pages);
 }
 
-bool world_check_sound(const MusterWorld *world, MusterError *error) {
+bool world_check_unspoiled(const MusterWorld *world, MusterError *error) {
     return !world->is_spoiled || muster_fail(error, MUSTER_FAILED_PRECONDITION, "",
                                              "a change ran out of memory or time; load the world again");
 }
 
 bool world_begin_change(MusterWorld *world, MusterError *error) {
-    if (!world_check_sound(world, error)) return false;
+    if (!world_check_unspoiled(world, error)) return false;
     release_events(world);
     world->memory.has_run_out = false;
-    patience_renew(&world->patience);
+    deadline_restart(&world->deadline);
     return true;
 }
 
@@ -103,9 +106,10 @@ static void free_state(MusterWorld *world) {
     ARRAY_FREE(memory, &world->projectiles);
     ARRAY_FREE(memory, &world->pierced);
     ARRAY_FREE(memory, &world->debuffs);
-    for (PoolTag tag = 0; tag < POOL_COUNT; tag++) host_pool_free(memory, &world->host_pools[tag]);
+    for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)
+        host_pool_free(memory, &world->host_pools[pool_type]);
     muster_value_free(&waves_schema, &world->waves);
-    world_free_kinds(world);
+    world_free_compiled_archetypes(world);
     muster_value_free(&muster_scenario_schema, &world->scenario);
 }
 
@@ -115,18 +119,18 @@ static void free_derived(MusterWorld *world) {
     roadmaps_free(memory, &world->roadmaps);
     grid_free(memory, &world->grid);
     ARRAY_FREE(memory, &world->row_of_slot);
-    ARRAY_FREE(memory, &world->roster);
-    for (int32_t i = 0; i < RECENT_EFFECTS; i++) effect_release(world->recent_effects[i]);
+    ARRAY_FREE(memory, &world->handles_by_id);
+    for (int32_t i = 0; i < RECENT_FX_TEMPLATES; i++) fx_template_release(world->recent_fx_templates[i]);
     for (int32_t i = 0; i < world->chunks.count; i++) chunk_free(memory, &world->chunks.items[i]);
     ARRAY_FREE(memory, &world->chunks);
-    ARRAY_FREE(memory, &world->loose_blows);
+    ARRAY_FREE(memory, &world->indirect_hits);
     ARRAY_FREE(memory, &world->groups);
-    page_stock_free(&world->pages);
-    ARRAY_FREE(memory, &world->notes);
-    ARRAY_FREE(memory, &world->spare_notes);
+    event_pages_free(&world->pages);
+    ARRAY_FREE(memory, &world->deferred);
+    ARRAY_FREE(memory, &world->spare_deferred);
     ARRAY_FREE(memory, &world->spare_ids);
-    ARRAY_FREE(memory, &world->spare_effects);
-    ARRAY_FREE(memory, &world->lookout_room);
+    ARRAY_FREE(memory, &world->spare_fx_templates);
+    ARRAY_FREE(memory, &world->vision_tree_memory);
     ARRAY_FREE(memory, &world->results);
     ARRAY_FREE(memory, &world->rejections);
 }

@@ -1,4 +1,5 @@
-/* What one kind of agent is like. Units, limits, defaults and meanings stand in core/config/archetype.c. */
+/* An archetype describes one type of agent. Its schema in core/config/archetype.c gives each field's unit, limits,
+ * default and meaning. */
 #pragma once
 
 #include "muster/fx.h"

@@ -1,10 +1,10 @@
-/* Binary search over anything that is in order. */
+/* Binary search over any sorted sequence, with the comparison written as an expression. */
 #pragma once
 
 #include <stdint.h>
 
-/* The first `index` from `from` up to `to` for which the expression `is_before` is false, or `to` if there is none. It
- * must be true of all earlier ones, and of no later one. */
+/* Gives the first `index` from `from` up to `to` for which the expression `is_before` is false, or `to` if there is
+ * none. The expression must be true for all earlier indices, and for no later one. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `index` is a name. */
 #define MUSTER_BISECT(index, from, to, is_before)                                                                      \
     ({                                                                                                                 \

@@ -1,46 +1,47 @@
-/* Reading many agents at once, for observations and frames, and what a side can see under fog.
- * Nothing here changes a world, and its memory comes from malloc. */
+/* Reading many agents at once, for observations and frames, and finding what a side can see under fog. Nothing here
+ * changes a world, and all memory comes from malloc. */
 #pragma once
 
 #include "muster/world.h"
 
-/* What a set of teams sees: their own agents, and every other whose centre is within the `trace.radius` of a living one
- * of theirs, on the ground plane and through obstacles. Corpses are seen like the living, but see nothing. It is a copy
- * that tells of the moment when it was made, and any threads may read it. */
+/* A sight is what a set of teams sees: their own agents, and every other whose centre is within the `trace.radius` of a
+ * living one of theirs. Distance is measured on the ground plane, and obstacles hide nothing. Corpses are seen like the
+ * living, but see nothing. A sight is a copy of the moment when it was made, and any thread may read it. */
 typedef struct MusterSight MusterSight;
 
-/* Bit i of `teams` stands for team i. NULL without memory. */
+/* Bit i of `teams` stands for team i. Returns NULL if memory runs out. */
 MusterSight *muster_sight_create(const MusterWorld *world, uint32_t teams);
 void muster_sight_destroy(MusterSight *sight);
 
-/* A NULL sight is the lack of fog: both are then always true. Otherwise an id that names nobody is not seen. */
+/* A NULL sight means that there is no fog, and both functions then return true. Otherwise an id that names nobody is
+ * not seen. */
 bool muster_sight_has_agent(const MusterSight *sight, int32_t unique_id);
 bool muster_sight_covers(const MusterSight *sight, float x, float y);
 
-/* Corpses count. */
+/* Returns how many agents are seen, corpses included. */
 int32_t muster_sight_agent_count(const MusterSight *sight);
 
-/* Which of the living to read. All zero is all of them. */
+/* A filter selects among the living agents. One that is all zero selects them all. */
 typedef struct {
-    const double *area; /* x0, y0, x1, y1, edges included. */
-    const MusterSight *sight;
+    const double *area;       /* The rectangle x0, y0, x1, y1 in metres, with its edges, or NULL for the whole field. */
+    const MusterSight *sight; /* Only agents in this sight pass, unless it is NULL. */
 } MusterBodyFilter;
 
-/* What it takes to draw an agent. */
+/* A body is what a renderer needs to draw an agent. */
 typedef struct {
     int32_t unique_id;
     uint16_t archetype, team;
     float position[3];
-    float facing[2];    /* A unit vector. */
-    float health_share; /* Its health over its archetype's most. */
+    float facing[2];    /* The facing is a unit vector. */
+    float health_share; /* The agent's health as a fraction of its archetype's maximum. */
 } MusterBody;
 
-/* What it takes to play one. The members are those of MusterAgent. */
+/* A combatant is what a bot needs to know of an agent. The members mean the same as in MusterAgent. */
 typedef struct {
     int32_t unique_id, team, archetype;
     float position[3], velocity[2];
     float facing;
-    int32_t target_id; /* MUSTER_NOBODY too when the filter's sight does not have the target. */
+    int32_t target_id; /* This is also MUSTER_NOBODY when the target is outside the filter's sight. */
     int32_t swing_state, ready_tick;
     int64_t health;
 } MusterCombatant;
@@ -51,10 +52,12 @@ static inline bool muster_area_holds(const double *area, float x, float y) {
 
 int32_t muster_world_body_count(const MusterWorld *world, MusterBodyFilter filter);
 
-/* Lists up to `capacity` more, in no set order, and returns how many: 0 at the end. `*cursor` starts at 0. */
+/* Lists up to `capacity` more bodies, in no set order, and returns how many, which is 0 at the end. `*cursor` starts at
+ * 0. */
 int32_t muster_world_next_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *cursor, MusterBody *bodies,
                                  int32_t capacity);
 
-/* Each lists all by rising id, in an array to free(). NULL without memory, and only then. */
+/* Each of these lists all agents that pass, by rising id, in an array that the caller frees. They return NULL only if
+ * memory runs out. */
 MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
 MusterCombatant *muster_world_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);

@@ -1,4 +1,5 @@
-/* Every change to a world is one of these values, given to muster_world_apply. A journal is a list of them. */
+/* Commands. Every change to a world is one of these values, given to muster_world_apply, and a journal is a list of
+ * them. */
 #pragma once
 
 #include "muster/scenario.h"
@@ -16,7 +17,7 @@ typedef enum {
     MUSTER_COMMAND_TYPE_COUNT,
 } MusterCommandType;
 
-/* Agents by id, or a whole team. Exactly one of the two is set. */
+/* A selection is a list of agent ids or a whole team. Exactly one of the two is set. */
 typedef struct {
     MUSTER_LIST(int32_t) agents;
     int32_t team;
@@ -41,16 +42,17 @@ typedef struct {
         MusterSpawnList spawns;
         MUSTER_LIST(MusterGroupOrder) orders;
         MusterSelection despawn;
-        MusterArchetypeList archetypes; /* Each replaces the one of its name whole, or is added. */
+        MusterArchetypeList archetypes; /* Each one wholly replaces the archetype of its name, or is added. */
         MUSTER_LIST(MusterFxRequest) fx_requests;
         MUSTER_LIST(int64_t) fx_host_ids;
         int64_t seed;
-        int32_t rules; /* A version that is no older than the world's. */
+        int32_t rules; /* The version must be no older than the world's. */
     };
 } MusterCommand;
 
-/* Describes a whole MusterCommand of that type: its fields are the keys of the request's body. The value walks leave
- * `type` alone. A type that does not exist has a schema without fields, and muster_world_apply refuses it. */
+/* Returns the schema of a whole MusterCommand of that type, whose fields are the keys of the request's body. The
+ * muster_value_ functions leave `type` alone. A type that does not exist has a schema without fields, and
+ * muster_world_apply refuses it. */
 const MusterSchema *muster_command_schema(MusterCommandType type);
 extern const MusterEnum muster_command_type_names;
 
@@ -74,20 +76,20 @@ typedef struct {
     MusterRejectReason reason;
 } MusterRejection;
 
-/* What became of one spawn, order or FX request; a despawn has one in all. */
+/* A result tells what became of one spawn, order or FX request. A despawn command has a single result. */
 typedef struct {
-    int64_t first_id; /* Of the `count` agents or hosts made; MUSTER_NOBODY for none, as with a wave yet to come. */
-    int32_t count;    /* How many were made, ordered or despawned. */
-    int32_t moved;    /* How many spawned agents were moved out of obstacles or onto the field. */
+    int64_t first_id; /* The id of the first agent or host made, or MUSTER_NOBODY if none was, as for a later wave. */
+    int32_t count;    /* This many were made, ordered or despawned. */
+    int32_t moved;    /* This many spawned agents were moved out of obstacles or onto the field. */
     int32_t rejected_count;
     const MusterRejection *rejected;
 } MusterResult;
 
-/* Belongs to the world, and lasts until its next command or step. */
+/* The results belong to the world, and last until its next command or step. */
 typedef struct {
     const MusterResult *items;
     int32_t count;
 } MusterResults;
 
-/* The id of the host made after this one. Ids count up, but step over the ranges of the other pool. */
+/* Returns the id of the host that is made after this one. Ids count up, but skip the ranges of the other pool. */
 int64_t muster_next_host_id(int64_t id);

@@ -1,4 +1,5 @@
-/* What a tick reports: small fixed records, queue by queue. */
+/* Events are what a tick reports. Each type has a small record of fixed size, and a tick's records are grouped by
+ * type. */
 #pragma once
 
 #include "muster/archetype.h"
@@ -26,13 +27,14 @@ typedef enum {
     "pool", "appear", "sleep", "patrol", "move", "trace", "chase", "reinforce", "attack", "hit", "statisticsChange",   \
         "death", "animStateChange", "fx"
 
-/* The type whose records are at that place, from 0, in a tick's events. The types come by rising number, except that
- * `fx` is always last: a renderer must know what happened to the agents before it draws their effects. */
+/* Returns the type whose records are at that place, from 0, in a tick's events. The types come by rising number, except
+ * that `fx` is always last: a renderer must know what happened to the agents before it draws their effects. */
 static inline MusterEventType muster_event_type_at(int32_t place) {
     if (place == MUSTER_EVENT_TYPE_COUNT - 1) return MUSTER_EVENT_FX;
     return (MusterEventType)(place < MUSTER_EVENT_FX ? place : place + 1);
 }
 
+/* These are the values of an event's `state`, for each type that has states. */
 enum { MUSTER_POOL_SPAWN, MUSTER_POOL_RECYCLE };
 enum { MUSTER_SLEEP_ENTER, MUSTER_SLEEP_EXIT };
 enum { MUSTER_PATROL_ENTER, MUSTER_PATROL_PATROLLING, MUSTER_PATROL_WAITING, MUSTER_PATROL_EXIT };
@@ -54,32 +56,33 @@ enum { MUSTER_FX_SPAWN, MUSTER_FX_DESTROY, MUSTER_FX_REFRESH };
 
 enum { MUSTER_NO_TEAM = UINT8_MAX, MUSTER_NO_ARCHETYPE = UINT16_MAX };
 
-/* The start of every record, and the whole of most. In an `fx` record it tells of the host's owner, who may be nobody
- * (MUSTER_NOBODY, MUSTER_NO_TEAM, MUSTER_NO_ARCHETYPE), but `position` is the host's own. */
+/* Every record starts with this struct, and most have nothing more. In an `fx` record, `position` is the host's own and
+ * the rest describes its owner. A host without an owner has MUSTER_NOBODY, MUSTER_NO_TEAM and MUSTER_NO_ARCHETYPE. */
 typedef struct {
-    uint8_t state; /* Of `animStateChange`: the new state. Of `fx`: the operation. */
+    uint8_t state; /* For `animStateChange` this is the new state, and for `fx` it is the operation. */
     uint8_t team;
     uint16_t archetype;
     int32_t unique_id;
     int32_t slot;
     float position[3];
-    int32_t other_id; /* The agent that the type's `other_key` names. */
+    int32_t other_id; /* The id of a second agent, whose role the type's `other_key` names. */
 } MusterEvent;
 
 typedef enum { MUSTER_CAUSER_AGENT, MUSTER_CAUSER_PROJECTILE, MUSTER_CAUSER_DEBUFF } MusterCauserKind;
 
-/* Each debuff was applied if its first part is above zero. Strengths are those left after immunity. */
+/* This tells which debuffs a hit applied. Each was applied if its first member is above zero. Strengths are what
+ * immunity has left, speeds are in m/s, and times are in seconds. */
 typedef struct {
-    float launch_speed, launch_up_speed; /* Either may be the one above zero. */
+    float launch_speed, launch_up_speed; /* A launch was applied if either is above zero. */
     float slow_strength, slow_duration;
     float over_time_total, over_time_interval;
     int32_t over_time_segments;
 } MusterDebuffInfo;
 
 typedef struct {
-    int64_t damage_dealt, health; /* In MUSTER_POINTs. */
+    int64_t damage_dealt, health; /* The damage, and the victim's health after it, in MUSTER_POINTs. */
     int32_t damaged_id, instigator_id;
-    int32_t causer_id;   /* The agent or projectile; for a debuff, the agent that inflicted it. */
+    int32_t causer_id;   /* The id of the agent or projectile. For a debuff it is the agent that inflicted it. */
     uint8_t causer_kind; /* MusterCauserKind */
     bool is_critical, is_kill;
     float direction[3], location[3];
@@ -99,9 +102,9 @@ typedef struct {
 } MusterAttackEvent;
 
 typedef struct {
-    int64_t total_damage, total_damage_taken, total_score; /* In MUSTER_POINTs. */
+    int64_t total_damage, total_damage_taken, total_score; /* These are in MUSTER_POINTs. */
     int32_t total_kills;
-    float total_time;
+    float total_time; /* The agent has lived for this many seconds. */
 } MusterStatistics;
 
 typedef struct {
@@ -122,20 +125,20 @@ typedef enum { MUSTER_FX_END_LIFE_SPAN, MUSTER_FX_END_NO_PARENT, MUSTER_FX_END_D
 
 typedef struct {
     MusterEvent base;
-    MusterFxEndReason reason; /* Of DESTROY alone. */
+    MusterFxEndReason reason; /* The reason has a meaning only for DESTROY. */
     MusterFxHost host;
 } MusterFxEvent;
 
 typedef struct {
-    const MusterEnum *states; /* NULL for a type that has none. */
-    const char *other_key;    /* The name of `other_id` in JSON; NULL for a type that has none. */
+    const MusterEnum *states; /* This is NULL for a type that has no states. */
+    const char *other_key;    /* The name of `other_id` in JSON, or NULL for a type that has none. */
     size_t record_size;
 } MusterEventKind;
 
 extern const MusterEventKind muster_event_kinds[MUSTER_EVENT_TYPE_COUNT];
 extern const MusterEnum muster_event_type_names, muster_causer_kind_names, muster_fx_end_reason_names;
 
-/* Records of one type, one after another. */
+/* A span is an array of records of one type. */
 typedef struct {
     MusterEventType type;
     int32_t count;
@@ -151,33 +154,34 @@ typedef enum { MUSTER_LAST_TEAM_STANDING, MUSTER_TIME_LIMIT } MusterOutcomeReaso
 extern const MusterEnum muster_outcome_reason_names;
 
 typedef struct {
-    int32_t tick;   /* 0 while the battle is open. */
-    int32_t winner; /* A team, or MUSTER_NOBODY for a draw. */
+    int32_t tick;   /* The battle was decided in this tick. It is 0 while the battle is open. */
+    int32_t winner; /* The winning team, or MUSTER_NOBODY for a draw. */
     int32_t reason; /* MusterOutcomeReason */
 } MusterOutcome;
 
 enum { MUSTER_RECEIVER_NAME_SIZE = 64 };
 
-/* Agents that a wave has spawned. */
+/* A group is the agents that one wave has spawned, whose ids are consecutive. */
 typedef struct {
     int32_t first_id, count;
-    char receiver[MUSTER_RECEIVER_NAME_SIZE]; /* Empty for none. */
+    char receiver[MUSTER_RECEIVER_NAME_SIZE]; /* The name is empty if the wave has no receiver. */
 } MusterGroup;
 
 typedef struct {
     int32_t tick;
-    int64_t count; /* Of the records in all spans. */
+    int64_t count; /* The number of records in all spans. */
     const MusterEventSpan *spans;
     int32_t span_count;
     const char *const *archetype_names;
     int32_t archetype_count;
-    const MusterGroup *groups; /* Of this tick's waves. */
+    const MusterGroup *groups; /* The groups that this tick's waves have spawned. */
     int32_t group_count;
-    MusterOutcome outcome; /* Is news, after all the records, when its tick is this one. */
+    MusterOutcome outcome; /* If the outcome's tick is this one, it counts as a last event after all the records. */
 } MusterEvents;
 
-/* A copy that needs nothing of its world, so any thread may read it for as long as it likes. NULL without memory. */
+/* Returns a copy that needs nothing of its world, so any thread may read it for as long as it likes. Returns NULL if
+ * memory runs out. */
 MusterEvents *muster_events_copy(const MusterEvents *events);
-/* How many bytes a copy of `events` holds. */
+/* Returns how many bytes a copy of `events` holds. */
 size_t muster_events_size(const MusterEvents *events);
 void muster_events_free(MusterEvents *copy);

@@ -1,9 +1,10 @@
-/* FX hosts: pooled entities that each own one visual effect. Muster decides when and where; a renderer draws. */
+/* An FX host is a pooled entity that owns one visual effect. Muster decides when and where it plays, and a renderer
+ * draws it. The schema in core/config/fx.c gives each setting's unit, limits, default and meaning. */
 #pragma once
 
 #include "muster/schema.h"
 
-/* Set in the id of every local host, and of no networked one. */
+/* This bit is set in the id of every local host, and of no networked one. */
 #define MUSTER_LOCAL_HOST_BIT ((int64_t)1 << 30)
 
 typedef enum {
@@ -27,7 +28,7 @@ typedef enum { MUSTER_AT_SELF, MUSTER_AT_TARGET } MusterSpawnOrigin;
 
 typedef struct {
     double translation[3];
-    double rotation[4]; /* x, y, z, w */
+    double rotation[4]; /* The rotation is a quaternion x, y, z, w. */
     double scale[3];
 } MusterTransformConfig;
 
@@ -63,31 +64,31 @@ typedef struct {
     float scale[3];
 } MusterTransform;
 
-/* Where a parent stands. Agents turn about z alone, and are never scaled. */
+/* A pose is where a parent stands and faces. Agents turn about z alone, and are never scaled. */
 typedef struct {
     float position[3];
-    float facing[2]; /* A unit vector. */
+    float facing[2]; /* The facing is a unit vector. */
 } MusterPose;
 
 typedef struct {
     int64_t id;
-    int64_t paired_fx_entity; /* Switched on exactly while the host is active. */
+    int64_t paired_fx_entity; /* This entity is switched on exactly while the host is active. */
     const MusterFxConfig *config;
     int32_t owner_id;
     int32_t attach_to_id;
-    MusterPose requested_at; /* The parent at the request. */
-    MusterPose parent;       /* The parent now, or where it was last. */
-    float lag[3];            /* How far CPU interpolation trails the host's place. */
+    MusterPose requested_at; /* The parent's pose when the host was requested. */
+    MusterPose parent;       /* The parent's pose now, or its last one if the host is not attached. */
+    float lag[3];            /* With CPU interpolation, the host's offset from where it belongs, in metres. */
     float launch_speed;
-    bool is_active; /* False while delayed. */
-    bool is_pooled;
+    bool is_active; /* This is false while the host waits out its delay. */
+    bool is_pooled; /* The host reused an idle entity of its pool. */
 } MusterFxHost;
 
 typedef struct {
-    MusterTransform spawn;
-    MusterTransform spawn_event_parent;
-    MusterTransform spawn_event_world;
-    MusterTransform initial_relative;
+    MusterTransform spawn;              /* The host's transform in the world now. */
+    MusterTransform spawn_event_parent; /* The parent's transform when the host was requested. */
+    MusterTransform spawn_event_world;  /* The host's transform in the world at that moment. */
+    MusterTransform initial_relative;   /* The config's offset from the parent. */
 } MusterFxTransforms;
 
 MusterFxTransforms muster_fx_transforms(const MusterFxHost *host);
@@ -103,7 +104,7 @@ typedef struct {
     MusterReleaseStep release[2];
 } MusterFxComponent;
 
-/* The unbatched components of an active host, and how each is released. Returns how many there are. */
+/* Lists the unbatched components of an active host, with the steps that release each, and returns their count. */
 int32_t muster_fx_components(const MusterFxHost *host, MusterFxComponent components[2]);
 
 extern const MusterEnum muster_fx_system_names, muster_release_step_names;

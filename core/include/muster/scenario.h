@@ -1,4 +1,5 @@
-/* The one document that creates a world. Units, limits, defaults and meanings stand in core/config/scenario.c. */
+/* A scenario is the one document that creates a world. The schemas in core/config/scenario.c and spawn.c give each
+ * field's unit, limits, default and meaning. */
 #pragma once
 
 #include "muster/archetype.h"
@@ -6,11 +7,11 @@
 
 enum {
     MUSTER_MAX_ARCHETYPES = 1024,
-    MUSTER_MAX_SHAPES = 2048, /* Obstacles and pits together. */
+    MUSTER_MAX_SHAPES = 2048, /* Obstacles and pits count together. */
     MUSTER_MAX_WAVES = 10000,
     MUSTER_MAX_SEATS = 32,
     MUSTER_SEAT_NAME_SIZE = 64,
-    MUSTER_DEFAULT_LIMIT = 2000000, /* Of agents, FX hosts and projectiles, where a scenario names none. */
+    MUSTER_DEFAULT_LIMIT = 2000000, /* This limits agents, FX hosts and projectiles where a scenario does not. */
     MUSTER_HIGHEST_LIMIT = 50000000,
     MUSTER_LAST_TICK = 1000000000,
 };
@@ -25,13 +26,13 @@ typedef enum {
     MUSTER_ORDER_SLEEP,
     MUSTER_ORDER_WAKE,
     MUSTER_ORDER_PLAY_ANIMATION,
-    /* What an agent without an order holds. It has no name, so nobody can give it. New types go after it. */
+    /* An agent without an order holds this. It has no name, so nobody can give it. New types go after it. */
     MUSTER_ORDER_NONE,
     MUSTER_ORDER_TYPE_COUNT,
 } MusterOrderType;
 
 typedef struct {
-    int32_t type; /* MusterOrderType, or MUSTER_UNSET for no order */
+    int32_t type; /* The type is a MusterOrderType, or MUSTER_UNSET for no order. */
     double to[2];
     int32_t target_id;
     int32_t anim_index;
@@ -62,7 +63,7 @@ typedef struct {
 
 typedef MUSTER_LIST(MusterSpawn) MusterSpawnList;
 
-/* Exactly one of the two is set. */
+/* A shape is a rectangle x0, y0, x1, y1 or a circle x, y, r. Exactly one of the two is set. */
 typedef struct {
     double rect[4];
     double circle[3];
@@ -70,7 +71,7 @@ typedef struct {
 
 typedef MUSTER_LIST(MusterShape) MusterShapeList;
 
-/* Someone who plays. The simulation only carries these. */
+/* A seat is a player, with the teams that it commands. The simulation stores seats but does not use them. */
 typedef struct {
     char *name;
     MUSTER_LIST(int32_t) teams;
@@ -103,5 +104,5 @@ extern const MusterSchema muster_order_schema, muster_spawn_schema, muster_scena
 extern const MusterEnum muster_order_type_names;
 
 bool muster_is_valid_id(const char *id);
-/* An index into `seats`, or MUSTER_NOBODY. */
+/* Returns the seat's index in `seats`, or MUSTER_NOBODY. */
 int32_t muster_find_seat(const MusterScenario *scenario, const char *name);

@@ -1,12 +1,13 @@
-/* Config structs describe themselves in tables. Defaults, checks, copies, hashes, snapshots, JSON and the OpenAPI
- * schemas are all walks over those tables. A value owns its texts and lists, which come from malloc. */
+/* Each config struct has a schema, which is a table of its fields. Defaults, checks, copies, hashes, snapshots, JSON
+ * and the OpenAPI document all walk those tables. A value owns its texts and lists, which come from malloc. */
 #pragma once
 
 #include "muster/base.h"
 
-/* What an optional INT or ENUM holds when it was not given. */
+/* An optional INT or ENUM holds this when it was not given. */
 #define MUSTER_UNSET INT32_MIN
 
+/* Each kind's comment gives the C type of its member. */
 typedef enum {
     MUSTER_FIELD_BOOL,   /* bool */
     MUSTER_FIELD_INT,    /* int32_t */
@@ -22,21 +23,24 @@ typedef enum {
 } MusterFieldKind;
 
 enum {
-    /* May be absent; see muster_field_is_set. An optional STRUCT is absent when its first field is. */
+    /* The field may be absent; see muster_field_is_set. An optional STRUCT is absent when its first field is. */
     MUSTER_FIELD_OPTIONAL = 1 << 0,
-    /* A STRUCT whose first field is the BOOL `enable`, off by default: giving the struct switches it on. */
+    /* The field is a STRUCT whose first field is the BOOL `enable`. That is off by default, and giving the struct
+     * switches it on. */
     MUSTER_FIELD_SWITCH = 1 << 1,
     /* A reader moves a value that is out of range to the nearest bound, with a warning. */
     MUSTER_FIELD_CLAMPED = 1 << 2,
-    /* Cannot change the simulation's state, so it is in no hash. */
+    /* The field cannot change the simulation's state, so it is in no hash. */
     MUSTER_FIELD_UNHASHED = 1 << 3,
-    /* Belongs to one server, and the core only carries it: it is in checkpoints, but in no lockstep snapshot. */
+    /* The field belongs to one server, and the core only stores it. It is in checkpoints, but in no lockstep
+     * snapshot. */
     MUSTER_FIELD_SERVER_ONLY = 1 << 4,
-    /* A snapshot holds it in its header, and not among the scenario's fields. */
+    /* A snapshot holds the field in its header, and not among the scenario's fields. */
     MUSTER_FIELD_IN_HEADER = 1 << 5,
 };
 
-/* `given` tells an empty list from none. Every MUSTER_LIST has the layout of MusterList. */
+/* Declares a list of `Item`. `given` tells an empty list from an absent one. Every such list has the layout of
+ * MusterList. */
 #define MUSTER_LIST(Item)                                                                                              \
     struct {                                                                                                           \
         Item *items; /* NOLINT(bugprone-macro-parentheses): a type */                                                  \
@@ -55,22 +59,22 @@ typedef struct {
 typedef struct MusterSchema MusterSchema;
 
 typedef struct MusterField {
-    const char *name;  /* lowerCamel, as in JSON */
-    const char *alias; /* Unreal's name for it, where that differs by more than case and underscores. */
+    const char *name;  /* The name is the JSON key, in lowerCamelCase. */
+    const char *alias; /* Unreal's name for the field, where that differs by more than case and underscores. */
     MusterFieldKind kind;
     uint32_t flags;
     size_t offset;
-    double min, max;      /* Inclusive; of each part of a VECTOR. */
-    double default_value; /* BOOL, INT, LONG, NUMBER, ENUM and FLAGS */
+    double min, max;      /* The limits are inclusive, and apply to each part of a VECTOR. */
+    double default_value; /* This is the default of a BOOL, INT, LONG, NUMBER, ENUM or FLAGS. */
     double default_vector[4];
     const char *default_text;
-    int32_t length;
+    int32_t length; /* A VECTOR has this many parts. */
     const MusterEnum *names;
     int32_t min_rules;             /* The oldest rules under which the field may leave its default; 0 for any. */
-    const int32_t *name_min_rules; /* The same for each name of an ENUM, or NULL when any rules allow them all. */
+    const int32_t *name_min_rules; /* These work on one field of a value, and `place` is that field's own address. */
     const MusterSchema *schema;
     const struct MusterField *item;
-    const char *unit; /* "m", "s", "m/s"..., or NULL */
+    const char *unit; /* The unit is such as "m", "s" or "m/s", or NULL. */
     const char *help;
 } MusterField;
 
@@ -79,16 +83,16 @@ struct MusterSchema {
     size_t size;
     const MusterField *fields;
     int32_t field_count;
-    /* Rules that span fields, run once each field is in range. May be NULL. */
+    /* This checks rules that span fields, once each field is known to be in range. It may be NULL. */
     bool (*check)(const void *value, MusterError *error);
-    /* Whether a list item is left out of hashes altogether. May be NULL. */
+    /* This returns whether a list item is left out of hashes altogether. It may be NULL. */
     bool (*is_unhashed)(const void *value);
 };
 
-/* Sets every default. Allocates nothing, and frees nothing that `value` held. */
+/* Sets every field to its default. It allocates nothing, and frees nothing that `value` held. */
 void muster_value_init(const MusterSchema *schema, void *value);
 void muster_value_free(const MusterSchema *schema, void *value);
-/* A deep copy. When memory runs out it returns false, and `copy` needs no freeing. */
+/* Makes a deep copy. If memory runs out it returns false, and `copy` needs no freeing. */
 bool muster_value_copy(const MusterSchema *schema, void *copy, const void *value);
 bool muster_value_check(const MusterSchema *schema, const void *value, MusterError *error);
 
@@ -96,7 +100,7 @@ bool muster_value_check(const MusterSchema *schema, const void *value, MusterErr
 void muster_field_init(const MusterField *field, void *place);
 void muster_field_free(const MusterField *field, void *place);
 size_t muster_field_size(const MusterField *field);
-/* False for an optional field that is absent: MUSTER_UNSET, NaN, a NULL text or a list that was not given. */
+/* Returns false for an optional field that is absent: MUSTER_UNSET, NaN, a NULL text or a list that was not given. */
 bool muster_field_is_set(const MusterField *field, const void *place);
 const char *muster_field_text(const MusterField *field, const void *place);
 
@@ -109,7 +113,7 @@ MusterList muster_list_at(const void *place);
 /* Puts an item's key, or else its index, in front of the error's field. Returns false. */
 bool muster_fail_within_item(MusterError *error, const MusterField *list, const void *item, int32_t index);
 
-/* Whether it, or a field within it, may hold memory of its own. */
+/* Returns whether the field, or a field within it, may hold memory of its own. */
 static inline bool muster_field_may_own(const MusterField *field) {
     return field->kind == MUSTER_FIELD_TEXT || field->kind == MUSTER_FIELD_STRUCT || field->kind == MUSTER_FIELD_LIST ||
            field->kind == MUSTER_FIELD_MAP;

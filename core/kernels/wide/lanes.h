@@ -1,5 +1,5 @@
-/* Vectors of LANES floats or integers. The files of this folder are built once for each instruction set, with LANES
- * and INSTRUCTION_SET defined by the build. Only this header knows one instruction set from another. */
+/* Portable SIMD vectors of LANES floats or integers. The files of this folder are built once for each instruction set,
+ * with LANES and INSTRUCTION_SET defined by the build. Only this header has code for a particular instruction set. */
 #pragma once
 
 #include "kernels/kernels.h"
@@ -15,18 +15,19 @@
 #define JOIN(name, set) JOIN_EXPANDED(name, set)
 #define KERNEL(name) JOIN(name, INSTRUCTION_SET)
 
-int32_t KERNEL(list_due)(const int32_t *due, Range rows, int32_t tick, int32_t *listed);
-void KERNEL(find_strips)(const MusterWorld *world, Range rows, bool everyone, int32_t left_out, int32_t *strips);
-void KERNEL(rouse)(const Grid *grid, Vec centre, float radius);
+int32_t KERNEL(list_due)(const int32_t *due, IndexRange rows, int32_t tick, int32_t *listed);
+void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
+                         int32_t *strips);
+void KERNEL(mark_for_collision)(const Grid *grid, Vec centre, float radius);
 void KERNEL(collide)(MusterWorld *world, int32_t strip);
-int32_t KERNEL(walk)(MusterWorld *world, Range rows, Stride *strides);
-int32_t KERNEL(watch)(MusterWorld *world, Range rows, int32_t *listed);
-void KERNEL(search)(const Grid *grid, Search *search);
+int32_t KERNEL(walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);
+int32_t KERNEL(wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
+void KERNEL(search)(const Grid *grid, GridSearch *search);
 
 typedef float Floats __attribute__((vector_size(LANES * 4)));
-/* A comparison gives Ints of all ones where it holds: a mask. */
+/* A comparison gives a mask, which is Ints with all bits set in the lanes where it holds. */
 typedef int32_t Ints __attribute__((vector_size(LANES * 4)));
-/* For sums that may wrap. */
+/* Unsigned lanes are for sums that may wrap. */
 typedef uint32_t Unsigneds __attribute__((vector_size(LANES * 4)));
 
 typedef struct {
@@ -34,11 +35,12 @@ typedef struct {
 } Vecs;
 
 #define EACH_LANE(lane) for (int lane = 0; (lane) < LANES; (lane)++) /* NOLINT(bugprone-macro-parentheses) */
-/* Runs over the lanes where a mask holds, from the lowest. */
+/* Loops over the lanes in which a mask is set, from the lowest. */
 #define FOR_EACH_LANE(lane, mask)                                                                                      \
     for (uint32_t lanes_left = lane_bits(mask), lane; /* NOLINT(bugprone-macro-parentheses) */                         \
          lanes_left && ((lane) = (uint32_t)__builtin_ctz(lanes_left), true); lanes_left &= lanes_left - 1)
 
+/* Packs a mask into an integer, in which bit i stands for lane i. */
 static inline uint32_t lane_bits(Ints mask) {
 #if LANES == 16 && defined(__AVX512DQ__)
     return _mm512_movepi32_mask((__m512i)mask);
@@ -70,14 +72,14 @@ static inline bool any(Ints mask) {
     return lane_bits(mask) != 0;
 }
 
-static inline Floats all_floats(float value) {
+static inline Floats splat_floats(float value) {
     return value - (Floats){0}; /* Subtracting keeps the sign of a zero. */
 }
-static inline Ints all_ints(int32_t value) {
+static inline Ints splat_ints(int32_t value) {
     return value + (Ints){0};
 }
-static inline Vecs all_vecs(Vec value) {
-    return (Vecs){all_floats(value.x), all_floats(value.y)};
+static inline Vecs splat_vecs(Vec value) {
+    return (Vecs){splat_floats(value.x), splat_floats(value.y)};
 }
 
 static inline Floats load_floats(const float *from) {
@@ -115,45 +117,45 @@ static inline Ints gather_ints(const int32_t *from, Ints indices) {
     return values;
 }
 
-/* `first`, `first + 1`... */
+/* Returns the lanes `first`, `first + 1`, and so on. */
 static inline Ints counting_from(int32_t first) {
-    static const int32_t counts[MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    static const int32_t counts[MOST_SIMD_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load_ints(counts) + first;
 }
 
-static inline Ints pick_ints(Ints mask, Ints yes, Ints no) {
+static inline Ints select_ints(Ints mask, Ints yes, Ints no) {
     return (mask & yes) | (~mask & no);
 }
-static inline Floats pick(Ints mask, Floats yes, Floats no) {
-    return (Floats)pick_ints(mask, (Ints)yes, (Ints)no);
+static inline Floats select_floats(Ints mask, Floats yes, Floats no) {
+    return (Floats)select_ints(mask, (Ints)yes, (Ints)no);
 }
-static inline Vecs pick_vecs(Ints mask, Vecs yes, Vecs no) {
-    return (Vecs){pick(mask, yes.x, no.x), pick(mask, yes.y, no.y)};
+static inline Vecs select_vecs(Ints mask, Vecs yes, Vecs no) {
+    return (Vecs){select_floats(mask, yes.x, no.x), select_floats(mask, yes.y, no.y)};
 }
 static inline Floats or_zero(Ints mask, Floats values) {
     return (Floats)(mask & (Ints)values);
 }
 
 /* x86's minimum and maximum are exactly this compare-and-select. NEON's are not. */
-static inline Floats smaller(Floats a, Floats b) {
+static inline Floats min_floats(Floats a, Floats b) {
 #if LANES == 8 && defined(__AVX2__)
     return _mm256_min_ps(a, b);
 #else
-    return pick(a < b, a, b);
+    return select_floats(a < b, a, b);
 #endif
 }
-static inline Floats larger(Floats a, Floats b) {
+static inline Floats max_floats(Floats a, Floats b) {
 #if LANES == 8 && defined(__AVX2__)
     return _mm256_max_ps(a, b);
 #else
-    return pick(a > b, a, b);
+    return select_floats(a > b, a, b);
 #endif
 }
-static inline Floats magnitudes(Floats values) {
+static inline Floats abs_floats(Floats values) {
     return (Floats)((Ints)values & INT32_MAX);
 }
 
-/* Truncates. The values must be in range, since machines differ on those that are not. */
+/* Converts by truncating. The values must be in range, since machines differ on those that are not. */
 static inline Ints to_ints(Floats values) {
     return __builtin_convertvector(values, Ints);
 }
@@ -173,26 +175,27 @@ static inline Vecs times(Vecs a, Floats factor) {
 static inline Floats dots(Vecs a, Vecs b) {
     return a.x * b.x + a.y * b.y;
 }
-/* Positive where `b` points to the left of `a`. */
+/* The cross product is positive where `b` points to the left of `a`. */
 static inline Floats crosses(Vecs a, Vecs b) {
     return a.x * b.y - a.y * b.x;
 }
-/* Never zero, so safe to divide by. */
+/* The lengths are never zero, so they are safe to divide by. */
 static inline Floats lengths(Vecs a) {
     return square_roots(dots(a, a) + 1e-20f);
 }
-static inline Vecs at_most(Vecs a, Floats limit) {
-    return times(a, smaller(limit / lengths(a), all_floats(1)));
+static inline Vecs clamp_lengths(Vecs a, Floats limit) {
+    return times(a, min_floats(limit / lengths(a), splat_floats(1)));
 }
 
-/* One float of each lane's kind. */
-#define OF_KINDS(world, tags, member) of_kinds(&(world)->kinds->member, (tags)&TAG_KIND_MASK)
-static inline Floats of_kinds(const float *first, Ints kinds) {
-    enum { STRIDE = sizeof(Kind) / sizeof(float) };
-    if (!any(kinds != kinds[0])) return all_floats(first[(size_t)kinds[0] * STRIDE]);
-    return gather_floats(first, kinds * (int32_t)STRIDE);
+/* Loads one float member of each lane's compiled archetype. It is fastest when all lanes share an archetype. */
+#define OF_ARCHETYPES(world, tags, member) of_archetypes(&(world)->archetypes->member, (tags)&TAG_ARCHETYPE_MASK)
+static inline Floats of_archetypes(const float *first, Ints archetypes) {
+    enum { STRIDE = sizeof(CompiledArchetype) / sizeof(float) };
+    if (!any(archetypes != archetypes[0])) return splat_floats(first[(size_t)archetypes[0] * STRIDE]);
+    return gather_floats(first, archetypes * (int32_t)STRIDE);
 }
 
+/* Lists `first + lane` for each lane in which the mask is set, and returns their count. */
 static inline int32_t list_lanes(Ints mask, int32_t first, int32_t *listed) {
     int32_t count = 0;
     FOR_EACH_LANE (lane, mask) listed[count++] = first + (int32_t)lane;

@@ -1,27 +1,30 @@
-/* Placing agents in the grid, and finding those within a circle. */
+/* The kernels that find each agent's strip while the grid is built, and that search the grid for the agents within a
+ * circle. */
 #include "kernels/wide/lanes.h"
 
-void KERNEL(find_strips)(const MusterWorld *world, Range rows, bool everyone, int32_t left_out, int32_t *strips) {
+void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
+                         int32_t *strips) {
     const Agents agents = world->agents;
     for (int32_t first = rows.begin; first < rows.end; first += LANES) {
-        Ints tags = load_ints(agents.tag + first), found = all_ints(left_out);
+        Ints tags = load_ints(agents.tag + first), found = splat_ints(left_out);
         Floats y = load_floats(agents.y + first);
-        Ints unplaced = everyone ? load_ints(agents.id + first) != 0 : (tags & TAG_PRESENT) != 0;
-        /* One round for each kind among the lanes, which is mostly one. */
+        Ints unplaced = includes_absent ? load_ints(agents.id + first) != 0 : (tags & TAG_PRESENT) != 0;
+        /* The loop runs once for each archetype among the lanes, and there is mostly just one. */
         while (any(unplaced)) {
-            int32_t kind = tag_kind(tags[__builtin_ctz(lane_bits(unplaced))]);
-            const Layer *layer = &world->grid.layers[world->kinds[kind].layer];
-            Floats strip =
-                smaller(larger(y * layer->strips_a_metre, all_floats(0)), all_floats((float)(layer->strip_count - 1)));
-            Ints is_of_kind = unplaced & ((tags & TAG_KIND_MASK) == kind);
-            found = pick_ints(is_of_kind, to_ints(strip) + layer->first_strip, found);
-            unplaced &= ~is_of_kind;
+            int32_t archetype = tag_archetype(tags[__builtin_ctz(lane_bits(unplaced))]);
+            const GridLayer *layer = &world->grid.layers[world->archetypes[archetype].layer];
+            Floats strip = min_floats(max_floats(y * layer->strips_per_metre, splat_floats(0)),
+                                      splat_floats((float)(layer->strip_count - 1)));
+            Ints is_of_archetype = unplaced & ((tags & TAG_ARCHETYPE_MASK) == archetype);
+            found = select_ints(is_of_archetype, to_ints(strip) + layer->first_strip, found);
+            unplaced &= ~is_of_archetype;
         }
         store_ints(strips + first, found);
     }
 }
 
-static bool has_team_within(const Grid *grid, const Search *search, float radius) {
+/* Returns false if the coarse tiles show that none of the wanted teams is within the radius. */
+static bool has_team_within(const Grid *grid, const GridSearch *search, float radius) {
     int32_t left = tile_at(grid, search->centre.x - radius, grid->tile_columns);
     int32_t right = tile_at(grid, search->centre.x + radius, grid->tile_columns);
     int32_t top = tile_at(grid, search->centre.y + radius, grid->tile_rows);
@@ -34,19 +37,20 @@ static bool has_team_within(const Grid *grid, const Search *search, float radius
     return false;
 }
 
-/* `gap` is the least distance in y from the centre to the strip. False when that is beyond the radius. */
-static bool search_strip(const Grid *grid, Search *search, int32_t strip, float gap) {
+/* Visits the agents of one strip. `gap` is the least distance in y from the centre to the strip, and the result is
+ * false if that is beyond the radius. */
+static bool search_strip(const Grid *grid, GridSearch *search, int32_t strip, float gap) {
     float room = search->radius_squared - square(max_float(gap - SEARCH_MARGIN, 0));
     if (room < 0) return false;
     float half_width = sqrtf(room + search->radius_squared * 1e-6f) + SEARCH_MARGIN;
-    Range range = strip_range(grid, strip, search->centre.x - half_width, search->centre.x + half_width);
-    Vecs centre = all_vecs(search->centre);
+    IndexRange range = strip_range(grid, strip, search->centre.x - half_width, search->centre.x + half_width);
+    Vecs centre = splat_vecs(search->centre);
     for (int32_t first = range.begin; first < range.end; first += LANES) {
         Vecs offset = minus(load_vecs(grid->x.items, grid->y.items, first), centre);
         Floats squared = dots(offset, offset);
         Ints keys = load_ints(grid->keys.items + first);
         Ints teams = keys >> KEY_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
-        Ints is_wanted = (all_ints((int32_t)search->teams) >> teams & 1) != 0;
+        Ints is_wanted = (splat_ints((int32_t)search->teams) >> teams & 1) != 0;
         FOR_EACH_LANE (lane, is_wanted & (squared <= search->radius_squared) & (counting_from(first) < range.end)) {
             if (squared[lane] <= search->radius_squared)
                 search->visit(search, keys[lane] & KEY_ROW_MASK, squared[lane]);
@@ -55,8 +59,9 @@ static bool search_strip(const Grid *grid, Search *search, int32_t strip, float 
     return true;
 }
 
-static void search_layer(const Grid *grid, const Layer *layer, Search *search) {
-    const Strip *strips = grid->strips.items + layer->first_strip;
+/* Searches strips outwards from the centre, so that a search which narrows its radius can stop early. */
+static void search_layer(const Grid *grid, const GridLayer *layer, GridSearch *search) {
+    const GridStrip *strips = grid->strips.items + layer->first_strip;
     if (strips[0].begin == strips[layer->strip_count - 1].end) return;
     int32_t middle = strip_at(layer, search->centre.y) - layer->first_strip;
     search_strip(grid, search, layer->first_strip + middle, 0);
@@ -71,11 +76,11 @@ static void search_layer(const Grid *grid, const Layer *layer, Search *search) {
     }
 }
 
-void KERNEL(search)(const Grid *grid, Search *search) {
+void KERNEL(search)(const Grid *grid, GridSearch *search) {
     float radius = sqrtf(search->radius_squared) + SEARCH_MARGIN;
-    const Layer *largest = &grid->layers[grid->layer_count - 1];
+    const GridLayer *largest = &grid->layers[grid->layer_count - 1];
     if (!has_team_within(grid, search, search->reaches_edges ? radius + largest->radius : radius)) return;
-    for (const Layer *layer = grid->layers; layer <= largest; layer++) {
+    for (const GridLayer *layer = grid->layers; layer <= largest; layer++) {
         if (search->reaches_edges) search->radius_squared = square(radius + layer->radius);
         search_layer(grid, layer, search);
     }

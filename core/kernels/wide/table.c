@@ -1,12 +1,12 @@
-/* The kernels of one instruction set. */
+/* The table of one instruction set's kernels, which select.c chooses among. */
 #include "kernels/wide/lanes.h"
 
 const Kernels KERNEL(kernels) = {
     .list_due = KERNEL(list_due),
     .find_strips = KERNEL(find_strips),
-    .rouse = KERNEL(rouse),
+    .mark_for_collision = KERNEL(mark_for_collision),
     .collide = KERNEL(collide),
     .walk = KERNEL(walk),
-    .watch = KERNEL(watch),
+    .wake = KERNEL(wake),
     .search = KERNEL(search),
 };

@@ -5,4 +5,4 @@
 #include "behaviour/agent.h"
 
 /* Chooses the move mode, and steers by it. `moving_tick` is the tick of the agent's next move phase. */
-void choose_course(const Agent *agent, int32_t moving_tick);
+void choose_move_mode(const Agent *agent, int32_t moving_tick);

@@ -1,9 +1,10 @@
-#include "terrain/lanes.h"
+/* Choosing a walker's lane, and finding the point at which that lane rounds a corner. */
+#include "terrain/crowd_lanes.h"
 
 enum { LANE_TRIES = 4, LAST_LANE = UINT8_MAX - 1 };
 
-/* Where a walker in a jam should round the corner, from 0 (closely) to 1 (`width` off). Those along the wall stay by
- * it, and those near the corner keep their distance from it, so that no two lanes cross. */
+/* Returns how far out a jammed walker should round the corner, from 0 (closely) to 1 (`width` metres off). Walkers
+ * along the wall stay by it, and those near the corner keep their distance from it, so that no two lanes cross. */
 static float natural_lane(const Corner *corner, Vec position, float width) {
     Vec from_corner = vec_subtract(position, corner->position);
     float away = vec_length(from_corner) + 1e-6f;
@@ -11,8 +12,8 @@ static float natural_lane(const Corner *corner, Vec position, float width) {
     return sqrtf(clamp_float(openness, 0, 1)) * min_float(away / (width + 1e-6f), 1);
 }
 
-Vec lane_place(const Walker *walker, const Corner *corner, Vec next, uint8_t berth, uint8_t *lane) {
-    float width = min_float(corner->room, 2 * walker->radius * (float)berth);
+Vec lane_place(const Walker *walker, const Corner *corner, Vec next, uint8_t crowd_width, uint8_t *lane) {
+    float width = min_float(corner->room, 2 * walker->radius * (float)crowd_width);
     /* Lanes keep their order from left to right, whichever way a corner turns. */
     bool turns_left = vec_cross(corner->outward, vec_subtract(next, corner->position)) > 0;
     if (*lane == 0) {
@@ -28,7 +29,8 @@ Vec lane_place(const Walker *walker, const Corner *corner, Vec next, uint8_t ber
     return corner->position;
 }
 
-/* Lanes cross the line that runs outward from a corner. */
+/* A walker has passed when it is near or beyond the line that runs outward from the corner, which every lane
+ * crosses. */
 bool lane_has_passed(const Walker *walker, const Corner *corner, Vec next) {
     float own_side = vec_cross(corner->outward, vec_subtract(walker->position, corner->position));
     float next_side = vec_cross(corner->outward, vec_subtract(next, corner->position));

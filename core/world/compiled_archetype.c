@@ -1,41 +1,44 @@
-#include "world/kind.h"
+/* Compiling an archetype for one tick rate. */
+#include "world/compiled_archetype.h"
 
 #include "config/fields.h"
-#include "fx/effect.h"
+#include "fx/template.h"
 
 #include <stdlib.h>
 
-const MusterFxList *trigger_configs(const MusterArchetype *archetype, Trigger trigger) {
-    const MusterFxList *lists[TRIGGER_COUNT] = {
-        [ON_APPEAR] = &archetype->appear.fx, [ON_SLEEP] = &archetype->sleep.fx, [ON_PATROL] = &archetype->patrol.fx,
-        [ON_ATTACK] = &archetype->attack.fx, [ON_HIT] = &archetype->hit.fx,     [ON_DEATH] = &archetype->death.fx,
+const MusterFxList *fx_cue_configs(const MusterArchetype *archetype, FxCue cue) {
+    const MusterFxList *lists[FX_CUE_COUNT] = {
+        [FX_CUE_APPEAR] = &archetype->appear.fx, [FX_CUE_SLEEP] = &archetype->sleep.fx,
+        [FX_CUE_PATROL] = &archetype->patrol.fx, [FX_CUE_ATTACK] = &archetype->attack.fx,
+        [FX_CUE_HIT] = &archetype->hit.fx,       [FX_CUE_DEATH] = &archetype->death.fx,
     };
-    return lists[trigger];
+    return lists[cue];
 }
 
-/* The least dot product of two unit vectors that are within `degrees`, with room for their rounding. */
+/* Returns the least dot product of two unit vectors that are within `degrees` of each other, less a margin for their
+ * rounding. */
 static float cosine_within(double degrees) {
     return degrees >= 180 ? -2 : direction_of_degrees(degrees).x - 1e-6f;
 }
 
-static bool make_effects(Kind *kind, Trigger trigger) {
-    const MusterFxList *configs = trigger_configs(kind->config, trigger);
+static bool make_fx_templates(CompiledArchetype *compiled, FxCue cue) {
+    const MusterFxList *configs = fx_cue_configs(compiled->config, cue);
     if (configs->count == 0) return true;
-    kind->effects[trigger] = calloc((size_t)configs->count, sizeof(Effect *));
-    if (!kind->effects[trigger]) return false;
-    kind->triggers |= 1U << trigger;
+    compiled->fx_templates[cue] = calloc((size_t)configs->count, sizeof(FxTemplate *));
+    if (!compiled->fx_templates[cue]) return false;
+    compiled->fx_cues |= 1U << cue;
     for (int32_t i = 0; i < configs->count; i++) {
-        kind->effects[trigger][i] = effect_create(&configs->items[i]);
-        if (!kind->effects[trigger][i]) return false;
+        compiled->fx_templates[cue][i] = fx_template_create(&configs->items[i]);
+        if (!compiled->fx_templates[cue][i]) return false;
     }
     return true;
 }
 
-bool kind_init(Kind *kind, const MusterArchetype *archetype, int32_t tick_rate) {
+bool compiled_archetype_init(CompiledArchetype *compiled, const MusterArchetype *archetype, int32_t tick_rate) {
     const MusterAttackConfig *attack = &archetype->attack;
     const MusterDebuffsConfig *debuffs = &archetype->debuffs;
     double turn_degrees = archetype->move.turn_speed / tick_rate, life_span = archetype->death.life_span;
-    *kind = (Kind){
+    *compiled = (CompiledArchetype){
         .radius = (float)archetype->collider.radius,
         .inverse_mass = archetype->move.speed > 0 ? (float)(1 / archetype->collider.mass) : 0,
         .speed_change = (float)(archetype->move.acceleration / tick_rate),
@@ -62,18 +65,18 @@ bool kind_init(Kind *kind, const MusterArchetype *archetype, int32_t tick_rate) 
         .score = to_points(archetype->score),
         .has_debuffs = debuffs->launch.enable || debuffs->slow.enable || debuffs->damage_over_time.enable,
     };
-    muster_field_init(&clip_item, &kind->default_clip);
-    for (Trigger trigger = 0; trigger < TRIGGER_COUNT; trigger++) {
-        if (!make_effects(kind, trigger)) return false;
+    muster_field_init(&clip_item, &compiled->default_clip);
+    for (FxCue cue = 0; cue < FX_CUE_COUNT; cue++) {
+        if (!make_fx_templates(compiled, cue)) return false;
     }
     return true;
 }
 
-void kind_free(Kind *kind) {
-    for (Trigger trigger = 0; trigger < TRIGGER_COUNT; trigger++) {
-        if (!kind->effects[trigger]) continue;
-        int32_t count = trigger_configs(kind->config, trigger)->count;
-        for (int32_t i = 0; i < count; i++) effect_release(kind->effects[trigger][i]);
-        free(kind->effects[trigger]);
+void compiled_archetype_free(CompiledArchetype *compiled) {
+    for (FxCue cue = 0; cue < FX_CUE_COUNT; cue++) {
+        if (!compiled->fx_templates[cue]) continue;
+        int32_t count = fx_cue_configs(compiled->config, cue)->count;
+        for (int32_t i = 0; i < count; i++) fx_template_release(compiled->fx_templates[cue][i]);
+        free(compiled->fx_templates[cue]);
     }
 }

@@ -1,4 +1,5 @@
-#include "world/catalogue.h"
+/* Merging lists of archetypes, and compiling a world's list. */
+#include "world/archetypes.h"
 
 #include "config/fields.h"
 
@@ -17,6 +18,7 @@ void archetypes_free(MusterArchetypeList *archetypes) {
     muster_field_free(&archetype_list, archetypes);
 }
 
+/* Copies an archetype into the list, over the one of the same name if there is one. */
 static bool put_archetype(MusterArchetypeList *list, const MusterArchetype *archetype) {
     int32_t index = find_archetype(list, archetype->name);
     if (index < 0) {
@@ -48,41 +50,41 @@ bool archetypes_merge(MusterArchetypeList *merged, const MusterArchetypeList *fi
     return true;
 }
 
-static void free_kinds(Kind *kinds, int32_t count) {
-    for (int32_t i = 0; kinds && i < count; i++) kind_free(&kinds[i]);
-    free(kinds);
+static void free_compiled(CompiledArchetype *compiled, int32_t count) {
+    for (int32_t i = 0; compiled && i < count; i++) compiled_archetype_free(&compiled[i]);
+    free(compiled);
 }
 
-void world_free_kinds(MusterWorld *world) {
-    free_kinds(world->kinds, world->scenario.archetypes.count);
-    free((void *)world->kind_names);
+void world_free_compiled_archetypes(MusterWorld *world) {
+    free_compiled(world->archetypes, world->scenario.archetypes.count);
+    free((void *)world->archetype_names);
 }
 
 bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes, MusterError *error) {
-    Kind *kinds = calloc((size_t)archetypes->count, sizeof *kinds);
+    CompiledArchetype *compiled = calloc((size_t)archetypes->count, sizeof *compiled);
     const char **names = calloc((size_t)archetypes->count, sizeof *names);
-    bool is_made = kinds && names;
+    bool is_made = compiled && names;
     float reinforce_radius = -1;
     for (int32_t i = 0; is_made && i < archetypes->count; i++) {
         MusterArchetype *archetype = &archetypes->items[i];
         archetype->events &= world->rules->event_types;
-        is_made = kind_init(&kinds[i], archetype, world->scenario.tick_rate);
+        is_made = compiled_archetype_init(&compiled[i], archetype, world->scenario.tick_rate);
         names[i] = archetype->name;
         if (archetype->reinforce.enable)
             reinforce_radius = max_float(reinforce_radius, (float)archetype->reinforce.radius);
     }
     if (!is_made) {
-        free_kinds(kinds, archetypes->count);
+        free_compiled(compiled, archetypes->count);
         free((void *)names);
         return muster_fail_memory(error);
     }
-    world_free_kinds(world);
+    world_free_compiled_archetypes(world);
     archetypes_free(&world->scenario.archetypes);
     world->scenario.archetypes = *archetypes;
     *archetypes = (MusterArchetypeList){0};
-    world->kinds = kinds;
-    world->kind_names = names;
+    world->archetypes = compiled;
+    world->archetype_names = names;
     world->reinforce_radius = reinforce_radius;
-    grid_assign_layers(&world->grid, kinds, world->scenario.archetypes.count);
+    grid_assign_layers(&world->grid, compiled, world->scenario.archetypes.count);
     return true;
 }

@@ -1,9 +1,9 @@
-/* A world's archetypes, and the kinds that are made from them. */
+/* A world's list of archetypes, and the compiled archetypes that are made from it. */
 #pragma once
 
 #include "world/state.h"
 
-/* The index of the archetype of that name (NULL is `default`), or -1. */
+/* Returns the index of the archetype with that name, or -1. A NULL name means `default`. */
 int32_t find_archetype(const MusterArchetypeList *archetypes, const char *name);
 
 /* Makes `merged` a copy of `first` in which each of `then` replaces the one of its name, or is added. Those added are
@@ -12,7 +12,7 @@ bool archetypes_merge(MusterArchetypeList *merged, const MusterArchetypeList *fi
                       MusterError *error);
 void archetypes_free(MusterArchetypeList *archetypes);
 
-/* Makes the list the world's own, in place of what it had, and leaves `archetypes` empty. Changes nothing on failure.
- */
+/* Replaces the world's archetypes with the list and compiles them. The world takes the list over, so `archetypes` is
+ * left empty. On failure nothing changes. */
 bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes, MusterError *error);
-void world_free_kinds(MusterWorld *world);
+void world_free_compiled_archetypes(MusterWorld *world);

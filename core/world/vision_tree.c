@@ -1,0 +1,121 @@
+/* The vision tree is a bounding volume hierarchy. Its sources are sorted along a Z-order curve, under a complete binary
+ * tree of boxes. The world's grid would not do: it may be stale between ticks, and no cell size suits radii from
+ * nothing to the whole field. */
+#include "world/vision_tree.h"
+
+enum { LEAF_SOURCES = 8, ROOT = 1 };
+
+struct VisionSource {
+    Vec position;
+    float reach_squared;
+    uint32_t key; /* The source's place on the Z-order curve. */
+};
+
+struct VisionNode {
+    Vec low, high;
+    float reach_squared; /* The largest of the sources in this box, or negative if it has none. */
+};
+
+/* Turns a fraction from 0 to 1 into 16 bits, and spreads those over the even bits of the result. */
+static uint32_t spread_bits(float share) {
+    uint32_t bits = (uint32_t)clamp_to_index(share * UINT16_MAX, UINT16_MAX);
+    bits = (bits | bits << 8) & 0x00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F;
+    bits = (bits | bits << 2) & 0x33333333;
+    return (bits | bits << 1) & 0x55555555;
+}
+
+static void sort_by_byte(const VisionSource *from, VisionSource *to, int32_t count, int shift) {
+    int32_t starts[UINT8_MAX + 2] = {0};
+    for (int32_t i = 0; i < count; i++) starts[(from[i].key >> shift & UINT8_MAX) + 1]++;
+    for (int digit = 0; digit < UINT8_MAX; digit++) starts[digit + 1] += starts[digit];
+    for (int32_t i = 0; i < count; i++) to[starts[from[i].key >> shift & UINT8_MAX]++] = from[i];
+}
+
+/* Lists the teams' living agents, radix-sorted by key, and returns their count. The array has room for twice that. */
+static int32_t gather_sources(const MusterWorld *world, uint32_t teams, VisionSource *sources) {
+    const Agents *agents = &world->agents;
+    int32_t count = 0;
+    for (int32_t row = 0; row < agents->count; row++) {
+        if (!(teams >> tag_team(agents->tag[row]) & 1) || !is_alive(&agents->ai_states[row])) continue;
+        Vec at = position_of(agents, row);
+        uint32_t key = spread_bits(at.x / world->size.x) | spread_bits(at.y / world->size.y) << 1;
+        sources[count++] = (VisionSource){at, square(archetype_of(world, row)->trace_radius), key};
+    }
+    for (int shift = 0; shift < 32; shift += 16) {
+        sort_by_byte(sources, sources + count, count, shift);
+        sort_by_byte(sources + count, sources, count, shift + 8);
+    }
+    return count;
+}
+
+static VisionNode join(VisionNode a, VisionNode b) {
+    return (VisionNode){{min_float(a.low.x, b.low.x), min_float(a.low.y, b.low.y)},
+                        {max_float(a.high.x, b.high.x), max_float(a.high.y, b.high.y)},
+                        max_float(a.reach_squared, b.reach_squared)};
+}
+
+static IndexRange sources_of_leaf(const VisionTree *tree, int32_t node) {
+    int32_t first = (node - tree->first_leaf) * LEAF_SOURCES;
+    return (IndexRange){first, min_int(first + LEAF_SOURCES, tree->source_count)};
+}
+
+static VisionNode node_of_leaf(const VisionTree *tree, int32_t leaf) {
+    VisionNode node = {{FAR, FAR}, {-FAR, -FAR}, -1};
+    IndexRange range = sources_of_leaf(tree, leaf);
+    for (int32_t i = range.begin; i < range.end; i++) {
+        const VisionSource *source = &tree->sources[i];
+        node = join(node, (VisionNode){source->position, source->position, source->reach_squared});
+    }
+    return node;
+}
+
+static int32_t leaves_for(int32_t source_count) {
+    int32_t count = ROOT;
+    while (count * LEAF_SOURCES < source_count) count *= 2;
+    return count;
+}
+
+/* The memory holds the sources, as many again for sorting them, and the nodes. */
+size_t vision_tree_bytes(const MusterWorld *world) {
+    int32_t most = world->agents.count;
+    return 2 * ((size_t)most * sizeof(VisionSource) + (size_t)leaves_for(most) * sizeof(VisionNode));
+}
+
+VisionTree vision_tree_build(const MusterWorld *world, uint32_t teams, void *room) {
+    VisionSource *sources = room;
+    int32_t count = gather_sources(world, teams, sources);
+    VisionNode *nodes = (VisionNode *)(sources + 2 * (size_t)count);
+    VisionTree tree = {sources, count, nodes, leaves_for(count)};
+    for (int32_t i = tree.first_leaf * 2 - 1; i >= ROOT; i--)
+        nodes[i] = i >= tree.first_leaf ? node_of_leaf(&tree, i) : join(nodes[(size_t)i * 2], nodes[i * 2 + 1]);
+    return tree;
+}
+
+static bool reaches(const VisionSource *source, Vec point) {
+    return distance_squared(source->position, point) <= source->reach_squared;
+}
+
+static float gap_squared(const VisionNode *node, Vec point) {
+    return distance_squared(vec_clamp(point, node->low, node->high), point);
+}
+
+/* Returns some source below the node that sees the point, or NULL. The nearer child is tried first. */
+static const VisionSource *find_source(const VisionTree *tree, int32_t node, Vec point) {
+    if (gap_squared(&tree->nodes[node], point) > tree->nodes[node].reach_squared) return NULL;
+    if (node >= tree->first_leaf) {
+        IndexRange range = sources_of_leaf(tree, node);
+        for (int32_t i = range.begin; i < range.end; i++)
+            if (reaches(&tree->sources[i], point)) return &tree->sources[i];
+        return NULL;
+    }
+    int32_t nearer = node * 2;
+    nearer += gap_squared(&tree->nodes[nearer + 1], point) < gap_squared(&tree->nodes[nearer], point);
+    const VisionSource *found = find_source(tree, nearer, point);
+    return found ? found : find_source(tree, nearer ^ 1, point);
+}
+
+bool vision_tree_sees(const VisionTree *tree, Vec point, const VisionSource **last) {
+    if (!*last || !reaches(*last, point)) *last = find_source(tree, ROOT, point);
+    return *last;
+}

@@ -1,0 +1,23 @@
+/* A vision tree holds the living agents of some teams, arranged to tell quickly whether any of them sees a point. Fog
+ * of war uses it. */
+#pragma once
+
+#include "world/state.h"
+
+typedef struct VisionSource VisionSource;
+typedef struct VisionNode VisionNode;
+
+typedef struct {
+    VisionSource *sources; /* This is also the start of the memory that the tree was built in. */
+    int32_t source_count;
+    VisionNode *nodes; /* The root is node 1, and the children of node i are 2i and 2i + 1. */
+    int32_t first_leaf;
+} VisionTree;
+
+/* Returns how many bytes a tree needs in this world, whatever its teams. */
+size_t vision_tree_bytes(const MusterWorld *world);
+/* Builds a tree in `room`, which has `vision_tree_bytes` bytes. Bit i of `teams` stands for team i. */
+VisionTree vision_tree_build(const MusterWorld *world, uint32_t teams, void *room);
+/* Returns whether any source sees the point. `*last` starts as NULL, and remembers the source that saw the last point.
+ * That one is tried first, since points that are asked in turn are mostly close together. */
+bool vision_tree_sees(const VisionTree *tree, Vec point, const VisionSource **last);
