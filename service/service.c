@@ -1,3 +1,5 @@
+/* Starts the parts of a server from the store upwards, and stops them in an order that leaves no request or world
+ * waiting. */
 #include "service/service.h"
 
 #include "service/protocol/fields.h"
@@ -10,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A large world holds its thread for a whole tick. The spare ones keep small worlds and reads going meanwhile. */
+/* A large world holds its thread for a whole tick, so spare threads keep small worlds and reads going meanwhile. */
 enum { SPARE_TURN_THREADS = 3, MOST_HTTP_THREADS = 8 };
 
 static void welcome(void *context, LiveWorld *world) {
@@ -56,7 +58,7 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
                          .access = {.host = options->host, .origins = options->origins, .worlds = &service->worlds}};
     if (sodium_init() < 0)
         return muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "there is no source of randomness");
-    json_object_seed(0); /* Before there are threads to race for it. */
+    json_object_seed(0); /* jansson is seeded before other threads use it, so that they cannot race to do so. */
     if (!listener_open(&service->listener, options->host, options->port, error) || !open_worlds(service, error))
         return false;
     if (!operations_open(&service->operations, &service->worlds, options->thread_count, error)) return false;
@@ -101,7 +103,7 @@ bool service_add_world(Service *service, const ApiScenario *scenario, bool *exis
     return ok;
 }
 
-/* Replicas that start at once may each make one. The first that is stored is the one for all. */
+/* Replicas that start at the same time may each generate a token. The first one that is stored holds for all. */
 static bool use_stored_token(Service *service, MusterError *error) {
     Access *access = &service->access;
     if (!access_use_stored_token(access, service->worlds.store, service->generated_token, error)) return false;
@@ -146,7 +148,8 @@ static void stop_alone(Service *service) {
     webhooks_stop(&service->webhooks);
 }
 
-/* Its webhooks end before another replica's can begin. It answers meanwhile, to send requests after their worlds. */
+/* A replica's webhooks end before another replica's can begin. It keeps answering meanwhile, to redirect requests to
+ * their worlds' new replicas. */
 static void hand_over(Service *service) {
     cluster_stop_worlds(service->cluster);
     followers_stop(&service->followers);

@@ -1,4 +1,5 @@
-/* A whole server: its store, worlds, followers and HTTP front, started and stopped in the right order. */
+/* A Service is a whole server: its store, worlds, followers, webhooks and HTTP front, started and stopped in the right
+ * order. */
 #pragma once
 
 #include "service/access/access.h"
@@ -12,10 +13,10 @@
 
 #define DATA_IN_MEMORY ":memory:"
 
-/* Must outlive the service. */
+/* The server's settings, which must outlive the service. */
 typedef struct {
     const char *host, *data;
-    const char *token, *metrics_token; /* NULL for none. */
+    const char *token, *metrics_token; /* Each is NULL when it was not given. */
     int32_t port, thread_count;
     HostList outbound_hosts;
     OriginList origins;
@@ -30,8 +31,8 @@ typedef struct {
     const ServiceOptions *options;
     Listener listener;
     Access access;
-    char generated_token[GENERATED_TOKEN_SIZE]; /* Empty unless this start made one. */
-    Cluster *cluster;                           /* NULL unless the store is PostgreSQL. */
+    char generated_token[GENERATED_TOKEN_SIZE]; /* The token that this start generated, or empty. */
+    Cluster *cluster;                           /* The cluster, or NULL unless the store is PostgreSQL. */
     Worlds worlds;
     bool has_worlds;
     History history;
@@ -48,7 +49,7 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
 bool service_add_world(Service *service, const ApiScenario *scenario, bool *existed, MusterError *error);
 /* Begins to answer requests. */
 bool service_start(Service *service, MusterError *error);
-/* Whether it can take requests now. It does not block. */
+/* Tells whether the server can take requests now. It does not block. */
 bool service_is_ready(Service *service, MusterError *why_not);
-/* Closes the streams and checkpoints the worlds. A replica hands them over. */
+/* Closes the streams, checkpoints the worlds and frees the service. A replica hands its worlds to the others. */
 void service_close(Service *service);

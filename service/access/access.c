@@ -1,3 +1,5 @@
+/* Checks a request against the server's token, the metrics token and the worlds' own tokens. Only hashes of tokens are
+ * kept. */
 #include "service/access/access.h"
 
 #include "service/platform/address.h"
@@ -52,7 +54,7 @@ static bool is_own_origin(const Access *access, const char *origin, const Author
            is_local(access, &authority) && authority.port == host->port;
 }
 
-/* Without a token, only this stands between the server and any web page that its user opens. */
+/* On a server without a token, only this check stops any web page that its user opens from calling it. */
 static bool check_locality(const Access *access, const Exchange *exchange, Reply *reply) {
     const char *host = exchange_header(exchange, "Host"), *origin = exchange_header(exchange, "Origin");
     Authority authority = {0};
@@ -112,7 +114,8 @@ bool access_check(const Access *access, const Exchange *exchange, AccessRequest 
         return request.role == ROLE_MONITOR || reply_fail(reply, STATUS_PERMISSION_DENIED, "",
                                                           "this token only reads /metrics; use the server's token");
     }
-    /* An open server holds a world token to its role too, so that a client works there as it will elsewhere. */
+    /* A server that needs no token still holds a world token to its role, so that a client behaves there as it will
+     * elsewhere. */
     Caller holder;
     if (!world_token_parse(token, &holder)) return !access->needs_token || challenge(reply, "the token is wrong");
     if (!world_token_verify(access->worlds, token, &holder)) return access_refuse_world_token(reply);

@@ -1,3 +1,4 @@
+/* Compares origins by scheme, host and port, and answers preflight requests. */
 #include "service/access/cors.h"
 
 #include "service/platform/address.h"
@@ -16,7 +17,7 @@ static bool parse(const char *text, Origin *origin) {
     int end = 0;
     if (sscanf(text, "%31[A-Za-z0-9+.-]://%271[^/]%n", origin->scheme, authority, &end) != 2) return false;
     if ((text[end] && strcmp(text + end, "/") != 0) || !authority_parse(authority, &origin->authority)) return false;
-    /* A browser leaves out the usual port. */
+    /* A browser leaves out the scheme's default port. */
     int usual_port = strcasecmp(origin->scheme, "https") == 0 ? 443 : 80;
     if (origin->authority.port == 0) origin->authority.port = usual_port;
     return true;

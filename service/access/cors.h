@@ -1,4 +1,4 @@
-/* Letting the pages of --allow-origin call the server. */
+/* Implements CORS, which lets the pages of --allow-origin call the server from a browser. */
 #pragma once
 
 #include "muster/schema.h"
@@ -6,10 +6,11 @@
 
 typedef MUSTER_LIST(char *) OriginList;
 
-/* `*`, or a scheme and a host with perhaps a port. A slash may follow, as in a browser's address bar. */
+/* Tells whether the text is `*`, or a scheme and a host with an optional port. A slash may follow, as in a browser's
+ * address bar. */
 bool cors_is_origin(const char *text);
 bool cors_allows(const OriginList *allowed, const char *origin);
 
-/* Has the answer, whatever it will be, name an origin that is allowed. True for a preflight, which it has answered in
- * `reply`: a browser sends no token with one. */
+/* Adds CORS headers to the exchange's response when its origin is allowed. Returns true for a preflight request, which
+ * it has answered in `reply` because a browser sends no token with one. */
 bool cors_handle(const OriginList *allowed, Exchange *exchange, const char *method, Reply *reply);

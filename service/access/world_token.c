@@ -1,3 +1,5 @@
+/* Makes, parses and verifies world tokens, whose text is muster_WORLD_ID_SECRET. A world's metadata holds only their
+ * hashes. */
 #include "service/access/world_token.h"
 
 #include <sodium.h>
@@ -5,7 +7,7 @@
 #include <string.h>
 
 #define PREFIX "muster_"
-/* An entry is the token's hash. That of a seat goes on with this, and the seat's name. */
+/* A token's stored value is its hash. For a seat's token, this tag and the seat's name follow. */
 #define SEAT_TAG "seat:"
 enum { ID_BYTES = TOKEN_ID_SIZE / 2, SECRET_BYTES = TOKEN_SEED_BYTES - ID_BYTES };
 

@@ -1,4 +1,4 @@
-/* `muster backup`: one moment of a live server's data, as a data folder. */
+/* Implements `muster backup`, which copies one moment of a live server's data into a new data folder. */
 #include "service/cli/command.h"
 #include "service/store/postgres.h"
 #include "service/store/sql_copy.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Until it is whole, so that a backup that was cut short cannot be taken for one. */
+/* The file has this name until it is whole, so that a backup that was cut short cannot be taken for a finished one. */
 #define PARTIAL_NAME SQLITE_FILE_NAME ".partial"
 
 static Sql *open_source(const char *place, MusterError *error) {
@@ -27,7 +27,7 @@ static void remove_partial(int folder) {
     for (size_t i = 0; i < MUSTER_COUNT_OF(names); i++) unlinkat(folder, names[i], 0);
 }
 
-/* Without the write-ahead log, all of it is in the one file once it is committed. */
+/* Without the write-ahead log, all the data is in the one file once it is committed. */
 static bool leave_out_log(Sql *sql, MusterError *error) {
     sql_lock(sql);
     sql_script(sql, "PRAGMA journal_mode = DELETE");
@@ -48,7 +48,7 @@ static bool write_backup(Sql *source, const char *folder, int lock, CopyReport *
     return ok;
 }
 
-/* Neither is quoted until it is known not to be a URL, which may hold a password. */
+/* No message quotes an operand until it is known not to be a URL, which may hold a password. */
 static bool check_operands(const char *place, const char *folder, MusterError *error) {
     if (!folder[0] || resembles_database(folder) || (resembles_database(place) && !is_postgres_url(place))) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",

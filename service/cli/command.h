@@ -1,6 +1,6 @@
-/* A subcommand of `muster`. Its flags are the fields of a schema: `maxAgents` is `--max-agents`, and in the environment
- * MUSTER_MAX_AGENTS. A BOOL needs no value. A LIST takes commas, or the flag again. In the help, a field's `unit` is
- * the placeholder of its value, such as "FILE". */
+/* Defines a subcommand of `muster`. Its flags are the fields of a schema: the field `maxAgents` is the flag
+ * `--max-agents` and the variable MUSTER_MAX_AGENTS. A BOOL flag needs no value, and a LIST flag takes commas or may be
+ * repeated. In the help, a field's `unit` is the placeholder for its value, such as "FILE". */
 #pragma once
 
 #include <stdio.h>
@@ -18,13 +18,13 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *operands; /* For the usage line, such as "[SCENARIO...]". */
+    const char *operands; /* The operands as the usage line shows them, such as "[SCENARIO...]". */
     int32_t min_operands, max_operands;
-    const char *summary; /* One line, with no full stop. */
-    const char *details; /* May be NULL. */
+    const char *summary; /* One line of help, with no full stop. */
+    const char *details; /* More help, or NULL. */
     const MusterSchema *flags;
     bool reads_environment;
-    /* `flags` is a value of that schema, decoded and checked. */
+    /* Runs the command. `flags` is a value of its schema, decoded and checked. */
     CliExit (*run)(const void *flags, CliOperands operands);
 } CliCommand;
 
@@ -37,7 +37,7 @@ extern const MusterSchema cli_no_flags;
  * may be NULL. */
 CliExit cli_report(const char *path, const MusterError *error);
 
-/* Prints each text of the array on standard error. */
+/* Prints each warning in the array on standard error. */
 void cli_report_warnings(const char *path, const json_t *warnings);
 
 /* Prints the value and a line break, and releases it. NULL means that memory ran out. */

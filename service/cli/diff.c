@@ -1,4 +1,4 @@
-/* `muster diff` */
+/* Implements `muster diff`, which runs two replays or snapshots side by side and reports where they first differ. */
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* Builds the core's MusterRuntime from the flags --threads and --simd. */
 #include "service/cli/engine.h"
 
 static const char *const simd_names[MUSTER_SIMD_COUNT] = {

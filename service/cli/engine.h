@@ -1,4 +1,4 @@
-/* What the commands that run worlds without a server share: their threads, memory and instruction set. */
+/* The engine is the worker pool, memory budget and instruction set with which a command runs worlds. */
 #pragma once
 
 #include "muster/schema.h"
@@ -7,10 +7,10 @@
 
 typedef struct {
     int32_t threads;
-    int32_t simd; /* MusterSimd */
+    int32_t simd; /* A MusterSimd value. */
 } EngineFlags;
 
-/* The rows of a flag table, for a `Type` with a member `EngineFlags engine`. */
+/* These are rows of a flag table, for a `Type` with a member `EngineFlags engine`. */
 #define ENGINE_THREADS_FLAG(Type)                                                                                      \
     .name = "threads", .kind = MUSTER_FIELD_INT, .flags = MUSTER_FIELD_OPTIONAL,                                       \
     .offset = offsetof(Type, engine.threads), .min = 1, .max = WORKER_POOL_MAX_THREADS,                                \
@@ -18,7 +18,7 @@ typedef struct {
 #define ENGINE_SIMD_FLAG(Type)                                                                                         \
     .name = "simd", .kind = MUSTER_FIELD_ENUM, .offset = offsetof(Type, engine.simd), .names = &engine_simd_names,     \
     .help = "The instruction set. Results are the same with each."
-/* And for one with a member `int64_t seed`. */
+/* This row is for a `Type` with a member `int64_t seed`. */
 #define ENGINE_SEED_FLAG(Type)                                                                                         \
     .name = "seed", .kind = MUSTER_FIELD_LONG, .flags = MUSTER_FIELD_OPTIONAL, .offset = offsetof(Type, seed),         \
     .min = 1 - 0x1p53, .max = 0x1p53 - 1, .help = "Replaces the scenario's seed."
@@ -28,7 +28,7 @@ extern const MusterEnum engine_simd_names;
 typedef struct {
     MemoryBudget budget;
     WorkerPool *pool;
-    MusterRuntime runtime; /* Points into this struct, which must not move. Its `simd` is never AUTO. */
+    MusterRuntime runtime; /* Points into this struct, which therefore must not move. Its `simd` is never AUTO. */
 } Engine;
 
 bool engine_start(Engine *engine, EngineFlags flags, MusterError *error);

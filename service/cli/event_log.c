@@ -1,3 +1,4 @@
+/* Encodes each tick's events into a buffer, and writes it to the log's file. */
 #include "service/cli/event_log.h"
 
 #include <errno.h>

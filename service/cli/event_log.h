@@ -1,4 +1,5 @@
-/* The file of `--events`: JSON Lines, each the same bytes as a stream's `data:`. */
+/* The event log is the file that `--events` writes. It holds JSON Lines, each with the same bytes as a stream's
+ * `data:`. */
 #pragma once
 
 #include <stdio.h>
@@ -14,15 +15,16 @@
 
 typedef struct {
     const char *path;
-    FILE *file; /* NULL when no log is wanted. */
+    FILE *file; /* The open file, or NULL when no log is wanted. */
     ApiBuffer lines;
 } EventLog;
 
-/* `path` may be NULL. It must not be the file that `input_path` names, which would be lost. */
+/* Opens the log, or does nothing when `path` is NULL. It refuses the file that `input_path` names, which would be
+ * overwritten. */
 bool event_log_open(EventLog *log, const char *path, const char *input_path, MusterError *error);
 bool event_log_write(EventLog *log, const MusterEvents *events, MusterError *error);
-/* Reports a write that has failed only now. `error` may be NULL. */
+/* Closes the log, and reports a write that fails only now. `error` may be NULL. */
 bool event_log_close(EventLog *log, MusterError *error);
 
-/* Where the command's own result should go. */
+/* Returns where the command's own result should go: standard error when the events take standard output. */
 FILE *event_log_result_stream(const char *path);

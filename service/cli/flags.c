@@ -1,5 +1,5 @@
-/* The environment and then the arguments are gathered as an object of texts, which the API's decoder reads. So a flag
- * takes what a JSON field takes, and fails in the same words. */
+/* Gathers the arguments and the environment into a JSON object of strings, which the API's decoder reads. So a flag
+ * accepts what a JSON field accepts, and fails in the same words. */
 #include "service/cli/flags.h"
 
 #include <ctype.h>
@@ -49,7 +49,7 @@ static const MusterField *find_field(const MusterSchema *schema, const char *nam
     return NULL;
 }
 
-/* The argument up to its `=`, with underscores for dashes, as api_names_match wants it. */
+/* Returns the argument up to its `=`, with underscores for dashes, as api_names_match wants it. */
 static CliName typed_name(const char *argument) {
     CliName name = {{0}};
     for (size_t i = 0; argument[i] && argument[i] != '=' && i + 1 < sizeof name.text; i++)
@@ -60,7 +60,7 @@ static CliName typed_name(const char *argument) {
 static bool fail_unknown(const Parser *parser, const char *argument) {
     const MusterSchema *schema = parser->command->flags;
     ApiExcerpt flag = api_excerpt(argument);
-    flag.text[strcspn(flag.text, "=")] = '\0'; /* What follows may be a secret. */
+    flag.text[strcspn(flag.text, "=")] = '\0'; /* The value after the `=` may be a secret. */
     ApiSuggestion suggestion = {.typed = flag.text};
     for (int32_t i = 0; i < schema->field_count; i++) api_suggestion_offer(&suggestion, schema->fields[i].name);
     if (!suggestion.best) return muster_fail(parser->error, MUSTER_INVALID_ARGUMENT, flag.text, "is an unknown flag");
@@ -68,7 +68,8 @@ static bool fail_unknown(const Parser *parser, const char *argument) {
                        cli_flag_name(find_field(schema, suggestion.best)).text);
 }
 
-/* A list gains the value. Anything else is replaced, so that a script's defaults can be overridden. */
+/* A repeated list flag adds to the list. Any other flag replaces its earlier value, so that a script's defaults can be
+ * overridden. */
 static bool store(const Parser *parser, json_t *values, const MusterField *field, const char *value) {
     const char *before = json_string_value(json_object_get(values, field->name));
     bool adds = before && (field->kind == MUSTER_FIELD_LIST || field->kind == MUSTER_FIELD_FLAGS);
@@ -103,7 +104,7 @@ static bool read_arguments(const Parser *parser, int count, char *const *argumen
     return true;
 }
 
-/* An empty variable counts as none, since Compose files and unit files leave many so. */
+/* An empty variable counts as unset, since Compose files and unit files leave many empty. */
 static bool read_environment(const Parser *parser) {
     const MusterSchema *schema = parser->command->flags;
     for (int32_t i = 0; parser->command->reads_environment && i < schema->field_count; i++) {

@@ -1,4 +1,4 @@
-/* `muster health`: a probe for places that have no HTTP client, such as the image. */
+/* Implements `muster health`, a probe for places that have no HTTP client, such as the container image. */
 #include "service/cli/command.h"
 #include "service/platform/address.h"
 #include "service/protocol/fields.h"

@@ -1,4 +1,4 @@
-/* A command's `--help`, made from its table of flags. */
+/* Prints a command's `--help` from its table of flags. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 
 enum { HELP_COLUMN = 28, LINE_WIDTH = 100 };
 
-/* Continues a line that has reached `indent`. */
+/* Prints text wrapped to the line width, continuing a line that has already reached `indent`. */
 static void print_wrapped(FILE *out, const char *text, int indent) {
     int column = indent;
     while (*text) {

@@ -1,4 +1,4 @@
-/* The `muster` program: picks a command, reads its flags and runs it. */
+/* The entry point of the `muster` program picks a command, reads its flags and runs it. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-/* `muster matchup` */
+/* Implements `muster matchup`, which runs a scenario over many seeds, once for each value of a sweep, and prints the
+ * win rates. */
 #include "service/matchup/matchup.h"
 
 #include <string.h>
@@ -67,7 +68,7 @@ typedef struct {
     json_t *document;
     MusterScenario against;
     json_t *sweep;
-    const char *swept_path; /* NULL without a sweep, which is one matchup. */
+    const char *swept_path; /* The field that is swept, or NULL when there is only one matchup. */
     const json_t *swept_values;
     Matchup *matchups[SWEEP_MAX_VALUES];
     size_t matchup_count;
@@ -108,7 +109,8 @@ static bool read_sweep(Study *study) {
     return study->sweep;
 }
 
-/* The engine starts a field with the version at fault, for which a command line has the file's name. Returns false. */
+/* The error's field starts with `scenario` or `against`. This replaces that with the name of the file, and returns
+ * false. */
 static bool blame_file(Study *study) {
     char *field = study->error.field;
     size_t length = strcspn(field, ".");
@@ -133,7 +135,7 @@ static bool add_matchup(Study *study) {
     return true;
 }
 
-/* All are made before any runs, so that a bad last value does not waste the others' time. */
+/* All matchups are created before any runs, so that a bad last value does not waste the others' time. */
 static bool add_matchups(Study *study) {
     study->document = read_document(study, study->path);
     if (!study->document) return false;

@@ -1,3 +1,4 @@
+/* Prints one row for each team of each result, in either format. */
 #include "service/cli/matchup_tables.h"
 
 #include <stdlib.h>
@@ -5,16 +6,17 @@
 
 #include "api/json/json.h"
 
-/* One team in one result. */
+/* One row of output, which is one team in one result. */
 typedef struct {
     const char *value;
     const json_t *result, *team;
-    const json_t *against, *difference; /* The same team's; NULL without --against. */
+    /* The same team in the other version and in the difference, or NULL without --against. */
+    const json_t *against, *difference;
 } Row;
 
 typedef void RowPrinter(FILE *out, const Row *row, int value_width);
 
-/* A team that one version lacks has zeros there. */
+/* A missing number reads as 0, so a team that one version lacks has zeros there. */
 static double number(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
@@ -30,7 +32,7 @@ static const json_t *find_team(const json_t *tally, int32_t wanted) {
     return NULL;
 }
 
-/* To free(). NULL outside a sweep. */
+/* Returns the swept value as text that the caller frees, or NULL outside a sweep. */
 static char *value_text(const json_t *result) {
     const json_t *value = json_object_get(result, "value");
     return json_is_string(value) ? strdup(json_string_value(value)) : api_json_dump(value, API_JSON_COMPACT);

@@ -1,6 +1,6 @@
-/* The results of `muster matchup` for people and for spreadsheets. Both are printed from the JSON, so all three agree.
- * `results` is a list of results. In a sweep each has a `value` too, and `path` names the field; otherwise it is NULL.
- */
+/* Prints the results of `muster matchup` as a table or as CSV. Both are printed from the JSON, so all three forms
+ * agree. `results` is a list of results. In a sweep each also has a `value`, and `path` names the swept field;
+ * otherwise `path` is NULL. */
 #pragma once
 
 #include <jansson.h>

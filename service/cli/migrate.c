@@ -1,4 +1,4 @@
-/* `muster migrate` */
+/* Implements `muster migrate`, which rewrites legacy FX configs in today's form. */
 #include <math.h>
 
 #include "api/codec/migrate.h"

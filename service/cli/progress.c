@@ -1,3 +1,4 @@
+/* Redraws the progress bar in place, ten times a second at most. */
 #include "service/cli/progress.h"
 
 #include <stdarg.h>

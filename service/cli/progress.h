@@ -1,4 +1,4 @@
-/* A progress bar on standard error. It shows only on a terminal, and only once a job has taken a moment. */
+/* Draws a progress bar on standard error. It shows only on a terminal, and only once the work has taken a moment. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +13,7 @@ typedef struct {
 Progress progress_start(int32_t total, bool is_wanted);
 void progress_draw(Progress *progress, int32_t done, const char *caption_format, ...)
     __attribute__((format(printf, 3, 4)));
-/* For a job whose total is its last tick. */
+/* Draws the bar for a run whose total is its last tick. */
 void progress_update(Progress *progress, int32_t tick, int32_t living_count);
-/* Leaves the line empty. */
+/* Erases the bar. */
 void progress_finish(Progress *progress);

@@ -1,4 +1,4 @@
-/* `muster replay` */
+/* Implements `muster replay`, which runs a replay again and checks each recorded hash. */
 #include <inttypes.h>
 
 #include "api/events/writer.h"
@@ -29,7 +29,7 @@ static const MusterSchema schema = {"ReplayFlags", sizeof(ReplayFlags), fields, 
 typedef struct {
     bool has_known_rules, has_mismatch;
     int32_t hashes_checked;
-    uint64_t recorded_hash, actual_hash; /* Of the last check. */
+    uint64_t recorded_hash, actual_hash; /* The two hashes of the last check. */
     int64_t events;
 } Verdict;
 

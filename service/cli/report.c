@@ -1,4 +1,4 @@
-/* How every command prints errors, warnings and JSON. */
+/* Prints errors, warnings and JSON in the same way for every command. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+/* Loads a replay or a snapshot from a file, and steps its world through the recorded commands. */
 #include "service/cli/rerun.h"
 
 #include "service/platform/files.h"
@@ -40,7 +41,7 @@ bool rerun_open(Rerun *rerun, const char *path, const MusterRuntime *runtime, Mu
     rerun->world = replay->scenario ? muster_world_create(replay->scenario, runtime, error)
                                     : muster_world_load(replay->snapshot.bytes, replay->snapshot.size, runtime, error);
     if (!rerun->world) {
-        /* Whatever kept it from loading, short of memory, is the file's fault. */
+        /* Whatever kept the world from loading, short of a lack of memory, is the file's fault. */
         if (error->status == MUSTER_FAILED_PRECONDITION) error->status = MUSTER_INVALID_ARGUMENT;
         return !rerun->is_lone_snapshot && muster_fail_within(error, replay->scenario ? "scenario" : "snapshot");
     }

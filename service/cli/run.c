@@ -1,4 +1,4 @@
-/* `muster run` */
+/* Implements `muster run`, which runs a scenario with no server and prints its outcome and timing. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -41,7 +41,7 @@ static const MusterField fields[] = {
 };
 static const MusterSchema schema = {"RunFlags", sizeof(RunFlags), fields, .field_count = MUSTER_COUNT_OF(fields)};
 
-/* The times are of the steps alone: not of reading the scenario, making the world or writing events. */
+/* The times cover the ticks alone, and not reading the scenario, creating the world or writing events. */
 typedef struct {
     int64_t agent_steps, events;
     double seconds, cpu_seconds;

@@ -1,3 +1,4 @@
+/* Formats a world's summary as a table or as JSON. */
 #include "service/cli/scoreboard.h"
 
 #include <inttypes.h>

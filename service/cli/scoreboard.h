@@ -1,4 +1,4 @@
-/* How a battle stands, for people. */
+/* Prints how a battle stands, for the commands that run one. */
 #pragma once
 
 #include <jansson.h>
@@ -6,8 +6,8 @@
 
 #include "muster/world.h"
 
-/* The outcome, a table of the teams, and the hash. */
+/* Prints the outcome, a table of the teams, and the hash. */
 void scoreboard_print(FILE *out, const MusterWorld *world);
 
-/* The same for programs: `{tick, hash, outcome, teams}`. NULL without memory. */
+/* Returns the same as `{tick, hash, outcome, teams}`, or NULL when memory runs out. */
 json_t *scoreboard_json(const MusterWorld *world);

@@ -1,4 +1,5 @@
-/* `muster serve`: from its flags to a running service, and back. */
+/* Implements `muster serve`. It turns the flags into a running service, waits for a stop signal, and closes the
+ * service. */
 #include "api/support/version.h"
 #include "service/cli/serve_flags.h"
 #include "service/cli/serve_scenarios.h"
@@ -26,7 +27,7 @@ static void suggest_watching(const Service *service, const Scenarios *scenarios,
     }
 }
 
-/* A log in JSON is for collectors, so a new token stays out of it, and follows the address on standard output. */
+/* A JSON log goes to collectors, so a generated token is kept out of it, and follows the address on standard output. */
 static void announce(const Service *service, const Scenarios *scenarios) {
     const ServiceOptions *options = service->options;
     char address[300];
@@ -71,8 +72,8 @@ static ServiceOptions options_of(const Inputs *inputs, Engine *engine) {
     };
 }
 
-/* Left to itself, malloc learns to keep blocks of up to 32 MiB, and a deleted world's memory with them. And it makes
- * eight arenas for each core of the machine, whatever the cgroup allows, each of which keeps free memory of its own. */
+/* By default malloc learns to keep freed blocks of up to 32 MiB, and so keeps a deleted world's memory. It also makes
+ * eight arenas for each core of the machine, whatever the cgroup allows, and each keeps free memory of its own. */
 static void tune_malloc(void) {
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);

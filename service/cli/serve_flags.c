@@ -1,3 +1,4 @@
+/* Holds the table of the flags of `muster serve`, from which their parsing, defaults and help all follow. */
 #include "service/cli/serve_flags.h"
 
 #include "service/protocol/fields.h"

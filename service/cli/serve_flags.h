@@ -1,4 +1,4 @@
-/* The flags of `muster serve`. */
+/* Declares the flags of `muster serve`. */
 #pragma once
 
 #include "service/cli/engine.h"
@@ -12,8 +12,8 @@ typedef struct {
     char *host, *data;
     TokenFlag token, metrics_token;
     int32_t port, max_memory_mib, max_tick_seconds, shutdown_timeout_seconds;
-    int32_t log_format; /* LogFormat */
-    int32_t log_level;  /* LogLevel */
+    int32_t log_format; /* A LogFormat value. */
+    int32_t log_level;  /* A LogLevel value. */
     EngineFlags engine;
     HostList allow_outbound;
     OriginList allow_origin;

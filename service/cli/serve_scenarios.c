@@ -1,3 +1,4 @@
+/* Decodes the scenario files of `muster serve`, and names a scenario that has no id after its file. */
 #include "service/cli/serve_scenarios.h"
 
 #include "api/codec/decode.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The same file must name the same world at each start, or a restart would make another. */
+/* The same file must name the same world at each start, or a restart would create another. */
 static char *id_from_file_name(const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     const char *end = strrchr(name, '.') ? strrchr(name, '.') : name + strlen(name);

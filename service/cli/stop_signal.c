@@ -1,3 +1,4 @@
+/* Blocks SIGTERM and SIGINT in all threads, and waits for them on a thread of its own. */
 #include "service/cli/stop_signal.h"
 
 #include "service/cli/command.h"
@@ -13,7 +14,8 @@ static sigset_t stop_signals;
 static struct timespec timeout;
 static sem_t has_come;
 
-/* It takes the second signal itself, since a container's first process is immune to a signal's default action. */
+/* This thread handles the second signal too, since a container's first process is immune to a signal's default
+ * action. */
 static void *watch(void *unused) {
     (void)unused;
     int signal_number;
@@ -28,7 +30,7 @@ static void *watch(void *unused) {
 }
 
 bool stop_signal_watch(int32_t timeout_seconds, MusterError *error) {
-    /* A closed socket and a full quota are errors to handle. */
+    /* A closed socket and a full quota should give errors, not end the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     sigemptyset(&stop_signals);

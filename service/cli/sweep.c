@@ -1,3 +1,4 @@
+/* Parses the text of --sweep, and sets a value at a path in a scenario's JSON. */
 #include "service/cli/sweep.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ static json_t *refuse(MusterError *error, const char *message) {
     return NULL;
 }
 
-/* Up to the first comma that is outside all brackets. */
+/* Returns the length of the text up to the first comma that is outside all brackets. */
 static size_t value_length(const char *text) {
     size_t length = 0;
     for (int depth = 0; text[length] && (text[length] != ',' || depth > 0); length++)
@@ -53,7 +54,7 @@ json_t *sweep_parse(const char *text, MusterError *error) {
     return NULL;
 }
 
-/* The key as the file spells it, so that a value replaces the old one and does not stand beside it. */
+/* Returns the key as the file spells it, so that a new value replaces the old one and does not stand beside it. */
 static const char *spelling_in(json_t *object, const char *name) {
     const char *key;
     json_t *member;
@@ -63,7 +64,7 @@ static const char *spelling_in(json_t *object, const char *name) {
     return name;
 }
 
-/* Returns the item or member called `name`: `replacement`, which it takes over, if that is not NULL. */
+/* Returns the item or member called `name`. If `replacement` is not NULL, it is first put there and taken over. */
 static json_t *enter(json_t *parent, const char *name, json_t *replacement) {
     if (json_is_array(parent)) {
         char *end;

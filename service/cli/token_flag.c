@@ -1,3 +1,4 @@
+/* Reads a token, trims it, and checks that it is one line. */
 #include "service/cli/token_flag.h"
 
 #include "service/platform/files.h"

@@ -1,4 +1,4 @@
-/* `muster transfer`: a data folder's worlds, into PostgreSQL. */
+/* Implements `muster transfer`, which copies a data folder's worlds into PostgreSQL. */
 #include "service/cli/command.h"
 #include "service/store/postgres.h"
 #include "service/store/sql_copy.h"
@@ -17,7 +17,7 @@ static bool copy_folder(const char *folder, const char *url, CopyReport *report,
     return ok;
 }
 
-/* Neither is quoted until it is known not to be the URL, which may hold a password. */
+/* No message quotes an operand until it is known not to be the URL, which may hold a password. */
 static bool check_operands(const char *folder, const char *url, MusterError *error) {
     if (resembles_database(folder) || !is_postgres_url(url))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "give a data folder, and then a postgresql:// URL");

@@ -1,4 +1,5 @@
-/* Taking over worlds that nobody holds. They load a few at a time, so that those that are here keep their turns. */
+/* Takes over the worlds whose leases nobody holds. They load a few at a time, so that the worlds that are here already
+ * keep getting turns. */
 #include "service/cluster/keeper.h"
 #include "service/protocol/fields.h"
 #include "service/telemetry/log.h"
@@ -65,7 +66,7 @@ bool has_arrivals(Cluster *cluster) {
     return is_loading;
 }
 
-/* Those that are running go first. */
+/* Running worlds are taken and loaded first. */
 int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit) {
     SQL_QUERY(sql,
               "WITH chosen AS MATERIALIZED (SELECT key, running FROM leases JOIN worlds USING (key)"

@@ -1,4 +1,4 @@
-/* A replica's start and end. */
+/* Starts and stops a replica: it connects, joins the cluster, and at shutdown hands its worlds to the others. */
 #include "service/cluster/directory.h"
 #include "service/cluster/keeper.h"
 #include "service/cluster/own_url.h"
@@ -25,7 +25,8 @@ static void note_vacancy(Landlord *landlord) {
     atomic_store(&CONTAINER_OF(landlord, Cluster, landlord)->needs_audit, true);
 }
 
-/* The others each have a round in that time. */
+/* This replica holds back for long enough that each of the others has renewed, and so had a chance to take the
+ * lease. */
 static bool give_way(Landlord *landlord) {
     Cluster *cluster = CONTAINER_OF(landlord, Cluster, landlord);
     if (!directory_choose_replica(cluster, (char[REPLICA_URL_SIZE]){""})) return false;
@@ -56,7 +57,8 @@ static void pause_briefly(void) {
     nanosleep(&(struct timespec){.tv_nsec = 5 * MILLISECOND}, NULL);
 }
 
-/* When the lease of another replica with this one's URL lapses, or 0. One that is stopping may still have it. */
+/* Returns when the lease of another replica with this one's URL lapses, in Unix milliseconds, or 0 when there is none.
+ * A replica that is stopping does not count. */
 static int64_t namesake_lapse(Cluster *cluster) {
     Sql *sql = cluster->directory;
     sql_lock(sql);
@@ -69,7 +71,8 @@ static int64_t namesake_lapse(Cluster *cluster) {
     return lapse;
 }
 
-/* Each of two would take the other for its own past self, and wait for its worlds. Only one that is alive renews. */
+/* Two replicas with one URL would each take the other for its own past self, and wait for its worlds. The other is
+ * alive only if it renews, so this watches whether its lease moves. */
 static bool check_url_is_own(Cluster *cluster, MusterError *error) {
     int64_t first = namesake_lapse(cluster), latest = first;
     int64_t end = clock_now_nanoseconds() + 3 * LONGEST_ROUND_NANOSECONDS;
@@ -83,7 +86,7 @@ static bool check_url_is_own(Cluster *cluster, MusterError *error) {
                                           cluster->url);
 }
 
-/* Loading may take longer than a lease, so the rounds go on meanwhile. */
+/* Loading may take longer than a lease lasts, so the renewals go on meanwhile. */
 bool cluster_join(Cluster *cluster, MusterError *error) {
     for (bool is_loading = true; is_loading;) {
         int32_t taken_count = 0;
@@ -98,7 +101,7 @@ bool cluster_join(Cluster *cluster, MusterError *error) {
     return true;
 }
 
-/* Each would wait in vain to store its checkpoint. */
+/* Evicts all worlds, because without the database each would wait in vain to store its checkpoint. */
 static void abandon_worlds(Worlds *worlds) {
     LiveWorlds all = {0};
     worlds_list_all(worlds, &all);
@@ -106,7 +109,7 @@ static void abandon_worlds(Worlds *worlds) {
     live_worlds_release(&all);
 }
 
-/* Tells whether another replica is there to take the worlds. */
+/* Deletes this replica's row, which frees its leases. Returns whether another replica is there to take the worlds. */
 static bool resign(Cluster *cluster) {
     Sql *sql = cluster->keeper.sql;
     MusterError error;
@@ -118,7 +121,8 @@ static bool resign(Cluster *cluster) {
     return has_heir;
 }
 
-/* The keeper's lock is a barrier: a round that began before the flag was set is over once it is had. */
+/* Sets a flag under the lock of the renewer's connection, so that any database work that began without seeing the flag
+ * is over when this returns. */
 static void stop_keeper_from(Cluster *cluster, atomic_bool *flag) {
     sql_lock(cluster->keeper.sql);
     atomic_store(flag, true);

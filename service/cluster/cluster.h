@@ -1,7 +1,7 @@
-/* This server as one replica among those that share a PostgreSQL database.
+/* A Cluster is this server's part as one replica among those that share a PostgreSQL database.
  *
- * The database says who holds each world. A replica renews one row of its own, and its leases last as long as that
- * does. Replicas agree on nothing among themselves. */
+ * The database says which replica holds the lease of each world. A replica renews one row of its own, and its leases
+ * last as long as that row does. Replicas need no agreement among themselves. */
 #pragma once
 
 #include "service/cluster/options.h"
@@ -15,24 +15,24 @@ typedef struct Peers Peers;
 
 typedef struct {
     const char *database_url;
-    int64_t id; /* Random, and the store's `client` too. */
+    int64_t id; /* The replica's random id, which is also the store's `client`. */
     const ClusterOptions *options;
     const Listener *listener;
     Worlds *worlds;
-    int32_t most_loading; /* Of the worlds that it takes over, at a time. */
-    /* From a job of a world that has been taken over and loaded. */
+    int32_t most_loading; /* How many of the worlds that are taken over may load at a time. */
+    /* Called from a job on each world that has been taken over, once it is loaded. */
     void (*welcome)(void *context, LiveWorld *world);
     void *context;
 } ClusterSetup;
 
-/* Belongs to the thread that renews. */
+/* The state of the thread that renews this replica's leases. Only that thread uses it once the replica has joined. */
 typedef struct {
     Scheduler *thread;
     Task round;
     Sql *sql;
     bool has_joined, is_cut_off, has_homeless;
-    int64_t lapse_nanoseconds; /* Of its last renewal; NEVER once that has been acted on. */
-    int64_t reap_after_nanoseconds;
+    int64_t lapse_nanoseconds; /* When the last renewal lapses, or NEVER once the streams have been closed for that. */
+    int64_t reap_after_nanoseconds; /* Other replicas that have lapsed are not removed before this time. */
 } Keeper;
 
 typedef struct {
@@ -48,29 +48,34 @@ typedef struct {
 
     Keeper keeper;
     Arrivals arrivals;
-    Sql *directory;     /* For all other threads. */
-    Scheduler *lookups; /* The threads on which requests wait for that. */
+    Sql *directory;     /* The database connection for all threads but the renewer's. */
+    Scheduler *lookups; /* The threads on which requests wait for that connection. */
     Peers *peers;
 
-    atomic_int_least64_t sure_until_nanoseconds;     /* No other replica takes its worlds before then. */
-    atomic_int_least64_t abstains_until_nanoseconds; /* It takes no free lease before then. */
-    atomic_bool needs_audit;
-    atomic_bool is_leaving, has_left, is_closing; /* It takes no more worlds; it renews no more; nobody may wait. */
-    atomic_int search_count;
+    atomic_int_least64_t sure_until_nanoseconds;     /* No other replica takes this one's worlds before this time. */
+    atomic_int_least64_t abstains_until_nanoseconds; /* This replica takes no free lease before this time. */
+    atomic_bool needs_audit; /* The next renewal must compare the leases with the worlds in memory. */
+    /* These are the stages of a shutdown: the replica takes no more worlds, then stops renewing, and then lets no
+     * request wait. */
+    atomic_bool is_leaving, has_left, is_closing;
+    atomic_int search_count; /* How many WorldLookups are under way. */
 } Cluster;
 
-/* Before the worlds are opened. Call cluster_close even after a failure. */
+/* Connects to the database and starts the cluster's threads. Call this before worlds_open, and call cluster_close even
+ * after a failure. */
 bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error);
-/* Takes up the worlds that nobody holds, returns when they are loaded, and from then on keeps the leases. */
+/* Takes over the worlds that nobody holds, returns when they are loaded, and from then on renews the leases. */
 bool cluster_join(Cluster *cluster, MusterError *error);
-/* Takes no more worlds, and stops those that it has. */
+/* Stops taking worlds, and stops those that this replica has. */
 void cluster_stop_worlds(Cluster *cluster);
-/* Then hands them over, and waits a moment for the requests that are looking for them. */
+/* Gives up the leases, after cluster_stop_worlds, and waits a moment for the requests that are looking for those
+ * worlds. */
 void cluster_leave(Cluster *cluster);
-/* Once no request is left. Takes NULL too. */
+/* Frees the cluster once no request is left. It accepts NULL. */
 void cluster_close(Cluster *cluster);
 
-/* Whether what this replica holds is still its own. It does not block. */
+/* Tells whether the last renewal succeeded and still holds, so that this replica's worlds are surely its own. It does
+ * not block. */
 bool cluster_is_in_touch(Cluster *cluster);
-/* A 503. Returns false. */
+/* Replies with the 503 for a database that cannot be reached, and returns false. */
 bool reply_out_of_touch(Reply *reply);

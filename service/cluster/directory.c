@@ -1,13 +1,14 @@
+/* Queries the tables `leases`, `replicas` and `signposts` on the cluster's shared connection. */
 #include "service/cluster/directory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* More than the matchups that a replica keeps, at two each. */
+/* This is more than a replica needs for the matchups that it keeps, at two names each. */
 enum { SIGNPOSTS_PER_REPLICA = 1024 };
 
-/* When the database is known to be away, those who queue for the connection do not each wait to find that out. */
+/* When the database is known to be unreachable, callers fail at once rather than each waiting to find that out. */
 static Sql *lock(Cluster *cluster) {
     sql_lock(cluster->directory);
     if (!cluster_is_in_touch(cluster)) sql_fail(cluster->directory, "the database cannot be reached");
@@ -31,7 +32,7 @@ static bool is_here(Cluster *cluster, const char *id) {
     return world;
 }
 
-/* A holder that has this replica's address was this replica before a restart. */
+/* A holder that has this replica's URL was this replica before a restart, so its worlds are in transit. */
 static void read_place(Cluster *cluster, Sql *sql, Place *place) {
     int64_t holder = sql_long(sql, 1);
     bool is_prompt = sql_int(sql, 3);
@@ -81,8 +82,8 @@ static void read_url(Sql *sql, char url[REPLICA_URL_SIZE]) {
     snprintf(url, REPLICA_URL_SIZE, "%s", sql_next(sql) ? sql_text(sql, 0) : "");
 }
 
-/* The choice counts as load until that replica next tells its own, so a burst of worlds does not all go to one. A
- * world stays here unless that saves a tenth of the load. */
+/* The choice counts as load until that replica next reports its own, so that a burst of new worlds does not all go to
+ * one. A world stays here unless the other replica has a tenth less load. */
 bool directory_choose_replica(Cluster *cluster, char url[REPLICA_URL_SIZE]) {
     Worlds *worlds = cluster->setup.worlds;
     bool has_room = !atomic_load(&cluster->is_leaving) && worlds_room(worlds) > 0;

@@ -1,4 +1,5 @@
-/* Asking the database where things are. Each of these blocks, and so belongs on the cluster's `lookups`. */
+/* The directory asks the database which replica has a world or a matchup. Each function blocks, so call it on the
+ * cluster's `lookup_scheduler`. */
 #pragma once
 
 #include "service/cluster/cluster.h"
@@ -7,32 +8,35 @@ typedef enum {
     PLACE_NOWHERE,
     PLACE_HERE,
     PLACE_ELSEWHERE,
-    PLACE_IN_TRANSIT, /* Nobody has loaded it yet, or its holder has fallen silent. */
+    PLACE_IN_TRANSIT, /* Nobody has loaded the world yet, or its holder is overdue to renew. */
 } PlaceKind;
 
 typedef struct {
     char id[WORLD_ID_SIZE];
     PlaceKind kind;
     bool is_stored;
-    int64_t key;                /* 0 when it has no lease. One that is nowhere may be left over, or be founding here. */
-    char url[REPLICA_URL_SIZE]; /* Of one that is elsewhere. */
+    /* The world's key, or 0 when it has no lease. A world that is nowhere may have one, if the lease is left over or
+     * the world is being created here. */
+    int64_t key;
+    char url[REPLICA_URL_SIZE]; /* The URL of the replica, for a world that is elsewhere. */
 } Place;
 
 typedef ARRAY(Place) Places;
 
-/* Those that take a reply return false with a 503 in it. */
+/* The functions that take a reply return false with a 503 in it. */
 
-/* Fills in each place by its id, which must be a valid one. */
+/* Fills in each location from its id, which must be a valid world id. */
 bool directory_locate(Cluster *cluster, Place *places, int32_t count, Reply *reply);
-/* Appends up to `limit` places whose ids come after `after_id`. */
+/* Appends the locations of up to `limit` worlds whose ids come after `after_id`. */
 bool directory_list(Cluster *cluster, const char *after_id, int32_t limit, Places *places, Reply *reply);
 
-/* The replica that should have the next new world. False when that is this one. */
+/* Chooses the replica that should have the next new world. Returns false when that is this replica. */
 bool directory_choose_replica(Cluster *cluster, char url[REPLICA_URL_SIZE]);
 bool directory_has_replica(Cluster *cluster, const char *url);
 
-/* A signpost leads to the replica in whose memory something lives. `url` is left empty for this one, and for none. */
+/* The next two functions record and find which replica has something, such as a matchup, in its memory. Each leaves the
+ * owner's URL in `url`, which is empty when the owner is this replica or there is none. */
 
-/* Puts one up for this replica, unless it leads to another already. */
+/* Records this replica as the owner of the name, unless another replica owns it already. */
 bool signpost_put(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply);
 bool signpost_follow(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply);

@@ -1,4 +1,5 @@
-/* A replica's round: renew, end the replicas that have not, and take a share of the worlds that nobody holds. */
+/* Runs the lease renewer. Several times in each lease period it renews this replica's row, removes the replicas whose
+ * rows have lapsed, and takes a share of the worlds that nobody holds. */
 #include "service/cluster/keeper.h"
 
 #include "service/protocol/fields.h"
@@ -6,7 +7,7 @@
 
 #include <inttypes.h>
 
-/* A round must end well within a lease. */
+/* One renewal takes over a bounded number of worlds, so that it ends well within a lease. */
 enum { MOST_TAKEN_IN_A_ROUND = 2000, ROUNDS_PER_LEASE = 10 };
 
 static int64_t lease_nanoseconds(const Cluster *cluster) {
@@ -22,12 +23,13 @@ static bool has_room(Cluster *cluster) {
     return is_willing(cluster) && worlds_room(cluster->setup.worlds) > 0;
 }
 
-/* A restored copy of the database names the same replicas, whose connections to the original are not its to end. */
+/* The database's name is checked because a restored copy lists the same replicas, and must not end their connections to
+ * the original. */
 #define ITS_CONNECTIONS "datname = current_database() AND application_name LIKE 'muster ' || replicas.id || ' %'"
 #define IS_OVERDUE_AT "clock_timestamp() + ?4 * interval '0.5 s'"
 #define LAPSES_AT "clock_timestamp() + ?4 * interval '1 s'"
 
-/* A row that has lapsed may still be renewed: as long as it is there, nobody has taken its worlds. */
+/* A row that has lapsed may still be renewed: as long as it exists, nobody has taken this replica's worlds. */
 static void renew(Cluster *cluster, Sql *sql) {
     SqlValue id = SQL_INTEGER(cluster->setup.id), load = SQL_INTEGER(atomic_load(&cluster->setup.worlds->load));
     SqlValue room = SQL_INTEGER(has_room(cluster)), seconds = SQL_INTEGER(cluster->setup.options->lease_seconds);
@@ -37,7 +39,8 @@ static void renew(Cluster *cluster, Sql *sql) {
                   id, load, room, seconds)) {
         return;
     }
-    /* One that had this address and has no connection left was this replica, before a crash. */
+    /* A replica that had this URL and has no connection left was this replica before a crash, so its row lapses at
+     * once. */
     SQL_RUN(sql,
             "UPDATE replicas SET lapses_at = '-infinity'"
             " WHERE url = ? AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE " ITS_CONNECTIONS ")",
@@ -50,7 +53,8 @@ static void renew(Cluster *cluster, Sql *sql) {
     atomic_store(&cluster->needs_audit, true);
 }
 
-/* One that froze within a transaction would hold its locks for ever, so its connections are ended first. */
+/* Removes the replicas that have lapsed. One that froze within a transaction would hold its locks for ever, so its
+ * connections are ended first. */
 static void reap(Sql *sql) {
     if (!SQL_FIRST(sql, "SELECT FROM replicas WHERE lapses_at < clock_timestamp()", SQL_NOTHING)) return;
     SQL_QUERY(sql,
@@ -64,7 +68,7 @@ static void reap(Sql *sql) {
     sql_end(sql);
 }
 
-/* Their requests get a 503 until a replica has room, and nothing else would tell why. */
+/* Requests for these worlds get a 503 until some replica has room, and only this log line tells why. */
 static void note_homeless(Keeper *keeper, int64_t count) {
     if (count > 0 && !keeper->has_homeless) {
         log_line(LOG_ERROR, "no replica has room for %" PRId64 " world%s; add a replica, or raise --max-worlds", count,
@@ -96,7 +100,8 @@ static bool confirm_leases(Cluster *cluster, MusterError *error) {
     renew(cluster, keeper->sql);
     if (atomic_exchange(&cluster->needs_audit, false)) audit_leases(cluster, keeper->sql);
     bool ok = sql_unlock(keeper->sql, error);
-    /* What kept this one from renewing may have kept the others too, so they get the time to catch up. */
+    /* Whatever kept this replica from renewing may have kept the others from it too, so they get one lease period to
+     * catch up. */
     if (had_joined && !cluster_is_in_touch(cluster))
         keeper->reap_after_nanoseconds = clock_now_nanoseconds() + lease_nanoseconds(cluster);
     if (ok) keeper->lapse_nanoseconds = start + lease_nanoseconds(cluster);
@@ -117,7 +122,8 @@ bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error) {
     return ok;
 }
 
-/* Their worlds may be running elsewhere by now, while here they would only hear that their stream is alive. */
+/* Closes all streams once the leases have lapsed. Their worlds may be running elsewhere by now, while here the clients
+ * would get nothing but heartbeats. */
 static void dismiss_subscribers(Cluster *cluster) {
     LiveWorlds all = {0};
     if (worlds_list_all(cluster->setup.worlds, &all)) cluster->keeper.lapse_nanoseconds = NEVER;

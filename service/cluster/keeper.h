@@ -1,29 +1,31 @@
-/* What the files that keep a replica's leases share. */
+/* Declares what the files that manage a replica's leases share with each other. */
 #pragma once
 
 #include "service/cluster/cluster.h"
 #include "service/platform/time.h"
 
-/* keeper.c */
+/* Defined in lease_renewer.c. */
 
 #define LONGEST_ROUND_NANOSECONDS (500 * MILLISECOND)
 
-/* Renews, and takes over what is due. Tells how many worlds it took. */
+/* Renews the leases once, and takes over this replica's share of the free worlds. It sets `*taken_count` to how many it
+ * took. */
 bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error);
-/* Does so again and again, until the replica has left. */
+/* Schedules the next renewal. Renewals then repeat until the replica has left. */
 void keep_leases_from_now_on(Cluster *cluster);
 
-/* leases.c. Those that take an Sql stand between its lock and unlock. */
+/* Defined in leases.c. The caller of a function that takes an Sql holds its lock. */
 
 bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply);
 /* Evicts the worlds that have no lease, and gives up the leases that have no world. */
 void audit_leases(Cluster *cluster, Sql *sql);
-/* Of the leases that nobody holds, drops those of no stored world. */
+/* Deletes the leases that have neither a holder nor a stored world. */
 void drop_empty_leases(Sql *sql);
 
-/* arrivals.c */
+/* Defined in takeovers.c. */
 
-/* Whether worlds are still being loaded. */
+/* Tells whether worlds that were taken over are still being loaded. */
 bool has_arrivals(Cluster *cluster);
-/* Takes up to `limit` worlds that nobody holds, begins to load them, and tells how many. */
+/* Takes the leases of up to `limit` worlds that nobody holds, begins to load those worlds, and returns how many it
+ * took. */
 int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit);

@@ -1,11 +1,13 @@
-/* Keeping the worlds in this replica's memory and its leases in the database the same. */
+/* Claims leases for new worlds, and keeps the worlds in this replica's memory in agreement with its leases in the
+ * database. */
 #include "service/cluster/keeper.h"
 #include "service/protocol/fields.h"
 
 #include <stdlib.h>
 
-/* The fence, or 0 when the id is taken. A lease of no stored world is left over, unless another replica holds it. The
- * lock comes first, so that the check sees a commit that was under way. */
+/* Claims a world's lease and returns its fencing number, or 0 when the id is taken. A lease with no stored world is
+ * left over and may be reused, unless another replica holds it. The row is locked first, so that the check sees any
+ * commit that was under way. */
 static int64_t claim(const Cluster *cluster, Sql *sql, const LiveWorld *world) {
     sql_begin(sql);
     SQL_RUN(sql, "SELECT FROM leases WHERE id = ? FOR UPDATE", SQL_TEXT(world->id));
@@ -32,8 +34,8 @@ bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply) {
     return fence || reply_id_taken(reply, world->id);
 }
 
-/* A lease goes with its world's deletion, a moment before the world does. A world that is not durable is nowhere else,
- * so it stays unless its id has been given to another. */
+/* Deals with a world whose lease is missing. A deletion removes the lease a moment before the world, which is no loss.
+ * A world that is not durable exists nowhere else, so it claims a new lease unless its id has been given to another. */
 static void settle_lost(const Cluster *cluster, Sql *sql, LiveWorld *world) {
     if (atomic_load(&world->is_deleting) || worlds_key_of(cluster->setup.worlds, world->id) != world->key) return;
     int64_t fence = world->is_durable ? 0 : claim(cluster, sql, world);
@@ -51,7 +53,8 @@ static bool has_fence(const Fences *fences, int64_t fence) {
     return fences->count > 0 && bsearch(&fence, fences->items, (size_t)fences->count, sizeof fence, compare_fences);
 }
 
-/* Only those that have their lease before the leases are read can be told to have lost it. */
+/* Lists the worlds that have a lease. Only a world that had its lease before the leases are read can be known to have
+ * lost it. */
 static bool list_leased_worlds(Worlds *worlds, LiveWorlds *leased) {
     if (!worlds_list_all(worlds, leased)) return false;
     for (int32_t i = leased->count - 1; i >= 0; i--) {

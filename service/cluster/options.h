@@ -1,9 +1,11 @@
-/* How a replica takes part in a cluster. */
+/* The options with which a replica takes part in a cluster. */
 #pragma once
 
 #include <stdint.h>
 
 typedef struct {
-    char *advertise; /* The URL at which the gateway and the other replicas reach it. NULL for where it listens. */
-    int32_t lease_seconds;
+    /* The URL at which the gateway and the other replicas reach this one, or NULL for the address that it listens
+     * on. */
+    char *advertise;
+    int32_t lease_seconds; /* How long a replica may be silent before the others take its worlds. */
 } ClusterOptions;

@@ -1,3 +1,4 @@
+/* Takes a replica's URL from --advertise, or else works it out from the listening socket. */
 #include "service/cluster/own_url.h"
 
 #include "service/http/outbound.h"
@@ -14,7 +15,7 @@ static bool is_everywhere(const SocketAddress *address) {
                                              : IN6_IS_ADDR_UNSPECIFIED(&address->v6.sin6_addr);
 }
 
-/* The machine's first IPv4 address that others may reach, which in a container is its only one. */
+/* Returns the machine's first IPv4 address that is not loopback, which in a container is its only one. */
 static SocketAddress outward_address(void) {
     SocketAddress address = {.v4 = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)}};
     struct ifaddrs *all;

@@ -1,3 +1,4 @@
+/* Performs peer calls as blocking libcurl transfers, on a scheduler of their own. */
 #include "service/cluster/peers.h"
 
 #include "service/cluster/directory.h"
@@ -8,14 +9,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Each holds its thread. No replica forwards what was forwarded to it, so two never wait for each other. */
+/* Each call holds a thread. No replica forwards a request that was forwarded to it, so two replicas never wait for each
+ * other. */
 enum { MOST_CALLS_AT_ONCE = 32, CONNECT_SECONDS = 2 };
 
 struct Peers {
     Cluster *cluster;
     Scheduler *threads;
     pthread_mutex_t lock;
-    CURL *idle[MOST_CALLS_AT_ONCE]; /* They keep their connections open. */
+    CURL *idle[MOST_CALLS_AT_ONCE]; /* Handles that are not in use, which keep their connections open. */
     int32_t idle_count;
 };
 
@@ -39,7 +41,7 @@ static size_t take_bytes(char *bytes, size_t size, size_t count, void *context) 
     return body->failed ? 0 : size * count;
 }
 
-/* libcurl asks at least once a second. */
+/* libcurl calls this at least once a second during a transfer. */
 static int should_give_up(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
                           curl_off_t sent) {
     (void)to_receive, (void)received, (void)to_send, (void)sent;
@@ -54,7 +56,7 @@ static int should_give_up(void *context, curl_off_t to_receive, curl_off_t recei
 static bool add_header(struct curl_slist **headers, const char *name, const char *value) {
     char *line;
     if (asprintf(&line, "%s: %s", name, value ? value : "") < 0) return false;
-    struct curl_slist *longer = curl_slist_append(*headers, line); /* With no value, it is left out. */
+    struct curl_slist *longer = curl_slist_append(*headers, line); /* libcurl leaves out a header that has no value. */
     free(line);
     if (longer) *headers = longer;
     return longer;

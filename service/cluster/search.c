@@ -1,12 +1,13 @@
+/* Asks the directory again and again, with pauses, until no world is in transit or the time is up. */
 #include "service/cluster/search.h"
 
 #include "service/platform/time.h"
 #include "service/protocol/fields.h"
 
-/* With the default lease, long enough to outlast the take-over from a replica that is overdue. */
+/* With the default lease, this is long enough to outlast the takeover from a replica that is overdue. */
 #define PATIENCE_NANOSECONDS (5 * SECOND)
 #define PAUSE_NANOSECONDS (50 * MILLISECOND)
-/* Each search that waits slows the others by this much, so that thousands do not swamp the database. */
+/* Each waiting lookup lengthens the pauses of all by this much, so that thousands of them do not swamp the database. */
 #define CROWD_NANOSECONDS (MILLISECOND / 2)
 
 static bool has_place_in_transit(const Search *search) {

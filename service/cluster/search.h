@@ -1,18 +1,19 @@
-/* Finding worlds, and waiting a while for those that are in transit. It holds no thread while it waits. */
+/* A world lookup finds which replicas have some worlds, and waits a while for those that are in transit. It holds no
+ * thread while it waits. */
 #pragma once
 
 #include "service/cluster/directory.h"
 
 typedef struct Search Search;
 
-/* Fill in the first four members. */
+/* The caller fills in the first four members. */
 struct Search {
     Cluster *cluster;
-    Place *places; /* With their ids. */
+    Place *places; /* The locations to fill in, with their ids set. */
     int32_t count;
-    void (*done)(Search *search); /* On one of the cluster's `lookups`. */
+    void (*done)(Search *search); /* Called on a thread of the cluster's `lookup_scheduler`. */
 
-    Reply failure; /* A 503 when the places are not filled in; the caller's to free. */
+    Reply failure; /* Holds a 503 when the locations could not be filled in. The caller frees it. */
     int64_t end_nanoseconds;
     Task task;
 };

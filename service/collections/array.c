@@ -1,3 +1,4 @@
+/* Grows and shrinks the arrays of array.h. An array at least doubles its capacity when it grows. */
 #include "service/collections/array.h"
 
 #include <stdlib.h>

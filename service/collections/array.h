@@ -1,24 +1,25 @@
-/* Growing arrays. */
+/* Growable arrays of any item type, as macros over realloc. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* All zero is an empty array. Free `items` with free(). */
+/* Declares an array type. A zeroed array is empty. The owner frees `items` with free(). */
 #define ARRAY(Item)                                                                                                    \
     struct {                                                                                                           \
         Item *items; /* NOLINT(bugprone-macro-parentheses): a type */                                                  \
         int32_t count, capacity;                                                                                       \
     }
 
-/* Makes room for `more` items past the last. False when memory runs out. */
+/* Makes room for `more` items after the last. Returns false when memory runs out. */
 #define ARRAY_RESERVE(array, more)                                                                                     \
     array_reserve(&(array)->items, &(array)->capacity, (int64_t)(array)->count + (more), sizeof *(array)->items)
 
-/* False when memory runs out. */
+/* Appends an item. Returns false when memory runs out. */
 #define ARRAY_PUSH(array, ...) (ARRAY_RESERVE(array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
 
+/* Removes `removed` items from the index `first` on, and keeps the rest in order. */
 #define ARRAY_REMOVE(array, first, removed)                                                                            \
     array_remove((array)->items, &(array)->count, first, removed, sizeof *(array)->items)
 

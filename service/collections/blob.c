@@ -1,3 +1,4 @@
+/* Allocates blobs, counts their references, and compresses them with zstd. */
 #include "service/collections/blob.h"
 
 #include <stdbool.h>
@@ -43,7 +44,7 @@ Blob *blob_compress(const void *bytes, size_t size) {
 }
 
 uint8_t *blob_expand(const Blob *blob, size_t *size) {
-    /* No zstd block of 128 KiB takes under 4 bytes, so a greater claim is damage. */
+    /* No zstd block of 128 KiB takes under 4 bytes, so a frame that claims a greater ratio is damaged. */
     unsigned long long claimed = ZSTD_getFrameContentSize(blob->bytes, blob->size);
     if (claimed / (ZSTD_BLOCKSIZE_MAX / 4) > blob->size) return NULL;
     uint8_t *bytes = malloc(claimed + 1);

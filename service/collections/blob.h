@@ -1,4 +1,5 @@
-/* Bytes that never change, shared by counting their holders. */
+/* A blob is an immutable, reference-counted run of bytes. Threads share checkpoints, frames and stored values as
+ * blobs. */
 #pragma once
 
 #include <stdatomic.h>
@@ -11,13 +12,13 @@ typedef struct {
     uint8_t bytes[];
 } Blob;
 
-/* Both return NULL without memory. */
+/* Each returns a new blob with one reference, or NULL when memory runs out. */
 Blob *blob_copy(const void *bytes, size_t size);
 Blob *blob_compress(const void *bytes, size_t size);
 
-/* The bytes that were compressed, to be freed with free(). NULL when the blob is damaged or memory runs out. */
+/* Decompresses a blob into bytes that the caller frees. Returns NULL when the blob is damaged or memory runs out. */
 uint8_t *blob_expand(const Blob *blob, size_t *size);
 
-/* Both accept NULL. */
+/* These add and drop a reference. Both accept NULL. */
 Blob *blob_hold(Blob *blob);
 void blob_release(Blob *blob);

@@ -1,7 +1,8 @@
-/* A circular list whose links live in its members, so that joining and leaving never fail. */
+/* A ring is an intrusive, circular, doubly linked list. The links live in the members, so adding and removing never
+ * fail. */
 #pragma once
 
-/* Also the list's head, which is no member. */
+/* A link in a ring. The list's head is a link too, but belongs to no member. */
 typedef struct Ring {
     struct Ring *next, *previous;
 } Ring;

@@ -1,4 +1,4 @@
-/* The dashboard's files, which embed.cmake puts in the program. */
+/* Lists the dashboard's files, which embed.cmake compiles into the program. */
 #pragma once
 
 #include <stddef.h>
@@ -9,5 +9,5 @@ typedef struct {
     size_t size;
 } DashboardFile;
 
-/* Ends with one that has no name. That is the only one when the page was not built. */
+/* The list ends with an item whose name is NULL. That is its only item when the dashboard was not built. */
 extern const DashboardFile dashboard_files[];

@@ -1,3 +1,4 @@
+/* Converts between an event position and its text, EPOCH-TICK-INDEX with an optional mark. */
 #include "service/event_buffer/event_id.h"
 
 #include "api/support/numbers.h"

@@ -1,3 +1,5 @@
+/* Keeps a world's recent ticks in two lists. The world's turn adds each tick to `staged`, where no reader sees it.
+ * Publishing moves the staged ticks to `held`, wakes the readers, and drops the ticks that all of them have passed. */
 #include "service/event_buffer/feed.h"
 
 #include "api/events/writer.h"
@@ -14,26 +16,27 @@ struct Feed {
     int32_t retained_epochs;
     TextAllowance allowance;
     atomic_int reader_count;
-    atomic_size_t unasked_bytes; /* Staged since a reader last came for more. */
+    atomic_size_t unasked_bytes; /* The bytes staged since any reader last asked for more. */
     FrameViews views;
     SeatViews seats;
 
-    /* The turn's own. */
+    /* Only the world's turn touches the next three members. */
     FeedTicks staged;
     size_t staged_bytes;
-    int64_t staged_from; /* Where the staged ticks begin, if some before them were left out; or 0. */
+    /* The tick key at which the staged ticks begin, if some before them were skipped; otherwise 0. */
+    int64_t staged_from;
 
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* Guards the members below. */
     EpochRecords ended_epochs;
     EpochRecord current;
-    FeedTicks held; /* Every tick from `held_from` on that has events. */
+    FeedTicks held; /* Every published tick that has events, from the tick key `held_from` on. */
     size_t held_bytes;
     int64_t held_from;
     Ring readers;
     bool has_ended;
 };
 
-/* An epoch and a tick as one number, in the order in which they happened. */
+/* Packs an epoch and a tick into one number that sorts in the order in which they happened. */
 static int64_t place_of(int32_t epoch, int32_t tick) {
     return (int64_t)epoch << 32 | tick;
 }
@@ -102,7 +105,7 @@ static FeedTick *copy_tick(Feed *feed, int32_t epoch, const MusterEvents *events
 }
 
 void feed_stage(Feed *feed, int32_t epoch, const MusterEvents *events, const MusterWorld *state) {
-    /* Readers who have let the whole buffer pass are bound for history, so nothing is copied for them. */
+    /* Readers who have let a whole buffer's worth go unread will need history anyway, so nothing is copied for them. */
     bool is_wanted = atomic_load(&feed->reader_count) > 0 && atomic_load(&feed->unasked_bytes) <= feed->limit_bytes;
     Frames frames = {0};
     size_t view_bytes = is_wanted ? frame_views_encode(&feed->views, state, feed->limit_bytes / 2, &frames) : 0;
@@ -152,7 +155,7 @@ static void hold_staged(Feed *feed) {
     feed_unstage(feed);
 }
 
-/* Returns the place of the reader who is furthest behind. */
+/* Wakes the readers that have something to read, and returns the tick key of the one that is furthest behind. */
 static int64_t wake_readers(Feed *feed, bool has_news) {
     int64_t hindmost = INT64_MAX;
     for (Ring *link = feed->readers.next; link != &feed->readers; link = link->next) {

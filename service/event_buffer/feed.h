@@ -1,5 +1,7 @@
-/* Where a world's events meet its subscribers: the records of recent ticks, kept while someone has yet to read them and
- * within a bound. The world only copies and wakes. A reader who finds that a tick is gone turns to history. */
+/* The event buffer passes a world's events to its streams and webhooks. It keeps the event records of recent ticks
+ * while some reader has yet to read them, up to a limit in bytes. The world only copies the records in and wakes the
+ * readers, which encode them on their own threads. A reader who finds that a tick is gone gets it from
+ * sse/history.h. */
 #pragma once
 
 #include "service/collections/ring.h"
@@ -13,50 +15,56 @@
 
 typedef struct Feed Feed;
 
-/* NULL without memory. */
+/* Returns NULL when memory runs out. Half of `limit_bytes` is for event records, and half for their JSON. */
 Feed *feed_create(MemoryBudget *budget, size_t limit_bytes, int32_t retained_epochs);
 void feed_destroy(Feed *feed);
 
-/* On the world's turn. Every tick is staged as it is run, and published once it is safe to show. */
+/* The functions from here to event_buffer_end are for the world's turn. Every tick is staged as it is run, and
+ * published once the store covers it. */
 
 void feed_stage(Feed *feed, int32_t epoch, const MusterEvents *events, const MusterWorld *state);
+/* Tells whether so much is staged that a long step should stop to commit and publish. */
 bool feed_is_staging_much(const Feed *feed);
+/* Discards the staged ticks. */
 void feed_unstage(Feed *feed);
-/* The world has come to this tick without staging the ones that led there. */
+/* Notes that the world has reached this tick without staging the ticks that led there. */
 void feed_skip_to(Feed *feed, int32_t epoch, int32_t tick);
+/* Shows the staged ticks to the readers, and wakes those that wait for them. */
 void feed_publish(Feed *feed, EpochRecord current);
-/* For news that is not in the feed. */
+/* Wakes all readers, for a change that is not in the buffer, such as a deleted token. */
 void feed_wake_all(Feed *feed);
-/* The world is deleted. */
+/* Tells the readers that the world is deleted or evicted. */
 void feed_end(Feed *feed);
 
-/* From any thread. */
+/* Any thread may call the remaining functions. */
 
-/* Epoch 0 is the current one. False for one that is not retained, or yet to come. */
+/* Finds an epoch's span, where epoch 0 means the current one. Returns false for an epoch that is not retained or is yet
+ * to come. */
 bool feed_find_epoch(Feed *feed, int32_t epoch, EpochRecord *record);
 
 bool feed_has_ended(Feed *feed);
 
 typedef struct FeedReader FeedReader;
 
-/* Set `wake` and `seat`, and leave the rest to the feed. */
+/* One stream's or webhook's registration. Its owner sets `wake` and `seat`, and leaves the rest to the buffer. */
 struct FeedReader {
-    void (*wake)(FeedReader *reader); /* Called with the feed's lock, so it must be quick. */
-    char seat[MUSTER_SEAT_NAME_SIZE]; /* Whose events it gets; empty for all. */
+    void (*wake)(FeedReader *reader); /* Called with the buffer's lock held, so it must be quick. */
+    char seat[MUSTER_SEAT_NAME_SIZE]; /* The seat whose events the reader gets, or empty for all events. */
     Ring link;
     bool has_seat_view;
-    FrameView *view;
+    FrameView *view; /* The frames that the reader wants, or NULL. */
     int64_t place;
     int32_t wake_tick;
     bool is_waiting;
 };
 
-/* Tells the epoch that is current. The feed keeps the ticks after it for this reader. */
+/* Adds a reader, and returns the current epoch. The buffer keeps later ticks for this reader. */
 EpochRecord feed_join(Feed *feed, FeedReader *reader);
 void feed_leave(Feed *feed, FeedReader *reader);
-/* Has the feed make these frames for a reader who has joined. False when it has too many views. */
+/* Has frames with these settings made for a reader who has joined. Returns false when the world has too many frame
+ * views. */
 bool feed_want_frames(Feed *feed, FeedReader *reader, const FrameSettings *settings);
-/* The reader's frame of this tick, held for the caller. NULL when it is not in memory. */
+/* Returns a reference to the reader's frame of this tick, or NULL when it is not in memory. */
 Blob *feed_find_frame(Feed *feed, const FeedReader *reader, int32_t epoch, int32_t tick);
 
 typedef struct {
@@ -65,30 +73,30 @@ typedef struct {
     MusterEvents *events;
     SeatEvents *seat_events;
     Frames frames;
-    size_t size;
-    pthread_mutex_t lock; /* Of `texts`. */
+    size_t size;          /* The bytes that the tick is charged to the memory budget. */
+    pthread_mutex_t lock; /* Guards `texts`. */
     TextCache texts;
 } FeedTick;
 
 typedef enum {
-    FEED_TICK,       /* `tick` is the next with events or frames. Give it back with feed_release_tick. */
+    FEED_TICK,       /* `tick` is the next tick with events or frames. Release it with event_buffer_release_tick. */
     FEED_QUIET,      /* No tick up to `until_tick` has events. */
     FEED_PAST,       /* The ticks up to `until_tick` are not in memory. */
-    FEED_NEW_EPOCH,  /* The reader's epoch has no more ticks. `epoch` is the next. */
-    FEED_LOST_EPOCH, /* The reader's epoch is not retained. `epoch` is the oldest that is. */
+    FEED_NEW_EPOCH,  /* The reader's epoch has no more ticks, and `epoch` is the next one. */
+    FEED_LOST_EPOCH, /* The reader's epoch is not retained, and `epoch` is the oldest one that is. */
     FEED_WAITING,    /* The reader will be woken by the next events, or when the world reaches `wake_tick`. */
-    FEED_ENDED,
+    FEED_ENDED,      /* The world is gone, and the buffer has no more for this reader. */
 } FeedNewsKind;
 
 typedef struct {
     FeedNewsKind kind;
     FeedTick *tick;
-    const MusterEvents *events; /* Those of `tick` that the reader may have. */
-    bool is_shared;             /* Others may want the same, so its `texts` are of use. */
+    const MusterEvents *events; /* The events of `tick` that the reader may see. */
+    bool is_shared;             /* Other readers may want the same events, so the tick's `texts` are worth using. */
     int32_t until_tick;
     EpochRecord epoch;
 } FeedNews;
 
-/* What there is from this tick on. */
+/* Tells the reader what there is from this tick on, and notes that it no longer needs earlier ticks. */
 FeedNews feed_next(Feed *feed, FeedReader *reader, int32_t epoch, int32_t tick, int32_t wake_tick);
 void feed_release_tick(Feed *feed, FeedTick *tick);

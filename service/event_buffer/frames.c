@@ -1,3 +1,4 @@
+/* Keeps the list of a world's frame views, and encodes the frames that are due after a tick. */
 #include "service/event_buffer/frames.h"
 
 #include "api/frames/frame.h"
@@ -56,7 +57,7 @@ void frame_views_leave(FrameViews *views, FrameView *view) {
     pthread_mutex_unlock(&views->lock);
 }
 
-/* Joins those that are due, so that they can be encoded without the lock. */
+/* Joins the views that are due, which keeps them alive while they are encoded without the lock. */
 static int32_t join_due(FrameViews *views, int32_t tick, size_t patience_bytes, FrameView *due[MOST_FRAME_VIEWS]) {
     int32_t count = 0;
     pthread_mutex_lock(&views->lock);

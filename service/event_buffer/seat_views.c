@@ -1,3 +1,4 @@
+/* Counts the readers of each seat, and makes a filtered copy of each tick's events for the seats that have any. */
 #include "service/event_buffer/seat_views.h"
 
 #include "api/viewpoint/viewpoint.h"
@@ -8,7 +9,7 @@
 
 struct SeatEvents {
     SeatEvents *next;
-    MusterEvents *events; /* NULL without memory. */
+    MusterEvents *events; /* What the seat sees, or NULL when memory ran out. */
     char seat[MUSTER_SEAT_NAME_SIZE];
 };
 
@@ -36,7 +37,7 @@ void seat_views_leave(SeatViews *views, const char *seat) {
     pthread_mutex_unlock(&views->lock);
 }
 
-/* So that the events can be made without the lock. */
+/* Copies the seats' names, so that their events can be filtered without the lock. */
 static SeatEvents *list_wanted(SeatViews *views) {
     SeatEvents *list = NULL;
     pthread_mutex_lock(&views->lock);

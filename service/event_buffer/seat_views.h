@@ -1,5 +1,5 @@
-/* The seats whose events a world's subscribers want. What a seat sees of a tick follows from the state just after it,
- * so it is worked out on the world's turn, once for all who read as that seat. */
+/* Filters a tick's events for each seat that has a subscriber. What a seat sees of a tick depends on the state just
+ * after it, so the filtering is done on the world's turn, once for all who read as that seat. */
 #pragma once
 
 #include "muster/world.h"
@@ -12,21 +12,22 @@ typedef struct {
     int32_t reader_count;
 } SeatView;
 
-/* Set `lock`, and leave the rest zero. */
+/* The seats that have readers in one world. Initialise `lock`, and leave the rest zero. */
 typedef struct {
     pthread_mutex_t lock;
     ARRAY(SeatView) open;
 } SeatViews;
 
-/* False without memory. */
+/* Adds a reader of this seat. Returns false when memory runs out. */
 bool seat_views_join(SeatViews *views, const char *seat);
 void seat_views_leave(SeatViews *views, const char *seat);
 
-/* A list. NULL is an empty one. */
+/* A linked list of one tick's events as each seat sees them. NULL is the empty list. */
 typedef struct SeatEvents SeatEvents;
 
-/* Adds their size to `*size`. It leaves out those for which there is no memory: history has them all. */
+/* Filters the events for each seat, and adds the bytes used to `*size`. It skips a seat for which there is no memory,
+ * since history can make its events again. */
 SeatEvents *seat_views_sift(SeatViews *views, const MusterWorld *state, const MusterEvents *events, size_t *size);
-/* NULL when that seat is not among them. */
+/* Returns that seat's events, or NULL when they are not in the list. */
 const MusterEvents *seat_events_find(const SeatEvents *list, const char *seat);
 void seat_events_free(SeatEvents *list);

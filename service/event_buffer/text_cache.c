@@ -1,10 +1,11 @@
+/* Stores event texts in blocks of consecutive events, and counts them against the world's limit. */
 #include "service/event_buffer/text_cache.h"
 
 #include "api/events/writer.h"
 
 #include <stdlib.h>
 
-/* In pages, so that a few wanted events among millions take little room. */
+/* Blocks are allocated on demand, so that a few wanted events among millions take little room. */
 enum { PAGE_EVENTS = 128 };
 
 struct TextPage {

@@ -1,4 +1,5 @@
-/* The JSON of one tick's events, each made when it is first wanted and then shared by all subscribers. */
+/* Caches the JSON of one tick's events. Each event is encoded when it is first wanted, and all subscribers then share
+ * the text. */
 #pragma once
 
 #include "api/support/buffer.h"
@@ -6,7 +7,7 @@
 
 #include <stdatomic.h>
 
-/* One of a tick's events. The outcome has no record. */
+/* Refers to one of a tick's events. `record` is NULL for the outcome event. */
 typedef struct {
     const MusterEvents *events;
     MusterEventType type;
@@ -14,7 +15,7 @@ typedef struct {
     int64_t index;
 } EventRef;
 
-/* What the caches of one world may hold together. */
+/* Limits how much the text caches of one world may hold together. */
 typedef struct {
     atomic_size_t used_bytes;
     size_t limit_bytes;
@@ -22,7 +23,7 @@ typedef struct {
 
 typedef struct TextPage TextPage;
 
-/* Set `allowance` and leave the rest zero. One thread at a time may use it. */
+/* Set `text_budget` and leave the rest zero. Only one thread at a time may use a cache. */
 typedef struct {
     TextAllowance *allowance;
     TextPage **pages;
@@ -30,6 +31,6 @@ typedef struct {
     size_t used_bytes;
 } TextCache;
 
-/* Appends the event's JSON. `cache` may be NULL; and one that is full just keeps nothing more. */
+/* Appends the event's JSON. `cache` may be NULL, and a cache that is full simply keeps nothing more. */
 void text_cache_write(TextCache *cache, const EventRef *event, ApiBuffer *out);
 void text_cache_free(TextCache *cache);

@@ -1,3 +1,5 @@
+/* Runs each follower's loop. An outbound call fetches a snapshot or a page of the journal, a task decodes it, and a job
+ * applies it to the world. After a failure the follower waits, rereads its stored cursor and asks again. */
 #include "service/follow/follower.h"
 
 #include "service/platform/time.h"
@@ -10,7 +12,7 @@
 #define FIRST_RETRY_NANOSECONDS (50 * MILLISECOND)
 #define LONGEST_RETRY_NANOSECONDS (2 * SECOND)
 
-/* It is in one place at a time: a job, a call or a task. */
+/* A follower needs no lock, because only one of its job, its call and its tasks is active at a time. */
 typedef struct {
     Followers *followers;
     Ring link;
@@ -26,7 +28,7 @@ typedef struct {
     MusterWorld *snapshot;
     JournalPage page;
     Playback playback;
-    int64_t page_sequence; /* The leader's, before the page's commands. */
+    int64_t page_sequence; /* The leader's command sequence before this page's commands. */
 } Follower;
 
 static void post(Follower *follower, const JobType *type);
@@ -73,7 +75,7 @@ static void ask(Follower *follower) {
     leader_ask(&follower->leader, follower->followers->outbound, follower->state == FOLLOW_FOLLOWING, &follower->call);
 }
 
-/* After any trouble, the record says how far the copy has really come. */
+/* After any error the cursor is read again from the world's record, which says how far the copy has really come. */
 static JobProgress consult_record(Job *job, LiveWorld *world) {
     Follower *follower = CONTAINER_OF(job, Follower, job);
     if (!leader_load(&follower->leader, world)) reply_no_memory(&job->reply);

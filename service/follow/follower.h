@@ -1,5 +1,5 @@
-/* Keeps worlds in lockstep with their leaders. A follower asks, applies what it is told, and asks again; it holds no
- * thread while it waits. */
+/* A follower keeps a world in lockstep with its leader, a world on another server. It asks for the leader's journal,
+ * applies it and asks again, and holds no thread while it waits. */
 #pragma once
 
 #include "service/follow/leader.h"
@@ -12,13 +12,14 @@ typedef struct {
     Ring all;
 } Followers;
 
-/* Takes up the stored worlds that have a leader. Call the other two even after a failure, and on one that is all zero.
- */
+/* Starts a follower for each stored world that has a leader. Call followers_stop and followers_free even after a
+ * failure; both also accept a zeroed struct. */
 bool followers_start(Followers *followers, Worlds *worlds, OutboundRule rule, size_t max_reply_bytes,
                      MusterError *error);
-/* Once the worlds have stopped: each follower soon lets go of its world. */
+/* Ends all followers, each of which soon releases its world. Call this once the worlds have stopped. */
 void followers_stop(Followers *followers);
 void followers_free(Followers *followers);
 
-/* For a world whose record has a leader, or is about to. It ends when the world does. False without memory. */
+/* Starts a follower for a world whose record has a leader, or is about to. The follower ends when the world does.
+ * Returns false when memory runs out. */
 bool followers_add(Followers *followers, LiveWorld *world);

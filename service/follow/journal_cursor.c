@@ -1,3 +1,4 @@
+/* Converts between a journal cursor and its text, KEY-EPOCH-TICK-SEQUENCE. */
 #include "service/follow/journal_cursor.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-/* Where a follower stands in its leader's journal, as the text that the two exchange. */
+/* A journal cursor says where a follower stands in its leader's journal. The two servers exchange it as text. */
 #pragma once
 
 #include "service/store/store.h"

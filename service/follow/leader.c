@@ -1,3 +1,4 @@
+/* Implements the follower's side of the protocol, and stores the Leader as JSON in the world's record. */
 #include "service/follow/leader.h"
 
 #include <stdio.h>
@@ -66,7 +67,7 @@ MusterWorld *leader_read_snapshot(const OutboundCall *call, const Worlds *worlds
     return has_cursor ? worlds_load_snapshot(worlds, call->body.bytes, call->body.size, error) : NULL;
 }
 
-/* A page is a replay that lacks a start. */
+/* A page is a replay that lacks a start, so it is decoded as one with an empty scenario. */
 static bool decode_page(json_t *json, JournalPage *page, MusterError *error) {
     const char *cursor;
     json_t *commands, *hashes;

@@ -1,4 +1,4 @@
-/* Handing an exchange's reply to libmicrohttpd, and keeping count of it. */
+/* Hands an exchange's reply to libmicrohttpd with its headers, and records it in the meters and the log. */
 #include "service/http/internal.h"
 #include "service/platform/time.h"
 #include "service/telemetry/log.h"
@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* For the other headers of an answer, and libmicrohttpd's record of each of the request's. */
+/* This much of a connection's memory is left for a response's other headers, and for libmicrohttpd's record of each
+ * request header. */
 enum { SPARE_HEADER_BYTES = 3 << 10 };
 
 static struct MHD_Response *plain_response(Reply *reply) {
@@ -43,7 +44,8 @@ static void add_headers(const Exchange *exchange, struct MHD_Response *response)
     }
 }
 
-/* libmicrohttpd would close the connection without a word. */
+/* When the Location header does not fit in its memory, libmicrohttpd closes the connection silently, so this sends a
+ * 413 instead. */
 static void refuse_overlong_redirect(Exchange *exchange) {
     size_t request_bytes =
         MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size;
@@ -53,7 +55,7 @@ static void refuse_overlong_redirect(Exchange *exchange) {
                location);
 }
 
-/* The query is left out, since it may hold a token. */
+/* The log line leaves out the query, since that may hold a token. */
 static void take_note(const Exchange *exchange) {
     int64_t nanoseconds = clock_now_nanoseconds() - exchange->began_nanoseconds;
     meter_count_answer(exchange->reply.status);

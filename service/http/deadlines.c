@@ -1,3 +1,5 @@
+/* Tracks the stage that each connection is in and when that stage must end. One thread checks all connections every
+ * second, and shuts down the sockets of those that are late. */
 #include "service/http/deadlines.h"
 
 #include "service/platform/time.h"
@@ -13,7 +15,9 @@ struct Deadline {
     Deadlines *deadlines;
     int socket;
     Ring link;
-    pthread_mutex_t lock; /* The thread that cuts off reads these two, and only the connection's changes `due`. */
+    /* Guards `stage` and `due_nanoseconds`, which the monitor's thread reads. Only the connection's thread changes the
+     * due time. */
+    pthread_mutex_t lock;
     Stage stage;
     int64_t due_nanoseconds;
 };
@@ -68,7 +72,7 @@ bool deadline_await_body(Deadline *deadline) {
     return set(deadline, AWAITS_BODY, from_now(deadline->deadlines->limits->body_timeout_seconds));
 }
 
-/* Credit is capped, or a fast start would pay for days of dribbling. */
+/* Bytes that arrive extend the due time. The extension is capped, or a fast start would pay for days of trickling. */
 void deadline_credit_body(Deadline *deadline, size_t bytes) {
     const RequestLimits *limits = deadline->deadlines->limits;
     int64_t earned = deadline->due_nanoseconds + nanoseconds_for(limits, bytes);
@@ -84,13 +88,14 @@ void deadline_await_reader(Deadline *deadline, size_t bytes) {
     set(deadline, AWAITS_READER, from_now(limits->idle_timeout_seconds) + nanoseconds_for(limits, bytes));
 }
 
-/* Nothing is heard of the next request until its first line is whole, so this covers the wait and the headers. */
+/* libmicrohttpd reports the next request only when its first line is whole, so this timeout covers both the idle wait
+ * and the headers. */
 void deadline_await_request(Deadline *deadline) {
     const RequestLimits *limits = deadline->deadlines->limits;
     set(deadline, AWAITS_REQUEST, from_now(limits->idle_timeout_seconds + limits->header_timeout_seconds));
 }
 
-/* Written by hand, since libmicrohttpd takes no answer to a request that is half read. */
+/* The 408 is written straight to the socket, since libmicrohttpd accepts no response to a request that is half read. */
 static void send_timeout(int socket, Stage stage) {
     Reply reply = {0};
     reply_fail(&reply, STATUS_TIMED_OUT, "", "the %s came too slowly; send the request again, or change %s",
@@ -108,7 +113,7 @@ static void send_timeout(int socket, Stage stage) {
     reply_free(&reply);
 }
 
-/* libmicrohttpd then finds the socket dead, and closes it. */
+/* After the shutdown, libmicrohttpd finds the socket dead and closes it. */
 static void cut_off_if_late(Deadline *deadline, int64_t now) {
     pthread_mutex_lock(&deadline->lock);
     Stage stage = deadline->stage;

@@ -1,4 +1,6 @@
-/* A request's way through libmicrohttpd: headers, body, waiting, answer. */
+/* Carries a request through libmicrohttpd's callbacks. The headers go to the handler's `begin`, the body is collected,
+ * and the whole request goes to `handle`. The connection is then suspended until some thread calls exchange_reply,
+ * which resumes it so that the HTTP thread sends the response. */
 #include "service/http/internal.h"
 #include "service/platform/time.h"
 
@@ -6,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A client that is still sending may never read an early answer, so a refused body is read to its end: up to here. */
+/* A client that is still sending may never read an early response, so a refused body is read and discarded, up to this
+ * size. */
 #define MOST_DISCARDED_BYTES ((size_t)256 << 20)
 
 const char *exchange_target(const Exchange *exchange) {
@@ -30,7 +33,7 @@ void exchange_share_with(Exchange *exchange, const char *origin) {
     exchange->allowed_origin = origin;
 }
 
-/* A key alone is a switch that is on, and an empty value is none. */
+/* A key with no `=` is read as true, and a key with an empty value is left out. */
 static enum MHD_Result add_parameter(void *context, enum MHD_ValueKind kind, const char *key, const char *value) {
     (void)kind;
     json_t **query = context;
@@ -49,7 +52,7 @@ json_t *exchange_query(const Exchange *exchange, MusterError *error) {
     return query;
 }
 
-/* With the lock. Resuming a connection that is not suspended is undefined. */
+/* The caller holds the lock. Resuming a connection that is not suspended is undefined in libmicrohttpd. */
 static void resume(Exchange *exchange) {
     exchange->is_woken = !exchange->is_suspended;
     if (exchange->is_suspended) MHD_resume_connection(exchange->connection);
@@ -141,7 +144,7 @@ static void stop_counting(Exchange *exchange) {
     exchange->is_handled = false;
 }
 
-/* Called when the request is whole, and again when it is resumed. */
+/* libmicrohttpd calls this when the request is whole, and again when the connection is resumed. */
 static enum MHD_Result on_whole_request(Exchange *exchange) {
     if (!deadline_lift(exchange->deadline)) return MHD_NO;
     if (!exchange->is_handled) handle(exchange);
@@ -157,7 +160,8 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
     return result;
 }
 
-/* The one moment at which libmicrohttpd has not yet cut the target up and unescaped it. */
+/* The exchange is created in this callback, the only one that sees the target before libmicrohttpd splits and unescapes
+ * it. */
 void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection) {
     if (!target) target = "";
     size_t target_size = strlen(target) + 1;
@@ -206,7 +210,7 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
         watcher_remove(&server->watcher, exchange);
         exchange->stream->close(exchange->stream);
     }
-    /* Whoever answered may not have let go of the lock yet. */
+    /* The thread that answered may not have released the lock yet. */
     pthread_mutex_lock(&exchange->lock);
     pthread_mutex_unlock(&exchange->lock);
     if (exchange->call) server->options.handler.end(exchange->call);

@@ -1,4 +1,4 @@
-/* One request and its answer. An exchange that is waiting holds no thread. */
+/* An exchange is one HTTP request and its response. An exchange that is waiting for its reply holds no thread. */
 #pragma once
 
 #include "service/protocol/reply.h"
@@ -7,36 +7,40 @@ typedef struct Exchange Exchange;
 
 typedef enum { STREAM_HAS_MORE, STREAM_WAITS, STREAM_ENDS } StreamState;
 
-/* A waiting stream is woken this often, so that it can show that it is alive. */
+/* A waiting stream is woken this often, so that it can send a keep-alive comment. */
 enum { STREAM_PULSE_SECONDS = 5 };
 
 typedef struct Stream Stream;
 
+/* The source of a streamed response. Its functions are called on the connection's HTTP thread. */
 struct Stream {
     /* Appends to `out` until that holds about `room` bytes, which go out in one write. */
     StreamState (*produce)(Stream *stream, ApiBuffer *out, size_t room);
-    /* The connection is gone. The exchange must not be woken after this returns. */
+    /* Called when the connection is gone. The exchange must not be woken after this returns. */
     void (*close)(Stream *stream);
 };
 
-/* These may be used until the exchange is answered. */
+/* The next six functions may be used until the exchange is answered. */
 
-/* The path and the query, exactly as they were sent. */
+/* Returns the path and the query, exactly as they were sent. */
 const char *exchange_target(const Exchange *exchange);
-/* NULL when it is absent. */
+/* Returns the value of a request header, or NULL when it is absent. */
 const char *exchange_header(const Exchange *exchange, const char *name);
-/* An object of texts. A key that comes again adds to a comma list. NULL on failure. */
+/* Returns the query as a JSON object of strings, or NULL on failure. The values of a repeated key are joined with
+ * commas. */
 json_t *exchange_query(const Exchange *exchange, MusterError *error);
 const ApiBuffer *exchange_body(const Exchange *exchange);
-/* Whether the client has hung up. It costs a system call. */
+/* Tells whether the client has hung up. It costs a system call. */
 bool exchange_is_abandoned(const Exchange *exchange);
 
-/* Says that the answer depends on the request's origin, and lets this one read it. `origin` is that header, or NULL. */
+/* Marks the response as varying by origin, and lets pages of `origin` read it. `origin` is the request's Origin header,
+ * or NULL to allow none. */
 void exchange_share_with(Exchange *exchange, const char *origin);
 
-/* Answers, from any thread, and empties `reply`. The exchange may be gone as soon as this returns. */
+/* Answers the exchange and empties `reply`. Any thread may call this, and the exchange may be freed as soon as it
+ * returns. */
 void exchange_reply(Exchange *exchange, Reply *reply);
-/* Answers with Server-Sent Events, from within the handler. */
+/* Answers with a stream of Server-Sent Events. Call this from within the handler. */
 void exchange_stream(Exchange *exchange, Stream *stream);
-/* Has a stream that waits produce again. From any thread. */
+/* Makes a waiting stream produce again. Any thread may call this. */
 void exchange_wake(Exchange *exchange);

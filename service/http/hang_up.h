@@ -1,7 +1,8 @@
-/* Cutting a stream off, as a crash would: it says nothing more, and its client resumes. */
+/* Closes a stream's connection abruptly, as a crash would. The stream sends no last message, so its client reconnects
+ * and resumes. */
 #pragma once
 
 #include "service/http/exchange.h"
 
-/* From any thread, until the handler's `end`. */
+/* Any thread may call this, until the handler's `end` has been called. */
 void exchange_hang_up(Exchange *exchange);

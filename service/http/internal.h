@@ -1,4 +1,4 @@
-/* What the files of the HTTP server share. */
+/* Declares what the files of the HTTP server share with each other. */
 #pragma once
 
 #include "service/collections/ring.h"
@@ -8,17 +8,18 @@
 #include <microhttpd.h>
 #include <pthread.h>
 
-/* Notices the streams whose clients have gone, which libmicrohttpd does not while they are suspended. */
+/* The thread that notices when a stream's client has hung up, which libmicrohttpd cannot while the connection is
+ * suspended. */
 typedef struct {
     pthread_t thread;
-    int epoll, signal;
+    int epoll, signal; /* `epoll` watches the streams' sockets, and the eventfd `signal` wakes the thread. */
     pthread_mutex_t lock;
     Ring streams;
     bool is_stopping;
 } Watcher;
 
-/* Holds a request's headers and its answer's, and then the most that a stream writes at once. It is most of a
- * subscriber's cost. */
+/* libmicrohttpd's buffer for one connection holds the request's and the response's headers, and then the most that a
+ * stream writes at once. It is most of what a subscriber costs. */
 enum { CONNECTION_MEMORY_BYTES = 24 << 10 };
 
 struct HttpServer {
@@ -27,7 +28,7 @@ struct HttpServer {
     Watcher watcher;
     Deadlines deadlines;
     atomic_bool is_draining;
-    atomic_int unanswered_count, open_count;
+    atomic_int unanswered_count, open_count; /* Exchanges that await their reply, and all exchanges that exist. */
 };
 
 struct Exchange {
@@ -37,19 +38,19 @@ struct Exchange {
     Deadline *deadline;
     const char *method;
     int64_t began_nanoseconds;
-    void *call;
+    void *call; /* What the handler's `begin` returned. */
     ApiBuffer body;
     size_t max_body_bytes, received_bytes, charged_bytes;
     bool takes_chunks, is_handled, varies_by_origin;
     const char *allowed_origin;
 
-    pthread_mutex_t lock; /* Of this group. */
+    pthread_mutex_t lock; /* Guards the three flags below, and the hand-over of `reply`. */
     bool is_suspended, is_woken, is_answered;
     Reply reply;
 
     Stream *stream;
     StreamState stream_state;
-    ApiBuffer unsent;
+    ApiBuffer unsent; /* What the stream has produced. libmicrohttpd has taken the first `sent_bytes` of it. */
     size_t sent_bytes;
     Ring watch_link;
     atomic_bool has_hung_up;
@@ -57,7 +58,7 @@ struct Exchange {
     char target[];
 };
 
-/* libmicrohttpd's callbacks. */
+/* These are the callbacks that libmicrohttpd is given. */
 void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection);
 enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connection, const char *path,
                                     const char *method, const char *version, const char *upload, size_t *upload_size,

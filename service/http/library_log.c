@@ -1,4 +1,4 @@
-/* libmicrohttpd's own messages, in our log. */
+/* Routes libmicrohttpd's own messages into the server's log. */
 #include "service/http/internal.h"
 #include "service/platform/time.h"
 #include "service/telemetry/log.h"
@@ -8,7 +8,8 @@
 
 #define WARNING_INTERVAL_NANOSECONDS (10 * SECOND)
 
-/* Its messages have no level. Most tell of a client that hung up or spoke nonsense, which anyone can bring about. */
+/* libmicrohttpd's messages have no level. Most tell of a client that hung up or sent nonsense, which anyone can bring
+ * about, so only those about the server's own resources count as warnings. */
 static bool is_of_server(const char *format) {
     static const char *const words[] = {"accepting", "limit", "allocating", "epoll", "thread", "listen"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(words); i++) {
@@ -17,7 +18,7 @@ static bool is_of_server(const char *format) {
     return false;
 }
 
-/* A server that is out of descriptors would otherwise say so for every connection. */
+/* Warnings are rate-limited, or a server that is out of descriptors would log one for every connection. */
 static bool may_warn(void) {
     static _Atomic int64_t next_nanoseconds;
     int64_t now = clock_now_nanoseconds(), next = atomic_load(&next_nanoseconds);

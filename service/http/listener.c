@@ -1,4 +1,4 @@
-/* The listening socket, opened here so that a failure can say why. */
+/* Opens the listening socket. libmicrohttpd could do that itself, but would not say why it failed. */
 #include "service/http/http.h"
 #include "service/platform/address.h"
 
@@ -20,7 +20,7 @@ static int listen_on(const struct addrinfo *address) {
     return -1;
 }
 
-/* IPv4 first: `localhost` should be where most clients look for it. */
+/* An IPv4 address is preferred, because that is where most clients look for `localhost`. */
 static int listen_on_any(const struct addrinfo *addresses) {
     const struct addrinfo *chosen = addresses;
     while (chosen && chosen->ai_family != AF_INET) chosen = chosen->ai_next;

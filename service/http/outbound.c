@@ -1,3 +1,5 @@
+/* Runs outbound calls with libcurl's multi interface. Other threads queue calls, and the one outbound thread performs
+ * them all side by side. */
 #include "service/http/outbound.h"
 
 #include "api/support/version.h"
@@ -16,7 +18,7 @@ struct Outbound {
     OutboundRule rule;
     CURLM *multi;
     pthread_t thread;
-    Ring active; /* The thread's own. */
+    Ring active; /* The calls under way. Only the outbound thread touches this list. */
     pthread_mutex_t lock;
     Ring queued;
     bool is_stopping;
@@ -54,7 +56,8 @@ static size_t take_bytes(char *bytes, size_t size, size_t count, void *context) 
     return call->body.failed ? 0 : size * count;
 }
 
-/* A name may resolve to anything, and to something else each time, so the rule is applied here. */
+/* A name may resolve to any address, and to a different one each time, so the rule is checked here, just before
+ * connecting. */
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *peer) {
     (void)purpose;
     OutboundCall *call = context;
@@ -145,7 +148,7 @@ static void end_finished_transfers(Outbound *outbound) {
     }
 }
 
-/* NULL when there is none. */
+/* Removes and returns the first queued call, or NULL when there is none. */
 static OutboundCall *take_queued(Outbound *outbound, bool *is_stopping) {
     pthread_mutex_lock(&outbound->lock);
     Ring *link = outbound->queued.next != &outbound->queued ? outbound->queued.next : NULL;

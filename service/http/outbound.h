@@ -1,4 +1,5 @@
-/* The server's own HTTP requests, all on one thread, and only to where the outbound rule allows. */
+/* Makes the server's own HTTP requests, for webhooks and followers. Each Outbound runs all its calls on one thread, and
+ * connects only where its OutboundRule allows. */
 #pragma once
 
 #include "api/support/buffer.h"
@@ -9,38 +10,38 @@ typedef struct Outbound Outbound;
 typedef struct OutboundCall OutboundCall;
 
 struct OutboundCall {
-    /* These need last only until outbound_send returns. */
+    /* The caller sets these three, and they need to last only until outbound_send returns. */
     const char *url;
-    const char *token;               /* May be NULL. */
-    const char *const *header_lines; /* Ends in NULL. May be NULL. */
+    const char *token;               /* A bearer token, or NULL. */
+    const char *const *header_lines; /* More headers, as a list that ends in NULL; or NULL. */
 
-    const ApiBuffer *upload;   /* Makes it a POST. It must last until `done`. NULL for a GET. */
-    int32_t timeout_seconds;   /* Of the whole call; 0 for none. */
-    const char *wanted_header; /* May be NULL. */
+    const ApiBuffer *upload;   /* The body of a POST, which must last until `done`; or NULL for a GET. */
+    int32_t timeout_seconds;   /* The limit on the whole call, or 0 for none. */
+    const char *wanted_header; /* The name of a response header to copy into `header`, or NULL. */
     size_t max_body_bytes;
     void (*done)(OutboundCall *call); /* Called once, on any thread. It must not block. */
 
-    long status; /* 0 when there was no whole reply; then `failure` says why. */
-    bool is_denied;
+    long status;    /* The HTTP status, or 0 when no whole response came, in which case `failure` says why. */
+    bool is_denied; /* The outbound rule forbade the call. */
     char failure[256];
     char header[96];
-    ApiBuffer body; /* The caller's to free. */
+    ApiBuffer body; /* The response's body, which the caller frees. */
 
-    /* Outbound's own. */
+    /* The remaining members are private to outbound.c. */
     Outbound *outbound;
     Ring link;
     Authority target;
     void *transfer, *headers;
 };
 
-/* Accepts http and https with no user or fragment. Sets the host and port, and where the path starts. */
+/* Parses an http or https URL that has no user or fragment. It sets the host and port, and where the path starts. */
 bool outbound_parse_url(const char *url, Authority *target, const char **path);
 
-/* The rule's hosts must outlive it. NULL on failure. */
+/* Starts the outbound thread, or returns NULL. The rule's hosts must outlive the result. */
 Outbound *outbound_start(OutboundRule rule, MusterError *error);
-/* Fails the calls under way, and all later ones. */
+/* Stops the thread, and fails the calls that are under way and all later ones. */
 void outbound_stop(Outbound *outbound);
 void outbound_free(Outbound *outbound);
 
-/* Follows no redirect, and uses no proxy. */
+/* Queues a call. It follows no redirect and uses no proxy. */
 void outbound_send(Outbound *outbound, OutboundCall *call);

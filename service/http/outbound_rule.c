@@ -1,3 +1,4 @@
+/* Checks host names and resolved addresses against the list of --allow-outbound. */
 #include "service/http/outbound_rule.h"
 
 #include <strings.h>

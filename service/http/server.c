@@ -1,4 +1,4 @@
-/* Starting and stopping libmicrohttpd. */
+/* Starts and stops libmicrohttpd, together with the timeout monitor and the stream monitor. */
 #include "service/http/internal.h"
 #include "service/platform/time.h"
 #include "service/telemetry/log.h"
@@ -9,10 +9,10 @@
 #include <time.h>
 
 enum { SPARE_FILES = 128 };
-/* How long a shutdown waits for clients to take answers that are ready. */
+/* A shutdown waits this long for clients to read the responses that are ready. */
 #define FAREWELL_NANOSECONDS SECOND
 
-/* An escaped zero byte would end the text early, and so turn one name into another. */
+/* An escaped zero byte would end the text early and so turn one name into another, so it becomes '?'. */
 static size_t unescape(void *context, struct MHD_Connection *connection, char *text) {
     (void)context;
     (void)connection;
@@ -61,7 +61,7 @@ static bool start_daemon(HttpServer *server, int socket, MusterError *error) {
         {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)exchange_on_target, server},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_on_completed, server},
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)unescape, NULL},
-        /* It complains of a pool of fewer than two. */
+        /* libmicrohttpd complains of a thread pool of fewer than two, so the option is then left out. */
         {threads > 1 ? MHD_OPTION_THREAD_POOL_SIZE : MHD_OPTION_END, threads, NULL},
         {MHD_OPTION_END, 0, NULL},
     };

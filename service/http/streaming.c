@@ -1,15 +1,17 @@
-/* The body of a stream, which libmicrohttpd asks for whenever the client can take more. */
+/* Produces the body of a stream. libmicrohttpd asks for more whenever the client can take it, and the connection is
+ * suspended while the stream has nothing to send. */
 #include "service/http/internal.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <string.h>
 
-/* libmicrohttpd gives each response a block, and writes from it only to a client that takes no chunks: one that speaks
- * HTTP/1.0, as nginx does by default. */
+/* libmicrohttpd allocates a block for each response, but uses it only for a client that does not accept chunked
+ * encoding: one that speaks HTTP/1.0, as nginx does by default. */
 enum { UNUSED_BLOCK_BYTES = 256, UNCHUNKED_BLOCK_BYTES = 8192 };
 
-/* Left to itself, the kernel takes megabytes for a client that reads nothing, and all of them would be encoded. */
+/* Without this limit the kernel buffers megabytes for a client that reads nothing, and all of them would have to be
+ * encoded. */
 enum { MOST_UNSENT_BYTES = 64 << 10 };
 
 static void produce(Exchange *exchange, size_t room) {
@@ -22,7 +24,7 @@ static void produce(Exchange *exchange, size_t room) {
     exchange->stream_state = exchange->stream->produce(exchange->stream, unsent, room);
 }
 
-/* A wake that came since the stream said that it waits leaves the connection as it is, to be asked again. */
+/* If the stream was woken after it said that it waits, the connection stays active, and libmicrohttpd asks again. */
 static void suspend_unless_woken(Exchange *exchange) {
     pthread_mutex_lock(&exchange->lock);
     exchange->is_suspended = !exchange->is_woken;
@@ -35,7 +37,8 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
     (void)position;
     Exchange *exchange = context;
     ApiBuffer *unsent = &exchange->unsent;
-    /* Never END_WITH_ERROR: after that, libmicrohttpd 0.9.75 may keep the socket open until it times out. */
+    /* This never returns END_WITH_ERROR, after which libmicrohttpd 0.9.75 may keep the socket open until it times
+     * out. */
     if (atomic_load(&exchange->has_hung_up)) return MHD_CONTENT_READER_END_OF_STREAM;
     if (atomic_load(&exchange->server->is_draining)) exchange->stream_state = STREAM_ENDS;
     if (unsent->size - exchange->sent_bytes < room && exchange->stream_state != STREAM_ENDS) produce(exchange, room);
@@ -60,7 +63,7 @@ struct MHD_Response *stream_response(Exchange *exchange) {
     size_t block_bytes = exchange->takes_chunks ? UNUSED_BLOCK_BYTES : UNCHUNKED_BLOCK_BYTES;
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block_bytes, read_stream, exchange, NULL);
-    /* Without this, nginx holds events back until its buffer is full. */
+    /* Without this header, nginx holds events back until its buffer is full. */
     if (response) MHD_add_response_header(response, "X-Accel-Buffering", "no");
     return response;
 }

@@ -1,4 +1,5 @@
-/* One thread that wakes streams: each when its client hangs up, and all of them for their pulse. */
+/* The stream monitor is one thread that wakes suspended streams: each one when its client hangs up, and all of them for
+ * their heartbeat. */
 #include "service/http/internal.h"
 #include "service/platform/time.h"
 #include "service/protocol/fields.h"
@@ -14,7 +15,7 @@ static void wake_streams(Watcher *watcher) {
     }
 }
 
-/* With the lock, so that no exchange that it is told of can have been freed. */
+/* The caller holds the lock, so no exchange that epoll reports can have been freed. */
 static void wake_those_hung_up(Watcher *watcher) {
     struct epoll_event events[128];
     int count = epoll_wait(watcher->epoll, events, MUSTER_COUNT_OF(events), 0);
@@ -69,7 +70,7 @@ void watcher_stop(Watcher *watcher) {
     close(watcher->signal);
 }
 
-/* Should epoll have no room for the socket, the pulse still finds the hang-up. */
+/* If epoll has no room for the socket, the next heartbeat still finds the hang-up. */
 void watcher_add(Watcher *watcher, Exchange *exchange) {
     pthread_mutex_lock(&watcher->lock);
     if (watcher->streams.next == &watcher->streams) eventfd_write(watcher->signal, 1);

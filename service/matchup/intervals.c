@@ -1,3 +1,4 @@
+/* Holds the formulas for the confidence intervals of a matchup. */
 #include "service/matchup/intervals.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
-/* Each lane plays one run after another, and the lanes work side by side in short slices. A worker of the pool stays
- * with a task until it ends, so a task for each whole run would keep the workers from a server's live worlds. */
+/* Runs a matchup on the worker pool. A lane plays one game after another, and the lanes work side by side in short
+ * slices. A worker stays with a task until the task ends, so one task for each whole game would keep the workers from a
+ * server's live worlds. */
 #include "service/matchup/matchup.h"
 
 #include <assert.h>
@@ -11,15 +12,17 @@
 #include "service/platform/clock.h"
 
 enum { SLICE_NANOSECONDS = 4000000, MAX_VERSIONS = 2 };
-/* Worlds that would take more than this together get fewer lanes. Such worlds keep all threads busy by themselves. */
+/* A matchup gets fewer lanes when its worlds would take more memory than this together. Worlds that large keep all
+ * threads busy by themselves. */
 enum { LANES_BYTES = 128 << 20 };
 
 static const int64_t highest_seed = ((int64_t)1 << 53) - 1;
 static const char *const version_names[MAX_VERSIONS] = {"scenario", "against"};
 
-/* A game is one seed of one version: seed by seed, and within a seed version by version. */
+/* A lane plays one game at a time. A game is one seed of one version, and games are numbered by seed first and then by
+ * version. */
 typedef struct {
-    MusterWorld *world; /* NULL between games. */
+    MusterWorld *world; /* The world of the current game, or NULL between games. */
     int32_t game;
     int64_t agent_steps;
     MusterError error;
@@ -33,7 +36,7 @@ struct Matchup {
     int32_t lane_count;
     atomic_int next_game, ended_count;
     atomic_bool is_cancelled;
-    int8_t *winners; /* Of each game. */
+    int8_t *winners; /* The winning team of each game, or MUSTER_NOBODY. */
     pthread_mutex_t tally_lock;
     MatchupTally tallies[MAX_VERSIONS];
 };
@@ -76,7 +79,7 @@ static void end_game(Matchup *matchup, Lane *lane, const MusterSummary *summary)
     atomic_fetch_add(&matchup->ended_count, 1);
 }
 
-/* Starts a game, runs a tick of it or ends it. False when the lane has failed, or has nothing left to do. */
+/* Starts a game, runs one tick of it or ends it. Returns false when the lane has failed or has nothing left to do. */
 static bool advance_lane(Matchup *matchup, Lane *lane) {
     if (!lane->world) {
         if (lane->game < matchup->game_count) lane->game = atomic_fetch_add(&matchup->next_game, 1);

@@ -1,7 +1,11 @@
-/* A matchup runs one scenario, or two versions of it, over many seeds. Its result is the same for any threads.
+/* A matchup runs one scenario, or two versions of it, over many seeds. Its result is the same for any number of
+ * threads.
  *
- * One thread drives it:  while (matchup_advance(matchup, &error) == MATCHUP_RUNNING) {}
- * Any other may ask for its progress or cancel it meanwhile. */
+ * One thread drives it:
+ *
+ *     while (matchup_advance(matchup, &error) == MATCHUP_RUNNING) {}
+ *
+ * Meanwhile any other thread may read its progress or cancel it. */
 #pragma once
 
 #include "muster/scenario.h"
@@ -9,7 +13,8 @@
 
 enum { MATCHUP_DEFAULT_RUNS = 100, MATCHUP_MAX_RUNS = 1000000, MATCHUP_DEFAULT_MAX_TICKS = 12000 };
 
-/* The rows of a request's or a command's table, for a `Type` with the int32_t members `runs` and `max_ticks`. */
+/* These are rows for the field table of a request or a command, whose `Type` has the int32_t members `runs` and
+ * `max_ticks`. */
 #define MATCHUP_RUNS_FIELD(Type)                                                                                       \
     .name = "runs", .kind = MUSTER_FIELD_INT, .offset = offsetof(Type, runs), .min = 1, .max = MATCHUP_MAX_RUNS,       \
     .default_value = MATCHUP_DEFAULT_RUNS, .help = "How many seeds to run, from the scenario's upwards."
@@ -20,7 +25,8 @@ enum { MATCHUP_DEFAULT_RUNS = 100, MATCHUP_MAX_RUNS = 1000000, MATCHUP_DEFAULT_M
 
 typedef struct {
     const MusterScenario *scenario;
-    const MusterScenario *against; /* May be NULL. It runs on the seeds of `scenario`, whatever its own. */
+    /* A second version, or NULL. It runs on the seeds of `scenario`, and its own seed is ignored. */
+    const MusterScenario *against;
     int32_t runs, max_ticks;
 } MatchupPlan;
 
@@ -28,8 +34,9 @@ typedef enum { MATCHUP_RUNNING, MATCHUP_DONE, MATCHUP_CANCELLED, MATCHUP_FAILED 
 
 typedef struct Matchup Matchup;
 
-/* Copies the plan, and makes a world of each scenario once, so that a bad one is refused here: the error's field then
- * starts with `scenario` or `against`. `thread_count` is that of the runtime's pool. NULL on failure. */
+/* Creates a matchup, or returns NULL. It copies the plan and creates a world from each scenario once, so that a bad
+ * scenario is refused here; the error's field then starts with `scenario` or `against`. `thread_count` is the size of
+ * the runtime's pool. */
 Matchup *matchup_create(const MatchupPlan *plan, const MusterRuntime *runtime, int32_t thread_count,
                         MusterError *error);
 void matchup_destroy(Matchup *matchup);
@@ -38,9 +45,9 @@ void matchup_destroy(Matchup *matchup);
  * returns anything but MATCHUP_RUNNING, the matchup holds no world. */
 MatchupState matchup_advance(Matchup *matchup, MusterError *error);
 
-/* The share of the runs that have ended, from 0 to 1. */
+/* Returns the share of the runs that have ended, from 0 to 1. */
 double matchup_progress(const Matchup *matchup);
 void matchup_cancel(Matchup *matchup);
 
-/* After MATCHUP_DONE. */
+/* Call this only after matchup_advance has returned MATCHUP_DONE. */
 MatchupResult matchup_result(const Matchup *matchup);

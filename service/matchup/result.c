@@ -1,3 +1,4 @@
+/* Turns a matchup's tallies into rates and intervals in JSON, and describes that JSON for the OpenAPI document. */
 #include "service/matchup/result.h"
 
 #include "api/json/json.h"

@@ -1,4 +1,4 @@
-/* What a matchup found. It holds whole numbers alone, whose sums do not depend on the order in which runs ended. */
+/* The result of a matchup. It holds only integers, so its sums do not depend on the order in which the runs ended. */
 #pragma once
 
 #include <jansson.h>
@@ -8,11 +8,11 @@
 typedef struct {
     bool has_played;
     int32_t wins;
-    int32_t sole_wins; /* On seeds where it did not win in the other version. */
-    int64_t survivors; /* Summed over all runs. */
+    int32_t sole_wins; /* Wins on the seeds where this team did not win in the other version. */
+    int64_t survivors; /* The team's living agents at the end of a run, summed over all runs. */
 } MatchupTeam;
 
-/* The runs of one version of the scenario. */
+/* The totals over all runs of one version of the scenario. */
 typedef struct {
     int32_t runs, draws, unfinished;
     int64_t ticks, agent_steps;
@@ -21,9 +21,9 @@ typedef struct {
 
 typedef struct {
     MatchupTally scenario;
-    MatchupTally against; /* No runs, if there was nothing to compare with. */
+    MatchupTally against; /* The second version's tally. It has no runs when there was no second version. */
 } MatchupResult;
 
-/* A new reference, or NULL without memory. */
+/* Returns a new reference, or NULL when memory runs out. */
 json_t *matchup_result_json(const MatchupResult *result);
 extern const ApiShape matchup_result_shape;

@@ -1,3 +1,4 @@
+/* Writes a matchup's status as JSON, and describes that JSON for the OpenAPI document. */
 #include "service/matchup_queue/operation.h"
 
 #include "service/protocol/reply.h"

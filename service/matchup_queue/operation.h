@@ -1,4 +1,4 @@
-/* What is known of one served matchup, and how the API shows it. */
+/* The status of one matchup on a server, which the API calls a MatchupOperation. */
 #pragma once
 
 #include "service/matchup/matchup.h"
@@ -7,10 +7,10 @@ typedef struct {
     int64_t id;
     MatchupState state;
     double progress;
-    MatchupResult result; /* After MATCHUP_DONE. */
-    MusterError error;    /* After MATCHUP_FAILED. */
+    MatchupResult result; /* The result, once the state is MATCHUP_DONE. */
+    MusterError error;    /* The error, once the state is MATCHUP_FAILED. */
 } OperationStatus;
 
-/* NULL without memory. */
+/* Returns the status as JSON, or NULL when memory runs out. */
 json_t *operation_json(const OperationStatus *status);
 extern const ApiShape operation_shape;

@@ -1,3 +1,4 @@
+/* Keeps matchups in a fixed table of slots. One scheduler thread runs a slice of each running matchup in turn. */
 #include "service/matchup_queue/operations.h"
 
 #include "service/matchup_queue/operation.h"
@@ -12,10 +13,10 @@
 typedef struct {
     Operations *operations;
     OperationStatus status;
-    int64_t serial; /* Rises with each that is begun. 0 in a place that was never used. */
+    int64_t serial; /* Rises with each matchup that is started. It is 0 in a slot that was never used. */
     char request_id[REQUEST_ID_SIZE];
     uint64_t fingerprint;
-    Matchup *matchup; /* Until its task has let go, which may be after it was cancelled. */
+    Matchup *matchup; /* Set until the task has ended, which may be some time after a cancellation. */
     int64_t work_nanoseconds;
     Task task;
 } Operation;
@@ -23,8 +24,8 @@ typedef struct {
 struct Operations {
     MusterRuntime runtime;
     int32_t thread_count;
-    Scheduler *scheduler; /* Of one thread, which lends each slice to the pool. */
-    pthread_mutex_t lock; /* Of the rest. */
+    Scheduler *scheduler; /* Has one thread, which runs each slice on the worker pool. */
+    pthread_mutex_t lock; /* Guards the members below. */
     int64_t last_serial;
     Operation kept[OPERATIONS_MOST_KEPT];
 };
@@ -73,7 +74,7 @@ static void run_slice(Task *task) {
     }
 }
 
-/* The same for the first try and for a retry. */
+/* The reply is the same for the first attempt and for a retry. */
 static void answer_start(int64_t id, const OperationRequest *request, Reply *reply) {
     json_t *json = operation_json(&(OperationStatus){.id = id, .state = MATCHUP_RUNNING});
     if (json_array_size(request->warnings) > 0) json = api_json_set(json, "warnings", json_incref(request->warnings));
@@ -96,7 +97,7 @@ static bool answer_retry(const Operations *operations, const OperationRequest *r
     return false;
 }
 
-/* With the lock. NULL when the request has its answer instead. */
+/* Finds a slot for a new matchup. Returns NULL when it has answered the request instead. The caller holds the lock. */
 static Operation *find_place(Operations *operations, const OperationRequest *request, int64_t *id, Reply *reply) {
     if (answer_retry(operations, request, id, reply)) return NULL;
     Operation *oldest = NULL;
@@ -112,7 +113,8 @@ static Operation *find_place(Operations *operations, const OperationRequest *req
     return NULL;
 }
 
-/* Random, so that an id from before a restart names nothing. It has 15 digits, which JavaScript holds exactly. */
+/* Ids are random, so that an id from before a restart names nothing. They have 15 digits, which JavaScript holds
+ * exactly. */
 static int64_t generate_id(void) {
     const uint64_t least = UINT64_C(100000000000000);
     uint64_t number;
@@ -131,7 +133,8 @@ static void begin(Operations *operations, Operation *place, const OperationReque
     scheduler_post(operations->scheduler, &place->task);
 }
 
-/* It asks for a place twice: to refuse before the cost of making worlds, and because others may come meanwhile. */
+/* This looks for a slot twice: first to refuse before the cost of creating worlds, and again because other requests may
+ * have come meanwhile. */
 int64_t operations_start(Operations *operations, const OperationRequest *request, Reply *reply) {
     int64_t id = 0;
     pthread_mutex_lock(&operations->lock);
@@ -157,7 +160,7 @@ int64_t operations_start(Operations *operations, const OperationRequest *request
     return id;
 }
 
-/* With the lock. */
+/* The caller holds the lock. */
 static Operation *find(Operations *operations, int64_t id, Reply *reply) {
     for (int32_t i = 0; i < OPERATIONS_MOST_KEPT; i++) {
         if (operations->kept[i].serial > 0 && operations->kept[i].status.id == id) return &operations->kept[i];

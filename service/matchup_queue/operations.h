@@ -1,5 +1,5 @@
-/* The matchups that a server is running, or has run. They take turns on all its cores, and live in its memory alone.
- * Any thread may call these. Each answers in `reply`. */
+/* The matchup queue holds the matchups that a server is running or has run. They take turns on all its cores, and live
+ * only in its memory. Any thread may call these functions, and those that take a `reply` answer in it. */
 #pragma once
 
 #include "service/matchup/matchup.h"
@@ -7,25 +7,26 @@
 
 enum {
     OPERATIONS_MOST_RUNNING = 8,
-    OPERATIONS_MOST_KEPT = 256, /* Then the oldest that is done makes room. */
+    OPERATIONS_MOST_KEPT = 256, /* After this many, a new matchup replaces the oldest one that is done. */
     OPERATION_MOST_WORK_SECONDS = 3600,
 };
 
 typedef struct Operations Operations;
 
 bool operations_open(Operations **opened, Worlds *worlds, int32_t thread_count, MusterError *error);
-/* Cancels what is running. Takes NULL too. */
+/* Cancels the running matchups and frees the queue. It accepts NULL. */
 void operations_close(Operations *operations);
 
 typedef struct {
     MatchupPlan plan;
-    const char *request_id; /* Empty for none. */
+    const char *request_id; /* The client's `requestId`, or empty for none. */
     uint64_t fingerprint;
     json_t *warnings;
 } OperationRequest;
 
-/* It takes as long as making the scenario's world does. Returns the matchup's id; 0 after a refusal. */
+/* Starts a matchup and returns its id, or 0 after a refusal. It blocks for as long as creating the scenario's world
+ * takes. */
 int64_t operations_start(Operations *operations, const OperationRequest *request, Reply *reply);
 void operations_describe(Operations *operations, int64_t id, Reply *reply);
-/* Changes nothing about one that is done. */
+/* Cancels a matchup, unless it is done already. */
 void operations_cancel(Operations *operations, int64_t id, Reply *reply);

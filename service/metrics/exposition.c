@@ -1,3 +1,4 @@
+/* Prints the lines of Prometheus's text format. */
 #include "service/metrics/exposition.h"
 
 #include "service/platform/time.h"

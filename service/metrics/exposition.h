@@ -1,12 +1,13 @@
-/* Prometheus's text format. Names, help and labels are our own constants, and are not escaped. */
+/* Writes metrics in Prometheus's text format. Names, help texts and labels are the program's own constants, and are not
+ * escaped. */
 #pragma once
 
 #include "service/telemetry/meters.h"
 
-/* A name that ends in `_total` is a counter's, and any other a gauge's. */
+/* Writes a metric's HELP and TYPE lines. A name that ends in `_total` is a counter, and any other is a gauge. */
 void expose_heading(ApiBuffer *out, const char *name, const char *help);
 void expose_labelled(ApiBuffer *out, const char *name, const char *label, const char *label_value, double value);
 
-/* Each with its heading. */
+/* Each of these writes a whole metric, with its heading. */
 void expose(ApiBuffer *out, const char *name, const char *help, double value);
 void expose_histogram(ApiBuffer *out, const char *name, const char *help, Histogram histogram);

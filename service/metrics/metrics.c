@@ -1,3 +1,4 @@
+/* Names every metric, and gathers the values from the meters, the worlds' views and the server's options. */
 #include "service/metrics/metrics.h"
 
 #include "api/support/version.h"
@@ -70,7 +71,8 @@ static void expose_worlds(ApiBuffer *out, Worlds *worlds) {
            census.due_ticks_per_second);
 }
 
-/* Every code is there from the start, so that its first answer shows as a rise. Statuses are in the order of theirs. */
+/* Every HTTP code is listed from the start, so that its first response shows as a rise. Statuses that share a code are
+ * next to each other, and are summed. */
 static void expose_answers(ApiBuffer *out) {
     expose_heading(out, "muster_http_requests_total", "Requests that were answered.");
     int64_t count = 0;

@@ -1,3 +1,4 @@
+/* Reads the process's memory, CPU time and open files from the kernel. */
 #include "service/metrics/process.h"
 
 #include "service/metrics/exposition.h"
@@ -17,7 +18,7 @@ __attribute__((constructor)) static void note_start_time(void) {
     start_time = time(NULL);
 }
 
-/* The file's second number is the resident pages. */
+/* The second number in the file is the count of resident pages. */
 static void expose_memory(ApiBuffer *out) {
     FILE *file = fopen("/proc/self/statm", "re");
     if (!file) return;
@@ -32,7 +33,7 @@ static void expose_memory(ApiBuffer *out) {
 static void expose_open_files(ApiBuffer *out) {
     DIR *folder = opendir("/proc/self/fd");
     if (!folder) return;
-    int count = -1; /* The folder's own is listed too. */
+    int count = -1; /* The listing includes the descriptor that reads it. */
     for (const struct dirent *entry; (entry = readdir(folder));) count += entry->d_name[0] != '.';
     closedir(folder);
     expose(out, "process_open_fds", "Open file descriptors.", count);

@@ -1,4 +1,4 @@
-/* The metrics that Prometheus expects of any process. One that cannot be read is left out. */
+/* Writes the metrics that Prometheus expects of any process. A metric that cannot be read is left out. */
 #pragma once
 
 #include "api/support/buffer.h"

@@ -1,3 +1,4 @@
+/* Parses and classifies addresses. An IPv4 address is widened to its IPv6 form first, so that one test serves both. */
 #include "service/platform/address.h"
 
 #include <arpa/inet.h>

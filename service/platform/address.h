@@ -1,4 +1,4 @@
-/* Internet addresses of either version. */
+/* Parses and classifies IPv4 and IPv6 addresses, host names and HOST:PORT pairs. */
 #pragma once
 
 #include <netinet/in.h>
@@ -11,23 +11,23 @@ typedef union {
     struct sockaddr_in6 v6;
 } SocketAddress;
 
-/* Reads a numeric address; IPv6 may be in brackets. False for a name. */
+/* Parses a numeric address, with or without brackets round an IPv6 one. Returns false for a host name. */
 bool address_parse(const char *text, SocketAddress *address);
 bool address_is_loopback(const SocketAddress *address);
-/* Link-local, or the unspecified address, which leads to this machine. */
+/* Tells whether the address is link-local, or is the unspecified address, which leads to this machine. */
 bool address_is_near(const SocketAddress *address);
-/* Ports aside. An IPv4 address is the same as its IPv6 form. */
+/* Compares two addresses and ignores their ports. An IPv4 address equals its IPv6 form. */
 bool address_equals(const SocketAddress *left, const SocketAddress *right);
 
-/* A loopback address, `localhost` or a name under it. */
+/* Tells whether the host is a loopback address, `localhost` or a name under `localhost`. */
 bool host_is_loopback(const char *host);
 
 typedef struct {
-    char host[256]; /* IPv6 keeps its brackets. */
-    int port;       /* 0 for none. */
+    char host[256]; /* A name or an address. An IPv6 address keeps its brackets. */
+    int port;       /* The port, or 0 when none was given. */
 } Authority;
 
-/* Reads HOST or HOST:PORT, and nothing else. */
+/* Parses HOST or HOST:PORT. Returns false for any other text. */
 bool authority_parse(const char *text, Authority *authority);
 
 /* Writes http://HOST:PORT, with brackets round an IPv6 address, and then `path`. */

@@ -1,3 +1,4 @@
+/* Reads the kernel's monotonic and CPU clocks. */
 #include "service/platform/clock.h"
 
 #include <time.h>

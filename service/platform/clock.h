@@ -1,13 +1,14 @@
-/* Clocks for measuring how long something takes. Their starts mean nothing. */
+/* Reads the clocks that measure how long something takes, and names the units of time. Times are in nanoseconds unless
+ * a name says otherwise, and only the difference between two readings means anything. */
 #pragma once
 
 #include <stdint.h>
 
-/* CLOCK_MONOTONIC */
+/* Reads CLOCK_MONOTONIC. */
 int64_t clock_now_nanoseconds(void);
-/* The same to within a few milliseconds, at a fraction of the cost. */
+/* Reads the same clock to within a few milliseconds, at a fraction of the cost. */
 int64_t clock_coarse_nanoseconds(void);
 double clock_now_seconds(void);
 
-/* Used by all threads of this process together. */
+/* Returns the CPU time that all threads of this process have used together. */
 double clock_cpu_seconds(void);

@@ -1,3 +1,4 @@
+/* Reads a whole file or standard input into memory, up to a limit on its size. */
 #include "service/platform/files.h"
 
 #include <errno.h>

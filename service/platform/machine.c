@@ -1,3 +1,5 @@
+/* Finds the process's limits. It looks up the process's cgroups in /proc, and reads the limit files of each group and
+ * of its ancestors. */
 #include "service/platform/machine.h"
 
 #include <limits.h>
@@ -9,7 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The number at that place after `key`, on the first line that starts so. No file, "max" and -1 all mean no limit. */
+/* Finds the first line that starts with `key`, and returns the number at index `place` after the key. A missing file,
+ * "max" and -1 all mean that there is no limit, and give INFINITY. */
 static double read_limit(const char *folder, const char *name, const char *key, int place) {
     char path[PATH_MAX + 32], line[128];
     snprintf(path, sizeof path, "%s/%s", folder, name);
@@ -25,20 +28,22 @@ static double read_limit(const char *folder, const char *name, const char *key, 
     return number > 0 ? number : INFINITY;
 }
 
-/* A quota and period that are both absent make NaN, which fmin passes over. */
+/* When the quota and the period are both absent their ratio is NaN, which fmin ignores. */
 static double cores_of(const char *folder) {
     return fmin(read_limit(folder, "cpu.max", "", 0) / read_limit(folder, "cpu.max", "", 1),
                 read_limit(folder, "cpu.cfs_quota_us", "", 0) / read_limit(folder, "cpu.cfs_period_us", "", 0));
 }
 
-/* Past memory.high the kernel all but stops a process. Version 1's memory.stat tells of ancestors that are hidden. */
+/* memory.high counts as a limit, because above it the kernel all but stops a process. In version 1, memory.stat gives
+ * the limits of ancestors that a container cannot see. */
 static double memory_bytes_of(const char *folder) {
     return fmin(fmin(read_limit(folder, "memory.max", "", 0), read_limit(folder, "memory.high", "", 0)),
                 fmin(read_limit(folder, "memory.limit_in_bytes", "", 0),
                      read_limit(folder, "memory.stat", "hierarchical_memory_limit ", 0)));
 }
 
-/* In a container the mount may begin part of the way down the group's path, so leading parts go until it is found. */
+/* In a container the mount may begin part of the way down the group's path, so leading parts of the path are dropped
+ * until the folder is found. */
 static void tighten_by_group(CgroupLimits *limits, const char *root, const char *mount, const char *group) {
     char folder[PATH_MAX];
     for (; group; group = strchr(group + 1, '/')) {
@@ -53,8 +58,8 @@ static void tighten_by_group(CgroupLimits *limits, const char *root, const char 
     }
 }
 
-/* A line is ID:CONTROLLERS:PATH, with no controllers in version 2. Several that share a mount each have a link to it.
- */
+/* A line has the form ID:CONTROLLERS:PATH, with no controllers in version 2. Controllers that share a mount each have a
+ * symbolic link to it. */
 static void tighten_by_membership(CgroupLimits *limits, char *line, const char *root) {
     strsep(&line, ":");
     char *controllers = strsep(&line, ":");

@@ -1,4 +1,4 @@
-/* How much of the machine this process may use, with its affinity and its cgroup's limits counted in. */
+/* Tells how many cores and how much memory this process may use, given its CPU affinity and its cgroup's limits. */
 #pragma once
 
 #include <stddef.h>
@@ -12,5 +12,6 @@ typedef struct {
     double cores, memory_bytes;
 } CgroupLimits;
 
-/* `membership_path` is a file like /proc/self/cgroup, and `root` a folder like /sys/fs/cgroup. */
+/* Reads a process's limits. `membership_path` is a file like /proc/self/cgroup, and `root` is a folder like
+ * /sys/fs/cgroup. */
 CgroupLimits machine_cgroup_limits(const char *membership_path, const char *root);

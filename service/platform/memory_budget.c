@@ -1,3 +1,4 @@
+/* Keeps the memory budget as one atomic counter, and wraps realloc in an allocator that charges it. */
 #include "service/platform/memory_budget.h"
 
 #include <malloc.h>
@@ -8,7 +9,7 @@
 
 #include "service/platform/machine.h"
 
-enum { HUGE_BLOCK_BYTES = 3 << 20 }; /* A smaller one would rarely hold a whole, aligned huge page. */
+enum { HUGE_BLOCK_BYTES = 3 << 20 }; /* A smaller block would rarely hold a whole, aligned huge page. */
 
 void memory_budget_init(MemoryBudget *budget, size_t limit_bytes) {
     budget->limit_bytes = limit_bytes ? limit_bytes : machine_memory_bytes() / 4 * 3;
@@ -31,8 +32,8 @@ size_t memory_budget_used_bytes(const MemoryBudget *budget) {
     return atomic_load(&budget->used_bytes);
 }
 
-/* A large world fills them faster, and misses the TLB less. The advice covers the block's whole mapping, since realloc
- * cannot move one that has been split. */
+/* With huge pages, a large world takes fewer page faults and TLB misses. The advice covers the block's whole mapping,
+ * since realloc cannot move a mapping that has been split. */
 static void ask_for_huge_pages(char *block) {
     size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
     madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);

@@ -1,4 +1,5 @@
-/* An allocator that refuses to go past a limit, so that a full server says no before the kernel kills it. */
+/* A memory budget counts bytes against a limit and refuses to pass it, so that a full server turns requests down before
+ * the kernel kills it. */
 #pragma once
 
 #include <stdatomic.h>
@@ -10,13 +11,13 @@ typedef struct {
     atomic_size_t used_bytes;
 } MemoryBudget;
 
-/* A limit of 0 is three quarters of the machine's or the cgroup's memory. */
+/* A limit of 0 means three quarters of the machine's or the cgroup's memory. */
 void memory_budget_init(MemoryBudget *budget, size_t limit_bytes);
 
-/* Any thread may use it. The budget must outlive all that it gave. */
+/* Returns an allocator that charges the budget, and that any thread may use. The budget must outlive every block. */
 MusterAllocator memory_budget_allocator(MemoryBudget *budget);
 
-/* For memory that is allocated elsewhere and should count too. Taking fails when it would pass the limit. */
+/* These two count memory that is allocated elsewhere. Taking returns false when it would pass the limit. */
 bool memory_budget_take(MemoryBudget *budget, size_t bytes);
 void memory_budget_give_back(MemoryBudget *budget, size_t bytes);
 

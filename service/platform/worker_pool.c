@@ -1,5 +1,5 @@
-/* A caller posts its job, works on it itself, and waits for whoever joined in. So a job never waits for a worker to
- * become free or to wake, and a busy machine costs speed but never progress. */
+/* Runs parallel loops. The caller posts its loop, works on it itself, and then waits for the workers that joined in. So
+ * a loop never waits for a worker to become free or to wake, and a busy machine costs speed but never progress. */
 #include "service/platform/worker_pool.h"
 
 #include <pthread.h>
@@ -11,7 +11,8 @@
 #include "service/platform/clock.h"
 #include "service/platform/machine.h"
 
-/* Longer than the serial stretches between the phases of a large tick, and far shorter than the rest between ticks. */
+/* A worker spins for longer than the serial stretches between the phases of a large tick, but for far less than the
+ * pause between ticks. */
 enum { SPIN_NANOSECONDS = 200000, PAUSES_PER_YIELD = 64 };
 
 typedef struct Job {
@@ -19,7 +20,9 @@ typedef struct Job {
     void *argument;
     int32_t count;
     atomic_llong next_index;
-    atomic_uint helper_count; /* Changes under the lock. The job lives on its caller's stack until this is 0. */
+    /* How many workers are running this loop. It changes under the lock, and the loop stays on its caller's stack until
+     * it is 0. */
+    atomic_uint helper_count;
     struct Job *next;
 } Job;
 
@@ -27,7 +30,8 @@ struct WorkerPool {
     pthread_mutex_t lock;
     pthread_cond_t job_posted, helper_left;
     Job *jobs;
-    atomic_uint post_count; /* Changes under the lock, and is watched without it. */
+    /* Rises with each loop that is posted. It changes under the lock, and spinning workers read it without. */
+    atomic_uint post_count;
     bool is_stopping;
     int32_t worker_count;
     pthread_t workers[WORKER_POOL_MAX_THREADS];
@@ -41,8 +45,8 @@ static void pause_briefly(void) {
 #endif
 }
 
-/* Waits a little for a change, which is much quicker than to sleep and be woken. It yields as it goes, in case the
- * thread that it waits for needs this very core. */
+/* Spins briefly until the value changes, which is much quicker than to sleep and be woken. The thread yields as it
+ * spins, in case the thread that it waits for needs this very core. */
 static bool spin_until_changed(const atomic_uint *watched, unsigned seen) {
     int64_t deadline = clock_now_nanoseconds() + SPIN_NANOSECONDS;
     do {
@@ -79,7 +83,7 @@ static Job *find_open_job(const WorkerPool *pool) {
     return job;
 }
 
-/* This and wait_for_job are entered and left with the lock held. */
+/* This function and wait_for_loop are entered and left with the lock held. */
 static void help_with(WorkerPool *pool, Job *job) {
     atomic_fetch_add(&job->helper_count, 1);
     unlock(pool);
@@ -150,7 +154,7 @@ static void run(void *context, int32_t count, MusterTask *task, void *argument) 
     wait_for_helpers(pool, &job);
 }
 
-/* A new thread inherits its maker's mask, and signals are for the program's own threads to handle. */
+/* A new thread inherits its creator's signal mask, and signals are for the program's own threads to handle. */
 static bool start_workers(WorkerPool *pool, int32_t count) {
     sigset_t all, before;
     sigfillset(&all);

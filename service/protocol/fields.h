@@ -1,4 +1,4 @@
-/* Shorthand for the rows of the service's own tables: flags, queries and bodies. */
+/* These macros shorten the rows of the service's own field tables, which describe flags, queries and bodies. */
 #pragma once
 
 #include "muster/schema.h"
@@ -13,7 +13,7 @@
     FIELD(Type, member, key, MUSTER_FIELD_TEXT), .flags = MUSTER_FIELD_OPTIONAL, .max = (bytes)
 #define FIELD_LIST(Type, member, key, of, most)                                                                        \
     FIELD(Type, member, key, MUSTER_FIELD_LIST), .item = &(of), .max = (most)
-/* The fields of another schema, as if they were this one's. */
+/* Includes the fields of another schema, as if they were this schema's own. */
 #define FIELDS_OF(Type, member, of) FIELD(Type, member, "", MUSTER_FIELD_STRUCT), .schema = &(of)
 
 #define SCHEMA_OF(title, Type, rows)                                                                                   \

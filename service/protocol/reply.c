@@ -1,3 +1,4 @@
+/* Builds replies, and gives every error the same JSON body. */
 #include "service/protocol/reply.h"
 
 #include "api/support/text.h"

@@ -1,4 +1,5 @@
-/* Binding agents to a receiver. It is no command: the simulation knows nothing of it. */
+/* Implements `agents:bind`, which binds agents to a receiver. Binding is not a command, because the simulation knows
+ * nothing of receivers. */
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/runner/receivers.h"

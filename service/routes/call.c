@@ -1,3 +1,4 @@
+/* Moves a call between the HTTP thread, the schedulers and its world's turn, and sends its reply at the end. */
 #include "service/routes/call.h"
 
 #include "service/routes/detour.h"
@@ -87,7 +88,7 @@ void call_list_entries(Call *call, const char *key, EntryKind kind, json_t *(*vi
     call_finish(call);
 }
 
-/* A retry must come to the same id, where it finds the receipt of its first try. */
+/* With a requestId the id is derived from it, because a retry must come to the same world to find its receipt. */
 static void generate_id(const Call *call, char id[WORLD_ID_SIZE]) {
     uint64_t number = XXH3_64bits_withSeed(call->request_id, strlen(call->request_id),
                                            XXH3_64bits(call->world_id, strlen(call->world_id)));

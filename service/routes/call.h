@@ -1,4 +1,5 @@
-/* One request on its way through a route. It is on one thread at a time, and must not be touched once finished. */
+/* A RouteCall is one request on its way through a route. It is on one thread at a time, and must not be touched once it
+ * is finished. */
 #pragma once
 
 #include "service/protocol/fields.h"
@@ -10,67 +11,71 @@ typedef void CallStep(Call *call);
 typedef struct Detour Detour;
 
 struct Call {
-    Job job; /* Its reply is the call's. */
+    Job job; /* The job that the call posts to its world. Its reply is the call's reply. */
     Service *service;
     const Route *route;
     Exchange *exchange;
     char world_id[WORLD_ID_SIZE];
-    int64_t item_id;                 /* The path's other parameter; MUSTER_NOBODY when that is no id. */
-    char item_name[ENTRY_NAME_SIZE]; /* The same as a text. */
+    int64_t item_id;                 /* The path's second parameter as a number, or MUSTER_NOBODY when it is not one. */
+    char item_name[ENTRY_NAME_SIZE]; /* The path's second parameter as text. */
     Caller caller;
     LiveWorld *world;
 
     json_t *query_json;
-    void *query, *body; /* Values of the route's schemas. */
+    void *query, *body; /* The decoded query and body, as values of the route's schemas. */
     json_t *warnings;
-    void *work;
+    void *work; /* The route's own scratch memory, of its `work_size`. */
     char request_id[REQUEST_ID_SIZE];
 
-    char new_id[WORLD_ID_SIZE]; /* Of the world that it founds. */
+    char new_id[WORLD_ID_SIZE]; /* The id of the world that the call creates. */
     bool is_new_durable;
 
     Task task;
     CallStep *next_step;
 
-    /* In a cluster. */
+    /* The remaining members are used only in a cluster. */
     Detour *detour;
-    Attendant attendant;   /* Of a stream; `dismiss` is NULL until it attends. */
-    json_t *doubted_token; /* Of a world that was not here when the headers came, so that it could not be checked. */
+    /* Closes a stream when its world is evicted. `on_eviction` is NULL until the listener is added. */
+    Attendant attendant;
+    /* A world token that could not be checked yet, because its world was not here when the headers came. */
+    json_t *doubted_token;
 };
 
 static inline Call *call_of(Job *job) {
     return CONTAINER_OF(job, Call, job);
 }
 
-/* Each hands the call on. */
+/* Each of the following functions hands the call on, so the caller must not touch it afterwards. call_finish sends the
+ * reply. */
 
 void call_finish(Call *call);
-/* Runs a job on the call's world, once for its requestId, and finishes. */
+/* Runs a job on the call's world, at most once for its requestId, and then finishes the call. */
 void call_run(Call *call, const JobType *type);
-/* Runs a job on the call's world. If that succeeds with no body, `then` follows, and must not block. */
+/* Runs a job on the call's world. If the job succeeds and leaves no body, `then` follows, and must not block. */
 void call_run_then(Call *call, const JobType *type, CallStep *then);
-/* As call_run, but after a success `then` follows, with the job's reply still in place. */
+/* Does as call_run, but after a success `then` follows, with the job's reply still in place. */
 void call_run_once_then(Call *call, const JobType *type, CallStep *then);
-/* Answers with a page of the world's entries. The call's query is a PageQuery. */
+/* Answers with a page of the world's metadata of one kind. The call's query must be a PageQuery. */
 void call_list_entries(Call *call, const char *key, EntryKind kind, json_t *(*view)(Call *call, const Entry *entry));
+/* Runs the call's next step on a thread of this scheduler. */
 void call_later(Call *call, Scheduler *scheduler, CallStep *step);
-/* Has a job of kind JOB_FOUNDS make a new world, and finishes. `id` may be NULL. */
+/* Has a job of kind JOB_CREATES fill a new world, and then finishes the call. When `id` is NULL, one is generated. */
 void call_found(Call *call, const char *id, bool durable, const JobType *type);
-/* The same, but after a success `then` follows. */
+/* Does the same, but after a success `then` follows. */
 void call_found_then(Call *call, const char *id, bool durable, const JobType *type, CallStep *then);
 
-/* For the end of a job. */
+/* The next three functions fill in the reply and return JOB_DONE, so that a job can end with one of them. */
 
-/* Takes over `json`. */
+/* Answers with `json`, and releases it. */
 JobProgress call_answer(Call *call, json_t *json);
-/* With the call's warnings. */
+/* Answers with the API's World and the call's warnings. */
 JobProgress call_answer_world(Call *call, LiveWorld *world);
 JobProgress call_refuse(Call *call, const MusterError *error);
 
-/* False, with the reason in the reply, for a world that follows another. */
+/* Returns false, with the reason in the reply, when the world is a read-only follower. */
 bool call_check_writable(Call *call, const LiveWorld *world);
 
-/* For a schema whose first field is an optional world id. */
+/* Checks the value of a schema whose first field is an optional world id. */
 bool check_optional_id(const void *value, MusterError *error);
 
 #define FIELD_ID(Type) FIELD_TEXT(Type, id, "id", WORLD_ID_SIZE - 1), .help = "Of the new world; by default generated."

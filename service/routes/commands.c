@@ -1,4 +1,5 @@
-/* The routes whose body is a command. */
+/* Implements the routes whose body is a command: spawning, ordering and despawning agents, and spawning and despawning
+ * FX hosts. */
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
@@ -20,7 +21,7 @@ static JobProgress apply(Job *job, LiveWorld *world) {
     Call *call = call_of(job);
     MusterCommand *command = call->body;
     if (!is_local_fx_command(command) && !call_check_writable(call, world)) return JOB_DONE;
-    /* They outlast the command's move to the journal. */
+    /* The spawns stay valid after the command has moved to the journal. */
     MusterSpawnList spawns = command->type == MUSTER_COMMAND_SPAWN ? command->spawns : (MusterSpawnList){0};
     if (!check_receivers(world, spawns, &job->reply)) return JOB_DONE;
     MusterResults results;

@@ -1,4 +1,4 @@
-/* A world's settings, its clock, and starting it again. */
+/* Implements the routes that control a world: changing its settings, running and pausing it, and resetting it. */
 #include "api/codec/command.h"
 #include "service/routes/call.h"
 

@@ -1,4 +1,5 @@
-/* A world's state at any retained tick: as a snapshot, or as a new world. */
+/* Implements the routes that copy a world's state at any retained tick, as a snapshot or as a fork. The present is
+ * copied on the world's turn, and the past is simulated again on the history scheduler. */
 #include "service/follow/journal_cursor.h"
 #include "service/platform/clock.h"
 #include "service/routes/call.h"

@@ -1,3 +1,5 @@
+/* Looks up a call's world in the directory. A call for an existing world is then redirected, and a call that creates
+ * one may be forwarded to the replica with the least load. */
 #include "service/routes/detour.h"
 
 #include <stdio.h>
@@ -52,7 +54,7 @@ static void send_on_if_elsewhere(Call *call) {
     (call->detour->place.kind == PLACE_ELSEWHERE ? call_send_on : call_finish)(call);
 }
 
-/* A fork is made where its parent is, so it cannot be sent on to where its own id is. */
+/* A fork is created where its parent is, so it cannot be redirected to the replica that has its new id. */
 static bool is_fork(const Call *call) {
     return call->world_id[0] && call->new_id[0];
 }
@@ -76,7 +78,8 @@ static void on_offer_answered(PeerCall *offer) {
     (is_declined ? call_place : call_finish)(call);
 }
 
-/* A redirect would not do: the other replica could not tell that the choice is made, and might send it back. */
+/* The request is forwarded and not redirected, because after a redirect the other replica could not tell that the
+ * choice is made, and might send it back. */
 static bool offer_to_another(Call *call) {
     Detour *detour = call->detour;
     Cluster *cluster = call->service->cluster;

@@ -1,4 +1,5 @@
-/* In a cluster, the way of a call whose world is not on this replica. */
+/* In a cluster, forwarding deals with a call whose world is not on this replica. It finds the world and redirects the
+ * client there, and it chooses the replica for a new world. */
 #pragma once
 
 #include "service/cluster/peers.h"
@@ -11,21 +12,23 @@ struct Detour {
     Search search;
     CallStep *then;
     PeerCall forward;
-    bool was_offered; /* A new world was offered to another replica, which did not take it. */
+    bool was_offered; /* The new world has been offered to another replica already, and is not offered again. */
 };
 
-/* Held for the caller. NULL when this replica has no such world, or is handing its worlds over. */
+/* Returns a reference to the world, or NULL when this replica has no such world or is handing its worlds over. */
 LiveWorld *find_world_here(Service *service, const char *id);
-/* Whether another replica sent it, and wants this one's own answer. */
+/* Tells whether another replica sent the call, and wants this replica's own answer. */
 bool call_is_forwarded(const Call *call);
 
-/* Each hands the call on. */
+/* Each of the following functions hands the call on, so the caller must not touch it afterwards. */
 
-/* Leaves the world's place in the call's detour. `then` follows, and may block; or the call ends with a 503. */
+/* Looks up a world, and leaves its location in `call->forwarding`. Then `then` follows, and may block. If the lookup
+ * fails, the call ends with a 503. */
 void call_seek(Call *call, const char *id, CallStep *then);
-/* For a place that is elsewhere or in transit: finishes with a 307 or a 503. */
+/* Finishes the call with a 307 when its world is elsewhere, or with a 503 when it is in transit. */
 void call_send_on(Call *call);
-/* For a job that came just too late: finishes with a 307 if its world is elsewhere by now, or else with its refusal. */
+/* Finishes a call whose job came just after its world left: with a 307 if the world is elsewhere by now, or else with
+ * the job's refusal. */
 void call_chase(Call *call);
-/* Has the call's job found `call->new_id`, here or on the replica with the least load. */
+/* Has the call's job create the world `call->new_id`, here or on the replica with the least load. */
 void call_place(Call *call);

@@ -1,4 +1,6 @@
-/* What every request goes through before its route's own code. */
+/* Takes every request through the steps that come before its route's own code. When the headers come, `begin` handles
+ * CORS, finds the route and checks access. When the body has come, `handle` finds the world, decodes the request, and
+ * runs the route's handler or posts its job. */
 #include "service/http/hang_up.h"
 #include "service/routes/detour.h"
 #include "service/routes/match.h"
@@ -7,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { QUICK_BODY_BYTES = 32 << 10 }; /* A larger one is not read on an HTTP thread. */
+enum { QUICK_BODY_BYTES = 32 << 10 }; /* A larger body is decoded on the scheduler, not on an HTTP thread. */
 
 static CallStep dispatch;
 
@@ -33,7 +35,8 @@ static bool check_access(Call *call, const char *query_token) {
     return access_check(&call->service->access, call->exchange, request, &call->caller, &call->job.reply);
 }
 
-/* Only the replica that has a world knows its tokens. The refusal stays in the reply until that world is found. */
+/* Only the replica that has a world knows its tokens, so a token of a world that is not here is checked later. The 401
+ * stays in the reply until that world is found. */
 static bool doubt_refusal(Call *call, const char *query_token) {
     const char *bearer = access_bearer_token(call->exchange), *token = bearer ? bearer : query_token;
     Caller claimed;
@@ -41,7 +44,7 @@ static bool doubt_refusal(Call *call, const char *query_token) {
         !world_token_parse(token, &claimed)) {
         return false;
     }
-    /* One that is here has had its say, and costs the database nothing. */
+    /* If the world is here, its verdict is final, and the database need not be asked. */
     LiveWorld *world = find_world_here(call->service, claimed.world_id);
     bool is_wrong = world && !world_token_verify(&call->service->worlds, token, &claimed);
     live_world_release(world);
@@ -49,7 +52,7 @@ static bool doubt_refusal(Call *call, const char *query_token) {
     return call->doubted_token;
 }
 
-/* Who may not call learns nothing else, not even which routes there are. */
+/* A caller without access learns nothing else, not even which routes exist. */
 static bool admit(Call *call, const char *method, const char *path) {
     Reply *reply = &call->job.reply;
     MusterError error;
@@ -57,7 +60,8 @@ static bool admit(Call *call, const char *method, const char *path) {
     bool has_route = match_route(call, method, path);
     call->query_json = exchange_query(call->exchange, &error);
     json_t *token = NULL;
-    /* An EventSource can send no header. Elsewhere a token in a URL would only end up in logs. */
+    /* Only streams accept a token in the query, because an EventSource can send no header. Elsewhere it would only end
+     * up in logs. */
     bool takes_token = has_route && is_stream(call->route);
     bool has_query =
         call->query_json && (!takes_token || api_json_take(call->query_json, "access_token", &token, &error));
@@ -130,7 +134,8 @@ static void dispatch(Call *call) {
     }
 }
 
-/* It is sent on to the token's world, whichever it asks for, as that replica can tell a 401 from a 403. */
+/* The call is redirected to the replica of the token's world, whichever world it asks for, because only that replica
+ * can tell a 401 from a 403. */
 static void settle_doubt(Call *call) {
     PlaceKind kind = call->detour->place.kind;
     if (kind == PLACE_ELSEWHERE || kind == PLACE_IN_TRANSIT) {

@@ -1,4 +1,5 @@
-/* Reading a world's agents, projectiles and FX hosts. */
+/* Implements the routes that list and read a world's agents, projectiles and FX hosts, through the caller's
+ * viewpoint. */
 #include "api/support/names.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
@@ -73,7 +74,7 @@ static void list_agents(Call *call, const ApiViewpoint *viewpoint) {
     Page page = page_begin(&call->job.reply, "agents", &query->page);
     MusterAgent agents[BATCH_ITEMS];
     bool has_more = false;
-    int32_t last_listed = 0; /* The token must not name a hidden agent that was passed over. */
+    int32_t last_listed = 0; /* The page token must not name a hidden agent that was skipped. */
     for (int32_t count = BATCH_ITEMS; count == BATCH_ITEMS && !has_more;) {
         count = muster_world_agents(viewpoint->world, (int32_t)after, agents, BATCH_ITEMS);
         for (int32_t i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-/* The event stream. */
+/* Implements the route that opens an event stream. The work is done in sse/. */
 #include "service/routes/call.h"
 #include "service/sse/subscribe.h"
 

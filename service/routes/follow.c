@@ -1,4 +1,5 @@
-/* Making a world that follows one on another server. */
+/* Implements `worlds:follow`. It fetches a snapshot from a world on another server, creates a world from it, and starts
+ * a follower. */
 #include "service/routes/call.h"
 
 #include <ctype.h>
@@ -96,7 +97,7 @@ static void on_first_answer(OutboundCall *first) {
 
 static void follow(Call *call) {
     const FollowBody *body = call->body;
-    /* A retry or a clash is answered without the leader. */
+    /* A retry, or a request for an id that is taken, is answered without asking the leader. */
     LiveWorld *taken = body->id ? worlds_find(&call->service->worlds, body->id) : NULL;
     live_world_release(taken);
     if (taken) {

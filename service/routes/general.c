@@ -1,4 +1,4 @@
-/* The routes that belong to no world. */
+/* Implements the routes that belong to no world: health, readiness, metrics, the OpenAPI document and FX migration. */
 #include "api/codec/migrate.h"
 #include "service/metrics/metrics.h"
 #include "service/routes/call.h"

@@ -1,11 +1,11 @@
-/* Snapshots and replays that come in: as a new world, or in place of a world's state. */
+/* Implements the routes that take in a snapshot or a replay, either as a new world or in place of a world's state. */
 #include "service/routes/call.h"
 #include "service/runner/playback.h"
 
 #define BINARY "application/octet-stream"
 
 typedef struct {
-    MusterWorld *state; /* Of a snapshot, or of a replay that starts from one. */
+    MusterWorld *state; /* The loaded snapshot, whether it came alone or as the start of a replay. */
     bool is_replay;
     ApiReplay replay;
     Playback playback;

@@ -1,4 +1,5 @@
-/* What a follower asks of its leader: the commands and hashes since where it is. */
+/* Implements the leader's side of following: the route that returns the commands and hashes since a cursor, and can
+ * wait for new ones. */
 #include "api/codec/command.h"
 #include "api/views/views.h"
 #include "service/follow/journal_cursor.h"

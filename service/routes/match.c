@@ -1,3 +1,4 @@
+/* Compares a path with each route's pattern in turn, and copies out its parameters. */
 #include "service/routes/match.h"
 
 #include "api/support/names.h"
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One that is too long ends in what no name has, so that it is not taken for a shorter one. */
+/* A name that is too long is given an ending that no valid name has, so that it is not taken for a shorter one. */
 static void take_name(char *name, size_t size, const char *text, size_t length) {
     snprintf(name, size, "%.*s", (int)length, text);
     if (length >= size) memcpy(name + size - 6, "[...]", 6);

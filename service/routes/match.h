@@ -1,7 +1,7 @@
-/* Finding the route of a method and a path. */
+/* Finds the route for a request's method and path. */
 #pragma once
 
 #include "service/routes/call.h"
 
-/* Sets the call's route and path parameters. False with a 404 or a 405 in its reply. */
+/* Sets the call's route and path parameters. Returns false with a 404 or a 405 in the call's reply. */
 bool match_route(Call *call, const char *method, const char *path);

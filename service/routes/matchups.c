@@ -1,4 +1,4 @@
-/* Beginning, reading and cancelling matchups. */
+/* Implements the routes that start, read and cancel matchups. */
 #include "api/codec/decode.h"
 #include "api/events/receiver.h"
 #include "service/cluster/directory.h"
@@ -10,7 +10,7 @@
 
 #define MATCHUP_PATH "/v1/matchups/{matchup}"
 
-/* Of runs times maxTicks: 100,000 runs of the default length. */
+/* This limits runs times maxTicks, and allows 100,000 runs of the default length. */
 enum { MOST_TICKS = 1200000000 };
 
 typedef struct {
@@ -72,8 +72,8 @@ static bool read_versions(Call *call, json_t *body) {
                                                      "is required; give what POST /v1/worlds takes");
 }
 
-/* In a cluster a matchup lives in the memory of the replica that began it. Signposts lead there, from its id and from
- * its requestId. */
+/* In a cluster a matchup lives in the memory of the replica that started it. The directory records that replica under
+ * two names, made from the matchup's id and from its requestId. */
 typedef struct {
     char text[REQUEST_ID_SIZE + 16];
 } SignpostName;
@@ -84,7 +84,7 @@ static SignpostName name_of_matchup(int64_t id) {
     return name;
 }
 
-/* False, with a 307 or a 503 in the reply, when the request may have been begun on another replica. */
+/* Returns false, with a 307 or a 503 in the reply, when the request may have been started on another replica. */
 static bool claim_request_id(Call *call) {
     if (!call->service->cluster || !call->request_id[0]) return true;
     SignpostName name;
@@ -94,7 +94,8 @@ static bool claim_request_id(Call *call) {
            (!url[0] || reply_redirect(&call->job.reply, url, exchange_target(call->exchange)));
 }
 
-/* Without a requestId, nobody could find one that has no signpost. */
+/* Records this replica as the matchup's owner. If that fails and there is no requestId to retry with, nobody could find
+ * the matchup, so it is cancelled. */
 static void make_known(Call *call, int64_t id) {
     Service *service = call->service;
     char url[REPLICA_URL_SIZE];

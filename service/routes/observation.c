@@ -1,4 +1,4 @@
-/* Reading the living agents as columns. */
+/* Implements the observation route, which returns the living agents as columns of JSON or as a .npy file. */
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 

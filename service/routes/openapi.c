@@ -1,4 +1,4 @@
-/* The OpenAPI document, made of the table of routes. */
+/* Builds the OpenAPI document from the table of routes. */
 #include "service/routes/routes.h"
 
 #include <assert.h>
@@ -6,7 +6,8 @@
 
 enum { MOST_ROUTES = 128, MOST_MEMBERS = 8 };
 
-/* A body's member that names no field stands for the command's field of its name, which no constant can point to. */
+/* A body's member that names no field stands for the command's field of the same name. That field is looked up here,
+ * because no constant initialiser can point to it. */
 static const MusterField *command_field(const char *name) {
     for (int32_t type = 0; type < MUSTER_COMMAND_TYPE_COUNT; type++) {
         const MusterSchema *schema = muster_command_schema((MusterCommandType)type);

@@ -1,3 +1,4 @@
+/* Writes the pages of lists, and makes and parses their tokens. */
 #include "service/routes/page.h"
 
 #include "service/protocol/fields.h"

@@ -1,4 +1,5 @@
-/* Lists come a page at a time. A token names the last item given, so a list that changes skips and repeats nothing. */
+/* Lists are returned a page at a time. A page token names the last item that was returned, so a list that changes
+ * between pages skips and repeats nothing. */
 #pragma once
 
 #include "muster/schema.h"
@@ -13,19 +14,20 @@ extern const MusterSchema page_query_schema;
 
 #define NEXT_PAGE_TOKEN_MEMBER "nextPageToken", API_TEXT, API_OPTIONAL, .help = "Absent on the last page."
 
-/* Writes a page item by item, so that no more than one is held as jansson's values. */
+/* A page that is being written. Items are encoded one by one, so that only one is in memory as a jansson value. */
 typedef struct {
     Reply *reply;
-    int32_t room, count;
+    int32_t room, count; /* How many more items fit, and how many have been added. */
 } Page;
 
 Page page_begin(Reply *reply, const char *key, const PageQuery *query);
-/* Takes over `item`. */
+/* Appends `item`, and releases it. A NULL item means that memory ran out. */
 void page_add(Page *page, json_t *item);
-/* `last` names the last item, or is NULL when there are no more. */
+/* Ends the page. `last` names its last item, or is NULL when no more pages follow. */
 void page_end(Page *page, const char *last);
 void page_end_at_number(Page *page, bool has_more, int64_t last);
 
-/* What the token names: "" or -1 on the first page. False with the reason in `reply`. */
+/* These read the item that the page token names, which is "" or -1 on the first page. They return false with the reason
+ * in `reply`. */
 bool page_start_name(const PageQuery *query, const char **after, Reply *reply);
 bool page_start_number(const PageQuery *query, int64_t most, int64_t *after, Reply *reply);

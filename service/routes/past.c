@@ -1,3 +1,4 @@
+/* Checks a requested epoch and tick against the epochs that the world retains. */
 #include "service/routes/past.h"
 
 bool past_locate(const LiveWorld *world, int32_t epoch, int32_t tick, Past *past, Reply *reply) {

@@ -1,13 +1,13 @@
-/* Which moment of a world a request means. From a job. */
+/* Resolves a request's `epoch` and `tick` to a moment in a world's history. Call it from a job. */
 #pragma once
 
 #include "service/runner/live_world.h"
 
 typedef struct {
     EpochRecord epoch;
-    Moment at;   /* Its sequence is known only for the present. */
-    bool is_now; /* The world's own state is the one that is meant. */
+    Moment at;   /* The moment. Its sequence is known only when `is_now` is set. */
+    bool is_now; /* The request means the world's current state. */
 } Past;
 
-/* Either number may be MUSTER_UNSET. False with the reason in `reply`. */
+/* Either number may be MUSTER_UNSET, which means the latest. Returns false with the reason in `reply`. */
 bool past_locate(const LiveWorld *world, int32_t epoch, int32_t tick, Past *past, Reply *reply);

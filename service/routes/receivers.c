@@ -1,4 +1,4 @@
-/* Named, stored subscriptions. */
+/* Implements the routes that put, read, list and delete receivers, which are named and stored subscriptions. */
 #include "service/runner/receivers.h"
 #include "api/codec/encode.h"
 #include "service/routes/call.h"
@@ -46,7 +46,7 @@ static bool read_receiver(Call *call, json_t *body) {
     if (!api_is_receiver_name(call->item_name)) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "name", "is not a valid name; " API_RECEIVER_NAME_RULE);
     }
-    /* So that what GET gave can be sent back. */
+    /* `delivery` is ignored, so that a client can send back what GET returned. */
     static const char *const ignored[] = {"delivery", NULL};
     ApiReceiver *receiver = call->work;
     MusterError error;

@@ -1,4 +1,4 @@
-/* What was recorded of a world: its hashes, and all of it as a replay. */
+/* Implements the routes that return what was recorded of a world: its hashes, and a whole epoch as a replay. */
 #include "api/replay/replay.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"

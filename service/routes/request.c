@@ -1,3 +1,5 @@
+/* Parses a request's body, takes out its requestId, fingerprints the rest, and decodes the query and the body into the
+ * route's structs. */
 #include "service/routes/request.h"
 
 #include "api/codec/command.h"
@@ -29,7 +31,7 @@ static bool starts_like_json(const ApiBuffer *bytes) {
     return i < bytes->size && bytes->bytes[i] && strchr("{\xEF\xFE\xFF", bytes->bytes[i]);
 }
 
-/* `*body` stays NULL when the route takes none, or it is binary. */
+/* `*body` stays NULL when the route takes no body, or the body is binary. */
 static bool parse_body(const Call *call, json_t **body, MusterError *error) {
     const ApiRoute *doc = &call->route->doc;
     const ApiBuffer *bytes = exchange_body(call->exchange);
@@ -72,7 +74,7 @@ static bool hash_json(const json_t *json, uint64_t *hash) {
     return text;
 }
 
-/* Of what the request says, not of how it is spaced or ordered. */
+/* The fingerprint is a hash of what the request says, whatever its spacing or the order of its keys. */
 static bool take_fingerprint(Call *call, const json_t *body, MusterError *error) {
     const char *operation = call->route->doc.operation_id;
     const ApiBuffer *bytes = exchange_body(call->exchange);
@@ -109,7 +111,7 @@ static bool decode_request(Call *call, json_t *body, MusterError *error) {
     if (body) call->warnings = json_array();
     if (route->work_size > 0) call->work = calloc(1, route->work_size);
     if ((body && !call->warnings) || (route->work_size > 0 && !call->work)) return muster_fail_memory(error);
-    /* Probes and browsers add parameters of their own to the open routes. */
+    /* The public routes ignore their query, because probes and browsers add parameters of their own. */
     if (route->role != ROLE_ANYONE && !decode(call, query_schema(route), call->query_json, NULL, &call->query, error))
         return false;
     if (!body || route->reads_body_itself) return true;

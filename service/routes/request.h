@@ -1,8 +1,8 @@
-/* Reading a call's query, body and requestId by its route's schemas. */
+/* Decodes a call's query, body and requestId by its route's schemas. */
 #pragma once
 
 #include "service/routes/call.h"
 
-/* It has the route `prepare` too. False with the reason in the reply. */
+/* Decodes the request, and then calls the route's `prepare`. Returns false with the reason in the call's reply. */
 bool request_read(Call *call);
 void request_free(Call *call);

@@ -1,4 +1,4 @@
-/* The HTTP API. One table of routes drives dispatch, access and the OpenAPI document. */
+/* Defines a route of the HTTP API. One table of routes drives dispatch, access and the OpenAPI document. */
 #pragma once
 
 #include "api/openapi/openapi.h"
@@ -7,36 +7,38 @@
 
 typedef struct Call Call;
 
-/* A request goes: access, query and body decoded by `doc`'s schemas, `prepare`, and then `job` or `handle`. */
+/* A request passes the access check, has its query and body decoded by the schemas in `doc`, goes to `prepare`, and
+ * ends in `handle` or, when that is NULL, in `job`. */
 typedef struct {
-    ApiRoute doc; /* A path with `{id}` is a world's, and is a 404 when there is none. */
+    /* The method, path and schemas. A path with `{id}` names a world, and gives a 404 when there is none. */
+    ApiRoute doc;
     Role role;
-    bool has_command_body; /* In place of `doc.body`: the body is a command of this type. */
+    bool has_command_body; /* The body is a command of `command_type`, and `doc.body` is not used. */
     MusterCommandType command_type;
-    bool reads_body_itself; /* In `prepare`; `doc` only describes it. */
+    bool reads_body_itself; /* `prepare` decodes the body, and `doc` only describes it. */
 
-    size_t work_size; /* Of `call->work`, which starts zeroed. */
+    size_t work_size; /* The size of `call->work`, which starts zeroed. */
     void (*free_work)(void *work);
-    /* Reads what the schemas do not. False with the reason in the reply. May be NULL. */
+    /* Reads what the schemas do not, or is NULL. It returns false with the reason in the call's reply. */
     bool (*prepare)(Call *call, json_t *body);
     JobType job;
-    /* For a job that runs viewpoint_read: answers with what the caller may know. */
+    /* Answers with what the caller may know. It is called by a job that runs viewpoint_read. */
     void (*read)(Call *call, const ApiViewpoint *viewpoint);
     void (*handle)(Call *call);
 } Route;
 
-/* Those of one file. It ends in NULL. */
+/* The routes of one file, as a list that ends in NULL. */
 typedef const Route *RouteList[];
 
-/* All zero is before the first. */
+/* An iterator over all routes. Start with it zeroed. */
 typedef struct {
     int32_t list, index;
 } RouteWalk;
 
-/* NULL after the last. */
+/* Returns the next route, or NULL after the last. */
 const Route *route_next(RouteWalk *walk);
 
 HttpHandler routes_handler(Service *service);
 
-/* NULL without memory. */
+/* Returns the OpenAPI document, or NULL when memory runs out. */
 json_t *routes_openapi(void);

@@ -1,4 +1,4 @@
-/* Tokens for one world. */
+/* Implements the routes that create, list and delete a world's tokens. */
 #include "service/routes/call.h"
 #include "service/routes/page.h"
 #include "service/routes/step/vote.h"
@@ -49,7 +49,8 @@ static const char *seat_asked_by(const Call *call) {
     return ((const TokenRequest *)call->body)->seat;
 }
 
-/* A retry must get the same token, yet no receipt may hold it. So it is made of the request and its sender's secret. */
+/* A retry must get the same token, yet no receipt may hold it. So the token is derived from the requestId and the
+ * sender's own token. */
 static void seed_from_request(const Call *call, uint8_t seed[TOKEN_SEED_BYTES]) {
     const char *bearer = access_bearer_token(call->exchange);
     uint8_t key[TOKEN_HASH_BYTES];

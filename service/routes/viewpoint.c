@@ -1,3 +1,4 @@
+/* Connects routes to api/viewpoint/, and turns its refusals into replies. */
 #include "service/routes/viewpoint.h"
 
 #include "service/routes/call.h"
@@ -43,7 +44,7 @@ bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *or
     return true;
 }
 
-/* NULL when the request names no team. If memory runs out, `out` fails and takes no more. */
+/* Returns what one team sees, or NULL when the request names no team. If memory runs out, it marks `out` as failed. */
 static MusterSight *open_team_sight(ApiBuffer *out, const ApiViewpoint *viewpoint, int32_t team) {
     if (team == MUSTER_UNSET) return NULL;
     MusterSight *sight = muster_sight_create(viewpoint->world, (uint32_t)api_viewpoint_owns(viewpoint, team) << team);

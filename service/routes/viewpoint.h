@@ -1,32 +1,32 @@
-/* What routes do through their caller's viewpoint. All is for a job that is running, and `seat` is NULL or empty for a
- * caller who sees all. */
+/* Routes read a world and give orders through their caller's viewpoint, which hides what a seat may not know. Only a
+ * running job may call these functions. `seat` is NULL or empty for a caller who sees everything. */
 #pragma once
 
 #include "api/viewpoint/viewpoint.h"
 #include "api/views/observation.h"
 #include "service/runner/live_world.h"
 
-/* The job of a route that has a `read`. */
+/* This is the job of a route that has a `read`. It opens the caller's viewpoint, and calls `read` with it. */
 JobProgress viewpoint_read(Job *job, LiveWorld *world);
 
-/* These are false with the reason in `reply`. */
+/* The next three functions return false with the reason in `reply`. */
 
-/* A resync may bring a state that lacks a token's seat. */
+/* Checks that the seat still exists, since a resync may bring a state that lacks it. */
 bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply);
 bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObservationRequest *request, Reply *reply);
-/* For orders that api_seat_may_order has refused. */
+/* Replies to orders that api_seat_may_order has refused. */
 bool viewpoint_forbid(Reply *reply, const MusterError *error);
 
-/* Gives orders that the caller may give. The results last as long as `screening`, which is the caller's to free. */
+/* Applies the orders that the seat may give. The results last as long as `screening`, which the caller frees. */
 bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
                            MusterResults *results, MusterError *error);
 
-/* The World. NULL without memory. */
+/* Returns the API's World as the caller may see it, or NULL when memory runs out. */
 json_t *viewpoint_describe(const ApiViewpoint *viewpoint, LiveWorld *world);
 
-/* Both append an observation, and report a lack of memory through the buffer. */
+/* The next two functions append an observation, and report a lack of memory through the buffer. */
 
-/* Always JSON: for the format NPY, `{tick, npy}`. */
+/* Appends JSON, which for the format NPY is `{tick, npy}`. */
 void viewpoint_write_json(ApiBuffer *out, const ApiViewpoint *viewpoint, const ApiObservationRequest *request);
-/* The bytes of a .npy file. */
+/* Appends the bytes of a .npy file. */
 void viewpoint_write_npy(ApiBuffer *out, const ApiViewpoint *viewpoint, const ApiObservationRequest *request);

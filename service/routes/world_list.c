@@ -1,4 +1,5 @@
-/* Listing worlds. In a cluster the database says which there are, and each replica how its own fare. */
+/* Implements the route that lists worlds. In a cluster the database says which worlds exist, and each replica is asked
+ * for the status of its own. */
 #include "service/routes/call.h"
 #include "service/routes/detour.h"
 #include "service/routes/page.h"
@@ -11,7 +12,7 @@ enum { PEER_SECONDS = 5 };
 typedef struct {
     Page page;
     Places places;
-    ARRAY(PeerCall) questions; /* One for each other replica that has a world of the page. */
+    ARRAY(PeerCall) questions; /* One call to each other replica that has a world on this page. */
     atomic_int unanswered_count;
 } Listing;
 
@@ -39,7 +40,7 @@ static const PeerCall *question_for(const Listing *listing, const char *url) {
     return NULL;
 }
 
-/* The worlds that the others told of, each under its id. */
+/* Returns the worlds that the other replicas reported, as an object keyed by id. */
 static json_t *gather_answers(const Listing *listing) {
     json_t *by_id = json_object(), *world;
     for (int32_t i = 0; i < listing->questions.count; i++) {
@@ -54,7 +55,8 @@ static json_t *gather_answers(const Listing *listing) {
     return by_id;
 }
 
-/* One that is not stored, and of which its replica does not tell, is being founded or has just been deleted. */
+/* A world that is not stored, and that its replica does not report, is being created or has just been deleted, so it is
+ * left out. */
 static void add_world(Call *call, Listing *listing, const Place *place, const json_t *by_id) {
     LiveWorld *world = place->kind == PLACE_HERE ? worlds_find(&call->service->worlds, place->id) : NULL;
     json_t *told = json_object_get(by_id, place->id);
@@ -89,7 +91,7 @@ static void on_answer(PeerCall *question) {
     count_answer(question->context);
 }
 
-/* Each is asked for the same page of its own worlds, which covers its part of the whole page. */
+/* Each replica is asked for the same page of its own worlds, which covers its part of the whole page. */
 static bool plan_questions(Call *call, Listing *listing) {
     for (int32_t i = 0; i < listing->places.count; i++) {
         const Place *place = &listing->places.items[i];

@@ -1,4 +1,4 @@
-/* Making, reading and deleting worlds. */
+/* Implements the routes that create, read and delete a world, and that read its scenario, hash and pools. */
 #include "api/codec/encode.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
@@ -59,9 +59,10 @@ static void describe(Call *call, const ApiViewpoint *viewpoint) {
     call_answer(call, viewpoint_describe(viewpoint, call->world));
 }
 
-/* But for a seat it waits for no turn, so it is quick even in the middle of a large world's tick. */
+/* Unless the caller is a seat, this reads the world's view and waits for no turn, so it is quick even during a large
+ * world's tick. */
 static void get(Call *call) {
-    /* Any job has a broken world try again to load. */
+    /* Posting any job makes a broken world try again to load. */
     static const JobType read = {JOB_READS, .run = viewpoint_read};
     if (call->caller.seat[0] || !live_world_check_health(call->world, &call->job.reply)) {
         reply_free(&call->job.reply);
@@ -91,7 +92,8 @@ static const Route delete_world_route = {
     .job = {JOB_REPLACES, .needs_no_state = true, .run = delete_world},
 };
 
-/* Without their webhooks, and only the spawns' receivers that exist, so that it can make a world anywhere. */
+/* Adds the receivers without their webhooks, and drops the spawns' receivers that no longer exist, so that the scenario
+ * can create a world anywhere. */
 static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
     json_t *spawns = json_object_get(scenario, "spawns"), *receivers = json_object();
     for (size_t i = 0; i < json_array_size(spawns); i++) {

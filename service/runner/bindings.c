@@ -1,3 +1,5 @@
+/* Stores each change of bindings as one metadata entry. An entry's name is its epoch, tick, cause and number, so
+ * entries sort in the order in which they took effect. */
 #include "service/runner/bindings.h"
 
 #include "muster/bisect.h"
@@ -6,13 +8,13 @@
 #include <stdio.h>
 #include <string.h>
 
-/* An entry's value: the receiver's name padded with zeros, and then little-endian ranges. */
+/* The value of a binding's entry is the receiver's name, padded with zeros, followed by little-endian ranges. */
 typedef struct {
     char receiver[MUSTER_RECEIVER_NAME_SIZE];
     IdRange ranges[];
 } Binding;
 
-/* Within a tick, the commands before it sort before its waves. */
+/* The letters make the commands that came before a tick sort before that tick's waves. */
 typedef enum { BY_COMMAND = 'c', BY_WAVE = 'w', AFTER_ALL = 'z' } Cause;
 
 static const char *name_of(char name[ENTRY_NAME_SIZE], int32_t epoch, int32_t tick, Cause cause, int32_t number) {
@@ -39,7 +41,7 @@ static void put(LiveWorld *world, const char *name, const char *receiver, const 
     api_buffer_free(&value);
 }
 
-/* A tick's commands are numbered from 0 with no gap, so the first free number can be found by halving. */
+/* A tick's bindings by command are numbered from 0 with no gap, so a binary search finds the first free number. */
 static int32_t next_command_number(LiveWorld *world, int32_t epoch, int32_t tick) {
     char name[ENTRY_NAME_SIZE];
     return MUSTER_BISECT(number, 0, live_world_entry_count(world, ENTRY_BINDING),

@@ -1,5 +1,6 @@
-/* Which receiver each agent is bound to. It is kept as a log of changes, each with the first tick that it holds for, so
- * that events which are made again reach the same receivers as they did live. An epoch begins with no bindings. */
+/* Bindings record which receiver each agent is bound to. They are kept as a log of changes, each with the first tick
+ * that it holds for, so that events which are simulated again reach the same receivers as they did live. An epoch
+ * begins with no bindings. */
 #pragma once
 
 #include "muster/events.h"
@@ -7,27 +8,29 @@
 #include "service/runner/job.h"
 #include "service/runner/roster.h"
 
-/* On the world's turn. Only a receiver that exists gets agents. */
+/* The functions from here to bindings_view are for the world's turn. Agents are bound only to a receiver that
+ * exists. */
 
-/* From the next tick on. An empty name unbinds. */
+/* Binds these agents from the next tick on. An empty name unbinds them. */
 void bindings_add(LiveWorld *world, const char *receiver, const IdRange *ranges, int32_t count);
-/* Of a spawn that has just made these agents. `receiver` may be NULL. */
+/* Binds the agents that a spawn has just made. `receiver` may be NULL. */
 void bindings_add_group(LiveWorld *world, const char *receiver, int32_t first_id, int32_t count);
-/* Of a world that has just been made from its scenario. */
+/* Binds the first agents of a world that has just been created from its scenario. */
 void bindings_add_first_spawns(LiveWorld *world);
-/* Of a tick that has just run. It does nothing new for one that is run again. */
+/* Binds the waves of a tick that has just run. It adds nothing for a tick that is being run again. */
 void bindings_add_waves(LiveWorld *world, int32_t epoch, const MusterEvents *events);
 void bindings_drop_before(Roster *roster, int32_t epoch);
 
-/* The name of the agent's receiver now, or null. NULL without memory. */
+/* Returns the name of the agent's current receiver or a JSON null, or NULL when memory runs out. */
 json_t *bindings_view(LiveWorld *world, int32_t unique_id);
 
-/* From any thread: the agents of one receiver, followed through time. All zero is a start. Free `ids.items`. */
+/* The agents that are bound to one receiver, followed through time. Any thread may keep one. Start with it zeroed, and
+ * free `ids.items` at the end. */
 typedef struct {
     IdRanges ids;
     int32_t epoch;
-    char last_name[ENTRY_NAME_SIZE];
+    char last_name[ENTRY_NAME_SIZE]; /* The name of the last binding that was applied to `ids`. */
 } BoundAgents;
 
-/* Moves on to a tick that has been published. False without memory. */
+/* Brings the set up to a tick that has been published. Returns false when memory runs out. */
 bool bound_agents_advance(BoundAgents *bound, Roster *roster, const char *receiver, int32_t epoch, int32_t tick);

@@ -1,4 +1,5 @@
-/* Checkpoints bound the time that recovery and history take. The turn pays only for copying the state. */
+/* Takes checkpoints, which bound the time that recovery and history need. The world's turn only copies the state. A
+ * separate task then compresses it, chooses what history to drop, and writes both to the store. */
 #include "service/protocol/fields.h"
 #include "service/runner/retention.h"
 #include "service/runner/turn.h"
@@ -7,13 +8,13 @@
 #include <stdlib.h>
 
 #define MOST_WORK_NANOSECONDS (2 * SECOND)
-/* Copying may take one part in this many of a world's time. */
+/* Copying the state for checkpoints that are due by work may take one part in WORK_PER_SAVE of a world's time. */
 enum { WORK_PER_SAVE = 25, MOST_JOURNAL_BYTES = 16 << 20 };
 
 typedef struct {
     Task task;
     LiveWorld *world;
-    MusterSnapshot snapshot; /* Empty when only retention is due. */
+    MusterSnapshot snapshot; /* The copied state. It is empty when only retention is due. */
     StoreWrite write;
 } Saver;
 
@@ -35,7 +36,7 @@ bool is_checkpoint_due(const LiveWorld *world) {
            !atomic_load(&world->is_checkpointing);
 }
 
-/* Describes a checkpoint of this moment, and starts the count towards the next. */
+/* Describes a checkpoint of this moment, and starts counting towards the next. */
 static Checkpoint cut(LiveWorld *world, CheckpointKind kind) {
     Backlog *backlog = &world->backlog;
     int32_t rules = muster_world_scenario(world->state)->rules;
@@ -70,11 +71,11 @@ static void end_saver(StoreWrite *write) {
     store_write_free(write);
     free(saver);
     atomic_store(&world->is_checkpointing, false);
-    live_world_wake(world); /* The next may be due by now. */
+    live_world_wake(world); /* The next checkpoint may be due by now. */
     live_world_release(world);
 }
 
-/* History in memory counts against the server's budget. When that is full, the least is kept. */
+/* History in memory counts against the server's memory budget. When the budget is full, only the minimum is kept. */
 static Moment choose_what_to_keep(LiveWorld *world, const Checkpoints *checkpoints) {
     Retention retention = retention_choose(checkpoints, retained_bytes(world));
     if (world->is_durable) return retention.keep_from;
@@ -119,7 +120,8 @@ static void run_saver(Task *task) {
     }
 }
 
-/* Recovery makes again the hashes that a crash lost, but only those after the checkpoint. */
+/* Recovery recomputes the hashes that a crash lost, but only those after the checkpoint, so earlier ones are stored
+ * with it. */
 static bool add_unstored_hashes(StoreWrite *write, const HashRecords *unstored) {
     for (int32_t i = 0; i < unstored->count; i++) {
         if (!ARRAY_PUSH(&write->hashes, unstored->items[i])) return muster_fail_memory(&write->error);

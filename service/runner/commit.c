@@ -1,4 +1,6 @@
-/* Writing what a turn did, and then either showing it or undoing it. */
+/* Commits what a world's turns have changed. start_commit hands the gathered write to the store, and finish_commit acts
+ * on the outcome in a later turn. After a success it publishes the new state and finishes the jobs that waited. After a
+ * failure it fails those jobs and drops the state, which is then loaded from the store again. */
 #include "service/runner/turn.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
@@ -54,7 +56,7 @@ static void on_written(StoreWrite *write) {
         timing_record(TIMING_STORE_WRITE, clock_now_nanoseconds() - world->commits.began_nanoseconds);
     if (write->failed) meter_add(METER_STORE_FAILURES, 1);
     atomic_store(&world->has_write_returned, true);
-    /* A store in memory calls from within the turn. */
+    /* The in-memory store calls this from within the turn, which needs no waking. */
     if (world->is_durable) live_world_wake(world);
     live_world_release(world);
 }
@@ -63,7 +65,7 @@ static void add_record(LiveWorld *world) {
     Commits *commits = &world->commits;
     bool reserves = world->record.running && !world->is_stopping;
     world->record.tick = commits->writing_tick = world->now.tick + (reserves ? ticks_to_reserve(world) : 0);
-    /* From now on the store may hold either mark, so the lower one counts. */
+    /* From now on the store may hold either high-water mark, so the lower one counts. */
     if (commits->writing_tick < commits->stored_tick) commits->stored_tick = commits->writing_tick;
     commits->gathering.has_record = true;
     if (world_record_copy(&commits->gathering.record, &world->record)) return;
@@ -111,7 +113,8 @@ static void on_success(LiveWorld *world, bool was_binding) {
     }
 }
 
-/* Ticks were only being reserved, so the world is right as it is. It stands still at its mark, and tries again. */
+/* The write only reserved ticks, so the state is still valid. The world stops at its high-water mark, and tries again
+ * later. */
 static void on_failed_reservation(LiveWorld *world) {
     HashRecords *unstored = &world->commits.writing.hashes, *newer = &world->commits.gathering.hashes;
     for (int32_t i = 0; i < newer->count; i++) (void)ARRAY_PUSH(unstored, newer->items[i]);
@@ -131,7 +134,7 @@ static void on_failed_change(LiveWorld *world, const char *reason) {
                        ? "the change may or may not be stored, so send it again with the same requestId"
                        : "the change was not stored, so try it again later");
     }
-    /* Whoever takes the lease next waits for that transaction to end, and so loads what is true. */
+    /* Whoever takes the lease next waits for that transaction to end, and so loads what was really stored. */
     if (commits->writing.is_uncertain) live_world_evict(world, "a commit went unanswered");
     if (world->life == WORLD_FOUNDING) {
         drop_state(world, WORLD_DELETED);

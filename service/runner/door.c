@@ -1,4 +1,5 @@
-/* The one door through which a served world changes. Each change is made, and gathered for the next commit. */
+/* Holds the functions through which a served world changes: commands, ticks and new epochs. Each makes its change to
+ * the state at once, and adds it to the write that is being gathered for the next commit. */
 #include "api/codec/stored_scenario.h"
 #include "service/runner/bindings.h"
 #include "service/runner/receivers.h"
@@ -38,7 +39,7 @@ const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     int64_t start = clock_now_nanoseconds();
     const MusterEvents *events = muster_world_step(world->state, error);
     if (!events) {
-        /* What came before this tick is committed, and the world is then made again from that. */
+        /* What came before the spoiled tick is committed, and the world is then loaded again from the store. */
         if (muster_world_is_spoiled(world->state)) world->commits.is_dirty = true;
         return NULL;
     }
@@ -127,7 +128,7 @@ void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWo
     world->has_late_commands = point->has_late_commands;
     world->backlog = point->backlog;
     world->backlog.checkpoint_at.epoch = 1;
-    /* What it inherits has yet to be counted against the memory budget. */
+    /* The inherited history has yet to be counted against the memory budget, so this makes retention due at once. */
     if (!world->is_durable) world->backlog.unpruned_bytes = INT64_MAX / 2;
     feed_skip_to(world->feed, 1, point->at.tick);
 }

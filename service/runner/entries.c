@@ -1,4 +1,5 @@
-/* A world's entries on their way from a job, through the store, to its roster. */
+/* Carries changes to a world's metadata from a job, through the store, to the world's WorldMetadata. A job sees its own
+ * uncommitted changes, and other threads see them only after the commit. */
 #include "service/runner/bindings.h"
 #include "service/runner/turn.h"
 
@@ -11,7 +12,7 @@ const Blob *live_world_entry(LiveWorld *world, EntryKind kind, const char *name)
         const Entry *entry = &gathered->items[i];
         if (entry->kind == kind && strcmp(entry->name, name) == 0) return entry->value;
     }
-    /* Only the turn changes the roster, so the roster's own hold is enough. */
+    /* Only the world's turn changes the metadata, so the metadata's own reference keeps the value alive. */
     Blob *value = roster_find(&world->roster, kind, name);
     blob_release(value);
     return value;

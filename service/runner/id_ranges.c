@@ -1,3 +1,4 @@
+/* Searches, unites and subtracts sorted lists of id ranges. */
 #include "service/runner/id_ranges.h"
 
 #include "muster/bisect.h"
@@ -29,7 +30,7 @@ static void subtract(IdRanges *result, const IdRanges *set, const IdRange *holes
         for (; hole < count && holes[hole].first <= last; hole++) {
             if (holes[hole].first > first) id_ranges_append(result, (IdRange){(int32_t)first, holes[hole].first - 1});
             if (holes[hole].last >= first) first = (int64_t)holes[hole].last + 1;
-            if (holes[hole].last > last) break; /* It may reach into the next range too. */
+            if (holes[hole].last > last) break; /* The hole may reach into the next range too. */
         }
         if (first <= last) id_ranges_append(result, (IdRange){(int32_t)first, (int32_t)last});
     }

@@ -1,4 +1,5 @@
-/* Something that is asked of a world. It runs on the world's turn, and finishes once what it did is stored. */
+/* A job is one piece of work that is asked of a world, such as a read, a command or a step. It runs on the world's
+ * turn, and finishes once what it did is stored. */
 #pragma once
 
 #include "service/protocol/reply.h"
@@ -8,50 +9,50 @@ typedef struct LiveWorld LiveWorld;
 typedef struct Job Job;
 
 typedef enum {
-    JOB_READS,    /* Sees only what is stored, and finishes at once. */
-    JOB_CHANGES,  /* Between two ticks, also of a long step. Many share one commit. */
-    JOB_PAUSES,   /* A change that first stops the job that is advancing. */
-    JOB_RESUMES,  /* A change that waits for the job that is advancing. */
-    JOB_ADVANCES, /* Runs ticks, a slice at a time. One such job runs at a time. */
-    JOB_REPLACES, /* Stops the job that is advancing, and has a commit to itself. */
-    JOB_FOUNDS,   /* Gives a new world its state, in slices. Nothing is stored until it is done. */
+    JOB_READS,    /* The job sees only committed state, and finishes at once. */
+    JOB_CHANGES,  /* The job runs between two ticks, even during a long step. Many such jobs share one commit. */
+    JOB_PAUSES,   /* The job is a change that first stops the advancing job. */
+    JOB_RESUMES,  /* The job is a change that waits for the advancing job to end. */
+    JOB_ADVANCES, /* The job runs ticks, a slice at a time. A world has one such advancing job at most. */
+    JOB_REPLACES, /* The job stops the advancing job, and has a commit to itself. */
+    JOB_FOUNDS,   /* The job gives a new world its state, in slices. Nothing is stored until it is done. */
 } JobKind;
 
 typedef enum {
     JOB_DONE,
-    /* A job that advances or founds has used its slice. One that reads wants to be run again when the world has moved
-     * on, and at `retry_nanoseconds` at the latest. */
+    /* A job that advances or creates has used up its slice. A job that reads wants to run again when the world has
+     * moved on, and at `retry_nanoseconds` at the latest. */
     JOB_AGAIN,
 } JobProgress;
 
 typedef struct {
     JobKind kind;
-    bool is_light;       /* On a small world that is idle, it may run on the thread that posts it. */
-    bool needs_no_state; /* Runs on a world that failed to load, too. */
+    bool is_light;       /* On a small, idle world, the job may run on the thread that posts it. */
+    bool needs_no_state; /* The job also runs on a world that failed to load. */
     ReceiptKind receipt_kind;
     JobProgress (*run)(Job *job, LiveWorld *world);
 } JobType;
 
 struct Job {
     const JobType *type;
-    /* Called once, whether or not the job ran. Then the world has let go of the job. */
+    /* Called once, whether or not the job ran. The world does not touch the job afterwards. */
     void (*finish)(Job *job);
     Reply reply;
-    int64_t retry_nanoseconds;
-    bool is_misplaced; /* It failed without having run, and another replica may have its world. */
+    int64_t retry_nanoseconds; /* When a read that returned JOB_AGAIN runs again at the latest. */
+    bool is_misplaced;         /* The job failed without having run, and another replica may have its world. */
 
-    char request_id[REQUEST_ID_SIZE]; /* Empty for none. */
-    uint64_t fingerprint;             /* Of the rest of the request. */
-    Blob *progress;                   /* What an earlier try of this request left with live_world_note_progress. */
+    char request_id[REQUEST_ID_SIZE]; /* The client's `requestId`, or empty for none. */
+    uint64_t fingerprint;             /* A hash of the rest of the request. */
+    Blob *progress; /* What an earlier attempt at this request left with live_world_save_progress, or NULL. */
 
     Moment waits_at; /* Where the world was when a read last returned JOB_AGAIN. */
     Job *next;
 };
 
-/* Answers a job that would found a world whose id the one of this key has: as before if it is a retry of the request
- * that founded that one, and else with a 409. */
+/* Answers a job that wants to create a world whose id belongs to the world of this key. A retry of the request that
+ * created that world gets the same reply as before, and any other request gets a 409. */
 void answer_for_taken_id(Store *store, int64_t key, const char *id, Job *job);
-/* The 409. Returns false. */
+/* Replies with the 409 for an id that is in use, and returns false. */
 bool reply_id_taken(Reply *reply, const char *id);
 
 typedef struct {

@@ -1,7 +1,8 @@
-/* Which of a world's waiting jobs may run now, and running them. */
+/* Decides which of a world's waiting jobs may run now, and runs them. A job that leaves uncommitted changes is set
+ * aside until the commit, and any other finishes at once. */
 #include "service/runner/turn.h"
 
-/* False, with the reason in the job's reply, when the world is in no state to run it. */
+/* Returns false, with the job's reply filled in, when the world cannot run the job or a receipt has answered it. */
 static bool admit(LiveWorld *world, Job *job) {
     if (world->life == WORLD_DELETED) {
         if (job->type->kind == JOB_FOUNDS) {
@@ -46,7 +47,7 @@ static bool must_wait(const LiveWorld *world, const Job *job) {
     return is_request_under_way(world, job);
 }
 
-/* Returns whether more jobs may follow it in this turn. */
+/* Runs or admits a job, and returns whether more jobs may follow it in this pass. */
 static bool run_job(LiveWorld *world, Job *job) {
     JobKind kind = job->type->kind;
     if (!admit(world, job)) {
@@ -67,8 +68,8 @@ static bool run_job(LiveWorld *world, Job *job) {
     return kind != JOB_REPLACES;
 }
 
-/* Reads go first, while the state is still what is stored. Each pass has a time limit, so that the world keeps ticking
- * under any load. */
+/* Runs either the reads or the changes. Reads go first, while the state still equals what is stored. Each pass has a
+ * time limit, so that the world keeps ticking under any load. */
 static void run_pass(LiveWorld *world, bool wants_reads) {
     int64_t end = clock_now_nanoseconds() + 20 * MILLISECOND;
     JobList jobs = job_list_take(&world->waiting);
@@ -79,7 +80,7 @@ static void run_pass(LiveWorld *world, bool wants_reads) {
             goes_on = run_job(world, job) && clock_now_nanoseconds() < end;
             continue;
         }
-        /* A stream of changes must not keep the world from ever being free for this one. */
+        /* Later changes wait behind a job that replaces the state, or a steady flow of them would starve it. */
         if (!wants_reads && job->type->kind == JOB_REPLACES) goes_on = false;
         job_list_push(&world->waiting, job);
     }
@@ -106,7 +107,7 @@ int64_t next_job_nanoseconds(const LiveWorld *world) {
     int64_t next = NEVER;
     for (const Job *job = world->waiting.first; job; job = job->next) {
         if (must_wait(world, job)) {
-            /* All changes behind it wait too, until the write under way returns. */
+            /* All changes behind this job wait too, until the write under way returns. */
             if (job->type->kind == JOB_REPLACES) break;
             continue;
         }

@@ -1,4 +1,5 @@
-/* A world's side of its lease in a cluster: getting one, and leaving when it is over. */
+/* Handles a world's side of its lease in a cluster: claiming a lease for a new world, and evicting the world when its
+ * lease is over. */
 #include "service/protocol/fields.h"
 #include "service/runner/turn.h"
 #include "service/telemetry/log.h"
@@ -43,7 +44,7 @@ void live_world_dismiss_attendants(LiveWorld *world) {
     pthread_mutex_unlock(&world->lock);
 }
 
-/* The attendants go first, so that no stream takes the end of the feed for a deletion. */
+/* The listeners close their streams first, so that no stream takes the end of the event buffer for a deletion. */
 void live_world_evict(LiveWorld *world, const char *reason) {
     pthread_mutex_lock(&world->lock);
     bool was_here = !atomic_load(&world->is_evicted);

@@ -1,4 +1,4 @@
-/* Holding a world to the server's limits. */
+/* Holds a scenario or a snapshot to the server's limits on agents, FX hosts and projectiles. */
 #include "service/runner/worlds.h"
 
 #include "muster/lockstep.h"

@@ -1,4 +1,5 @@
-/* The side of a live world that faces other threads: its mailbox, its turns and its view. */
+/* Implements the side of a live world that other threads use: its mailbox, the scheduling of its turns, its reference
+ * count and its view. */
 #include "api/views/views.h"
 #include "service/protocol/fields.h"
 #include "service/runner/turn.h"
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Up to here, a job costs less than handing it to another thread and back would. */
+/* Up to these sizes, running a job inline costs less than handing it to another thread and back. */
 enum { SMALL_WORLD_ENTITIES = 2000, SMALL_WORLD_TICK_NANOSECONDS = 500000 };
 
 static bool is_small_and_at_rest(const LiveWorld *world) {
@@ -17,7 +18,7 @@ static bool is_small_and_at_rest(const LiveWorld *world) {
            entities <= SMALL_WORLD_ENTITIES && world->tick_cost_nanoseconds <= SMALL_WORLD_TICK_NANOSECONDS;
 }
 
-/* Entered with the lock, and with a hold that lasts until the world is idle again. */
+/* The caller holds the lock, which this releases, and a reference that lasts until the world is idle again. */
 static void run_turn(LiveWorld *world, bool is_guest) {
     world->turn_state = TURN_RUNNING;
     world->is_woken = false;
@@ -41,7 +42,7 @@ static void run_scheduled_turn(Task *task) {
     run_turn(world, false);
 }
 
-/* A turn that is running looks at the mailbox when it ends. */
+/* Makes a turn due now. A turn that is running needs nothing, because it looks at the mailbox when it ends. */
 static void schedule(LiveWorld *world) {
     if (world->turn_state == TURN_SCHEDULED) scheduler_hasten(world->worlds->scheduler, &world->task);
     if (world->turn_state != TURN_IDLE) return;
@@ -129,7 +130,7 @@ void live_world_publish(LiveWorld *world) {
     const MusterScenario *scenario = muster_world_scenario(world->state);
     MusterSummary summary = muster_world_summary(world->state);
     WorldRecord record;
-    /* Without memory for its description, a view does without it for a while. */
+    /* When there is no memory to copy the record's texts, the view goes without them until the next publication. */
     if (!world_record_copy(&record, &world->record)) {
         record = world->record;
         record.description = record.leader = NULL;
@@ -152,7 +153,7 @@ void live_world_publish(LiveWorld *world) {
     atomic_store(&world->is_listed, true);
 }
 
-/* With the lock. */
+/* The caller holds the world's lock. */
 static json_t *describe(const LiveWorld *world, const WorldRecord *record, const MusterScenario *scenario,
                         const MusterSummary *summary) {
     ApiWorldStatus status = {world->id, record->description, record->epoch, record->running, record->speed};

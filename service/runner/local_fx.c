@@ -1,3 +1,4 @@
+/* Tells local FX hosts from networked ones, by a request's config or by a bit in the host's id. */
 #include "service/runner/local_fx.h"
 
 static bool is_local_host(int64_t id) {
@@ -42,7 +43,7 @@ bool strip_local_fx(MusterCommand *command) {
     case MUSTER_COMMAND_DESPAWN_FX:
         command->fx_host_ids.count = keep_networked_ids(command->fx_host_ids.items, command->fx_host_ids.count);
         return command->fx_host_ids.count > 0;
-    case MUSTER_COMMAND_REFRESH_FX: return false; /* It is for that server's renderers. */
+    case MUSTER_COMMAND_REFRESH_FX: return false; /* A refresh is only for the leader's own renderers. */
     default: return true;
     }
 }

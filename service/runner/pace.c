@@ -1,5 +1,5 @@
-/* Ticks that follow the clock. They need no commit of their own, because the store's high-water mark is kept ahead of
- * them, and recovery runs up to that mark. */
+/* Runs the ticks of a running world in step with the clock. These ticks need no commit of their own: the world reserves
+ * ticks by storing a high-water mark ahead of them, and recovery simulates up to that mark. */
 #include "service/runner/turn.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
@@ -9,7 +9,8 @@
 #define SLICE_NANOSECONDS (5 * MILLISECOND)
 /* A world that is further behind than this slows down, rather than hurry to catch up. */
 #define MOST_LAG_NANOSECONDS (250 * MILLISECOND)
-/* After a crash the world jumps ahead by at most this much of its clock, at a cost of at most half as much work. */
+/* Ticks are reserved this far ahead. After a crash the world jumps ahead by at most this much of its clock, which takes
+ * at most half as long to simulate. */
 #define RESERVE_NANOSECONDS (2 * SECOND)
 #define STRIDE_NANOSECONDS SECOND
 /* A world must have kept up for this long before the log says again that it is slow. */
@@ -40,7 +41,7 @@ void restart_stride(LiveWorld *world) {
                              .quiet_until_nanoseconds = world->stride.quiet_until_nanoseconds};
 }
 
-/* To three digits. */
+/* Returns the speed that the world reached, rounded to three significant digits. */
 static double speed_of(const LiveWorld *world, int32_t ticks, int64_t nanoseconds) {
     double speed = ticks * (double)SECOND / (double)nanoseconds / muster_world_scenario(world->state)->tick_rate;
     double scale = pow(10, 2 - floor(log10(speed)));
@@ -89,7 +90,7 @@ void run_due_ticks(LiveWorld *world) {
         if (live_world_should_yield(world)) break;
     }
     if (world->now.tick > first_tick) count_stride(world, world->now.tick - first_tick);
-    /* A tick whose wave was bound to a receiver is shown with the commit of that binding. */
+    /* A tick whose wave was bound to a receiver is published later, with the commit of that binding. */
     if (world->now.tick > first_tick && !world->commits.is_dirty) live_world_publish(world);
     if (world->now.tick == MUSTER_LAST_TICK) pause_for(world, "that is the last tick; reset it");
 }

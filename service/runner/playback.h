@@ -1,12 +1,12 @@
-/* Leading a live world through commands and ticks that happened elsewhere, and checking their hashes: for a replay
- * that is imported, and for a follower. */
+/* Playback leads a live world through commands and ticks that happened elsewhere, and checks their hashes. An imported
+ * replay and a follower both use it. */
 #pragma once
 
 #include "api/replay/replay.h"
 #include "service/runner/live_world.h"
 
 typedef struct {
-    ApiReplay *replay; /* Its commands are taken over as they are applied. */
+    ApiReplay *replay; /* The replay to play. Its commands are moved to the journal as they are applied. */
     bool checks_hashes, leaves_out_local_fx;
     int32_t next_command, next_hash;
     bool has_mismatch;
@@ -15,5 +15,5 @@ typedef struct {
 
 typedef enum { PLAYBACK_DONE, PLAYBACK_AGAIN, PLAYBACK_FAILED } PlaybackProgress;
 
-/* Does one slice, from a job that advances or founds. */
+/* Plays one slice. Call it from a job that advances or creates. */
 PlaybackProgress playback_run(Playback *playback, LiveWorld *world);

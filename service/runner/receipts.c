@@ -1,4 +1,5 @@
-/* Applying a request once, however often it is sent. Its receipt is committed together with what it did. */
+/* Makes requests idempotent. A request with a `requestId` leaves a receipt, which is committed together with its
+ * changes, and a retry is answered from that receipt. */
 #include "service/runner/turn.h"
 
 #include <stdlib.h>

@@ -1,3 +1,5 @@
+/* Stores receivers and their webhooks' bookmarks as JSON in the world's metadata, and matches events against a
+ * receiver's filter and bound agents. */
 #include "service/runner/receivers.h"
 
 #include "api/codec/encode.h"
@@ -36,7 +38,8 @@ static bool has_seat(const Blob *value, const char *seat) {
     return is_same;
 }
 
-/* Each seat counts a tick's events in its own way, so with another one a tick that was begun is begun again. */
+/* Each seat numbers a tick's events in its own way, so when the seat changes, a partly delivered tick is delivered
+ * again from its start. */
 static void restart_tick(LiveWorld *world, const char *name) {
     Bookmark bookmark;
     if (!bookmark_find(&world->roster, name, &bookmark) || bookmark.place.index == 0) return;
@@ -56,7 +59,7 @@ void receiver_put(LiveWorld *world, const ApiReceiver *receiver) {
     json_decref(json);
 
     bool has_bookmark = live_world_entry(world, ENTRY_DELIVERY, receiver->name);
-    /* A world that is being founded is yet to begin its first epoch. */
+    /* A world that is being created has yet to begin its first epoch. */
     EventPlace next = {world->now.epoch > 0 ? world->now.epoch : 1, world->now.tick + 1, 0};
     if (receiver->webhook.url && !has_bookmark) bookmark_put(world, receiver->name, (Bookmark){.place = next});
     if (!receiver->webhook.url && has_bookmark) live_world_delete_entry(world, ENTRY_DELIVERY, receiver->name);

@@ -1,4 +1,5 @@
-/* Making a world's state from the store: at the start, after a commit that failed, and after a spoiled tick. */
+/* Loads a world's state from the store, by running from its last checkpoint up to its high-water mark. This happens at
+ * startup, after a takeover, after a commit that failed, and after a spoiled tick. */
 #include "service/runner/bindings.h"
 #include "service/runner/rewind.h"
 #include "service/runner/turn.h"
@@ -68,7 +69,8 @@ static bool run_to_mark(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
     return true;
 }
 
-/* Clients have seen these ticks turn out differently, so the world goes on in a new epoch, which tells them. */
+/* Clients have seen these ticks turn out differently, so the world goes on in a new epoch, which tells them to
+ * resync. */
 static bool break_with_the_past(LiveWorld *world, MusterError *error) {
     log_line(LOG_WARNING, "world %s differs from its hashes: it goes on in epoch %d", world->id, world->now.epoch + 1);
     feed_publish(world->feed, (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
@@ -96,7 +98,8 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
     return true;
 }
 
-/* Nothing is wrong with the world, so whoever takes its lease next loads it. */
+/* Evicts a world that this replica cannot load. Nothing is wrong with the world itself, so whoever takes its lease next
+ * loads it. */
 static void leave(LiveWorld *world, const char *reason) {
     drop_state(world, WORLD_UNLOADED);
     live_world_evict(world, reason);
@@ -128,7 +131,8 @@ void recover(LiveWorld *world) {
     }
 }
 
-/* A try takes all that is free before it fails, which the other worlds may need. So it waits for a real change. */
+/* An attempt to load takes all free memory before it fails, and other worlds may need that. So the world tries again
+ * only once a sixteenth of the used memory has been freed. */
 void look_for_memory(LiveWorld *world) {
     Shortage *shortage = &world->shortage;
     shortage->look_nanoseconds = clock_now_nanoseconds() + LOOK_NANOSECONDS;

@@ -1,3 +1,4 @@
+/* Counts back from the newest checkpoint until the limit on history is reached. */
 #include "service/runner/retention.h"
 
 Retention retention_choose(const Checkpoints *checkpoints, int64_t limit_bytes) {

@@ -1,15 +1,15 @@
-/* How much of a world's past is kept. */
+/* Retention decides how much of a world's history is kept. */
 #pragma once
 
 #include "service/store/store.h"
 
 enum {
-    RETAINED_CHECKPOINTS_AT_LEAST = 2, /* So that a damaged one has another to fall back to. */
+    RETAINED_CHECKPOINTS_AT_LEAST = 2, /* With two, a damaged checkpoint has another to fall back to. */
     RETAINED_CHECKPOINTS_AT_MOST = 1000,
 };
 
 typedef struct {
-    Moment keep_from; /* Zero when all is kept. */
+    Moment keep_from; /* The oldest moment to keep, or zero when everything is kept. */
     int64_t kept_bytes;
 } Retention;
 

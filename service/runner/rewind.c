@@ -1,3 +1,4 @@
+/* Loads the newest usable checkpoint, and simulates forward from it while reading the journal a page at a time. */
 #include "service/runner/rewind.h"
 
 #include "api/codec/stored_scenario.h"
@@ -56,7 +57,8 @@ static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t ep
         rewind->start = *checkpoint;
         rewind->state = load(rewind->source, checkpoint, &rewind->error);
         if (rewind->state || rewind->error.status == MUSTER_OUT_OF_MEMORY) return;
-        if (rewind->error.status == MUSTER_UNAVAILABLE) return; /* The past is out of reach, but not gone. */
+        /* The history cannot be read now, but it is not gone. */
+        if (rewind->error.status == MUSTER_UNAVAILABLE) return;
         log_line(LOG_WARNING, "world %s: %s; trying the checkpoint before", rewind->source->id, rewind->error.message);
     }
     rewind->is_gone = true;

@@ -1,3 +1,4 @@
+/* Keeps a world's metadata as one sorted array for each kind, under one lock. */
 #include "service/runner/roster.h"
 
 #include "muster/bisect.h"
@@ -18,7 +19,7 @@ static Entries *lock(Roster *roster, EntryKind kind) {
     return &roster->by_kind[kind];
 }
 
-/* The index of the first entry whose name is not below `name`. */
+/* Returns the index of the first entry whose name is not below `name`. */
 static int32_t place_of(const Entries *list, const char *name) {
     return MUSTER_BISECT(i, 0, list->count, strcmp(list->items[i].name, name) < 0);
 }

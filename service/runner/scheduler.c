@@ -1,3 +1,5 @@
+/* Keeps the waiting tasks in a pairing heap, ordered by due time. One idle thread sleeps until the first task is due,
+ * and the others sleep until they are signalled. */
 #include "service/runner/scheduler.h"
 
 #include "service/platform/time.h"
@@ -10,7 +12,7 @@ struct Scheduler {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     Task *first;
-    int64_t watched_nanoseconds; /* When the one thread that sleeps with an alarm will wake. */
+    int64_t watched_nanoseconds; /* When the one thread that sleeps with a timeout will wake, or NEVER. */
     bool is_stopping;
     int32_t thread_count;
     pthread_t threads[];

@@ -1,7 +1,9 @@
-/* One turn of a world. It never waits: what it cannot finish is left to a later turn. */
+/* Runs one turn of a world: it acts on a finished commit, loads the state if need be, runs the ticks that are due and
+ * the jobs that wait, and starts the next commit. A turn never waits for a commit, and leaves what it cannot finish to
+ * a later turn. */
 #include "service/runner/turn.h"
 
-/* How long a job may advance before reads and other worlds have their turn. A commit costs a durable world about a
+/* A job may advance for this long before reads and other worlds get a turn. A commit costs a durable world about a
  * millisecond, so its slices are longer. */
 #define GUEST_SLICE_NANOSECONDS MILLISECOND
 #define SLICE_NANOSECONDS (10 * MILLISECOND)
@@ -58,7 +60,7 @@ int64_t take_turn(LiveWorld *world, bool is_guest) {
     }
 
     start_commit(world);
-    finish_commit(world); /* A store in memory has answered already. */
+    finish_commit(world); /* The in-memory store has finished the write already. */
     return next_turn_nanoseconds(world);
 }
 

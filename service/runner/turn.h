@@ -1,38 +1,42 @@
-/* What the files that make up a world's turn share. */
+/* Declares what the files that make up a world's turn share with each other. take_turn, in turn.c, is the place to
+ * start reading. */
 #pragma once
 
 #include "service/platform/time.h"
 #include "service/runner/live_world.h"
 
-/* live_world.c */
+/* Defined in live_world.c. */
 
-/* With no store, it makes one in memory. With no founder, it is to be loaded. NULL without memory. */
+/* Allocates a world, or returns NULL. With no `store` it opens one in memory. With no `creator` job, the world is
+ * loaded from the store. */
 LiveWorld *live_world_create(Worlds *worlds, const WorldRecord *record, Store *store, Job *founder);
+/* Has the world take a turn soon. Any thread may call this. */
 void live_world_wake(LiveWorld *world);
-/* Shows the state to those who do not wait for a turn: its view and its events. */
+/* Updates the world's view and publishes its staged events, for the threads that read without a turn. */
 void live_world_publish(LiveWorld *world);
 
-/* turn.c */
+/* Defined in turn.c. */
 
-/* Returns when the world next needs a turn, if nothing wakes it. A guest thread does only what is quick. */
+/* Takes one turn, and returns when the world next needs one if nothing wakes it. An inline turn runs on the thread that
+ * posted a job, and does only what is quick. */
 int64_t take_turn(LiveWorld *world, bool is_guest);
 void live_world_stop(LiveWorld *world);
 
-/* jobs.c */
+/* Defined in jobs.c. */
 
 void run_waiting_jobs(LiveWorld *world);
 void run_advancing_job(LiveWorld *world);
-/* When a waiting job can next be run. */
+/* Returns the time at which a waiting job can next run, or NEVER. */
 int64_t next_job_nanoseconds(const LiveWorld *world);
 
-/* receipts.c */
+/* Defined in receipts.c. */
 
 bool is_request_under_way(const LiveWorld *world, const Job *job);
-/* True when the job has its reply without being run. */
+/* Returns true when a stored receipt has given the job its reply, so that it must not run. */
 bool answer_from_receipt(LiveWorld *world, Job *job);
 void write_receipt(LiveWorld *world, const Job *job);
 
-/* commit.c */
+/* Defined in commit.c. */
 
 static inline bool is_settled(const LiveWorld *world) {
     return !world->commits.is_dirty && !world->commits.is_binding;
@@ -40,51 +44,54 @@ static inline bool is_settled(const LiveWorld *world) {
 
 /* Starts a write, if there is something to write and none is under way. */
 void start_commit(LiveWorld *world);
-/* Acts on a write that has returned, if one has. */
+/* Acts on the outcome of a write, if the store has returned one. */
 void finish_commit(LiveWorld *world);
+/* Destroys the state with all its uncommitted changes, and moves the world to this stage of its lifecycle. */
 void drop_state(LiveWorld *world, WorldLife life);
 
-/* entries.c */
+/* Defined in metadata_changes.c. */
 
-/* Of a write that has been committed. */
+/* Applies the metadata of a write that has been committed. */
 void publish_entries(LiveWorld *world, const StoreWrite *write);
 bool load_entries(LiveWorld *world, MusterError *error);
 
-/* pace.c */
+/* Defined in pace.c. */
 
 void run_due_ticks(LiveWorld *world);
-/* Forgets how it has kept up so far. */
+/* Starts a new measurement of the world's speed. */
 void restart_stride(LiveWorld *world);
-/* How far the high-water mark of a running world should be ahead. */
+/* Returns how many ticks ahead the high-water mark of a running world should be. */
 int32_t ticks_to_reserve(const LiveWorld *world);
 bool needs_more_ticks(const LiveWorld *world);
 int64_t next_pace_nanoseconds(const LiveWorld *world);
-/* How much of a core its ticks take, up to all of one. */
+/* Returns how many thousandths of a core the world's ticks take, up to 1,000. */
 int64_t core_thousandths(const LiveWorld *world);
 
-/* lease.c */
+/* Defined in lease.c. */
 
-/* For a world that is being founded. False, with the reason in the job's reply, when it cannot have its id. */
+/* Claims the lease of a world that is being created. Returns false, with the reason in the job's reply, when the world
+ * cannot have its id. */
 bool claim_lease(LiveWorld *world, Job *founder);
 /* Stops a world that has been evicted, once it has no write under way. */
 void move_out(LiveWorld *world);
-/* For a job that the world will never run. Returns false. */
+/* Fails a job that the world will never run, and returns false. */
 bool refuse_as_stopped(const LiveWorld *world, Job *job);
 void set_load(LiveWorld *world, int64_t load);
 
-/* checkpoint.c */
+/* Defined in checkpoint.c. */
 
 bool is_checkpoint_due(const LiveWorld *world);
 /* Copies the state, and leaves compression, storing and retention to another thread. */
 void start_checkpoint(LiveWorld *world);
-/* Compressed. NULL on failure. */
+/* Returns the state as a compressed checkpoint, or NULL on failure. */
 Blob *save_checkpoint(const MusterWorld *state, MusterError *error);
-/* Adds a checkpoint of this moment to the next commit. Takes `bytes` over. */
+/* Adds a checkpoint of this moment to the next commit, and takes over `bytes`. */
 void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes);
 
-/* recover.c */
+/* Defined in recover.c. */
 
 void recover(LiveWorld *world);
-/* For a world that lacked the memory to load: loads it once some is free, or leaves it to another replica. */
+/* Retries a world that lacked the memory to load: it loads the world once some is free, or leaves it to another
+ * replica. */
 void look_for_memory(LiveWorld *world);
 void mark_broken(LiveWorld *world, const char *reason);

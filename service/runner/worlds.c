@@ -1,3 +1,4 @@
+/* Keeps the registry as an array sorted by id, and creates, loads and stops its worlds. */
 #include "service/runner/worlds.h"
 
 #include "muster/bisect.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The index of the first world whose id is not below `id`. */
+/* Returns the index of the first world whose id is not below `id`. */
 static int32_t place_of(const LiveWorlds *list, const char *id) {
     return MUSTER_BISECT(i, 0, list->count, strcmp(list->items[i]->id, id) < 0);
 }
@@ -41,7 +42,8 @@ static void finish_errand(Job *job) {
     sem_post(CONTAINER_OF(job, Errand, job)->finished);
 }
 
-/* A bounded number at a time, so that this needs no memory even when the server has run out. */
+/* Runs a job of this type on every world, and waits for them all. It takes a bounded number at a time, so that it works
+ * even when the server is out of memory. */
 static void visit_all(Worlds *worlds, const JobType *type) {
     enum { GROUP_SIZE = 64 };
     char after_id[WORLD_ID_SIZE] = "";
@@ -84,7 +86,7 @@ bool worlds_open(Worlds *worlds, MusterError *error) {
         ok = add(worlds, &records.items[i], worlds->store, NULL) || muster_fail_memory(error);
     }
     world_records_free(&records);
-    /* A world loads itself before its first job. */
+    /* A world loads itself before its first job, so an empty job is enough. */
     static const JobType wake = {.kind = JOB_READS, .run = do_nothing};
     if (ok) visit_all(worlds, &wake);
     return ok;

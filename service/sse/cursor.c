@@ -1,3 +1,5 @@
+/* Filters a tick's events and writes them as single messages, as one batch for the tick, or as a webhook's list. It
+ * also writes frames, the initial state and the stream's own messages. */
 #include "service/sse/cursor.h"
 
 #include "api/events/writer.h"
@@ -56,7 +58,7 @@ static void end_batch(Cursor *cursor, ApiBuffer *out) {
     cursor->is_in_batch = false;
 }
 
-/* The cursor has moved past the event already. */
+/* The caller has already moved the cursor past the event, so the position is the message's id. */
 static void write_event(Cursor *cursor, const EventRef *event, TextCache *cache, ApiBuffer *out) {
     if (cursor->form == CURSOR_MESSAGES) {
         const char *type = event->record ? muster_event_type_names.names[event->type] : "outcome";
@@ -149,7 +151,7 @@ static void write_hosts(Cursor *cursor, const ApiViewpoint *viewpoint, ApiBuffer
     for (int32_t i = 0; i < archetypes->count; i++) names[i] = archetypes->items[i].name;
     MusterEvents tick = {muster_world_tick(state), .archetype_names = names, .archetype_count = archetypes->count};
 
-    /* The bindings of the next tick may not all be known yet, but those that are stay. */
+    /* The next tick's bindings may not all be known yet, but those that are known will not change. */
     meet_audience(cursor, out);
     MusterFxHost hosts[256];
     for (int32_t count = MUSTER_COUNT_OF(hosts); count == MUSTER_COUNT_OF(hosts);) {

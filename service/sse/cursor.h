@@ -1,5 +1,5 @@
-/* A subscriber's way through a world's events, and the Server-Sent Events that it makes of them. Live ticks and ticks
- * that were made again go through the same code, so they give the same bytes. */
+/* An event cursor tracks one subscriber's position in a world's events, and writes them as Server-Sent Events. Live
+ * ticks and ticks that were simulated again go through the same code, so they give the same bytes. */
 #pragma once
 
 #include "api/events/filter.h"
@@ -9,62 +9,66 @@
 #include "service/event_buffer/text_cache.h"
 #include "service/runner/receivers.h"
 
-/* Visits the events of one tick that pass a filter. Set `filter`, `event.events` and `next_index`. */
+/* An iterator over the events of one tick that pass a filter. Set `filter`, `event.events` and `next_index`. */
 typedef struct {
     const ApiEventFilter *filter;
     EventRef event;
     int64_t next_index;
     int32_t span;
     int64_t span_start;
-    const Audience *audience; /* They must pass this too, unless it is NULL. */
+    const Audience *audience; /* A receiver that the events must match too, or NULL. */
 } EventWalk;
 
 bool event_walk_next(EventWalk *walk);
 
 typedef enum {
-    CURSOR_MESSAGES,
-    CURSOR_BATCHES,
-    CURSOR_LIST, /* For a webhook: the JSON alone, with a comma before each. */
+    CURSOR_MESSAGES, /* Each event is a message. */
+    CURSOR_BATCHES,  /* Each tick's events are one message. */
+    CURSOR_LIST,     /* Each event is bare JSON with a comma before it, for a webhook. */
 } CursorForm;
 
 typedef struct {
     const ApiEventFilter *filter;
-    Audience *audience; /* May be NULL. */
+    Audience *audience; /* The receiver that events must match, or NULL. */
     CursorForm form;
-    const char *seat; /* Whose view it has, and whose events its place counts; empty for all. */
+    const char *seat; /* The seat whose events are written and counted in `position`, or empty for all events. */
     FrameSettings frames;
     EventPlace place;
-    bool owes_frame; /* Of the tick before `place`. */
-    bool owes_state; /* The FX hosts after `place.index` are yet to be announced. */
-    bool is_in_batch;
+    bool owes_frame;  /* The frame of the tick before `position` has yet to be written. */
+    bool owes_state;  /* The FX hosts with ids above `position.index` have yet to be announced. */
+    bool is_in_batch; /* A tick's message has been begun, and not yet closed. */
 } Cursor;
 
-/* Whether what it writes next is made of the state just before its tick. */
+/* Tells whether the cursor's next output is made from the state just before its tick. */
 static inline bool cursor_needs_state(const Cursor *cursor) {
     return cursor->owes_state || cursor->owes_frame;
 }
 
-/* The first tick from its own on that has a frame; INT32_MAX for none. */
+/* Returns the first tick, from the cursor's own on, that has a frame, or INT32_MAX for none. */
 int32_t cursor_next_frame_tick(const Cursor *cursor);
 
-/* Each writes until it is done or `out` holds `limit` bytes, and is then called again. */
+/* Each of the next three functions writes until it is done or `out` holds `limit` bytes. The cursor remembers where it
+ * stopped, so the caller can call again. */
 
-/* The events of the cursor's tick or a later one. For a seat, they are the seat's own. `cache` may be NULL. */
+/* Writes the events of the cursor's tick or of a later one. For a seat, they must be filtered for that seat already.
+ * `cache` may be NULL. */
 void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out, size_t limit);
-/* The same from all the events of the tick that `state` has just run. */
+/* Does the same with all the events of the tick that `state` has just run, and filters them for the seat itself. */
 void cursor_sift_tick(Cursor *cursor, const MusterWorld *state, const MusterEvents *events, ApiBuffer *out,
                       size_t limit);
-/* A REFRESH for each active host of the state just before the cursor's tick. */
+/* Writes a REFRESH for each active FX host. `state` must be the one just before the cursor's tick. */
 void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit);
 
 void cursor_end_state(Cursor *cursor, ApiBuffer *out);
-/* Moves past ticks that have no events, but stops where it comes to owe a frame. */
+/* Moves past ticks that have no events, but stops after a tick whose frame is due. */
 void cursor_skip_past(Cursor *cursor, int32_t tick);
-/* Each writes the frame that it owes. */
+/* Each writes the frame that is due: one by encoding the state, and the other from its finished JSON. */
 void cursor_write_frame(Cursor *cursor, const MusterWorld *state, ApiBuffer *out);
 void cursor_copy_frame(Cursor *cursor, const Blob *json, ApiBuffer *out);
-/* Tells that the ticks up to this one are lost, and moves past them. An unknown tick is -1. */
+/* Writes that the ticks up to `until_tick` are lost, and moves past them. -1 means that the last lost tick is
+ * unknown. */
 void cursor_write_gap(Cursor *cursor, int32_t until_tick, ApiBuffer *out);
-/* A message of the stream's own. `members` is what follows `type` in its JSON, and starts with a comma. */
+/* Writes one of the stream's own messages, such as `hello`. `members` is a format for what follows `type` in its JSON,
+ * and starts with a comma. */
 void cursor_write_notice(Cursor *cursor, const char *type, EventMark mark, ApiBuffer *out, const char *members, ...)
     __attribute__((format(printf, 5, 6)));

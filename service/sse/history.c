@@ -1,3 +1,5 @@
+/* Writes pieces of history, and manages the cache of Rewinds. The oldest leave the cache when it is full, and any
+ * leaves after five seconds without use. */
 #include "service/sse/history.h"
 
 #include "service/platform/time.h"
@@ -31,7 +33,7 @@ static void discard(Shelved *item) {
     free(item);
 }
 
-/* A few large worlds may pass the usual size, since loading one again for each piece would take seconds. */
+/* A few large worlds may exceed the usual size, since loading one again for each piece would take seconds. */
 static bool is_overfull(const History *history) {
     size_t share_of_budget = history->worlds->budget->limit_bytes / BUDGET_PER_SHELF;
     return history->shelved_count > MOST_SHELVED ||
@@ -39,7 +41,7 @@ static bool is_overfull(const History *history) {
            (history->shelved_count > 1 && history->shelved_bytes > share_of_budget);
 }
 
-/* With the lock. */
+/* The caller holds the lock. */
 static void drop_oldest(History *history, int64_t expired_by_nanoseconds) {
     while (history->shelved_count > 0) {
         const Shelved *oldest = CONTAINER_OF(history->shelf.next, Shelved, link);
@@ -90,7 +92,7 @@ static void shelve(History *history, Shelved *item) {
 static bool serves(const Rewind *rewind, const LiveWorld *world, const Cursor *cursor) {
     if (rewind->source != world || rewind->at.epoch != cursor->place.epoch) return false;
     if (rewind->at.tick == cursor->place.tick) return rewind->events && !cursor_needs_state(cursor);
-    /* Between two frames, a cursor may have had its events from the feed. */
+    /* Between two frames, a cursor may have had its events from the event buffer, and so be ahead of its Rewind. */
     int32_t ticks_behind = cursor->place.tick - 1 - rewind->at.tick;
     if (ticks_behind == 0) return !(cursor_needs_state(cursor) && rewind->has_late_commands);
     return ticks_behind > 0 && ticks_behind <= cursor->frames.every_ticks;
@@ -113,7 +115,7 @@ static bool seek(Rewind *rewind, LiveWorld *world, Cursor *cursor, int32_t until
         return true;
     }
     if (!rewind->is_gone) return false;
-    if (cursor->owes_frame) { /* The events after it may still be there. */
+    if (cursor->owes_frame) { /* Only the frame is given up, since the events after it may still be retained. */
         cursor->owes_frame = false;
         return false;
     }
@@ -150,7 +152,7 @@ bool history_write(History *history, LiveWorld *world, Cursor *cursor, int32_t u
         shelve(history, item);
         return true;
     }
-    /* When retention overtakes a piece, the next one finds the gap. */
+    /* When retention drops the history in the middle of a piece, the next piece finds the gap. */
     bool is_gone = rewind->is_gone;
     if (!is_gone) log_line(LOG_WARNING, "world %s: a stream's history failed: %s", world->id, rewind->error.message);
     discard(item);

@@ -1,7 +1,7 @@
-/* Events that have left memory, made again a bounded piece at a time.
+/* History simulates again the events that have left the event buffer, a bounded piece at a time.
  *
- * Between pieces the world that makes them lies on a shelf that all subscribers share. So one who reads on pays for a
- * single checkpoint, and one who has stopped reading holds no world. */
+ * Between pieces, the Rewind that makes them waits in a cache that all subscribers share. So a subscriber who reads on
+ * loads only one checkpoint, and one who has stopped reading holds no world for long. */
 #pragma once
 
 #include "service/runner/live_world.h"
@@ -13,17 +13,17 @@ enum { HISTORY_PIECE_BYTES = 256 << 10 };
 typedef struct {
     Worlds *worlds;
     pthread_mutex_t lock;
-    Ring shelf; /* Oldest first. */
+    Ring shelf; /* The cached Rewinds, oldest first. */
     int32_t shelved_count;
     size_t shelved_bytes;
-    Task sweep;
+    Task sweep; /* Drops the Rewinds that have expired. */
     bool is_sweep_posted;
 } History;
 
 void history_init(History *history, Worlds *worlds);
-/* Lets go of every world. Once the worlds have stopped, nothing more is shelved. */
+/* Empties the cache. Once the worlds have stopped, nothing more is cached. */
 void history_clear(History *history);
 
-/* Writes the next piece: the state or frame that the cursor owes, or its events up to `until_tick`, or a gap. It
- * blocks, for seconds at worst. False when it failed for now. */
+/* Writes the next piece: the state or frame that the cursor owes, its events up to `until_tick`, or a gap. It blocks,
+ * for seconds at worst. Returns false for a failure that a retry may cure. */
 bool history_write(History *history, LiveWorld *world, Cursor *cursor, int32_t until_tick, ApiBuffer *out);

@@ -1,3 +1,5 @@
+/* Sets up a subscriber: it chooses the seat and receiver, joins the event buffer, finds the starting position from the
+ * query or Last-Event-ID, and writes `hello`. */
 #include "service/sse/subscribe.h"
 
 #include "api/frames/frame.h"
@@ -47,14 +49,15 @@ static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, 
         return false;
     }
     cursor->owes_state = mark == MARK_STATE;
-    /* A batch's id is the start of the next tick, although its frame comes in between. */
+    /* A batch's id is the start of the next tick, although the tick's frame comes in between and may not have been
+     * received. */
     int32_t every = cursor->frames.every_ticks;
     cursor->owes_frame =
         mark == MARK_NONE && cursor->place.index == 0 && every > 0 && (cursor->place.tick - 1) % every == 0;
     EpochRecord epoch;
     bool is_known = feed_find_epoch(subscriber->world->feed, cursor->place.epoch, &epoch);
     greet(subscriber, is_known ? epoch : current);
-    /* A place that this world never came to is one of an earlier world of the same id. */
+    /* A position that this world never reached belongs to an earlier world of the same id. */
     bool waited_for_future = mark == MARK_HELLO || mark == MARK_STATE;
     bool is_foreign =
         is_known ? cursor->place.tick <= epoch.first_tick ||
@@ -95,7 +98,7 @@ static bool want_frames(Subscriber *subscriber, Reply *reply) {
                       MOST_FRAME_VIEWS);
 }
 
-/* A stream has its caller's seat, or else its receiver's. A seat learns nothing of the receivers of others. */
+/* A stream shows its caller's seat, or else its receiver's. A seat learns nothing of other seats' receivers. */
 static bool take_view(Subscriber *subscriber, const Caller *caller, const char *receiver, Reply *reply) {
     bool is_found = receiver && audience_load(&subscriber->audience, &subscriber->world->roster, receiver);
     const char *receiver_seat =

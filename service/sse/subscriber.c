@@ -1,3 +1,6 @@
+/* Produces a stream's bytes on its connection's HTTP thread, whenever the client can take more. Work that would block
+ * that thread runs elsewhere and leaves its output in `piece`: history on the history scheduler, and the current frame
+ * as a job on the world. */
 #include "service/sse/subscriber.h"
 
 #include "service/platform/time.h"
@@ -49,7 +52,7 @@ static void read_history(Task *task) {
                                                    subscriber->history_until_tick, &subscriber->piece));
 }
 
-/* A world that has moved on gives none: the frame would be ahead of the events. */
+/* No frame is written if the world has moved on, because it would be ahead of the stream's events. */
 static JobProgress write_present(Job *job, LiveWorld *world) {
     Subscriber *subscriber = CONTAINER_OF(job, Subscriber, glance);
     Cursor *cursor = &subscriber->cursor;
@@ -65,7 +68,7 @@ static void finish_glance(Job *job) {
 }
 
 static StreamState go_to_world(Subscriber *subscriber) {
-    /* Not light: it would then run on this thread, which holds the subscriber's lock. */
+    /* The job must not run inline, because this thread holds the subscriber's lock. */
     static const JobType type = {JOB_READS, .run = write_present};
     subscriber->glance = (Job){.type = &type, .finish = finish_glance};
     subscriber->owes_present = false;
@@ -136,7 +139,7 @@ static StreamState write_frame(Subscriber *subscriber, ApiBuffer *out) {
     return STREAM_HAS_MORE;
 }
 
-/* Why the stream must end, or NULL. */
+/* Checks the stream's token and receiver after a change of metadata. Returns why the stream must end, or NULL. */
 static const char *consult_roster(Subscriber *subscriber) {
     Roster *roster = &subscriber->world->roster;
     int version = atomic_load(&roster->version);
@@ -163,10 +166,10 @@ static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) 
     int32_t wake_tick =
         cursor->owes_state ? place.tick - 1 : (int32_t)sooner(subscriber->to_tick, cursor_next_frame_tick(cursor));
     FeedNews news = feed_next(feed, &subscriber->reader, place.epoch, place.tick, wake_tick);
-    /* The tick whose state is owed may have come just now. */
+    /* The tick whose state is owed may have been published just now. */
     bool has_state_come =
         cursor->owes_state && (news.kind <= FEED_PAST || (news.kind == FEED_WAITING && news.until_tick >= wake_tick));
-    /* A change to the roster wakes only those who were waiting by then. */
+    /* A change of metadata wakes only the readers that were waiting by then, so the version is checked again. */
     bool has_roster_news = atomic_load(&subscriber->world->roster.version) != subscriber->roster_version;
     StreamState state = has_state_come || has_roster_news ? STREAM_HAS_MORE : take_news(subscriber, news, out, room);
     if (news.tick) feed_release_tick(feed, news.tick);
@@ -176,14 +179,14 @@ static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) 
 static StreamState fill(Subscriber *subscriber, ApiBuffer *out, size_t room) {
     if (subscriber->piece.size > 0) api_buffer_append(out, subscriber->piece.bytes, subscriber->piece.size);
     api_buffer_free(&subscriber->piece);
-    if (subscriber->has_failed) return STREAM_ENDS; /* With no `end`, so the client resumes. */
+    if (subscriber->has_failed) return STREAM_ENDS; /* No `end` message is sent, so the client resumes. */
 
     int64_t now = clock_now_nanoseconds();
     if (now - subscriber->last_write_nanoseconds >= STREAM_PULSE_SECONDS * SECOND / 2 &&
         !subscriber->cursor.is_in_batch) {
         api_buffer_append_text(out, ": alive\n\n");
     }
-    /* A narrow filter may pass over many ticks, and the thread has other connections. */
+    /* A narrow filter may skip many ticks without output, and this thread has other connections to serve. */
     enum { MOST_TICKS_AT_ONCE = 64 };
     StreamState state = STREAM_HAS_MORE;
     for (int i = 0; i < MOST_TICKS_AT_ONCE && state == STREAM_HAS_MORE && out->size < room; i++) {

@@ -1,4 +1,5 @@
-/* One open event stream: it reads the feed while it keeps up, and history when it does not. */
+/* A subscriber is one open event stream. It reads the world's event buffer while it keeps up, and history when it does
+ * not. */
 #pragma once
 
 #include "service/http/exchange.h"
@@ -7,29 +8,30 @@
 typedef struct {
     Stream stream;
     FeedReader reader;
-    Task task;
-    Job glance;
+    Task task;  /* Writes a piece of history. */
+    Job glance; /* Writes the world's current frame. */
     History *history;
     LiveWorld *world;
     ApiEventFilter filter;
     Audience audience;
-    char token_id[ENTRY_NAME_SIZE];
-    int roster_version;
-    int32_t to_tick;
+    char token_id[ENTRY_NAME_SIZE]; /* The world token whose deletion ends the stream, or empty. */
+    int roster_version;             /* The version at which the token and the receiver were last checked. */
+    int32_t to_tick;                /* The last tick to send, or INT32_MAX. */
     int64_t last_write_nanoseconds;
 
-    /* While `is_away`, the cursor and the piece belong to `task` or to `glance`. */
+    /* The lock guards the members below. While `is_busy`, the cursor and the piece belong to `task` or to
+     * `frame_job`. */
     pthread_mutex_t lock;
-    Exchange *exchange; /* NULL once it has closed. */
+    Exchange *exchange; /* The connection, or NULL once it has closed. */
     bool is_away, has_failed;
-    bool owes_present; /* A frame of the world as it stands, which a paused world would otherwise never give. */
+    bool owes_present; /* A frame of the current state is due, which a paused world would otherwise never send. */
     Cursor cursor;
     ApiBuffer piece;
     int32_t history_until_tick;
 } Subscriber;
 
-/* It has yet to be given its filter and place, and to join the feed. Closing its `stream` frees it. NULL without
- * memory. */
+/* Creates a subscriber, or returns NULL. The caller gives it its filter and position, and joins it to the event buffer.
+ * Closing its `stream` frees it. */
 Subscriber *subscriber_create(History *history, LiveWorld *world, Exchange *exchange);
 /* Tells the client to drop what it knows, and goes on from the start of this epoch. */
 void subscriber_resync(Subscriber *subscriber, EpochRecord epoch, ApiBuffer *out);

@@ -1,3 +1,4 @@
+/* Encodes commands with the API's own codec, and walks their schemas to measure them. */
 #include "service/store/command_codec.h"
 
 #include "api/codec/command.h"
@@ -13,7 +14,7 @@ char *command_to_text(const MusterCommand *command) {
 }
 
 bool command_from_text(const char *text, MusterCommand *command, MusterError *error) {
-    /* With its defaults filled in, a command has more values than the request that brought it. */
+    /* With its defaults filled in, a command has more values than the request that brought it, so no limit applies. */
     json_t *json = api_json_parse(text, strlen(text), (ApiJsonLimits){.max_values = INT64_MAX}, error);
     bool ok = json && api_decode_command(json, command, error);
     json_decref(json);

@@ -1,4 +1,5 @@
-/* The store of one world that is not durable: the same history as on disk, in sorted arrays. */
+/* The in-memory store holds one world that is not durable. It keeps the same history as a database does, in sorted
+ * arrays, and finishes each write before returning. */
 #include "muster/bisect.h"
 #include "service/store/command_codec.h"
 #include "service/store/store.h"
@@ -76,7 +77,8 @@ static bool inherit(MemoryStore *store, const MemoryStore *parent, Moment until)
     return store->checkpoints.count > 0;
 }
 
-/* One that took long to compress may come after the first of a later epoch. */
+/* A checkpoint that took long to compress may arrive after the first one of a later epoch, so it is inserted in
+ * order. */
 static void insert_checkpoint(MemoryStore *store, HeldCheckpoint held) {
     HeldCheckpoint *items = store->checkpoints.items;
     int32_t index = store->checkpoints.count++;
@@ -96,7 +98,7 @@ static void add_receipt(Receipts *receipts, Receipt receipt) {
         old->reply = NULL;
         if (is_replaced) ARRAY_REMOVE(receipts, i, 1);
     }
-    /* Dropping many at a time keeps the cost of moving the rest low. */
+    /* Dropping many receipts at a time keeps the cost of moving the rest low. */
     enum { SLACK = RECEIPTS_PER_WORLD / 16 };
     if (receipts->count == RECEIPTS_PER_WORLD + SLACK) {
         for (int32_t i = 0; i < SLACK; i++) blob_release(receipts->items[i].reply);
@@ -123,7 +125,7 @@ static void drop_before(MemoryStore *store, Moment kept) {
     ARRAY_REMOVE(&store->hashes, 0, first_hash_from(&store->hashes, kept));
 }
 
-/* All that can fail comes first, so that a write is whole. */
+/* Does everything that can fail before anything changes, so that a write is atomic. */
 static bool prepare(MemoryStore *store, const StoreWrite *write) {
     if (write->parent.store) {
         MemoryStore *parent = lock(write->parent.store);
@@ -162,7 +164,7 @@ static void take(MemoryStore *store, StoreWrite *write) {
 
 static void write_now(Store *base, StoreWrite *write) {
     MemoryStore *store = (MemoryStore *)base;
-    /* Nobody knows a fork before its first write, so it needs no lock beside its parent's. */
+    /* No other thread knows a fork before its first write, so only its parent's lock is needed. */
     bool is_prepared = write->parent.store && prepare(store, write);
     lock(base);
     if (!write->parent.store) is_prepared = prepare(store, write);

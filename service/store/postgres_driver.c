@@ -1,5 +1,6 @@
-/* A connection to PostgreSQL. Statements are sent without waiting, until rows are wanted or the work ends, so a
- * transaction of any size costs a few round trips. After a failure the connection is given up, and made anew. */
+/* The Sql driver for PostgreSQL. Statements are pipelined: they are sent without waiting until rows are wanted or the
+ * work ends, so a transaction of any size costs a few round trips. After a failure the connection is closed, and the
+ * next use opens a new one. */
 #include "api/support/buffer.h"
 #include "service/collections/array.h"
 #include "service/store/postgres_link.h"
@@ -11,12 +12,13 @@
 #include <string.h>
 
 enum { BINARY = 1, MOST_UNANSWERED = 1000 };
-/* PostgreSQL's bigint, double precision, text and bytea. */
+/* These are the OIDs of PostgreSQL's bigint, double precision, text and bytea. */
 static const Oid type_ids[] = {[SQL_IS_INTEGER] = 20, [SQL_IS_NUMBER] = 701, [SQL_IS_TEXT] = 25, [SQL_IS_BLOB] = 17};
 
 typedef struct {
     PostgresLink link;
-    ARRAY(const char *) prepared; /* Each is named by its index. */
+    /* The texts of the prepared statements. Each statement is named after its index here. */
+    ARRAY(const char *) prepared;
     int32_t unanswered_count;
     bool is_in_use, is_streaming;
     PGresult *rows;
@@ -34,7 +36,8 @@ static void keep_rows(Postgres *postgres, PGresult *rows) {
     postgres->row = -1;
 }
 
-/* Up to the end of what was sent, which leaves the last statement's rows; or up to one row of a stream. */
+/* Reads results up to the end of what was sent, which leaves the last statement's rows in `rows`. For a statement that
+ * streams, it reads one row. */
 static void receive(Postgres *postgres) {
     for (PGresult *result; !postgres->link.base.failed && (result = link_receive(&postgres->link));) {
         ExecStatusType status = PQresultStatus(result);
@@ -60,8 +63,9 @@ static void send_text(Postgres *postgres, const char *text) {
     check_sent(postgres, PQsendQueryParams(postgres->link.connection, text, 0, NULL, NULL, NULL, NULL, BINARY));
 }
 
-/* Every statement has an index to use, and a plan made while a table was small must not stay without it. An earlier
- * connection that the server still believes in may hold locks. */
+/* Sets up a new connection. Sequential scans are turned off, because every statement has an index and a plan made while
+ * a table was small would go on ignoring it. An earlier connection of the same name is ended, because it may still hold
+ * locks. */
 static void set_up(Postgres *postgres) {
     char timeout[64];
     snprintf(timeout, sizeof timeout, "SET statement_timeout = '%ds'", postgres->link.options.patience_seconds);
@@ -87,7 +91,7 @@ static bool get_ready(Postgres *postgres) {
     return !link->base.failed;
 }
 
-/* `?` and `?1` become `$1`. NULL without memory. */
+/* Rewrites the parameters `?` and `?1` as `$1`. Returns NULL when memory runs out. */
 static char *number_parameters(const char *text) {
     ApiBuffer out = {0};
     for (int count = 0; *text; text++) {
@@ -165,7 +169,7 @@ static SqlValue column(Sql *sql, int index, SqlType type) {
     value.bytes = PQgetvalue(postgres->rows, postgres->row, index);
     value.size = (size_t)PQgetlength(postgres->rows, postgres->row, index);
     if (type == SQL_IS_TEXT || type == SQL_IS_BLOB) return value;
-    /* A boolean or a count is shorter than a bigint. */
+    /* The value is read byte by byte, because a boolean or a count is shorter than a bigint. */
     uint64_t bits = 0;
     for (size_t i = 0; i < value.size; i++) bits = bits << 8 | ((const uint8_t *)value.bytes)[i];
     value.integer = (int64_t)bits;
@@ -177,7 +181,8 @@ static void run_script(Sql *sql, const char *script) {
     if (get_ready((Postgres *)sql)) send_text((Postgres *)sql, script);
 }
 
-/* The statements are answered first, so that only a failure of the commit itself leaves any doubt. */
+/* The statements' results are read before COMMIT is sent, so that only a failure of the commit itself leaves the
+ * outcome in doubt. */
 static void end(Sql *sql) {
     Postgres *postgres = (Postgres *)sql;
     catch_up(postgres);

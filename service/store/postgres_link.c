@@ -1,3 +1,5 @@
+/* Opens libpq connections and waits for their results with a timeout. It also tells the failures that may pass, such as
+ * a lost connection, from those of a statement. */
 #include "service/store/postgres_link.h"
 
 #include "service/platform/time.h"
@@ -10,9 +12,11 @@
 #include <string.h>
 #include <unistd.h>
 
-/* After a failure to connect, all who waited for it fail too, rather than each wait as long again. */
+/* For this long after a failure to connect, other callers fail at once, rather than each waiting for its own
+ * timeout. */
 #define RETRY_NANOSECONDS (200 * MILLISECOND)
-/* A server that is alive reports its own timeout first. */
+/* The client waits this much longer than the statement timeout, so that a server that is alive reports its own timeout
+ * first. */
 enum { GRACE_SECONDS = 2 };
 
 bool is_postgres_url(const char *place) {
@@ -43,7 +47,8 @@ int64_t postgres_make_client(void) {
     return (client & INT64_MAX) | 1;
 }
 
-/* libpq quotes what it cannot parse, and takes the rest of a password that has a bare @ or / for a host or a port. */
+/* The URL is checked before libpq uses it, to keep passwords out of errors: libpq quotes what it cannot parse, and
+ * takes the rest of a password that has a bare @ or / for a host or a port. */
 bool link_check_url(const char *url, MusterError *error) {
     const char *start = strstr(url, "://") + 3, *last_at = strrchr(start, '@');
     PQconninfoOption *parts = PQconninfoParse(url, NULL);
@@ -68,7 +73,8 @@ static void fail_as_away(PostgresLink *link, const char *cause) {
     link->base.is_away = true;
 }
 
-/* A lost connection, a lack of resources, a shutdown or timeout, or a server that has become a standby. */
+/* Tells whether an SQLSTATE may pass: a lost connection, a lack of resources, a shutdown or timeout, or a server that
+ * has become a standby. */
 static bool is_passing(const char *state) {
     return strncmp(state, "08", 2) == 0 || strncmp(state, "53", 2) == 0 || strncmp(state, "57", 2) == 0 ||
            strcmp(state, "25006") == 0;
@@ -91,7 +97,8 @@ static void ignore_notice(void *context, const char *message) {
     (void)context, (void)message;
 }
 
-/* The URL comes last, so that it wins over the defaults; but not over the two that the code relies on. */
+/* Later settings win. So the URL overrides the defaults before it, but not the two settings after it, which the code
+ * relies on. */
 static PGconn *dial(const PostgresOptions *options) {
     char name[64];
     snprintf(name, sizeof name, "muster %" PRId64 " %s", options->client, options->purpose);

@@ -1,4 +1,4 @@
-/* The socket under a PostgreSQL connection: making it, waiting on it, and giving it up. */
+/* Manages the socket under a PostgreSQL connection: opening it, waiting on it and closing it. */
 #pragma once
 
 #include "service/store/postgres.h"
@@ -8,20 +8,20 @@
 typedef struct {
     Sql base;
     PostgresOptions options;
-    PGconn *connection; /* NULL when there is none. It is in pipeline mode. */
-    int64_t retry_nanoseconds;
-    char refusal[256]; /* Why the last try to connect failed. */
+    PGconn *connection;        /* The connection, in pipeline mode, or NULL when there is none. */
+    int64_t retry_nanoseconds; /* No new attempt to connect is made before this time. */
+    char refusal[256];         /* Why the last attempt to connect failed. */
 } PostgresLink;
 
 bool link_check_url(const char *url, MusterError *error);
-/* Each of these fails the Sql when it returns false or NULL. */
+/* link_open and link_receive mark the Sql as failed when they return false or NULL. */
 bool link_open(PostgresLink *link);
-/* The next result that has come, or comes in time. */
+/* Returns the next result, waiting for it up to the timeout. */
 PGresult *link_receive(PostgresLink *link);
 
-/* Fails the Sql with the result's error, or without a result with the connection's. */
+/* Marks the Sql as failed with the result's error, or with the connection's when `result` is NULL. */
 void link_fail(PostgresLink *link, const PGresult *result);
-/* Whether the server has closed a connection that was not in use. */
+/* Tells whether the server has closed the connection while it was idle. */
 bool link_is_stale(const PostgresLink *link);
-/* That rolls back its transaction too. */
+/* Closes the connection, which also rolls back its transaction. */
 void link_close(PostgresLink *link);

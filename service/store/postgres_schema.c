@@ -1,4 +1,5 @@
-/* The tables in PostgreSQL, as a list of migrations. Those of worlds have the same columns as a data folder's. */
+/* Defines the PostgreSQL tables as a list of migrations. The tables of worlds have the same columns as a data
+ * folder's. */
 #include "service/store/postgres.h"
 
 #include "muster/rules.h"
@@ -9,7 +10,7 @@
 /* Names sort by their bytes, as they do in the server's memory. */
 #define NAME "text COLLATE \"C\""
 
-/* The table `version` counts how many of these it has had. Never change one that was released: add another. */
+/* The table `version` counts the migrations that have been applied. Never change one that was released: add another. */
 static const char *const migrations[] = {
     "DO $$ BEGIN "
     "IF to_regnamespace('muster') IS NULL THEN CREATE SCHEMA muster; END IF;"
@@ -23,14 +24,14 @@ static const char *const migrations[] = {
     "CREATE TABLE epochs (" OF_WORLD ", epoch bigint, first_tick bigint NOT NULL, last_tick bigint NOT NULL,"
     "  PRIMARY KEY (world, epoch));"
 
-    /* They are compressed already. */
+    /* Blobs are compressed already, so PostgreSQL is told not to try. */
     "CREATE TABLE blobs (id bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY, bytes bytea NOT NULL);"
     "ALTER TABLE blobs ALTER bytes SET STORAGE EXTERNAL;"
     "CREATE TABLE checkpoints (" OF_WORLD ", epoch bigint, tick bigint, sequence bigint, kind bigint NOT NULL,"
     "  rules_version bigint NOT NULL, has_late_commands bigint NOT NULL, weight_bytes bigint NOT NULL,"
     "  blob bigint NOT NULL REFERENCES blobs, PRIMARY KEY (world, epoch, tick, sequence));"
     "CREATE INDEX checkpoints_by_blob ON checkpoints (blob);"
-    /* Without the lock, two replicas could each leave the blob to the other. */
+    /* Without the row lock, two replicas that each delete a checkpoint could both leave the shared blob behind. */
     "CREATE FUNCTION drop_unused_blob() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN"
     "  PERFORM FROM muster.blobs WHERE id = old.blob FOR UPDATE;"
     "  DELETE FROM muster.blobs WHERE id = old.blob"
@@ -52,15 +53,17 @@ static const char *const migrations[] = {
     "CREATE INDEX receipts_in_order ON receipts (world, number);"
     "CREATE INDEX latest_step_reply ON receipts (world) WHERE kind = 1 AND reply IS NOT NULL;"
 
-    /* The cluster's. A replica renews its one row, and all its leases last as long as that does. */
+    /* The remaining tables are the cluster's. A replica renews its one row, and all its leases last as long as that row
+     * does. */
     "CREATE TABLE replicas (id bigint PRIMARY KEY, url text NOT NULL, load bigint NOT NULL, has_room boolean NOT NULL,"
     "  is_overdue_at timestamptz NOT NULL, lapses_at timestamptz NOT NULL);"
-    /* Every world has one, durable or not. Its fence changes whenever it changes hands. */
+    /* Every world has a lease, whether or not it is durable. The lease gets a new fencing number whenever it changes
+     * hands. */
     "CREATE SEQUENCE fences;"
     "CREATE TABLE leases (id " NAME " PRIMARY KEY, key bigint NOT NULL UNIQUE,"
     "  replica bigint REFERENCES replicas ON DELETE SET NULL, fence bigint NOT NULL UNIQUE DEFAULT nextval('fences'));"
     "CREATE INDEX leases_by_replica ON leases (replica);"
-    /* Where to ask for what lives in one replica's memory. */
+    /* A signpost names the replica that has something, such as a matchup, in its memory alone. */
     "CREATE TABLE signposts (name " NAME " PRIMARY KEY, replica bigint NOT NULL,"
     "  made_at timestamptz NOT NULL DEFAULT now());"
     "END $$",
@@ -96,7 +99,7 @@ bool postgres_migrate(Sql *sql, MusterError *error) {
     sql_lock(sql);
     sql_begin(sql);
     check_encoding(sql);
-    sql_script(sql, "SELECT pg_advisory_xact_lock(x'6D7573746572'::bigint)"); /* "muster" */
+    sql_script(sql, "SELECT pg_advisory_xact_lock(x'6D7573746572'::bigint)"); /* The number spells "muster". */
     int32_t version = read_version(sql);
     if (version > LATEST) refuse_version(sql, version);
     for (; version >= 0 && version < LATEST; version++) {

@@ -1,4 +1,4 @@
-/* The store in PostgreSQL, which many replicas share. */
+/* Opens the store in PostgreSQL, which many replicas share, and checks each write against its world's lease. */
 #include "api/support/buffer.h"
 #include "service/store/postgres.h"
 #include "service/store/sql_store.h"
@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Long enough to store a large checkpoint, or to delete a long history. */
+/* The timeout is long enough to store a large checkpoint or to delete a long history. */
 enum { PATIENCE_SECONDS = 30 };
 
-/* As an SQL array. NULL without memory. */
+/* Returns the writes' fencing numbers as the text of an SQL array, or NULL when memory runs out. */
 static char *list_fences(const StoreWrite *first, const StoreWrite *end) {
     ApiBuffer list = {0};
     for (const StoreWrite *write = first; write != end; write = write->next) {
@@ -19,8 +19,9 @@ static char *list_fences(const StoreWrite *first, const StoreWrite *end) {
     return api_buffer_take_text(&list);
 }
 
-/* The leases stay locked until the transaction ends, so none can change hands between this check and the commit. A
- * fork locks its parent's too, whose past must hold still while it is copied. */
+/* Marks the writes whose lease is over. The leases stay locked until the transaction ends, so none can change hands
+ * between this check and the commit. A fork also locks its parent's lease, because the parent's history must not change
+ * while it is copied. */
 static void check_fences(Sql *sql, StoreWrite *first, const StoreWrite *end) {
     char *fences = list_fences(first, end);
     sql_need_memory(sql, fences);

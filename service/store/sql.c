@@ -1,3 +1,4 @@
+/* Implements what both drivers share, which is the lock and the sticky error, and passes the rest on to the driver. */
 #include "service/store/sql.h"
 
 #include <stdarg.h>

@@ -1,5 +1,6 @@
-/* One connection to SQLite or PostgreSQL, with cached statements and an error that sticks: after a failure, calls do
- * nothing. Statements are written in what the two have in common, and their parameters as `?` or `?1`. */
+/* An Sql is one connection to SQLite or PostgreSQL, with cached statements and a sticky error: after a failure, calls
+ * do nothing until the next sql_lock. Statements use the SQL that the two databases have in common, with parameters
+ * written as `?` or `?1`. */
 #pragma once
 
 #include "muster/base.h"
@@ -15,14 +16,14 @@ typedef struct {
     SqlType type;
     int64_t integer;
     double number;
-    const void *bytes; /* Of a text or a blob. NULL is SQL's NULL. */
-    size_t size;       /* Of a blob. */
+    const void *bytes; /* The content of a text or a blob. NULL stands for SQL's NULL. */
+    size_t size;       /* The size of a blob, in bytes. */
 } SqlValue;
 
 typedef enum {
-    SQL_NO_ROWS,   /* It may run later, together with those after it. */
-    SQL_ROWS,      /* They are read before the next statement. */
-    SQL_MANY_ROWS, /* The same, and they are all read, but are never in memory together. */
+    SQL_NO_ROWS,   /* The statement may run later, together with those after it. */
+    SQL_ROWS,      /* The caller reads the rows before the next statement. */
+    SQL_MANY_ROWS, /* The caller reads all the rows before the next statement, and they are streamed. */
 } SqlWant;
 
 typedef struct Sql Sql;
@@ -32,7 +33,7 @@ typedef struct {
     bool (*next)(Sql *sql);
     SqlValue (*column)(Sql *sql, int column, SqlType type);
     void (*script)(Sql *sql, const char *script);
-    /* These are called after a failure too. `settle` runs what is left, and lets go of the rows. */
+    /* These three are called after a failure too. `flush` runs the statements that are left, and frees the rows. */
     void (*end)(Sql *sql);
     void (*settle)(Sql *sql);
     void (*close)(Sql *sql);
@@ -45,7 +46,7 @@ struct Sql {
     pthread_mutex_t lock;
     bool failed;
     bool is_away;      /* The failure was the database's and not the statement's, so it may pass. */
-    bool is_uncertain; /* The failure was a commit's, which may have happened all the same. */
+    bool is_uncertain; /* A commit failed in a way that does not tell whether it took effect. */
     MusterError error;
 };
 
@@ -55,39 +56,40 @@ struct Sql {
 #define SQL_BLOB(blob) ((SqlValue){.type = SQL_IS_BLOB, .bytes = (blob)->bytes, .size = (blob)->size})
 #define SQL_NOTHING ((SqlValue){.type = SQL_NO_MORE})
 
-/* `text` must be a constant: its address is the cache's key. The values must last until the rows are read. */
+/* These run a statement. `text` must be a constant, because its address is the cache's key. The values must last until
+ * the rows are read. */
 #define SQL_RUN(sql, text, ...) sql_start(sql, text, (const SqlValue[]){__VA_ARGS__, {0}}, SQL_NO_ROWS)
 #define SQL_QUERY(sql, text, ...) sql_start(sql, text, (const SqlValue[]){__VA_ARGS__, {0}}, SQL_ROWS)
-/* Steps to the first row, and tells whether there is one. */
+/* Runs a query, steps to its first row, and tells whether there is one. */
 #define SQL_FIRST(sql, text, ...) (SQL_QUERY(sql, text, __VA_ARGS__), sql_next(sql))
 
-/* Takes NULL too. */
+/* Closes and frees the connection. It accepts NULL. */
 void sql_close(Sql *sql);
 
-/* All other calls stand between these two. The second tells whether they all succeeded. */
+/* All other calls go between these two. sql_unlock tells whether they all succeeded. */
 void sql_lock(Sql *sql);
 bool sql_unlock(Sql *sql, MusterError *error);
 
 void sql_start(Sql *sql, const char *text, const SqlValue *values, SqlWant want);
-/* Steps to the next row. */
+/* Steps to the next row, and tells whether there is one. */
 bool sql_next(Sql *sql);
-/* With no parameters, and not cached. PostgreSQL takes one statement. */
+/* Runs SQL that has no parameters, without caching it. PostgreSQL accepts only one statement. */
 void sql_script(Sql *sql, const char *script);
 
-/* Of the row. What they point to lasts until the next. */
+/* These read a column of the current row. Texts and bytes last until the next row. */
 SqlValue sql_value(Sql *sql, int column, SqlType type);
 int64_t sql_long(Sql *sql, int column);
 int32_t sql_int(Sql *sql, int column);
 const char *sql_text(Sql *sql, int column);
-/* A copy, or NULL. */
+/* Returns a copy of the column, or NULL for SQL's NULL. */
 Blob *sql_blob(Sql *sql, int column);
 
-/* The first failure stays. */
+/* Records a failure, unless an earlier one is recorded already. */
 void sql_fail(Sql *sql, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void sql_need_memory(Sql *sql, bool had_memory);
 
 void sql_begin(Sql *sql);
-/* For reading alone. All its statements see the same moment, and hold up no writer. */
+/* Begins a read-only transaction. All its statements see the same moment, and block no writer. */
 void sql_begin_snapshot(Sql *sql);
 /* Commits, or rolls back after a failure. */
 void sql_end(Sql *sql);

@@ -1,22 +1,23 @@
+/* Copies a database table by table, from one snapshot of the source into one transaction on the target. */
 #include "service/store/sql_copy.h"
 
 #include "service/collections/array.h"
 
 #include <stdlib.h>
 
-/* A blob's id is the target's to choose. */
+/* Maps a blob's id in the source to the id that the target chose for it. */
 typedef struct {
     int64_t source, target;
 } BlobIds;
 
 typedef struct {
     Sql *source, *target;
-    ARRAY(BlobIds) blobs; /* By the source's id. */
+    ARRAY(BlobIds) blobs; /* The blobs that were copied, sorted by their id in the source. */
 } Copy;
 
 typedef struct {
     const char *select, *insert;
-    const char *columns; /* A letter each: integer, number, text, blob, or a reference to a blob. */
+    const char *columns; /* One letter for each column's type: integer, number, text, blob, or reference to a blob. */
 } Table;
 
 #define TABLE(name, values, columns)                                                                                   \
@@ -37,8 +38,8 @@ static bool next_row(const Copy *copy) {
     return !copy->target->failed && sql_next(copy->source);
 }
 
-/* A lease with no holder has the replicas take the world up. One that is there already is a world's of that id,
- * durable or not. */
+/* Adds a lease with no holder, so that the replicas take the world up. If a lease of that id exists, so does a world,
+ * durable or not, and this returns false. */
 static bool make_room(Sql *target, SqlValue id, SqlValue key) {
     return !target->driver->is_postgres ||
            SQL_FIRST(target, "INSERT INTO leases (id, key) VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING 1", id, key);

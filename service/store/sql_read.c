@@ -1,4 +1,4 @@
-/* A database's reads, on a connection of their own so that no commit holds them up. */
+/* Implements the store's reads in SQL. They use a connection of their own, so that no commit holds them up. */
 #include "service/store/command_codec.h"
 #include "service/store/sql_store.h"
 

@@ -1,3 +1,4 @@
+/* Queues writes, and runs the writer thread that commits them in groups and calls each write's `done`. */
 #include "service/store/sql_store.h"
 
 #include "service/store/command_codec.h"
@@ -13,7 +14,8 @@ static void report(StoreWrite *write) {
     write->done(write);
 }
 
-/* Leaves its outcome in each write. False when a write may be to blame for a failure. */
+/* Commits the writes from `first` up to `end`, and leaves the outcome in each. Returns false when the commit failed and
+ * one of the writes may be to blame. */
 static bool commit(const SqlStoreParts *parts, StoreWrite *first, const StoreWrite *end) {
     Sql *sql = parts->writer;
     sql_lock(sql);
@@ -35,7 +37,7 @@ static bool commit(const SqlStoreParts *parts, StoreWrite *first, const StoreWri
     return is_final;
 }
 
-/* When a group fails each write is tried alone, so that one world's trouble is not another's. */
+/* When a group fails, each write is tried alone, so that one world's error does not fail the others. */
 static void commit_group(const SqlStoreParts *parts, StoreWrite *group) {
     bool is_final = commit(parts, group, NULL);
     bool has_deletion = false;

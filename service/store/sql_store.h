@@ -1,4 +1,4 @@
-/* The store in a database, whether SQLite or PostgreSQL. One thread commits all writes that are waiting in one
+/* Implements the store on a database, whether SQLite or PostgreSQL. One writer thread commits all waiting writes in one
  * transaction. */
 #pragma once
 
@@ -7,10 +7,11 @@
 
 typedef struct {
     Sql *writer, *reader;
-    int folder_lock; /* -1 for none. */
-    /* Within the transaction, before the writes up to `end`: marks those that are fenced off. May be NULL. */
+    int folder_lock; /* The descriptor that locks the data folder, or -1 for none. */
+    /* Marks the writes from `first` up to `end` whose lease is over. It is called within their transaction, before they
+     * run, and may be NULL. */
     void (*check_fences)(Sql *sql, StoreWrite *first, const StoreWrite *end);
-    void (*after_deletion)(Sql *sql); /* May be NULL. */
+    void (*after_deletion)(Sql *sql); /* Called after a group of writes that deleted a world. It may be NULL. */
 } SqlStoreParts;
 
 typedef struct {
@@ -23,10 +24,11 @@ typedef struct {
     bool is_closing;
 } SqlStore;
 
-/* Takes the parts over. With no reader it only closes them, and leaves `error` as it is. NULL on failure. */
+/* Takes over the parts and starts the writer thread, or returns NULL. When `reader` is NULL it only closes the parts,
+ * and leaves `error` as it is. */
 Store *sql_store_open(SqlStoreParts parts, MusterError *error);
 
-/* Within a transaction. `write->encoded` holds the text of each command. */
+/* Runs a write's statements, within the caller's transaction. `write->encoded` holds the text of each command. */
 void sql_write(Sql *sql, const StoreWrite *write);
 
 bool sql_read_worlds(Store *store, int64_t key, WorldRecords *worlds, MusterError *error);

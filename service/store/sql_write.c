@@ -1,4 +1,4 @@
-/* A StoreWrite as SQL. */
+/* Turns a StoreWrite into SQL statements. */
 #include "service/store/sql_store.h"
 
 #include <stdio.h>

@@ -1,26 +1,27 @@
-/* A data folder, which holds one SQLite database. */
+/* Opens, locks and migrates a data folder, which holds one SQLite database. */
 #pragma once
 
 #include "service/store/sql.h"
 
 #define SQLITE_FILE_NAME "muster.db"
 
-/* sqlite_folder.c */
+/* Defined in sqlite_folder.c. */
 
-/* Makes the folder if need be, and locks it against servers until the result is closed. -1 on failure. */
+/* Creates the folder if need be, and locks it against servers. Returns a descriptor that holds the lock until it is
+ * closed, or -1 on failure. */
 int sqlite_lock_folder(const char *folder, MusterError *error);
 bool sqlite_folder_has_database(const char *folder);
-/* The same, for a folder that a user has named. */
+/* Does the same check for a folder that a user has named, and explains a failure. */
 bool sqlite_check_folder(const char *folder, MusterError *error);
 
-/* sqlite_driver.c */
+/* Defined in sqlite_driver.c. */
 
-/* To a file of the folder, which is made if need be. NULL on failure. */
+/* Connects to a database file in the folder, and creates the file if need be. Returns NULL on failure. */
 Sql *sqlite_connect(const char *folder, const char *file_name, MusterError *error);
 
-/* sqlite_schema.c */
+/* Defined in sqlite_schema.c. */
 
 /* Sets the connection up, and brings the tables to this release's version. */
 bool sqlite_migrate(Sql *sql, MusterError *error);
-/* For those who must change nothing: whether the tables are of this release's version. */
+/* Checks that the tables are of this release's version, for callers that must change nothing. */
 bool sqlite_check_version(Sql *sql, MusterError *error);

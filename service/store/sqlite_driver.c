@@ -1,4 +1,4 @@
-/* A connection to SQLite. */
+/* The Sql driver for SQLite. It prepares each statement once, and finds it again by the address of its text. */
 #include "service/collections/array.h"
 #include "service/store/sqlite.h"
 
@@ -22,7 +22,7 @@ typedef struct {
     Sql base;
     sqlite3 *database;
     ARRAY(Prepared) prepared;
-    sqlite3_stmt *rows; /* NULL once they have run out. */
+    sqlite3_stmt *rows; /* The statement whose rows are being read, or NULL once they have run out. */
 } Sqlite;
 
 static void check(Sqlite *sqlite, int code) {
@@ -82,7 +82,7 @@ static SqlValue column(Sql *sql, int index, SqlType type) {
     if (type == SQL_IS_NUMBER) return SQL_NUMBER(sqlite3_column_double(row, index));
     if (type == SQL_IS_TEXT) return SQL_TEXT(sqlite3_column_text(row, index));
     if (sqlite3_column_type(row, index) == SQLITE_NULL) return (SqlValue){.type = type};
-    const void *bytes = sqlite3_column_blob(row, index); /* NULL for one that is empty. */
+    const void *bytes = sqlite3_column_blob(row, index); /* SQLite gives NULL for an empty blob. */
     return (SqlValue){type, .bytes = bytes ? bytes : "", .size = (size_t)sqlite3_column_bytes(row, index)};
 }
 
@@ -97,7 +97,8 @@ static void end(Sql *sql) {
     run_script(sql, "COMMIT");
     /* After some errors SQLite has rolled back by itself. */
     if (!sqlite3_get_autocommit(database)) sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
-    /* On a full disk, moving the log into the database lets it start again in the space that it has. */
+    /* On a full disk, moving the write-ahead log into the database lets the log start again in the space that it
+     * has. */
     if (sql->failed) sqlite3_wal_checkpoint_v2(database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
 }
 
@@ -108,8 +109,8 @@ static void disconnect(Sql *sql) {
     sqlite3_close(sqlite->database);
 }
 
-/* SQLite would let all read it, and it holds the tokens that followers show to their leaders. Opening a file that is
- * there could cost this process its locks on it. */
+/* Creates the file readable by its owner alone, because it holds the tokens that followers send to their leaders. An
+ * existing file is not opened, since closing it again would drop this process's locks on it. */
 static void make_private_file(const char *path) {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file >= 0) close(file);

@@ -1,4 +1,4 @@
-/* The store in a data folder. */
+/* Opens the store in a data folder, and keeps other servers out of that folder. */
 #include "service/store/sql_store.h"
 #include "service/store/sqlite.h"
 
@@ -43,7 +43,8 @@ bool sqlite_folder_has_database(const char *folder) {
     return access(path, F_OK) == 0 || errno == EACCES;
 }
 
-/* Apart from the deletion itself, which must need as little room as it can: it is the cure for a full disk. */
+/* Shrinking is separate from the deletion, which must need as little disk space as it can because it is the cure for a
+ * full disk. */
 static void shrink_file(Sql *sql) {
     sql_lock(sql);
     sql_script(sql, "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)");

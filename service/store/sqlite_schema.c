@@ -1,11 +1,12 @@
-/* The tables of the data folder, as a list of migrations. */
+/* Defines the tables of a data folder as a list of migrations. */
 #include "service/store/sqlite.h"
 
 #include "muster/rules.h"
 
 #include <stdio.h>
 
-/* The database's user_version counts how many of these it has had. Never change one that was released: add another. */
+/* The database's user_version counts the migrations that have been applied. Never change one that was released: add
+ * another. */
 static const char *const migrations[] = {
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) STRICT;"
 
@@ -75,8 +76,8 @@ bool sqlite_migrate(Sql *sql, MusterError *error) {
     bool is_known = version >= 0 && version <= LATEST;
     if (version == 0) sql_script(sql, "PRAGMA auto_vacuum = INCREMENTAL");
     if (is_known) {
-        /* FULL: a commit has reached the disk, so not even a power cut loses what was acknowledged. Debian's SQLite
-         * would overwrite each dropped checkpoint with zeros. */
+        /* With synchronous = FULL a commit has reached the disk, so not even a power cut loses what was acknowledged.
+         * secure_delete is lowered because Debian's SQLite would overwrite each dropped checkpoint with zeros. */
         sql_script(sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                         "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY;"
                         "PRAGMA journal_size_limit = 8388608;");

@@ -1,3 +1,4 @@
+/* Compares, copies and frees the values that all stores share. */
 #include "service/store/store.h"
 
 #include <stdlib.h>

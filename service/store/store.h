@@ -1,8 +1,9 @@
-/* What is kept of worlds, behind one interface. A world is its record, its checkpoints and its journal.
+/* The store keeps worlds, behind one interface for SQLite, PostgreSQL and memory. A stored world is its record, its
+ * checkpoints and its journal of commands.
  *
  * Every change is a StoreWrite to one world, which is kept whole or not at all. Reads block, see every write that has
- * been reported done, and may come from any thread. A failure's message is fit to show to a client, and its
- * status is MUSTER_UNAVAILABLE when the database is away. */
+ * been reported done, and may come from any thread. A failure's message is fit to show to a client, and its status is
+ * MUSTER_UNAVAILABLE when the database cannot be reached. */
 #pragma once
 
 #include "muster/command.h"
@@ -11,26 +12,27 @@
 
 enum { WORLD_ID_SIZE = 64, REQUEST_ID_SIZE = 129 };
 
-/* A moment in a world's life. */
+/* A point in a world's history. An epoch begins when the world is created, reset or resynced. */
 typedef struct {
     int32_t epoch, tick;
-    int64_t sequence; /* How many commands the epoch has had by then. */
+    int64_t sequence; /* How many commands the epoch has had up to this point. */
 } Moment;
 
 int moment_compare(Moment left, Moment right);
 
 typedef struct {
-    int64_t key; /* Tells the world from an earlier or later one of the same id. */
+    int64_t key; /* A random number that tells the world from an earlier or later one of the same id. */
     char id[WORLD_ID_SIZE];
     char *description;
-    char *leader; /* JSON: whom it follows, and how far it has come. NULL for a world of its own. */
+    /* For a follower, JSON that names its leader and how far it has come. It is NULL for any other world. */
+    char *leader;
     bool running;
-    double speed;
-    int32_t epoch, first_tick;
-    int32_t tick; /* The high-water mark: no client has seen a later tick. */
+    double speed;              /* Simulated seconds for each real one, while the world is running. */
+    int32_t epoch, first_tick; /* The current epoch, and the tick at which it began. */
+    int32_t tick;              /* The high-water mark: no client has seen a later tick. */
 } WorldRecord;
 
-/* An epoch, as far as it has come. Its events are those of the ticks after `first_tick`. */
+/* The span of an epoch so far. Its events are those of the ticks after `first_tick`, up to `last_tick`. */
 typedef struct {
     int32_t epoch, first_tick, last_tick;
 } EpochRecord;
@@ -42,12 +44,12 @@ typedef struct {
     Moment at;
     CheckpointKind kind;
     int32_t rules_version;  /* The rules of the state that it holds. */
-    bool has_late_commands; /* It holds commands sent after its tick, so it is not the state "at" that tick. */
-    int64_t weight_bytes;   /* Its own size, and that of the journal since the checkpoint before. */
+    bool has_late_commands; /* The checkpoint includes commands that were applied after its tick ran. */
+    int64_t weight_bytes;   /* The checkpoint's size, plus that of the journal since the checkpoint before. */
 } Checkpoint;
 
 typedef struct {
-    Moment at; /* Once it is applied. */
+    Moment at; /* The world's moment just after the command was applied. */
     MusterCommand command;
 } JournalEntry;
 
@@ -59,14 +61,14 @@ typedef struct {
 /* These numbers are stored, and never change. */
 typedef enum {
     RECEIPT_REPLY = 0,
-    RECEIPT_STEP_REPLY = 1,    /* Loses its `reply` when the world's next one is written. */
-    RECEIPT_STEP_PROGRESS = 2, /* Of a step that was cut short: `reply` says how to go on. */
+    RECEIPT_STEP_REPLY = 1,    /* The receipt loses its `reply` when the world's next step reply is written. */
+    RECEIPT_STEP_PROGRESS = 2, /* A step was cut short, and `reply` says how a retry should go on. */
 } ReceiptKind;
 
-/* What is remembered of a request that had a `requestId`. */
+/* A receipt remembers a request that had a `requestId`, so that a retry gets the same reply and changes nothing. */
 typedef struct {
     char id[REQUEST_ID_SIZE];
-    uint64_t fingerprint;
+    uint64_t fingerprint; /* A hash of the request, to tell a retry from another request with the same id. */
     ReceiptKind kind;
     int64_t unix_seconds;
     Blob *reply;
@@ -76,20 +78,21 @@ enum { RECEIPTS_PER_WORLD = 10000, RECEIPT_LIFE_SECONDS = 24 * 60 * 60 };
 
 /* These numbers are stored, and never change. */
 typedef enum {
-    ENTRY_TOKEN = 0,    /* By id: the token's hash. */
-    ENTRY_RECEIVER = 1, /* By name: its JSON. */
-    ENTRY_DELIVERY = 2, /* By the receiver's name: how far its webhook has come. */
-    ENTRY_BINDING = 3,  /* The name starts with the epoch in ten digits, and it is dropped with that epoch. */
+    ENTRY_TOKEN = 0,    /* Named by the token's id. The value is the token's hash, and its seat if it has one. */
+    ENTRY_RECEIVER = 1, /* Named by the receiver. The value is the receiver's JSON. */
+    ENTRY_DELIVERY = 2, /* Named by the receiver. The value says how far its webhook has come. */
+    ENTRY_BINDING = 3,  /* The name starts with the epoch in ten digits, and the entry is dropped with that epoch. */
     ENTRY_KIND_COUNT,
 } EntryKind;
 
 enum { ENTRY_NAME_SIZE = 64 };
 
-/* Something that the server keeps for a world, and that is no part of the simulation. No fork inherits one. */
+/* A named value that the server keeps for a world, outside the simulation. It is a row of the table `entries`. A fork
+ * inherits no metadata. */
 typedef struct {
     EntryKind kind;
     char name[ENTRY_NAME_SIZE];
-    Blob *value; /* In a write, NULL deletes it. */
+    Blob *value; /* In a write, a NULL value deletes the entry. */
 } Entry;
 
 typedef ARRAY(Entry) Entries;
@@ -103,15 +106,16 @@ typedef ARRAY(Receipt) Receipts;
 typedef struct Store Store;
 typedef struct StoreWrite StoreWrite;
 
-/* The parts are done in the order in which they stand here. Each may be left zero. A write to a world that is not
- * stored does nothing, unless it has a record. */
+/* One atomic change to one world. Its parts are carried out in the order of the members, and each may be left zero. A
+ * write to a world that is not stored does nothing, unless it has a record. */
 struct StoreWrite {
     int64_t key;
-    int64_t fence; /* In a cluster, the number of the lease under which the world is held. */
+    int64_t fence; /* In a cluster, the fencing number of the world's lease. The write fails if that lease is over. */
     bool deletes;
     bool has_record;
     WorldRecord record;
-    /* A fork takes its parent's past up to this moment for its own first epoch. The two stores are of one kind. */
+    /* A fork copies its parent's history up to `until` as its own first epoch. The two stores must be of the same
+     * kind. */
     struct {
         Store *store;
         int64_t key;
@@ -124,44 +128,45 @@ struct StoreWrite {
     HashRecords hashes;
     Receipts receipts;
     Entries entries;
-    /* Drops earlier epochs and checkpoints, and the journal and hashes that lead up to this moment. */
+    /* Retention drops the epochs and checkpoints before this moment, and the journal and hashes that lead up to it. */
     Moment keep_from;
 
     /* Called once, on any thread, perhaps before `write` returns. */
     void (*done)(StoreWrite *write);
     void *context;
     bool failed;
-    bool is_fenced_off; /* It failed because that lease is over. */
-    bool is_uncertain;  /* It failed, yet may be stored: the answer to its commit was lost. */
+    bool is_fenced_off; /* The write failed because its lease is over. */
+    bool is_uncertain;  /* The write failed but may be stored, because the answer to its commit was lost. */
     MusterError error;
-    StoreWrite *next; /* The store's own. */
-    void *encoded;    /* The store's own. */
+    StoreWrite *next; /* Private to the store. */
+    void *encoded;    /* Private to the store. */
 };
 
-/* Readers append to the arrays they are given, oldest first. */
+/* The functions of a store. Each read appends to the array that it is given, oldest first. */
 typedef struct {
-    /* The store may take the journal's commands out of the write. */
+    /* Starts a write, which ends in a call of its `done`. The store may move the commands out of its journal. */
     void (*write)(Store *store, StoreWrite *write);
-    /* All worlds when `key` is 0. */
+    /* Reads one world's record, or all of them when `key` is 0. */
     bool (*read_worlds)(Store *store, int64_t key, WorldRecords *worlds, MusterError *error);
-    /* Those that have ended. */
+    /* Reads the epochs that have ended. */
     bool (*read_epochs)(Store *store, int64_t key, EpochRecords *epochs, MusterError *error);
     bool (*read_checkpoints)(Store *store, int64_t key, Checkpoints *checkpoints, MusterError *error);
-    /* `*bytes` is NULL when there is no such checkpoint. */
+    /* Sets `*bytes` to NULL when there is no such checkpoint. */
     bool (*read_checkpoint_bytes)(Store *store, int64_t key, Moment at, Blob **bytes, MusterError *error);
-    /* Up to `limit` entries of `after.epoch` whose sequence is above `after.sequence`. */
+    /* Reads up to `limit` commands of `after.epoch` whose sequence is above `after.sequence`. */
     bool (*read_journal)(Store *store, int64_t key, Moment after, int32_t limit, Journal *journal, MusterError *error);
-    /* Up to `limit` hashes of `from.epoch`, from `from.tick` on. */
+    /* Reads up to `limit` hashes of `from.epoch`, from `from.tick` on. */
     bool (*read_hashes)(Store *store, int64_t key, Moment from, int32_t limit, HashRecords *hashes, MusterError *error);
-    /* The receipt's id is empty when there is none. */
+    /* Leaves the receipt's id empty when there is no such receipt. */
     bool (*read_receipt)(Store *store, int64_t key, const char *id, Receipt *receipt, MusterError *error);
-    /* By kind and name. A store in memory keeps none, and lacks this function: they live in the world's roster. */
+    /* Reads a world's metadata, sorted by kind and name. The in-memory store lacks this function, because its world's
+     * WorldMetadata is the only copy. */
     bool (*read_entries)(Store *store, int64_t key, Entries *entries, MusterError *error);
-    /* The server's own named values. `*value` is NULL when there is none. The first that is written stays.
-     * A store in memory has neither function. */
+    /* These read and write the server's own named values. `*value` is NULL when there is none, and a value that exists
+     * is never overwritten. The in-memory store has neither function. */
     bool (*read_setting)(Store *store, const char *name, Blob **value, MusterError *error);
     bool (*write_setting)(Store *store, const char *name, const Blob *value, MusterError *error);
-    /* Finishes the writes under way. */
+    /* Finishes the writes under way, and frees the store. */
     void (*close)(Store *store);
 } StoreMethods;
 
@@ -169,13 +174,15 @@ struct Store {
     const StoreMethods *methods;
 };
 
-/* Makes the folder if need be, and locks it against other servers. NULL on failure. */
+/* Opens the store in a data folder, which it creates if need be and locks against other servers. Returns NULL on
+ * failure. */
 Store *sqlite_store_open(const char *folder, MusterError *error);
 
-/* `client` is a random number, by which the database's other users know this process. NULL on failure. */
+/* Opens the store in PostgreSQL, or returns NULL. `client` is a random number by which other replicas know this
+ * process. */
 Store *postgres_store_open(const char *url, int64_t client, MusterError *error);
 
-/* Holds one world that is not durable. NULL without memory. */
+/* Opens a store for one world that is not durable. Returns NULL when memory runs out. */
 Store *memory_store_open(void);
 
 bool world_record_copy(WorldRecord *copy, const WorldRecord *record);

@@ -1,3 +1,4 @@
+/* Formats log lines in buffers on the stack, after making each message safe to print. */
 #include "service/telemetry/log.h"
 
 #include "api/support/text.h"
@@ -51,7 +52,7 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* Empty when the line is about none. */
+/* Copies the id of the world that the line is about, or an empty text when it is about none. */
 static void find_world(const char *format, va_list arguments, char world[WORLD_SIZE]) {
     bool has_world = starts_with(format, "world %s") || starts_with(format, "follower %s");
     va_list copy;
@@ -65,7 +66,8 @@ static char *put_member(char *out, const char *key, const char *text) {
     return api_put_quoted(out + sprintf(out, ",\"%s\":", key), text, strlen(text));
 }
 
-/* It allocates nothing, since it may have to say that memory ran out. One call writes the line, so lines never mix. */
+/* Printing allocates nothing, since the line may have to say that memory ran out. One call writes the whole line, so
+ * lines from different threads never mix. */
 static void print_line(LogLevel level, const char *world, const char *message) {
     struct timespec now;
     struct tm parts;

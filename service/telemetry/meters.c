@@ -1,3 +1,4 @@
+/* Keeps the meters in atomic variables, so that updating one takes no lock. */
 #include "service/telemetry/meters.h"
 
 #include "service/platform/time.h"

@@ -1,4 +1,5 @@
-/* What the process counts and times for /metrics. Any thread may call, and none waits. */
+/* Meters are the process-wide counters, gauges and histograms behind /metrics. Any thread may update them, and no call
+ * blocks. */
 #pragma once
 
 #include "service/protocol/reply.h"
@@ -27,12 +28,13 @@ void meter_count_answer(Status status);
 int64_t meter_read(Meter meter);
 int64_t meter_read_answers(Status status);
 
-/* The last bucket has no bound. */
+/* The last bucket has no upper bound. */
 enum { TIMING_BUCKET_COUNT = 18 };
 extern const int64_t timing_bounds_nanoseconds[TIMING_BUCKET_COUNT - 1];
 
 typedef struct {
-    int64_t counts[TIMING_BUCKET_COUNT]; /* Each is of those that took at most its bound, so the last is of all. */
+    /* Each count is of the samples that took at most that bucket's bound, so the last is the total. */
+    int64_t counts[TIMING_BUCKET_COUNT];
     double sum_seconds;
 } Histogram;
 

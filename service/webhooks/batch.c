@@ -1,3 +1,4 @@
+/* Fills a webhook's batch tick by tick, until it is full, the epoch ends or it has caught up with the world. */
 #include "service/webhooks/batch.h"
 
 #include "service/platform/time.h"
@@ -48,7 +49,7 @@ static void take_tick(Batch *batch, FeedNews news, int32_t last_tick) {
     feed_release_tick(batch->world->feed, tick);
 }
 
-/* A batch is of one epoch. */
+/* A batch holds the events of only one epoch. */
 static BatchState change_epoch(Batch *batch, FeedNews news) {
     if (news.epoch.epoch < batch->cursor.place.epoch) return BATCH_IS_EARLY;
     if (batch->events.size > 0) return BATCH_IS_READY;

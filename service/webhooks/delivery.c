@@ -1,3 +1,5 @@
+/* Runs a delivery as a chain of steps. Each step ends by posting a task, a job or an outbound call, which names the
+ * step to follow, so a delivery holds no thread while it waits. */
 #include "service/webhooks/delivery.h"
 
 #include "service/platform/time.h"
@@ -17,7 +19,8 @@
 enum {
     TIMEOUT_SECONDS = 10,
     MOST_REPLY_BYTES = 1 << 20,
-    /* A receiver that gets nothing for long stores its bookmark all the same, or a restart would search those ticks. */
+    /* A receiver that gets no events still stores its bookmark this often, or a restart would simulate all those ticks
+     * again. */
     MOST_UNSTORED_TICKS = 1000,
 };
 
@@ -27,7 +30,7 @@ static void destroy(Delivery *delivery) {
     pthread_mutex_lock(&delivery->webhooks->lock);
     ring_remove(&delivery->link);
     pthread_mutex_unlock(&delivery->webhooks->lock);
-    /* Whoever posted this task may not have let go of the lock yet. */
+    /* The thread that posted this task may not have released the lock yet. */
     pthread_mutex_lock(&delivery->lock);
     pthread_mutex_unlock(&delivery->lock);
     muster_command_free(&delivery->orders);
@@ -44,7 +47,7 @@ static void run_next_step(Task *task) {
     (is_over ? destroy : delivery->next_step)(delivery);
 }
 
-/* Under the lock, so that a cancellation either finds the task waiting or is seen here. */
+/* The task is posted under the lock, so that a cancellation either finds it waiting or is seen here. */
 static void go_on_after(Delivery *delivery, DeliveryStep *step, int64_t nanoseconds) {
     pthread_mutex_lock(&delivery->lock);
     delivery->next_step = step;
@@ -93,7 +96,7 @@ static void show(Delivery *delivery, DeliveryStatus status) {
     pthread_mutex_unlock(&delivery->lock);
 }
 
-/* The wait doubles, and varies so that the webhooks of one endpoint do not all come back at once. */
+/* The wait doubles with each failure, and has jitter so that the webhooks of one endpoint do not all retry at once. */
 static void retry(Delivery *delivery, DeliveryStep *step, const char *reason) {
     DeliveryStatus status = delivery->status;
     const Batch *batch = &delivery->batch;

@@ -1,5 +1,6 @@
-/* One webhook at work. It goes round: gather a batch, store where that ends, send it until it is taken, and store the
- * new bookmark together with the reply's orders. One of these is under way at a time. */
+/* A delivery runs one webhook, in a loop: it gathers a batch, stores where the batch ends, sends it until it is
+ * accepted, and stores the new bookmark together with the reply's orders. Only one of these steps is under way at a
+ * time. */
 #pragma once
 
 #include "service/webhooks/batch.h"
@@ -16,11 +17,11 @@ typedef struct Delivery Delivery;
 typedef void DeliveryStep(Delivery *delivery);
 
 struct Delivery {
-    Ring link; /* Under the lock of `webhooks`. */
+    Ring link; /* The delivery's link in `webhooks->deliveries`, under that list's lock. */
     Webhooks *webhooks;
     atomic_bool is_cancelled;
 
-    pthread_mutex_t lock; /* Of this group. */
+    pthread_mutex_t lock; /* Guards `status` and the two flags after it. */
     DeliveryStatus status;
     bool is_asleep, is_woken;
 
@@ -30,13 +31,14 @@ struct Delivery {
     OutboundCall call;
     Batch batch;
     ApiBuffer body;
-    Bookmark stored, storing;
+    Bookmark stored, storing; /* The last bookmark that was committed, and the one that `job` writes. */
     MusterCommand orders;
     ReplyResult result;
-    MusterError rejection; /* Of the orders. Its message is empty when there was none. */
+    MusterError rejection; /* Why the reply's orders were rejected. Its message is empty when they were not. */
 };
 
-/* With the lock of `webhooks`. It ends by itself, once it is cancelled or its world is gone. */
+/* Starts a delivery. The caller holds the lock of `webhooks`. A delivery frees itself once it is cancelled or its world
+ * is gone. */
 bool delivery_start(Webhooks *webhooks, LiveWorld *world, const char *receiver);
 void delivery_cancel(Delivery *delivery);
 DeliveryStatus delivery_status(Delivery *delivery);

@@ -1,3 +1,4 @@
+/* Decodes the orders in a webhook's reply, and gives them as the receiver's seat unless their batch is too old. */
 #include "service/webhooks/reply_orders.h"
 
 #include "api/codec/command.h"
@@ -25,7 +26,8 @@ static bool read_orders(json_t *reply, MusterCommand *orders, MusterError *error
     return ok;
 }
 
-/* Many endpoints answer "OK" or a page, which is no fault. Broken JSON is one, since it may have held orders. */
+/* Many endpoints answer "OK" or an HTML page, which is no error. A broken JSON object is one, since it may have held
+ * orders. */
 static bool opens_object(const ApiBuffer *body) {
     size_t next = 0;
     while (next < body->size && (unsigned char)body->bytes[next] <= ' ') next++;

@@ -1,3 +1,4 @@
+/* Derives a webhook message's id from its content, and signs the message with HMAC-SHA256. */
 #include "service/webhooks/signature.h"
 
 #include "api/events/receiver.h"

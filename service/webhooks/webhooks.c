@@ -1,3 +1,4 @@
+/* Checks webhook URLs, and keeps one delivery running for each receiver that has a webhook. */
 #include "service/webhooks/webhooks.h"
 
 #include "service/protocol/fields.h"
@@ -52,7 +53,7 @@ bool webhooks_check_scenario(const Webhooks *webhooks, const ApiScenario *scenar
     return true;
 }
 
-/* With the lock. */
+/* The caller holds the lock. */
 static Delivery *find(Webhooks *webhooks, const LiveWorld *world, const char *receiver) {
     for (Ring *link = webhooks->deliveries.next; link != &webhooks->deliveries; link = link->next) {
         Delivery *delivery = CONTAINER_OF(link, Delivery, link);
@@ -80,7 +81,7 @@ bool webhooks_sync(Webhooks *webhooks, LiveWorld *world) {
     cancel_outdated(webhooks, world);
     for (Entry entry = {.kind = ENTRY_DELIVERY}; roster_next(&world->roster, &entry);) {
         if (atomic_load(&webhooks->worlds->is_stopping) || find(webhooks, world, entry.name)) continue;
-        /* One that has been deleted meanwhile is no failure. */
+        /* A receiver that has been deleted meanwhile is no failure. */
         if (delivery_start(webhooks, world, entry.name) || !roster_has(&world->roster, ENTRY_DELIVERY, entry.name))
             continue;
         log_line(LOG_ERROR, "world %s: the webhook of %s could not be started; PUT it again", world->id, entry.name);

@@ -1,4 +1,5 @@
-/* All the webhooks of a server. Each has a delivery of its own, which holds no thread while it waits. */
+/* Webhooks is the set of all the webhooks on a server. Each has a delivery of its own, which holds no thread while it
+ * waits. */
 #pragma once
 
 #include "api/json/shapes.h"
@@ -14,20 +15,22 @@ typedef struct {
     Ring deliveries;
 } Webhooks;
 
-/* Call stop and free even after a failure, and on one that is all zero. */
+/* Starts the outbound thread. Call webhooks_stop and webhooks_free even after a failure; both also accept a zeroed
+ * struct. */
 bool webhooks_start(Webhooks *webhooks, History *history, OutboundRule rule, MusterError *error);
-/* Once the worlds have stopped: each delivery soon lets go of its world. */
+/* Cancels all deliveries, each of which soon releases its world. Call this once the worlds have stopped. */
 void webhooks_stop(Webhooks *webhooks);
 void webhooks_free(Webhooks *webhooks);
 
-/* Whether the server may call the receiver's URL, if it has one. `path` leads to the receiver in the request. */
+/* Checks that the server may call the receiver's URL, if it has one. `path` is where the receiver is in the request,
+ * for the error's field. */
 bool webhooks_check(const Webhooks *webhooks, const ApiReceiver *receiver, const char *path, Reply *reply);
 bool webhooks_check_scenario(const Webhooks *webhooks, const ApiScenario *scenario, Reply *reply);
 
-/* Starts and ends deliveries to match the world's roster. False when one could not be started. */
+/* Starts and cancels deliveries to match the world's receivers. Returns false when one could not be started. */
 bool webhooks_sync(Webhooks *webhooks, LiveWorld *world);
 bool webhooks_sync_all(Webhooks *webhooks);
 
-/* NULL without memory. */
+/* Returns the status of a receiver's delivery as JSON, or NULL when memory runs out. */
 json_t *webhooks_view(Webhooks *webhooks, const LiveWorld *world, const char *receiver);
 extern const ApiShape delivery_shape;

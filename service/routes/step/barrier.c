@@ -1,3 +1,4 @@
+/* Keeps the barriers of all worlds in one search tree, and counts their references. */
 #include "service/routes/step/barrier.h"
 
 #include <search.h>

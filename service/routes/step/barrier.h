@@ -1,4 +1,5 @@
-/* Where a world's seats wait for each other. A barrier is in memory alone, and belongs to its world's turn. */
+/* A barrier is where a world's seats wait for each other, so that they step together. It is never stored, and only its
+ * world's turn may touch it. */
 #pragma once
 
 #include "service/runner/live_world.h"
@@ -6,27 +7,27 @@
 typedef struct Vote Vote;
 
 typedef struct {
-    const LiveWorld *world; /* With `key`, only to find it by. */
+    const LiveWorld *world; /* With `key`, this identifies the barrier. It is never dereferenced. */
     int64_t key;
     int32_t holders;
 
-    Moment at;                     /* Of its votes. Seats are known by their index in this epoch's scenario. */
-    uint32_t late_seats;           /* Not waited for. */
-    Vote *votes[MUSTER_MAX_SEATS]; /* For the next round. */
-    int64_t deadline_nanoseconds;
-    bool has_round; /* Under way. */
+    Moment at; /* The moment that the votes are for. Seats are known by their index in this epoch's scenario. */
+    uint32_t late_seats;           /* A bit for each seat that missed a round, and is not waited for. */
+    Vote *votes[MUSTER_MAX_SEATS]; /* Each seat's vote for the next round, or NULL. */
+    int64_t deadline_nanoseconds;  /* When the next round starts without the missing seats. */
+    bool has_round;                /* A round is under way. */
 } Barrier;
 
-/* Set `lock`, and leave the rest zero. */
+/* The barriers of all worlds. Initialise `lock`, and leave the rest zero. */
 typedef struct {
     pthread_mutex_t lock;
     void *tree;
 } Barriers;
 
-/* NULL without memory. */
+/* Returns a reference to the world's barrier, which it creates if need be, or NULL when memory runs out. */
 Barrier *barriers_hold(Barriers *barriers, const LiveWorld *world);
-/* A barrier lasts while it is held, or has late seats to remember. */
+/* Drops a reference. A barrier lasts while it is held, or has late seats to remember. */
 void barriers_release(Barriers *barriers, Barrier *barrier);
-/* For a world that is being deleted. */
+/* Forgets the late seats of a world that is being deleted, so that its barrier can be freed. */
 void barriers_forget(Barriers *barriers, const LiveWorld *world);
 void barriers_free(Barriers *barriers);

@@ -1,3 +1,5 @@
+/* Decodes one item of a batch and posts its step to the world. With autoReset, a second job resets a world whose battle
+ * is decided. */
 #include "service/routes/step/batch_item.h"
 
 #include "api/codec/decode.h"
@@ -48,7 +50,8 @@ static const ApiMember reply[] = {
 const ApiShape batch_item_reply_shape = {"BatchItemReply", "A step's reply, or an error.", API_MEMBERS(reply),
                                          .base = &reset_reply_shape};
 
-/* It needs no receipt: once the epoch is over, whether by an earlier try or by someone else, nothing is left to do. */
+/* The reset needs no receipt: once the epoch is over, whether through an earlier attempt or another request, nothing is
+ * left to do. */
 static JobProgress reset(Job *job, LiveWorld *world) {
     BatchItem *item = CONTAINER_OF(job, BatchItem, reset_job);
     MusterScenario scenario = *muster_world_scenario(world->state);
@@ -68,7 +71,7 @@ static JobProgress reset(Job *job, LiveWorld *world) {
 static void finish_reset(Job *job) {
     BatchItem *item = CONTAINER_OF(job, BatchItem, reset_job);
     ApiBuffer *out = &item->job.reply.body;
-    out->size--; /* The reset goes inside the closing brace. */
+    out->size--; /* The reset's reply goes inside the closing brace of the step's. */
     api_buffer_append_text(out, ",\"reset\":");
     api_buffer_append(out, job->reply.body.bytes, job->reply.body.size);
     api_buffer_append_text(out, "}");
@@ -83,7 +86,8 @@ static JobProgress run_step(Job *job, LiveWorld *world) {
     return progress;
 }
 
-/* For a retry, whose step was answered from its receipt and did not run. */
+/* Reads the decided epoch from the step's reply. A retry needs this, because its step was answered from a receipt and
+ * did not run. */
 static int32_t decided_epoch_in(const ApiBuffer *step_reply) {
     json_t *json = json_loadb(step_reply->bytes, step_reply->size, 0, NULL);
     const json_t *world = json_object_get(json, "world");

@@ -1,3 +1,5 @@
+/* Looks up the worlds of a batch that are not here, groups their steps by replica, and makes one peer call for each
+ * group. */
 #include "service/routes/step/batch_spread.h"
 
 #include "service/routes/detour.h"
@@ -20,7 +22,8 @@ static void finish_with(BatchItem *item, const char *bytes, size_t size) {
     item->finish(item);
 }
 
-/* The last item to finish ends the call, and this part with it. */
+/* The last item to finish ends the call and frees this part, so the loop reads each link before it finishes the
+ * item. */
 static void on_answer(PeerCall *forward) {
     BatchPart *part = CONTAINER_OF(forward, BatchPart, forward);
     Reply answer = {0};
@@ -35,7 +38,7 @@ static void on_answer(PeerCall *forward) {
     reply_free(&answer);
 }
 
-/* NULL without memory. */
+/* Finds or adds the part for a replica. Returns NULL when memory runs out. */
 static BatchPart *part_for(BatchSpread *spread, const char *url) {
     for (int32_t i = 0; i < spread->parts.count; i++) {
         if (strcmp(spread->parts.items[i].forward.replica_url, url) == 0) return &spread->parts.items[i];

@@ -1,5 +1,5 @@
-/* In a cluster, the steps of a batch whose worlds are on other replicas. Each of those gets its steps as a batch of
- * their own, and answers with a line for each. */
+/* In a cluster, the fan-out sends a batch's steps to the replicas that have their worlds. Each replica gets its steps
+ * as a batch of their own, called a part, and answers with one line for each step. */
 #pragma once
 
 #include "service/cluster/peers.h"
@@ -13,7 +13,7 @@ typedef struct {
     BatchItem *first, *last;
 } BatchPart;
 
-/* Fill in the first four members, and leave the rest zero. */
+/* The caller fills in the first four members, and leaves the rest zero. */
 typedef struct {
     Call *call;
     BatchItem *items;
@@ -26,10 +26,11 @@ typedef struct {
     char note[48];
 } BatchSpread;
 
-/* Marks the items that it sees to as `is_remote`, and finishes them in time. `then` follows, for the rest. */
+/* Marks the items that it will finish itself as `is_remote`, and sends them off. Then it calls `then`, which starts the
+ * rest. */
 void batch_spread_start(BatchSpread *spread);
 void batch_spread_free(BatchSpread *spread);
 
-/* A part goes by the fingerprint and the size of its whole, so that a retry at any replica finds its receipts. For a
- * call that is such a part, this takes on the first and returns the second; for any other it returns `count`. */
+/* A part uses the fingerprint and the size of its whole batch, so that a retry at any replica finds its receipts. For a
+ * call that is such a part, this adopts the fingerprint and returns the size. For any other call it returns `count`. */
 int32_t batch_join_whole(Call *call, int32_t count);

@@ -1,7 +1,7 @@
-/* `worlds:batchStep`: steps of many worlds, side by side, in one round trip.
+/* Implements `worlds:batchStep`, which steps many worlds side by side in one round trip.
  *
- * A few lanes take the steps in turn. A small world's step runs on the lane itself, which is cheaper than handing it
- * to another thread; any other goes on in its world's own turns. */
+ * A few lanes, which are tasks on the scheduler, take the steps one after another. A small world's step runs inline on
+ * the lane, which is cheaper than handing it to another thread. Any other step runs in its world's own turns. */
 #include "api/support/names.h"
 #include "service/platform/time.h"
 #include "service/routes/call.h"
@@ -35,11 +35,11 @@ typedef struct {
 
 typedef struct {
     json_t *steps;
-    json_t *ids; /* The worlds that are named, each under its id. */
+    json_t *ids; /* An object with the id of each world that is named, to find duplicates. */
     BatchItem *items;
     int32_t count;
     atomic_int next_item;
-    atomic_int unfinished_count; /* Of items and lanes. */
+    atomic_int unfinished_count; /* The items and lanes that have yet to finish. */
     Lane lanes[MOST_LANES];
     int32_t lane_count;
     BatchSpread spread;

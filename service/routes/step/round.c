@@ -1,7 +1,7 @@
-/* One step for all the seats that voted.
+/* A round runs one step for all the seats that voted.
  *
- * A world keeps only its latest step's reply, so the round's own receipt holds all the seats' replies: for each, a line
- * with its requestId and a line with its reply. A vote's receipt only names the round. */
+ * A world keeps only its latest step's reply, so the round's own receipt holds all the seats' replies: for each seat, a
+ * line with its requestId and a line with its reply. A vote's receipt only names the round. */
 #include "service/routes/step/vote.h"
 
 #include <sodium.h>
@@ -13,8 +13,9 @@ typedef struct {
     Barriers *barriers;
     Barrier *barrier;
     Moment at;
-    Step span;                     /* Only says where to stop. */
-    Vote *votes[MUSTER_MAX_SEATS]; /* By their seats' names. One that has ended early leaves a NULL. */
+    Step span; /* This step only says where the round stops. */
+    /* The votes, sorted by their seats' names. A vote that has ended early leaves a NULL. */
+    Vote *votes[MUSTER_MAX_SEATS];
     int32_t vote_count;
 } Round;
 
@@ -33,7 +34,8 @@ static bool begin(Round *round, LiveWorld *world) {
         Vote *vote = round->votes[i];
         if (!vote) continue;
         if (!step_give_orders(&vote->step, reply, world)) {
-            live_world_abort(world); /* Only memory can have failed, and earlier seats' orders must go too. */
+            /* Only a lack of memory can fail here, and the earlier seats' orders must be undone too. */
+            live_world_abort(world);
             return false;
         }
         note_vote(round, vote->call, world);
@@ -142,7 +144,7 @@ bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
     return true;
 }
 
-/* It runs only when the round has left no receipt. */
+/* This job runs only when the round has left no receipt to answer it. */
 static JobProgress explain_loss(Job *job, LiveWorld *world) {
     reply_fail(&job->reply, STATUS_ABORTED, "requestId",
                "names a step whose orders were given, but which was cut short; the world is at tick %d",

@@ -1,4 +1,5 @@
-/* `:step`: orders, ticks, an observation and events in one round trip. */
+/* Implements `:step`, which gives orders, runs ticks, and returns an observation and events in one round trip. A seat's
+ * step becomes a vote. */
 #include "service/routes/call.h"
 #include "service/routes/step/vote.h"
 

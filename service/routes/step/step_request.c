@@ -1,3 +1,4 @@
+/* Decodes a step's orders, observation and event filter, and writes the results of its orders. */
 #include "service/routes/step/step_request.h"
 
 #include "api/codec/command.h"
@@ -53,7 +54,7 @@ static bool read_columns(StepRequest *request, json_t *columns, MusterError *err
     return api_decode_order_columns(columns, &request->orders, error) || muster_fail_within(error, "orderColumns");
 }
 
-/* A key that is `true`, `false`, or the parameters of what it asks for. */
+/* Describes a key whose value is `true`, `false`, or the parameters of what it asks for. */
 typedef struct {
     const char *key;
     const MusterSchema *schema;

@@ -1,3 +1,5 @@
+/* Runs a step as an advancing job. A step that takes more than one slice stores its progress in a receipt, so that a
+ * retry runs only the rest. */
 #include "service/routes/step/stepping.h"
 
 #include "service/routes/call.h"
@@ -71,7 +73,8 @@ static void note_progress(Step *step, Job *job, LiveWorld *world, int32_t first_
                                        step->last_tick, "results", results));
 }
 
-/* An earlier try gave the orders and ran some ticks. Their events are left to a stream. */
+/* An earlier attempt gave the orders and ran some ticks. The reply leaves the events to a stream, and gives the id to
+ * open it with. */
 static bool resume(Step *step, Job *job, const LiveWorld *world) {
     const Blob *text = job->progress;
     json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL);

@@ -1,4 +1,4 @@
-/* Carrying out one step: its orders, its ticks a slice at a time, and its reply. */
+/* Carries out one step: it gives the orders, runs the ticks a slice at a time, and writes the reply. */
 #pragma once
 
 #include "service/event_buffer/event_id.h"
@@ -8,10 +8,10 @@
 
 enum { STEP_MOST_EVENTS = 100000 };
 
-/* Fill in the first three members, and leave the rest zero. */
+/* The caller fills in the first three members, and leaves the rest zero. */
 typedef struct {
     StepRequest request;
-    const Exchange *exchange; /* A long step stops when its client hangs up. */
+    const Exchange *exchange; /* The request's exchange. A long step stops when its client hangs up. */
     int32_t most_events;
 
     bool has_begun, has_noted_progress;
@@ -19,23 +19,24 @@ typedef struct {
     ApiBuffer results;
     ApiBuffer events;
     int32_t event_count;
-    EventPlace after_events;
+    EventPlace after_events; /* The position after the last event in `events`. */
     bool has_more_events;
-    json_t *late_seats; /* Of a seat's step. */
+    json_t *late_seats; /* The names of the seats that the round went on without, or NULL outside a seat's step. */
 } Step;
 
-/* The type of a job whose `run` calls step_run. */
+/* Initialises the JobType of a job whose `run` calls step_run. */
 #define STEP_JOB(function) JOB_ADVANCES, .is_light = true, .receipt_kind = RECEIPT_STEP_REPLY, .run = (function)
 
 JobProgress step_run(Step *step, Job *job, LiveWorld *world);
 void step_free(Step *step);
 
-/* The parts of step_run, for a round of seats' steps. A failure leaves its reason in `reply`. */
+/* The next five functions are the parts of step_run, which a round calls for each seat's step. A failure leaves its
+ * reason in `reply`. */
 
-/* Whether the step can begin now. It sets `last_tick`, and changes nothing else that lasts. */
+/* Checks that the step can begin now. It sets `last_tick`, and changes nothing in the world. */
 bool step_check(Step *step, Reply *reply, const LiveWorld *world);
 bool step_give_orders(Step *step, Reply *reply, LiveWorld *world);
-/* Takes what it wants of the tick that has just run. */
+/* Adds the wanted events of the tick that has just run. */
 void step_collect(Step *step, const LiveWorld *world, const MusterEvents *events);
 bool step_is_over(const Step *step, const LiveWorld *world);
 void step_answer(Step *step, Reply *reply, LiveWorld *world);

@@ -1,3 +1,5 @@
+/* Runs a vote as a read job that is tried again whenever the world moves on. The job checks the vote, casts it at the
+ * barrier, and starts the round once all seats have voted or the deadline has passed. */
 #include "service/routes/step/vote.h"
 
 #include "service/platform/time.h"
@@ -5,7 +7,7 @@
 
 #include <string.h>
 
-/* For one that cannot be cast yet, in case what it waits for ends without moving the world. */
+/* A vote that cannot be cast yet is tried again this often, in case what it waits for ends without moving the world. */
 #define RETRY_NANOSECONDS (100 * MILLISECOND)
 
 void vote_dismiss(Vote *vote) {
@@ -26,7 +28,7 @@ static void turn_down_all(Barrier *barrier, Status status, const char *reason) {
     }
 }
 
-/* A vote is worth no more than its token, which may be deleted while it waits. */
+/* A vote is valid only while its token is, and the token may be deleted while the vote waits. */
 static void check_token(Vote *vote, LiveWorld *world) {
     if (live_world_entry(world, ENTRY_TOKEN, vote->call->caller.token_id)) return;
     access_refuse_world_token(&vote->call->job.reply);
@@ -35,14 +37,14 @@ static void check_token(Vote *vote, LiveWorld *world) {
 
 void votes_check_tokens(Barriers *barriers, LiveWorld *world) {
     Barrier *barrier = barriers_hold(barriers, world);
-    if (!barrier) return; /* One that has votes is found without memory. */
+    if (!barrier) return; /* A barrier that has votes exists already, so none is missed here. */
     for (int32_t seat = 0; seat < MUSTER_MAX_SEATS; seat++) {
         if (barrier->votes[seat]) check_token(barrier->votes[seat], world);
     }
     barriers_release(barriers, barrier);
 }
 
-/* Votes are for the tick at which they were cast. */
+/* Votes hold only for the tick at which they were cast, so they are rejected once the world has moved on. */
 static void keep_up(Barrier *barrier, const LiveWorld *world) {
     if (barrier->at.epoch != world->now.epoch) barrier->late_seats = 0;
     if (barrier->at.epoch != world->now.epoch || barrier->at.tick != world->now.tick || world->record.running) {
@@ -67,7 +69,7 @@ static bool check_orders(const StepRequest *request, Reply *reply, const LiveWor
     return may_order ? reply_refusal(reply, &error) : viewpoint_forbid(reply, &error);
 }
 
-/* All that could refuse it is asked now, so that a bad vote is no vote and spoils no round. */
+/* Everything that could refuse the step is checked now, so that a bad vote does not count and cannot spoil a round. */
 static bool check(Step *step, Reply *reply, const LiveWorld *world) {
     const StepRequest *request = &step->request;
     ApiViewpoint seat = api_viewpoint_without_fog(world->state, request->seat);
@@ -103,10 +105,10 @@ static void cast(Vote *vote, const LiveWorld *world) {
     vote->place = &barrier->votes[seat];
     *vote->place = vote;
     vote->state = VOTE_CAST;
-    vote->call->job.request_id[0] = '\0'; /* Its round writes its receipt. */
+    vote->call->job.request_id[0] = '\0'; /* The round writes this vote's receipt. */
 }
 
-/* A retry waits for the receipt of its first try. */
+/* A retry waits for the receipt of its first attempt. */
 static void try_to_cast(Vote *vote, const LiveWorld *world) {
     Job *job = &vote->call->job;
     const Vote *first_try = find_first_try(vote->barrier, vote->call);
@@ -119,7 +121,7 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
     } else if (check(&vote->step, &job->reply, world)) {
         cast(vote, world);
     } else {
-        /* A late seat could never name the right tick while the others go on without it. */
+        /* A late seat could never name the right tick while the others go on without it, so it is waited for again. */
         if (job->reply.status == STATUS_ABORTED) await_again(vote->barrier, seat_of(vote, world));
         vote_dismiss(vote);
     }

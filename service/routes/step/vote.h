@@ -1,6 +1,6 @@
-/* A seat's `:step`. A vote waits among its world's jobs, as a read, until a round has run for all who voted. So it
- * holds no thread, and ends as any job does when the world is deleted or stopped. All here happens on the world's turn.
- */
+/* A vote is a seat's `:step`. It waits among its world's jobs, as a read, until a round has run for all who voted. So
+ * it holds no thread, and it ends as any job does when the world is deleted or stopped. Once started, a vote is touched
+ * only on the world's turn. */
 #pragma once
 
 #include "service/routes/call.h"
@@ -8,28 +8,29 @@
 
 typedef enum { VOTE_NEW, VOTE_CAST, VOTE_IN_ROUND, VOTE_ANSWERED } VoteState;
 
-/* The work of a step's call. Fill in `step`, and leave the rest zero. */
+/* The scratch memory of a `:step` call. Fill in `step`, and leave the rest zero. */
 struct Vote {
     Step step;
     Call *call;
     VoteState state;
     Barrier *barrier;
-    Vote **place; /* Where the barrier or the round has it, or NULL. */
-    Job recall;   /* Fetches the reply of a retry. */
+    Vote **place; /* The slot in the barrier or the round that points to this vote, or NULL. */
+    Job recall;   /* For a retry, this job fetches the reply from the round's receipt. */
 };
 
-/* vote.c */
+/* Defined in vote.c. */
 
-/* Hands the call on. */
+/* Posts the call to its world as a vote. The caller must not touch the call afterwards. */
 void vote_start(Call *call);
-/* Takes it from its place, and has it finish with the reply that its call has. */
+/* Takes the vote out of its slot, so that it finishes with the reply that its call has. */
 void vote_dismiss(Vote *vote);
-/* Turns down the waiting votes of tokens that have been deleted. */
+/* Rejects the waiting votes whose tokens have been deleted. */
 void votes_check_tokens(Barriers *barriers, LiveWorld *world);
 
-/* round.c */
+/* Defined in round.c. */
 
-/* Takes the barrier's votes, and runs their step without the seats that have none. False without memory. */
+/* Takes the barrier's votes, and runs their step without the seats that have not voted. Returns false when memory runs
+ * out. */
 bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world);
-/* For a vote whose job found that an earlier try was part of a round. It finishes the call. */
+/* Finishes the call of a vote whose earlier attempt was part of a round, with its reply from that round. */
 void round_recall(Vote *vote);
