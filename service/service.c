@@ -2,7 +2,7 @@
  * waiting. */
 #include "service/service.h"
 
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
 #include "service/routes/routes.h"
 #include "service/store/postgres.h"
 #include "service/telemetry/log.h"
@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 /* A large world holds its thread for a whole tick, so spare threads keep small worlds and reads going meanwhile. */
-enum { SPARE_TURN_THREADS = 3, MOST_HTTP_THREADS = 8 };
+enum { SPARE_TURN_THREADS = 3, MAX_HTTP_THREADS = 8 };
 
-static void welcome(void *context, LiveWorld *world) {
+static void on_takeover(void *context, LiveWorld *world) {
     Service *service = context;
     webhooks_sync(&service->webhooks, world);
     if (world->record.leader && !followers_add(&service->followers, world))
@@ -28,7 +28,7 @@ static bool open_store(Service *service, MusterError *error) {
     if (strcmp(options->data, DATA_IN_MEMORY) == 0) return true;
     if (is_postgres_url(options->data)) {
         ClusterSetup setup = {options->data, postgres_make_client(),    &options->cluster, &service->listener,
-                              worlds,        options->thread_count + 1, welcome,           service};
+                              worlds,        options->thread_count + 1, on_takeover,       service};
         worlds->store = postgres_store_open(options->data, setup.id, error);
         return worlds->store && cluster_open(&service->cluster, setup, error);
     }
@@ -61,7 +61,7 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
     json_object_seed(0); /* jansson is seeded before other threads use it, so that they cannot race to do so. */
     if (!listener_open(&service->listener, options->host, options->port, error) || !open_worlds(service, error))
         return false;
-    if (!operations_open(&service->operations, &service->worlds, options->thread_count, error)) return false;
+    if (!matchup_queue_open(&service->matchup_queue, &service->worlds, options->thread_count, error)) return false;
     OutboundRule rule = {service->listener.is_loopback, options->outbound_hosts};
     return webhooks_start(&service->webhooks, &service->history, rule, error) &&
            followers_start(&service->followers, &service->worlds, rule,
@@ -78,7 +78,7 @@ typedef struct {
 
 static JobProgress create(Job *job, LiveWorld *world) {
     Creation *creation = CONTAINER_OF(job, Creation, job);
-    if (!live_world_found(world, creation->scenario, creation->error)) job->reply.status = STATUS_INVALID_ARGUMENT;
+    if (!live_world_begin_new(world, creation->scenario, creation->error)) job->reply.status = STATUS_INVALID_ARGUMENT;
     return JOB_DONE;
 }
 
@@ -87,12 +87,12 @@ static void finish_creation(Job *job) {
 }
 
 bool service_add_world(Service *service, const ApiScenario *scenario, bool *existed, MusterError *error) {
-    static const JobType type = {.kind = JOB_FOUNDS, .run = create};
+    static const JobType type = {.kind = JOB_CREATES, .run = create};
     Creation creation = {{.type = &type, .finish = finish_creation}, .scenario = scenario, .error = error};
     Reply *reply = &creation.job.reply;
     if (webhooks_check_scenario(&service->webhooks, scenario, reply)) {
         sem_init(&creation.finished, 0, 0);
-        worlds_found(&service->worlds, scenario->simulation.id, scenario->simulation.durable, &creation.job);
+        worlds_create(&service->worlds, scenario->simulation.id, scenario->simulation.durable, &creation.job);
         while (sem_wait(&creation.finished) != 0) continue;
         sem_destroy(&creation.finished);
     }
@@ -127,7 +127,7 @@ bool service_start(Service *service, MusterError *error) {
     HttpOptions http = {
         .handler = routes_handler(service),
         .budget = options->budget,
-        .thread_count = options->thread_count < MOST_HTTP_THREADS ? options->thread_count : MOST_HTTP_THREADS,
+        .thread_count = options->thread_count < MAX_HTTP_THREADS ? options->thread_count : MAX_HTTP_THREADS,
         .limits = &options->request_limits,
     };
     service->http = http_start(&service->listener, &http, error);
@@ -137,7 +137,7 @@ bool service_start(Service *service, MusterError *error) {
 bool service_is_ready(Service *service, MusterError *why_not) {
     if (atomic_load(&service->worlds.is_stopping))
         return muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the server is stopping");
-    return !service->cluster || cluster_is_in_touch(service->cluster) ||
+    return !service->cluster || cluster_has_valid_leases(service->cluster) ||
            muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the database cannot be reached");
 }
 
@@ -162,7 +162,7 @@ void service_close(Service *service) {
     Worlds *worlds = &service->worlds;
     if (service->has_worlds) (service->cluster ? hand_over : stop_alone)(service);
     if (service->http) http_stop(service->http);
-    operations_close(service->operations);
+    matchup_queue_close(service->matchup_queue);
     if (service->has_worlds) {
         history_clear(&service->history);
         worlds_close(worlds);

@@ -6,7 +6,7 @@
 #include "service/cluster/cluster.h"
 #include "service/follow/follower.h"
 #include "service/http/http.h"
-#include "service/matchup_queue/operations.h"
+#include "service/matchup_queue/matchup_queue.h"
 #include "service/routes/step/barrier.h"
 #include "service/sse/history.h"
 #include "service/webhooks/webhooks.h"
@@ -39,7 +39,7 @@ typedef struct {
     Followers followers;
     Webhooks webhooks;
     Barriers barriers;
-    Operations *operations;
+    MatchupQueue *matchup_queue;
     HttpServer *http;
 } Service;
 

@@ -34,7 +34,7 @@ void world_token_put(LiveWorld *world, const WorldToken *token, const char *seat
     char entry[TOKEN_HASH_BYTES + sizeof SEAT_TAG + MUSTER_SEAT_NAME_SIZE];
     token_hash(token->text, (uint8_t *)entry);
     int length = seat ? snprintf(entry + TOKEN_HASH_BYTES, sizeof entry - TOKEN_HASH_BYTES, SEAT_TAG "%s", seat) : 0;
-    live_world_put_entry(world, ENTRY_TOKEN, token->id, entry, TOKEN_HASH_BYTES + (size_t)length);
+    live_world_put_metadata(world, METADATA_TOKEN, token->id, entry, TOKEN_HASH_BYTES + (size_t)length);
 }
 
 bool world_token_read_seat(const Blob *entry, char seat[MUSTER_SEAT_NAME_SIZE]) {
@@ -47,7 +47,7 @@ bool world_token_read_seat(const Blob *entry, char seat[MUSTER_SEAT_NAME_SIZE]) 
 
 bool world_token_verify(Worlds *worlds, const char *text, Caller *caller) {
     LiveWorld *world = worlds_find(worlds, caller->world_id);
-    Blob *stored = world ? roster_find(&world->roster, ENTRY_TOKEN, caller->token_id) : NULL;
+    Blob *stored = world ? metadata_find(&world->metadata, METADATA_TOKEN, caller->token_id) : NULL;
     uint8_t hash[TOKEN_HASH_BYTES];
     token_hash(text, hash);
     bool is_valid =

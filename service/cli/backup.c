@@ -15,7 +15,7 @@ static Sql *open_source(const char *place, MusterError *error) {
     bool is_postgres = is_postgres_url(place);
     Sql *sql =
         is_postgres
-            ? postgres_connect((PostgresOptions){place, postgres_make_client(), "backup", .is_candid = true}, error)
+            ? postgres_connect((PostgresOptions){place, postgres_make_client(), "backup", .shows_details = true}, error)
             : sqlite_connect(place, SQLITE_FILE_NAME, error);
     if (sql && (is_postgres ? postgres_check_version : sqlite_check_version)(sql, error)) return sql;
     sql_close(sql);

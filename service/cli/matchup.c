@@ -74,128 +74,130 @@ typedef struct {
     size_t matchup_count;
     MusterError error;
     const char *blamed_path; /* The file that the error is about, if any. */
-} Study;
+} MatchupSeries;
 
-static bool decode_scenario(Study *study, const char *path, const json_t *json, MusterScenario *scenario) {
+static bool decode_scenario(MatchupSeries *series, const char *path, const json_t *json, MusterScenario *scenario) {
     json_t *warnings = json_array();
-    study->blamed_path = path;
-    bool ok = api_decode_simulation(json, scenario, &(ApiDecodeOptions){.warnings = warnings}, &study->error);
-    if (ok && study->matchup_count == 0) cli_report_warnings(path, warnings);
+    series->blamed_path = path;
+    bool ok = api_decode_simulation(json, scenario, &(ApiDecodeOptions){.warnings = warnings}, &series->error);
+    if (ok && series->matchup_count == 0) cli_report_warnings(path, warnings);
     json_decref(warnings);
     return ok;
 }
 
-static json_t *read_document(Study *study, const char *path) {
-    study->blamed_path = path;
-    return file_read_json(path, (ApiJsonLimits){0}, &study->error);
+static json_t *read_document(MatchupSeries *series, const char *path) {
+    series->blamed_path = path;
+    return file_read_json(path, (ApiJsonLimits){0}, &series->error);
 }
 
-static bool read_against(Study *study) {
-    const char *path = study->flags->against_path;
+static bool read_against(MatchupSeries *series) {
+    const char *path = series->flags->against_path;
     if (!path) return true;
-    json_t *json = read_document(study, path);
+    json_t *json = read_document(series, path);
     MusterScenario against;
-    bool ok = json && decode_scenario(study, path, json, &against);
-    if (ok) study->against = against;
+    bool ok = json && decode_scenario(series, path, json, &against);
+    if (ok) series->against = against;
     json_decref(json);
     return ok;
 }
 
-static bool read_sweep(Study *study) {
-    if (!study->flags->sweep) return true;
-    study->sweep = sweep_parse(study->flags->sweep, &study->error);
-    study->swept_path = json_string_value(json_object_get(study->sweep, "path"));
-    study->swept_values = json_object_get(study->sweep, "values");
-    return study->sweep;
+static bool read_sweep(MatchupSeries *series) {
+    if (!series->flags->sweep) return true;
+    series->sweep = sweep_parse(series->flags->sweep, &series->error);
+    series->swept_path = json_string_value(json_object_get(series->sweep, "path"));
+    series->swept_values = json_object_get(series->sweep, "values");
+    return series->sweep;
 }
 
 /* The error's field starts with `scenario` or `against`. This replaces that with the name of the file, and returns
  * false. */
-static bool blame_file(Study *study) {
-    char *field = study->error.field;
+static bool blame_file(MatchupSeries *series) {
+    char *field = series->error.field;
     size_t length = strcspn(field, ".");
-    study->blamed_path = strncmp(field, "against", strlen("against")) == 0 ? study->flags->against_path : study->path;
+    series->blamed_path =
+        strncmp(field, "against", strlen("against")) == 0 ? series->flags->against_path : series->path;
     const char *rest = field + length + (field[length] == '.');
     memmove(field, rest, strlen(rest) + 1);
     return false;
 }
 
-static bool add_matchup(Study *study) {
-    const MatchupFlags *flags = study->flags;
+static bool add_matchup(MatchupSeries *series) {
+    const MatchupFlags *flags = series->flags;
     MusterScenario scenario;
-    if (!decode_scenario(study, study->path, study->document, &scenario)) return false;
-    bool sweeps_seed = study->swept_path && api_names_match(study->swept_path, "seed");
+    if (!decode_scenario(series, series->path, series->document, &scenario)) return false;
+    bool sweeps_seed = series->swept_path && api_names_match(series->swept_path, "seed");
     if (flags->seed != MUSTER_UNSET && !sweeps_seed) scenario.seed = flags->seed;
-    MatchupPlan plan = {&scenario, flags->against_path ? &study->against : NULL, flags->runs, flags->max_ticks};
+    MatchupPlan plan = {&scenario, flags->against_path ? &series->against : NULL, flags->runs, flags->max_ticks};
     Matchup *matchup =
-        matchup_create(&plan, &study->engine.runtime, worker_pool_thread_count(study->engine.pool), &study->error);
+        matchup_create(&plan, &series->engine.runtime, worker_pool_thread_count(series->engine.pool), &series->error);
     muster_value_free(&muster_scenario_schema, &scenario);
-    if (!matchup) return blame_file(study);
-    study->matchups[study->matchup_count++] = matchup;
+    if (!matchup) return blame_file(series);
+    series->matchups[series->matchup_count++] = matchup;
     return true;
 }
 
 /* All matchups are created before any runs, so that a bad last value does not waste the others' time. */
-static bool add_matchups(Study *study) {
-    study->document = read_document(study, study->path);
-    if (!study->document) return false;
-    if (!study->sweep || !json_is_object(study->document)) return add_matchup(study);
-    for (size_t i = 0; i < json_array_size(study->swept_values); i++) {
-        const json_t *value = json_array_get(study->swept_values, i);
-        if (!sweep_set(study->document, study->swept_path, value, &study->error) || !add_matchup(study)) return false;
+static bool add_matchups(MatchupSeries *series) {
+    series->document = read_document(series, series->path);
+    if (!series->document) return false;
+    if (!series->sweep || !json_is_object(series->document)) return add_matchup(series);
+    for (size_t i = 0; i < json_array_size(series->swept_values); i++) {
+        const json_t *value = json_array_get(series->swept_values, i);
+        if (!sweep_set(series->document, series->swept_path, value, &series->error) || !add_matchup(series))
+            return false;
     }
     return true;
 }
 
-static bool play(Study *study) {
+static bool play(MatchupSeries *series) {
     Progress progress = progress_start(PROGRESS_STEPS, true);
     MatchupState state = MATCHUP_RUNNING;
-    for (size_t i = 0; i < study->matchup_count && state != MATCHUP_FAILED; i++) {
-        while ((state = matchup_advance(study->matchups[i], &study->error)) == MATCHUP_RUNNING) {
-            double share = ((double)i + matchup_progress(study->matchups[i])) / (double)study->matchup_count;
+    for (size_t i = 0; i < series->matchup_count && state != MATCHUP_FAILED; i++) {
+        while ((state = matchup_advance(series->matchups[i], &series->error)) == MATCHUP_RUNNING) {
+            double share = ((double)i + matchup_progress(series->matchups[i])) / (double)series->matchup_count;
             progress_draw(&progress, (int32_t)(share * PROGRESS_STEPS), "%.1f%% of the runs", share * 100);
         }
     }
     progress_finish(&progress);
-    return state != MATCHUP_FAILED || blame_file(study);
+    return state != MATCHUP_FAILED || blame_file(series);
 }
 
-static json_t *list_results(const Study *study) {
+static json_t *list_results(const MatchupSeries *series) {
     json_t *results = json_array();
-    for (size_t i = 0; i < study->matchup_count; i++) {
-        MatchupResult result = matchup_result(study->matchups[i]);
-        json_t *head = json_pack("{s:O*}", "value", json_array_get(study->swept_values, i));
+    for (size_t i = 0; i < series->matchup_count; i++) {
+        MatchupResult result = matchup_result(series->matchups[i]);
+        json_t *head = json_pack("{s:O*}", "value", json_array_get(series->swept_values, i));
         results = api_json_append(results, api_json_merge(head, matchup_result_json(&result)));
     }
     return results;
 }
 
-static CliExit print_results(const Study *study) {
-    json_t *results = list_results(study);
+static CliExit print_results(const MatchupSeries *series) {
+    json_t *results = list_results(series);
     CliExit status = CLI_DONE;
-    if (!results || study->flags->json) {
-        json_t *json = study->sweep ? json_pack("{s:s,s:O}", "path", study->swept_path, "results", results)
-                                    : json_incref(json_array_get(results, 0));
+    if (!results || series->flags->json) {
+        json_t *json = series->sweep ? json_pack("{s:s,s:O}", "path", series->swept_path, "results", results)
+                                     : json_incref(json_array_get(results, 0));
         status = cli_print_json(stdout, json, API_JSON_COMPACT);
-    } else if (study->flags->csv) {
-        matchup_print_csv(stdout, study->swept_path, results);
+    } else if (series->flags->csv) {
+        matchup_print_csv(stdout, series->swept_path, results);
     } else {
-        matchup_print_table(stdout, study->swept_path, results);
+        matchup_print_table(stdout, series->swept_path, results);
     }
     json_decref(results);
     return status;
 }
 
 static CliExit run(const void *values, CliOperands operands) {
-    Study study = {.flags = values, .path = operands.items[0]};
-    if (!engine_start(&study.engine, study.flags->engine, &study.error)) return cli_report(NULL, &study.error);
-    bool ok = read_sweep(&study) && read_against(&study) && add_matchups(&study) && play(&study);
-    CliExit status = ok ? print_results(&study) : cli_report(study.blamed_path, &study.error);
-    for (size_t i = 0; i < study.matchup_count; i++) matchup_destroy(study.matchups[i]);
-    muster_value_free(&muster_scenario_schema, &study.against);
-    json_decref(study.document);
-    json_decref(study.sweep);
-    engine_stop(&study.engine);
+    MatchupSeries series = {.flags = values, .path = operands.items[0]};
+    if (!engine_start(&series.engine, series.flags->engine, &series.error)) return cli_report(NULL, &series.error);
+    bool ok = read_sweep(&series) && read_against(&series) && add_matchups(&series) && play(&series);
+    CliExit status = ok ? print_results(&series) : cli_report(series.blamed_path, &series.error);
+    for (size_t i = 0; i < series.matchup_count; i++) matchup_destroy(series.matchups[i]);
+    muster_value_free(&muster_scenario_schema, &series.against);
+    json_decref(series.document);
+    json_decref(series.sweep);
+    engine_stop(&series.engine);
     return status;
 }
 

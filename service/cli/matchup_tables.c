@@ -12,9 +12,9 @@ typedef struct {
     const json_t *result, *team;
     /* The same team in the other version and in the difference, or NULL without --against. */
     const json_t *against, *difference;
-} Row;
+} ResultRow;
 
-typedef void RowPrinter(FILE *out, const Row *row, int value_width);
+typedef void RowPrinter(FILE *out, const ResultRow *row, int value_width);
 
 /* A missing number reads as 0, so a team that one version lacks has zeros there. */
 static double number(const json_t *object, const char *key) {
@@ -43,15 +43,16 @@ static void print_rows(FILE *out, const json_t *results, RowPrinter *print, int 
         const json_t *result = json_array_get(results, i);
         char *value = value_text(result);
         for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) {
-            Row row = {value, result, find_team(result, team), find_team(json_object_get(result, "against"), team),
-                       find_team(json_object_get(result, "difference"), team)};
+            ResultRow row = {value, result, find_team(result, team),
+                             find_team(json_object_get(result, "against"), team),
+                             find_team(json_object_get(result, "difference"), team)};
             if (row.team || row.difference) print(out, &row, value_width);
         }
         free(value);
     }
 }
 
-static double team_of(const Row *row) {
+static double team_of(const ResultRow *row) {
     return number(row->team ? row->team : row->difference, "team");
 }
 
@@ -59,7 +60,7 @@ static bool is_compared(const json_t *results) {
     return json_object_get(json_array_get(results, 0), "against");
 }
 
-static void print_table_row(FILE *out, const Row *row, int value_width) {
+static void print_table_row(FILE *out, const ResultRow *row, int value_width) {
     if (row->value) fprintf(out, "%-*s  ", value_width, row->value);
     fprintf(out, "%4.0f %7.0f %7.1f%% %6.1f to %5.1f %10.1f %7.0f %10.0f %9.1f", team_of(row),
             number(row->team, "wins"), 100 * number(row->team, "winRate"), 100 * bound(row->team, 0),
@@ -107,7 +108,7 @@ static void print_csv_rate(FILE *out, const json_t *team) {
     fprintf(out, ",%.6f,%.6f,%.6f", number(team, "winRate"), bound(team, 0), bound(team, 1));
 }
 
-static void print_csv_row(FILE *out, const Row *row, int value_width) {
+static void print_csv_row(FILE *out, const ResultRow *row, int value_width) {
     (void)value_width;
     if (row->value) print_csv_text(out, row->value);
     fprintf(out, "%.0f,%.0f,%.0f", team_of(row), number(row->result, "runs"), number(row->team, "wins"));

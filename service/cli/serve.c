@@ -5,8 +5,8 @@
 #include "service/cli/serve_scenarios.h"
 #include "service/cli/stop_signal.h"
 #include "service/platform/address.h"
+#include "service/platform/clock.h"
 #include "service/platform/machine.h"
-#include "service/platform/time.h"
 #include "service/telemetry/log.h"
 
 #include <malloc.h>

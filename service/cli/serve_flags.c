@@ -6,7 +6,7 @@
 
 #include <limits.h>
 
-enum { MOST_MIB = 1 << 24, MOST_SECONDS = 86400 };
+enum { MAX_MIB = 1 << 24, MAX_SECONDS = 86400 };
 
 static const MusterField host_item = {.name = "", .kind = MUSTER_FIELD_TEXT, .max = 262};
 
@@ -45,9 +45,9 @@ static const MusterField fields[] = {
     {WORLD_LIMIT(max_agents, "maxAgents"), .help = "In one world."},
     {WORLD_LIMIT(max_fx_hosts, "maxFxHosts"), .help = "In one world."},
     {WORLD_LIMIT(max_projectiles, "maxProjectiles"), .help = "In one world."},
-    {FIELD_OPTIONAL_INT(ServeFlags, max_memory_mib, "maxMemoryMib", 1, MOST_MIB),
+    {FIELD_OPTIONAL_INT(ServeFlags, max_memory_mib, "maxMemoryMib", 1, MAX_MIB),
      .help = "For worlds, their events and bodies. Default: three quarters of the machine's or the cgroup's."},
-    {FIELD_INT(ServeFlags, max_tick_seconds, "maxTickSeconds", 30, 1, MOST_SECONDS),
+    {FIELD_INT(ServeFlags, max_tick_seconds, "maxTickSeconds", 30, 1, MAX_SECONDS),
      .help = "One tick or command that takes longer is undone and refused, and a running world is paused."},
     {FIELD_INT(ServeFlags, requests.max_connections, "maxConnections", 20000, 1, 10000000),
      .help = "Streams included."},
@@ -58,23 +58,23 @@ static const MusterField fields[] = {
      .help = "Of a body."},
     {FIELD_INT(ServeFlags, requests.max_json_values, "maxJsonValues", API_DEFAULT_MAX_VALUES, 1, INT32_MAX),
      .help = "In a body."},
-    {FIELD_INT(ServeFlags, requests.idle_timeout_seconds, "idleTimeoutSeconds", 120, 1, MOST_SECONDS),
+    {FIELD_INT(ServeFlags, requests.idle_timeout_seconds, "idleTimeoutSeconds", 120, 1, MAX_SECONDS),
      .help = "Closes a connection whose client neither sends nor reads."},
-    {FIELD_INT(ServeFlags, requests.header_timeout_seconds, "headerTimeoutSeconds", 30, 1, MOST_SECONDS),
+    {FIELD_INT(ServeFlags, requests.header_timeout_seconds, "headerTimeoutSeconds", 30, 1, MAX_SECONDS),
      .help = "For all of a request's headers."},
-    {FIELD_INT(ServeFlags, requests.body_timeout_seconds, "bodyTimeoutSeconds", 60, 1, MOST_SECONDS),
+    {FIELD_INT(ServeFlags, requests.body_timeout_seconds, "bodyTimeoutSeconds", 60, 1, MAX_SECONDS),
      .help = "How far a request's body may fall behind --min-kib-per-second."},
     {FIELD_INT(ServeFlags, requests.min_kib_per_second, "minKibPerSecond", 4, 1, 1 << 20),
      .help = "The slowest that a client may send a body, or read an answer that is no stream."},
-    {FIELD_INT(ServeFlags, shutdown_timeout_seconds, "shutdownTimeoutSeconds", 60, 1, MOST_SECONDS),
+    {FIELD_INT(ServeFlags, shutdown_timeout_seconds, "shutdownTimeoutSeconds", 60, 1, MAX_SECONDS),
      .help = "After this a server that is stopping exits, and its next start recovers as after a crash."},
-    {FIELD_INT(ServeFlags, worlds.event_buffer_mib, "eventBufferMib", 64, 1, MOST_MIB),
+    {FIELD_INT(ServeFlags, worlds.event_buffer_mib, "eventBufferMib", 64, 1, MAX_MIB),
      .help = "A world's events that wait for its subscribers. Those who lag more are served from history."},
     {FIELD_INT(ServeFlags, worlds.checkpoint_ticks, "checkpointTicks", 1200, 1, MUSTER_LAST_TICK),
      .help = "The most ticks between checkpoints. A large world takes one for every 2 s of work."},
-    {FIELD_INT(ServeFlags, worlds.retain_mib, "retainMib", 1024, 1, MOST_MIB),
+    {FIELD_INT(ServeFlags, worlds.retain_mib, "retainMib", 1024, 1, MAX_MIB),
      .help = "The history of one durable world."},
-    {FIELD_INT(ServeFlags, worlds.retain_memory_mib, "retainMemoryMib", 128, 1, MOST_MIB),
+    {FIELD_INT(ServeFlags, worlds.retain_memory_mib, "retainMemoryMib", 128, 1, MAX_MIB),
      .help = "The history of one world that is not durable."},
     {FIELD_INT(ServeFlags, worlds.retain_epochs, "retainEpochs", 16, 2, 10000),
      .help = "How many of a world's epochs keep their history."},

@@ -23,7 +23,7 @@ static char *id_from_file_name(const char *path) {
 }
 
 static bool read_scenario(const char *path, const WorldLimits *limits, Scenarios *scenarios, MusterError *error) {
-    if (!ARRAY_RESERVE(scenarios, 1)) return muster_fail_memory(error);
+    if (!ARRAY_RESERVE_MORE(scenarios, 1)) return muster_fail_memory(error);
     ApiScenario *whole = &scenarios->items[scenarios->count];
     MusterScenario *scenario = &whole->simulation;
     json_t *json = file_read_json(path, (ApiJsonLimits){0}, error), *warnings = json_array();

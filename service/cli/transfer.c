@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static bool copy_folder(const char *folder, const char *url, CopyReport *report, MusterError *error) {
-    PostgresOptions options = {url, postgres_make_client(), "transfer", .is_candid = true};
+    PostgresOptions options = {url, postgres_make_client(), "transfer", .shows_details = true};
     Sql *source = sqlite_connect(folder, SQLITE_FILE_NAME, error);
     Sql *target = source && sqlite_check_version(source, error) ? postgres_connect(options, error) : NULL;
     bool ok = target && postgres_migrate(target, error) && sql_copy(source, target, report, error);

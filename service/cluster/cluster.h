@@ -19,46 +19,47 @@ typedef struct {
     const ClusterOptions *options;
     const Listener *listener;
     Worlds *worlds;
-    int32_t most_loading; /* How many of the worlds that are taken over may load at a time. */
+    int32_t max_loading; /* How many of the worlds that are taken over may load at a time. */
     /* Called from a job on each world that has been taken over, once it is loaded. */
-    void (*welcome)(void *context, LiveWorld *world);
+    void (*on_takeover)(void *context, LiveWorld *world);
     void *context;
 } ClusterSetup;
 
 /* The state of the thread that renews this replica's leases. Only that thread uses it once the replica has joined. */
 typedef struct {
     Scheduler *thread;
-    Task round;
+    Task task;
     Sql *sql;
-    bool has_joined, is_cut_off, has_homeless;
+    bool has_joined, is_cut_off, has_unplaced_worlds;
     int64_t lapse_nanoseconds; /* When the last renewal lapses, or NEVER once the streams have been closed for that. */
     int64_t reap_after_nanoseconds; /* Other replicas that have lapsed are not removed before this time. */
-} Keeper;
+} LeaseRenewer;
 
 typedef struct {
     pthread_mutex_t lock;
     JobList waiting;
     int32_t loading_count;
-} Arrivals;
+} TakeoverQueue;
 
 typedef struct {
-    Landlord landlord;
+    LeaseProvider lease_provider;
     ClusterSetup setup;
     char url[REPLICA_URL_SIZE];
 
-    Keeper keeper;
-    Arrivals arrivals;
-    Sql *directory;     /* The database connection for all threads but the renewer's. */
-    Scheduler *lookups; /* The threads on which requests wait for that connection. */
+    LeaseRenewer renewer;
+    TakeoverQueue takeovers;
+    Sql *directory;              /* The database connection for all threads but the renewer's. */
+    Scheduler *lookup_scheduler; /* The threads on which requests wait for that connection. */
     Peers *peers;
 
-    atomic_int_least64_t sure_until_nanoseconds;     /* No other replica takes this one's worlds before this time. */
-    atomic_int_least64_t abstains_until_nanoseconds; /* This replica takes no free lease before this time. */
+    atomic_int_least64_t
+        leases_valid_until_nanoseconds;                 /* No other replica takes this one's worlds before this time. */
+    atomic_int_least64_t no_takeover_until_nanoseconds; /* This replica takes no free lease before this time. */
     atomic_bool needs_audit; /* The next renewal must compare the leases with the worlds in memory. */
     /* These are the stages of a shutdown: the replica takes no more worlds, then stops renewing, and then lets no
      * request wait. */
     atomic_bool is_leaving, has_left, is_closing;
-    atomic_int search_count; /* How many WorldLookups are under way. */
+    atomic_int lookup_count; /* How many WorldLookups are under way. */
 } Cluster;
 
 /* Connects to the database and starts the cluster's threads. Call this before worlds_open, and call cluster_close even
@@ -76,6 +77,6 @@ void cluster_close(Cluster *cluster);
 
 /* Tells whether the last renewal succeeded and still holds, so that this replica's worlds are surely its own. It does
  * not block. */
-bool cluster_is_in_touch(Cluster *cluster);
+bool cluster_has_valid_leases(Cluster *cluster);
 /* Replies with the 503 for a database that cannot be reached, and returns false. */
-bool reply_out_of_touch(Reply *reply);
+bool reply_database_unreachable(Reply *reply);

@@ -6,12 +6,12 @@
 #include <string.h>
 
 /* This is more than a replica needs for the matchups that it keeps, at two names each. */
-enum { SIGNPOSTS_PER_REPLICA = 1024 };
+enum { NAMES_PER_REPLICA = 1024 };
 
 /* When the database is known to be unreachable, callers fail at once rather than each waiting to find that out. */
 static Sql *lock(Cluster *cluster) {
     sql_lock(cluster->directory);
-    if (!cluster_is_in_touch(cluster)) sql_fail(cluster->directory, "the database cannot be reached");
+    if (!cluster_has_valid_leases(cluster)) sql_fail(cluster->directory, "the database cannot be reached");
     return cluster->directory;
 }
 
@@ -20,7 +20,7 @@ static bool unlock(Sql *sql, Reply *reply) {
     return sql_unlock(sql, &error) || reply_fail(reply, STATUS_UNAVAILABLE, "", "%s; try again later", error.message);
 }
 
-#define PLACE_COLUMNS                                                                                                  \
+#define LOCATION_COLUMNS                                                                                               \
     "leases.key, replica, url, is_overdue_at > clock_timestamp(),"                                                     \
     " EXISTS (SELECT FROM worlds WHERE worlds.key = leases.key)"
 #define WITH_REPLICAS " LEFT JOIN replicas ON replicas.id = replica"
@@ -33,47 +33,48 @@ static bool is_here(Cluster *cluster, const char *id) {
 }
 
 /* A holder that has this replica's URL was this replica before a restart, so its worlds are in transit. */
-static void read_place(Cluster *cluster, Sql *sql, Place *place) {
+static void read_location(Cluster *cluster, Sql *sql, WorldLocation *location) {
     int64_t holder = sql_long(sql, 1);
     bool is_prompt = sql_int(sql, 3);
-    place->is_stored = sql_int(sql, 4);
-    place->key = sql_long(sql, 0);
-    if (is_here(cluster, place->id)) {
-        place->kind = PLACE_HERE;
+    location->is_stored = sql_int(sql, 4);
+    location->key = sql_long(sql, 0);
+    if (is_here(cluster, location->id)) {
+        location->kind = LOCATION_HERE;
     } else if (!holder || holder == cluster->setup.id) {
-        place->kind = place->is_stored ? PLACE_IN_TRANSIT : PLACE_NOWHERE;
+        location->kind = location->is_stored ? LOCATION_IN_TRANSIT : LOCATION_NOWHERE;
     } else {
-        snprintf(place->url, sizeof place->url, "%s", sql_text(sql, 2));
-        place->kind = is_prompt && strcmp(place->url, cluster->url) != 0 ? PLACE_ELSEWHERE : PLACE_IN_TRANSIT;
+        snprintf(location->url, sizeof location->url, "%s", sql_text(sql, 2));
+        location->kind =
+            is_prompt && strcmp(location->url, cluster->url) != 0 ? LOCATION_ELSEWHERE : LOCATION_IN_TRANSIT;
     }
 }
 
-bool directory_locate(Cluster *cluster, Place *places, int32_t count, Reply *reply) {
+bool directory_locate(Cluster *cluster, WorldLocation *locations, int32_t count, Reply *reply) {
     ApiBuffer list = {0};
-    for (int32_t i = 0; i < count; i++) api_buffer_printf(&list, "%s%s", i > 0 ? "," : "", places[i].id);
+    for (int32_t i = 0; i < count; i++) api_buffer_printf(&list, "%s%s", i > 0 ? "," : "", locations[i].id);
     char *ids = api_buffer_take_text(&list);
     Sql *sql = lock(cluster);
     sql_need_memory(sql, ids);
     SQL_QUERY(sql,
-              "SELECT " PLACE_COLUMNS " FROM unnest(string_to_array(?, ',')) WITH ORDINALITY AS sought (id, place)"
+              "SELECT " LOCATION_COLUMNS " FROM unnest(string_to_array(?, ',')) WITH ORDINALITY AS sought (id, place)"
               " LEFT JOIN leases ON leases.id = sought.id" WITH_REPLICAS " ORDER BY place",
               SQL_TEXT(ids));
-    for (int32_t i = 0; i < count && sql_next(sql); i++) read_place(cluster, sql, &places[i]);
+    for (int32_t i = 0; i < count && sql_next(sql); i++) read_location(cluster, sql, &locations[i]);
     free(ids);
     return unlock(sql, reply);
 }
 
-bool directory_list(Cluster *cluster, const char *after_id, int32_t limit, Places *places, Reply *reply) {
+bool directory_list(Cluster *cluster, const char *after_id, int32_t limit, WorldLocations *locations, Reply *reply) {
     Sql *sql = lock(cluster);
     SQL_QUERY(sql,
-              "SELECT " PLACE_COLUMNS ", leases.id FROM leases" WITH_REPLICAS
+              "SELECT " LOCATION_COLUMNS ", leases.id FROM leases" WITH_REPLICAS
               " WHERE leases.id > ? ORDER BY leases.id LIMIT ?",
               SQL_TEXT(after_id), SQL_INTEGER(limit));
     while (sql_next(sql)) {
-        Place place = {0};
-        snprintf(place.id, sizeof place.id, "%s", sql_text(sql, 5));
-        read_place(cluster, sql, &place);
-        sql_need_memory(sql, ARRAY_PUSH(places, place));
+        WorldLocation location = {0};
+        snprintf(location.id, sizeof location.id, "%s", sql_text(sql, 5));
+        read_location(cluster, sql, &location);
+        sql_need_memory(sql, ARRAY_PUSH(locations, location));
     }
     return unlock(sql, reply);
 }
@@ -103,30 +104,30 @@ bool directory_has_replica(Cluster *cluster, const char *url) {
     return !sql_unlock(sql, &(MusterError){0}) || is_there;
 }
 
-static void follow(const Cluster *cluster, Sql *sql, const char *name, char url[REPLICA_URL_SIZE]) {
+static void find_owner(const Cluster *cluster, Sql *sql, const char *name, char url[REPLICA_URL_SIZE]) {
     SQL_QUERY(sql, "SELECT url FROM signposts JOIN replicas ON id = replica WHERE name = ? AND url <> ?",
               SQL_TEXT(name), SQL_TEXT(cluster->url));
     read_url(sql, url);
 }
 
-bool signpost_put(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply) {
+bool directory_claim_name(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply) {
     Sql *sql = lock(cluster);
     SqlValue replica = SQL_INTEGER(cluster->setup.id);
     SQL_QUERY(sql,
               "DELETE FROM signposts WHERE name IN"
               " (SELECT name FROM signposts WHERE replica = ? ORDER BY made_at DESC OFFSET ?)"
               " OR (made_at < now() - interval '1 day' AND replica NOT IN (SELECT id FROM replicas))",
-              replica, SQL_INTEGER(SIGNPOSTS_PER_REPLICA));
+              replica, SQL_INTEGER(NAMES_PER_REPLICA));
     SQL_RUN(sql,
             "INSERT INTO signposts VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET replica = ?2, made_at = now()"
             " WHERE signposts.replica NOT IN (SELECT id FROM replicas)",
             SQL_TEXT(name), replica);
-    follow(cluster, sql, name, url);
+    find_owner(cluster, sql, name, url);
     return unlock(sql, reply);
 }
 
-bool signpost_follow(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply) {
+bool directory_find_owner(Cluster *cluster, const char *name, char url[REPLICA_URL_SIZE], Reply *reply) {
     Sql *sql = lock(cluster);
-    follow(cluster, sql, name, url);
+    find_owner(cluster, sql, name, url);
     return unlock(sql, reply);
 }

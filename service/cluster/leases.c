@@ -1,7 +1,7 @@
 /* Claims leases for new worlds, and keeps the worlds in this replica's memory in agreement with its leases in the
  * database. */
-#include "service/cluster/keeper.h"
-#include "service/protocol/fields.h"
+#include "service/cluster/leases.h"
+#include "service/collections/container_of.h"
 
 #include <stdlib.h>
 
@@ -22,9 +22,9 @@ static int64_t claim(const Cluster *cluster, Sql *sql, const LiveWorld *world) {
     return sql->failed ? 0 : fence;
 }
 
-bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply) {
-    Cluster *cluster = CONTAINER_OF(landlord, Cluster, landlord);
-    if (!cluster_is_in_touch(cluster)) return reply_out_of_touch(reply);
+bool claim_new_lease(LeaseProvider *lease_provider, LiveWorld *world, Reply *reply) {
+    Cluster *cluster = CONTAINER_OF(lease_provider, Cluster, lease_provider);
+    if (!cluster_has_valid_leases(cluster)) return reply_database_unreachable(reply);
     MusterError error;
     sql_lock(cluster->directory);
     int64_t fence = claim(cluster, cluster->directory, world);
@@ -36,7 +36,7 @@ bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply) {
 
 /* Deals with a world whose lease is missing. A deletion removes the lease a moment before the world, which is no loss.
  * A world that is not durable exists nowhere else, so it claims a new lease unless its id has been given to another. */
-static void settle_lost(const Cluster *cluster, Sql *sql, LiveWorld *world) {
+static void handle_lost_lease(const Cluster *cluster, Sql *sql, LiveWorld *world) {
     if (atomic_load(&world->is_deleting) || worlds_key_of(cluster->setup.worlds, world->id) != world->key) return;
     int64_t fence = world->is_durable ? 0 : claim(cluster, sql, world);
     if (fence) atomic_store(&world->fence, fence);
@@ -78,7 +78,7 @@ void audit_leases(Cluster *cluster, Sql *sql) {
     }
     for (int32_t i = 0; !sql->failed && i < leased.count; i++) {
         LiveWorld *world = leased.items[i];
-        if (!has_fence(&used, atomic_load(&world->fence))) settle_lost(cluster, sql, world);
+        if (!has_fence(&used, atomic_load(&world->fence))) handle_lost_lease(cluster, sql, world);
     }
     for (int32_t i = 0; i < unused.count; i++) {
         SQL_RUN(sql, "UPDATE leases SET replica = NULL WHERE fence = ?", SQL_INTEGER(unused.items[i]));

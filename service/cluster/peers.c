@@ -2,7 +2,8 @@
 #include "service/cluster/peers.h"
 
 #include "service/cluster/directory.h"
-#include "service/platform/time.h"
+#include "service/collections/container_of.h"
+#include "service/platform/clock.h"
 #include "service/protocol/fields.h"
 
 #include <curl/curl.h>
@@ -11,13 +12,13 @@
 
 /* Each call holds a thread. No replica forwards a request that was forwarded to it, so two replicas never wait for each
  * other. */
-enum { MOST_CALLS_AT_ONCE = 32, CONNECT_SECONDS = 2 };
+enum { MAX_CALLS_AT_ONCE = 32, CONNECT_SECONDS = 2 };
 
 struct Peers {
     Cluster *cluster;
     Scheduler *threads;
     pthread_mutex_t lock;
-    CURL *idle[MOST_CALLS_AT_ONCE]; /* Handles that are not in use, which keep their connections open. */
+    CURL *idle[MAX_CALLS_AT_ONCE]; /* Handles that are not in use, which keep their connections open. */
     int32_t idle_count;
 };
 
@@ -64,7 +65,7 @@ static bool add_header(struct curl_slist **headers, const char *name, const char
 
 static bool configure(CURL *transfer, PeerCall *call, struct curl_slist **headers) {
     char *url;
-    if (!add_header(headers, "Expect", NULL) || !add_header(headers, FORWARDED_HEADER, call->note) ||
+    if (!add_header(headers, "Expect", NULL) || !add_header(headers, FORWARDED_HEADER, call->forwarded_value) ||
         !add_header(headers, "Authorization", exchange_header(call->exchange, "Authorization")) ||
         asprintf(&url, "%s%s", call->replica_url, exchange_target(call->exchange)) < 0) {
         return false;
@@ -98,7 +99,7 @@ static void perform(Task *task) {
         if (curl_easy_perform(transfer) == CURLE_OK) curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &call->status);
         curl_easy_getinfo(transfer, CURLINFO_REQUEST_SIZE, &sent_bytes);
     }
-    call->is_unheard = call->status == 0 && sent_bytes == 0;
+    call->was_not_sent = call->status == 0 && sent_bytes == 0;
     if (transfer) give_back(call->peers, transfer);
     curl_slist_free_all(headers);
     call->done(call);
@@ -120,8 +121,8 @@ void peer_call_relay(PeerCall *call, Reply *reply) {
         return;
     }
     reply_fail(reply, STATUS_UNAVAILABLE, "", "the replica for this world did not answer; %s",
-               call->is_unheard ? "try again"
-                                : "it may or may not have done it, so send it again with the same requestId");
+               call->was_not_sent ? "try again"
+                                  : "it may or may not have done it, so send it again with the same requestId");
 }
 
 Peers *peers_open(Cluster *cluster, MusterError *error) {
@@ -130,7 +131,7 @@ Peers *peers_open(Cluster *cluster, MusterError *error) {
         muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "cannot start libcurl");
         return NULL;
     }
-    *peers = (Peers){cluster, scheduler_create(MOST_CALLS_AT_ONCE, error), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *peers = (Peers){cluster, scheduler_create(MAX_CALLS_AT_ONCE, error), .lock = PTHREAD_MUTEX_INITIALIZER};
     if (peers->threads) return peers;
     peers_close(peers);
     return NULL;

@@ -15,15 +15,15 @@ struct PeerCall {
     const char *replica_url;
     /* The client's request, whose target and token are sent on. The call ends if the client hangs up. */
     const Exchange *exchange;
-    const ApiBuffer *upload; /* The body of a POST, or NULL for a GET. */
-    const char *note;        /* The value of FORWARDED_HEADER. */
-    int32_t timeout_seconds; /* The limit on the call, or 0 to wait as long as that replica is in the cluster. */
+    const ApiBuffer *upload;     /* The body of a POST, or NULL for a GET. */
+    const char *forwarded_value; /* The value of FORWARDED_HEADER. */
+    int32_t timeout_seconds;     /* The limit on the call, or 0 to wait as long as that replica is in the cluster. */
     void (*done)(PeerCall *call);
     void *context;
 
-    long status;     /* The HTTP status, or 0 when no whole response came. */
-    bool is_unheard; /* The request was never sent, so the other replica cannot have acted on it. */
-    ApiBuffer body;  /* The response's body, which the caller frees. */
+    long status;       /* The HTTP status, or 0 when no whole response came. */
+    bool was_not_sent; /* The request was never sent, so the other replica cannot have acted on it. */
+    ApiBuffer body;    /* The response's body, which the caller frees. */
 
     Peers *peers;
     int64_t next_check_nanoseconds;

@@ -13,11 +13,12 @@
     }
 
 /* Makes room for `more` items after the last. Returns false when memory runs out. */
-#define ARRAY_RESERVE(array, more)                                                                                     \
+#define ARRAY_RESERVE_MORE(array, more)                                                                                \
     array_reserve(&(array)->items, &(array)->capacity, (int64_t)(array)->count + (more), sizeof *(array)->items)
 
 /* Appends an item. Returns false when memory runs out. */
-#define ARRAY_PUSH(array, ...) (ARRAY_RESERVE(array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+#define ARRAY_PUSH(array, ...)                                                                                         \
+    (ARRAY_RESERVE_MORE(array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
 
 /* Removes `removed` items from the index `first` on, and keeps the rest in order. */
 #define ARRAY_REMOVE(array, first, removed)                                                                            \

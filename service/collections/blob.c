@@ -12,7 +12,7 @@ enum { COMPRESSION_LEVEL = 1 };
 static Blob *allocate(size_t size) {
     Blob *blob = malloc(sizeof *blob + size);
     if (!blob) return NULL;
-    atomic_init(&blob->holders, 1);
+    atomic_init(&blob->ref_count, 1);
     blob->size = size;
     return blob;
 }
@@ -56,10 +56,10 @@ uint8_t *blob_expand(const Blob *blob, size_t *size) {
 }
 
 Blob *blob_hold(Blob *blob) {
-    if (blob) atomic_fetch_add(&blob->holders, 1);
+    if (blob) atomic_fetch_add(&blob->ref_count, 1);
     return blob;
 }
 
 void blob_release(Blob *blob) {
-    if (blob && atomic_fetch_sub(&blob->holders, 1) == 1) free(blob);
+    if (blob && atomic_fetch_sub(&blob->ref_count, 1) == 1) free(blob);
 }

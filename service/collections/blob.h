@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 typedef struct {
-    atomic_int holders;
+    atomic_int ref_count;
     size_t size;
     uint8_t bytes[];
 } Blob;

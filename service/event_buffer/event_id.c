@@ -8,14 +8,14 @@
 
 static const char *const marks[] = {"", "-hello", "-gap", "-resync", "-end", "-frame", "-state"};
 
-void event_id_write(ApiBuffer *out, EventPlace place, EventMark mark) {
+void event_id_write(ApiBuffer *out, EventPosition position, EventMark mark) {
     char *start = api_buffer_reserve(out, (size_t)API_NUMBER_BYTES * 4);
     if (!start) return;
-    char *end = api_put_integer(start, place.epoch);
+    char *end = api_put_integer(start, position.epoch);
     *end++ = '-';
-    end = api_put_integer(end, place.tick);
+    end = api_put_integer(end, position.tick);
     *end++ = '-';
-    end = stpcpy(api_put_integer(end, place.index), marks[mark]);
+    end = stpcpy(api_put_integer(end, position.index), marks[mark]);
     out->size += (size_t)(end - start);
 }
 
@@ -26,13 +26,13 @@ static bool read_number(const char **text, int64_t most, int64_t *number) {
     return *number <= most;
 }
 
-bool event_id_parse(const char *text, EventPlace *place, EventMark *mark) {
+bool event_id_parse(const char *text, EventPosition *position, EventMark *mark) {
     int64_t epoch, tick, index;
     if (!read_number(&text, INT32_MAX, &epoch) || *text++ != '-' || !read_number(&text, MUSTER_LAST_TICK + 1, &tick) ||
         *text++ != '-' || !read_number(&text, INT64_MAX, &index) || epoch == 0 || tick == 0) {
         return false;
     }
-    *place = (EventPlace){(int32_t)epoch, (int32_t)tick, index};
+    *position = (EventPosition){(int32_t)epoch, (int32_t)tick, index};
     for (size_t i = 0; i < MUSTER_COUNT_OF(marks); i++) {
         *mark = (EventMark)i;
         if (strcmp(text, marks[i]) == 0) return true;

@@ -9,7 +9,7 @@
 typedef struct {
     int32_t epoch, tick;
     int64_t index; /* How many of that tick's events come before this position. */
-} EventPlace;
+} EventPosition;
 
 /* A mark is a suffix that keeps the ids of a stream's own messages apart from those of events. */
 typedef enum {
@@ -23,5 +23,5 @@ typedef enum {
 } EventMark;
 
 /* Appends an id such as `1-40-7` or `1-41-0-end`. */
-void event_id_write(ApiBuffer *out, EventPlace place, EventMark mark);
-bool event_id_parse(const char *text, EventPlace *place, EventMark *mark);
+void event_id_write(ApiBuffer *out, EventPosition position, EventMark mark);
+bool event_id_parse(const char *text, EventPosition *position, EventMark *mark);

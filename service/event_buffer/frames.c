@@ -30,7 +30,7 @@ static FrameView *find_or_add(FrameViews *views, const FrameSettings *settings) 
     for (int32_t i = 0; i < views->open.count; i++) {
         if (are_alike(&views->open.items[i]->settings, settings)) return views->open.items[i];
     }
-    bool has_room = views->open.count < MOST_FRAME_VIEWS && ARRAY_RESERVE(&views->open, 1);
+    bool has_room = views->open.count < MAX_FRAME_VIEWS && ARRAY_RESERVE_MORE(&views->open, 1);
     FrameView *view = has_room ? malloc(sizeof *view) : NULL;
     if (!view) return NULL;
     *view = (FrameView){.id = ++views->last_id, .settings = *settings};
@@ -58,12 +58,12 @@ void frame_views_leave(FrameViews *views, FrameView *view) {
 }
 
 /* Joins the views that are due, which keeps them alive while they are encoded without the lock. */
-static int32_t join_due(FrameViews *views, int32_t tick, size_t patience_bytes, FrameView *due[MOST_FRAME_VIEWS]) {
+static int32_t join_due(FrameViews *views, int32_t tick, size_t max_unread_bytes, FrameView *due[MAX_FRAME_VIEWS]) {
     int32_t count = 0;
     pthread_mutex_lock(&views->lock);
     for (int32_t i = 0; i < views->open.count; i++) {
         FrameView *view = views->open.items[i];
-        if (tick % view->settings.every_ticks != 0 || atomic_load(&view->unasked_bytes) > patience_bytes) continue;
+        if (tick % view->settings.every_ticks != 0 || atomic_load(&view->unread_bytes) > max_unread_bytes) continue;
         view->viewer_count++;
         due[count++] = view;
     }
@@ -74,18 +74,18 @@ static int32_t join_due(FrameViews *views, int32_t tick, size_t patience_bytes, 
 static size_t encode(FrameView *view, const MusterWorld *state, Frames *frames) {
     ApiBuffer text = {0};
     frame_write(&text, state, &view->settings);
-    Blob *json = !text.failed && ARRAY_RESERVE(frames, 1) ? blob_copy(text.bytes, text.size) : NULL;
+    Blob *json = !text.failed && ARRAY_RESERVE_MORE(frames, 1) ? blob_copy(text.bytes, text.size) : NULL;
     api_buffer_free(&text);
     if (!json) return 0;
     frames->items[frames->count++] = (Frame){view->id, json};
-    atomic_fetch_add(&view->unasked_bytes, json->size);
+    atomic_fetch_add(&view->unread_bytes, json->size);
     return json->size;
 }
 
-size_t frame_views_encode(FrameViews *views, const MusterWorld *state, size_t patience_bytes, Frames *frames) {
-    FrameView *due[MOST_FRAME_VIEWS];
+size_t frame_views_encode(FrameViews *views, const MusterWorld *state, size_t max_unread_bytes, Frames *frames) {
+    FrameView *due[MAX_FRAME_VIEWS];
     size_t size = 0;
-    for (int32_t i = join_due(views, muster_world_tick(state), patience_bytes, due) - 1; i >= 0; i--) {
+    for (int32_t i = join_due(views, muster_world_tick(state), max_unread_bytes, due) - 1; i >= 0; i--) {
         size += encode(due[i], state, frames);
         frame_views_leave(views, due[i]);
     }

@@ -19,13 +19,13 @@ typedef struct {
 void frame_write(ApiBuffer *out, const MusterWorld *state, const FrameSettings *settings);
 
 /* Every view's frames are encoded on the world's turn, so the number of views is limited. */
-enum { MOST_FRAME_VIEWS = 64 };
+enum { MAX_FRAME_VIEWS = 64 };
 
 typedef struct {
     int64_t id; /* Identifies the view, and is never reused. */
     FrameSettings settings;
     int32_t viewer_count;
-    atomic_size_t unasked_bytes; /* The bytes encoded since any viewer last asked for more. */
+    atomic_size_t unread_bytes; /* The bytes encoded since any viewer last asked for more. */
 } FrameView;
 
 /* All the frame views of one world. Initialise `lock`, and leave the rest zero. */
@@ -50,7 +50,7 @@ typedef ARRAY(Frame) Frames;
 /* Appends the frames that are due in this state, and returns their size in bytes. It skips a view whose viewers have
  * left more than `max_unread_bytes` unread, and any frame for which there is no memory, since history can make them
  * again. */
-size_t frame_views_encode(FrameViews *views, const MusterWorld *state, size_t patience_bytes, Frames *frames);
+size_t frame_views_encode(FrameViews *views, const MusterWorld *state, size_t max_unread_bytes, Frames *frames);
 /* Returns the frame of that view, or NULL when there is none. */
 Blob *frames_find(const Frames *frames, const FrameView *view);
 void frames_free(Frames *frames);

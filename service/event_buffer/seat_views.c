@@ -52,7 +52,7 @@ static SeatEvents *list_wanted(SeatViews *views) {
     return list;
 }
 
-SeatEvents *seat_views_sift(SeatViews *views, const MusterWorld *state, const MusterEvents *events, size_t *size) {
+SeatEvents *seat_views_filter(SeatViews *views, const MusterWorld *state, const MusterEvents *events, size_t *size) {
     SeatEvents *list = list_wanted(views);
     for (SeatEvents *item = list; item; item = item->next) {
         item->events = api_seat_events(state, item->seat, events);

@@ -27,7 +27,7 @@ typedef struct SeatEvents SeatEvents;
 
 /* Filters the events for each seat, and adds the bytes used to `*size`. It skips a seat for which there is no memory,
  * since history can make its events again. */
-SeatEvents *seat_views_sift(SeatViews *views, const MusterWorld *state, const MusterEvents *events, size_t *size);
+SeatEvents *seat_views_filter(SeatViews *views, const MusterWorld *state, const MusterEvents *events, size_t *size);
 /* Returns that seat's events, or NULL when they are not in the list. */
 const MusterEvents *seat_events_find(const SeatEvents *list, const char *seat);
 void seat_events_free(SeatEvents *list);

@@ -19,15 +19,15 @@ typedef struct {
 typedef struct {
     atomic_size_t used_bytes;
     size_t limit_bytes;
-} TextAllowance;
+} TextCacheBudget;
 
-typedef struct TextPage TextPage;
+typedef struct TextBlock TextBlock;
 
 /* Set `text_budget` and leave the rest zero. Only one thread at a time may use a cache. */
 typedef struct {
-    TextAllowance *allowance;
-    TextPage **pages;
-    int64_t page_count;
+    TextCacheBudget *text_budget;
+    TextBlock **blocks;
+    int64_t block_count;
     size_t used_bytes;
 } TextCache;
 

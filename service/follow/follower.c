@@ -2,8 +2,8 @@
  * applies it to the world. After a failure the follower waits, rereads its stored cursor and asks again. */
 #include "service/follow/follower.h"
 
-#include "service/platform/time.h"
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
+#include "service/platform/clock.h"
 #include "service/runner/playback.h"
 #include "service/telemetry/log.h"
 
@@ -23,7 +23,7 @@ typedef struct {
     int64_t retry_nanoseconds;
     Job job;
     OutboundCall call;
-    Task digest_task, retry_task;
+    Task decode_task, retry_task;
 
     MusterWorld *snapshot;
     JournalPage page;
@@ -33,13 +33,14 @@ typedef struct {
 
 static void post(Follower *follower, const JobType *type);
 
-static void show(Follower *follower, FollowState state, const char *trouble) {
-    if (trouble && state != follower->state) log_line(LOG_WARNING, "follower %s: %s", follower->world->id, trouble);
+static void show(Follower *follower, FollowState state, const char *last_error) {
+    if (last_error && state != follower->state)
+        log_line(LOG_WARNING, "follower %s: %s", follower->world->id, last_error);
     follower->state = state;
-    leader_show(&follower->leader, follower->world, state, follower->lag_ticks, trouble);
+    leader_show(&follower->leader, follower->world, state, follower->lag_ticks, last_error);
 }
 
-static void clear_news(Follower *follower) {
+static void clear_answer(Follower *follower) {
     if (follower->snapshot) muster_world_destroy(follower->snapshot);
     follower->snapshot = NULL;
     api_replay_free(&follower->page.replay);
@@ -57,7 +58,7 @@ static void end(Follower *follower) {
 static void retry_later(Follower *follower) {
     Worlds *worlds = follower->followers->worlds;
     follower->retry_nanoseconds =
-        sooner(follower->retry_nanoseconds * 2 + FIRST_RETRY_NANOSECONDS, LONGEST_RETRY_NANOSECONDS);
+        min_int64(follower->retry_nanoseconds * 2 + FIRST_RETRY_NANOSECONDS, LONGEST_RETRY_NANOSECONDS);
     int64_t due = clock_now_nanoseconds() + follower->retry_nanoseconds;
     pthread_mutex_t *lock = &follower->followers->lock;
     pthread_mutex_lock(lock);
@@ -67,7 +68,7 @@ static void retry_later(Follower *follower) {
 
 static void on_answer(OutboundCall *call) {
     Follower *follower = CONTAINER_OF(call, Follower, call);
-    scheduler_post(follower->followers->worlds->scheduler, &follower->digest_task);
+    scheduler_post(follower->followers->worlds->scheduler, &follower->decode_task);
 }
 
 static void ask(Follower *follower) {
@@ -76,7 +77,7 @@ static void ask(Follower *follower) {
 }
 
 /* After any error the cursor is read again from the world's record, which says how far the copy has really come. */
-static JobProgress consult_record(Job *job, LiveWorld *world) {
+static JobProgress reload_cursor(Job *job, LiveWorld *world) {
     Follower *follower = CONTAINER_OF(job, Follower, job);
     if (!leader_load(&follower->leader, world)) reply_no_memory(&job->reply);
     if (follower->state == FOLLOW_CONNECTING) show(follower, FOLLOW_CONNECTING, NULL);
@@ -113,7 +114,7 @@ static JobProgress take_page(Job *job, LiveWorld *world) {
     return progress == PLAYBACK_AGAIN ? JOB_AGAIN : JOB_DONE;
 }
 
-static const JobType consult_type = {JOB_READS, .run = consult_record};
+static const JobType reload_type = {JOB_READS, .run = reload_cursor};
 static const JobType snapshot_type = {JOB_REPLACES, .run = take_snapshot};
 static const JobType page_type = {JOB_ADVANCES, .run = take_page};
 
@@ -123,7 +124,7 @@ static void on_job_finished(Job *job) {
     MusterError error;
     if (status != STATUS_OK) reply_to_error(&job->reply.body, &error);
     reply_free(&job->reply);
-    clear_news(follower);
+    clear_answer(follower);
     if (status == STATUS_NOT_FOUND || atomic_load(&follower->followers->worlds->is_stopping) ||
         atomic_load(&follower->world->is_evicted)) {
         end(follower);
@@ -131,7 +132,7 @@ static void on_job_finished(Job *job) {
         show(follower, follower->leader.cursor.key ? FOLLOW_DISCONNECTED : FOLLOW_RESYNCING, error.message);
         retry_later(follower);
     } else {
-        if (job->type != &consult_type) show(follower, FOLLOW_FOLLOWING, NULL);
+        if (job->type != &reload_type) show(follower, FOLLOW_FOLLOWING, NULL);
         if (job->type == &page_type) follower->retry_nanoseconds = 0;
         ask(follower);
     }
@@ -142,8 +143,8 @@ static void post(Follower *follower, const JobType *type) {
     live_world_post(follower->world, &follower->job);
 }
 
-static void consult(Task *task) {
-    post(CONTAINER_OF(task, Follower, retry_task), &consult_type);
+static void retry(Task *task) {
+    post(CONTAINER_OF(task, Follower, retry_task), &reload_type);
 }
 
 static const JobType *read_answer(Follower *follower, MusterError *error) {
@@ -158,8 +159,8 @@ static const JobType *read_answer(Follower *follower, MusterError *error) {
     return &page_type;
 }
 
-static void digest(Task *task) {
-    Follower *follower = CONTAINER_OF(task, Follower, digest_task);
+static void decode_answer(Task *task) {
+    Follower *follower = CONTAINER_OF(task, Follower, decode_task);
     MusterError error;
     const JobType *type = read_answer(follower, &error);
     api_buffer_free(&follower->call.body);
@@ -178,12 +179,12 @@ static void digest(Task *task) {
 bool followers_add(Followers *followers, LiveWorld *world) {
     Follower *follower = malloc(sizeof *follower);
     if (!follower) return false;
-    *follower =
-        (Follower){followers, .world = live_world_hold(world), .digest_task.run = digest, .retry_task.run = consult};
+    *follower = (Follower){followers, .world = live_world_hold(world), .decode_task.run = decode_answer,
+                           .retry_task.run = retry};
     pthread_mutex_lock(&followers->lock);
     ring_append(&followers->all, &follower->link);
     pthread_mutex_unlock(&followers->lock);
-    post(follower, &consult_type);
+    post(follower, &reload_type);
     return true;
 }
 
@@ -192,7 +193,7 @@ bool followers_start(Followers *followers, Worlds *worlds, OutboundRule rule, si
     *followers = (Followers){worlds, outbound_start(rule, error), max_reply_bytes, .lock = PTHREAD_MUTEX_INITIALIZER};
     ring_init(&followers->all);
     WorldRecords records = {0};
-    bool has_stored_worlds = worlds->store && !worlds->landlord;
+    bool has_stored_worlds = worlds->store && !worlds->lease_provider;
     bool ok = followers->outbound &&
               (!has_stored_worlds || worlds->store->methods->read_worlds(worlds->store, 0, &records, error));
     for (int32_t i = 0; ok && i < records.count; i++) {
@@ -209,7 +210,7 @@ void followers_stop(Followers *followers) {
     outbound_stop(followers->outbound);
     pthread_mutex_lock(&followers->lock);
     for (Ring *link = followers->all.next; link != &followers->all; link = link->next) {
-        scheduler_hasten(followers->worlds->scheduler, &CONTAINER_OF(link, Follower, link)->retry_task);
+        scheduler_run_now(followers->worlds->scheduler, &CONTAINER_OF(link, Follower, link)->retry_task);
     }
     pthread_mutex_unlock(&followers->lock);
 }

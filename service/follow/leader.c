@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WAIT_SECONDS = 10, MOST_PAGE_VALUES = 4 * API_DEFAULT_MAX_VALUES };
+enum { WAIT_SECONDS = 10, MAX_PAGE_VALUES = 4 * API_DEFAULT_MAX_VALUES };
 
 bool leader_load(Leader *leader, const LiveWorld *world) {
     json_t *json = world->record.leader ? json_loads(world->record.leader, 0, NULL) : NULL;
@@ -56,14 +56,14 @@ static bool check_reply(const OutboundCall *call, MusterError *error) {
                        cause.message);
 }
 
-static bool refuse_stranger(MusterError *error) {
+static bool refuse_foreign_reply(MusterError *error) {
     return muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "what answered is not a world of a Muster server");
 }
 
 MusterWorld *leader_read_snapshot(const OutboundCall *call, const Worlds *worlds, JournalCursor *cursor,
                                   MusterError *error) {
     if (!check_reply(call, error)) return NULL;
-    bool has_cursor = (journal_cursor_parse(call->header, cursor) && cursor->key) || refuse_stranger(error);
+    bool has_cursor = (journal_cursor_parse(call->header, cursor) && cursor->key) || refuse_foreign_reply(error);
     return has_cursor ? worlds_load_snapshot(worlds, call->body.bytes, call->body.size, error) : NULL;
 }
 
@@ -75,7 +75,7 @@ static bool decode_page(json_t *json, JournalPage *page, MusterError *error) {
     if (json_unpack(json, "{si si si ss so so}", "rulesVersion", &rules_version, "finalTick", &final_tick, "worldTick",
                     &page->world_tick, "cursor", &cursor, "commands", &commands, "hashes", &hashes) != 0 ||
         !journal_cursor_parse(cursor, &page->cursor) || page->world_tick < final_tick) {
-        return refuse_stranger(error);
+        return refuse_foreign_reply(error);
     }
     if (!muster_rules_are_known(rules_version)) {
         return muster_fail(error, MUSTER_FAILED_PRECONDITION, "",
@@ -93,7 +93,7 @@ static bool decode_page(json_t *json, JournalPage *page, MusterError *error) {
 bool leader_read_page(const OutboundCall *call, JournalPage *page, MusterError *error) {
     if (!check_reply(call, error)) return false;
     json_t *json =
-        api_json_parse(call->body.bytes, call->body.size, (ApiJsonLimits){.max_values = MOST_PAGE_VALUES}, error);
+        api_json_parse(call->body.bytes, call->body.size, (ApiJsonLimits){.max_values = MAX_PAGE_VALUES}, error);
     bool ok = json && decode_page(json, page, error);
     json_decref(json);
     return ok;
@@ -110,11 +110,11 @@ static const ApiMember status[] = {
 };
 const ApiShape follow_status_shape = {"FollowStatus", "Of a world that follows another.", API_MEMBERS(status)};
 
-void leader_show(const Leader *leader, LiveWorld *world, FollowState state, int32_t lag_ticks, const char *trouble) {
+void leader_show(const Leader *leader, LiveWorld *world, FollowState state, int32_t lag_ticks, const char *last_error) {
     char text[sizeof((MusterError *)0)->message];
-    snprintf(text, sizeof text, "%s", trouble ? trouble : "");
-    mend_text(text);
+    snprintf(text, sizeof text, "%s", last_error ? last_error : "");
+    replace_invalid_utf8(text);
     live_world_show_follow(world,
                            json_pack("{ss ss si si ss*}", "url", leader->url, "state", state_names[state], "lagTicks",
-                                     lag_ticks, "resyncs", leader->resyncs, "lastError", trouble ? text : NULL));
+                                     lag_ticks, "resyncs", leader->resyncs, "lastError", last_error ? text : NULL));
 }

@@ -41,4 +41,4 @@ typedef enum { FOLLOW_CONNECTING, FOLLOW_FOLLOWING, FOLLOW_RESYNCING, FOLLOW_DIS
 extern const ApiShape follow_status_shape;
 
 /* Sets the `follow` member of the world's JSON. `last_error` may be NULL. */
-void leader_show(const Leader *leader, LiveWorld *world, FollowState state, int32_t lag_ticks, const char *trouble);
+void leader_show(const Leader *leader, LiveWorld *world, FollowState state, int32_t lag_ticks, const char *last_error);

@@ -1,6 +1,6 @@
 /* Hands an exchange's reply to libmicrohttpd with its headers, and records it in the meters and the log. */
 #include "service/http/internal.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
 
@@ -56,7 +56,7 @@ static void refuse_overlong_redirect(Exchange *exchange) {
 }
 
 /* The log line leaves out the query, since that may hold a token. */
-static void take_note(const Exchange *exchange) {
+static void record_response(const Exchange *exchange) {
     int64_t nanoseconds = clock_now_nanoseconds() - exchange->began_nanoseconds;
     meter_count_answer(exchange->reply.status);
     timing_record(TIMING_REQUEST, nanoseconds);
@@ -68,11 +68,11 @@ static void take_note(const Exchange *exchange) {
 enum MHD_Result exchange_send_answer(Exchange *exchange) {
     Reply *reply = &exchange->reply;
     if (reply->location) refuse_overlong_redirect(exchange);
-    if (!exchange->stream) deadline_await_reader(exchange->deadline, reply->body.size);
+    if (!exchange->stream) client_timeout_await_reader(exchange->timeout, reply->body.size);
     struct MHD_Response *response = exchange->stream ? stream_response(exchange) : plain_response(reply);
     if (!response) return MHD_NO;
     add_headers(exchange, response);
-    take_note(exchange);
+    record_response(exchange);
     enum MHD_Result result = MHD_queue_response(exchange->connection, status_http_code(reply->status), response);
     MHD_destroy_response(response);
     return result;

@@ -2,7 +2,7 @@
  * and the whole request goes to `handle`. The connection is then suspended until some thread calls exchange_reply,
  * which resumes it so that the HTTP thread sends the response. */
 #include "service/http/internal.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 
 /* A client that is still sending may never read an early response, so a refused body is read and discarded, up to this
  * size. */
-#define MOST_DISCARDED_BYTES ((size_t)256 << 20)
+#define MAX_DISCARDED_BYTES ((size_t)256 << 20)
 
 const char *exchange_target(const Exchange *exchange) {
     return exchange->target;
@@ -76,7 +76,7 @@ void exchange_reply(Exchange *exchange, Reply *reply) {
 
 void exchange_stream(Exchange *exchange, Stream *stream) {
     exchange->stream = stream;
-    watcher_add(&exchange->server->watcher, exchange);
+    stream_monitor_add(&exchange->server->stream_monitor, exchange);
     exchange_reply(exchange, &(Reply){.media_type = "text/event-stream"});
 }
 
@@ -99,21 +99,21 @@ static void refuse_body(Exchange *exchange, bool is_too_large) {
 }
 
 static enum MHD_Result on_headers(Exchange *exchange, const char *path) {
-    if (!deadline_await_body(exchange->deadline)) return MHD_NO;
+    if (!client_timeout_await_body(exchange->timeout)) return MHD_NO;
     const HttpHandler *handler = &exchange->server->options.handler;
     exchange->call = handler->begin(handler->context, exchange, exchange->method, path, &exchange->max_body_bytes);
     const char *length = exchange_header(exchange, "Content-Length");
     size_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
     if (exchange->call && declared_bytes > exchange->max_body_bytes) refuse_body(exchange, true);
-    bool skips_body = declared_bytes > MOST_DISCARDED_BYTES || exchange_header(exchange, "Expect");
+    bool skips_body = declared_bytes > MAX_DISCARDED_BYTES || exchange_header(exchange, "Expect");
     return exchange->is_answered && skips_body ? exchange_send_answer(exchange) : MHD_YES;
 }
 
 static enum MHD_Result on_body(Exchange *exchange, const char *bytes, size_t size) {
     exchange->received_bytes += size;
-    deadline_credit_body(exchange->deadline, size);
+    client_timeout_credit_body(exchange->timeout, size);
     if (exchange->is_answered) {
-        return exchange->received_bytes <= exchange->max_body_bytes + MOST_DISCARDED_BYTES ? MHD_YES : MHD_NO;
+        return exchange->received_bytes <= exchange->max_body_bytes + MAX_DISCARDED_BYTES ? MHD_YES : MHD_NO;
     }
     bool is_too_large = exchange->received_bytes > exchange->max_body_bytes;
     bool has_room = !is_too_large && memory_budget_take(exchange->server->options.budget, size);
@@ -146,7 +146,7 @@ static void stop_counting(Exchange *exchange) {
 
 /* libmicrohttpd calls this when the request is whole, and again when the connection is resumed. */
 static enum MHD_Result on_whole_request(Exchange *exchange) {
-    if (!deadline_lift(exchange->deadline)) return MHD_NO;
+    if (!client_timeout_suspend(exchange->timeout)) return MHD_NO;
     if (!exchange->is_handled) handle(exchange);
     pthread_mutex_lock(&exchange->lock);
     bool is_answered = exchange->is_answered;
@@ -165,17 +165,17 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
 void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection) {
     if (!target) target = "";
     size_t target_size = strlen(target) + 1;
-    Deadline *deadline = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    Exchange *exchange = deadline ? malloc(sizeof *exchange + target_size) : NULL;
+    ClientTimeout *timeout = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    Exchange *exchange = timeout ? malloc(sizeof *exchange + target_size) : NULL;
     if (!exchange) return NULL;
     int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     *exchange = (Exchange){server,
                            connection,
                            socket,
-                           deadline,
+                           timeout,
                            .began_nanoseconds = clock_now_nanoseconds(),
                            .lock = PTHREAD_MUTEX_INITIALIZER};
-    deadline_await_headers(deadline);
+    client_timeout_await_headers(timeout);
     memcpy(exchange->target, target, target_size);
     atomic_fetch_add(&exchange->server->open_count, 1);
     return exchange;
@@ -205,9 +205,9 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
     Exchange *exchange = *request;
     if (!exchange) return;
     *request = NULL;
-    deadline_await_request(exchange->deadline);
+    client_timeout_await_request(exchange->timeout);
     if (exchange->stream) {
-        watcher_remove(&server->watcher, exchange);
+        stream_monitor_remove(&server->stream_monitor, exchange);
         exchange->stream->close(exchange->stream);
     }
     /* The thread that answered may not have released the lock yet. */

@@ -8,7 +8,7 @@ typedef struct Exchange Exchange;
 typedef enum { STREAM_HAS_MORE, STREAM_WAITS, STREAM_ENDS } StreamState;
 
 /* A waiting stream is woken this often, so that it can send a keep-alive comment. */
-enum { STREAM_PULSE_SECONDS = 5 };
+enum { STREAM_HEARTBEAT_SECONDS = 5 };
 
 typedef struct Stream Stream;
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "service/collections/ring.h"
-#include "service/http/deadlines.h"
 #include "service/http/http.h"
+#include "service/http/timeouts.h"
 
 #include <microhttpd.h>
 #include <pthread.h>
@@ -16,7 +16,7 @@ typedef struct {
     pthread_mutex_t lock;
     Ring streams;
     bool is_stopping;
-} Watcher;
+} StreamMonitor;
 
 /* libmicrohttpd's buffer for one connection holds the request's and the response's headers, and then the most that a
  * stream writes at once. It is most of what a subscriber costs. */
@@ -25,8 +25,8 @@ enum { CONNECTION_MEMORY_BYTES = 24 << 10 };
 struct HttpServer {
     struct MHD_Daemon *daemon;
     HttpOptions options;
-    Watcher watcher;
-    Deadlines deadlines;
+    StreamMonitor stream_monitor;
+    TimeoutMonitor timeout_monitor;
     atomic_bool is_draining;
     atomic_int unanswered_count, open_count; /* Exchanges that await their reply, and all exchanges that exist. */
 };
@@ -35,7 +35,7 @@ struct Exchange {
     HttpServer *server;
     struct MHD_Connection *connection;
     int socket;
-    Deadline *deadline;
+    ClientTimeout *timeout;
     const char *method;
     int64_t began_nanoseconds;
     void *call; /* What the handler's `begin` returned. */
@@ -52,7 +52,7 @@ struct Exchange {
     StreamState stream_state;
     ApiBuffer unsent; /* What the stream has produced. libmicrohttpd has taken the first `sent_bytes` of it. */
     size_t sent_bytes;
-    Ring watch_link;
+    Ring monitor_link;
     atomic_bool has_hung_up;
 
     char target[];
@@ -71,8 +71,8 @@ void library_panic(void *context, const char *file, unsigned line, const char *r
 enum MHD_Result exchange_send_answer(Exchange *exchange);
 struct MHD_Response *stream_response(Exchange *exchange);
 
-bool watcher_start(Watcher *watcher, MusterError *error);
-void watcher_stop(Watcher *watcher);
-void watcher_add(Watcher *watcher, Exchange *exchange);
-void watcher_remove(Watcher *watcher, Exchange *exchange);
-void watcher_wake_all(Watcher *watcher);
+bool stream_monitor_start(StreamMonitor *stream_monitor, MusterError *error);
+void stream_monitor_stop(StreamMonitor *stream_monitor);
+void stream_monitor_add(StreamMonitor *stream_monitor, Exchange *exchange);
+void stream_monitor_remove(StreamMonitor *stream_monitor, Exchange *exchange);
+void stream_monitor_wake_all(StreamMonitor *stream_monitor);

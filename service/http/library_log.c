@@ -1,6 +1,6 @@
 /* Routes libmicrohttpd's own messages into the server's log. */
 #include "service/http/internal.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 #include "service/telemetry/log.h"
 
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 #include "service/http/outbound.h"
 
 #include "api/support/version.h"
+#include "service/collections/container_of.h"
 #include "service/protocol/fields.h"
 
 #include <curl/curl.h>

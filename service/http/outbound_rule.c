@@ -31,5 +31,6 @@ bool outbound_allows_target(const OutboundRule *rule, const Authority *target) {
 bool outbound_allows_address(const OutboundRule *rule, const Authority *target, const SocketAddress *address) {
     if (allows_by_number(rule, address, target->port)) return true;
     if (!lists_name(rule, target)) return false;
-    return address_is_loopback(address) ? host_is_loopback(target->host) : !address_is_near(address);
+    return address_is_loopback(address) ? host_is_loopback(target->host)
+                                        : !address_is_link_local_or_unspecified(address);
 }

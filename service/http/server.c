@@ -1,6 +1,6 @@
 /* Starts and stops libmicrohttpd, together with the timeout monitor and the stream monitor. */
 #include "service/http/internal.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
 
@@ -10,7 +10,7 @@
 
 enum { SPARE_FILES = 128 };
 /* A shutdown waits this long for clients to read the responses that are ready. */
-#define FAREWELL_NANOSECONDS SECOND
+#define SHUTDOWN_GRACE_NANOSECONDS SECOND
 
 /* An escaped zero byte would end the text early and so turn one name into another, so it becomes '?'. */
 static size_t unescape(void *context, struct MHD_Connection *connection, char *text) {
@@ -35,16 +35,16 @@ static unsigned make_room_for_connections(int32_t wanted) {
     return possible;
 }
 
-static void on_connection(void *context, struct MHD_Connection *connection, void **deadline,
+static void on_connection(void *context, struct MHD_Connection *connection, void **timeout,
                           enum MHD_ConnectionNotificationCode code) {
     HttpServer *server = context;
     bool is_new = code == MHD_CONNECTION_NOTIFY_STARTED;
     meter_add(METER_CONNECTIONS, is_new ? 1 : -1);
     if (is_new) {
         int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-        *deadline = deadline_create(&server->deadlines, socket);
+        *timeout = client_timeout_create(&server->timeout_monitor, socket);
     } else {
-        deadline_destroy(*deadline);
+        client_timeout_destroy(*timeout);
     }
 }
 
@@ -75,36 +75,36 @@ static bool start_daemon(HttpServer *server, int socket, MusterError *error) {
 HttpServer *http_start(Listener *listener, const HttpOptions *options, MusterError *error) {
     HttpServer *server = calloc(1, sizeof *server);
     if (!server) muster_fail_memory(error);
-    if (!server || !watcher_start(&server->watcher, error)) {
+    if (!server || !stream_monitor_start(&server->stream_monitor, error)) {
         free(server);
         return NULL;
     }
     server->options = *options;
-    if (deadlines_start(&server->deadlines, options->limits, error)) {
+    if (timeout_monitor_start(&server->timeout_monitor, options->limits, error)) {
         int socket = listener->socket;
         listener->socket = -1;
         if (start_daemon(server, socket, error)) return server;
-        deadlines_stop(&server->deadlines);
+        timeout_monitor_stop(&server->timeout_monitor);
     }
-    watcher_stop(&server->watcher);
+    stream_monitor_stop(&server->stream_monitor);
     free(server);
     return NULL;
 }
 
 void http_drain(HttpServer *server) {
     atomic_store(&server->is_draining, true);
-    watcher_wake_all(&server->watcher);
+    stream_monitor_wake_all(&server->stream_monitor);
 }
 
 void http_stop(HttpServer *server) {
     /* libmicrohttpd must not be stopped while a connection is suspended. */
-    int64_t end = clock_now_nanoseconds() + FAREWELL_NANOSECONDS;
+    int64_t end = clock_now_nanoseconds() + SHUTDOWN_GRACE_NANOSECONDS;
     while (atomic_load(&server->unanswered_count) > 0 ||
            (atomic_load(&server->open_count) > 0 && clock_now_nanoseconds() < end)) {
         nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
     }
     MHD_stop_daemon(server->daemon);
-    deadlines_stop(&server->deadlines);
-    watcher_stop(&server->watcher);
+    timeout_monitor_stop(&server->timeout_monitor);
+    stream_monitor_stop(&server->stream_monitor);
     free(server);
 }

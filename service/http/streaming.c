@@ -12,7 +12,7 @@ enum { UNUSED_BLOCK_BYTES = 256, UNCHUNKED_BLOCK_BYTES = 8192 };
 
 /* Without this limit the kernel buffers megabytes for a client that reads nothing, and all of them would have to be
  * encoded. */
-enum { MOST_UNSENT_BYTES = 64 << 10 };
+enum { MAX_UNSENT_BYTES = 64 << 10 };
 
 static void produce(Exchange *exchange, size_t room) {
     ApiBuffer *unsent = &exchange->unsent;
@@ -59,7 +59,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 }
 
 struct MHD_Response *stream_response(Exchange *exchange) {
-    setsockopt(exchange->socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT_BYTES}, sizeof(int));
+    setsockopt(exchange->socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
     size_t block_bytes = exchange->takes_chunks ? UNUSED_BLOCK_BYTES : UNCHUNKED_BLOCK_BYTES;
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block_bytes, read_stream, exchange, NULL);

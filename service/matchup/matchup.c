@@ -26,13 +26,13 @@ typedef struct {
     int32_t game;
     int64_t agent_steps;
     MusterError error;
-} Lane;
+} MatchupLane;
 
 struct Matchup {
     MusterScenario versions[MAX_VERSIONS];
     int32_t version_count, game_count, max_ticks;
     MusterRuntime runtime;
-    Lane *lanes;
+    MatchupLane *lanes;
     int32_t lane_count;
     atomic_int next_game, ended_count;
     atomic_bool is_cancelled;
@@ -63,13 +63,13 @@ static void tally_game(MatchupTally *tally, const MusterSummary *summary, int32_
     }
 }
 
-static void drop_world(Lane *lane) {
+static void drop_world(MatchupLane *lane) {
     if (lane->world) muster_world_destroy(lane->world);
     lane->world = NULL;
     lane->agent_steps = 0;
 }
 
-static void end_game(Matchup *matchup, Lane *lane, const MusterSummary *summary) {
+static void end_game(Matchup *matchup, MatchupLane *lane, const MusterSummary *summary) {
     int32_t winner = summary->outcome.tick != 0 ? summary->outcome.winner : MUSTER_NOBODY;
     matchup->winners[lane->game] = (int8_t)winner;
     pthread_mutex_lock(&matchup->tally_lock);
@@ -80,7 +80,7 @@ static void end_game(Matchup *matchup, Lane *lane, const MusterSummary *summary)
 }
 
 /* Starts a game, runs one tick of it or ends it. Returns false when the lane has failed or has nothing left to do. */
-static bool advance_lane(Matchup *matchup, Lane *lane) {
+static bool advance_lane(Matchup *matchup, MatchupLane *lane) {
     if (!lane->world) {
         if (lane->game < matchup->game_count) lane->game = atomic_fetch_add(&matchup->next_game, 1);
         if (lane->game < matchup->game_count) lane->world = start_game(matchup, lane->game, &lane->error);

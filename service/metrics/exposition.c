@@ -1,7 +1,7 @@
 /* Prints the lines of Prometheus's text format. */
 #include "service/metrics/exposition.h"
 
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -38,37 +38,37 @@ static const char *const state_names[STATE_COUNT] = {"running", "paused", "broke
 typedef struct {
     double worlds[STATE_COUNT];
     double agents, projectiles, fx_hosts, due_ticks_per_second;
-} Census;
+} WorldTotals;
 
-static void count_world(Census *census, LiveWorld *world) {
+static void count_world(WorldTotals *totals, LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
     const WorldView *view = &world->view;
-    WorldState state = view->trouble[0] ? STATE_BROKEN : view->record.running ? STATE_RUNNING : STATE_PAUSED;
-    census->worlds[state]++;
+    WorldState state = view->load_error[0] ? STATE_BROKEN : view->record.running ? STATE_RUNNING : STATE_PAUSED;
+    totals->worlds[state]++;
     if (state != STATE_BROKEN) {
-        census->agents += view->summary.living_count;
-        census->projectiles += view->summary.projectile_count;
-        census->fx_hosts += view->summary.networked_fx_hosts.active + view->summary.local_fx_hosts.active;
+        totals->agents += view->summary.living_count;
+        totals->projectiles += view->summary.projectile_count;
+        totals->fx_hosts += view->summary.networked_fx_hosts.active + view->summary.local_fx_hosts.active;
     }
-    if (state == STATE_RUNNING) census->due_ticks_per_second += view->scenario.tick_rate * view->record.speed;
+    if (state == STATE_RUNNING) totals->due_ticks_per_second += view->scenario.tick_rate * view->record.speed;
     pthread_mutex_unlock(&world->lock);
 }
 
 static void expose_worlds(ApiBuffer *out, Worlds *worlds) {
     LiveWorlds all = {0};
-    Census census = {0};
+    WorldTotals totals = {0};
     if (!worlds_list(worlds, "", INT32_MAX, &all)) out->failed = true;
-    for (int32_t i = 0; i < all.count; i++) count_world(&census, all.items[i]);
+    for (int32_t i = 0; i < all.count; i++) count_world(&totals, all.items[i]);
     live_worlds_release(&all);
 
     expose_heading(out, "muster_worlds", "Worlds that this server holds.");
     for (WorldState state = 0; state < STATE_COUNT; state++)
-        expose_labelled(out, "muster_worlds", "state", state_names[state], census.worlds[state]);
-    expose(out, "muster_agents", "Living agents.", census.agents);
-    expose(out, "muster_projectiles", "Projectiles in flight.", census.projectiles);
-    expose(out, "muster_fx_hosts", "Active FX hosts.", census.fx_hosts);
+        expose_labelled(out, "muster_worlds", "state", state_names[state], totals.worlds[state]);
+    expose(out, "muster_agents", "Living agents.", totals.agents);
+    expose(out, "muster_projectiles", "Projectiles in flight.", totals.projectiles);
+    expose(out, "muster_fx_hosts", "Active FX hosts.", totals.fx_hosts);
     expose(out, "muster_due_ticks_per_second", "The pace that the running worlds ask for.",
-           census.due_ticks_per_second);
+           totals.due_ticks_per_second);
 }
 
 /* Every HTTP code is listed from the start, so that its first response shows as a rise. Statuses that share a code are

@@ -31,7 +31,7 @@ bool address_is_loopback(const SocketAddress *address) {
     return IN6_IS_ADDR_LOOPBACK(&wide) || (IN6_IS_ADDR_V4MAPPED(&wide) && wide.s6_addr[12] == IN_LOOPBACKNET);
 }
 
-bool address_is_near(const SocketAddress *address) {
+bool address_is_link_local_or_unspecified(const SocketAddress *address) {
     struct in6_addr wide = as_version_6(address);
     if (!IN6_IS_ADDR_V4MAPPED(&wide)) return IN6_IS_ADDR_LINKLOCAL(&wide) || IN6_IS_ADDR_UNSPECIFIED(&wide);
     return wide.s6_addr[12] == 0 || (wide.s6_addr[12] == 169 && wide.s6_addr[13] == 254);

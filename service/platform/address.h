@@ -15,7 +15,7 @@ typedef union {
 bool address_parse(const char *text, SocketAddress *address);
 bool address_is_loopback(const SocketAddress *address);
 /* Tells whether the address is link-local, or is the unspecified address, which leads to this machine. */
-bool address_is_near(const SocketAddress *address);
+bool address_is_link_local_or_unspecified(const SocketAddress *address);
 /* Compares two addresses and ignores their ports. An IPv4 address equals its IPv6 form. */
 bool address_equals(const SocketAddress *left, const SocketAddress *right);
 

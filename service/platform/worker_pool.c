@@ -15,7 +15,7 @@
  * pause between ticks. */
 enum { SPIN_NANOSECONDS = 200000, PAUSES_PER_YIELD = 64 };
 
-typedef struct Job {
+typedef struct ParallelLoop {
     MusterTask *task;
     void *argument;
     int32_t count;
@@ -23,13 +23,13 @@ typedef struct Job {
     /* How many workers are running this loop. It changes under the lock, and the loop stays on its caller's stack until
      * it is 0. */
     atomic_uint helper_count;
-    struct Job *next;
-} Job;
+    struct ParallelLoop *next;
+} ParallelLoop;
 
 struct WorkerPool {
     pthread_mutex_t lock;
-    pthread_cond_t job_posted, helper_left;
-    Job *jobs;
+    pthread_cond_t loop_posted, helper_left;
+    ParallelLoop *loops;
     /* Rises with each loop that is posted. It changes under the lock, and spinning workers read it without. */
     atomic_uint post_count;
     bool is_stopping;
@@ -72,86 +72,86 @@ static void unlock(WorkerPool *pool) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void work_on(Job *job) {
-    for (long long index; (index = atomic_fetch_add(&job->next_index, 1)) < job->count;)
-        job->task(job->argument, (int32_t)index);
+static void work_on(ParallelLoop *loop) {
+    for (long long index; (index = atomic_fetch_add(&loop->next_index, 1)) < loop->count;)
+        loop->task(loop->argument, (int32_t)index);
 }
 
-static Job *find_open_job(const WorkerPool *pool) {
-    Job *job = pool->jobs;
-    while (job && atomic_load(&job->next_index) >= job->count) job = job->next;
-    return job;
+static ParallelLoop *find_open_loop(const WorkerPool *pool) {
+    ParallelLoop *loop = pool->loops;
+    while (loop && atomic_load(&loop->next_index) >= loop->count) loop = loop->next;
+    return loop;
 }
 
 /* This function and wait_for_loop are entered and left with the lock held. */
-static void help_with(WorkerPool *pool, Job *job) {
-    atomic_fetch_add(&job->helper_count, 1);
+static void help_with(WorkerPool *pool, ParallelLoop *loop) {
+    atomic_fetch_add(&loop->helper_count, 1);
     unlock(pool);
-    work_on(job);
+    work_on(loop);
     lock(pool);
-    if (atomic_fetch_sub(&job->helper_count, 1) == 1) pthread_cond_broadcast(&pool->helper_left);
+    if (atomic_fetch_sub(&loop->helper_count, 1) == 1) pthread_cond_broadcast(&pool->helper_left);
 }
 
-static void wait_for_job(WorkerPool *pool) {
+static void wait_for_loop(WorkerPool *pool) {
     unsigned seen = atomic_load(&pool->post_count);
     unlock(pool);
     spin_until_changed(&pool->post_count, seen);
     lock(pool);
-    while (atomic_load(&pool->post_count) == seen) pthread_cond_wait(&pool->job_posted, &pool->lock);
+    while (atomic_load(&pool->post_count) == seen) pthread_cond_wait(&pool->loop_posted, &pool->lock);
 }
 
 static void *worker_main(void *argument) {
     WorkerPool *pool = argument;
     lock(pool);
     while (!pool->is_stopping) {
-        Job *job = find_open_job(pool);
-        if (job)
-            help_with(pool, job);
+        ParallelLoop *loop = find_open_loop(pool);
+        if (loop)
+            help_with(pool, loop);
         else
-            wait_for_job(pool);
+            wait_for_loop(pool);
     }
     unlock(pool);
     return NULL;
 }
 
-static void post(WorkerPool *pool, Job *job) {
+static void post(WorkerPool *pool, ParallelLoop *loop) {
     lock(pool);
-    job->next = pool->jobs;
-    pool->jobs = job;
+    loop->next = pool->loops;
+    pool->loops = loop;
     atomic_fetch_add(&pool->post_count, 1);
     unlock(pool);
-    for (int32_t i = 0; i < job->count - 1 && i < pool->worker_count; i++) pthread_cond_signal(&pool->job_posted);
+    for (int32_t i = 0; i < loop->count - 1 && i < pool->worker_count; i++) pthread_cond_signal(&pool->loop_posted);
 }
 
-static void withdraw(WorkerPool *pool, const Job *job) {
+static void withdraw(WorkerPool *pool, const ParallelLoop *loop) {
     lock(pool);
-    Job **link = &pool->jobs;
-    while (*link != job) link = &(*link)->next;
-    *link = job->next;
+    ParallelLoop **link = &pool->loops;
+    while (*link != loop) link = &(*link)->next;
+    *link = loop->next;
     unlock(pool);
 }
 
-static void wait_for_helpers(WorkerPool *pool, const Job *job) {
-    unsigned helper_count = atomic_load(&job->helper_count);
-    while (helper_count > 0 && spin_until_changed(&job->helper_count, helper_count))
-        helper_count = atomic_load(&job->helper_count);
+static void wait_for_helpers(WorkerPool *pool, const ParallelLoop *loop) {
+    unsigned helper_count = atomic_load(&loop->helper_count);
+    while (helper_count > 0 && spin_until_changed(&loop->helper_count, helper_count))
+        helper_count = atomic_load(&loop->helper_count);
     if (helper_count == 0) return;
     lock(pool);
-    while (atomic_load(&job->helper_count) > 0) pthread_cond_wait(&pool->helper_left, &pool->lock);
+    while (atomic_load(&loop->helper_count) > 0) pthread_cond_wait(&pool->helper_left, &pool->lock);
     unlock(pool);
 }
 
 static void run(void *context, int32_t count, MusterTask *task, void *argument) {
     WorkerPool *pool = context;
-    Job job = {.task = task, .argument = argument, .count = count};
+    ParallelLoop loop = {.task = task, .argument = argument, .count = count};
     if (count <= 1 || pool->worker_count == 0) {
-        work_on(&job);
+        work_on(&loop);
         return;
     }
-    post(pool, &job);
-    work_on(&job);
-    withdraw(pool, &job);
-    wait_for_helpers(pool, &job);
+    post(pool, &loop);
+    work_on(&loop);
+    withdraw(pool, &loop);
+    wait_for_helpers(pool, &loop);
 }
 
 /* A new thread inherits its creator's signal mask, and signals are for the program's own threads to handle. */
@@ -174,7 +174,7 @@ WorkerPool *worker_pool_create(int32_t thread_count, MusterError *error) {
         return NULL;
     }
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->job_posted, NULL);
+    pthread_cond_init(&pool->loop_posted, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
     if (start_workers(pool, thread_count - 1)) return pool;
     worker_pool_destroy(pool);
@@ -187,11 +187,11 @@ void worker_pool_destroy(WorkerPool *pool) {
     lock(pool);
     pool->is_stopping = true;
     atomic_fetch_add(&pool->post_count, 1);
-    pthread_cond_broadcast(&pool->job_posted);
+    pthread_cond_broadcast(&pool->loop_posted);
     unlock(pool);
     for (int32_t i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i], NULL);
     pthread_cond_destroy(&pool->helper_left);
-    pthread_cond_destroy(&pool->job_posted);
+    pthread_cond_destroy(&pool->loop_posted);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }

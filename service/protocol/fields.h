@@ -18,6 +18,3 @@
 
 #define SCHEMA_OF(title, Type, rows)                                                                                   \
     .name = (title), .size = sizeof(Type), .fields = (rows), .field_count = MUSTER_COUNT_OF(rows)
-
-/* The struct that holds `pointer` as its `member`. */
-#define CONTAINER_OF(pointer, Type, member) ((Type *)(void *)((char *)(pointer)-offsetof(Type, member)))

@@ -40,7 +40,7 @@ void reply_json(Reply *reply, json_t *json) {
     json_decref(json);
 }
 
-void mend_text(char *text) {
+void replace_invalid_utf8(char *text) {
     while (*text) {
         int length = api_character_length(text);
         if (length == 0) *text = '?';
@@ -49,7 +49,7 @@ void mend_text(char *text) {
 }
 
 static void append_quoted(ApiBuffer *body, char *text) {
-    mend_text(text);
+    replace_invalid_utf8(text);
     api_append_quoted(body, text, strlen(text));
 }
 

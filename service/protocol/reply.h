@@ -58,7 +58,7 @@ bool reply_redirect(Reply *reply, const char *origin, const char *target);
 
 /* Replaces each byte that is not valid UTF-8 with '?'. A message may quote a path or a header, or have been truncated
  * within a character. */
-void mend_text(char *text);
+void replace_invalid_utf8(char *text);
 
 /* Reads the message out of an error's body, which may come from this server or from another. */
 void reply_to_error(const ApiBuffer *body, MusterError *error);

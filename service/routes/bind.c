@@ -32,9 +32,9 @@ static const MusterSchema schema = {SCHEMA_OF("BindRequest", BindRequest, fields
 typedef struct {
     IdRanges ids;
     ARRAY(MusterRejection) rejected;
-} Choice;
+} AgentsToBind;
 
-static bool choose_team(const MusterWorld *state, int32_t team, Choice *choice) {
+static bool choose_team(const MusterWorld *state, int32_t team, AgentsToBind *choice) {
     MusterAgent agents[256];
     for (int32_t after = 0, count; (count = muster_world_agents(state, after, agents, MUSTER_COUNT_OF(agents)));) {
         for (int32_t i = 0; i < count; i++) {
@@ -52,7 +52,7 @@ static int compare_ids(const void *left, const void *right) {
 }
 
 /* A corpse may be bound too, since it has events to come. */
-static bool choose_agents(const MusterWorld *state, int32_t *ids, int32_t count, Choice *choice) {
+static bool choose_agents(const MusterWorld *state, int32_t *ids, int32_t count, AgentsToBind *choice) {
     if (count > 0) qsort(ids, (size_t)count, sizeof *ids, compare_ids);
     bool ok = true;
     for (int32_t i = 0; ok && i < count; i++) {
@@ -64,7 +64,7 @@ static bool choose_agents(const MusterWorld *state, int32_t *ids, int32_t count,
     return ok;
 }
 
-static json_t *view(const Choice *choice, int32_t tick) {
+static json_t *view(const AgentsToBind *choice, int32_t tick) {
     MusterResult result = {.rejected = choice->rejected.items, .rejected_count = choice->rejected.count};
     for (int32_t i = 0; i < choice->ids.count; i++)
         result.count += choice->ids.items[i].last - choice->ids.items[i].first + 1;
@@ -74,12 +74,12 @@ static json_t *view(const Choice *choice, int32_t tick) {
 static JobProgress bind_agents(Job *job, LiveWorld *world) {
     const BindRequest *request = call_of(job)->body;
     const char *receiver = request->receiver ? request->receiver : "";
-    if (receiver[0] && !live_world_entry(world, ENTRY_RECEIVER, receiver)) {
+    if (receiver[0] && !live_world_metadata(world, METADATA_RECEIVER, receiver)) {
         receiver_refuse_name(world, receiver, STATUS_INVALID_ARGUMENT, "receiver", &job->reply);
         return JOB_DONE;
     }
     const MusterSelection *who = &request->selection;
-    Choice choice = {0};
+    AgentsToBind choice = {0};
     bool ok = who->agents.given ? choose_agents(world->state, who->agents.items, who->agents.count, &choice)
                                 : choose_team(world->state, who->team, &choice);
     call_answer(call_of(job), ok ? view(&choice, world->now.tick) : NULL);

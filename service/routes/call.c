@@ -1,8 +1,8 @@
 /* Moves a call between the HTTP thread, the schedulers and its world's turn, and sends its reply at the end. */
 #include "service/routes/call.h"
 
-#include "service/routes/detour.h"
-#include "service/routes/page.h"
+#include "service/routes/forwarding.h"
+#include "service/routes/list_page.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -10,9 +10,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-void call_finish(Call *call) {
+void call_finish(RouteCall *call) {
     if (call->job.is_misplaced && call->service->cluster) {
-        call_chase(call);
+        call_redirect_if_moved(call);
     } else {
         exchange_reply(call->exchange, &call->job.reply);
     }
@@ -22,30 +22,30 @@ static void finish_job(Job *job) {
     call_finish(call_of(job));
 }
 
-static Job *last_job(Call *call, const JobType *type) {
+static Job *last_job(RouteCall *call, const JobType *type) {
     call->job.type = type;
     call->job.finish = finish_job;
     memcpy(call->job.request_id, call->request_id, sizeof call->request_id);
     return &call->job;
 }
 
-void call_run(Call *call, const JobType *type) {
+void call_run(RouteCall *call, const JobType *type) {
     live_world_post(call->world, last_job(call, type));
 }
 
 static void run_next_step(Task *task) {
-    Call *call = CONTAINER_OF(task, Call, task);
+    RouteCall *call = CONTAINER_OF(task, RouteCall, task);
     call->next_step(call);
 }
 
-void call_later(Call *call, Scheduler *scheduler, CallStep *step) {
+void call_later(RouteCall *call, Scheduler *scheduler, CallStep *step) {
     call->next_step = step;
     call->task.run = run_next_step;
     scheduler_post(scheduler, &call->task);
 }
 
 static void go_on(Job *job) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     if (job->reply.status == STATUS_OK && job->reply.body.size == 0) {
         call->next_step(call);
     } else {
@@ -53,7 +53,7 @@ static void go_on(Job *job) {
     }
 }
 
-void call_run_then(Call *call, const JobType *type, CallStep *then) {
+void call_run_then(RouteCall *call, const JobType *type, CallStep *then) {
     call->job.type = type;
     call->job.finish = go_on;
     call->next_step = then;
@@ -61,75 +61,76 @@ void call_run_then(Call *call, const JobType *type, CallStep *then) {
 }
 
 static void go_on_after_success(Job *job) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     (job->reply.status == STATUS_OK ? call->next_step : call_finish)(call);
 }
 
-void call_run_once_then(Call *call, const JobType *type, CallStep *then) {
+void call_run_once_then(RouteCall *call, const JobType *type, CallStep *then) {
     last_job(call, type)->finish = go_on_after_success;
     call->next_step = then;
     live_world_post(call->world, &call->job);
 }
 
-void call_list_entries(Call *call, const char *key, EntryKind kind, json_t *(*view)(Call *call, const Entry *entry)) {
+void call_list_metadata(RouteCall *call, const char *key, MetadataKind kind,
+                        json_t *(*view)(RouteCall *call, const MetadataEntry *entry)) {
     const char *after;
-    if (page_start_name(call->query, &after, &call->job.reply)) {
-        Page page = page_begin(&call->job.reply, key, call->query);
-        Entry entry = {.kind = kind};
-        char last[ENTRY_NAME_SIZE];
+    if (list_page_start_name(call->query, &after, &call->job.reply)) {
+        ListPage page = list_page_begin(&call->job.reply, key, call->query);
+        MetadataEntry entry = {.kind = kind};
+        char last[METADATA_NAME_SIZE];
         snprintf(entry.name, sizeof entry.name, "%s", after);
-        while (roster_next(&call->world->roster, &entry) && page.room > 0) {
-            page_add(&page, view(call, &entry));
+        while (metadata_next(&call->world->metadata, &entry) && page.room > 0) {
+            list_page_add(&page, view(call, &entry));
             memcpy(last, entry.name, sizeof last);
         }
-        page_end(&page, entry.value ? last : NULL);
+        list_page_end(&page, entry.value ? last : NULL);
         blob_release(entry.value);
     }
     call_finish(call);
 }
 
 /* With a requestId the id is derived from it, because a retry must come to the same world to find its receipt. */
-static void generate_id(const Call *call, char id[WORLD_ID_SIZE]) {
+static void generate_id(const RouteCall *call, char id[WORLD_ID_SIZE]) {
     uint64_t number = XXH3_64bits_withSeed(call->request_id, strlen(call->request_id),
                                            XXH3_64bits(call->world_id, strlen(call->world_id)));
     if (!call->request_id[0]) randombytes_buf(&number, sizeof number);
     snprintf(id, WORLD_ID_SIZE, "w-%016" PRIx64, number);
 }
 
-void call_found(Call *call, const char *id, bool durable, const JobType *type) {
-    call_found_then(call, id, durable, type, call_finish);
+void call_create_world(RouteCall *call, const char *id, bool durable, const JobType *type) {
+    call_create_world_then(call, id, durable, type, call_finish);
 }
 
-void call_found_then(Call *call, const char *id, bool durable, const JobType *type, CallStep *then) {
+void call_create_world_then(RouteCall *call, const char *id, bool durable, const JobType *type, CallStep *then) {
     last_job(call, type)->finish = go_on_after_success;
     call->next_step = then;
     call->is_new_durable = durable;
     if (id) snprintf(call->new_id, sizeof call->new_id, "%s", id);
     if (!id) generate_id(call, call->new_id);
     if (call->service->cluster) {
-        call_place(call);
+        call_create_in_cluster(call);
     } else {
-        worlds_found(&call->service->worlds, call->new_id, durable, &call->job);
+        worlds_create(&call->service->worlds, call->new_id, durable, &call->job);
     }
 }
 
-JobProgress call_answer(Call *call, json_t *json) {
+JobProgress call_answer(RouteCall *call, json_t *json) {
     reply_json(&call->job.reply, json);
     return JOB_DONE;
 }
 
-JobProgress call_answer_world(Call *call, LiveWorld *world) {
+JobProgress call_answer_world(RouteCall *call, LiveWorld *world) {
     json_t *json = live_world_describe(world);
     if (json_array_size(call->warnings) > 0) json = api_json_set(json, "warnings", json_incref(call->warnings));
     return call_answer(call, json);
 }
 
-JobProgress call_refuse(Call *call, const MusterError *error) {
+JobProgress call_refuse(RouteCall *call, const MusterError *error) {
     reply_refusal(&call->job.reply, error);
     return JOB_DONE;
 }
 
-bool call_check_writable(Call *call, const LiveWorld *world) {
+bool call_check_writable(RouteCall *call, const LiveWorld *world) {
     return !world->record.leader ||
            reply_fail(&call->job.reply, STATUS_FAILED_PRECONDITION, "",
                       "world %s is a read-only follower, but for local FX hosts; change its leader, or fork it",

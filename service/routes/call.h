@@ -2,22 +2,23 @@
  * is finished. */
 #pragma once
 
+#include "service/collections/container_of.h"
 #include "service/protocol/fields.h"
 #include "service/routes/routes.h"
 
 #define WORLD_PATH "/v1/worlds/{id}"
 
-typedef void CallStep(Call *call);
-typedef struct Detour Detour;
+typedef void CallStep(RouteCall *call);
+typedef struct Forwarding Forwarding;
 
-struct Call {
+struct RouteCall {
     Job job; /* The job that the call posts to its world. Its reply is the call's reply. */
     Service *service;
     const Route *route;
     Exchange *exchange;
     char world_id[WORLD_ID_SIZE];
-    int64_t item_id;                 /* The path's second parameter as a number, or MUSTER_NOBODY when it is not one. */
-    char item_name[ENTRY_NAME_SIZE]; /* The path's second parameter as text. */
+    int64_t item_id; /* The path's second parameter as a number, or MUSTER_NOBODY when it is not one. */
+    char item_name[METADATA_NAME_SIZE]; /* The path's second parameter as text. */
     Caller caller;
     LiveWorld *world;
 
@@ -34,46 +35,47 @@ struct Call {
     CallStep *next_step;
 
     /* The remaining members are used only in a cluster. */
-    Detour *detour;
+    Forwarding *forwarding;
     /* Closes a stream when its world is evicted. `on_eviction` is NULL until the listener is added. */
-    Attendant attendant;
+    EvictionListener eviction_listener;
     /* A world token that could not be checked yet, because its world was not here when the headers came. */
-    json_t *doubted_token;
+    json_t *unverified_token;
 };
 
-static inline Call *call_of(Job *job) {
-    return CONTAINER_OF(job, Call, job);
+static inline RouteCall *call_of(Job *job) {
+    return CONTAINER_OF(job, RouteCall, job);
 }
 
 /* Each of the following functions hands the call on, so the caller must not touch it afterwards. call_finish sends the
  * reply. */
 
-void call_finish(Call *call);
+void call_finish(RouteCall *call);
 /* Runs a job on the call's world, at most once for its requestId, and then finishes the call. */
-void call_run(Call *call, const JobType *type);
+void call_run(RouteCall *call, const JobType *type);
 /* Runs a job on the call's world. If the job succeeds and leaves no body, `then` follows, and must not block. */
-void call_run_then(Call *call, const JobType *type, CallStep *then);
+void call_run_then(RouteCall *call, const JobType *type, CallStep *then);
 /* Does as call_run, but after a success `then` follows, with the job's reply still in place. */
-void call_run_once_then(Call *call, const JobType *type, CallStep *then);
+void call_run_once_then(RouteCall *call, const JobType *type, CallStep *then);
 /* Answers with a page of the world's metadata of one kind. The call's query must be a PageQuery. */
-void call_list_entries(Call *call, const char *key, EntryKind kind, json_t *(*view)(Call *call, const Entry *entry));
+void call_list_metadata(RouteCall *call, const char *key, MetadataKind kind,
+                        json_t *(*view)(RouteCall *call, const MetadataEntry *entry));
 /* Runs the call's next step on a thread of this scheduler. */
-void call_later(Call *call, Scheduler *scheduler, CallStep *step);
+void call_later(RouteCall *call, Scheduler *scheduler, CallStep *step);
 /* Has a job of kind JOB_CREATES fill a new world, and then finishes the call. When `id` is NULL, one is generated. */
-void call_found(Call *call, const char *id, bool durable, const JobType *type);
+void call_create_world(RouteCall *call, const char *id, bool durable, const JobType *type);
 /* Does the same, but after a success `then` follows. */
-void call_found_then(Call *call, const char *id, bool durable, const JobType *type, CallStep *then);
+void call_create_world_then(RouteCall *call, const char *id, bool durable, const JobType *type, CallStep *then);
 
 /* The next three functions fill in the reply and return JOB_DONE, so that a job can end with one of them. */
 
 /* Answers with `json`, and releases it. */
-JobProgress call_answer(Call *call, json_t *json);
+JobProgress call_answer(RouteCall *call, json_t *json);
 /* Answers with the API's World and the call's warnings. */
-JobProgress call_answer_world(Call *call, LiveWorld *world);
-JobProgress call_refuse(Call *call, const MusterError *error);
+JobProgress call_answer_world(RouteCall *call, LiveWorld *world);
+JobProgress call_refuse(RouteCall *call, const MusterError *error);
 
 /* Returns false, with the reason in the reply, when the world is a read-only follower. */
-bool call_check_writable(Call *call, const LiveWorld *world);
+bool call_check_writable(RouteCall *call, const LiveWorld *world);
 
 /* Checks the value of a schema whose first field is an optional world id. */
 bool check_optional_id(const void *value, MusterError *error);

@@ -9,7 +9,7 @@
 static bool check_receivers(LiveWorld *world, MusterSpawnList spawns, Reply *reply) {
     for (int32_t i = 0; i < spawns.count; i++) {
         const char *name = spawns.items[i].receiver;
-        if (!name || !name[0] || live_world_entry(world, ENTRY_RECEIVER, name)) continue;
+        if (!name || !name[0] || live_world_metadata(world, METADATA_RECEIVER, name)) continue;
         char field[48];
         snprintf(field, sizeof field, "spawns[%d].receiver", i);
         return receiver_refuse_name(world, name, STATUS_INVALID_ARGUMENT, field, reply);
@@ -18,7 +18,7 @@ static bool check_receivers(LiveWorld *world, MusterSpawnList spawns, Reply *rep
 }
 
 static JobProgress apply(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     MusterCommand *command = call->body;
     if (!is_local_fx_command(command) && !call_check_writable(call, world)) return JOB_DONE;
     /* The spawns stay valid after the command has moved to the journal. */
@@ -41,7 +41,7 @@ static const Route spawn_route = {
     .job = {JOB_CHANGES, .run = apply},
 };
 
-static bool may_order(Call *call, LiveWorld *world) {
+static bool may_order(RouteCall *call, LiveWorld *world) {
     const char *seat = call->caller.seat;
     Reply *reply = &call->job.reply;
     MusterError error;
@@ -53,7 +53,7 @@ static bool may_order(Call *call, LiveWorld *world) {
 }
 
 static JobProgress order(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     if (!may_order(call, world)) return JOB_DONE;
     ApiScreening screening = {0};
     MusterResults results;
@@ -74,7 +74,7 @@ static const Route order_route = {
     ROLE_SEAT,
     .has_command_body = true,
     .command_type = MUSTER_COMMAND_ORDER,
-    .job = {JOB_CHANGES, .is_light = true, .run = order},
+    .job = {JOB_CHANGES, .may_run_inline = true, .run = order},
 };
 
 static const Route despawn_route = {
@@ -82,7 +82,7 @@ static const Route despawn_route = {
      "Recycles agents at the next tick, without a death", .reply = &api_despawn_reply_shape, .takes_request_id = true},
     .has_command_body = true,
     .command_type = MUSTER_COMMAND_DESPAWN,
-    .job = {JOB_CHANGES, .is_light = true, .run = apply},
+    .job = {JOB_CHANGES, .may_run_inline = true, .run = apply},
 };
 
 static const Route spawn_fx_route = {
@@ -98,7 +98,7 @@ static const Route despawn_fx_route = {
      .reply = &api_fx_despawn_reply_shape, .takes_request_id = true},
     .has_command_body = true,
     .command_type = MUSTER_COMMAND_DESPAWN_FX,
-    .job = {JOB_CHANGES, .is_light = true, .run = apply},
+    .job = {JOB_CHANGES, .may_run_inline = true, .run = apply},
 };
 
 const RouteList commands_routes = {&spawn_route,    &order_route,      &despawn_route,

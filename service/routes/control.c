@@ -19,7 +19,7 @@ static const ApiMember patch[] = {
     {"archetypes", API_FIELD, API_OPTIONAL, .help = "Merged over those of the same names; live agents follow."}};
 static const ApiShape patch_shape = {"ArchetypePatch", API_MEMBERS(patch)};
 
-static bool keep_archetypes(Call *call, json_t *body) {
+static bool keep_archetypes(RouteCall *call, json_t *body) {
     MusterError error;
     return api_json_take(body, "archetypes", call->work, &error) || reply_bad_input(&call->job.reply, &error);
 }
@@ -28,7 +28,7 @@ static void free_archetypes(void *work) {
     json_decref(*(json_t **)work);
 }
 
-static bool patch_archetypes(Call *call, LiveWorld *world, const json_t *archetypes) {
+static bool patch_archetypes(RouteCall *call, LiveWorld *world, const json_t *archetypes) {
     if (!call_check_writable(call, world)) return false;
     MusterCommand command;
     MusterError error;
@@ -42,7 +42,7 @@ static bool patch_archetypes(Call *call, LiveWorld *world, const json_t *archety
 }
 
 static JobProgress update(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     Update *wanted = call->body;
     const json_t *archetypes = *(json_t **)call->work;
     if (archetypes && !patch_archetypes(call, world, archetypes)) return JOB_DONE;
@@ -60,7 +60,7 @@ static const Route update_world_route = {
     .job = {JOB_CHANGES, .run = update},
 };
 
-static JobProgress set_running(Call *call, LiveWorld *world, bool running) {
+static JobProgress set_running(RouteCall *call, LiveWorld *world, bool running) {
     if (!call_check_writable(call, world)) return JOB_DONE;
     live_world_set_running(world, running);
     return call_answer_world(call, world);
@@ -98,7 +98,7 @@ static const MusterField reset_fields[] = {
 static const MusterSchema reset_schema = {SCHEMA_OF("Reset", Reset, reset_fields)};
 
 static JobProgress reset(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     if (!call_check_writable(call, world)) return JOB_DONE;
     MusterScenario scenario = *muster_world_scenario(world->state);
     const Reset *wanted = call->body;

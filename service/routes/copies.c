@@ -3,34 +3,35 @@
 #include "service/follow/journal_cursor.h"
 #include "service/platform/clock.h"
 #include "service/routes/call.h"
-#include "service/routes/past.h"
+#include "service/routes/requested_moment.h"
 #include "service/runner/rewind.h"
 
 #define BINARY "application/octet-stream"
 
 typedef struct {
-    Past past;
+    RequestedMoment requested;
     MusterWorld *state;
     ForkPoint point;
     WorldRecord parent;
-} Copy;
+} StateCopy;
 
 static void free_copy(void *work) {
-    Copy *copy = work;
+    StateCopy *copy = work;
     if (copy->state) muster_world_destroy(copy->state);
     world_record_free(&copy->parent);
 }
 
-static bool rewind_copy(Call *call, Copy *copy) {
+static bool rewind_copy(RouteCall *call, StateCopy *copy) {
     Rewind rewind;
-    Moment *at = &copy->past.at;
+    Moment *at = &copy->requested.at;
     int64_t start = clock_now_nanoseconds();
     bool ok =
         (rewind_open(&rewind, call->world, at->epoch, at->tick, REWIND_TO_STATE) && rewind_run(&rewind, at->tick)) ||
         rewind_explain(&rewind, "tick", &call->job.reply);
     *at = rewind.at;
-    Backlog backlog = {.checkpoint_at = rewind.start.at, .work_nanoseconds = clock_now_nanoseconds() - start};
-    copy->point = (ForkPoint){rewind.at, copy->past.epoch.first_tick, false, backlog};
+    RecoveryCost recovery_cost = {.checkpoint_at = rewind.start.at,
+                                  .work_nanoseconds = clock_now_nanoseconds() - start};
+    copy->point = (ForkPoint){rewind.at, copy->requested.epoch.first_tick, false, recovery_cost};
     copy->state = rewind.state;
     rewind.state = NULL;
     rewind_close(&rewind);
@@ -48,7 +49,7 @@ static const MusterField snapshot_fields[] = {
 };
 static const MusterSchema snapshot_schema = {SCHEMA_OF("SnapshotQuery", SnapshotQuery, snapshot_fields)};
 
-static void write_snapshot(Call *call, const MusterWorld *state, Moment at) {
+static void write_snapshot(RouteCall *call, const MusterWorld *state, Moment at) {
     Reply *reply = &call->job.reply;
     MusterSnapshot snapshot;
     MusterError error;
@@ -63,25 +64,25 @@ static void write_snapshot(Call *call, const MusterWorld *state, Moment at) {
 }
 
 static JobProgress snapshot_if_now(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     const SnapshotQuery *query = call->query;
-    Past *past = &((Copy *)call->work)->past;
-    if (past_locate(world, query->epoch, query->tick, past, &job->reply) && past->is_now)
+    RequestedMoment *requested = &((StateCopy *)call->work)->requested;
+    if (requested_moment_resolve(world, query->epoch, query->tick, requested, &job->reply) && requested->is_now)
         write_snapshot(call, world->state, world->now);
     return JOB_DONE;
 }
 
-static void snapshot_past(Call *call) {
-    Copy *copy = call->work;
-    if (rewind_copy(call, copy)) write_snapshot(call, copy->state, copy->past.at);
+static void snapshot_past(RouteCall *call) {
+    StateCopy *copy = call->work;
+    if (rewind_copy(call, copy)) write_snapshot(call, copy->state, copy->requested.at);
     call_finish(call);
 }
 
-static void queue_snapshot_past(Call *call) {
+static void queue_snapshot_past(RouteCall *call) {
     call_later(call, call->service->worlds.history_scheduler, snapshot_past);
 }
 
-static void snapshot(Call *call) {
+static void snapshot(RouteCall *call) {
     static const JobType type = {JOB_READS, .run = snapshot_if_now};
     call_run_then(call, &type, queue_snapshot_past);
 }
@@ -91,7 +92,7 @@ static const Route snapshot_route = {
      "The header " JOURNAL_CURSOR_HEADER " says where the journal goes on from it.", .query = &snapshot_schema,
      .reply_media_type = BINARY},
     ROLE_VIEWER,
-    .work_size = sizeof(Copy),
+    .work_size = sizeof(StateCopy),
     .free_work = free_copy,
     .handle = snapshot,
 };
@@ -112,16 +113,16 @@ static const MusterField fork_fields[] = {
 };
 static const MusterSchema fork_schema = {SCHEMA_OF("Fork", Fork, fork_fields), .check = check_optional_id};
 
-static JobProgress study_parent(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+static JobProgress inspect_parent(Job *job, LiveWorld *world) {
+    RouteCall *call = call_of(job);
     const Fork *fork = call->body;
-    Copy *copy = call->work;
-    if (!past_locate(world, fork->epoch, fork->tick, &copy->past, &job->reply)) return JOB_DONE;
+    StateCopy *copy = call->work;
+    if (!requested_moment_resolve(world, fork->epoch, fork->tick, &copy->requested, &job->reply)) return JOB_DONE;
     if (!world_record_copy(&copy->parent, &world->record)) return call_answer(call, NULL);
     live_world_flush(world);
-    if (!copy->past.is_now) return JOB_DONE;
+    if (!copy->requested.is_now) return JOB_DONE;
     MusterError error;
-    copy->point = (ForkPoint){world->now, world->record.first_tick, world->has_late_commands, world->backlog};
+    copy->point = (ForkPoint){world->now, world->record.first_tick, world->has_late_commands, world->recovery_cost};
     copy->state = muster_world_clone(world->state, &world->worlds->runtime, &error);
     return copy->state ? JOB_DONE : call_refuse(call, &error);
 }
@@ -135,9 +136,9 @@ static bool apply_changes(LiveWorld *world, const Fork *fork, MusterError *error
            (fork->seed == MUSTER_UNSET || live_world_apply(world, &reseed, NULL, error));
 }
 
-static JobProgress found_fork(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
-    Copy *copy = call->work;
+static JobProgress create_fork(Job *job, LiveWorld *world) {
+    RouteCall *call = call_of(job);
+    StateCopy *copy = call->work;
     live_world_begin_as_fork(world, copy->state, call->world, &copy->point);
     copy->state = NULL;
     live_world_set_speed(world, copy->parent.speed);
@@ -146,30 +147,30 @@ static JobProgress found_fork(Job *job, LiveWorld *world) {
     return apply_changes(world, call->body, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
 }
 
-static void fork_copy(Call *call) {
-    static const JobType type = {JOB_FOUNDS, .run = found_fork};
-    Copy *copy = call->work;
+static void fork_copy(RouteCall *call) {
+    static const JobType type = {JOB_CREATES, .run = create_fork};
+    StateCopy *copy = call->work;
     if (copy->state || rewind_copy(call, copy)) {
-        call_found(call, ((const Fork *)call->body)->id, call->world->is_durable, &type);
+        call_create_world(call, ((const Fork *)call->body)->id, call->world->is_durable, &type);
     } else {
         call_finish(call);
     }
 }
 
-static void queue_fork(Call *call) {
+static void queue_fork(RouteCall *call) {
     const Worlds *worlds = &call->service->worlds;
-    call_later(call, ((Copy *)call->work)->state ? worlds->scheduler : worlds->history_scheduler, fork_copy);
+    call_later(call, ((StateCopy *)call->work)->state ? worlds->scheduler : worlds->history_scheduler, fork_copy);
 }
 
-static void fork_world(Call *call) {
-    static const JobType type = {JOB_CHANGES, .run = study_parent};
+static void fork_world(RouteCall *call) {
+    static const JobType type = {JOB_CHANGES, .run = inspect_parent};
     call_run_then(call, &type, queue_fork);
 }
 
 static const Route fork_route = {
     {"POST", WORLD_PATH ":fork", "forkWorld", "Lockstep", "Makes a paused copy, which shares the past up to that tick",
      .body = &fork_schema, .reply = &served_world_shape, .takes_request_id = true},
-    .work_size = sizeof(Copy),
+    .work_size = sizeof(StateCopy),
     .free_work = free_copy,
     .handle = fork_world,
 };

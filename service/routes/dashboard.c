@@ -46,7 +46,7 @@ static void reply_with_file(Reply *reply, const DashboardFile *file) {
     api_buffer_append(&reply->body, file->bytes, file->size);
 }
 
-static void answer_page(Call *call) {
+static void answer_page(RouteCall *call) {
     static const DashboardFile absent = {"absent.html", absent_page, sizeof absent_page - 1};
     const DashboardFile *page = find_file("index.html");
     reply_with_file(&call->job.reply, page ? page : &absent);
@@ -59,7 +59,7 @@ static const Route dashboard_route = {
     .handle = answer_page,
 };
 
-static void answer_file(Call *call) {
+static void answer_file(RouteCall *call) {
     const DashboardFile *file = find_file(call->item_name);
     if (file) {
         reply_with_file(&call->job.reply, file);

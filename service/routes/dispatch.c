@@ -2,7 +2,7 @@
  * CORS, finds the route and checks access. When the body has come, `handle` finds the world, decodes the request, and
  * runs the route's handler or posts its job. */
 #include "service/http/hang_up.h"
-#include "service/routes/detour.h"
+#include "service/routes/forwarding.h"
 #include "service/routes/match.h"
 #include "service/routes/request.h"
 
@@ -14,11 +14,11 @@ enum { QUICK_BODY_BYTES = 32 << 10 }; /* A larger body is decoded on the schedul
 static CallStep dispatch;
 
 static void end(void *context) {
-    Call *call = context;
-    if (call->attendant.dismiss) live_world_stop_attending(call->world, &call->attendant);
+    RouteCall *call = context;
+    if (call->eviction_listener.on_eviction) live_world_remove_eviction_listener(call->world, &call->eviction_listener);
     request_free(call);
-    json_decref(call->doubted_token);
-    free(call->detour);
+    json_decref(call->unverified_token);
+    free(call->forwarding);
     blob_release(call->job.progress);
     reply_free(&call->job.reply);
     live_world_release(call->world);
@@ -29,7 +29,7 @@ static bool is_stream(const Route *route) {
     return route->doc.reply_media_type && strcmp(route->doc.reply_media_type, "text/event-stream") == 0;
 }
 
-static bool check_access(Call *call, const char *query_token) {
+static bool check_access(RouteCall *call, const char *query_token) {
     AccessRequest request = {call->route ? call->route->role : ROLE_VIEWER, call->route ? call->world_id : NULL,
                              query_token};
     return access_check(&call->service->access, call->exchange, request, &call->caller, &call->job.reply);
@@ -37,7 +37,7 @@ static bool check_access(Call *call, const char *query_token) {
 
 /* Only the replica that has a world knows its tokens, so a token of a world that is not here is checked later. The 401
  * stays in the reply until that world is found. */
-static bool doubt_refusal(Call *call, const char *query_token) {
+static bool defer_token_check(RouteCall *call, const char *query_token) {
     const char *bearer = access_bearer_token(call->exchange), *token = bearer ? bearer : query_token;
     Caller claimed;
     if (!call->service->cluster || call->job.reply.status != STATUS_UNAUTHENTICATED || !token ||
@@ -48,12 +48,12 @@ static bool doubt_refusal(Call *call, const char *query_token) {
     LiveWorld *world = find_world_here(call->service, claimed.world_id);
     bool is_wrong = world && !world_token_verify(&call->service->worlds, token, &claimed);
     live_world_release(world);
-    if (!is_wrong) call->doubted_token = json_string(token);
-    return call->doubted_token;
+    if (!is_wrong) call->unverified_token = json_string(token);
+    return call->unverified_token;
 }
 
 /* A caller without access learns nothing else, not even which routes exist. */
-static bool admit(Call *call, const char *method, const char *path) {
+static bool admit(RouteCall *call, const char *method, const char *path) {
     Reply *reply = &call->job.reply;
     MusterError error;
     if (cors_handle(&call->service->access.origins, call->exchange, method, reply)) return false;
@@ -66,64 +66,64 @@ static bool admit(Call *call, const char *method, const char *path) {
     bool has_query =
         call->query_json && (!takes_token || api_json_take(call->query_json, "access_token", &token, &error));
     bool is_allowed = check_access(call, json_string_value(token)) ||
-                      (has_route && has_query && doubt_refusal(call, json_string_value(token)));
+                      (has_route && has_query && defer_token_check(call, json_string_value(token)));
     json_decref(token);
     return is_allowed && has_route && (has_query || reply_bad_input(reply, &error));
 }
 
 static void *begin(void *context, Exchange *exchange, const char *method, const char *path, size_t *max_body_bytes) {
-    Call *call = malloc(sizeof *call);
+    RouteCall *call = malloc(sizeof *call);
     if (!call) {
         Reply reply = {0};
         reply_no_memory(&reply);
         exchange_reply(exchange, &reply);
         return NULL;
     }
-    *call = (Call){.service = context, .exchange = exchange};
+    *call = (RouteCall){.service = context, .exchange = exchange};
     if (!admit(call, method, path)) {
         call_finish(call);
         end(call);
         return NULL;
     }
     const RequestLimits *limits = &call->service->options->request_limits;
-    bool takes_import = call->route->doc.body_media_type && !call->doubted_token;
+    bool takes_import = call->route->doc.body_media_type && !call->unverified_token;
     *max_body_bytes = (size_t)(takes_import ? limits->max_import_mib : limits->max_body_mib) << 20;
     return call;
 }
 
-static void hang_up(Attendant *attendant) {
-    exchange_hang_up(CONTAINER_OF(attendant, Call, attendant)->exchange);
+static void hang_up(EvictionListener *eviction_listener) {
+    exchange_hang_up(CONTAINER_OF(eviction_listener, RouteCall, eviction_listener)->exchange);
 }
 
-static bool find_world(Call *call) {
+static bool find_world(RouteCall *call) {
     call->world = find_world_here(call->service, call->world_id);
     if (!call->world || !call->service->cluster || !is_stream(call->route)) return call->world;
-    call->attendant.dismiss = hang_up;
-    if (live_world_attend(call->world, &call->attendant)) return true;
-    call->attendant.dismiss = NULL;
+    call->eviction_listener.on_eviction = hang_up;
+    if (live_world_add_eviction_listener(call->world, &call->eviction_listener)) return true;
+    call->eviction_listener.on_eviction = NULL;
     live_world_release(call->world);
     call->world = NULL;
     return false;
 }
 
-static void refuse_world(Call *call) {
+static void refuse_world(RouteCall *call) {
     reply_fail(&call->job.reply, STATUS_NOT_FOUND, "", "there is no world %s; GET /v1/worlds lists them",
                call->world_id);
     call_finish(call);
 }
 
-static void go_to_world(Call *call) {
-    switch (call->detour->place.kind) {
-    case PLACE_HERE: call_later(call, call->service->worlds.scheduler, dispatch); break;
-    case PLACE_NOWHERE: refuse_world(call); break;
-    default: call_send_on(call);
+static void go_to_world(RouteCall *call) {
+    switch (call->forwarding->location.kind) {
+    case LOCATION_HERE: call_later(call, call->service->worlds.scheduler, dispatch); break;
+    case LOCATION_NOWHERE: refuse_world(call); break;
+    default: call_redirect(call);
     }
 }
 
-static void dispatch(Call *call) {
+static void dispatch(RouteCall *call) {
     if (call->world_id[0] && !find_world(call)) {
         bool may_be_elsewhere = call->service->cluster && muster_is_valid_id(call->world_id);
-        if (may_be_elsewhere) call_seek(call, call->world_id, go_to_world);
+        if (may_be_elsewhere) call_locate_world(call, call->world_id, go_to_world);
         if (!may_be_elsewhere) refuse_world(call);
     } else if (!request_read(call)) {
         call_finish(call);
@@ -136,11 +136,11 @@ static void dispatch(Call *call) {
 
 /* The call is redirected to the replica of the token's world, whichever world it asks for, because only that replica
  * can tell a 401 from a 403. */
-static void settle_doubt(Call *call) {
-    PlaceKind kind = call->detour->place.kind;
-    if (kind == PLACE_ELSEWHERE || kind == PLACE_IN_TRANSIT) {
-        call_send_on(call);
-    } else if (kind == PLACE_HERE && check_access(call, json_string_value(call->doubted_token))) {
+static void finish_token_check(RouteCall *call) {
+    LocationKind kind = call->forwarding->location.kind;
+    if (kind == LOCATION_ELSEWHERE || kind == LOCATION_IN_TRANSIT) {
+        call_redirect(call);
+    } else if (kind == LOCATION_HERE && check_access(call, json_string_value(call->unverified_token))) {
         reply_free(&call->job.reply);
         call_later(call, call->service->worlds.scheduler, dispatch);
     } else {
@@ -149,15 +149,15 @@ static void settle_doubt(Call *call) {
 }
 
 static void handle(void *context) {
-    Call *call = context;
+    RouteCall *call = context;
     Cluster *cluster = call->service->cluster;
-    if (cluster && !cluster_is_in_touch(cluster) && strncmp(call->route->doc.path, "/v1/", 4) == 0) {
-        reply_out_of_touch(&call->job.reply);
+    if (cluster && !cluster_has_valid_leases(cluster) && strncmp(call->route->doc.path, "/v1/", 4) == 0) {
+        reply_database_unreachable(&call->job.reply);
         call_finish(call);
-    } else if (call->doubted_token) {
+    } else if (call->unverified_token) {
         Caller claimed;
-        world_token_parse(json_string_value(call->doubted_token), &claimed);
-        call_seek(call, claimed.world_id, settle_doubt);
+        world_token_parse(json_string_value(call->unverified_token), &claimed);
+        call_locate_world(call, claimed.world_id, finish_token_check);
     } else if (exchange_body(call->exchange)->size <= QUICK_BODY_BYTES) {
         dispatch(call);
     } else {

@@ -3,7 +3,7 @@
 #include "api/support/names.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
-#include "service/routes/page.h"
+#include "service/routes/list_page.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/bindings.h"
 
@@ -58,20 +58,20 @@ static bool is_wanted(const AgentQuery *query, int32_t archetype, const MusterAg
             (at[0] >= (float)area[0] && at[0] <= (float)area[2] && at[1] >= (float)area[1] && at[1] <= (float)area[3]));
 }
 
-static json_t *view_agent(Call *call, const ApiViewpoint *viewpoint, const MusterAgent *agent) {
+static json_t *view_agent(RouteCall *call, const ApiViewpoint *viewpoint, const MusterAgent *agent) {
     return api_viewpoint_view_agent(viewpoint, *agent, bindings_view(call->world, agent->unique_id));
 }
 
-static void list_agents(Call *call, const ApiViewpoint *viewpoint) {
+static void list_agents(RouteCall *call, const ApiViewpoint *viewpoint) {
     const AgentQuery *query = call->query;
     const MusterScenario *scenario = muster_world_scenario(viewpoint->world);
     int64_t after;
     int32_t archetype;
-    if (!page_start_number(&query->page, INT32_MAX, &after, &call->job.reply) ||
+    if (!list_page_start_number(&query->page, INT32_MAX, &after, &call->job.reply) ||
         !find_archetype(scenario, query->archetype, &archetype, &call->job.reply)) {
         return;
     }
-    Page page = page_begin(&call->job.reply, "agents", &query->page);
+    ListPage page = list_page_begin(&call->job.reply, "agents", &query->page);
     MusterAgent agents[BATCH_ITEMS];
     bool has_more = false;
     int32_t last_listed = 0; /* The page token must not name a hidden agent that was skipped. */
@@ -84,11 +84,11 @@ static void list_agents(Call *call, const ApiViewpoint *viewpoint) {
             if (has_more) break;
             after = agents[i].unique_id;
             if (!is_listed) continue;
-            page_add(&page, view_agent(call, viewpoint, &agents[i]));
+            list_page_add(&page, view_agent(call, viewpoint, &agents[i]));
             last_listed = agents[i].unique_id;
         }
     }
-    page_end_at_number(&page, has_more, last_listed);
+    list_page_end_at_number(&page, has_more, last_listed);
 }
 
 static const ApiMember agent_list[] = {{"agents", API_SHAPE, API_LIST, .shape = &api_agent_shape},
@@ -103,7 +103,7 @@ static const Route list_agents_route = {
     .read = list_agents,
 };
 
-static void get_agent(Call *call, const ApiViewpoint *viewpoint) {
+static void get_agent(RouteCall *call, const ApiViewpoint *viewpoint) {
     MusterAgent agent;
     if (call->item_id <= INT32_MAX && api_viewpoint_sees(viewpoint, (int32_t)call->item_id) &&
         muster_world_agent(viewpoint->world, (int32_t)call->item_id, &agent)) {
@@ -117,23 +117,23 @@ static void get_agent(Call *call, const ApiViewpoint *viewpoint) {
 static const Route get_agent_route = {
     {"GET", WORLD_PATH "/agents/{uniqueId}", "getAgent", "Agents", "Reads an agent", .reply = &api_agent_shape},
     ROLE_VIEWER_OR_SEAT,
-    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = get_agent,
 };
 
-static void list_projectiles(Call *call, const ApiViewpoint *viewpoint) {
+static void list_projectiles(RouteCall *call, const ApiViewpoint *viewpoint) {
     int64_t after;
-    if (!page_start_number(call->query, INT32_MAX, &after, &call->job.reply)) return;
-    Page page = page_begin(&call->job.reply, "projectiles", call->query);
+    if (!list_page_start_number(call->query, INT32_MAX, &after, &call->job.reply)) return;
+    ListPage page = list_page_begin(&call->job.reply, "projectiles", call->query);
     int32_t count, next = 0;
     MusterProjectile *projectiles = api_viewpoint_projectiles(viewpoint, &count);
     if (!projectiles) call->job.reply.body.failed = true;
     for (; projectiles && next < count && page.room > 0; next++) {
         if (projectiles[next].id <= after) continue;
-        page_add(&page, api_view_projectile(&projectiles[next]));
+        list_page_add(&page, api_view_projectile(&projectiles[next]));
         after = projectiles[next].id;
     }
-    page_end_at_number(&page, next < count, after);
+    list_page_end_at_number(&page, next < count, after);
     free(projectiles);
 }
 
@@ -150,18 +150,18 @@ static const Route list_projectiles_route = {
     .read = list_projectiles,
 };
 
-static void list_fx_hosts(Call *call, const ApiViewpoint *viewpoint) {
+static void list_fx_hosts(RouteCall *call, const ApiViewpoint *viewpoint) {
     int64_t after;
-    if (!page_start_number(call->query, INT64_MAX - 1, &after, &call->job.reply)) return;
-    Page page = page_begin(&call->job.reply, "fxHosts", call->query);
+    if (!list_page_start_number(call->query, INT64_MAX - 1, &after, &call->job.reply)) return;
+    ListPage page = list_page_begin(&call->job.reply, "fxHosts", call->query);
     MusterFxHost hosts[BATCH_ITEMS];
     int32_t count = 0, taken = 0;
     do {
         count = api_viewpoint_fx_hosts(viewpoint, after, hosts, BATCH_ITEMS);
         for (taken = 0; taken < count && page.room > 0; after = hosts[taken++].id)
-            page_add(&page, api_view_fx_host(&hosts[taken]));
+            list_page_add(&page, api_view_fx_host(&hosts[taken]));
     } while (taken == BATCH_ITEMS);
-    page_end_at_number(&page, taken < count, after);
+    list_page_end_at_number(&page, taken < count, after);
 }
 
 static const ApiMember host_list[] = {{"fxHosts", API_SHAPE, API_LIST, .shape = &api_fx_host_shape},
@@ -176,7 +176,7 @@ static const Route list_fx_hosts_route = {
     .read = list_fx_hosts,
 };
 
-static void get_fx_host(Call *call, const ApiViewpoint *viewpoint) {
+static void get_fx_host(RouteCall *call, const ApiViewpoint *viewpoint) {
     MusterFxHost host;
     if (api_viewpoint_fx_host(viewpoint, call->item_id, &host)) {
         call_answer(call, api_view_fx_host(&host));
@@ -189,7 +189,7 @@ static void get_fx_host(Call *call, const ApiViewpoint *viewpoint) {
 static const Route get_fx_host_route = {
     {"GET", WORLD_PATH "/fxHosts/{hostId}", "getFxHost", "FX", "Reads an FX host", .reply = &api_fx_host_shape},
     ROLE_VIEWER_OR_SEAT,
-    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = get_fx_host,
 };
 

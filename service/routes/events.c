@@ -2,7 +2,7 @@
 #include "service/routes/call.h"
 #include "service/sse/subscribe.h"
 
-static void open_stream(Call *call) {
+static void open_stream(RouteCall *call) {
     Reply *reply = &call->job.reply;
     if (!live_world_check_health(call->world, reply) ||
         !subscribe(&call->service->history, call->world, call->query, &call->caller, call->exchange, reply)) {

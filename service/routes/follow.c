@@ -36,7 +36,7 @@ static bool check_body(const void *value, MusterError *error) {
 static const MusterSchema schema = {SCHEMA_OF("Follow", FollowBody, fields), .check = check_body};
 
 typedef struct {
-    Call *call;
+    RouteCall *call;
     Leader leader;
     OutboundCall first;
     MusterWorld *state;
@@ -48,8 +48,8 @@ static void free_following(void *work) {
     api_buffer_free(&following->first.body);
 }
 
-static JobProgress found(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+static JobProgress run_creation(Job *job, LiveWorld *world) {
+    RouteCall *call = call_of(job);
     Following *following = call->work;
     MusterWorld *state = following->state;
     following->state = NULL;
@@ -67,22 +67,22 @@ static JobProgress found(Job *job, LiveWorld *world) {
     return call_answer_world(call, world);
 }
 
-static const JobType found_type = {JOB_FOUNDS, .run = found};
+static const JobType creation_type = {JOB_CREATES, .run = run_creation};
 
 static Status status_of_failure(const OutboundCall *first) {
     if (first->is_denied) return STATUS_PERMISSION_DENIED;
     return first->status == 0 || first->status >= 500 ? STATUS_UNAVAILABLE : STATUS_FAILED_PRECONDITION;
 }
 
-static void take_first_snapshot(Call *call) {
+static void take_first_snapshot(RouteCall *call) {
     Following *following = call->work;
     MusterError error;
     following->state =
         leader_read_snapshot(&following->first, &call->service->worlds, &following->leader.cursor, &error);
     api_buffer_free(&following->first.body);
     if (following->state) {
-        call_found(call, ((const FollowBody *)call->body)->id, muster_world_scenario(following->state)->durable,
-                   &found_type);
+        call_create_world(call, ((const FollowBody *)call->body)->id, muster_world_scenario(following->state)->durable,
+                          &creation_type);
         return;
     }
     reply_fail(&call->job.reply, status_of_failure(&following->first), "url", "%s%s%s", error.field,
@@ -91,17 +91,17 @@ static void take_first_snapshot(Call *call) {
 }
 
 static void on_first_answer(OutboundCall *first) {
-    Call *call = CONTAINER_OF(first, Following, first)->call;
+    RouteCall *call = CONTAINER_OF(first, Following, first)->call;
     call_later(call, call->service->worlds.scheduler, take_first_snapshot);
 }
 
-static void follow(Call *call) {
+static void follow(RouteCall *call) {
     const FollowBody *body = call->body;
     /* A retry, or a request for an id that is taken, is answered without asking the leader. */
     LiveWorld *taken = body->id ? worlds_find(&call->service->worlds, body->id) : NULL;
     live_world_release(taken);
     if (taken) {
-        call_found(call, body->id, false, &found_type);
+        call_create_world(call, body->id, false, &creation_type);
         return;
     }
     Following *following = call->work;

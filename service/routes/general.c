@@ -3,7 +3,7 @@
 #include "service/metrics/metrics.h"
 #include "service/routes/call.h"
 
-static void answer_health(Call *call) {
+static void answer_health(RouteCall *call) {
     api_buffer_append_text(&call->job.reply.body, "{\"status\":\"ok\"}");
     call_finish(call);
 }
@@ -17,7 +17,7 @@ static const Route health_route = {
     .handle = answer_health,
 };
 
-static void answer_readiness(Call *call) {
+static void answer_readiness(RouteCall *call) {
     MusterError why_not;
     if (service_is_ready(call->service, &why_not)) {
         answer_health(call);
@@ -34,7 +34,7 @@ static const Route readiness_route = {
     .handle = answer_readiness,
 };
 
-static void answer_metrics(Call *call) {
+static void answer_metrics(RouteCall *call) {
     call->job.reply.media_type = METRICS_MEDIA_TYPE;
     metrics_write(&call->job.reply.body, call->service);
     call_finish(call);
@@ -47,7 +47,7 @@ static const Route metrics_route = {
     .handle = answer_metrics,
 };
 
-static void write_openapi(Call *call) {
+static void write_openapi(RouteCall *call) {
     json_t *document = routes_openapi();
     if (document) api_json_write(&call->job.reply.body, document, API_JSON_INDENTED);
     if (!document) reply_no_memory(&call->job.reply);
@@ -55,7 +55,7 @@ static void write_openapi(Call *call) {
     call_finish(call);
 }
 
-static void answer_openapi(Call *call) {
+static void answer_openapi(RouteCall *call) {
     call_later(call, call->service->worlds.history_scheduler, write_openapi);
 }
 
@@ -65,7 +65,7 @@ static const Route openapi_route = {
     .handle = answer_openapi,
 };
 
-static bool migrate(Call *call, json_t *body) {
+static bool migrate(RouteCall *call, json_t *body) {
     MusterError error;
     json_t *migrated = api_migrate_fx_configs(body, &error);
     if (!migrated) return reply_bad_input(&call->job.reply, &error);

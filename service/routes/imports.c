@@ -23,21 +23,21 @@ static MusterWorld *take_state(Import *import) {
     return state;
 }
 
-static bool load(Call *call, const void *bytes, size_t size) {
+static bool load(RouteCall *call, const void *bytes, size_t size) {
     Import *import = call->work;
     MusterError error;
     import->state = worlds_load_snapshot(&call->service->worlds, bytes, size, &error);
     return import->state || reply_bad_input(&call->job.reply, &error);
 }
 
-static bool read_snapshot(Call *call, const char *wanted) {
+static bool read_snapshot(RouteCall *call, const char *wanted) {
     const ApiBuffer *body = exchange_body(call->exchange);
     if (muster_is_snapshot((const uint8_t *)body->bytes, body->size)) return load(call, body->bytes, body->size);
     return reply_fail(&call->job.reply, STATUS_INVALID_ARGUMENT, "",
                       "the body is not %s; send the whole file as it is, as curl --data-binary @FILE does", wanted);
 }
 
-static bool read_import(Call *call, json_t *body) {
+static bool read_import(RouteCall *call, json_t *body) {
     if (!body) return read_snapshot(call, "a snapshot or a replay");
     Import *import = call->work;
     ApiReplay *replay = &import->replay;
@@ -50,7 +50,7 @@ static bool read_import(Call *call, json_t *body) {
     return reply_bad_input(&call->job.reply, &error);
 }
 
-static bool begin_import(Call *call, Import *import, LiveWorld *world, MusterError *error) {
+static bool begin_import(RouteCall *call, Import *import, LiveWorld *world, MusterError *error) {
     ApiReplay *replay = &import->replay;
     bool has_begun = !import->is_replay ? live_world_restore(world, take_state(import), error)
                      : replay->scenario ? live_world_begin(world, replay->scenario, error)
@@ -71,8 +71,8 @@ static bool begin_import(Call *call, Import *import, LiveWorld *world, MusterErr
     return true;
 }
 
-static JobProgress found(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+static JobProgress run_creation(Job *job, LiveWorld *world) {
+    RouteCall *call = call_of(job);
     Import *import = call->work;
     MusterError error;
     if (world->state && exchange_is_abandoned(call->exchange)) {
@@ -93,11 +93,11 @@ static const MusterField query_fields[] = {{FIELD_ID(ImportQuery)}};
 static const MusterSchema query_schema = {SCHEMA_OF("ImportQuery", ImportQuery, query_fields),
                                           .check = check_optional_id};
 
-static void import_world(Call *call) {
-    static const JobType type = {JOB_FOUNDS, .run = found};
+static void import_world(RouteCall *call) {
+    static const JobType type = {JOB_CREATES, .run = run_creation};
     const Import *import = call->work;
     const MusterScenario *scenario = import->state ? muster_world_scenario(import->state) : import->replay.scenario;
-    call_found(call, ((const ImportQuery *)call->query)->id, scenario->durable, &type);
+    call_create_world(call, ((const ImportQuery *)call->query)->id, scenario->durable, &type);
 }
 
 static const Route import_route = {
@@ -112,13 +112,13 @@ static const Route import_route = {
     .handle = import_world,
 };
 
-static bool read_resync(Call *call, json_t *body) {
+static bool read_resync(RouteCall *call, json_t *body) {
     (void)body;
     return read_snapshot(call, "a snapshot");
 }
 
 static JobProgress resync(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     if (!call_check_writable(call, world)) return JOB_DONE;
     MusterError error;
     return live_world_restore(world, take_state(call->work), &error) ? call_answer_world(call, world)

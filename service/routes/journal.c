@@ -3,12 +3,12 @@
 #include "api/codec/command.h"
 #include "api/views/views.h"
 #include "service/follow/journal_cursor.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 #include "service/routes/call.h"
 
 #include <stdlib.h>
 
-enum { MOST_COMMANDS = 256, MOST_TICKS = 2000 };
+enum { MAX_COMMANDS = 256, MAX_TICKS = 2000 };
 
 typedef struct {
     char *cursor;
@@ -32,7 +32,7 @@ static const ApiMember members[] = {
 };
 static const ApiShape shape = {"JournalPage", "What happened to a world since a cursor.", API_MEMBERS(members)};
 
-static bool read_cursor(Call *call, json_t *body) {
+static bool read_cursor(RouteCall *call, json_t *body) {
     (void)body;
     const JournalQuery *query = call->query;
     call->job.retry_nanoseconds = clock_now_nanoseconds() + query->wait_seconds * SECOND;
@@ -51,12 +51,12 @@ static json_t *encode_commands(const Journal *journal, Moment *until) {
                                                      api_without_receivers(api_encode_command(&entry->command))));
         until->sequence = entry->at.sequence;
     }
-    if (count == MOST_COMMANDS) until->tick = journal->items[count - 1].at.tick;
+    if (count == MAX_COMMANDS) until->tick = journal->items[count - 1].at.tick;
     return commands;
 }
 
 static json_t *encode_page(const LiveWorld *world, Moment from, const Journal *journal, const HashRecords *hashes) {
-    Moment until = {from.epoch, (int32_t)sooner(world->now.tick, from.tick + MOST_TICKS), from.sequence};
+    Moment until = {from.epoch, (int32_t)min_int64(world->now.tick, from.tick + MAX_TICKS), from.sequence};
     json_t *commands = encode_commands(journal, &until), *recorded = json_array();
     for (int32_t i = 0; i < hashes->count && hashes->items[i].tick <= until.tick; i++) {
         recorded = api_json_append(recorded, api_view_hash(hashes->items[i].tick, hashes->items[i].hash));
@@ -83,8 +83,8 @@ static JobProgress read_page(Job *job, LiveWorld *world) {
     Journal journal = {0};
     HashRecords hashes = {0};
     MusterError error;
-    if (!world->store->methods->read_journal(world->store, world->key, from, MOST_COMMANDS, &journal, &error) ||
-        !live_world_read_hashes(world, (Moment){from.epoch, from.tick + 1, 0}, MOST_TICKS, &hashes, &error)) {
+    if (!world->store->methods->read_journal(world->store, world->key, from, MAX_COMMANDS, &journal, &error) ||
+        !live_world_read_hashes(world, (Moment){from.epoch, from.tick + 1, 0}, MAX_TICKS, &hashes, &error)) {
         reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
     } else if (from.sequence < now.sequence &&
                (journal.count == 0 || journal.items[0].at.sequence != from.sequence + 1)) {

@@ -13,7 +13,7 @@ static void take_name(char *name, size_t size, const char *text, size_t length) 
     if (length >= size) memcpy(name + size - 6, "[...]", 6);
 }
 
-static void take_parameter(Call *call, const char *name, const char *text, size_t length) {
+static void take_parameter(RouteCall *call, const char *name, const char *text, size_t length) {
     if (strncmp(name, "{id}", 4) == 0) {
         take_name(call->world_id, sizeof call->world_id, text, length);
         return;
@@ -23,7 +23,7 @@ static void take_parameter(Call *call, const char *name, const char *text, size_
     call->item_id = is_number ? strtoll(text, NULL, 10) : MUSTER_NOBODY;
 }
 
-static bool match_path(Call *call, const char *pattern, const char *path) {
+static bool match_path(RouteCall *call, const char *pattern, const char *path) {
     while (*pattern) {
         if (*pattern != '{') {
             if (*pattern++ != *path++) return false;
@@ -56,7 +56,7 @@ static bool refuse(Reply *reply, const char *method, const char *path) {
     return false;
 }
 
-bool match_route(Call *call, const char *method, const char *path) {
+bool match_route(RouteCall *call, const char *method, const char *path) {
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
     RouteWalk walk = {0};
     for (const Route *route; (route = route_next(&walk));) {

@@ -4,4 +4,4 @@
 #include "service/routes/call.h"
 
 /* Sets the call's route and path parameters. Returns false with a 404 or a 405 in the call's reply. */
-bool match_route(Call *call, const char *method, const char *path);
+bool match_route(RouteCall *call, const char *method, const char *path);

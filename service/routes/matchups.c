@@ -2,7 +2,7 @@
 #include "api/codec/decode.h"
 #include "api/events/receiver.h"
 #include "service/cluster/directory.h"
-#include "service/matchup_queue/operation.h"
+#include "service/matchup_queue/status.h"
 #include "service/routes/call.h"
 
 #include <inttypes.h>
@@ -11,7 +11,7 @@
 #define MATCHUP_PATH "/v1/matchups/{matchup}"
 
 /* This limits runs times maxTicks, and allows 100,000 runs of the default length. */
-enum { MOST_TICKS = 1200000000 };
+enum { MAX_TICKS = 1200000000 };
 
 typedef struct {
     int32_t runs, max_ticks;
@@ -19,10 +19,10 @@ typedef struct {
 
 static bool check_cost(const void *value, MusterError *error) {
     const MatchupBody *body = value;
-    return (int64_t)body->runs * body->max_ticks <= MOST_TICKS ||
+    return (int64_t)body->runs * body->max_ticks <= MAX_TICKS ||
            muster_fail(error, MUSTER_INVALID_ARGUMENT, "runs",
                        "is too many for a server at %d ticks each; give at most %d, or a lower maxTicks",
-                       body->max_ticks, MOST_TICKS / body->max_ticks);
+                       body->max_ticks, MAX_TICKS / body->max_ticks);
 }
 
 static const MusterField fields[] = {{MATCHUP_RUNS_FIELD(MatchupBody)}, {MATCHUP_MAX_TICKS_FIELD(MatchupBody)}};
@@ -50,7 +50,7 @@ static void free_versions(void *work) {
     if (versions->against.is_given) muster_value_free(&muster_scenario_schema, &versions->against.scenario);
 }
 
-static bool read_version(Call *call, json_t *body, const char *key, Version *version, MusterError *error) {
+static bool read_version(RouteCall *call, json_t *body, const char *key, Version *version, MusterError *error) {
     json_t *json = NULL;
     if (!api_json_take(body, key, &json, error)) return false;
     if (!json) return true;
@@ -61,7 +61,7 @@ static bool read_version(Call *call, json_t *body, const char *key, Version *ver
            muster_fail_within(error, "%s", key);
 }
 
-static bool read_versions(Call *call, json_t *body) {
+static bool read_versions(RouteCall *call, json_t *body) {
     Versions *versions = call->work;
     MusterError error;
     if (!read_version(call, body, "scenario", &versions->scenario, &error) ||
@@ -76,49 +76,51 @@ static bool read_versions(Call *call, json_t *body) {
  * two names, made from the matchup's id and from its requestId. */
 typedef struct {
     char text[REQUEST_ID_SIZE + 16];
-} SignpostName;
+} DirectoryName;
 
-static SignpostName name_of_matchup(int64_t id) {
-    SignpostName name;
+static DirectoryName name_of_matchup(int64_t id) {
+    DirectoryName name;
     snprintf(name.text, sizeof name.text, "matchup %" PRId64, id);
     return name;
 }
 
 /* Returns false, with a 307 or a 503 in the reply, when the request may have been started on another replica. */
-static bool claim_request_id(Call *call) {
+static bool claim_request_id(RouteCall *call) {
     if (!call->service->cluster || !call->request_id[0]) return true;
-    SignpostName name;
+    DirectoryName name;
     char url[REPLICA_URL_SIZE];
     snprintf(name.text, sizeof name.text, "request %s", call->request_id);
-    return signpost_put(call->service->cluster, name.text, url, &call->job.reply) &&
+    return directory_claim_name(call->service->cluster, name.text, url, &call->job.reply) &&
            (!url[0] || reply_redirect(&call->job.reply, url, exchange_target(call->exchange)));
 }
 
 /* Records this replica as the matchup's owner. If that fails and there is no requestId to retry with, nobody could find
  * the matchup, so it is cancelled. */
-static void make_known(Call *call, int64_t id) {
+static void register_owner(RouteCall *call, int64_t id) {
     Service *service = call->service;
     char url[REPLICA_URL_SIZE];
-    if (signpost_put(service->cluster, name_of_matchup(id).text, url, &call->job.reply) || call->request_id[0]) return;
+    if (directory_claim_name(service->cluster, name_of_matchup(id).text, url, &call->job.reply) || call->request_id[0])
+        return;
     Reply unwanted = {0};
-    operations_cancel(service->operations, id, &unwanted);
+    matchup_queue_cancel(service->matchup_queue, id, &unwanted);
     reply_free(&unwanted);
 }
 
-static void start_now(Call *call) {
+static void start_now(RouteCall *call) {
     const MatchupBody *body = call->body;
     const Versions *versions = call->work;
     const MusterScenario *against = versions->against.is_given ? &versions->against.scenario : NULL;
-    OperationRequest request = {{&versions->scenario.scenario, against, body->runs, body->max_ticks},
-                                call->request_id,
-                                call->job.fingerprint,
-                                call->warnings};
-    int64_t id = claim_request_id(call) ? operations_start(call->service->operations, &request, &call->job.reply) : 0;
-    if (id && call->service->cluster) make_known(call, id);
+    MatchupRequest request = {{&versions->scenario.scenario, against, body->runs, body->max_ticks},
+                              call->request_id,
+                              call->job.fingerprint,
+                              call->warnings};
+    int64_t id =
+        claim_request_id(call) ? matchup_queue_start(call->service->matchup_queue, &request, &call->job.reply) : 0;
+    if (id && call->service->cluster) register_owner(call, id);
     call_finish(call);
 }
 
-static void start(Call *call) {
+static void start(RouteCall *call) {
     call_later(call, call->service->worlds.history_scheduler, start_now);
 }
 
@@ -126,46 +128,48 @@ static const Route create_matchup_route = {
     {"POST", "/v1/matchups", "createMatchup", "Matchups", "Begins to run a scenario over many seeds",
      "It answers at once; read the matchup until it is done. Eight may run at a time, each for an hour of work and "
      "with runs times maxTicks up to 1,200,000,000.",
-     .body = &schema, .body_shape = &scenarios_shape, .reply = &operation_shape, .takes_request_id = true},
+     .body = &schema, .body_shape = &scenarios_shape, .reply = &matchup_status_shape, .takes_request_id = true},
     .work_size = sizeof(Versions),
     .free_work = free_versions,
     .prepare = read_versions,
     .handle = start,
 };
 
-static void follow_signpost(Call *call) {
+static void redirect_to_owner(RouteCall *call) {
     char url[REPLICA_URL_SIZE];
-    if (signpost_follow(call->service->cluster, name_of_matchup(call->item_id).text, url, &call->job.reply) && url[0])
+    if (directory_find_owner(call->service->cluster, name_of_matchup(call->item_id).text, url, &call->job.reply) &&
+        url[0])
         reply_redirect(&call->job.reply, url, exchange_target(call->exchange));
     call_finish(call);
 }
 
-static void finish_or_send_on(Call *call) {
+static void finish_or_redirect(RouteCall *call) {
     if (call->service->cluster && call->job.reply.status == STATUS_NOT_FOUND) {
-        call_later(call, call->service->cluster->lookups, follow_signpost);
+        call_later(call, call->service->cluster->lookup_scheduler, redirect_to_owner);
     } else {
         call_finish(call);
     }
 }
 
-static void get(Call *call) {
-    operations_describe(call->service->operations, call->item_id, &call->job.reply);
-    finish_or_send_on(call);
+static void get(RouteCall *call) {
+    matchup_queue_describe(call->service->matchup_queue, call->item_id, &call->job.reply);
+    finish_or_redirect(call);
 }
 
 static const Route get_matchup_route = {
-    {"GET", MATCHUP_PATH, "getMatchup", "Matchups", "Reads a matchup's progress or result", .reply = &operation_shape},
+    {"GET", MATCHUP_PATH, "getMatchup", "Matchups", "Reads a matchup's progress or result",
+     .reply = &matchup_status_shape},
     .handle = get,
 };
 
-static void cancel(Call *call) {
-    operations_cancel(call->service->operations, call->item_id, &call->job.reply);
-    finish_or_send_on(call);
+static void cancel(RouteCall *call) {
+    matchup_queue_cancel(call->service->matchup_queue, call->item_id, &call->job.reply);
+    finish_or_redirect(call);
 }
 
 static const Route cancel_matchup_route = {
     {"POST", MATCHUP_PATH ":cancel", "cancelMatchup", "Matchups", "Stops a matchup, unless it is done",
-     .reply = &operation_shape, .takes_request_id = true},
+     .reply = &matchup_status_shape, .takes_request_id = true},
     .handle = cancel,
 };
 

@@ -2,7 +2,7 @@
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 
-static void observe(Call *call, const ApiViewpoint *viewpoint) {
+static void observe(RouteCall *call, const ApiViewpoint *viewpoint) {
     const ApiObservationRequest *request = call->query;
     Reply *reply = &call->job.reply;
     if (!viewpoint_check_observation(viewpoint, request, reply)) return;
@@ -20,7 +20,7 @@ static const Route observation_route = {
      "With format=NPY the reply is a .npy file instead, of the type application/octet-stream.",
      .query = &api_observation_request_schema, .reply = &api_observation_shape},
     ROLE_VIEWER_OR_SEAT,
-    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = observe,
 };
 

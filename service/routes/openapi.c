@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MOST_ROUTES = 128, MOST_MEMBERS = 8 };
+enum { MAX_ROUTES = 128, MAX_MEMBERS = 8 };
 
 /* A body's member that names no field stands for the command's field of the same name. That field is looked up here,
  * because no constant initialiser can point to it. */
@@ -18,7 +18,7 @@ static const MusterField *command_field(const char *name) {
 
 typedef struct {
     ApiShape shape;
-    ApiMember members[MOST_MEMBERS];
+    ApiMember members[MAX_MEMBERS];
 } CompletedShape;
 
 static const ApiShape *complete(const ApiShape *shape, CompletedShape *completed) {
@@ -33,12 +33,12 @@ static const ApiShape *complete(const ApiShape *shape, CompletedShape *completed
 }
 
 json_t *routes_openapi(void) {
-    ApiRoute docs[MOST_ROUTES];
-    CompletedShape shapes[MOST_ROUTES];
+    ApiRoute docs[MAX_ROUTES];
+    CompletedShape shapes[MAX_ROUTES];
     RouteWalk walk = {0};
     int32_t count = 0;
     for (const Route *route; (route = route_next(&walk)); count++) {
-        assert(count < MOST_ROUTES);
+        assert(count < MAX_ROUTES);
         docs[count] = route->doc;
         docs[count].is_public = route->role == ROLE_ANYONE;
         if (route->has_command_body) docs[count].body = muster_command_schema(route->command_type);

@@ -2,7 +2,7 @@
 #include "service/runner/receivers.h"
 #include "api/codec/encode.h"
 #include "service/routes/call.h"
-#include "service/routes/page.h"
+#include "service/routes/list_page.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ static const ApiMember receiver_members[] = {
 };
 static const ApiShape receiver_shape = {"Receiver", "A named, stored subscription.", API_MEMBERS(receiver_members)};
 
-static json_t *view(Call *call, const ApiReceiver *receiver) {
+static json_t *view(RouteCall *call, const ApiReceiver *receiver) {
     json_t *json = api_json_set(json_pack("{ss ss*}", "name", receiver->name, "seat", receiver->seat), "filter",
                                 api_encode(&api_receiver_filter_schema, &receiver->filter));
     const ApiWebhook *webhook = &receiver->webhook;
@@ -33,7 +33,7 @@ static json_t *view(Call *call, const ApiReceiver *receiver) {
     return api_json_set(json, "delivery", webhooks_view(&call->service->webhooks, call->world, receiver->name));
 }
 
-static json_t *view_entry(Call *call, const Entry *entry) {
+static json_t *view_entry(RouteCall *call, const MetadataEntry *entry) {
     ApiReceiver receiver;
     if (!receiver_decode(entry->value, &receiver)) return NULL;
     json_t *json = view(call, &receiver);
@@ -41,7 +41,7 @@ static json_t *view_entry(Call *call, const Entry *entry) {
     return json;
 }
 
-static bool read_receiver(Call *call, json_t *body) {
+static bool read_receiver(RouteCall *call, json_t *body) {
     Reply *reply = &call->job.reply;
     if (!api_is_receiver_name(call->item_name)) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "name", "is not a valid name; " API_RECEIVER_NAME_RULE);
@@ -70,8 +70,8 @@ static JobProgress store_receiver(Job *job, LiveWorld *world) {
     MusterError error;
     if (!api_check_seat(muster_world_scenario(world->state), receiver->seat, &error)) {
         reply_bad_input(&job->reply, &error);
-    } else if (live_world_entry(world, ENTRY_RECEIVER, receiver->name) ||
-               live_world_entry_count(world, ENTRY_RECEIVER) < API_MAX_RECEIVERS) {
+    } else if (live_world_metadata(world, METADATA_RECEIVER, receiver->name) ||
+               live_world_metadata_count(world, METADATA_RECEIVER) < API_MAX_RECEIVERS) {
         receiver_put(world, receiver);
     } else {
         reply_fail(&job->reply, STATUS_EXHAUSTED, "", "a world has at most %d receivers; delete one",
@@ -80,13 +80,13 @@ static JobProgress store_receiver(Job *job, LiveWorld *world) {
     return JOB_DONE;
 }
 
-static void answer_put(Call *call) {
+static void answer_put(RouteCall *call) {
     bool is_started = webhooks_sync(&call->service->webhooks, call->world);
     call_answer(call, is_started ? view(call, call->work) : NULL);
     call_finish(call);
 }
 
-static void put(Call *call) {
+static void put(RouteCall *call) {
     static const JobType type = {JOB_CHANGES, .run = store_receiver};
     call_run_then(call, &type, answer_put);
 }
@@ -101,8 +101,8 @@ static const Route put_receiver_route = {
     .handle = put,
 };
 
-static void get(Call *call) {
-    Entry entry = {.value = roster_find(&call->world->roster, ENTRY_RECEIVER, call->item_name)};
+static void get(RouteCall *call) {
+    MetadataEntry entry = {.value = metadata_find(&call->world->metadata, METADATA_RECEIVER, call->item_name)};
     if (entry.value) call_answer(call, view_entry(call, &entry));
     if (!entry.value) receiver_refuse_name(call->world, call->item_name, STATUS_NOT_FOUND, "", &call->job.reply);
     blob_release(entry.value);
@@ -115,11 +115,11 @@ static const Route get_receiver_route = {
     .handle = get,
 };
 
-static void list_now(Call *call) {
-    call_list_entries(call, "receivers", ENTRY_RECEIVER, view_entry);
+static void list_now(RouteCall *call) {
+    call_list_metadata(call, "receivers", METADATA_RECEIVER, view_entry);
 }
 
-static void list(Call *call) {
+static void list(RouteCall *call) {
     call_later(call, call->service->worlds.scheduler, list_now);
 }
 
@@ -136,7 +136,7 @@ static const Route list_receivers_route = {
 
 static JobProgress remove_receiver(Job *job, LiveWorld *world) {
     const char *name = call_of(job)->item_name;
-    if (live_world_entry(world, ENTRY_RECEIVER, name)) {
+    if (live_world_metadata(world, METADATA_RECEIVER, name)) {
         receiver_delete(world, name);
     } else {
         receiver_refuse_name(world, name, STATUS_NOT_FOUND, "", &job->reply);
@@ -144,13 +144,13 @@ static JobProgress remove_receiver(Job *job, LiveWorld *world) {
     return JOB_DONE;
 }
 
-static void answer_delete(Call *call) {
+static void answer_delete(RouteCall *call) {
     webhooks_sync(&call->service->webhooks, call->world);
     call_answer(call, json_object());
     call_finish(call);
 }
 
-static void delete_receiver(Call *call) {
+static void delete_receiver(RouteCall *call) {
     static const JobType type = {JOB_CHANGES, .run = remove_receiver};
     call_run_then(call, &type, answer_delete);
 }

@@ -2,8 +2,8 @@
 #include "api/replay/replay.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
-#include "service/routes/page.h"
-#include "service/routes/past.h"
+#include "service/routes/list_page.h"
+#include "service/routes/requested_moment.h"
 #include "service/runner/rewind.h"
 
 #include <stdlib.h>
@@ -30,23 +30,24 @@ static const MusterSchema hash_schema = {SCHEMA_OF("HashQuery", HashQuery, hash_
 
 static JobProgress list_hashes(Job *job, LiveWorld *world) {
     const HashQuery *query = call_of(job)->query;
-    Past past;
+    RequestedMoment requested;
     int64_t after;
-    if (!past_locate(world, query->epoch, MUSTER_UNSET, &past, &job->reply) ||
-        !page_start_number(&query->page, MUSTER_LAST_TICK, &after, &job->reply)) {
+    if (!requested_moment_resolve(world, query->epoch, MUSTER_UNSET, &requested, &job->reply) ||
+        !list_page_start_number(&query->page, MUSTER_LAST_TICK, &after, &job->reply)) {
         return JOB_DONE;
     }
-    Page page = page_begin(&job->reply, "hashes", &query->page);
-    Moment from = {.epoch = past.at.epoch, .tick = after >= query->from_tick ? (int32_t)after + 1 : query->from_tick};
+    ListPage page = list_page_begin(&job->reply, "hashes", &query->page);
+    Moment from = {.epoch = requested.at.epoch,
+                   .tick = after >= query->from_tick ? (int32_t)after + 1 : query->from_tick};
     HashRecords hashes = {0};
     MusterError error;
     bool ok = live_world_read_hashes(world, from, page.room + 1, &hashes, &error);
     while (hashes.count > 0 && hashes.items[hashes.count - 1].tick > query->to_tick) hashes.count--;
     while (page.room > 0 && page.count < hashes.count) {
         after = hashes.items[page.count].tick;
-        page_add(&page, api_view_hash(hashes.items[page.count].tick, hashes.items[page.count].hash));
+        list_page_add(&page, api_view_hash(hashes.items[page.count].tick, hashes.items[page.count].hash));
     }
-    page_end_at_number(&page, page.count < hashes.count, after);
+    list_page_end_at_number(&page, page.count < hashes.count, after);
     if (!ok) reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
     free(hashes.items);
     return JOB_DONE;
@@ -72,7 +73,7 @@ static const MusterField replay_fields[] = {{FIELD_EPOCH(ReplayQuery)}};
 static const MusterSchema replay_schema = {SCHEMA_OF("ReplayQuery", ReplayQuery, replay_fields)};
 
 typedef struct {
-    Past end;
+    RequestedMoment end;
     bool has_final_hash;
     uint64_t final_hash;
     Checkpoint start;
@@ -85,8 +86,8 @@ static void free_recording(void *work) {
 
 static JobProgress find_end(Job *job, LiveWorld *world) {
     Recording *recording = call_of(job)->work;
-    if (!past_locate(world, ((const ReplayQuery *)call_of(job)->query)->epoch, MUSTER_UNSET, &recording->end,
-                     &job->reply))
+    if (!requested_moment_resolve(world, ((const ReplayQuery *)call_of(job)->query)->epoch, MUSTER_UNSET,
+                                  &recording->end, &job->reply))
         return JOB_DONE;
     recording->has_final_hash = recording->end.is_now && !world->has_late_commands;
     if (recording->has_final_hash) recording->final_hash = live_world_hash(world);
@@ -158,7 +159,7 @@ static bool read_hashes(const LiveWorld *world, Recording *recording, MusterErro
     return replay->hashes || (ok && muster_fail_memory(error));
 }
 
-static void write_replay(Call *call) {
+static void write_replay(RouteCall *call) {
     Recording *recording = call->work;
     const LiveWorld *world = call->world;
     MusterError error;
@@ -179,11 +180,11 @@ static void write_replay(Call *call) {
     call_finish(call);
 }
 
-static void queue_replay(Call *call) {
+static void queue_replay(RouteCall *call) {
     call_later(call, call->service->worlds.history_scheduler, write_replay);
 }
 
-static void get_replay(Call *call) {
+static void get_replay(RouteCall *call) {
     static const JobType type = {JOB_CHANGES, .run = find_end};
     call_run_then(call, &type, queue_replay);
 }

@@ -11,7 +11,7 @@
 
 enum {
     VALUES_PER_REPLAY_VALUE = 4, /* A replay holds many requests, with their defaults filled in. */
-    MOST_OTHER_KEYS = 8,
+    MAX_OTHER_KEYS = 8,
 };
 
 static const MusterSchema nothing = {.name = "Nothing", .size = 1};
@@ -32,7 +32,7 @@ static bool starts_like_json(const ApiBuffer *bytes) {
 }
 
 /* `*body` stays NULL when the route takes no body, or the body is binary. */
-static bool parse_body(const Call *call, json_t **body, MusterError *error) {
+static bool parse_body(const RouteCall *call, json_t **body, MusterError *error) {
     const ApiRoute *doc = &call->route->doc;
     const ApiBuffer *bytes = exchange_body(call->exchange);
     if (strcmp(doc->method, "GET") == 0 || strcmp(doc->method, "DELETE") == 0) return true;
@@ -48,7 +48,7 @@ static bool parse_body(const Call *call, json_t **body, MusterError *error) {
     return *body || (bytes->size == 0 && muster_fail_memory(error));
 }
 
-static bool take_request_id(Call *call, json_t *source, MusterError *error) {
+static bool take_request_id(RouteCall *call, json_t *source, MusterError *error) {
     json_t *json = NULL;
     if (json_is_object(source) && !api_json_take(source, "requestId", &json, error)) return false;
     if (!json) return true;
@@ -75,7 +75,7 @@ static bool hash_json(const json_t *json, uint64_t *hash) {
 }
 
 /* The fingerprint is a hash of what the request says, whatever its spacing or the order of its keys. */
-static bool take_fingerprint(Call *call, const json_t *body, MusterError *error) {
+static bool take_fingerprint(RouteCall *call, const json_t *body, MusterError *error) {
     const char *operation = call->route->doc.operation_id;
     const ApiBuffer *bytes = exchange_body(call->exchange);
     uint64_t *hash = &call->job.fingerprint;
@@ -84,10 +84,10 @@ static bool take_fingerprint(Call *call, const json_t *body, MusterError *error)
     return (hash_json(call->query_json, hash) && (!body || hash_json(body, hash))) || muster_fail_memory(error);
 }
 
-static bool decode(Call *call, const MusterSchema *schema, const json_t *json, const ApiShape *by_hand, void **value,
-                   MusterError *error) {
+static bool decode(RouteCall *call, const MusterSchema *schema, const json_t *json, const ApiShape *by_hand,
+                   void **value, MusterError *error) {
     if (schema == &nothing && json_is_object(json) && json_object_size(json) == 0) return true;
-    const char *other_keys[MOST_OTHER_KEYS + 2] = {0};
+    const char *other_keys[MAX_OTHER_KEYS + 2] = {0};
     int32_t count = 0;
     for (; by_hand && count < by_hand->member_count; count++) other_keys[count] = by_hand->members[count].name;
     if (call->route->doc.takes_request_id) other_keys[count] = "requestId";
@@ -101,7 +101,7 @@ static bool decode(Call *call, const MusterSchema *schema, const json_t *json, c
     return false;
 }
 
-static bool decode_request(Call *call, json_t *body, MusterError *error) {
+static bool decode_request(RouteCall *call, json_t *body, MusterError *error) {
     const Route *route = call->route;
     if (route->doc.takes_request_id) {
         if (!take_request_id(call, call->query_json, error) || !take_request_id(call, body, error)) return false;
@@ -120,7 +120,7 @@ static bool decode_request(Call *call, json_t *body, MusterError *error) {
     return true;
 }
 
-bool request_read(Call *call) {
+bool request_read(RouteCall *call) {
     MusterError error;
     json_t *body = NULL;
     bool ok = ((parse_body(call, &body, &error) && decode_request(call, body, &error)) ||
@@ -132,7 +132,7 @@ bool request_read(Call *call) {
     return ok;
 }
 
-void request_free(Call *call) {
+void request_free(RouteCall *call) {
     if (call->work && call->route->free_work) call->route->free_work(call->work);
     if (call->query) muster_value_free(query_schema(call->route), call->query);
     if (call->body) muster_value_free(body_schema(call->route), call->body);

@@ -4,5 +4,5 @@
 #include "service/routes/call.h"
 
 /* Decodes the request, and then calls the route's `prepare`. Returns false with the reason in the call's reply. */
-bool request_read(Call *call);
-void request_free(Call *call);
+bool request_read(RouteCall *call);
+void request_free(RouteCall *call);

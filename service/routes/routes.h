@@ -5,7 +5,7 @@
 #include "api/viewpoint/viewpoint.h"
 #include "service/service.h"
 
-typedef struct Call Call;
+typedef struct RouteCall RouteCall;
 
 /* A request passes the access check, has its query and body decoded by the schemas in `doc`, goes to `prepare`, and
  * ends in `handle` or, when that is NULL, in `job`. */
@@ -20,11 +20,11 @@ typedef struct {
     size_t work_size; /* The size of `call->work`, which starts zeroed. */
     void (*free_work)(void *work);
     /* Reads what the schemas do not, or is NULL. It returns false with the reason in the call's reply. */
-    bool (*prepare)(Call *call, json_t *body);
+    bool (*prepare)(RouteCall *call, json_t *body);
     JobType job;
     /* Answers with what the caller may know. It is called by a job that runs viewpoint_read. */
-    void (*read)(Call *call, const ApiViewpoint *viewpoint);
-    void (*handle)(Call *call);
+    void (*read)(RouteCall *call, const ApiViewpoint *viewpoint);
+    void (*handle)(RouteCall *call);
 } Route;
 
 /* The routes of one file, as a list that ends in NULL. */

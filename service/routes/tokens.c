@@ -1,12 +1,12 @@
 /* Implements the routes that create, list and delete a world's tokens. */
 #include "service/routes/call.h"
-#include "service/routes/page.h"
+#include "service/routes/list_page.h"
 #include "service/routes/step/vote.h"
 
 #include <sodium.h>
 #include <string.h>
 
-enum { MOST_TOKENS = 10000 };
+enum { MAX_TOKENS = 10000 };
 
 enum { VIEWER, SEAT };
 
@@ -45,13 +45,13 @@ static json_t *view(const char *id, const char *seat) {
     return json_pack("{ss ss ss*}", "id", id, "role", role_names[seat ? SEAT : VIEWER], "seat", seat);
 }
 
-static const char *seat_asked_by(const Call *call) {
+static const char *seat_asked_by(const RouteCall *call) {
     return ((const TokenRequest *)call->body)->seat;
 }
 
 /* A retry must get the same token, yet no receipt may hold it. So the token is derived from the requestId and the
  * sender's own token. */
-static void seed_from_request(const Call *call, uint8_t seed[TOKEN_SEED_BYTES]) {
+static void seed_from_request(const RouteCall *call, uint8_t seed[TOKEN_SEED_BYTES]) {
     const char *bearer = access_bearer_token(call->exchange);
     uint8_t key[TOKEN_HASH_BYTES];
     token_hash(bearer && call->service->access.needs_token ? bearer : "", key);
@@ -63,11 +63,11 @@ static void seed_from_request(const Call *call, uint8_t seed[TOKEN_SEED_BYTES]) 
 }
 
 static JobProgress store_token(Job *job, LiveWorld *world) {
-    if (live_world_entry_count(world, ENTRY_TOKEN) >= MOST_TOKENS) {
-        reply_fail(&job->reply, STATUS_EXHAUSTED, "", "a world has at most %d tokens; delete one", MOST_TOKENS);
+    if (live_world_metadata_count(world, METADATA_TOKEN) >= MAX_TOKENS) {
+        reply_fail(&job->reply, STATUS_EXHAUSTED, "", "a world has at most %d tokens; delete one", MAX_TOKENS);
         return JOB_DONE;
     }
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     const WorldToken *token = call->work;
     const char *seat = seat_asked_by(call);
     MusterError error;
@@ -79,13 +79,13 @@ static JobProgress store_token(Job *job, LiveWorld *world) {
     return call_answer(call, view(token->id, seat));
 }
 
-static void reveal(Call *call) {
+static void reveal(RouteCall *call) {
     const WorldToken *token = call->work;
     call_answer(call, api_json_set(view(token->id, seat_asked_by(call)), "token", json_string(token->text)));
     call_finish(call);
 }
 
-static void create(Call *call) {
+static void create(RouteCall *call) {
     static const JobType type = {JOB_CHANGES, .run = store_token};
     uint8_t seed[TOKEN_SEED_BYTES];
     randombytes_buf(seed, sizeof seed);
@@ -102,15 +102,15 @@ static const Route create_token_route = {
     .handle = create,
 };
 
-static json_t *view_entry(Call *call, const Entry *entry) {
+static json_t *view_entry(RouteCall *call, const MetadataEntry *entry) {
     (void)call;
     char seat[MUSTER_SEAT_NAME_SIZE];
     world_token_read_seat(entry->value, seat);
     return view(entry->name, seat[0] ? seat : NULL);
 }
 
-static void list(Call *call) {
-    call_list_entries(call, "tokens", ENTRY_TOKEN, view_entry);
+static void list(RouteCall *call) {
+    call_list_metadata(call, "tokens", METADATA_TOKEN, view_entry);
 }
 
 static const ApiMember token_list[] = {{"tokens", API_SHAPE, API_LIST, .shape = &token_shape},
@@ -124,12 +124,12 @@ static const Route list_tokens_route = {
 };
 
 static JobProgress delete_token(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
-    if (!live_world_entry(world, ENTRY_TOKEN, call->item_name)) {
+    RouteCall *call = call_of(job);
+    if (!live_world_metadata(world, METADATA_TOKEN, call->item_name)) {
         reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no token of that id", world->id);
         return JOB_DONE;
     }
-    live_world_delete_entry(world, ENTRY_TOKEN, call->item_name);
+    live_world_delete_metadata(world, METADATA_TOKEN, call->item_name);
     votes_check_tokens(&call->service->barriers, world);
     return call_answer(call, json_object());
 }

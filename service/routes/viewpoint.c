@@ -10,7 +10,7 @@ bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply
 }
 
 JobProgress viewpoint_read(Job *job, LiveWorld *world) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     if (!viewpoint_check_seat(world, call->caller.seat, &job->reply)) return JOB_DONE;
     ApiViewpoint viewpoint;
     if (api_viewpoint_open(&viewpoint, world->state, call->caller.seat)) {

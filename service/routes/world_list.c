@@ -1,8 +1,8 @@
 /* Implements the route that lists worlds. In a cluster the database says which worlds exist, and each replica is asked
  * for the status of its own. */
 #include "service/routes/call.h"
-#include "service/routes/detour.h"
-#include "service/routes/page.h"
+#include "service/routes/forwarding.h"
+#include "service/routes/list_page.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +10,8 @@
 enum { PEER_SECONDS = 5 };
 
 typedef struct {
-    Page page;
-    Places places;
+    ListPage page;
+    WorldLocations locations;
     ARRAY(PeerCall) questions; /* One call to each other replica that has a world on this page. */
     atomic_int unanswered_count;
 } Listing;
@@ -20,15 +20,15 @@ static void free_listing(void *work) {
     Listing *listing = work;
     for (int32_t i = 0; i < listing->questions.count; i++) api_buffer_free(&listing->questions.items[i].body);
     free(listing->questions.items);
-    free(listing->places.items);
+    free(listing->locations.items);
 }
 
-static void list_own(Call *call, const char *after_id) {
-    Page page = page_begin(&call->job.reply, "worlds", call->query);
+static void list_own(RouteCall *call, const char *after_id) {
+    ListPage page = list_page_begin(&call->job.reply, "worlds", call->query);
     LiveWorlds worlds = {0};
     if (!worlds_list(&call->service->worlds, after_id, page.room + 1, &worlds)) call->job.reply.body.failed = true;
-    while (page.room > 0 && page.count < worlds.count) page_add(&page, live_world_view(worlds.items[page.count]));
-    page_end(&page, page.count < worlds.count ? worlds.items[page.count - 1]->id : NULL);
+    while (page.room > 0 && page.count < worlds.count) list_page_add(&page, live_world_view(worlds.items[page.count]));
+    list_page_end(&page, page.count < worlds.count ? worlds.items[page.count - 1]->id : NULL);
     live_worlds_release(&worlds);
     call_finish(call);
 }
@@ -57,32 +57,32 @@ static json_t *gather_answers(const Listing *listing) {
 
 /* A world that is not stored, and that its replica does not report, is being created or has just been deleted, so it is
  * left out. */
-static void add_world(Call *call, Listing *listing, const Place *place, const json_t *by_id) {
-    LiveWorld *world = place->kind == PLACE_HERE ? worlds_find(&call->service->worlds, place->id) : NULL;
-    json_t *told = json_object_get(by_id, place->id);
-    bool is_silent = place->kind == PLACE_ELSEWHERE && question_for(listing, place->url)->status != 200;
+static void add_world(RouteCall *call, Listing *listing, const WorldLocation *location, const json_t *by_id) {
+    LiveWorld *world = location->kind == LOCATION_HERE ? worlds_find(&call->service->worlds, location->id) : NULL;
+    json_t *told = json_object_get(by_id, location->id);
+    bool is_silent = location->kind == LOCATION_ELSEWHERE && question_for(listing, location->url)->status != 200;
     if (world || told) {
-        page_add(&listing->page, world ? live_world_view(world) : json_incref(told));
-    } else if (is_silent || place->is_stored || place->kind == PLACE_IN_TRANSIT) {
+        list_page_add(&listing->page, world ? live_world_view(world) : json_incref(told));
+    } else if (is_silent || location->is_stored || location->kind == LOCATION_IN_TRANSIT) {
         const char *reason = is_silent ? "its replica does not answer" : "it is moving between replicas";
-        page_add(&listing->page, json_pack("{ss ss}", "id", place->id, "error", reason));
+        list_page_add(&listing->page, json_pack("{ss ss}", "id", location->id, "error", reason));
     }
     live_world_release(world);
 }
 
-static void write_page(Call *call) {
+static void write_page(RouteCall *call) {
     Listing *listing = call->work;
-    const Places *places = &listing->places;
-    int32_t count = places->count < listing->page.room ? places->count : listing->page.room;
+    const WorldLocations *locations = &listing->locations;
+    int32_t count = locations->count < listing->page.room ? locations->count : listing->page.room;
     json_t *by_id = gather_answers(listing);
-    for (int32_t i = 0; i < count; i++) add_world(call, listing, &places->items[i], by_id);
-    page_end(&listing->page, count < places->count ? places->items[count - 1].id : NULL);
+    for (int32_t i = 0; i < count; i++) add_world(call, listing, &locations->items[i], by_id);
+    list_page_end(&listing->page, count < locations->count ? locations->items[count - 1].id : NULL);
     call->job.reply.body.failed |= !by_id;
     json_decref(by_id);
     call_finish(call);
 }
 
-static void count_answer(Call *call) {
+static void count_answer(RouteCall *call) {
     if (atomic_fetch_sub(&((Listing *)call->work)->unanswered_count, 1) == 1)
         call_later(call, call->service->worlds.scheduler, write_page);
 }
@@ -92,21 +92,21 @@ static void on_answer(PeerCall *question) {
 }
 
 /* Each replica is asked for the same page of its own worlds, which covers its part of the whole page. */
-static bool plan_questions(Call *call, Listing *listing) {
-    for (int32_t i = 0; i < listing->places.count; i++) {
-        const Place *place = &listing->places.items[i];
-        if (place->kind != PLACE_ELSEWHERE || question_for(listing, place->url)) continue;
-        PeerCall question = {place->url, call->exchange, NULL, "own", PEER_SECONDS, on_answer, .context = call};
+static bool plan_questions(RouteCall *call, Listing *listing) {
+    for (int32_t i = 0; i < listing->locations.count; i++) {
+        const WorldLocation *location = &listing->locations.items[i];
+        if (location->kind != LOCATION_ELSEWHERE || question_for(listing, location->url)) continue;
+        PeerCall question = {location->url, call->exchange, NULL, "own", PEER_SECONDS, on_answer, .context = call};
         if (!ARRAY_PUSH(&listing->questions, question)) return reply_no_memory(&call->job.reply);
     }
     return true;
 }
 
-static void list_all(Call *call, const char *after_id) {
+static void list_all(RouteCall *call, const char *after_id) {
     Listing *listing = call->work;
     Cluster *cluster = call->service->cluster;
-    listing->page = page_begin(&call->job.reply, "worlds", call->query);
-    if (!directory_list(cluster, after_id, listing->page.room + 1, &listing->places, &call->job.reply) ||
+    listing->page = list_page_begin(&call->job.reply, "worlds", call->query);
+    if (!directory_list(cluster, after_id, listing->page.room + 1, &listing->locations, &call->job.reply) ||
         !plan_questions(call, listing)) {
         call_finish(call);
         return;
@@ -116,21 +116,22 @@ static void list_all(Call *call, const char *after_id) {
     count_answer(call);
 }
 
-static bool is_of_cluster(const Call *call) {
+static bool is_of_cluster(const RouteCall *call) {
     return call->service->cluster && !call_is_forwarded(call);
 }
 
-static void list_now(Call *call) {
+static void list_now(RouteCall *call) {
     const char *after_id;
-    if (page_start_name(call->query, &after_id, &call->job.reply)) {
+    if (list_page_start_name(call->query, &after_id, &call->job.reply)) {
         (is_of_cluster(call) ? list_all : list_own)(call, after_id);
     } else {
         call_finish(call);
     }
 }
 
-static void list(Call *call) {
-    call_later(call, is_of_cluster(call) ? call->service->cluster->lookups : call->service->worlds.scheduler, list_now);
+static void list(RouteCall *call) {
+    call_later(call, is_of_cluster(call) ? call->service->cluster->lookup_scheduler : call->service->worlds.scheduler,
+               list_now);
 }
 
 static const ApiMember world_list[] = {{"worlds", API_SHAPE, API_LIST, .shape = &served_world_shape},

@@ -16,7 +16,7 @@ static const ApiMember served_world[] = {
 const ApiShape served_world_shape = {"ServedWorld", "One battle on this server.", API_MEMBERS(served_world),
                                      .base = &api_world_shape};
 
-static bool check_scenario(Call *call, json_t *body) {
+static bool check_scenario(RouteCall *call, json_t *body) {
     (void)body;
     MusterError error;
     ApiScenario *scenario = call->body;
@@ -25,10 +25,10 @@ static bool check_scenario(Call *call, json_t *body) {
     return webhooks_check_scenario(&call->service->webhooks, scenario, &call->job.reply);
 }
 
-static JobProgress found(Job *job, LiveWorld *world) {
+static JobProgress run_creation(Job *job, LiveWorld *world) {
     MusterError error;
-    Call *call = call_of(job);
-    if (!live_world_found(world, call->body, &error)) {
+    RouteCall *call = call_of(job);
+    if (!live_world_begin_new(world, call->body, &error)) {
         reply_bad_input(&job->reply, &error);
         return JOB_DONE;
     }
@@ -37,15 +37,15 @@ static JobProgress found(Job *job, LiveWorld *world) {
     return call_answer_world(call, world);
 }
 
-static void start_webhooks(Call *call) {
+static void start_webhooks(RouteCall *call) {
     if (call->world) webhooks_sync(&call->service->webhooks, call->world);
     call_finish(call);
 }
 
-static void create(Call *call) {
-    static const JobType type = {JOB_FOUNDS, .run = found};
+static void create(RouteCall *call) {
+    static const JobType type = {JOB_CREATES, .run = run_creation};
     const MusterScenario *scenario = &((const ApiScenario *)call->body)->simulation;
-    call_found_then(call, scenario->id, scenario->durable, &type, start_webhooks);
+    call_create_world_then(call, scenario->id, scenario->durable, &type, start_webhooks);
 }
 
 static const Route create_world_route = {
@@ -55,13 +55,13 @@ static const Route create_world_route = {
     .handle = create,
 };
 
-static void describe(Call *call, const ApiViewpoint *viewpoint) {
+static void describe(RouteCall *call, const ApiViewpoint *viewpoint) {
     call_answer(call, viewpoint_describe(viewpoint, call->world));
 }
 
 /* Unless the caller is a seat, this reads the world's view and waits for no turn, so it is quick even during a large
  * world's tick. */
-static void get(Call *call) {
+static void get(RouteCall *call) {
     /* Posting any job makes a broken world try again to load. */
     static const JobType read = {JOB_READS, .run = viewpoint_read};
     if (call->caller.seat[0] || !live_world_check_health(call->world, &call->job.reply)) {
@@ -98,10 +98,10 @@ static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
     json_t *spawns = json_object_get(scenario, "spawns"), *receivers = json_object();
     for (size_t i = 0; i < json_array_size(spawns); i++) {
         const char *name = json_string_value(json_object_get(json_array_get(spawns, i), "receiver"));
-        if (name && !roster_has(&world->roster, ENTRY_RECEIVER, name))
+        if (name && !metadata_has(&world->metadata, METADATA_RECEIVER, name))
             json_object_del(json_array_get(spawns, i), "receiver");
     }
-    for (Entry entry = {.kind = ENTRY_RECEIVER}; roster_next(&world->roster, &entry);) {
+    for (MetadataEntry entry = {.kind = METADATA_RECEIVER}; metadata_next(&world->metadata, &entry);) {
         json_t *receiver = json_loadb((const char *)entry.value->bytes, entry.value->size, 0, NULL);
         receivers = api_json_set(receivers, entry.name,
                                  json_pack("{sO* sO}", "seat", json_object_get(receiver, "seat"), "filter",
@@ -120,7 +120,7 @@ static JobProgress read_scenario(Job *job, LiveWorld *world) {
     scenario.running = world->record.running;
     scenario.speed = world->record.speed;
     if (world->worlds->store) scenario.durable = world->is_durable;
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     json_t *json = api_encode(&muster_scenario_schema, &scenario);
     return call_answer(call, call->caller.seat[0] ? api_viewpoint_trim_scenario(json) : with_receivers(world, json));
 }
@@ -141,17 +141,17 @@ static const Route hash_route = {
     {"GET", WORLD_PATH "/hash", "getHash", "Lockstep",
      "The hash of the state now, commands since the last tick included", .reply = &api_hash_shape},
     ROLE_VIEWER,
-    .job = {JOB_READS, .is_light = true, .run = read_hash},
+    .job = {JOB_READS, .may_run_inline = true, .run = read_hash},
 };
 
-static void read_pools(Call *call, const ApiViewpoint *viewpoint) {
+static void read_pools(RouteCall *call, const ApiViewpoint *viewpoint) {
     call_answer(call, api_viewpoint_view_pools(viewpoint));
 }
 
 static const Route pools_route = {
     {"GET", WORLD_PATH "/pools", "getPools", "FX", "How many slots are active and idle", .reply = &api_pools_shape},
     ROLE_VIEWER_OR_SEAT,
-    .job = {JOB_READS, .is_light = true, .run = viewpoint_read},
+    .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = read_pools,
 };
 

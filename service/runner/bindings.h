@@ -6,7 +6,7 @@
 #include "muster/events.h"
 #include "service/runner/id_ranges.h"
 #include "service/runner/job.h"
-#include "service/runner/roster.h"
+#include "service/runner/metadata.h"
 
 /* The functions from here to bindings_view are for the world's turn. Agents are bound only to a receiver that
  * exists. */
@@ -19,7 +19,7 @@ void bindings_add_group(LiveWorld *world, const char *receiver, int32_t first_id
 void bindings_add_first_spawns(LiveWorld *world);
 /* Binds the waves of a tick that has just run. It adds nothing for a tick that is being run again. */
 void bindings_add_waves(LiveWorld *world, int32_t epoch, const MusterEvents *events);
-void bindings_drop_before(Roster *roster, int32_t epoch);
+void bindings_drop_before(WorldMetadata *metadata, int32_t epoch);
 
 /* Returns the name of the agent's current receiver or a JSON null, or NULL when memory runs out. */
 json_t *bindings_view(LiveWorld *world, int32_t unique_id);
@@ -29,8 +29,9 @@ json_t *bindings_view(LiveWorld *world, int32_t unique_id);
 typedef struct {
     IdRanges ids;
     int32_t epoch;
-    char last_name[ENTRY_NAME_SIZE]; /* The name of the last binding that was applied to `ids`. */
+    char last_name[METADATA_NAME_SIZE]; /* The name of the last binding that was applied to `ids`. */
 } BoundAgents;
 
 /* Brings the set up to a tick that has been published. Returns false when memory runs out. */
-bool bound_agents_advance(BoundAgents *bound, Roster *roster, const char *receiver, int32_t epoch, int32_t tick);
+bool bound_agents_advance(BoundAgents *bound, WorldMetadata *metadata, const char *receiver, int32_t epoch,
+                          int32_t tick);

@@ -1,22 +1,22 @@
 /* Takes checkpoints, which bound the time that recovery and history need. The world's turn only copies the state. A
  * separate task then compresses it, chooses what history to drop, and writes both to the store. */
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
 #include "service/runner/retention.h"
 #include "service/runner/turn.h"
 #include "service/telemetry/log.h"
 
 #include <stdlib.h>
 
-#define MOST_WORK_NANOSECONDS (2 * SECOND)
+#define MAX_WORK_NANOSECONDS (2 * SECOND)
 /* Copying the state for checkpoints that are due by work may take one part in WORK_PER_SAVE of a world's time. */
-enum { WORK_PER_SAVE = 25, MOST_JOURNAL_BYTES = 16 << 20 };
+enum { WORK_PER_SAVE = 25, MAX_JOURNAL_BYTES = 16 << 20 };
 
 typedef struct {
     Task task;
     LiveWorld *world;
     MusterSnapshot snapshot; /* The copied state. It is empty when only retention is due. */
     StoreWrite write;
-} Saver;
+} CheckpointTask;
 
 static int64_t retained_bytes(const LiveWorld *world) {
     const WorldLimits *limits = &world->worlds->limits;
@@ -24,25 +24,25 @@ static int64_t retained_bytes(const LiveWorld *world) {
 }
 
 static bool is_state_due(const LiveWorld *world) {
-    const Backlog *backlog = &world->backlog;
-    return world->now.tick - backlog->checkpoint_at.tick >= world->worlds->limits.checkpoint_ticks ||
-           backlog->journal_bytes >= sooner(MOST_JOURNAL_BYTES, retained_bytes(world) / 4) ||
-           (backlog->work_nanoseconds >= MOST_WORK_NANOSECONDS &&
-            backlog->work_nanoseconds >= backlog->save_nanoseconds * WORK_PER_SAVE);
+    const RecoveryCost *recovery_cost = &world->recovery_cost;
+    return world->now.tick - recovery_cost->checkpoint_at.tick >= world->worlds->limits.checkpoint_ticks ||
+           recovery_cost->journal_bytes >= min_int64(MAX_JOURNAL_BYTES, retained_bytes(world) / 4) ||
+           (recovery_cost->work_nanoseconds >= MAX_WORK_NANOSECONDS &&
+            recovery_cost->work_nanoseconds >= recovery_cost->save_nanoseconds * WORK_PER_SAVE);
 }
 
 bool is_checkpoint_due(const LiveWorld *world) {
-    return (is_state_due(world) || world->backlog.unpruned_bytes > retained_bytes(world) / 16) &&
+    return (is_state_due(world) || world->recovery_cost.unpruned_bytes > retained_bytes(world) / 16) &&
            !atomic_load(&world->is_checkpointing);
 }
 
 /* Describes a checkpoint of this moment, and starts counting towards the next. */
-static Checkpoint cut(LiveWorld *world, CheckpointKind kind) {
-    Backlog *backlog = &world->backlog;
+static Checkpoint describe_checkpoint(LiveWorld *world, CheckpointKind kind) {
+    RecoveryCost *recovery_cost = &world->recovery_cost;
     int32_t rules = muster_world_scenario(world->state)->rules;
-    Checkpoint checkpoint = {world->now, kind, rules, world->has_late_commands, backlog->journal_bytes};
-    backlog->checkpoint_at = world->now;
-    backlog->work_nanoseconds = backlog->journal_bytes = 0;
+    Checkpoint checkpoint = {world->now, kind, rules, world->has_late_commands, recovery_cost->journal_bytes};
+    recovery_cost->checkpoint_at = world->now;
+    recovery_cost->work_nanoseconds = recovery_cost->journal_bytes = 0;
     return checkpoint;
 }
 
@@ -57,19 +57,19 @@ Blob *save_checkpoint(const MusterWorld *state, MusterError *error) {
 
 void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes) {
     StoreWrite *write = &world->commits.gathering;
-    write->checkpoint = cut(world, kind);
+    write->checkpoint = describe_checkpoint(world, kind);
     write->checkpoint.weight_bytes += (int64_t)bytes->size;
     write->checkpoint_bytes = bytes;
-    world->backlog.unpruned_bytes += write->checkpoint.weight_bytes;
+    world->recovery_cost.unpruned_bytes += write->checkpoint.weight_bytes;
     world->commits.is_dirty = true;
 }
 
-static void end_saver(StoreWrite *write) {
-    Saver *saver = CONTAINER_OF(write, Saver, write);
-    LiveWorld *world = saver->world;
+static void end_checkpoint_task(StoreWrite *write) {
+    CheckpointTask *saving = CONTAINER_OF(write, CheckpointTask, write);
+    LiveWorld *world = saving->world;
     if (write->failed) log_line(LOG_WARNING, "world %s missed a checkpoint: %s", world->id, write->error.message);
     store_write_free(write);
-    free(saver);
+    free(saving);
     atomic_store(&world->is_checkpointing, false);
     live_world_wake(world); /* The next checkpoint may be due by now. */
     live_world_release(world);
@@ -99,24 +99,24 @@ static bool plan_retention(LiveWorld *world, StoreWrite *write) {
     return ok;
 }
 
-static bool compress(Saver *saver) {
-    StoreWrite *write = &saver->write;
-    if (!saver->snapshot.bytes) return true;
-    write->checkpoint_bytes = blob_compress(saver->snapshot.bytes, saver->snapshot.size);
-    free(saver->snapshot.bytes);
+static bool compress(CheckpointTask *saving) {
+    StoreWrite *write = &saving->write;
+    if (!saving->snapshot.bytes) return true;
+    write->checkpoint_bytes = blob_compress(saving->snapshot.bytes, saving->snapshot.size);
+    free(saving->snapshot.bytes);
     if (!write->checkpoint_bytes) return muster_fail_memory(&write->error);
     write->checkpoint.weight_bytes += (int64_t)write->checkpoint_bytes->size;
     return true;
 }
 
-static void run_saver(Task *task) {
-    Saver *saver = CONTAINER_OF(task, Saver, task);
-    StoreWrite *write = &saver->write;
-    write->failed = !compress(saver) || write->failed || !plan_retention(saver->world, write);
+static void run_checkpoint_task(Task *task) {
+    CheckpointTask *saving = CONTAINER_OF(task, CheckpointTask, task);
+    StoreWrite *write = &saving->write;
+    write->failed = !compress(saving) || write->failed || !plan_retention(saving->world, write);
     if (write->failed || !(write->checkpoint_bytes || write->keep_from.epoch)) {
-        end_saver(write);
+        end_checkpoint_task(write);
     } else {
-        saver->world->store->methods->write(saver->world->store, write);
+        saving->world->store->methods->write(saving->world->store, write);
     }
 }
 
@@ -129,23 +129,23 @@ static bool add_unstored_hashes(StoreWrite *write, const HashRecords *unstored) 
     return true;
 }
 
-static bool copy_state(Saver *saver) {
-    LiveWorld *world = saver->world;
+static bool copy_state(CheckpointTask *saving) {
+    LiveWorld *world = saving->world;
     int64_t start = clock_now_nanoseconds();
-    bool ok = muster_world_save(world->state, MUSTER_SNAPSHOT_CHECKPOINT, &saver->snapshot, &saver->write.error);
-    world->backlog.save_nanoseconds = clock_now_nanoseconds() - start;
-    return ok && add_unstored_hashes(&saver->write, &world->commits.gathering.hashes);
+    bool ok = muster_world_save(world->state, MUSTER_SNAPSHOT_CHECKPOINT, &saving->snapshot, &saving->write.error);
+    world->recovery_cost.save_nanoseconds = clock_now_nanoseconds() - start;
+    return ok && add_unstored_hashes(&saving->write, &world->commits.gathering.hashes);
 }
 
 void start_checkpoint(LiveWorld *world) {
     bool saves_state = is_state_due(world);
-    StoreWrite write = {.key = world->key, .fence = atomic_load(&world->fence), .done = end_saver};
-    if (saves_state) write.checkpoint = cut(world, CHECKPOINT_SNAPSHOT);
-    world->backlog.unpruned_bytes = 0;
-    Saver *saver = malloc(sizeof *saver);
-    if (!saver) return;
-    *saver = (Saver){.task.run = run_saver, .world = live_world_hold(world), .write = write};
-    saver->write.failed = saves_state && !copy_state(saver);
+    StoreWrite write = {.key = world->key, .fence = atomic_load(&world->fence), .done = end_checkpoint_task};
+    if (saves_state) write.checkpoint = describe_checkpoint(world, CHECKPOINT_SNAPSHOT);
+    world->recovery_cost.unpruned_bytes = 0;
+    CheckpointTask *saving = malloc(sizeof *saving);
+    if (!saving) return;
+    *saving = (CheckpointTask){.task.run = run_checkpoint_task, .world = live_world_hold(world), .write = write};
+    saving->write.failed = saves_state && !copy_state(saving);
     atomic_store(&world->is_checkpointing, true);
-    scheduler_post(world->worlds->scheduler, &saver->task);
+    scheduler_post(world->worlds->scheduler, &saving->task);
 }

@@ -7,18 +7,18 @@
 
 #define RESERVE_RETRY_NANOSECONDS SECOND
 
-void drop_state(LiveWorld *world, WorldLife life) {
-    bool is_deletion = life == WORLD_DELETED && world->life != WORLD_DELETED;
+void drop_state(LiveWorld *world, WorldLifecycle lifecycle) {
+    bool is_deletion = lifecycle == WORLD_DELETED && world->lifecycle != WORLD_DELETED;
     if (world->state) muster_world_destroy(world->state);
     world->state = NULL;
-    world->life = life;
+    world->lifecycle = lifecycle;
     world->commits.is_dirty = false;
     store_write_free(&world->commits.gathering);
-    feed_unstage(world->feed);
+    event_buffer_unstage(world->event_buffer);
     set_load(world, 0);
     if (!is_deletion) return;
     worlds_forget(world->worlds, world);
-    feed_end(world->feed);
+    event_buffer_end(world->event_buffer);
 }
 
 void live_world_abort(LiveWorld *world) {
@@ -75,7 +75,7 @@ static void add_record(LiveWorld *world) {
 
 void start_commit(LiveWorld *world) {
     Commits *commits = &world->commits;
-    if (commits->is_writing || (world->life == WORLD_FOUNDING && world->advancing)) return;
+    if (commits->is_writing || (world->lifecycle == WORLD_CREATING && world->advancing)) return;
     if (!commits->is_dirty && !(needs_more_ticks(world) && clock_now_nanoseconds() >= world->retry_nanoseconds)) return;
     if (!commits->gathering.deletes) add_record(world);
 
@@ -83,7 +83,7 @@ void start_commit(LiveWorld *world) {
     *write = commits->gathering;
     commits->gathering = (StoreWrite){0};
     commits->writing_jobs = job_list_take(&commits->gathered_jobs);
-    commits->is_binding = commits->is_dirty;
+    commits->is_writing_changes = commits->is_dirty;
     commits->is_dirty = false;
     commits->is_writing = true;
     commits->began_nanoseconds = clock_now_nanoseconds();
@@ -99,16 +99,16 @@ void start_commit(LiveWorld *world) {
     }
 }
 
-static void on_success(LiveWorld *world, bool was_binding) {
+static void on_success(LiveWorld *world, bool had_changes) {
     world->commits.stored_tick = world->commits.writing_tick;
-    if (!was_binding) return;
-    publish_entries(world, &world->commits.writing);
+    if (!had_changes) return;
+    publish_metadata(world, &world->commits.writing);
     if (world->commits.writing.deletes) {
         drop_state(world, WORLD_DELETED);
     } else if (muster_world_is_spoiled(world->state)) {
         drop_state(world, WORLD_UNLOADED);
     } else {
-        world->life = WORLD_READY;
+        world->lifecycle = WORLD_READY;
         live_world_publish(world);
     }
 }
@@ -136,9 +136,9 @@ static void on_failed_change(LiveWorld *world, const char *reason) {
     }
     /* Whoever takes the lease next waits for that transaction to end, and so loads what was really stored. */
     if (commits->writing.is_uncertain) live_world_evict(world, "a commit went unanswered");
-    if (world->life == WORLD_FOUNDING) {
+    if (world->lifecycle == WORLD_CREATING) {
         drop_state(world, WORLD_DELETED);
-    } else if (world->life == WORLD_READY) {
+    } else if (world->lifecycle == WORLD_READY) {
         drop_state(world, WORLD_UNLOADED);
     } else {
         mark_broken(world, reason);
@@ -148,21 +148,21 @@ static void on_failed_change(LiveWorld *world, const char *reason) {
 void finish_commit(LiveWorld *world) {
     if (!atomic_exchange(&world->has_write_returned, false)) return;
     Commits *commits = &world->commits;
-    bool was_binding = commits->is_binding;
-    commits->is_writing = commits->is_binding = false;
+    bool had_changes = commits->is_writing_changes;
+    commits->is_writing = commits->is_writing_changes = false;
     if (!commits->writing.failed) {
-        on_success(world, was_binding);
+        on_success(world, had_changes);
     } else {
-        if (was_binding || !commits->is_failing)
+        if (had_changes || !commits->is_failing)
             log_line(LOG_ERROR, "world %s: %s", world->id, commits->writing.error.message);
         atomic_store(&world->is_deleting, false);
         if (commits->writing.is_fenced_off) live_world_evict(world, "its lease is over");
-        if (was_binding) on_failed_change(world, commits->writing.error.message);
-        if (!was_binding) on_failed_reservation(world);
+        if (had_changes) on_failed_change(world, commits->writing.error.message);
+        if (!had_changes) on_failed_reservation(world);
     }
     commits->is_failing = commits->writing.failed;
     store_write_free(&commits->writing);
-    if (world->is_stopping && world->life != WORLD_DELETED) drop_state(world, WORLD_STOPPED);
+    if (world->is_stopping && world->lifecycle != WORLD_DELETED) drop_state(world, WORLD_STOPPED);
     for (Job *job = job_list_pop(&commits->writing_jobs); job; job = job_list_pop(&commits->writing_jobs)) {
         job->finish(job);
     }

@@ -38,7 +38,7 @@ static void subtract(IdRanges *result, const IdRanges *set, const IdRange *holes
 
 bool id_ranges_change(IdRanges *set, const IdRange *ranges, int32_t count, bool adds) {
     IdRanges result = {0};
-    if (!ARRAY_RESERVE(&result, set->count + count)) return false;
+    if (!ARRAY_RESERVE_MORE(&result, set->count + count)) return false;
     (adds ? unite : subtract)(&result, set, ranges, count);
     free(set->items);
     *set = result;

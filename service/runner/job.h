@@ -15,7 +15,7 @@ typedef enum {
     JOB_RESUMES,  /* The job is a change that waits for the advancing job to end. */
     JOB_ADVANCES, /* The job runs ticks, a slice at a time. A world has one such advancing job at most. */
     JOB_REPLACES, /* The job stops the advancing job, and has a commit to itself. */
-    JOB_FOUNDS,   /* The job gives a new world its state, in slices. Nothing is stored until it is done. */
+    JOB_CREATES,  /* The job gives a new world its state, in slices. Nothing is stored until it is done. */
 } JobKind;
 
 typedef enum {
@@ -27,7 +27,7 @@ typedef enum {
 
 typedef struct {
     JobKind kind;
-    bool is_light;       /* On a small, idle world, the job may run on the thread that posts it. */
+    bool may_run_inline; /* On a small, idle world, the job may run on the thread that posts it. */
     bool needs_no_state; /* The job also runs on a world that failed to load. */
     ReceiptKind receipt_kind;
     JobProgress (*run)(Job *job, LiveWorld *world);

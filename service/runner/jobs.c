@@ -4,16 +4,16 @@
 
 /* Returns false, with the job's reply filled in, when the world cannot run the job or a receipt has answered it. */
 static bool admit(LiveWorld *world, Job *job) {
-    if (world->life == WORLD_DELETED) {
-        if (job->type->kind == JOB_FOUNDS) {
+    if (world->lifecycle == WORLD_DELETED) {
+        if (job->type->kind == JOB_CREATES) {
             return reply_fail(&job->reply, STATUS_ABORTED, "id", "was in use by another request just now; try again");
         }
         return reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has been deleted", world->id);
     }
-    if (world->life == WORLD_STOPPED) return refuse_as_stopped(world, job);
+    if (world->lifecycle == WORLD_STOPPED) return refuse_as_stopped(world, job);
     if (answer_from_receipt(world, job)) return false;
-    if (job->type->kind == JOB_FOUNDS) return reply_id_taken(&job->reply, world->id);
-    if (world->life == WORLD_READY || job->type->needs_no_state) return true;
+    if (job->type->kind == JOB_CREATES) return reply_id_taken(&job->reply, world->id);
+    if (world->lifecycle == WORLD_READY || job->type->needs_no_state) return true;
     return live_world_check_health(world, &job->reply) && refuse_as_stopped(world, job);
 }
 
@@ -93,13 +93,13 @@ void run_waiting_jobs(LiveWorld *world) {
 
 void run_advancing_job(LiveWorld *world) {
     Job *job = world->advancing;
-    if (world->life == WORLD_FOUNDING && atomic_load(&world->worlds->is_stopping)) {
+    if (world->lifecycle == WORLD_CREATING && atomic_load(&world->worlds->is_stopping)) {
         reply_shutting_down(&job->reply);
     } else if (claim_lease(world, job) && job->type->run(job, world) == JOB_AGAIN) {
         return;
     }
     world->advancing = NULL;
-    if (world->life == WORLD_FOUNDING && job->reply.status != STATUS_OK) drop_state(world, WORLD_DELETED);
+    if (world->lifecycle == WORLD_CREATING && job->reply.status != STATUS_OK) drop_state(world, WORLD_DELETED);
     conclude(world, job);
 }
 
@@ -111,8 +111,8 @@ int64_t next_job_nanoseconds(const LiveWorld *world) {
             if (job->type->kind == JOB_REPLACES) break;
             continue;
         }
-        bool has_seen_this = world->life == WORLD_READY && moment_compare(job->waits_at, world->now) == 0;
-        next = sooner(next, has_seen_this ? job->retry_nanoseconds : 0);
+        bool has_seen_this = world->lifecycle == WORLD_READY && moment_compare(job->waits_at, world->now) == 0;
+        next = min_int64(next, has_seen_this ? job->retry_nanoseconds : 0);
     }
     return next;
 }

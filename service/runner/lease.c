@@ -1,14 +1,15 @@
 /* Handles a world's side of its lease in a cluster: claiming a lease for a new world, and evicting the world when its
  * lease is over. */
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
 #include "service/runner/turn.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
 
-bool claim_lease(LiveWorld *world, Job *founder) {
-    Landlord *landlord = world->worlds->landlord;
-    if (!landlord || atomic_load(&world->fence) || landlord->claim(landlord, world, &founder->reply)) return true;
-    founder->is_misplaced = founder->reply.status == STATUS_ALREADY_EXISTS;
+bool claim_lease(LiveWorld *world, Job *creator) {
+    LeaseProvider *lease_provider = world->worlds->lease_provider;
+    if (!lease_provider || atomic_load(&world->fence) || lease_provider->claim(lease_provider, world, &creator->reply))
+        return true;
+    creator->is_misplaced = creator->reply.status == STATUS_ALREADY_EXISTS;
     return false;
 }
 
@@ -17,30 +18,30 @@ void set_load(LiveWorld *world, int64_t load) {
     world->load = load;
 }
 
-bool live_world_attend(LiveWorld *world, Attendant *attendant) {
+bool live_world_add_eviction_listener(LiveWorld *world, EvictionListener *listener) {
     pthread_mutex_lock(&world->lock);
     bool is_here = !atomic_load(&world->is_evicted);
-    if (is_here) ring_append(&world->attendants, &attendant->link);
+    if (is_here) ring_append(&world->eviction_listeners, &listener->link);
     pthread_mutex_unlock(&world->lock);
     return is_here;
 }
 
-void live_world_stop_attending(LiveWorld *world, Attendant *attendant) {
+void live_world_remove_eviction_listener(LiveWorld *world, EvictionListener *listener) {
     pthread_mutex_lock(&world->lock);
-    ring_remove(&attendant->link);
+    ring_remove(&listener->link);
     pthread_mutex_unlock(&world->lock);
 }
 
-static void dismiss_all(LiveWorld *world) {
-    for (Ring *link = world->attendants.next; link != &world->attendants; link = link->next) {
-        Attendant *attendant = CONTAINER_OF(link, Attendant, link);
-        attendant->dismiss(attendant);
+static void notify_listeners(LiveWorld *world) {
+    for (Ring *link = world->eviction_listeners.next; link != &world->eviction_listeners; link = link->next) {
+        EvictionListener *listener = CONTAINER_OF(link, EvictionListener, link);
+        listener->on_eviction(listener);
     }
 }
 
-void live_world_dismiss_attendants(LiveWorld *world) {
+void live_world_notify_eviction_listeners(LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
-    dismiss_all(world);
+    notify_listeners(world);
     pthread_mutex_unlock(&world->lock);
 }
 
@@ -48,7 +49,7 @@ void live_world_dismiss_attendants(LiveWorld *world) {
 void live_world_evict(LiveWorld *world, const char *reason) {
     pthread_mutex_lock(&world->lock);
     bool was_here = !atomic_load(&world->is_evicted);
-    dismiss_all(world);
+    notify_listeners(world);
     atomic_store(&world->is_evicted, true);
     pthread_mutex_unlock(&world->lock);
     if (!was_here) return;
@@ -64,16 +65,17 @@ bool reply_in_transit(Reply *reply, const char *id) {
 
 bool refuse_as_stopped(const LiveWorld *world, Job *job) {
     job->is_misplaced = job->waits_at.epoch == 0;
-    return world->worlds->landlord ? reply_in_transit(&job->reply, world->id) : reply_shutting_down(&job->reply);
+    return world->worlds->lease_provider ? reply_in_transit(&job->reply, world->id) : reply_shutting_down(&job->reply);
 }
 
-void move_out(LiveWorld *world) {
-    if (!atomic_load(&world->is_evicted) || world->commits.is_writing || feed_has_ended(world->feed)) return;
+void stop_if_evicted(LiveWorld *world) {
+    if (!atomic_load(&world->is_evicted) || world->commits.is_writing || event_buffer_has_ended(world->event_buffer))
+        return;
     JobList undone = job_list_take(&world->commits.gathered_jobs);
     if (world->advancing) job_list_push(&undone, world->advancing);
     world->advancing = NULL;
     drop_state(world, WORLD_STOPPED);
-    feed_end(world->feed);
+    event_buffer_end(world->event_buffer);
     for (Job *job = job_list_pop(&undone); job; job = job_list_pop(&undone)) {
         reply_in_transit(&job->reply, world->id);
         job->finish(job);

@@ -1,7 +1,7 @@
 /* Implements the side of a live world that other threads use: its mailbox, the scheduling of its turns, its reference
  * count and its view. */
 #include "api/views/views.h"
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
 #include "service/runner/turn.h"
 
 #include <stdlib.h>
@@ -10,27 +10,28 @@
 /* Up to these sizes, running a job inline costs less than handing it to another thread and back. */
 enum { SMALL_WORLD_ENTITIES = 2000, SMALL_WORLD_TICK_NANOSECONDS = 500000 };
 
-static bool is_small_and_at_rest(const LiveWorld *world) {
+static bool is_small_and_idle(const LiveWorld *world) {
     const MusterSummary *summary = &world->view.summary;
     int64_t entities = (int64_t)summary->agents.active + summary->networked_fx_hosts.active +
                        summary->local_fx_hosts.active + summary->projectile_count;
-    return world->life == WORLD_READY && !world->commits.is_writing && !world->waiting.first && !summary->may_surge &&
-           entities <= SMALL_WORLD_ENTITIES && world->tick_cost_nanoseconds <= SMALL_WORLD_TICK_NANOSECONDS;
+    return world->lifecycle == WORLD_READY && !world->commits.is_writing && !world->waiting.first &&
+           !summary->may_surge && entities <= SMALL_WORLD_ENTITIES &&
+           world->tick_cost_nanoseconds <= SMALL_WORLD_TICK_NANOSECONDS;
 }
 
 /* The caller holds the lock, which this releases, and a reference that lasts until the world is idle again. */
-static void run_turn(LiveWorld *world, bool is_guest) {
+static void run_turn(LiveWorld *world, bool is_inline) {
     world->turn_state = TURN_RUNNING;
     world->is_woken = false;
     job_list_append(&world->waiting, job_list_take(&world->mailbox));
     pthread_mutex_unlock(&world->lock);
 
-    int64_t next = take_turn(world, is_guest);
+    int64_t next = take_turn(world, is_inline);
 
     pthread_mutex_lock(&world->lock);
     if (world->mailbox.first || world->is_woken || atomic_load(&world->has_write_returned)) next = 0;
     world->turn_state = next == NEVER ? TURN_IDLE : TURN_SCHEDULED;
-    world->takes_guests = next == NEVER && is_small_and_at_rest(world);
+    world->allows_inline_jobs = next == NEVER && is_small_and_idle(world);
     if (next != NEVER) scheduler_post_at(world->worlds->scheduler, &world->task, next);
     pthread_mutex_unlock(&world->lock);
     if (next == NEVER) live_world_release(world);
@@ -44,7 +45,7 @@ static void run_scheduled_turn(Task *task) {
 
 /* Makes a turn due now. A turn that is running needs nothing, because it looks at the mailbox when it ends. */
 static void schedule(LiveWorld *world) {
-    if (world->turn_state == TURN_SCHEDULED) scheduler_hasten(world->worlds->scheduler, &world->task);
+    if (world->turn_state == TURN_SCHEDULED) scheduler_run_now(world->worlds->scheduler, &world->task);
     if (world->turn_state != TURN_IDLE) return;
     world->turn_state = TURN_SCHEDULED;
     scheduler_post(world->worlds->scheduler, &live_world_hold(world)->task);
@@ -61,7 +62,7 @@ void live_world_post(LiveWorld *world, Job *job) {
     bool reads_disk = job->request_id[0] && world->is_durable;
     pthread_mutex_lock(&world->lock);
     job_list_push(&world->mailbox, job);
-    if (world->turn_state == TURN_IDLE && world->takes_guests && job->type->is_light && !reads_disk) {
+    if (world->turn_state == TURN_IDLE && world->allows_inline_jobs && job->type->may_run_inline && !reads_disk) {
         run_turn(live_world_hold(world), true);
         return;
     }
@@ -69,52 +70,52 @@ void live_world_post(LiveWorld *world, Job *job) {
     pthread_mutex_unlock(&world->lock);
 }
 
-LiveWorld *live_world_create(Worlds *worlds, const WorldRecord *record, Store *store, Job *founder) {
+LiveWorld *live_world_allocate(Worlds *worlds, const WorldRecord *record, Store *store, Job *creator) {
     LiveWorld *world = malloc(sizeof *world);
-    Feed *feed =
-        feed_create(worlds->budget, (size_t)worlds->limits.event_buffer_mib << 20, worlds->limits.retain_epochs);
-    Store *own_store = world && feed && !store ? memory_store_open() : NULL;
-    if (!world || !feed || !(store || own_store)) {
-        feed_destroy(feed);
+    EventBuffer *event_buffer = event_buffer_create(worlds->budget, (size_t)worlds->limits.event_buffer_mib << 20,
+                                                    worlds->limits.retain_epochs);
+    Store *own_store = world && event_buffer && !store ? memory_store_open() : NULL;
+    if (!world || !event_buffer || !(store || own_store)) {
+        event_buffer_destroy(event_buffer);
         free(world);
         return NULL;
     }
     *world = (LiveWorld){
         .worlds = worlds,
         .store = store ? store : own_store,
-        .feed = feed,
+        .event_buffer = event_buffer,
         .key = record->key,
         .is_durable = store,
-        .holders = 1,
-        .is_listed = !founder && !worlds->landlord,
+        .ref_count = 1,
+        .is_listed = !creator && !worlds->lease_provider,
         .task.run = run_scheduled_turn,
-        .life = founder ? WORLD_FOUNDING : WORLD_UNLOADED,
+        .lifecycle = creator ? WORLD_CREATING : WORLD_UNLOADED,
         .record = {.key = record->key, .speed = 1},
-        .has_entries = founder,
-        .advancing = founder,
+        .has_metadata = creator,
+        .advancing = creator,
     };
     memcpy(world->id, record->id, sizeof world->id);
     memcpy(world->record.id, record->id, sizeof world->id);
     pthread_mutex_init(&world->lock, NULL);
-    ring_init(&world->attendants);
-    roster_init(&world->roster);
+    ring_init(&world->eviction_listeners);
+    metadata_init(&world->metadata);
     return world;
 }
 
 LiveWorld *live_world_hold(LiveWorld *world) {
-    atomic_fetch_add(&world->holders, 1);
+    atomic_fetch_add(&world->ref_count, 1);
     return world;
 }
 
 void live_world_release(LiveWorld *world) {
-    if (!world || atomic_fetch_sub(&world->holders, 1) > 1) return;
+    if (!world || atomic_fetch_sub(&world->ref_count, 1) > 1) return;
     Worlds *worlds = world->worlds;
     drop_state(world, WORLD_STOPPED);
     world_record_free(&world->record);
     world_record_free(&world->view.record);
     json_decref(world->view.follow);
-    feed_destroy(world->feed);
-    roster_free(&world->roster);
+    event_buffer_destroy(world->event_buffer);
+    metadata_free(&world->metadata);
     if (!world->is_durable) world->store->methods->close(world->store);
     memory_budget_give_back(worlds->budget, world->charged_bytes);
     pthread_mutex_destroy(&world->lock);
@@ -144,12 +145,13 @@ void live_world_publish(LiveWorld *world) {
                                       .seed = scenario->seed,
                                       .size = {scenario->size[0], scenario->size[1]}};
     view->summary = summary;
-    view->actual_speed = world->stride.actual_speed;
-    view->trouble[0] = '\0';
+    view->actual_speed = world->pace.actual_speed;
+    view->load_error[0] = '\0';
     pthread_mutex_unlock(&world->lock);
 
     set_load(world, 1 + summary.agents.active / 1000 + core_thousandths(world));
-    feed_publish(world->feed, (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
+    event_buffer_publish(world->event_buffer,
+                         (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
     atomic_store(&world->is_listed, true);
 }
 
@@ -166,8 +168,8 @@ static json_t *describe(const LiveWorld *world, const WorldRecord *record, const
 json_t *live_world_view(LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
     const WorldView *view = &world->view;
-    json_t *json = view->trouble[0] ? json_pack("{ss ss}", "id", world->id, "error", view->trouble)
-                                    : describe(world, &view->record, &view->scenario, &view->summary);
+    json_t *json = view->load_error[0] ? json_pack("{ss ss}", "id", world->id, "error", view->load_error)
+                                       : describe(world, &view->record, &view->scenario, &view->summary);
     pthread_mutex_unlock(&world->lock);
     return json;
 }
@@ -182,9 +184,9 @@ json_t *live_world_describe(LiveWorld *world) {
 
 bool live_world_check_health(LiveWorld *world, Reply *reply) {
     pthread_mutex_lock(&world->lock);
-    bool is_healthy = !world->view.trouble[0];
+    bool is_healthy = !world->view.load_error[0];
     if (!is_healthy) {
-        reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s cannot be loaded: %s", world->id, world->view.trouble);
+        reply_fail(reply, STATUS_UNAVAILABLE, "", "world %s cannot be loaded: %s", world->id, world->view.load_error);
     }
     pthread_mutex_unlock(&world->lock);
     return is_healthy;

@@ -7,29 +7,29 @@
 
 #include "api/events/receiver.h"
 #include "muster/lockstep.h"
-#include "service/event_buffer/feed.h"
-#include "service/runner/roster.h"
+#include "service/event_buffer/event_buffer.h"
+#include "service/runner/metadata.h"
 #include "service/runner/worlds.h"
 
 typedef enum {
-    WORLD_FOUNDING, /* The job that creates the world has not been committed yet. */
+    WORLD_CREATING, /* The job that creates the world has not been committed yet. */
     WORLD_UNLOADED, /* The state has yet to be loaded from the store. */
     WORLD_READY,
     WORLD_BROKEN, /* Loading failed. It is tried again for a later job, or when memory that it lacked is free. */
     WORLD_DELETED,
     WORLD_STOPPED, /* The server is stopping, or the world was evicted. */
-} WorldLife;
+} WorldLifecycle;
 
 typedef enum { TURN_IDLE, TURN_SCHEDULED, TURN_RUNNING } TurnState;
 
 /* A copy of the world's last committed status, which any thread may read without waiting for a turn. */
 typedef struct {
     WorldRecord record;
-    MusterScenario scenario; /* Only the tick rate, the seed and the size are set. */
+    MusterScenario scenario; /* Only the rules, the tick rate, the seed and the size are set. */
     MusterSummary summary;
-    json_t *follow;                                  /* A follower's status, or NULL. */
-    double actual_speed;                             /* The speed that a slow world reaches, or 0 when it keeps up. */
-    char trouble[sizeof((MusterError *)0)->message]; /* Why the world is broken, or empty when it is not. */
+    json_t *follow;      /* A follower's status, or NULL. */
+    double actual_speed; /* The speed that a slow world reaches, or 0 when it keeps up. */
+    char load_error[sizeof((MusterError *)0)->message]; /* Why the world is broken, or empty when it is not. */
 } WorldView;
 
 /* The state of a world's commits. A world has at most one write under way, and gathers the next meanwhile. */
@@ -38,7 +38,7 @@ typedef struct {
     JobList gathered_jobs, writing_jobs; /* The jobs that finish when each of those writes is committed. */
     bool is_dirty;                       /* The state has changes that are only in `gathering`. */
     bool is_writing;
-    bool is_binding;           /* The write under way holds changes to the state, and does not just reserve ticks. */
+    bool is_writing_changes;   /* The write under way holds changes to the state, and does not just reserve ticks. */
     int32_t stored_tick;       /* The stored high-water mark, up to which a running world may tick without a commit. */
     int32_t writing_tick;      /* The high-water mark in the write under way. */
     bool is_failing;           /* The last write failed. */
@@ -51,7 +51,7 @@ typedef struct {
     int64_t work_nanoseconds, journal_bytes; /* The time simulated and the bytes journalled since then. */
     int64_t save_nanoseconds;                /* How long the turn took to copy the state for the last checkpoint. */
     int64_t unpruned_bytes;                  /* The bytes stored since retention was last applied. */
-} Backlog;
+} RecoveryCost;
 
 /* Measures how well a running world keeps up with its clock, over spans of about a second. */
 typedef struct {
@@ -60,19 +60,20 @@ typedef struct {
     bool has_lost_time;
     double actual_speed;             /* The speed over the last whole span, or 0 when the world kept up. */
     int64_t quiet_until_nanoseconds; /* The log does not say again that the world is slow before this time. */
-} Stride;
+} PaceMeter;
 
 /* The retry state of a world that failed to load for lack of memory. */
 typedef struct {
-    int64_t look_nanoseconds; /* When the world next checks for free memory, or 0 when it failed for another reason. */
-    size_t used_bytes;        /* How much of the memory budget was in use at the last attempt. */
-} Shortage;
+    int64_t next_check_nanoseconds; /* When the world next checks for free memory, or 0 when it failed for another
+                                       reason. */
+    size_t used_bytes;              /* How much of the memory budget was in use at the last attempt. */
+} MemoryWait;
 
-typedef struct Attendant Attendant;
+typedef struct EvictionListener EvictionListener;
 
 /* A callback that closes a stream when its world is evicted, or may be running on another replica. */
-struct Attendant {
-    void (*dismiss)(Attendant *attendant); /* Called with the world's lock held, so it must be quick. */
+struct EvictionListener {
+    void (*on_eviction)(EvictionListener *listener); /* Called with the world's lock held, so it must be quick. */
     Ring link;
 };
 
@@ -81,20 +82,21 @@ typedef struct {
     Moment at;
     int32_t first_tick;
     bool has_late_commands;
-    Backlog backlog; /* The fork inherits its parent's checkpoints, and so also the work since the last one. */
+    RecoveryCost
+        recovery_cost; /* The fork inherits its parent's checkpoints, and so also the work since the last one. */
 } ForkPoint;
 
 struct LiveWorld {
     /* The members of this first group are set when the world is created. `metadata` has a lock of its own. */
     Worlds *worlds;
     Store *store;
-    Feed *feed;
+    EventBuffer *event_buffer;
     int64_t key;
     char id[WORLD_ID_SIZE];
     bool is_durable;
 
-    Roster roster;
-    atomic_int holders;
+    WorldMetadata metadata;
+    atomic_int ref_count;
     /* The fencing number of this world's lease, which each write checks. It is 0 outside a cluster, and until the world
      * has a lease. */
     atomic_int_least64_t fence;
@@ -108,25 +110,26 @@ struct LiveWorld {
     pthread_mutex_t lock; /* Guards the members from here to `eviction_listeners`. */
     JobList mailbox;      /* Jobs that were posted since the last turn began. */
     TurnState turn_state;
-    bool is_woken, takes_guests; /* Another turn is wanted; the world is small and idle enough for an inline job. */
+    bool is_woken,
+        allows_inline_jobs; /* Another turn is wanted; the world is small and idle enough for an inline job. */
     WorldView view;
-    Ring attendants;
+    Ring eviction_listeners;
     Task task;
 
     /* Only the world's turn may touch the remaining members. */
-    WorldLife life;
+    WorldLifecycle lifecycle;
     MusterWorld *state;
     WorldRecord record;     /* The record as it will be committed, except for its tick, which each commit sets. */
     Moment now;             /* The moment that `state` is at. */
     bool has_late_commands; /* Commands have been applied since the last tick. */
-    bool has_entries;       /* `metadata` has been loaded from the store. */
+    bool has_metadata;      /* `metadata` has been loaded from the store. */
     bool is_stopping;
     JobList waiting; /* Jobs that have left the mailbox, and have yet to run. */
     Job *advancing;  /* The job that is running ticks or creating the world, or NULL. */
     Commits commits;
-    Backlog backlog;
-    Stride stride;
-    Shortage shortage;
+    RecoveryCost recovery_cost;
+    PaceMeter pace;
+    MemoryWait memory_wait;
     int64_t load; /* This world's share of `worlds->load`. */
     int64_t slice_end_nanoseconds, next_tick_nanoseconds, retry_nanoseconds;
     int64_t tick_cost_nanoseconds; /* A moving average of how long a tick takes. */
@@ -150,9 +153,9 @@ void live_world_show_follow(LiveWorld *world, json_t *follow);
  * fail from then on. */
 void live_world_evict(LiveWorld *world, const char *reason);
 /* Adds a listener. Returns false, and adds nothing, when the world has been evicted already. */
-bool live_world_attend(LiveWorld *world, Attendant *attendant);
-void live_world_stop_attending(LiveWorld *world, Attendant *attendant);
-void live_world_dismiss_attendants(LiveWorld *world);
+bool live_world_add_eviction_listener(LiveWorld *world, EvictionListener *listener);
+void live_world_remove_eviction_listener(LiveWorld *world, EvictionListener *listener);
+void live_world_notify_eviction_listeners(LiveWorld *world);
 /* Replies with the 503 for a world that is moving between replicas, and returns false. */
 bool reply_in_transit(Reply *reply, const char *id);
 
@@ -182,7 +185,7 @@ void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWo
 bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error);
 
 /* Begins a new world's first epoch, with all the settings and receivers of its scenario. */
-bool live_world_found(LiveWorld *world, const ApiScenario *scenario, MusterError *error);
+bool live_world_begin_new(LiveWorld *world, const ApiScenario *scenario, MusterError *error);
 /* Gives a new world the description and speed that its scenario names. Returns false when memory runs out. */
 bool live_world_take_settings(LiveWorld *world);
 void live_world_set_running(LiveWorld *world, bool running);
@@ -193,13 +196,13 @@ void live_world_swap_leader(LiveWorld *world, char **leader);
 void live_world_delete(LiveWorld *world);
 
 /* Returns a metadata value as it will be once committed, or NULL. The value lasts until the job returns. */
-const Blob *live_world_entry(LiveWorld *world, EntryKind kind, const char *name);
+const Blob *live_world_metadata(LiveWorld *world, MetadataKind kind, const char *name);
 /* Returns an upper bound on how many entries of this kind there will be once committed. It rises with each one that is
  * put. */
-int32_t live_world_entry_count(LiveWorld *world, EntryKind kind);
+int32_t live_world_metadata_count(LiveWorld *world, MetadataKind kind);
 /* Adds or replaces a metadata entry. NULL `bytes` mean that memory ran out, and abort the commit. */
-void live_world_put_entry(LiveWorld *world, EntryKind kind, const char *name, const void *bytes, size_t size);
-void live_world_delete_entry(LiveWorld *world, EntryKind kind, const char *name);
+void live_world_put_metadata(LiveWorld *world, MetadataKind kind, const char *name, const void *bytes, size_t size);
+void live_world_delete_metadata(LiveWorld *world, MetadataKind kind, const char *name);
 
 /* Makes the next commit fail, which undoes the uncommitted changes. Call it when memory runs out after the state has
  * changed. */
@@ -208,4 +211,4 @@ void live_world_abort(LiveWorld *world);
 void live_world_flush(LiveWorld *world);
 /* Stores `progress` with this slice's commit, so that a retry can go on if the request is cut short. It takes over the
  * reference. */
-void live_world_note_progress(LiveWorld *world, const Job *job, json_t *progress);
+void live_world_save_progress(LiveWorld *world, const Job *job, json_t *progress);

@@ -8,11 +8,11 @@
 
 #define SLICE_NANOSECONDS (5 * MILLISECOND)
 /* A world that is further behind than this slows down, rather than hurry to catch up. */
-#define MOST_LAG_NANOSECONDS (250 * MILLISECOND)
+#define MAX_LAG_NANOSECONDS (250 * MILLISECOND)
 /* Ticks are reserved this far ahead. After a crash the world jumps ahead by at most this much of its clock, which takes
  * at most half as long to simulate. */
 #define RESERVE_NANOSECONDS (2 * SECOND)
-#define STRIDE_NANOSECONDS SECOND
+#define PACE_SPAN_NANOSECONDS SECOND
 /* A world must have kept up for this long before the log says again that it is slow. */
 #define QUIET_NANOSECONDS (60 * SECOND)
 
@@ -22,23 +22,23 @@ static int64_t tick_interval_nanoseconds(const LiveWorld *world) {
 
 int32_t ticks_to_reserve(const LiveWorld *world) {
     int64_t cost = world->tick_cost_nanoseconds > 0 ? world->tick_cost_nanoseconds : 100 * MILLISECOND;
-    int64_t ticks = sooner(RESERVE_NANOSECONDS / tick_interval_nanoseconds(world), RESERVE_NANOSECONDS / 2 / cost);
-    return (int32_t)sooner(ticks > 2 ? ticks : 2, MUSTER_LAST_TICK - world->now.tick);
+    int64_t ticks = min_int64(RESERVE_NANOSECONDS / tick_interval_nanoseconds(world), RESERVE_NANOSECONDS / 2 / cost);
+    return (int32_t)min_int64(ticks > 2 ? ticks : 2, MUSTER_LAST_TICK - world->now.tick);
 }
 
 bool needs_more_ticks(const LiveWorld *world) {
-    return world->life == WORLD_READY && world->record.running &&
+    return world->lifecycle == WORLD_READY && world->record.running &&
            world->commits.stored_tick - world->now.tick <= ticks_to_reserve(world) / 2;
 }
 
 int64_t core_thousandths(const LiveWorld *world) {
     if (!world->record.running) return 0;
-    return sooner(1000 * world->tick_cost_nanoseconds / tick_interval_nanoseconds(world), 1000);
+    return min_int64(1000 * world->tick_cost_nanoseconds / tick_interval_nanoseconds(world), 1000);
 }
 
-void restart_stride(LiveWorld *world) {
-    world->stride = (Stride){.start_nanoseconds = clock_now_nanoseconds(),
-                             .quiet_until_nanoseconds = world->stride.quiet_until_nanoseconds};
+void restart_pace_meter(LiveWorld *world) {
+    world->pace = (PaceMeter){.start_nanoseconds = clock_now_nanoseconds(),
+                              .quiet_until_nanoseconds = world->pace.quiet_until_nanoseconds};
 }
 
 /* Returns the speed that the world reached, rounded to three significant digits. */
@@ -48,20 +48,20 @@ static double speed_of(const LiveWorld *world, int32_t ticks, int64_t nanosecond
     return round(speed * scale) / scale;
 }
 
-static void count_stride(LiveWorld *world, int32_t ticks) {
-    Stride *stride = &world->stride;
-    int64_t now = clock_now_nanoseconds(), span = now - stride->start_nanoseconds;
-    stride->ticks += ticks;
-    if (span < STRIDE_NANOSECONDS) return;
-    double speed = stride->has_lost_time ? speed_of(world, stride->ticks, span) : world->record.speed;
-    restart_stride(world);
+static void measure_pace(LiveWorld *world, int32_t ticks) {
+    PaceMeter *pace = &world->pace;
+    int64_t now = clock_now_nanoseconds(), span = now - pace->start_nanoseconds;
+    pace->ticks += ticks;
+    if (span < PACE_SPAN_NANOSECONDS) return;
+    double speed = pace->has_lost_time ? speed_of(world, pace->ticks, span) : world->record.speed;
+    restart_pace_meter(world);
     if (speed >= world->record.speed) return;
-    if (now >= stride->quiet_until_nanoseconds) {
+    if (now >= pace->quiet_until_nanoseconds) {
         log_line(LOG_WARNING, "world %s cannot keep up, and runs at speed %g in place of %g", world->id, speed,
                  world->record.speed);
     }
-    stride->actual_speed = speed;
-    stride->quiet_until_nanoseconds = now + QUIET_NANOSECONDS;
+    pace->actual_speed = speed;
+    pace->quiet_until_nanoseconds = now + QUIET_NANOSECONDS;
 }
 
 static void pause_for(LiveWorld *world, const char *reason) {
@@ -72,9 +72,9 @@ static void pause_for(LiveWorld *world, const char *reason) {
 void run_due_ticks(LiveWorld *world) {
     if (!world->record.running) return;
     int64_t now = clock_now_nanoseconds(), interval = tick_interval_nanoseconds(world);
-    if (world->next_tick_nanoseconds < now - MOST_LAG_NANOSECONDS) {
-        world->stride.has_lost_time = true;
-        world->next_tick_nanoseconds = now - MOST_LAG_NANOSECONDS;
+    if (world->next_tick_nanoseconds < now - MAX_LAG_NANOSECONDS) {
+        world->pace.has_lost_time = true;
+        world->next_tick_nanoseconds = now - MAX_LAG_NANOSECONDS;
         meter_add(METER_SLOWED_TURNS, 1);
     }
     world->slice_end_nanoseconds = now + SLICE_NANOSECONDS;
@@ -89,7 +89,7 @@ void run_due_ticks(LiveWorld *world) {
         world->next_tick_nanoseconds += interval;
         if (live_world_should_yield(world)) break;
     }
-    if (world->now.tick > first_tick) count_stride(world, world->now.tick - first_tick);
+    if (world->now.tick > first_tick) measure_pace(world, world->now.tick - first_tick);
     /* A tick whose wave was bound to a receiver is published later, with the commit of that binding. */
     if (world->now.tick > first_tick && !world->commits.is_dirty) live_world_publish(world);
     if (world->now.tick == MUSTER_LAST_TICK) pause_for(world, "that is the last tick; reset it");
@@ -98,22 +98,22 @@ void run_due_ticks(LiveWorld *world) {
 int64_t next_pace_nanoseconds(const LiveWorld *world) {
     if (!world->record.running) return NEVER;
     int64_t next = world->now.tick < world->commits.stored_tick ? world->next_tick_nanoseconds : NEVER;
-    return !world->commits.is_writing && needs_more_ticks(world) ? sooner(next, world->retry_nanoseconds) : next;
+    return !world->commits.is_writing && needs_more_ticks(world) ? min_int64(next, world->retry_nanoseconds) : next;
 }
 
 void live_world_set_running(LiveWorld *world, bool running) {
     if (running == world->record.running) return;
     world->record.running = running;
-    restart_stride(world);
+    restart_pace_meter(world);
     world->commits.is_dirty = true;
     if (running) world->next_tick_nanoseconds = clock_now_nanoseconds() + tick_interval_nanoseconds(world);
 }
 
 void live_world_set_speed(LiveWorld *world, double speed) {
     world->record.speed = speed;
-    restart_stride(world);
+    restart_pace_meter(world);
     world->commits.is_dirty = true;
     int64_t now = clock_now_nanoseconds(),
-            next = sooner(world->next_tick_nanoseconds, now + tick_interval_nanoseconds(world));
+            next = min_int64(world->next_tick_nanoseconds, now + tick_interval_nanoseconds(world));
     world->next_tick_nanoseconds = next > now ? next : now;
 }

@@ -73,7 +73,7 @@ void write_receipt(LiveWorld *world, const Job *job) {
     gather_receipt(world, job, job->type->receipt_kind, blob_copy(job->reply.body.bytes, job->reply.body.size));
 }
 
-void live_world_note_progress(LiveWorld *world, const Job *job, json_t *progress) {
+void live_world_save_progress(LiveWorld *world, const Job *job, json_t *progress) {
     char *text = job->request_id[0] ? api_json_dump(progress, API_JSON_COMPACT) : NULL;
     if (job->request_id[0])
         gather_receipt(world, job, RECEIPT_STEP_PROGRESS, text ? blob_copy(text, strlen(text)) : NULL);

@@ -13,18 +13,18 @@
 
 void bookmark_put(LiveWorld *world, const char *name, Bookmark bookmark) {
     char text[96];
-    int length = snprintf(text, sizeof text, "[%d,%d,%" PRId64 ",%d]", bookmark.place.epoch, bookmark.place.tick,
-                          bookmark.place.index, bookmark.pending_tick);
-    live_world_put_entry(world, ENTRY_DELIVERY, name, text, (size_t)length);
+    int length = snprintf(text, sizeof text, "[%d,%d,%" PRId64 ",%d]", bookmark.position.epoch, bookmark.position.tick,
+                          bookmark.position.index, bookmark.pending_tick);
+    live_world_put_metadata(world, METADATA_DELIVERY, name, text, (size_t)length);
 }
 
-bool bookmark_find(Roster *roster, const char *name, Bookmark *bookmark) {
-    Blob *value = roster_find(roster, ENTRY_DELIVERY, name);
+bool bookmark_find(WorldMetadata *metadata, const char *name, Bookmark *bookmark) {
+    Blob *value = metadata_find(metadata, METADATA_DELIVERY, name);
     json_t *json = value ? json_loadb((const char *)value->bytes, value->size, 0, NULL) : NULL;
     json_int_t index = 0;
-    bool ok = json && json_unpack(json, "[iiIi]", &bookmark->place.epoch, &bookmark->place.tick, &index,
+    bool ok = json && json_unpack(json, "[iiIi]", &bookmark->position.epoch, &bookmark->position.tick, &index,
                                   &bookmark->pending_tick) == 0;
-    bookmark->place.index = index;
+    bookmark->position.index = index;
     json_decref(json);
     blob_release(value);
     return ok;
@@ -42,8 +42,8 @@ static bool has_seat(const Blob *value, const char *seat) {
  * again from its start. */
 static void restart_tick(LiveWorld *world, const char *name) {
     Bookmark bookmark;
-    if (!bookmark_find(&world->roster, name, &bookmark) || bookmark.place.index == 0) return;
-    bookmark.place.index = 0;
+    if (!bookmark_find(&world->metadata, name, &bookmark) || bookmark.position.index == 0) return;
+    bookmark.position.index = 0;
     bookmark_put(world, name, bookmark);
 }
 
@@ -51,23 +51,23 @@ void receiver_put(LiveWorld *world, const ApiReceiver *receiver) {
     json_t *json = api_encode(&api_receiver_schema, receiver);
     char *text = api_json_dump(json, API_JSON_COMPACT);
     size_t size = text ? strlen(text) : 0;
-    const Blob *old = live_world_entry(world, ENTRY_RECEIVER, receiver->name);
+    const Blob *old = live_world_metadata(world, METADATA_RECEIVER, receiver->name);
     bool is_same = text && old && old->size == size && memcmp(old->bytes, text, size) == 0;
     if (old && !is_same && !has_seat(old, receiver->seat)) restart_tick(world, receiver->name);
-    if (!is_same) live_world_put_entry(world, ENTRY_RECEIVER, receiver->name, text, size);
+    if (!is_same) live_world_put_metadata(world, METADATA_RECEIVER, receiver->name, text, size);
     free(text);
     json_decref(json);
 
-    bool has_bookmark = live_world_entry(world, ENTRY_DELIVERY, receiver->name);
+    bool has_bookmark = live_world_metadata(world, METADATA_DELIVERY, receiver->name);
     /* A world that is being created has yet to begin its first epoch. */
-    EventPlace next = {world->now.epoch > 0 ? world->now.epoch : 1, world->now.tick + 1, 0};
-    if (receiver->webhook.url && !has_bookmark) bookmark_put(world, receiver->name, (Bookmark){.place = next});
-    if (!receiver->webhook.url && has_bookmark) live_world_delete_entry(world, ENTRY_DELIVERY, receiver->name);
+    EventPosition next = {world->now.epoch > 0 ? world->now.epoch : 1, world->now.tick + 1, 0};
+    if (receiver->webhook.url && !has_bookmark) bookmark_put(world, receiver->name, (Bookmark){.position = next});
+    if (!receiver->webhook.url && has_bookmark) live_world_delete_metadata(world, METADATA_DELIVERY, receiver->name);
 }
 
 void receiver_delete(LiveWorld *world, const char *name) {
-    live_world_delete_entry(world, ENTRY_RECEIVER, name);
-    live_world_delete_entry(world, ENTRY_DELIVERY, name);
+    live_world_delete_metadata(world, METADATA_RECEIVER, name);
+    live_world_delete_metadata(world, METADATA_DELIVERY, name);
 }
 
 bool receiver_decode(const Blob *value, ApiReceiver *receiver) {
@@ -80,8 +80,8 @@ bool receiver_decode(const Blob *value, ApiReceiver *receiver) {
 
 bool receiver_refuse_name(LiveWorld *world, const char *name, Status status, const char *field, Reply *reply) {
     ApiSuggestion suggestion = {.typed = name};
-    char best[ENTRY_NAME_SIZE] = "";
-    for (Entry entry = {.kind = ENTRY_RECEIVER}; roster_next(&world->roster, &entry);) {
+    char best[METADATA_NAME_SIZE] = "";
+    for (MetadataEntry entry = {.kind = METADATA_RECEIVER}; metadata_next(&world->metadata, &entry);) {
         api_suggestion_offer(&suggestion, entry.name);
         if (suggestion.best != entry.name) continue;
         suggestion.best = memcpy(best, entry.name, sizeof best);
@@ -94,35 +94,35 @@ bool receiver_refuse_name(LiveWorld *world, const char *name, Status status, con
                       api_excerpt(name).text, world->id);
 }
 
-void audience_free(Audience *audience) {
-    if (audience->value) muster_value_free(&api_receiver_schema, &audience->settings);
-    blob_release(audience->value);
-    free(audience->bound.ids.items);
-    *audience = (Audience){0};
+void receiver_matcher_free(ReceiverMatcher *matcher) {
+    if (matcher->value) muster_value_free(&api_receiver_schema, &matcher->settings);
+    blob_release(matcher->value);
+    free(matcher->bound.ids.items);
+    *matcher = (ReceiverMatcher){0};
 }
 
-bool audience_load(Audience *audience, Roster *roster, const char *name) {
-    Audience fresh = {.roster = roster, .value = roster_find(roster, ENTRY_RECEIVER, name)};
-    bool is_same = fresh.value && fresh.value == audience->value;
+bool receiver_matcher_load(ReceiverMatcher *matcher, WorldMetadata *metadata, const char *name) {
+    ReceiverMatcher fresh = {.metadata = metadata, .value = metadata_find(metadata, METADATA_RECEIVER, name)};
+    bool is_same = fresh.value && fresh.value == matcher->value;
     if (is_same || !fresh.value || !receiver_decode(fresh.value, &fresh.settings)) {
         blob_release(fresh.value);
         return is_same;
     }
     api_event_filter_prepare(&fresh.settings.filter.events);
-    audience_free(audience);
-    *audience = fresh;
+    receiver_matcher_free(matcher);
+    *matcher = fresh;
     return true;
 }
 
-bool audience_begin_tick(Audience *audience, int32_t epoch, int32_t tick) {
-    return !audience->settings.filter.bound_only ||
-           bound_agents_advance(&audience->bound, audience->roster, audience->settings.name, epoch, tick);
+bool receiver_matcher_begin_tick(ReceiverMatcher *matcher, int32_t epoch, int32_t tick) {
+    return !matcher->settings.filter.bound_only ||
+           bound_agents_advance(&matcher->bound, matcher->metadata, matcher->settings.name, epoch, tick);
 }
 
-bool audience_matches(const Audience *audience, const MusterEvents *events, MusterEventType type,
-                      const MusterEvent *event) {
-    const ApiReceiverFilter *filter = &audience->settings.filter;
-    const IdRanges *bound = &audience->bound.ids;
+bool receiver_matcher_matches(const ReceiverMatcher *matcher, const MusterEvents *events, MusterEventType type,
+                              const MusterEvent *event) {
+    const ApiReceiverFilter *filter = &matcher->settings.filter;
+    const IdRanges *bound = &matcher->bound.ids;
     return api_event_filter_matches(&filter->events, events, type, event) &&
            (!filter->bound_only || id_ranges_hold(bound->items, bound->count, event->unique_id));
 }

@@ -18,26 +18,26 @@ bool receiver_refuse_name(LiveWorld *world, const char *name, Status status, con
 
 /* A bookmark records how far a webhook's deliveries have come. */
 typedef struct {
-    EventPlace place;     /* The events before this position have been delivered. */
-    int32_t pending_tick; /* The last tick of a batch that starts there and may have been sent, or 0 for none. */
+    EventPosition position; /* The events before this position have been delivered. */
+    int32_t pending_tick;   /* The last tick of a batch that starts there and may have been sent, or 0 for none. */
 } Bookmark;
 
 void bookmark_put(LiveWorld *world, const char *name, Bookmark bookmark);
-bool bookmark_find(Roster *roster, const char *name, Bookmark *bookmark);
+bool bookmark_find(WorldMetadata *metadata, const char *name, Bookmark *bookmark);
 
 /* One reader's copy of a receiver, with which it matches events. A zeroed matcher has no receiver. */
 typedef struct {
-    Roster *roster;
+    WorldMetadata *metadata;
     Blob *value; /* The stored value that `settings` was decoded from. */
     ApiReceiver settings;
     BoundAgents bound;
-} Audience;
+} ReceiverMatcher;
 
 /* Loads the receiver's current settings. Returns false, and changes nothing, when there is no such receiver or memory
  * runs out. */
-bool audience_load(Audience *audience, Roster *roster, const char *name);
-void audience_free(Audience *audience);
+bool receiver_matcher_load(ReceiverMatcher *matcher, WorldMetadata *metadata, const char *name);
+void receiver_matcher_free(ReceiverMatcher *matcher);
 /* Call this before matching a tick's events. Returns false when memory runs out. */
-bool audience_begin_tick(Audience *audience, int32_t epoch, int32_t tick);
-bool audience_matches(const Audience *audience, const MusterEvents *events, MusterEventType type,
-                      const MusterEvent *event);
+bool receiver_matcher_begin_tick(ReceiverMatcher *matcher, int32_t epoch, int32_t tick);
+bool receiver_matcher_matches(const ReceiverMatcher *matcher, const MusterEvents *events, MusterEventType type,
+                              const MusterEvent *event);

@@ -9,16 +9,16 @@
 #include <stdlib.h>
 
 #define LOAD_RETRY_NANOSECONDS (5 * SECOND)
-#define LOOK_NANOSECONDS (2 * SECOND)
+#define MEMORY_CHECK_NANOSECONDS (2 * SECOND)
 
 void mark_broken(LiveWorld *world, const char *reason) {
     log_line(LOG_ERROR, "world %s cannot be loaded: %s", world->id, reason);
     pthread_mutex_lock(&world->lock);
-    snprintf(world->view.trouble, sizeof world->view.trouble, "%s", reason);
-    mend_text(world->view.trouble);
+    snprintf(world->view.load_error, sizeof world->view.load_error, "%s", reason);
+    replace_invalid_utf8(world->view.load_error);
     pthread_mutex_unlock(&world->lock);
     world->retry_nanoseconds = clock_now_nanoseconds() + LOAD_RETRY_NANOSECONDS;
-    world->shortage = (Shortage){0};
+    world->memory_wait = (MemoryWait){0};
     drop_state(world, WORLD_BROKEN);
     atomic_store(&world->is_listed, true);
 }
@@ -34,7 +34,7 @@ static bool read_record(LiveWorld *world, MusterError *error) {
     if (ok) {
         world_record_free(&world->record);
         world->record = records.items[--records.count];
-        for (int32_t i = 0; i < epochs.count; i++) feed_publish(world->feed, epochs.items[i]);
+        for (int32_t i = 0; i < epochs.count; i++) event_buffer_publish(world->event_buffer, epochs.items[i]);
     }
     world_records_free(&records);
     free(epochs.items);
@@ -65,15 +65,17 @@ static bool run_to_mark(LiveWorld *world, Rewind *rewind, bool *has_diverged) {
         bindings_add_waves(world, rewind->at.epoch, rewind->events);
     }
     if (!rewind_finish_tick(rewind)) return false;
-    world->backlog = (Backlog){.checkpoint_at = rewind->start.at, .work_nanoseconds = clock_now_nanoseconds() - start};
+    world->recovery_cost =
+        (RecoveryCost){.checkpoint_at = rewind->start.at, .work_nanoseconds = clock_now_nanoseconds() - start};
     return true;
 }
 
 /* Clients have seen these ticks turn out differently, so the world goes on in a new epoch, which tells them to
  * resync. */
-static bool break_with_the_past(LiveWorld *world, MusterError *error) {
+static bool begin_epoch_after_divergence(LiveWorld *world, MusterError *error) {
     log_line(LOG_WARNING, "world %s differs from its hashes: it goes on in epoch %d", world->id, world->now.epoch + 1);
-    feed_publish(world->feed, (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
+    event_buffer_publish(world->event_buffer,
+                         (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
     MusterWorld *state = world->state;
     world->state = NULL;
     if (!live_world_begin_from(world, state, error)) return false;
@@ -89,11 +91,11 @@ static bool resume(LiveWorld *world, Rewind *rewind, bool has_diverged) {
     world->commits.stored_tick = world->now.tick;
     world->next_tick_nanoseconds = clock_now_nanoseconds();
     world->retry_nanoseconds = 0;
-    restart_stride(world);
-    feed_skip_to(world->feed, world->now.epoch, world->now.tick);
+    restart_pace_meter(world);
+    event_buffer_skip_to(world->event_buffer, world->now.epoch, world->now.tick);
 
-    if (has_diverged) return break_with_the_past(world, &rewind->error);
-    world->life = WORLD_READY;
+    if (has_diverged) return begin_epoch_after_divergence(world, &rewind->error);
+    world->lifecycle = WORLD_READY;
     live_world_publish(world);
     return true;
 }
@@ -106,8 +108,8 @@ static void leave(LiveWorld *world, const char *reason) {
 }
 
 static bool leave_for_more_room(LiveWorld *world) {
-    Landlord *landlord = world->worlds->landlord;
-    if (!landlord || !world->is_durable || !landlord->give_way(landlord)) return false;
+    LeaseProvider *lease_provider = world->worlds->lease_provider;
+    if (!lease_provider || !world->is_durable || !lease_provider->yield_leases(lease_provider)) return false;
     leave(world, "it lacks the memory here, and another replica has less load");
     return true;
 }
@@ -115,7 +117,7 @@ static bool leave_for_more_room(LiveWorld *world) {
 void recover(LiveWorld *world) {
     Rewind rewind = {0};
     bool has_diverged = false;
-    bool ok = read_record(world, &rewind.error) && load_entries(world, &rewind.error) &&
+    bool ok = read_record(world, &rewind.error) && load_metadata(world, &rewind.error) &&
               run_to_mark(world, &rewind, &has_diverged) && resume(world, &rewind, has_diverged);
     MusterError error = rewind.error;
     rewind_close(&rewind);
@@ -126,17 +128,17 @@ void recover(LiveWorld *world) {
         mark_broken(world, error.message);
     } else if (!leave_for_more_room(world)) {
         mark_broken(world, error.message);
-        world->shortage =
-            (Shortage){clock_now_nanoseconds() + LOOK_NANOSECONDS, memory_budget_used_bytes(world->worlds->budget)};
+        world->memory_wait = (MemoryWait){clock_now_nanoseconds() + MEMORY_CHECK_NANOSECONDS,
+                                          memory_budget_used_bytes(world->worlds->budget)};
     }
 }
 
 /* An attempt to load takes all free memory before it fails, and other worlds may need that. So the world tries again
  * only once a sixteenth of the used memory has been freed. */
-void look_for_memory(LiveWorld *world) {
-    Shortage *shortage = &world->shortage;
-    shortage->look_nanoseconds = clock_now_nanoseconds() + LOOK_NANOSECONDS;
-    if (memory_budget_used_bytes(world->worlds->budget) < shortage->used_bytes - shortage->used_bytes / 16) {
+void retry_after_memory_wait(LiveWorld *world) {
+    MemoryWait *memory_wait = &world->memory_wait;
+    memory_wait->next_check_nanoseconds = clock_now_nanoseconds() + MEMORY_CHECK_NANOSECONDS;
+    if (memory_budget_used_bytes(world->worlds->budget) < memory_wait->used_bytes - memory_wait->used_bytes / 16) {
         recover(world);
     } else {
         leave_for_more_room(world);

@@ -2,7 +2,7 @@
  * and the others sleep until they are signalled. */
 #include "service/runner/scheduler.h"
 
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -138,7 +138,7 @@ void scheduler_post_at(Scheduler *scheduler, Task *task, int64_t due_nanoseconds
     pthread_mutex_unlock(&scheduler->lock);
 }
 
-void scheduler_hasten(Scheduler *scheduler, Task *task) {
+void scheduler_run_now(Scheduler *scheduler, Task *task) {
     int64_t now = clock_now_nanoseconds();
     pthread_mutex_lock(&scheduler->lock);
     if (task->is_waiting && task->due_nanoseconds > now) {

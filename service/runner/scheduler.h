@@ -26,4 +26,4 @@ void scheduler_destroy(Scheduler *scheduler);
 void scheduler_post(Scheduler *scheduler, Task *task);
 void scheduler_post_at(Scheduler *scheduler, Task *task, int64_t due_nanoseconds);
 /* Makes a waiting task due now, and does nothing to a task that is not waiting. */
-void scheduler_hasten(Scheduler *scheduler, Task *task);
+void scheduler_run_now(Scheduler *scheduler, Task *task);

@@ -5,7 +5,7 @@
 
 /* A job may advance for this long before reads and other worlds get a turn. A commit costs a durable world about a
  * millisecond, so its slices are longer. */
-#define GUEST_SLICE_NANOSECONDS MILLISECOND
+#define INLINE_SLICE_NANOSECONDS MILLISECOND
 #define SLICE_NANOSECONDS (10 * MILLISECOND)
 #define DURABLE_SLICE_NANOSECONDS (50 * MILLISECOND)
 
@@ -13,49 +13,54 @@ static bool is_leaving(const LiveWorld *world) {
     return atomic_load(&world->worlds->is_stopping) || atomic_load(&world->is_evicted);
 }
 
-static int64_t next_look_nanoseconds(const LiveWorld *world) {
-    bool is_short = world->life == WORLD_BROKEN && world->shortage.look_nanoseconds && !is_leaving(world);
-    return is_short ? world->shortage.look_nanoseconds : NEVER;
+static int64_t next_memory_check_nanoseconds(const LiveWorld *world) {
+    bool lacks_memory =
+        world->lifecycle == WORLD_BROKEN && world->memory_wait.next_check_nanoseconds && !is_leaving(world);
+    return lacks_memory ? world->memory_wait.next_check_nanoseconds : NEVER;
 }
 
 static bool should_load(const LiveWorld *world) {
     if (is_leaving(world)) return false;
-    if (world->life == WORLD_BROKEN) return world->waiting.first && clock_now_nanoseconds() >= world->retry_nanoseconds;
-    return world->life == WORLD_UNLOADED;
+    if (world->lifecycle == WORLD_BROKEN)
+        return world->waiting.first && clock_now_nanoseconds() >= world->retry_nanoseconds;
+    return world->lifecycle == WORLD_UNLOADED;
 }
 
-static void begin_slice(LiveWorld *world, bool is_guest) {
+static void begin_slice(LiveWorld *world, bool is_inline) {
     int64_t length = world->is_durable ? DURABLE_SLICE_NANOSECONDS : SLICE_NANOSECONDS;
-    world->slice_end_nanoseconds = clock_now_nanoseconds() + (is_guest ? GUEST_SLICE_NANOSECONDS : length);
+    world->slice_end_nanoseconds = clock_now_nanoseconds() + (is_inline ? INLINE_SLICE_NANOSECONDS : length);
 }
 
 bool live_world_should_yield(const LiveWorld *world) {
     if (clock_now_nanoseconds() >= world->slice_end_nanoseconds) return true;
-    return world->life == WORLD_READY && (is_checkpoint_due(world) || feed_is_staging_much(world->feed));
+    return world->lifecycle == WORLD_READY &&
+           (is_checkpoint_due(world) || event_buffer_is_staging_much(world->event_buffer));
 }
 
 static int64_t next_turn_nanoseconds(const LiveWorld *world) {
-    if (!is_settled(world)) return world->life == WORLD_FOUNDING && world->advancing ? 0 : NEVER;
+    if (!is_committed(world)) return world->lifecycle == WORLD_CREATING && world->advancing ? 0 : NEVER;
     if (world->advancing || should_load(world)) return 0;
-    if (world->life != WORLD_READY) return sooner(next_job_nanoseconds(world), next_look_nanoseconds(world));
-    return is_checkpoint_due(world) ? 0 : sooner(next_job_nanoseconds(world), next_pace_nanoseconds(world));
+    if (world->lifecycle != WORLD_READY)
+        return min_int64(next_job_nanoseconds(world), next_memory_check_nanoseconds(world));
+    return is_checkpoint_due(world) ? 0 : min_int64(next_job_nanoseconds(world), next_pace_nanoseconds(world));
 }
 
-int64_t take_turn(LiveWorld *world, bool is_guest) {
+int64_t take_turn(LiveWorld *world, bool is_inline) {
     finish_commit(world);
-    move_out(world);
-    if (is_settled(world) && should_load(world)) recover(world);
-    bool is_look_due = world->life == WORLD_BROKEN && clock_now_nanoseconds() >= next_look_nanoseconds(world);
-    if (is_settled(world) && is_look_due) look_for_memory(world);
-    if (is_settled(world) && world->life == WORLD_READY && !is_guest) {
+    stop_if_evicted(world);
+    if (is_committed(world) && should_load(world)) recover(world);
+    bool is_memory_check_due =
+        world->lifecycle == WORLD_BROKEN && clock_now_nanoseconds() >= next_memory_check_nanoseconds(world);
+    if (is_committed(world) && is_memory_check_due) retry_after_memory_wait(world);
+    if (is_committed(world) && world->lifecycle == WORLD_READY && !is_inline) {
         run_due_ticks(world);
-        if (is_settled(world) && is_checkpoint_due(world)) start_checkpoint(world);
+        if (is_committed(world) && is_checkpoint_due(world)) start_checkpoint(world);
     }
 
-    bool may_advance = is_settled(world) || world->life == WORLD_FOUNDING;
-    if (is_settled(world) && world->life != WORLD_FOUNDING) run_waiting_jobs(world);
+    bool may_advance = is_committed(world) || world->lifecycle == WORLD_CREATING;
+    if (is_committed(world) && world->lifecycle != WORLD_CREATING) run_waiting_jobs(world);
     if (may_advance && world->advancing) {
-        begin_slice(world, is_guest);
+        begin_slice(world, is_inline);
         run_advancing_job(world);
     }
 
@@ -66,8 +71,8 @@ int64_t take_turn(LiveWorld *world, bool is_guest) {
 
 void live_world_stop(LiveWorld *world) {
     world->is_stopping = true;
-    bool has_news = moment_compare(world->now, world->backlog.checkpoint_at) != 0;
-    if (world->life != WORLD_READY || !world->is_durable || !(has_news || world->record.running)) {
+    bool has_news = moment_compare(world->now, world->recovery_cost.checkpoint_at) != 0;
+    if (world->lifecycle != WORLD_READY || !world->is_durable || !(has_news || world->record.running)) {
         drop_state(world, WORLD_STOPPED);
         return;
     }

@@ -2,14 +2,14 @@
  * start reading. */
 #pragma once
 
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 #include "service/runner/live_world.h"
 
 /* Defined in live_world.c. */
 
 /* Allocates a world, or returns NULL. With no `store` it opens one in memory. With no `creator` job, the world is
  * loaded from the store. */
-LiveWorld *live_world_create(Worlds *worlds, const WorldRecord *record, Store *store, Job *founder);
+LiveWorld *live_world_allocate(Worlds *worlds, const WorldRecord *record, Store *store, Job *creator);
 /* Has the world take a turn soon. Any thread may call this. */
 void live_world_wake(LiveWorld *world);
 /* Updates the world's view and publishes its staged events, for the threads that read without a turn. */
@@ -19,7 +19,7 @@ void live_world_publish(LiveWorld *world);
 
 /* Takes one turn, and returns when the world next needs one if nothing wakes it. An inline turn runs on the thread that
  * posted a job, and does only what is quick. */
-int64_t take_turn(LiveWorld *world, bool is_guest);
+int64_t take_turn(LiveWorld *world, bool is_inline);
 void live_world_stop(LiveWorld *world);
 
 /* Defined in jobs.c. */
@@ -38,8 +38,8 @@ void write_receipt(LiveWorld *world, const Job *job);
 
 /* Defined in commit.c. */
 
-static inline bool is_settled(const LiveWorld *world) {
-    return !world->commits.is_dirty && !world->commits.is_binding;
+static inline bool is_committed(const LiveWorld *world) {
+    return !world->commits.is_dirty && !world->commits.is_writing_changes;
 }
 
 /* Starts a write, if there is something to write and none is under way. */
@@ -47,19 +47,19 @@ void start_commit(LiveWorld *world);
 /* Acts on the outcome of a write, if the store has returned one. */
 void finish_commit(LiveWorld *world);
 /* Destroys the state with all its uncommitted changes, and moves the world to this stage of its lifecycle. */
-void drop_state(LiveWorld *world, WorldLife life);
+void drop_state(LiveWorld *world, WorldLifecycle lifecycle);
 
 /* Defined in metadata_changes.c. */
 
 /* Applies the metadata of a write that has been committed. */
-void publish_entries(LiveWorld *world, const StoreWrite *write);
-bool load_entries(LiveWorld *world, MusterError *error);
+void publish_metadata(LiveWorld *world, const StoreWrite *write);
+bool load_metadata(LiveWorld *world, MusterError *error);
 
 /* Defined in pace.c. */
 
 void run_due_ticks(LiveWorld *world);
 /* Starts a new measurement of the world's speed. */
-void restart_stride(LiveWorld *world);
+void restart_pace_meter(LiveWorld *world);
 /* Returns how many ticks ahead the high-water mark of a running world should be. */
 int32_t ticks_to_reserve(const LiveWorld *world);
 bool needs_more_ticks(const LiveWorld *world);
@@ -71,9 +71,9 @@ int64_t core_thousandths(const LiveWorld *world);
 
 /* Claims the lease of a world that is being created. Returns false, with the reason in the job's reply, when the world
  * cannot have its id. */
-bool claim_lease(LiveWorld *world, Job *founder);
+bool claim_lease(LiveWorld *world, Job *creator);
 /* Stops a world that has been evicted, once it has no write under way. */
-void move_out(LiveWorld *world);
+void stop_if_evicted(LiveWorld *world);
 /* Fails a job that the world will never run, and returns false. */
 bool refuse_as_stopped(const LiveWorld *world, Job *job);
 void set_load(LiveWorld *world, int64_t load);
@@ -93,5 +93,5 @@ void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes);
 void recover(LiveWorld *world);
 /* Retries a world that lacked the memory to load: it loads the world once some is free, or leaves it to another
  * replica. */
-void look_for_memory(LiveWorld *world);
+void retry_after_memory_wait(LiveWorld *world);
 void mark_broken(LiveWorld *world, const char *reason);

@@ -2,7 +2,7 @@
 #include "service/runner/worlds.h"
 
 #include "muster/bisect.h"
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
 #include "service/runner/turn.h"
 
 #include <semaphore.h>
@@ -12,20 +12,20 @@
 #include <string.h>
 
 /* Returns the index of the first world whose id is not below `id`. */
-static int32_t place_of(const LiveWorlds *list, const char *id) {
+static int32_t lower_bound(const LiveWorlds *list, const char *id) {
     return MUSTER_BISECT(i, 0, list->count, strcmp(list->items[i]->id, id) < 0);
 }
 
 static LiveWorld *look_up(const LiveWorlds *list, const char *id) {
-    int32_t index = place_of(list, id);
+    int32_t index = lower_bound(list, id);
     return index < list->count && strcmp(list->items[index]->id, id) == 0 ? list->items[index] : NULL;
 }
 
-static LiveWorld *add(Worlds *worlds, const WorldRecord *record, Store *store, Job *founder) {
+static LiveWorld *add(Worlds *worlds, const WorldRecord *record, Store *store, Job *creator) {
     LiveWorlds *list = &worlds->by_id;
-    LiveWorld *world = ARRAY_RESERVE(list, 1) ? live_world_create(worlds, record, store, founder) : NULL;
+    LiveWorld *world = ARRAY_RESERVE_MORE(list, 1) ? live_world_allocate(worlds, record, store, creator) : NULL;
     if (!world) return NULL;
-    int32_t index = place_of(list, world->id);
+    int32_t index = lower_bound(list, world->id);
     memmove(&list->items[index + 1], &list->items[index], (size_t)(list->count++ - index) * sizeof(LiveWorld *));
     list->items[index] = world;
     worlds->unfreed_count++;
@@ -35,11 +35,11 @@ static LiveWorld *add(Worlds *worlds, const WorldRecord *record, Store *store, J
 typedef struct {
     Job job;
     sem_t *finished;
-} Errand;
+} WorldVisit;
 
-static void finish_errand(Job *job) {
+static void finish_visit(Job *job) {
     reply_free(&job->reply);
-    sem_post(CONTAINER_OF(job, Errand, job)->finished);
+    sem_post(CONTAINER_OF(job, WorldVisit, job)->finished);
 }
 
 /* Runs a job of this type on every world, and waits for them all. It takes a bounded number at a time, so that it works
@@ -51,18 +51,18 @@ static void visit_all(Worlds *worlds, const JobType *type) {
     sem_init(&finished, 0, 0);
     for (int32_t count = GROUP_SIZE; count == GROUP_SIZE;) {
         LiveWorld *group[GROUP_SIZE];
-        Errand errands[GROUP_SIZE];
+        WorldVisit visits[GROUP_SIZE];
         count = 0;
         pthread_mutex_lock(&worlds->lock);
-        for (int32_t i = place_of(&worlds->by_id, after_id); i < worlds->by_id.count && count < GROUP_SIZE; i++) {
+        for (int32_t i = lower_bound(&worlds->by_id, after_id); i < worlds->by_id.count && count < GROUP_SIZE; i++) {
             if (strcmp(worlds->by_id.items[i]->id, after_id) > 0)
                 group[count++] = live_world_hold(worlds->by_id.items[i]);
         }
         pthread_mutex_unlock(&worlds->lock);
         for (int32_t i = 0; i < count; i++) {
-            errands[i] = (Errand){.job = {.type = type, .finish = finish_errand}, .finished = &finished};
+            visits[i] = (WorldVisit){.job = {.type = type, .finish = finish_visit}, .finished = &finished};
             memcpy(after_id, group[i]->id, sizeof after_id);
-            live_world_post(group[i], &errands[i].job);
+            live_world_post(group[i], &visits[i].job);
             live_world_release(group[i]);
         }
         for (int32_t left = count; left > 0;) left -= sem_wait(&finished) == 0;
@@ -79,7 +79,7 @@ static JobProgress do_nothing(Job *job, LiveWorld *world) {
 bool worlds_open(Worlds *worlds, MusterError *error) {
     pthread_mutex_init(&worlds->lock, NULL);
     pthread_cond_init(&worlds->changed, NULL);
-    if (!worlds->store || worlds->landlord) return true;
+    if (!worlds->store || worlds->lease_provider) return true;
     WorldRecords records = {0};
     bool ok = worlds->store->methods->read_worlds(worlds->store, 0, &records, error);
     for (int32_t i = 0; ok && i < records.count; i++) {
@@ -128,8 +128,8 @@ LiveWorld *worlds_find(Worlds *worlds, const char *id) {
 bool worlds_list(Worlds *worlds, const char *after_id, int32_t limit, LiveWorlds *found) {
     pthread_mutex_lock(&worlds->lock);
     const LiveWorlds *all = &worlds->by_id;
-    bool ok = ARRAY_RESERVE(found, limit < all->count ? limit : all->count);
-    for (int32_t i = place_of(all, after_id); ok && limit > 0 && i < all->count; i++) {
+    bool ok = ARRAY_RESERVE_MORE(found, limit < all->count ? limit : all->count);
+    for (int32_t i = lower_bound(all, after_id); ok && limit > 0 && i < all->count; i++) {
         if (strcmp(all->items[i]->id, after_id) == 0 || !atomic_load(&all->items[i]->is_listed)) continue;
         found->items[found->count++] = live_world_hold(all->items[i]);
         limit--;
@@ -141,7 +141,7 @@ bool worlds_list(Worlds *worlds, const char *after_id, int32_t limit, LiveWorlds
 bool worlds_list_all(Worlds *worlds, LiveWorlds *found) {
     pthread_mutex_lock(&worlds->lock);
     const LiveWorlds *all = &worlds->by_id;
-    bool ok = ARRAY_RESERVE(found, all->count);
+    bool ok = ARRAY_RESERVE_MORE(found, all->count);
     for (int32_t i = 0; ok && i < all->count; i++) found->items[found->count++] = live_world_hold(all->items[i]);
     pthread_mutex_unlock(&worlds->lock);
     return ok;
@@ -195,7 +195,7 @@ static LiveWorld *add_new(Worlds *worlds, const char *id, bool durable, Job *job
     return world;
 }
 
-void worlds_found(Worlds *worlds, const char *id, bool durable, Job *job) {
+void worlds_create(Worlds *worlds, const char *id, bool durable, Job *job) {
     pthread_mutex_lock(&worlds->lock);
     LiveWorld *taken = look_up(&worlds->by_id, id);
     LiveWorld *world = taken ? taken : add_new(worlds, id, durable, job);
@@ -216,9 +216,9 @@ void worlds_found(Worlds *worlds, const char *id, bool durable, Job *job) {
 void worlds_forget(Worlds *worlds, LiveWorld *world) {
     pthread_mutex_lock(&worlds->lock);
     bool is_known = look_up(&worlds->by_id, world->id) == world;
-    if (is_known) ARRAY_REMOVE(&worlds->by_id, place_of(&worlds->by_id, world->id), 1);
+    if (is_known) ARRAY_REMOVE(&worlds->by_id, lower_bound(&worlds->by_id, world->id), 1);
     pthread_mutex_unlock(&worlds->lock);
     if (!is_known) return;
-    if (worlds->landlord) worlds->landlord->note_vacancy(worlds->landlord);
+    if (worlds->lease_provider) worlds->lease_provider->on_world_removed(worlds->lease_provider);
     live_world_release(world);
 }

@@ -19,16 +19,16 @@ typedef struct {
 typedef ARRAY(LiveWorld *) LiveWorlds;
 
 /* The interface through which the runner asks the cluster about leases, so that it need not depend on cluster/. */
-typedef struct Landlord Landlord;
+typedef struct LeaseProvider LeaseProvider;
 
-struct Landlord {
+struct LeaseProvider {
     /* Gives a new world a lease and its fencing number, and may block. Returns false with the reason in `reply`. */
-    bool (*claim)(Landlord *landlord, LiveWorld *world, Reply *reply);
+    bool (*claim)(LeaseProvider *lease_provider, LiveWorld *world, Reply *reply);
     /* Reports that a world has left the registry, so its lease may be left over. */
-    void (*note_vacancy)(Landlord *landlord);
+    void (*on_world_removed)(LeaseProvider *lease_provider);
     /* Tells whether a replica with less load exists. If so, this replica leaves free leases to the others for a while.
      * It may block. */
-    bool (*give_way)(Landlord *landlord);
+    bool (*yield_leases)(LeaseProvider *lease_provider);
 };
 
 /* Fill in the first seven members, and call worlds_open. */
@@ -39,7 +39,7 @@ typedef struct {
     MemoryBudget *budget;
     Store *store; /* The store of durable worlds, or NULL when the server has none. */
     WorldLimits limits;
-    Landlord *landlord; /* The cluster, or NULL outside one. */
+    LeaseProvider *lease_provider; /* The cluster, or NULL outside one. */
 
     atomic_bool is_stopping;
     /* The sum of one for each world, one for each 1,000 agents, and one for each thousandth of a core that ticks
@@ -77,7 +77,7 @@ LiveWorld *worlds_adopt(Worlds *worlds, const WorldRecord *record, int64_t fence
 
 /* Registers an empty world for `job`, of kind JOB_CREATES, to fill. If the id is taken the job fails, unless it is a
  * retry of the request that took it. */
-void worlds_found(Worlds *worlds, const char *id, bool durable, Job *job);
+void worlds_create(Worlds *worlds, const char *id, bool durable, Job *job);
 
 /* Fills in the limits that a scenario leaves open, and refuses those above the server's. */
 bool world_limits_apply(const WorldLimits *limits, MusterScenario *scenario, MusterError *error);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "service/runner/live_world.h"
-#include "service/sse/cursor.h"
+#include "service/sse/event_cursor.h"
 
 /* A piece ends with the event that brings its buffer to this size. */
 enum { HISTORY_PIECE_BYTES = 256 << 10 };
@@ -13,9 +13,9 @@ enum { HISTORY_PIECE_BYTES = 256 << 10 };
 typedef struct {
     Worlds *worlds;
     pthread_mutex_t lock;
-    Ring shelf; /* The cached Rewinds, oldest first. */
-    int32_t shelved_count;
-    size_t shelved_bytes;
+    Ring cache; /* The cached Rewinds, oldest first. */
+    int32_t cached_count;
+    size_t cached_bytes;
     Task sweep; /* Drops the Rewinds that have expired. */
     bool is_sweep_posted;
 } History;
@@ -26,4 +26,4 @@ void history_clear(History *history);
 
 /* Writes the next piece: the state or frame that the cursor owes, its events up to `until_tick`, or a gap. It blocks,
  * for seconds at worst. Returns false for a failure that a retry may cure. */
-bool history_write(History *history, LiveWorld *world, Cursor *cursor, int32_t until_tick, ApiBuffer *out);
+bool history_write(History *history, LiveWorld *world, EventCursor *cursor, int32_t until_tick, ApiBuffer *out);

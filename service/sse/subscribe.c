@@ -30,20 +30,20 @@ static const MusterField query_fields[] = {
 };
 const MusterSchema stream_query_schema = {SCHEMA_OF("StreamQuery", StreamQuery, query_fields)};
 
-static void greet(Subscriber *subscriber, EpochRecord epoch) {
-    cursor_write_notice(&subscriber->cursor, "hello", MARK_HELLO, &subscriber->piece,
-                        ",\"world\":\"%s\",\"epoch\":%d,\"tick\":%d", subscriber->world->id, epoch.epoch,
-                        epoch.last_tick);
+static void write_hello(Subscriber *subscriber, EpochRecord epoch) {
+    event_cursor_write_notice(&subscriber->cursor, "hello", MARK_HELLO, &subscriber->piece,
+                              ",\"world\":\"%s\",\"epoch\":%d,\"tick\":%d", subscriber->world->id, epoch.epoch,
+                              epoch.last_tick);
 }
 
 static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, Reply *reply) {
-    Cursor *cursor = &subscriber->cursor;
+    EventCursor *cursor = &subscriber->cursor;
     EventMark mark;
-    if (!event_id_parse(id, &cursor->place, &mark)) {
+    if (!event_id_parse(id, &cursor->position, &mark)) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "Last-Event-ID",
                           "is not an id that a stream gave; send the `id` of the last message, or none");
     }
-    bool asks_for_more = subscriber->to_tick != INT32_MAX && subscriber->to_tick >= cursor->place.tick;
+    bool asks_for_more = subscriber->to_tick != INT32_MAX && subscriber->to_tick >= cursor->position.tick;
     if (mark == MARK_END && !asks_for_more) {
         reply->status = STATUS_NO_CONTENT;
         return false;
@@ -53,16 +53,16 @@ static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, 
      * received. */
     int32_t every = cursor->frames.every_ticks;
     cursor->owes_frame =
-        mark == MARK_NONE && cursor->place.index == 0 && every > 0 && (cursor->place.tick - 1) % every == 0;
+        mark == MARK_NONE && cursor->position.index == 0 && every > 0 && (cursor->position.tick - 1) % every == 0;
     EpochRecord epoch;
-    bool is_known = feed_find_epoch(subscriber->world->feed, cursor->place.epoch, &epoch);
-    greet(subscriber, is_known ? epoch : current);
+    bool is_known = event_buffer_find_epoch(subscriber->world->event_buffer, cursor->position.epoch, &epoch);
+    write_hello(subscriber, is_known ? epoch : current);
     /* A position that this world never reached belongs to an earlier world of the same id. */
     bool waited_for_future = mark == MARK_HELLO || mark == MARK_STATE;
     bool is_foreign =
-        is_known ? cursor->place.tick <= epoch.first_tick ||
-                       (!waited_for_future && cursor->place.tick > epoch.last_tick + (cursor->place.index == 0))
-                 : cursor->place.epoch > current.epoch;
+        is_known ? cursor->position.tick <= epoch.first_tick ||
+                       (!waited_for_future && cursor->position.tick > epoch.last_tick + (cursor->position.index == 0))
+                 : cursor->position.epoch > current.epoch;
     if (is_foreign) subscriber_resync(subscriber, current, &subscriber->piece);
     return true;
 }
@@ -74,41 +74,42 @@ static bool begin(Subscriber *subscriber, const StreamQuery *query, EpochRecord 
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "epoch", "is yet to come; the world is in epoch %d",
                           current.epoch);
     }
-    if (is_past_epoch && !feed_find_epoch(subscriber->world->feed, query->epoch, &epoch)) {
+    if (is_past_epoch && !event_buffer_find_epoch(subscriber->world->event_buffer, query->epoch, &epoch)) {
         epoch = (EpochRecord){.epoch = query->epoch};
     }
     int32_t tick = query->from_tick == MUSTER_UNSET && !is_past_epoch ? epoch.last_tick + 1 : query->from_tick;
-    subscriber->cursor.place = (EventPlace){epoch.epoch, tick > epoch.first_tick ? tick : epoch.first_tick + 1, 0};
+    subscriber->cursor.position =
+        (EventPosition){epoch.epoch, tick > epoch.first_tick ? tick : epoch.first_tick + 1, 0};
     subscriber->cursor.owes_state =
         query->initial_state && api_event_filter_wants_type(&subscriber->filter, MUSTER_EVENT_FX);
     bool has_frames = query->frames > 0;
     subscriber->cursor.owes_frame = has_frames && query->from_tick != MUSTER_UNSET && tick <= epoch.first_tick;
-    subscriber->owes_present = has_frames && !subscriber->cursor.owes_frame;
-    greet(subscriber, epoch);
+    subscriber->owes_current_frame = has_frames && !subscriber->cursor.owes_frame;
+    write_hello(subscriber, epoch);
     return true;
 }
 
 static bool want_frames(Subscriber *subscriber, Reply *reply) {
     FrameSettings *settings = &subscriber->cursor.frames;
     memcpy(settings->area, subscriber->filter.area, sizeof settings->area);
-    return settings->every_ticks == 0 || feed_want_frames(subscriber->world->feed, &subscriber->reader, settings) ||
+    return settings->every_ticks == 0 ||
+           event_buffer_want_frames(subscriber->world->event_buffer, &subscriber->reader, settings) ||
            reply_fail(reply, STATUS_EXHAUSTED, "frames",
                       "this world makes %d different kinds already; close a stream, or use the frames, area and "
                       "maxFrameAgents of one",
-                      MOST_FRAME_VIEWS);
+                      MAX_FRAME_VIEWS);
 }
 
 /* A stream shows its caller's seat, or else its receiver's. A seat learns nothing of other seats' receivers. */
 static bool take_view(Subscriber *subscriber, const Caller *caller, const char *receiver, Reply *reply) {
-    bool is_found = receiver && audience_load(&subscriber->audience, &subscriber->world->roster, receiver);
-    const char *receiver_seat =
-        is_found && subscriber->audience.settings.seat ? subscriber->audience.settings.seat : "";
+    bool is_found = receiver && receiver_matcher_load(&subscriber->matcher, &subscriber->world->metadata, receiver);
+    const char *receiver_seat = is_found && subscriber->matcher.settings.seat ? subscriber->matcher.settings.seat : "";
     char *seat = subscriber->reader.seat;
     snprintf(seat, MUSTER_SEAT_NAME_SIZE, "%s", caller->seat[0] ? caller->seat : receiver_seat);
     memcpy(subscriber->cursor.frames.seat, seat, MUSTER_SEAT_NAME_SIZE);
     subscriber->cursor.seat = seat;
     if (!receiver) return true;
-    subscriber->cursor.audience = &subscriber->audience;
+    subscriber->cursor.matcher = &subscriber->matcher;
     if (strcmp(seat, receiver_seat) != 0)
         return reply_fail(reply, STATUS_PERMISSION_DENIED, "receiver", "is not a receiver of seat %s; leave it out",
                           seat);
@@ -125,8 +126,8 @@ bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const Cal
     if (!subscriber) return reply_no_memory(reply);
     subscriber->filter = query->filter;
     subscriber->to_tick = query->to_tick == MUSTER_UNSET ? INT32_MAX : query->to_tick;
-    subscriber->cursor = (Cursor){&subscriber->filter, .form = query->batch ? CURSOR_BATCHES : CURSOR_MESSAGES,
-                                  .frames = {.every_ticks = query->frames, .max_agents = query->max_frame_agents}};
+    subscriber->cursor = (EventCursor){&subscriber->filter, .form = query->batch ? CURSOR_BATCHES : CURSOR_MESSAGES,
+                                       .frames = {.every_ticks = query->frames, .max_agents = query->max_frame_agents}};
     snprintf(subscriber->token_id, sizeof subscriber->token_id, "%s", caller->token_id);
     muster_value_init(&api_event_filter_schema, &query->filter);
     api_event_filter_prepare(&subscriber->filter);
@@ -134,7 +135,7 @@ bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const Cal
     const char *id = exchange_header(exchange, "Last-Event-ID");
     if (!id || !id[0]) id = query->last_event_id;
     bool has_view = take_view(subscriber, caller, query->receiver, reply);
-    EpochRecord current = feed_join(world->feed, &subscriber->reader);
+    EpochRecord current = event_buffer_join(world->event_buffer, &subscriber->reader);
     bool ok = has_view && want_frames(subscriber, reply) &&
               (id ? resume(subscriber, id, current, reply) : begin(subscriber, query, current, reply));
     if (ok) exchange_stream(exchange, &subscriber->stream);

@@ -7,25 +7,25 @@
 
 typedef struct {
     Stream stream;
-    FeedReader reader;
-    Task task;  /* Writes a piece of history. */
-    Job glance; /* Writes the world's current frame. */
+    EventReader reader;
+    Task task;     /* Writes a piece of history. */
+    Job frame_job; /* Writes the world's current frame. */
     History *history;
     LiveWorld *world;
     ApiEventFilter filter;
-    Audience audience;
-    char token_id[ENTRY_NAME_SIZE]; /* The world token whose deletion ends the stream, or empty. */
-    int roster_version;             /* The version at which the token and the receiver were last checked. */
-    int32_t to_tick;                /* The last tick to send, or INT32_MAX. */
+    ReceiverMatcher matcher;
+    char token_id[METADATA_NAME_SIZE]; /* The world token whose deletion ends the stream, or empty. */
+    int metadata_version;              /* The version at which the token and the receiver were last checked. */
+    int32_t to_tick;                   /* The last tick to send, or INT32_MAX. */
     int64_t last_write_nanoseconds;
 
     /* The lock guards the members below. While `is_busy`, the cursor and the piece belong to `task` or to
      * `frame_job`. */
     pthread_mutex_t lock;
     Exchange *exchange; /* The connection, or NULL once it has closed. */
-    bool is_away, has_failed;
-    bool owes_present; /* A frame of the current state is due, which a paused world would otherwise never send. */
-    Cursor cursor;
+    bool is_busy, has_failed;
+    bool owes_current_frame; /* A frame of the current state is due, which a paused world would otherwise never send. */
+    EventCursor cursor;
     ApiBuffer piece;
     int32_t history_until_tick;
 } Subscriber;

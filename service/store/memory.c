@@ -50,7 +50,8 @@ static int32_t first_hash_from(const HashRecords *hashes, Moment from) {
 }
 
 static bool append_copy(Journal *journal, Moment at, const MusterCommand *command) {
-    if (!ARRAY_RESERVE(journal, 1) || !command_copy(&journal->items[journal->count].command, command)) return false;
+    if (!ARRAY_RESERVE_MORE(journal, 1) || !command_copy(&journal->items[journal->count].command, command))
+        return false;
     journal->items[journal->count++].at = at;
     return true;
 }
@@ -133,9 +134,10 @@ static bool prepare(MemoryStore *store, const StoreWrite *write) {
         pthread_mutex_unlock(&parent->lock);
         if (!inherited) return false;
     }
-    return ARRAY_RESERVE(&store->epochs, 1) && ARRAY_RESERVE(&store->checkpoints, 1) &&
-           ARRAY_RESERVE(&store->journal, write->journal.count) && ARRAY_RESERVE(&store->hashes, write->hashes.count) &&
-           ARRAY_RESERVE(&store->receipts, write->receipts.count);
+    return ARRAY_RESERVE_MORE(&store->epochs, 1) && ARRAY_RESERVE_MORE(&store->checkpoints, 1) &&
+           ARRAY_RESERVE_MORE(&store->journal, write->journal.count) &&
+           ARRAY_RESERVE_MORE(&store->hashes, write->hashes.count) &&
+           ARRAY_RESERVE_MORE(&store->receipts, write->receipts.count);
 }
 
 static void take(MemoryStore *store, StoreWrite *write) {
@@ -178,7 +180,7 @@ static bool read_worlds(Store *base, int64_t key, WorldRecords *worlds, MusterEr
     (void)key;
     MemoryStore *store = lock(base);
     if (!store->exists) return unlock(store, true, error);
-    bool ok = ARRAY_RESERVE(worlds, 1) && world_record_copy(&worlds->items[worlds->count], &store->record);
+    bool ok = ARRAY_RESERVE_MORE(worlds, 1) && world_record_copy(&worlds->items[worlds->count], &store->record);
     if (ok) worlds->count++;
     return unlock(store, ok, error);
 }

@@ -9,8 +9,8 @@ typedef struct {
      * name. */
     int64_t client;
     const char *purpose;
-    int32_t patience_seconds; /* The limit on one statement, or 0 for none. */
-    bool is_candid; /* Errors may name the database's host and user. Set this only when they reach no client. */
+    int32_t timeout_seconds; /* The limit on one statement, or 0 for none. */
+    bool shows_details; /* Errors may name the database's host and user. Set this only when they reach no client. */
 } PostgresOptions;
 
 bool is_postgres_url(const char *place);
@@ -27,5 +27,5 @@ Sql *postgres_connect(PostgresOptions options, MusterError *error);
 
 /* Brings the tables to this release's version. Any number of processes may do so at once. */
 bool postgres_migrate(Sql *sql, MusterError *error);
-/* Checks that the tables are of this release's version, for callers that must change nothing. */
+/* Checks that this release can copy the tables as they are, for callers that must change nothing. */
 bool postgres_check_version(Sql *sql, MusterError *error);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BINARY = 1, MOST_UNANSWERED = 1000 };
+enum { BINARY = 1, MAX_UNANSWERED = 1000 };
 /* These are the OIDs of PostgreSQL's bigint, double precision, text and bytea. */
 static const Oid type_ids[] = {[SQL_IS_INTEGER] = 20, [SQL_IS_NUMBER] = 701, [SQL_IS_TEXT] = 25, [SQL_IS_BLOB] = 17};
 
@@ -68,7 +68,7 @@ static void send_text(Postgres *postgres, const char *text) {
  * locks. */
 static void set_up(Postgres *postgres) {
     char timeout[64];
-    snprintf(timeout, sizeof timeout, "SET statement_timeout = '%ds'", postgres->link.options.patience_seconds);
+    snprintf(timeout, sizeof timeout, "SET statement_timeout = '%ds'", postgres->link.options.timeout_seconds);
     send_text(postgres, timeout);
     send_text(postgres, "SELECT set_config('search_path', 'muster', false), set_config('enable_seqscan', 'off', false),"
                         " set_config('jit', 'off', false),"
@@ -103,10 +103,10 @@ static char *number_parameters(const char *text) {
 
 typedef struct {
     int count;
-    Oid types[SQL_MOST_VALUES];
-    const char *bytes[SQL_MOST_VALUES];
-    int sizes[SQL_MOST_VALUES], formats[SQL_MOST_VALUES];
-    uint64_t numbers[SQL_MOST_VALUES];
+    Oid types[SQL_MAX_VALUES];
+    const char *bytes[SQL_MAX_VALUES];
+    int sizes[SQL_MAX_VALUES], formats[SQL_MAX_VALUES];
+    uint64_t numbers[SQL_MAX_VALUES];
 } Parameters;
 
 static void add_parameter(Sql *sql, Parameters *parameters, const SqlValue *value) {
@@ -153,7 +153,7 @@ static void start(Sql *sql, const char *text, const SqlValue *values, SqlWant wa
     check_sent(postgres, PQsendQueryPrepared(connection, name, parameters.count, parameters.bytes, parameters.sizes,
                                              parameters.formats, BINARY));
     if (want == SQL_MANY_ROWS) PQsetSingleRowMode(connection);
-    if (want != SQL_NO_ROWS || postgres->unanswered_count >= MOST_UNANSWERED) catch_up(postgres);
+    if (want != SQL_NO_ROWS || postgres->unanswered_count >= MAX_UNANSWERED) catch_up(postgres);
 }
 
 static bool next(Sql *sql) {
@@ -192,7 +192,7 @@ static void end(Sql *sql) {
     sql->is_uncertain = sql->failed;
 }
 
-static void settle(Sql *sql) {
+static void flush(Sql *sql) {
     Postgres *postgres = (Postgres *)sql;
     catch_up(postgres);
     keep_rows(postgres, NULL);
@@ -213,7 +213,7 @@ Sql *postgres_connect(PostgresOptions options, MusterError *error) {
                                      column,
                                      run_script,
                                      end,
-                                     settle,
+                                     flush,
                                      disconnect,
                                      "BEGIN",
                                      "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
@@ -227,7 +227,7 @@ Sql *postgres_connect(PostgresOptions options, MusterError *error) {
     *postgres = (Postgres){.link = {.base = {&driver, .lock = PTHREAD_MUTEX_INITIALIZER}, .options = options}};
     Sql *sql = &postgres->link.base;
     sql_lock(sql);
-    postgres->link.options.is_candid = true;
+    postgres->link.options.shows_details = true;
     get_ready(postgres);
     postgres->link.options = options;
     if (sql_unlock(sql, error)) return sql;

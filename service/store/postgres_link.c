@@ -2,7 +2,7 @@
  * a lost connection, from those of a statement. */
 #include "service/store/postgres_link.h"
 
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -65,17 +65,17 @@ static int first_line_length(const char *text) {
     return (int)strcspn(text, "\n");
 }
 
-static void fail_as_away(PostgresLink *link, const char *cause) {
+static void fail_as_unavailable(PostgresLink *link, const char *cause) {
     if (link->base.failed) return;
-    bool is_candid = link->options.is_candid;
-    sql_fail(&link->base, "the database cannot be reached%s%.*s", is_candid ? ": " : "",
-             is_candid ? first_line_length(cause) : 0, cause);
-    link->base.is_away = true;
+    bool shows_details = link->options.shows_details;
+    sql_fail(&link->base, "the database cannot be reached%s%.*s", shows_details ? ": " : "",
+             shows_details ? first_line_length(cause) : 0, cause);
+    link->base.is_unavailable = true;
 }
 
 /* Tells whether an SQLSTATE may pass: a lost connection, a lack of resources, a shutdown or timeout, or a server that
  * has become a standby. */
-static bool is_passing(const char *state) {
+static bool is_transient(const char *state) {
     return strncmp(state, "08", 2) == 0 || strncmp(state, "53", 2) == 0 || strncmp(state, "57", 2) == 0 ||
            strcmp(state, "25006") == 0;
 }
@@ -87,9 +87,9 @@ void link_fail(PostgresLink *link, const PGresult *result) {
         bool lacks_right = strcmp(state, "42501") == 0;
         sql_fail(&link->base, "the database failed: %s%s", PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY),
                  lacks_right ? "; connect as the database's owner, who must own the schema muster too" : "");
-        link->base.is_away = is_passing(state);
+        link->base.is_unavailable = is_transient(state);
     } else {
-        fail_as_away(link, PQerrorMessage(link->connection));
+        fail_as_unavailable(link, PQerrorMessage(link->connection));
     }
 }
 
@@ -128,16 +128,16 @@ bool link_open(PostgresLink *link) {
         link_close(link);
         link->retry_nanoseconds = clock_now_nanoseconds() + RETRY_NANOSECONDS;
     }
-    fail_as_away(link, link->refusal);
+    fail_as_unavailable(link, link->refusal);
     return false;
 }
 
 static bool await_socket(PostgresLink *link, bool has_output) {
-    int32_t patience = link->options.patience_seconds;
+    int32_t timeout_seconds = link->options.timeout_seconds;
     struct pollfd source = {.fd = PQsocket(link->connection), .events = has_output ? POLLIN | POLLOUT : POLLIN};
-    int count = poll(&source, 1, patience > 0 ? (patience + GRACE_SECONDS) * 1000 : -1);
+    int count = poll(&source, 1, timeout_seconds > 0 ? (timeout_seconds + GRACE_SECONDS) * 1000 : -1);
     if (count > 0 || (count < 0 && errno == EINTR)) return true;
-    fail_as_away(link, "it does not answer");
+    fail_as_unavailable(link, "it does not answer");
     return false;
 }
 

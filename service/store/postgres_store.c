@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* The timeout is long enough to store a large checkpoint or to delete a long history. */
-enum { PATIENCE_SECONDS = 30 };
+enum { STATEMENT_TIMEOUT_SECONDS = 30 };
 
 /* Returns the writes' fencing numbers as the text of an SQL array, or NULL when memory runs out. */
 static char *list_fences(const StoreWrite *first, const StoreWrite *end) {
@@ -46,9 +46,9 @@ static void check_fences(Sql *sql, StoreWrite *first, const StoreWrite *end) {
 Store *postgres_store_open(const char *url, int64_t client, MusterError *error) {
     SqlStoreParts parts = {.folder_lock = -1, .check_fences = check_fences};
     parts.writer =
-        postgres_connect((PostgresOptions){url, client, "writer", .patience_seconds = PATIENCE_SECONDS}, error);
+        postgres_connect((PostgresOptions){url, client, "writer", .timeout_seconds = STATEMENT_TIMEOUT_SECONDS}, error);
     if (parts.writer && postgres_migrate(parts.writer, error))
-        parts.reader =
-            postgres_connect((PostgresOptions){url, client, "reader", .patience_seconds = PATIENCE_SECONDS}, error);
+        parts.reader = postgres_connect(
+            (PostgresOptions){url, client, "reader", .timeout_seconds = STATEMENT_TIMEOUT_SECONDS}, error);
     return sql_store_open(parts, error);
 }

@@ -14,14 +14,14 @@ void sql_close(Sql *sql) {
 
 void sql_lock(Sql *sql) {
     pthread_mutex_lock(&sql->lock);
-    sql->failed = sql->is_away = sql->is_uncertain = false;
+    sql->failed = sql->is_unavailable = sql->is_uncertain = false;
 }
 
 bool sql_unlock(Sql *sql, MusterError *error) {
-    sql->driver->settle(sql);
+    sql->driver->flush(sql);
     bool failed = sql->failed;
     if (failed) *error = sql->error;
-    if (failed && sql->is_away) error->status = MUSTER_UNAVAILABLE;
+    if (failed && sql->is_unavailable) error->status = MUSTER_UNAVAILABLE;
     pthread_mutex_unlock(&sql->lock);
     return !failed;
 }

@@ -10,7 +10,7 @@
 
 typedef enum { SQL_NO_MORE, SQL_IS_INTEGER, SQL_IS_NUMBER, SQL_IS_TEXT, SQL_IS_BLOB } SqlType;
 
-enum { SQL_MOST_VALUES = 9 };
+enum { SQL_MAX_VALUES = 9 };
 
 typedef struct {
     SqlType type;
@@ -35,7 +35,7 @@ typedef struct {
     void (*script)(Sql *sql, const char *script);
     /* These three are called after a failure too. `flush` runs the statements that are left, and frees the rows. */
     void (*end)(Sql *sql);
-    void (*settle)(Sql *sql);
+    void (*flush)(Sql *sql);
     void (*close)(Sql *sql);
     const char *begin_text, *begin_snapshot_text;
     bool is_postgres;
@@ -45,8 +45,8 @@ struct Sql {
     const SqlDriver *driver;
     pthread_mutex_t lock;
     bool failed;
-    bool is_away;      /* The failure was the database's and not the statement's, so it may pass. */
-    bool is_uncertain; /* A commit failed in a way that does not tell whether it took effect. */
+    bool is_unavailable; /* The failure was the database's and not the statement's, so it may pass. */
+    bool is_uncertain;   /* A commit failed in a way that does not tell whether it took effect. */
     MusterError error;
 };
 

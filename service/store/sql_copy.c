@@ -13,17 +13,17 @@ typedef struct {
 typedef struct {
     Sql *source, *target;
     ARRAY(BlobIds) blobs; /* The blobs that were copied, sorted by their id in the source. */
-} Copy;
+} DatabaseCopy;
 
 typedef struct {
     const char *select, *insert;
     const char *columns; /* One letter for each column's type: integer, number, text, blob, or reference to a blob. */
-} Table;
+} CopiedTable;
 
 #define TABLE(name, values, columns)                                                                                   \
     { "SELECT * FROM " name, "INSERT INTO " name " VALUES " values, columns }
 
-static const Table tables[] = {
+static const CopiedTable tables[] = {
     TABLE("settings", "(?, ?) ON CONFLICT DO NOTHING", "tb"),
     TABLE("worlds", "(?, ?, ?, ?, ?, ?, ?, ?, ?)", "itttiniii"),
     TABLE("epochs", "(?, ?, ?, ?)", "iiii"),
@@ -34,7 +34,7 @@ static const Table tables[] = {
     TABLE("receipts", "(?, ?, ?, ?, ?, ?, ?)", "itiiiib"),
 };
 
-static bool next_row(const Copy *copy) {
+static bool next_row(const DatabaseCopy *copy) {
     return !copy->target->failed && sql_next(copy->source);
 }
 
@@ -45,7 +45,7 @@ static bool make_room(Sql *target, SqlValue id, SqlValue key) {
            SQL_FIRST(target, "INSERT INTO leases (id, key) VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING 1", id, key);
 }
 
-static int64_t make_room_for_worlds(const Copy *copy) {
+static int64_t make_room_for_worlds(const DatabaseCopy *copy) {
     int64_t count = 0;
     SQL_QUERY(copy->source, "SELECT id, key FROM worlds ORDER BY id", SQL_NOTHING);
     for (; next_row(copy); count++) {
@@ -57,13 +57,13 @@ static int64_t make_room_for_worlds(const Copy *copy) {
     return count;
 }
 
-static bool has_other_token(const Copy *copy) {
+static bool has_other_token(const DatabaseCopy *copy) {
     return SQL_FIRST(copy->source, "SELECT value FROM settings WHERE name = 'token-hash'", SQL_NOTHING) &&
            SQL_FIRST(copy->target, "SELECT 1 FROM settings WHERE name = 'token-hash' AND value <> ?",
                      sql_value(copy->source, 0, SQL_IS_BLOB));
 }
 
-static void copy_blobs(Copy *copy) {
+static void copy_blobs(DatabaseCopy *copy) {
     sql_start(copy->source, "SELECT id, bytes FROM blobs ORDER BY id", &SQL_NOTHING, SQL_MANY_ROWS);
     while (next_row(copy) && SQL_FIRST(copy->target, "INSERT INTO blobs (bytes) VALUES (?) RETURNING id",
                                        sql_value(copy->source, 1, SQL_IS_BLOB))) {
@@ -77,7 +77,7 @@ static int compare_blob_ids(const void *left, const void *right) {
     return (left_id > right_id) - (left_id < right_id);
 }
 
-static SqlValue read_column(const Copy *copy, int column, char letter) {
+static SqlValue read_column(const DatabaseCopy *copy, int column, char letter) {
     if (letter == 'n') return sql_value(copy->source, column, SQL_IS_NUMBER);
     if (letter == 't') return sql_value(copy->source, column, SQL_IS_TEXT);
     if (letter == 'b') return sql_value(copy->source, column, SQL_IS_BLOB);
@@ -90,18 +90,18 @@ static SqlValue read_column(const Copy *copy, int column, char letter) {
     return SQL_INTEGER(ids ? ids->target : 0);
 }
 
-static void copy_table(const Copy *copy, const Table *table) {
+static void copy_table(const DatabaseCopy *copy, const CopiedTable *table) {
     if (copy->target->failed) return;
     sql_start(copy->source, table->select, &SQL_NOTHING, SQL_MANY_ROWS);
     while (next_row(copy)) {
-        SqlValue values[SQL_MOST_VALUES + 1] = {0};
+        SqlValue values[SQL_MAX_VALUES + 1] = {0};
         for (int i = 0; table->columns[i]; i++) values[i] = read_column(copy, i, table->columns[i]);
         sql_start(copy->target, table->insert, values, SQL_NO_ROWS);
     }
 }
 
 bool sql_copy(Sql *source, Sql *target, CopyReport *report, MusterError *error) {
-    Copy copy = {.source = source, .target = target};
+    DatabaseCopy copy = {.source = source, .target = target};
     sql_lock(source);
     sql_lock(target);
     sql_begin_snapshot(source);

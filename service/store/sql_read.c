@@ -34,7 +34,8 @@ bool sql_read_worlds(Store *store, int64_t key, WorldRecords *worlds, MusterErro
             .tick = sql_int(sql, 8),
         };
         snprintf(record.id, sizeof record.id, "%s", sql_text(sql, 1));
-        sql_need_memory(sql, ARRAY_RESERVE(worlds, 1) && world_record_copy(&worlds->items[worlds->count], &record));
+        sql_need_memory(sql,
+                        ARRAY_RESERVE_MORE(worlds, 1) && world_record_copy(&worlds->items[worlds->count], &record));
         if (!sql->failed) worlds->count++;
     }
     return unlock_reader(store, error);
@@ -80,7 +81,7 @@ bool sql_read_checkpoint_bytes(Store *store, int64_t key, Moment at, Blob **byte
 }
 
 static void append_entry(Sql *sql, int32_t epoch, Journal *journal) {
-    sql_need_memory(sql, ARRAY_RESERVE(journal, 1));
+    sql_need_memory(sql, ARRAY_RESERVE_MORE(journal, 1));
     if (sql->failed) return;
     JournalEntry *entry = &journal->items[journal->count];
     entry->at = (Moment){epoch, sql_int(sql, 0), sql_long(sql, 1)};
@@ -128,15 +129,15 @@ bool sql_read_receipt(Store *store, int64_t key, const char *id, Receipt *receip
     return unlock_reader(store, error);
 }
 
-bool sql_read_entries(Store *store, int64_t key, Entries *entries, MusterError *error) {
+bool sql_read_metadata(Store *store, int64_t key, MetadataEntries *entries, MusterError *error) {
     Sql *sql = lock_reader(store);
     SQL_QUERY(sql, "SELECT kind, name, value FROM entries WHERE world = ? AND kind BETWEEN 0 AND ? ORDER BY 1, 2",
-              SQL_INTEGER(key), SQL_INTEGER(ENTRY_KIND_COUNT - 1));
+              SQL_INTEGER(key), SQL_INTEGER(METADATA_KIND_COUNT - 1));
     while (sql_next(sql)) {
-        sql_need_memory(sql, ARRAY_RESERVE(entries, 1));
+        sql_need_memory(sql, ARRAY_RESERVE_MORE(entries, 1));
         if (sql->failed) continue;
-        Entry *entry = &entries->items[entries->count++];
-        *entry = (Entry){(EntryKind)sql_int(sql, 0), .value = sql_blob(sql, 2)};
+        MetadataEntry *entry = &entries->items[entries->count++];
+        *entry = (MetadataEntry){(MetadataKind)sql_int(sql, 0), .value = sql_blob(sql, 2)};
         snprintf(entry->name, sizeof entry->name, "%s", sql_text(sql, 1));
     }
     return unlock_reader(store, error);

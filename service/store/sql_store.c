@@ -32,7 +32,7 @@ static bool commit(const SqlStoreParts *parts, StoreWrite *first, const StoreWri
         if (write->is_fenced_off)
             muster_fail(&write->error, MUSTER_FAILED_PRECONDITION, "", "this replica has lost the world's lease");
     }
-    bool is_final = !sql->failed || sql->is_away || sql->is_uncertain;
+    bool is_final = !sql->failed || sql->is_unavailable || sql->is_uncertain;
     sql_unlock(sql, &(MusterError){0});
     return is_final;
 }
@@ -126,7 +126,7 @@ Store *sql_store_open(SqlStoreParts parts, MusterError *error) {
         .read_journal = sql_read_journal,
         .read_hashes = sql_read_hashes,
         .read_receipt = sql_read_receipt,
-        .read_entries = sql_read_entries,
+        .read_metadata = sql_read_metadata,
         .read_setting = sql_read_setting,
         .write_setting = write_setting,
         .close = close_store,

@@ -38,5 +38,5 @@ bool sql_read_checkpoint_bytes(Store *store, int64_t key, Moment at, Blob **byte
 bool sql_read_journal(Store *store, int64_t key, Moment after, int32_t limit, Journal *journal, MusterError *error);
 bool sql_read_hashes(Store *store, int64_t key, Moment from, int32_t limit, HashRecords *hashes, MusterError *error);
 bool sql_read_receipt(Store *store, int64_t key, const char *id, Receipt *receipt, MusterError *error);
-bool sql_read_entries(Store *store, int64_t key, Entries *entries, MusterError *error);
+bool sql_read_metadata(Store *store, int64_t key, MetadataEntries *entries, MusterError *error);
 bool sql_read_setting(Store *store, const char *name, Blob **value, MusterError *error);

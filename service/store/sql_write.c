@@ -65,7 +65,7 @@ static void put_receipt(Sql *sql, SqlValue key, const Receipt *receipt) {
         key, SQL_INTEGER(RECEIPTS_PER_WORLD));
 }
 
-static void put_entry(Sql *sql, SqlValue key, const Entry *entry) {
+static void put_metadata(Sql *sql, SqlValue key, const MetadataEntry *entry) {
     SqlValue kind = SQL_INTEGER(entry->kind), name = SQL_TEXT(entry->name);
     if (entry->value) {
         SQL_RUN(sql,
@@ -81,7 +81,7 @@ static void drop_before(Sql *sql, SqlValue key, Moment kept) {
     SQL_RUN(sql, "DELETE FROM epochs WHERE world = ? AND epoch < ?", key, epoch);
     char first_binding[16];
     snprintf(first_binding, sizeof first_binding, "%010d", kept.epoch);
-    SQL_RUN(sql, "DELETE FROM entries WHERE world = ? AND kind = ? AND name < ?", key, SQL_INTEGER(ENTRY_BINDING),
+    SQL_RUN(sql, "DELETE FROM entries WHERE world = ? AND kind = ? AND name < ?", key, SQL_INTEGER(METADATA_BINDING),
             SQL_TEXT(first_binding));
     SQL_RUN(sql, "DELETE FROM checkpoints WHERE world = ? AND (epoch, tick, sequence) < (?, ?, ?)", key, epoch, tick,
             sequence);
@@ -118,6 +118,6 @@ void sql_write(Sql *sql, const StoreWrite *write) {
                 SQL_INTEGER(hash->tick), SQL_INTEGER(hash->hash));
     }
     for (int32_t i = 0; i < write->receipts.count; i++) put_receipt(sql, key, &write->receipts.items[i]);
-    for (int32_t i = 0; i < write->entries.count; i++) put_entry(sql, key, &write->entries.items[i]);
+    for (int32_t i = 0; i < write->metadata.count; i++) put_metadata(sql, key, &write->metadata.items[i]);
     if (write->keep_from.epoch) drop_before(sql, key, write->keep_from);
 }

@@ -23,5 +23,5 @@ Sql *sqlite_connect(const char *folder, const char *file_name, MusterError *erro
 
 /* Sets the connection up, and brings the tables to this release's version. */
 bool sqlite_migrate(Sql *sql, MusterError *error);
-/* Checks that the tables are of this release's version, for callers that must change nothing. */
+/* Checks that this release can copy the tables as they are, for callers that must change nothing. */
 bool sqlite_check_version(Sql *sql, MusterError *error);

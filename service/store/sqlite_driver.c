@@ -37,7 +37,7 @@ static sqlite3_stmt *prepare(Sqlite *sqlite, const char *text) {
     for (int32_t i = 0; i < sqlite->prepared.count; i++) {
         if (sqlite->prepared.items[i].text == text) return sqlite->prepared.items[i].statement;
     }
-    sql_need_memory(&sqlite->base, ARRAY_RESERVE(&sqlite->prepared, 1));
+    sql_need_memory(&sqlite->base, ARRAY_RESERVE_MORE(&sqlite->prepared, 1));
     if (sqlite->base.failed) return NULL;
     sqlite3_stmt *statement = NULL;
     check(sqlite, sqlite3_prepare_v3(sqlite->database, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL));

@@ -42,14 +42,14 @@ void journal_free(Journal *journal) {
     *journal = (Journal){0};
 }
 
-void entries_free(Entries *entries) {
-    for (int32_t i = 0; i < entries->count; i++) blob_release(entries->items[i].value);
-    free(entries->items);
-    *entries = (Entries){0};
+void metadata_entries_free(MetadataEntries *metadata) {
+    for (int32_t i = 0; i < metadata->count; i++) blob_release(metadata->items[i].value);
+    free(metadata->items);
+    *metadata = (MetadataEntries){0};
 }
 
 void store_write_free(StoreWrite *write) {
-    entries_free(&write->entries);
+    metadata_entries_free(&write->metadata);
     world_record_free(&write->record);
     blob_release(write->checkpoint_bytes);
     journal_free(&write->journal);

@@ -78,24 +78,24 @@ enum { RECEIPTS_PER_WORLD = 10000, RECEIPT_LIFE_SECONDS = 24 * 60 * 60 };
 
 /* These numbers are stored, and never change. */
 typedef enum {
-    ENTRY_TOKEN = 0,    /* Named by the token's id. The value is the token's hash, and its seat if it has one. */
-    ENTRY_RECEIVER = 1, /* Named by the receiver. The value is the receiver's JSON. */
-    ENTRY_DELIVERY = 2, /* Named by the receiver. The value says how far its webhook has come. */
-    ENTRY_BINDING = 3,  /* The name starts with the epoch in ten digits, and the entry is dropped with that epoch. */
-    ENTRY_KIND_COUNT,
-} EntryKind;
+    METADATA_TOKEN = 0,    /* Named by the token's id. The value is the token's hash, and its seat if it has one. */
+    METADATA_RECEIVER = 1, /* Named by the receiver. The value is the receiver's JSON. */
+    METADATA_DELIVERY = 2, /* Named by the receiver. The value says how far its webhook has come. */
+    METADATA_BINDING = 3,  /* The name starts with the epoch in ten digits, and the entry is dropped with that epoch. */
+    METADATA_KIND_COUNT,
+} MetadataKind;
 
-enum { ENTRY_NAME_SIZE = 64 };
+enum { METADATA_NAME_SIZE = 64 };
 
 /* A named value that the server keeps for a world, outside the simulation. It is a row of the table `entries`. A fork
  * inherits no metadata. */
 typedef struct {
-    EntryKind kind;
-    char name[ENTRY_NAME_SIZE];
+    MetadataKind kind;
+    char name[METADATA_NAME_SIZE];
     Blob *value; /* In a write, a NULL value deletes the entry. */
-} Entry;
+} MetadataEntry;
 
-typedef ARRAY(Entry) Entries;
+typedef ARRAY(MetadataEntry) MetadataEntries;
 typedef ARRAY(WorldRecord) WorldRecords;
 typedef ARRAY(EpochRecord) EpochRecords;
 typedef ARRAY(Checkpoint) Checkpoints;
@@ -127,7 +127,7 @@ struct StoreWrite {
     Journal journal;
     HashRecords hashes;
     Receipts receipts;
-    Entries entries;
+    MetadataEntries metadata;
     /* Retention drops the epochs and checkpoints before this moment, and the journal and hashes that lead up to it. */
     Moment keep_from;
 
@@ -161,7 +161,7 @@ typedef struct {
     bool (*read_receipt)(Store *store, int64_t key, const char *id, Receipt *receipt, MusterError *error);
     /* Reads a world's metadata, sorted by kind and name. The in-memory store lacks this function, because its world's
      * WorldMetadata is the only copy. */
-    bool (*read_entries)(Store *store, int64_t key, Entries *entries, MusterError *error);
+    bool (*read_metadata)(Store *store, int64_t key, MetadataEntries *metadata, MusterError *error);
     /* These read and write the server's own named values. `*value` is NULL when there is none, and a value that exists
      * is never overwritten. The in-memory store has neither function. */
     bool (*read_setting)(Store *store, const char *name, Blob **value, MusterError *error);
@@ -190,5 +190,5 @@ void world_record_free(WorldRecord *record);
 void world_records_free(WorldRecords *records);
 void journal_clear(Journal *journal);
 void journal_free(Journal *journal);
-void entries_free(Entries *entries);
+void metadata_entries_free(MetadataEntries *metadata);
 void store_write_free(StoreWrite *write);

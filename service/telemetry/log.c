@@ -31,7 +31,7 @@ bool log_wants(LogLevel level) {
     return level >= least_level;
 }
 
-static void strike_out_secrets(char *text) {
+static void redact_secrets(char *text) {
     while (*text) {
         size_t digits = strspn(text, "0123456789abcdef");
         if (digits >= SHORTEST_SECRET_DIGITS) memset(text, '*', digits);
@@ -40,7 +40,7 @@ static void strike_out_secrets(char *text) {
 }
 
 static void make_one_line(char *text) {
-    mend_text(text);
+    replace_invalid_utf8(text);
     size_t length = strlen(text);
     if (length > 0 && text[length - 1] == '\n') text[length - 1] = '\0';
     for (; *text; text++) {
@@ -59,7 +59,7 @@ static void find_world(const char *format, va_list arguments, char world[WORLD_S
     va_copy(copy, arguments);
     snprintf(world, WORLD_SIZE, "%s", has_world ? va_arg(copy, const char *) : "");
     va_end(copy);
-    mend_text(world);
+    replace_invalid_utf8(world);
 }
 
 static char *put_member(char *out, const char *key, const char *text) {
@@ -91,7 +91,7 @@ void log_line_from(LogLevel level, const char *format, va_list arguments) {
     find_world(format, arguments, world);
     vsnprintf(message, sizeof message, format, arguments);
     make_one_line(message);
-    strike_out_secrets(message);
+    redact_secrets(message);
     print_line(level, world, message);
 }
 

@@ -1,11 +1,9 @@
 /* Keeps the meters in atomic variables, so that updating one takes no lock. */
 #include "service/telemetry/meters.h"
 
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 #include <stdatomic.h>
-
-#define MICROSECOND INT64_C(1000)
 
 const int64_t timing_bounds_nanoseconds[] = {
     25 * MICROSECOND,   100 * MICROSECOND,

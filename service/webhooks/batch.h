@@ -7,14 +7,14 @@
 
 typedef struct {
     LiveWorld *world;
-    FeedReader reader;
-    Audience audience;
+    EventReader reader;
+    ReceiverMatcher matcher;
     ApiEventFilter everything;
-    Cursor cursor;
+    EventCursor cursor;
     Bookmark bookmark; /* Where the batch starts. */
     ApiBuffer events;  /* The events' JSON, with a comma before each. */
     int32_t history_until_tick;
-} Batch;
+} WebhookBatch;
 
 typedef enum {
     BATCH_GOES_ON,
@@ -23,18 +23,18 @@ typedef enum {
     BATCH_IS_READY, /* The batch can be sent, and its bookmark has its last tick. */
     BATCH_IS_EARLY, /* The world has not been loaded yet. */
     BATCH_HAS_NO_WORLD,
-} BatchState;
+} WebhookBatchState;
 
 /* Joins the world's event buffer. Returns false, with nothing to close, when the receiver has no webhook or memory runs
  * out. */
-bool batch_open(Batch *batch, LiveWorld *world, const char *receiver, void (*wake)(FeedReader *reader));
-void batch_close(Batch *batch);
+bool webhook_batch_open(WebhookBatch *batch, LiveWorld *world, const char *receiver, void (*wake)(EventReader *reader));
+void webhook_batch_close(WebhookBatch *batch);
 
 /* Adds events from the event buffer. One call does a bounded amount of work. */
-BatchState batch_fill(Batch *batch);
+WebhookBatchState webhook_batch_fill(WebhookBatch *batch);
 /* Adds events from history, and blocks. Returns false for a failure that a retry may cure. */
-bool batch_fill_from_history(Batch *batch, History *history);
+bool webhook_batch_fill_from_history(WebhookBatch *batch, History *history);
 /* Appends the request body for a batch that is ready. */
-void batch_write(const Batch *batch, ApiBuffer *body);
+void webhook_batch_write(const WebhookBatch *batch, ApiBuffer *body);
 /* Empties the batch, so that it begins again at this bookmark. */
-void batch_restart(Batch *batch, Bookmark bookmark);
+void webhook_batch_restart(WebhookBatch *batch, Bookmark bookmark);

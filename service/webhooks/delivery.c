@@ -2,8 +2,8 @@
  * step to follow, so a delivery holds no thread while it waits. */
 #include "service/webhooks/delivery.h"
 
-#include "service/platform/time.h"
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
+#include "service/platform/clock.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
 #include "service/webhooks/signature.h"
@@ -18,10 +18,10 @@
 #define LONGEST_BACKOFF_NANOSECONDS (10 * SECOND)
 enum {
     TIMEOUT_SECONDS = 10,
-    MOST_REPLY_BYTES = 1 << 20,
+    MAX_REPLY_BYTES = 1 << 20,
     /* A receiver that gets no events still stores its bookmark this often, or a restart would simulate all those ticks
      * again. */
-    MOST_UNSTORED_TICKS = 1000,
+    MAX_UNSTORED_TICKS = 1000,
 };
 
 static DeliveryStep gather, send_batch;
@@ -36,14 +36,14 @@ static void destroy(Delivery *delivery) {
     muster_command_free(&delivery->orders);
     api_buffer_free(&delivery->body);
     api_buffer_free(&delivery->call.body);
-    batch_close(&delivery->batch);
+    webhook_batch_close(&delivery->batch);
     pthread_mutex_destroy(&delivery->lock);
     free(delivery);
 }
 
 static void run_next_step(Task *task) {
     Delivery *delivery = CONTAINER_OF(task, Delivery, task);
-    bool is_over = atomic_load(&delivery->is_cancelled) || feed_has_ended(delivery->batch.world->feed);
+    bool is_over = atomic_load(&delivery->is_cancelled) || event_buffer_has_ended(delivery->batch.world->event_buffer);
     (is_over ? destroy : delivery->next_step)(delivery);
 }
 
@@ -56,7 +56,7 @@ static void go_on_after(Delivery *delivery, DeliveryStep *step, int64_t nanoseco
     pthread_mutex_unlock(&delivery->lock);
 }
 
-static void wake(FeedReader *reader) {
+static void wake(EventReader *reader) {
     Delivery *delivery = CONTAINER_OF(reader, Delivery, batch.reader);
     pthread_mutex_lock(&delivery->lock);
     if (delivery->is_asleep) scheduler_post(delivery->webhooks->worlds->scheduler, &delivery->task);
@@ -77,7 +77,7 @@ static void sleep_unless_woken(Delivery *delivery) {
 void delivery_cancel(Delivery *delivery) {
     atomic_store(&delivery->is_cancelled, true);
     wake(&delivery->batch.reader);
-    scheduler_hasten(delivery->webhooks->worlds->scheduler, &delivery->task);
+    scheduler_run_now(delivery->webhooks->worlds->scheduler, &delivery->task);
 }
 
 DeliveryStatus delivery_status(Delivery *delivery) {
@@ -88,9 +88,9 @@ DeliveryStatus delivery_status(Delivery *delivery) {
 }
 
 static void show(Delivery *delivery, DeliveryStatus status) {
-    status.epoch = delivery->batch.bookmark.place.epoch;
-    status.delivered_tick = delivery->batch.bookmark.place.tick - 1;
-    mend_text(status.last_error);
+    status.epoch = delivery->batch.bookmark.position.epoch;
+    status.delivered_tick = delivery->batch.bookmark.position.tick - 1;
+    replace_invalid_utf8(status.last_error);
     pthread_mutex_lock(&delivery->lock);
     delivery->status = status;
     pthread_mutex_unlock(&delivery->lock);
@@ -99,13 +99,14 @@ static void show(Delivery *delivery, DeliveryStatus status) {
 /* The wait doubles with each failure, and has jitter so that the webhooks of one endpoint do not all retry at once. */
 static void retry(Delivery *delivery, DeliveryStep *step, const char *reason) {
     DeliveryStatus status = delivery->status;
-    const Batch *batch = &delivery->batch;
+    const WebhookBatch *batch = &delivery->batch;
     if (status.failures == 0 && !atomic_load(&delivery->webhooks->worlds->is_stopping)) {
         log_line(LOG_WARNING, "world %s: the webhook of %s failed, and is tried again: %s", batch->world->id,
-                 batch->audience.settings.name, reason);
+                 batch->matcher.settings.name, reason);
     }
     meter_add(METER_WEBHOOK_FAILURES, 1);
-    int64_t backoff = sooner(FIRST_BACKOFF_NANOSECONDS << sooner(status.failures++, 16), LONGEST_BACKOFF_NANOSECONDS);
+    int64_t backoff =
+        min_int64(FIRST_BACKOFF_NANOSECONDS << min_int64(status.failures++, 16), LONGEST_BACKOFF_NANOSECONDS);
     snprintf(status.last_error, sizeof status.last_error, "%s", reason);
     show(delivery, status);
     go_on_after(delivery, step, backoff - backoff / 400 * randombytes_uniform(100));
@@ -113,19 +114,19 @@ static void retry(Delivery *delivery, DeliveryStep *step, const char *reason) {
 
 static void start_over(Delivery *delivery, const char *reason) {
     api_buffer_free(&delivery->body);
-    batch_restart(&delivery->batch, delivery->batch.bookmark);
+    webhook_batch_restart(&delivery->batch, delivery->batch.bookmark);
     retry(delivery, gather, reason);
 }
 
 static JobProgress write_bookmark(Job *job, LiveWorld *world) {
     Delivery *delivery = CONTAINER_OF(job, Delivery, job);
-    const Audience *audience = &delivery->batch.audience;
-    if (live_world_entry(world, ENTRY_RECEIVER, audience->settings.name) != audience->value) {
+    const ReceiverMatcher *matcher = &delivery->batch.matcher;
+    if (live_world_metadata(world, METADATA_RECEIVER, matcher->settings.name) != matcher->value) {
         reply_fail(&job->reply, STATUS_ABORTED, "", "the receiver is being changed");
         return JOB_DONE;
     }
     reply_orders_apply(&delivery->orders, &delivery->batch, &delivery->result, &delivery->rejection);
-    bookmark_put(world, audience->settings.name, delivery->storing);
+    bookmark_put(world, matcher->settings.name, delivery->storing);
     return JOB_DONE;
 }
 
@@ -161,7 +162,7 @@ static void conclude(Delivery *delivery) {
                  rejection->field, rejection->field[0] ? ": " : "", rejection->message);
     }
     api_buffer_free(&delivery->body);
-    batch_restart(&delivery->batch, delivery->stored);
+    webhook_batch_restart(&delivery->batch, delivery->stored);
     show(delivery, status);
     gather(delivery);
 }
@@ -173,7 +174,7 @@ static void take_reply(Delivery *delivery) {
     if (call->status == 200) reply_orders_read(&call->body, &delivery->orders, &delivery->rejection);
     api_buffer_free(&call->body);
     if (call->status / 100 == 2) {
-        store(delivery, (Bookmark){.place = delivery->batch.cursor.place}, conclude);
+        store(delivery, (Bookmark){.position = delivery->batch.cursor.position}, conclude);
         return;
     }
     if (call->status != 0)
@@ -186,11 +187,11 @@ static void on_reply(OutboundCall *call) {
 }
 
 static void send_batch(Delivery *delivery) {
-    const Batch *batch = &delivery->batch;
-    const ApiReceiver *receiver = &batch->audience.settings;
+    const WebhookBatch *batch = &delivery->batch;
+    const ApiReceiver *receiver = &batch->matcher.settings;
     char origin[128];
     snprintf(origin, sizeof origin, "%" PRId64 " %s %" PRId64, batch->world->key, receiver->name,
-             batch->bookmark.place.index);
+             batch->bookmark.position.index);
     WebhookHeaders headers;
     if (!webhook_headers_make(&headers, origin, &delivery->body, receiver->webhook.secret, time(NULL))) {
         retry(delivery, send_batch, "out of memory");
@@ -202,13 +203,13 @@ static void send_batch(Delivery *delivery) {
                                     .header_lines = lines,
                                     .upload = &delivery->body,
                                     .timeout_seconds = TIMEOUT_SECONDS,
-                                    .max_body_bytes = MOST_REPLY_BYTES,
+                                    .max_body_bytes = MAX_REPLY_BYTES,
                                     .done = on_reply};
     outbound_send(delivery->webhooks->outbound, &delivery->call);
 }
 
 static void seal(Delivery *delivery) {
-    batch_write(&delivery->batch, &delivery->body);
+    webhook_batch_write(&delivery->batch, &delivery->body);
     if (delivery->body.failed) {
         start_over(delivery, "out of memory");
     } else {
@@ -217,8 +218,8 @@ static void seal(Delivery *delivery) {
 }
 
 static void rest(Delivery *delivery) {
-    EventPlace place = delivery->batch.bookmark.place, stored = delivery->stored.place;
-    if (place.epoch != stored.epoch || place.tick - stored.tick > MOST_UNSTORED_TICKS) {
+    EventPosition position = delivery->batch.bookmark.position, stored = delivery->stored.position;
+    if (position.epoch != stored.epoch || position.tick - stored.tick > MAX_UNSTORED_TICKS) {
         store(delivery, delivery->batch.bookmark, gather);
     } else {
         sleep_unless_woken(delivery);
@@ -227,7 +228,7 @@ static void rest(Delivery *delivery) {
 
 static void read_history(Task *task) {
     Delivery *delivery = CONTAINER_OF(task, Delivery, history_task);
-    if (batch_fill_from_history(&delivery->batch, delivery->webhooks->history)) {
+    if (webhook_batch_fill_from_history(&delivery->batch, delivery->webhooks->history)) {
         go_on_after(delivery, gather, 0);
     } else {
         start_over(delivery, "its events could not be made again");
@@ -235,7 +236,7 @@ static void read_history(Task *task) {
 }
 
 static void gather(Delivery *delivery) {
-    BatchState state = batch_fill(&delivery->batch);
+    WebhookBatchState state = webhook_batch_fill(&delivery->batch);
     show(delivery, delivery->status);
     switch (state) {
     case BATCH_GOES_ON: go_on_after(delivery, gather, 0); break;
@@ -256,7 +257,7 @@ bool delivery_start(Webhooks *webhooks, LiveWorld *world, const char *receiver) 
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .task.run = run_next_step,
                            .history_task.run = read_history};
-    if (!batch_open(&delivery->batch, world, receiver, wake)) {
+    if (!webhook_batch_open(&delivery->batch, world, receiver, wake)) {
         free(delivery);
         return false;
     }

@@ -29,7 +29,7 @@ struct Delivery {
     DeliveryStep *next_step;
     Job job;
     OutboundCall call;
-    Batch batch;
+    WebhookBatch batch;
     ApiBuffer body;
     Bookmark stored, storing; /* The last bookmark that was committed, and the one that `job` writes. */
     MusterCommand orders;

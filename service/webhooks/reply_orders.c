@@ -50,7 +50,7 @@ static void sum_up(MusterResults results, ReplyResult *sum) {
     *sum = (ReplyResult){.is_known = true};
     for (const MusterResult *result = results.items; result < results.items + results.count; result++) {
         sum->applied += result->count;
-        for (int32_t i = 0; i < result->rejected_count && sum->rejected_count < MOST_SHOWN_REJECTIONS; i++)
+        for (int32_t i = 0; i < result->rejected_count && sum->rejected_count < MAX_SHOWN_REJECTIONS; i++)
             sum->rejected[sum->rejected_count++] = result->rejected[i];
     }
 }
@@ -73,15 +73,15 @@ static void give_as_seat(LiveWorld *world, const char *seat, MusterCommand *orde
     api_screening_free(&screening);
 }
 
-void reply_orders_apply(MusterCommand *orders, const Batch *batch, ReplyResult *result, MusterError *rejection) {
+void reply_orders_apply(MusterCommand *orders, const WebhookBatch *batch, ReplyResult *result, MusterError *rejection) {
     if (orders->orders.count == 0) return;
     LiveWorld *world = batch->world;
     int32_t lag_ticks = world->now.tick - batch->bookmark.pending_tick;
     if (world->record.leader) {
         muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "", "this world is a read-only follower");
-    } else if (world->now.epoch != batch->bookmark.place.epoch) {
+    } else if (world->now.epoch != batch->bookmark.position.epoch) {
         muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "", "the batch is of an earlier epoch");
-    } else if (lag_ticks > batch->audience.settings.webhook.max_lag_ticks) {
+    } else if (lag_ticks > batch->matcher.settings.webhook.max_lag_ticks) {
         muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "",
                     "the batch is %d ticks old; answer sooner, or raise maxLagTicks", lag_ticks);
     } else {

@@ -1,7 +1,7 @@
 /* Checks webhook URLs, and keeps one delivery running for each receiver that has a webhook. */
 #include "service/webhooks/webhooks.h"
 
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
 #include "service/telemetry/log.h"
 #include "service/webhooks/delivery.h"
 
@@ -58,7 +58,7 @@ static Delivery *find(Webhooks *webhooks, const LiveWorld *world, const char *re
     for (Ring *link = webhooks->deliveries.next; link != &webhooks->deliveries; link = link->next) {
         Delivery *delivery = CONTAINER_OF(link, Delivery, link);
         if (delivery->batch.world == world && !atomic_load(&delivery->is_cancelled) &&
-            strcmp(delivery->batch.audience.settings.name, receiver) == 0) {
+            strcmp(delivery->batch.matcher.settings.name, receiver) == 0) {
             return delivery;
         }
     }
@@ -69,8 +69,8 @@ static void cancel_outdated(Webhooks *webhooks, LiveWorld *world) {
     for (Ring *link = webhooks->deliveries.next; link != &webhooks->deliveries; link = link->next) {
         Delivery *delivery = CONTAINER_OF(link, Delivery, link);
         if (delivery->batch.world != world) continue;
-        Blob *current = roster_find(&world->roster, ENTRY_RECEIVER, delivery->batch.audience.settings.name);
-        if (current != delivery->batch.audience.value) delivery_cancel(delivery);
+        Blob *current = metadata_find(&world->metadata, METADATA_RECEIVER, delivery->batch.matcher.settings.name);
+        if (current != delivery->batch.matcher.value) delivery_cancel(delivery);
         blob_release(current);
     }
 }
@@ -79,10 +79,11 @@ bool webhooks_sync(Webhooks *webhooks, LiveWorld *world) {
     bool ok = true;
     pthread_mutex_lock(&webhooks->lock);
     cancel_outdated(webhooks, world);
-    for (Entry entry = {.kind = ENTRY_DELIVERY}; roster_next(&world->roster, &entry);) {
+    for (MetadataEntry entry = {.kind = METADATA_DELIVERY}; metadata_next(&world->metadata, &entry);) {
         if (atomic_load(&webhooks->worlds->is_stopping) || find(webhooks, world, entry.name)) continue;
         /* A receiver that has been deleted meanwhile is no failure. */
-        if (delivery_start(webhooks, world, entry.name) || !roster_has(&world->roster, ENTRY_DELIVERY, entry.name))
+        if (delivery_start(webhooks, world, entry.name) ||
+            !metadata_has(&world->metadata, METADATA_DELIVERY, entry.name))
             continue;
         log_line(LOG_ERROR, "world %s: the webhook of %s could not be started; PUT it again", world->id, entry.name);
         ok = false;

@@ -23,12 +23,12 @@ static void report(const char *name, double *values, int count, const char *targ
 static double time_ticks(Server *server, const char *scenario, bool is_durable, int ticks) {
     create_from(server, "w", scenario,
                 is_durable ? "{'speed': 1000000, 'durable': true}" : "{'speed': 1000000, 'durable': false}");
-    Tap *tap = tap_open(server, format(server, "w/events?types=outcome&toTick=%d", ticks), NULL);
+    OpenRequest *pending = open_stream(server, format(server, "w/events?types=outcome&toTick=%d", ticks), NULL);
     double start = clock_now_seconds();
     post(server, "w:run", "");
-    tap_await(tap, "end");
+    await_message(pending, "end");
     double seconds = clock_now_seconds() - start;
-    tap_close(tap);
+    close_request(pending);
     return seconds / ticks;
 }
 

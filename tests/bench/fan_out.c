@@ -10,10 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 #define INTERVAL_NANOSECONDS (50 * MILLISECOND)
-#define PATIENCE_NANOSECONDS (30 * SECOND)
+#define TIMEOUT_NANOSECONDS (30 * SECOND)
 
 typedef struct {
     int socket, message_count;
@@ -70,7 +70,7 @@ static void read_some(Load *load, int64_t deadline_nanoseconds) {
 }
 
 static void subscribe(Load *load, Connection *subscribers, const char *path) {
-    int64_t deadline = clock_now_nanoseconds() + PATIENCE_NANOSECONDS;
+    int64_t deadline = clock_now_nanoseconds() + TIMEOUT_NANOSECONDS;
     for (int i = 0; i < load->subscriber_count; i++) {
         open_connection(load, &subscribers[i]);
         dprintf(subscribers[i].socket, "GET %s HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n", path);
@@ -81,7 +81,7 @@ static void subscribe(Load *load, Connection *subscribers, const char *path) {
 
 static void publish(Load *load, const char *path, const char *body) {
     int64_t start = clock_now_nanoseconds();
-    int64_t deadline = start + load->message_count * INTERVAL_NANOSECONDS + PATIENCE_NANOSECONDS;
+    int64_t deadline = start + load->message_count * INTERVAL_NANOSECONDS + TIMEOUT_NANOSECONDS;
     open_connection(load, &load->publisher);
     for (int i = 0; i < load->message_count; i++) {
         while (load->awaits_reply || clock_now_nanoseconds() < start + i * INTERVAL_NANOSECONDS)

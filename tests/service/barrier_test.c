@@ -26,16 +26,17 @@ static Response vote(Table table, const char *seat, const char *id, const char *
 }
 
 /* Returns once the vote counts, which is when its requestId is taken. */
-static Tap *cast(Table table, const char *seat, const char *id, const char *keys) {
-    Tap *tap = tap_post_as(table.server, seat, format(table.server, "w:step?requestId=%s", id),
-                           format(table.server, "{%s}", keys));
+static OpenRequest *cast(Table table, const char *seat, const char *id, const char *keys) {
+    OpenRequest *pending = begin_post_as(table.server, seat, format(table.server, "w:step?requestId=%s", id),
+                                         format(table.server, "{%s}", keys));
     AWAIT(vote(table, seat, id, "'expectedTick': 99999").status == 400);
-    return tap;
+    return pending;
 }
 
 static void the_world_goes_the_least_ticks_with_orders_by_seat_name(void **state) {
     Table table = sit_down(state, 3600);
-    Tap *red = cast(table, table.red, "1", "'ticks': 3, 'orders': [{'team': 0, 'type': 'HOLD'}], 'events': true");
+    OpenRequest *red =
+        cast(table, table.red, "1", "'ticks': 3, 'orders': [{'team': 0, 'type': 'HOLD'}], 'events': true");
     assert_int_equal(tick_of(table.server, "w"), 0);
     assert_true(json_is_null(at(get(table.server, "w/agents/1"), "order")));
     /* A vote that is refused is none. */
@@ -46,7 +47,7 @@ static void the_world_goes_the_least_ticks_with_orders_by_seat_name(void **state
 
     json_t *blue = json_of(
         vote(table, table.blue, "1", "'ticks': 7, 'expectedTick': 0, 'orders': [{'team': 0, 'type': 'SLEEP'}]"));
-    json_t *reply = json_of(tap_finish(red));
+    json_t *reply = json_of(finish_request(red));
     assert_int_equal(integer_at(blue, "world.tick"), 3);
     assert_int_equal(integer_at(reply, "world.tick"), 3);
     assert_true(size_at(reply, "events") > 0 && !at(blue, "events") && size_at(reply, "lateSeats") == 0);
@@ -54,12 +55,12 @@ static void the_world_goes_the_least_ticks_with_orders_by_seat_name(void **state
 
     red = cast(table, table.red, "2", "'untilOutcome': true");
     assert_true(json_is_object(at(json_of(vote(table, table.blue, "2", "'ticks': 5000")), "world.outcome")));
-    reply = json_of(tap_finish(red));
+    reply = json_of(finish_request(red));
     assert_int_equal(integer_at(reply, "world.tick"), integer_at(reply, "world.outcome.tick"));
     /* A round that runs no tick is answered too. */
     red = cast(table, table.red, "3", "'untilOutcome': true");
     json_of(vote(table, table.blue, "3", ""));
-    assert_same_json(at(json_of(tap_finish(red)), "world"), at(reply, "world"));
+    assert_same_json(at(json_of(finish_request(red)), "world"), at(reply, "world"));
 }
 
 static void a_late_seat_is_named_and_not_waited_for_until_it_votes(void **state) {
@@ -78,9 +79,9 @@ static bool blue_catches_up(Table table) {
     assert_error(vote(table, table.blue, "", "'expectedTick': 0"), 409, "expectedTick");
     int tick = tick_of(table.server, "w");
     const char *id = format(table.server, "%d", tick);
-    Tap *red = cast(table, table.red, id, "");
+    OpenRequest *red = cast(table, table.red, id, "");
     long status = vote(table, table.blue, "", format(table.server, "'expectedTick': %d", tick)).status;
-    json_of(tap_finish(red));
+    json_of(finish_request(red));
     if (status == 200) return true;
     json_of(vote(table, table.red, "", "")); /* The deadline may have passed, so blue is left late for another try. */
     return false;
@@ -97,22 +98,23 @@ static void a_vote_ends_with_its_token(void **state) {
     Server *server = table.server;
     json_t *token = post(server, "w/tokens", "{'role': 'SEAT', 'seat': 'red'}");
     const char *header = format(server, "Authorization: Bearer %s", text_at(token, "token"));
-    Tap *revoked = cast(table, header, "1", "'orders': [{'team': 0, 'type': 'HOLD'}], 'observe': true");
+    OpenRequest *revoked = cast(table, header, "1", "'orders': [{'team': 0, 'type': 'HOLD'}], 'observe': true");
     json_of(send_json(server, "DELETE", format(server, "w/tokens/%s", text_at(token, "id")), NULL));
-    assert_error(tap_finish(revoked), 401, "deleted");
+    assert_error(finish_request(revoked), 401, "deleted");
 
-    Tap *blue = cast(table, table.blue, "1", "");
+    OpenRequest *blue = cast(table, table.blue, "1", "");
     json_of(vote(table, table.red, "1", ""));
-    assert_int_equal(integer_at(json_of(tap_finish(blue)), "world.tick"), 1);
+    assert_int_equal(integer_at(json_of(finish_request(blue)), "world.tick"), 1);
     assert_true(json_is_null(at(get(server, "w/agents/1"), "order")));
 }
 
 static void a_retry_gets_the_first_reply_and_counts_once(void **state) {
     Table table = sit_down(state, 3600);
     const char *keys = "'ticks': 9, 'observe': true, 'events': true, 'orders': [{'team': 0, 'type': 'HOLD'}]";
-    tap_close(cast(table, table.red, "1", keys));
-    Tap *retry = tap_post_as(table.server, table.red, "w:step?requestId=1", format(table.server, "{%s}", keys));
-    json_t *blue = json_of(vote(table, table.blue, "1", "'ticks': 4")), *red = json_of(tap_finish(retry));
+    close_request(cast(table, table.red, "1", keys));
+    OpenRequest *retry =
+        begin_post_as(table.server, table.red, "w:step?requestId=1", format(table.server, "{%s}", keys));
+    json_t *blue = json_of(vote(table, table.blue, "1", "'ticks': 4")), *red = json_of(finish_request(retry));
     assert_int_equal(integer_at(red, "world.tick"), 4);
     assert_true(size_at(red, "events") > 0 && size_at(red, "results") == 1);
 
@@ -123,10 +125,11 @@ static void a_retry_gets_the_first_reply_and_counts_once(void **state) {
     assert_error(vote(table, table.blue, "1", "'ticks': 5"), 400, "different request");
     assert_int_equal(size_at(get(table.server, "w/replay"), "commands"), 1);
 
-    Tap *replaced = cast(table, table.red, "2", "'ticks': 1"), *later = cast(table, table.red, "3", "'ticks': 2");
-    assert_error(tap_finish(replaced), 409, "replaced");
+    OpenRequest *replaced = cast(table, table.red, "2", "'ticks': 1"),
+                *later = cast(table, table.red, "3", "'ticks': 2");
+    assert_error(finish_request(replaced), 409, "replaced");
     assert_int_equal(integer_at(json_of(vote(table, table.blue, "2", "'ticks': 2")), "world.tick"), 6);
-    json_of(tap_finish(later));
+    json_of(finish_request(later));
     assert_error(vote(table, table.red, "1", keys), 409, "only the latest");
 }
 
@@ -135,46 +138,46 @@ static void votes_end_with_what_they_were_cast_for(void **state) {
     Server *server = table.server;
     static const char *const changes[] = {"w:reset", "w:step", "w:run"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(changes); i++) {
-        Tap *red = cast(table, table.red, changes[i], "'orders': [{'team': 0, 'type': 'HOLD'}]");
+        OpenRequest *red = cast(table, table.red, changes[i], "'orders': [{'team': 0, 'type': 'HOLD'}]");
         post(server, changes[i], "");
-        assert_error(tap_finish(red), 409, "vote again");
+        assert_error(finish_request(red), 409, "vote again");
     }
     post(server, "w:pause", "");
     assert_int_equal(size_at(get(server, "w/replay"), "commands"), 0);
 
-    Tap *red = cast(table, table.red, "long", "'ticks': 900000000");
+    OpenRequest *red = cast(table, table.red, "long", "'ticks': 900000000");
     int tick = tick_of(server, "w");
-    Tap *blue = cast(table, table.blue, "long", "'ticks': 900000000");
+    OpenRequest *blue = cast(table, table.blue, "long", "'ticks': 900000000");
     AWAIT(tick_of(server, "w") > tick);
     post(server, "w:pause", "");
-    assert_error(tap_finish(red), 409, "stopped at tick");
-    assert_error(tap_finish(blue), 409, "stopped at tick");
+    assert_error(finish_request(red), 409, "stopped at tick");
+    assert_error(finish_request(blue), 409, "stopped at tick");
     assert_error(vote(table, table.red, "long", "'ticks': 900000000"), 409, "cut short");
 
     red = cast(table, table.red, "stop", "");
     server_stop(server);
-    long status = tap_finish(red).status;
+    long status = finish_request(red).status;
     assert_true(status == 503 || status == 0);
     server_start(server);
     red = cast(table, table.red, "stop", "");
     assert_int_equal(send_json(server, "DELETE", "w", NULL).status, 200);
-    assert_error(tap_finish(red), 404, "deleted");
+    assert_error(finish_request(red), 404, "deleted");
 }
 
 static void more_votes_wait_than_there_are_threads(void **state) {
     enum { WORLDS = 24 };
     Server *server = *state;
-    Tap *votes[WORLDS];
+    OpenRequest *votes[WORLDS];
     for (int i = 0; i < WORLDS; i++) {
         const char *id = format(server, "w%d", i);
         create_from(server, id, DUEL,
                     "{'durable': false, 'seats': {'a': {'teams': [0]}, 'b': {'teams': [1]}}, 'stepDeadline': 3600}");
-        votes[i] = tap_post_as(server, take_seat(server, id, "a"), format(server, "%s:step", id), "");
+        votes[i] = begin_post_as(server, take_seat(server, id, "a"), format(server, "%s:step", id), "");
     }
     for (int i = WORLDS - 1; i >= 0; i--) {
         json_of(send_as(server, take_seat(server, format(server, "w%d", i), "b"), "POST", format(server, "w%d:step", i),
                         ""));
-        assert_int_equal(integer_at(json_of(tap_finish(votes[i])), "world.tick"), 1);
+        assert_int_equal(integer_at(json_of(finish_request(votes[i])), "world.tick"), 1);
     }
 }
 

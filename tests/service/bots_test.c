@@ -146,10 +146,10 @@ static void resets_decided_worlds_once(void **state) {
 static void a_shutdown_ends_a_long_batch(void **state) {
     Server *server = *state;
     create_lookout(server, "w");
-    Tap *tap = tap_post(server, BATCH, "{'steps':[{'id':'w','ticks':1000000000}]}");
+    OpenRequest *pending = begin_post(server, BATCH, "{'steps':[{'id':'w','ticks':1000000000}]}");
     AWAIT(tick_of(server, "w") > 0);
     server_stop(server);
-    tap_finish(tap);
+    finish_request(pending);
     server_start(server);
     assert_true(tick_of(server, "w") > 0);
 }

@@ -89,8 +89,8 @@ static void a_slow_import_and_a_quiet_stream_go_on(void **state) {
     post(server, "/v1/worlds", CROWD);
     create_from(server, "duel", DUEL, "{}");
     ApiBuffer snapshot = download(server, "crowd/snapshot");
-    Tap *stream = tap_open(server, "duel/events", NULL);
-    tap_await(stream, "hello");
+    OpenRequest *stream = open_stream(server, "duel/events", NULL);
+    await_message(stream, "hello");
     int importer = call_saying(server->port, format(server, IMPORT, snapshot.size));
     size_t sent = 0;
     for (int round = 0; round < 2; round++) {
@@ -102,8 +102,8 @@ static void a_slow_import_and_a_quiet_stream_go_on(void **state) {
     assert_contains(hear_while_dripping(server, importer, ""), "HTTP/1.1 200");
     assert_string_equal(hash_of(server, "copy"), hash_of(server, "crowd"));
     step(server, "duel", 1);
-    tap_await(stream, "pool");
-    tap_close(stream);
+    await_message(stream, "pool");
+    close_request(stream);
     close(importer);
 }
 
@@ -132,10 +132,10 @@ static void no_client_holds_up_a_shutdown(void **state) {
     };
     AWAIT(metric(server, "muster_subscribers") == 1 && has_spoken(clients[5], 0));
     step(server, "crowd", 1);
-    Tap *endless = tap_post(server, "duel:step", "{'ticks': 1000000000}");
+    OpenRequest *endless = begin_post(server, "duel:step", "{'ticks': 1000000000}");
     AWAIT(tick_of(server, "duel") > 0);
     server_stop(server);
-    assert_error(tap_finish(endless), 503, "shutting down");
+    assert_error(finish_request(endless), 503, "shutting down");
     for (size_t i = 0; i < MUSTER_COUNT_OF(clients); i++) close(clients[i]);
 }
 

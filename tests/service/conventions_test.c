@@ -136,9 +136,9 @@ static void a_request_is_applied_once(void **state) {
     assert_int_equal(size_at(get(server, "/v1/worlds"), "worlds"), 2);
     assert_int_equal(tick_of(server, id), 2);
 
-    Tap *twins[8];
-    for (int i = 0; i < 8; i++) twins[i] = tap_post(server, spawn, "{'spawns': [{}], 'requestId': 'b'}");
-    for (int i = 0; i < 8; i++) assert_int_equal(integer_at(tap_finish(twins[i]).json, "groups.0.firstId"), 3);
+    OpenRequest *twins[8];
+    for (int i = 0; i < 8; i++) twins[i] = begin_post(server, spawn, "{'spawns': [{}], 'requestId': 'b'}");
+    for (int i = 0; i < 8; i++) assert_int_equal(integer_at(finish_request(twins[i]).json, "groups.0.firstId"), 3);
     assert_int_equal(integer_at(get(server, id), "agentCount"), 3);
 }
 

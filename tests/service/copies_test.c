@@ -55,7 +55,7 @@ static void reading_changes_nothing(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", rich_scenario(server, "read", 9, ""));
     post(server, "/v1/worlds", rich_scenario(server, "unread", 9, ""));
-    Tap *tap = tap_open(server, "read/events?initialState=true", NULL);
+    OpenRequest *pending = open_stream(server, "read/events?initialState=true", NULL);
     for (int tick = 10; tick <= LAST_TICK; tick += 10) {
         play(server, "read", (unsigned)tick, tick);
         play(server, "unread", (unsigned)tick, tick);
@@ -66,7 +66,7 @@ static void reading_changes_nothing(void **state) {
         }
     }
     assert_string_equal(hash_of(server, "read"), hash_of(server, "unread"));
-    tap_close(tap);
+    close_request(pending);
 }
 
 static void a_fork_outlives_its_parent_and_may_take_a_seed(void **state) {
@@ -101,13 +101,13 @@ static void a_resync_begins_an_epoch_and_refreshes_hosts(void **state) {
     post(server, "source/fxHosts:spawn", "{'hosts': [{'config': {'quantity': 3}, 'position': [1, 1, 0]}]}");
     step(server, "source", 10);
     create_from(server, "w", DUEL, "{}");
-    Tap *tap = tap_open(server, "w/events?toTick=12", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?toTick=12", NULL);
     json_t *world = post_bytes(server, "w:resync", download(server, "source/snapshot"));
     assert_string_equal(text_at(world, "id"), "w");
     assert_int_equal(integer_at(world, "epoch"), 2);
     assert_string_equal(hash_of(server, "w"), hash_of(server, "source"));
     step(server, "w", 2);
-    json_t *messages = events_among(server, tap_drain(tap));
+    json_t *messages = events_among(server, drain_messages(pending));
     assert_int_equal(json_array_size(messages), 4);
     assert_string_equal(text_at(messages, "0.event"), "resync");
     assert_string_equal(text_at(messages, "3.data.operation"), "REFRESH");

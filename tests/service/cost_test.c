@@ -61,7 +61,7 @@ static void others_are_served_and_a_shutdown_does_not_wait_for_ever(void **state
     step(server, "heavy", 2);
     const char *hash = hash_of(server, "heavy");
     double bytes = metric(server, "muster_memory_used_bytes");
-    Tap *endless = tap_post(server, "heavy:step", "{}");
+    OpenRequest *endless = begin_post(server, "heavy:step", "{}");
     AWAIT(metric(server, "muster_memory_used_bytes") > bytes + 1e7);
     step(server, "duel", 10);
 
@@ -70,7 +70,7 @@ static void others_are_served_and_a_shutdown_does_not_wait_for_ever(void **state
     assert_int_equal(waitpid(server->pid, &status, 0), server->pid);
     assert_true(WIFEXITED(status) && WEXITSTATUS(status) != 0);
     assert_contains(shell_ok(server, "cat $FOLDER/log"), "--shutdown-timeout-seconds");
-    tap_close(endless);
+    close_request(endless);
     server->flags[0] = '\0'; /* Its next stop may take its time. */
     server_start(server);
     assert_string_equal(hash_of(server, "heavy"), hash);

@@ -37,19 +37,19 @@ static void take(Client *client, json_t *message) {
 
 static void live_and_die(Client *client) {
     Server *server = client->server;
-    Tap *stream = tap_open(server, "w/events?fromTick=0", client->last_id);
+    OpenRequest *stream = open_stream(server, "w/events?fromTick=0", client->last_id);
     for (int count = rand_r(&client->seed) % 4; count > 0; count--)
         send_until_acknowledged(client, next_command(client));
-    for (int count = rand_r(&client->seed) % 40; count > 0; count--) take(client, tap_next(stream));
+    for (int count = rand_r(&client->seed) % 40; count > 0; count--) take(client, next_message(stream));
     Command doubtful = next_command(client);
-    Tap *request = tap_post(server, doubtful.path, doubtful.body);
+    OpenRequest *request = begin_post(server, doubtful.path, doubtful.body);
     int seen_tick = 0;
     for (int count = rand_r(&client->seed) % 6; count > 0; count--) seen_tick = tick_of(server, "w");
     server_kill(server);
 
-    Response early = tap_finish(request);
-    for (json_t *message; (message = tap_next(stream));) take(client, message);
-    tap_close(stream);
+    Response early = finish_request(request);
+    for (json_t *message; (message = next_message(stream));) take(client, message);
+    close_request(stream);
     server_start(server);
     assert_true(tick_of(server, "w") >= seen_tick);
     json_t *reply = send_until_acknowledged(client, doubtful);
@@ -76,8 +76,8 @@ static void a_running_world_survives_fifty_kills(void **state) {
     json_t *world = post(server, "w:pause", "");
     assert_int_equal(integer_at(world, "epoch"), 1);
     int last_tick = (int)integer_at(world, "tick");
-    json_array_extend(client.messages,
-                      tap_drain(tap_open(server, format(server, "w/events?toTick=%d", last_tick), client.last_id)));
+    json_array_extend(client.messages, drain_messages(open_stream(
+                                           server, format(server, "w/events?toTick=%d", last_tick), client.last_id)));
     assert_each_command_is_there_once(&client, get(server, "w/replay"));
     assert_int_equal(size_at(get(server, "w/hashes?pageSize=10000"), "hashes"), last_tick / 5);
 
@@ -125,10 +125,10 @@ static void a_step_that_was_cut_short_goes_on_when_retried(void **state) {
     const char *body = "{'ticks': 900000000, 'untilOutcome': true, 'expectedTick': 0, 'requestId': 'long', 'events': "
                        "{'types': ['death']},"
                        " 'orders': [{'team': 0, 'type': 'HOLD'}]}";
-    Tap *tap = tap_post(server, "w:step", body);
+    OpenRequest *pending = begin_post(server, "w:step", body);
     AWAIT(tick_of(server, "w") > 0);
     server_kill(server);
-    tap_close(tap);
+    close_request(pending);
     server_start(server);
     post(server, "w/agents:despawn", "{'team': 1}");
     json_t *reply = post(server, "w:step", body);

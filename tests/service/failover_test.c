@@ -2,7 +2,7 @@
 #include "harness/replicas.h"
 #include "harness/sink.h"
 #include "metric.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 #include <signal.h>
 #include <string.h>
@@ -71,15 +71,15 @@ static void await_ticks(Server *replica, const char *id) {
 static void a_killed_owners_world_runs_on_the_other_within_ten_seconds(void **state) {
     Battle battle = begin_battle(*state);
     create_on(battle.owner, "fleeting", DUEL, "{'durable': false}");
-    Tap *doubtful = tap_post(battle.gateway, "w/agents:spawn", next_spawn(&battle));
+    OpenRequest *doubtful = begin_post(battle.gateway, "w/agents:spawn", next_spawn(&battle));
     int seen_tick = tick_of(battle.gateway, "w");
     int64_t start = clock_now_nanoseconds();
     server_kill(battle.owner);
-    tap_close(doubtful);
+    close_request(doubtful);
     Response meanwhile = send_json(battle.gateway, "GET", "w", NULL);
     if (meanwhile.status != 200) assert_contains(meanwhile.headers, "Retry-After: 1");
-    Tap *newcomer = tap_open(battle.gateway, "w/events?toTick=1&fromTick=0", NULL);
-    assert_contains(tap_finish(newcomer).headers, "HTTP/1.1 200");
+    OpenRequest *newcomer = open_stream(battle.gateway, "w/events?toTick=1&fromTick=0", NULL);
+    assert_contains(finish_request(newcomer).headers, "HTTP/1.1 200");
 
     await_ticks(battle.heir, "w");
     assert_true(clock_now_nanoseconds() - start < 10 * SECOND);
@@ -94,16 +94,16 @@ static void a_thawed_owner_writes_and_shows_nothing_that_conflicts(void **state)
     Battle battle = begin_battle(*state);
     create_on(battle.owner, "fleeting", DUEL, "{'durable': false}");
     step(battle.owner, "fleeting", 7);
-    Tap *direct = tap_open(battle.owner, "w/events?fromTick=0", NULL);
+    OpenRequest *direct = open_stream(battle.owner, "w/events?fromTick=0", NULL);
     server_freeze(battle.owner);
-    Tap *stale = tap_post(battle.owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
+    OpenRequest *stale = begin_post(battle.owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
     await_ticks(battle.heir, "w");
     json_array_append(battle.ticks, at(post(battle.heir, "w/agents:spawn", next_spawn(&battle)), "tick"));
 
     kill(battle.owner->pid, SIGCONT);
-    long status = tap_finish(stale).status;
+    long status = finish_request(stale).status;
     if (status != 307) assert_int_equal(status, 503);
-    json_t *shown = tap_drain(direct);
+    json_t *shown = drain_messages(direct);
     assert_string_not_equal(text_at(json_array_get(shown, json_array_size(shown) - 1), "event"), "end");
     AWAIT(send_json(battle.owner, "GET", "w", NULL).status == 307);
     assert_true(metric(battle.owner, "muster_leases_lost_total") == 1);
@@ -135,11 +135,11 @@ static void a_past_that_cannot_be_read_just_now_is_no_gap(void **state) {
     create_on(owner, "w", DUEL, "{}");
     step(owner, "w", 30);
     Server *holder = lock_table(cluster, "blobs");
-    Tap *cut = tap_open(owner, "w/events?fromTick=0&toTick=30", NULL);
+    OpenRequest *cut = open_stream(owner, "w/events?fromTick=0&toTick=30", NULL);
     AWAIT(database_ask(cluster->url,
                        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
     unlock_table(holder);
-    assert_int_equal(json_array_size(events_among(owner, tap_drain(cut))), 0);
+    assert_int_equal(json_array_size(events_among(owner, drain_messages(cut))), 0);
     assert_true(json_array_size(events_of(owner, "w/events?fromTick=0&toTick=30")) > 0);
 }
 
@@ -149,13 +149,13 @@ static void an_owner_that_freezes_within_a_transaction_keeps_nobody_waiting(void
     Server *owner = cluster->replicas[0], *heir = cluster->replicas[1];
     create_on(owner, "w", DUEL, "{}");
     Server *holder = lock_table(cluster, "journal");
-    Tap *stale = tap_post(owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
+    OpenRequest *stale = begin_post(owner, "w/agents:spawn", "{'spawns': [{'count': 9}]}");
     AWAIT(database_ask(cluster->url, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
     server_freeze(owner);
     unlock_table(holder);
     AWAIT(send_json(heir, "GET", "w", NULL).status == 200);
     kill(owner->pid, SIGCONT);
-    assert_error(tap_finish(stale), 503, "database");
+    assert_error(finish_request(stale), 503, "database");
     assert_int_equal(size_at(get(heir, "w/replay"), "commands"), 0);
 }
 
@@ -174,7 +174,7 @@ static void a_restart_of_the_database_is_a_503_and_then_all_goes_on(void **state
         assert_error(send_json(replica, "POST", "/v1/worlds", "{}"), 503, "database");
         get(replica, "/healthz");
     }
-    assert_contains(tap_finish(tap_open(battle.gateway, "w/events", NULL)).body.bytes, "\nretry: 1000\n");
+    assert_contains(finish_request(open_stream(battle.gateway, "w/events", NULL)).body.bytes, "\nretry: 1000\n");
 
     database_start();
     for (int i = 0; i < 2; i++) AWAIT(send_json(cluster->replicas[i], "GET", "/readyz", NULL).status == 200);
@@ -195,11 +195,11 @@ static void a_commit_whose_answer_is_lost_is_done_once(void **state) {
                  "ALTER SYSTEM SET synchronous_standby_names = nobody; SELECT pg_reload_conf()");
     AWAIT(database_ask(cluster->url, "SHOW synchronous_standby_names")[0]);
     database_ask(cluster->url, "CHECKPOINT"); /* The process that does those is the one that must know of it. */
-    Tap *doubtful = tap_post(battle.gateway, "w/agents:spawn", next_spawn(&battle));
+    OpenRequest *doubtful = begin_post(battle.gateway, "w/agents:spawn", next_spawn(&battle));
     AWAIT(database_ask(cluster->url,
                        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'")[0]);
     database_ask(cluster->url, "ALTER SYSTEM RESET ALL; SELECT pg_reload_conf()");
-    assert_error(tap_finish(doubtful), 503, "may or may not");
+    assert_error(finish_request(doubtful), 503, "may or may not");
     AWAIT(strcmp(database_ask(cluster->url, "SELECT count(*) FROM journal"), "4") == 0);
     assert_nothing_is_lost(&battle);
 }

@@ -110,16 +110,16 @@ static void hear_webhook(Witness *witness, const json_t *expected) {
     }
 }
 
-static json_t *hear_stream(Witness *witness, Tap *tap) {
-    json_t *messages = tap_drain(tap);
+static json_t *hear_stream(Witness *witness, OpenRequest *pending) {
+    json_t *messages = drain_messages(pending);
     const char *text = keep(witness->server, json_dumps(messages, JSON_COMPACT));
     hear(witness, text, strlen(text));
     return events_among(witness->server, messages);
 }
 
-static Tap *open_stream(Witness *witness, const char *query, const char *last_id) {
+static OpenRequest *open_witness_stream(Witness *witness, const char *query, const char *last_id) {
     const char *path = format(witness->server, "%s/events?toTick=%d&%s", witness->id, LAST_TICK, query);
-    return tap_open_as(witness->server, witness->header, path, last_id);
+    return open_stream_as(witness->server, witness->header, path, last_id);
 }
 
 static void read_history(Witness *witness, const json_t *live) {
@@ -127,9 +127,10 @@ static void read_history(Witness *witness, const json_t *live) {
                                           "fromTick=70&initialState=true",  "fromTick=0&teams=1,2",
                                           "fromTick=0&agents=1,21,56",      "fromTick=0&archetypes=sniper",
                                           "fromTick=0&receiver=bot"};
-    for (size_t i = 0; i < MUSTER_COUNT_OF(queries); i++) hear_stream(witness, open_stream(witness, queries[i], NULL));
-    assert_same_json(hear_stream(witness, open_stream(witness, "fromTick=0", NULL)), live);
-    json_t *rest = hear_stream(witness, open_stream(witness, "", text_at(live, "199.id")));
+    for (size_t i = 0; i < MUSTER_COUNT_OF(queries); i++)
+        hear_stream(witness, open_witness_stream(witness, queries[i], NULL));
+    assert_same_json(hear_stream(witness, open_witness_stream(witness, "fromTick=0", NULL)), live);
+    json_t *rest = hear_stream(witness, open_witness_stream(witness, "", text_at(live, "199.id")));
     assert_int_equal(json_array_size(rest), json_array_size(live) - 200);
     assert_same_json(at(rest, "0"), at(live, "200"));
 }
@@ -154,8 +155,9 @@ static ApiBuffer play_as_red(Server *server, const char *id, int variant) {
     Witness witness = {server, id, .endpoint = endpoint_open(server)};
     post(server, "/v1/worlds", scenario(server, id, variant, witness.endpoint.url));
     witness.header = take_seat(server, id, "red");
-    Tap *live = open_stream(&witness, "", NULL), *frames = open_stream(&witness, "frames=2&types=death", NULL);
-    tap_await(frames, "frame");
+    OpenRequest *live = open_witness_stream(&witness, "", NULL),
+                *frames = open_witness_stream(&witness, "frames=2&types=death", NULL);
+    await_message(frames, "frame");
     json_t *events = keep_json(server, json_array());
     for (int turn = 0; turn < TURNS; turn++) {
         if (variant && turn == 3) post(server, format(server, "%s/agents:despawn", id), "{'agents': [2, 22]}");

@@ -73,12 +73,12 @@ static void a_follower_outlasts_outages_and_resets(void **state) {
     server_start(follower);
     await_lockstep(leader, follower, 0);
 
-    Tap *tap = tap_open(follower, "copy/events", NULL);
+    OpenRequest *pending = open_stream(follower, "copy/events", NULL);
     post(leader, "w:reset", "{'seed': 9}");
     play(leader, "w", 6, 20);
     await_lockstep(leader, follower, 1);
-    assert_int_equal(integer_at(tap_await(tap, "resync"), "data.epoch"), 2);
-    tap_close(tap);
+    assert_int_equal(integer_at(await_message(pending, "resync"), "data.epoch"), 2);
+    close_request(pending);
     server_close(follower);
 }
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 /* All but `hello`, and the frame of the tick that the stream began after. */
-static json_t *messages_of(Server *server, Tap *tap) {
-    json_t *all = keep_json(server, json_array()), *message, *messages = tap_drain(tap);
+static json_t *messages_of(Server *server, OpenRequest *pending) {
+    json_t *all = keep_json(server, json_array()), *message, *messages = drain_messages(pending);
     size_t index;
     json_array_foreach (messages, index, message) {
         if (index > 0 && integer_at(message, "data.tick") > 0) json_array_append(all, message);
@@ -17,18 +17,18 @@ static void history_has_the_frames_that_were_sent_live(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", rich_scenario(server, "w", 3, ""));
     const char *path = "w/events?fromTick=0&toTick=60&frames=7&batch=true&types=death";
-    Tap *first = tap_open(server, path, NULL), *second = tap_open(server, path, NULL);
+    OpenRequest *first = open_stream(server, path, NULL), *second = open_stream(server, path, NULL);
     play(server, "w", 3, 70);
     json_t *live = messages_of(server, first), *message;
     assert_same_json(messages_of(server, second), live);
-    assert_same_json(messages_of(server, tap_open(server, path, NULL)), live);
+    assert_same_json(messages_of(server, open_stream(server, path, NULL)), live);
     int frame_count = 0;
     size_t index;
     json_array_foreach (live, index, message) {
         if (strcmp(text_at(message, "event"), "frame") == 0)
             assert_int_equal(integer_at(message, "data.tick"), 7 * ++frame_count);
         if (index + 1 == json_array_size(live)) break;
-        json_t *rest = messages_of(server, tap_open(server, path, text_at(message, "id")));
+        json_t *rest = messages_of(server, open_stream(server, path, text_at(message, "id")));
         assert_same_json(json_array_get(rest, 0), json_array_get(live, index + 1));
     }
     assert_int_equal(frame_count, 8);
@@ -38,10 +38,10 @@ static void history_has_the_frames_that_were_sent_live(void **state) {
 static void one_who_stops_reading_loses_no_frame(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", "{'id': 'w', 'size': [200, 200], 'spawns': [{'count': 3000}]}");
-    Tap *tap = tap_open(server, "w/events?toTick=200&frames=2&types=death", NULL);
-    tap_await(tap, "frame");
+    OpenRequest *pending = open_stream(server, "w/events?toTick=200&frames=2&types=death", NULL);
+    await_message(pending, "frame");
     step(server, "w", 200);
-    json_t *messages = tap_drain(tap);
+    json_t *messages = drain_messages(pending);
     assert_int_equal(json_array_size(messages), 101);
     for (size_t i = 0; i < 100; i++)
         assert_int_equal(integer_at(json_array_get(messages, i), "data.tick"), 2 * (i + 1));
@@ -51,22 +51,22 @@ static void a_paused_world_shows_its_present(void **state) {
     Server *server = *state;
     step(server, "duel", 3);
     post(server, "duel/agents:spawn", "{'spawns': [{'count': 3}]}");
-    Tap *tap = tap_open(server, "duel/events?frames=10&maxFrameAgents=4", NULL);
-    json_t *frame = at(tap_await(tap, "frame"), "data");
+    OpenRequest *pending = open_stream(server, "duel/events?frames=10&maxFrameAgents=4", NULL);
+    json_t *frame = at(await_message(pending, "frame"), "data");
     assert_int_equal(integer_at(frame, "tick"), 3);
     assert_int_equal(integer_at(frame, "agentCount"), 5);
     assert_non_null(at(frame, "density"));
     post(server, "duel:reset", "");
-    frame = at(tap_await(tap, "frame"), "data");
+    frame = at(await_message(pending, "frame"), "data");
     assert_int_equal(integer_at(frame, "tick"), 0);
     assert_non_null(at(frame, "agents"));
-    tap_close(tap);
+    close_request(pending);
 
-    tap = tap_open(server, "duel/events?frames=1&area=0,0,1,1", NULL);
-    assert_int_equal(integer_at(tap_await(tap, "frame"), "data.agentCount"), 0);
+    pending = open_stream(server, "duel/events?frames=1&area=0,0,1,1", NULL);
+    assert_int_equal(integer_at(await_message(pending, "frame"), "data.agentCount"), 0);
     step(server, "duel", 1);
-    assert_int_equal(integer_at(tap_await(tap, "frame"), "data.tick"), 1);
-    tap_close(tap);
+    assert_int_equal(integer_at(await_message(pending, "frame"), "data.tick"), 1);
+    close_request(pending);
 }
 
 int main(void) {

@@ -40,13 +40,13 @@ static void gauges_rise_and_fall(void **state) {
     Server *server = *state;
     create_from(server, "duel", DUEL, "{'running': true, 'speed': 2}");
     double files = metric(server, "process_open_fds");
-    Tap *stream = tap_open(server, "duel/events", NULL);
-    tap_await(stream, "hello");
+    OpenRequest *stream = open_stream(server, "duel/events", NULL);
+    await_message(stream, "hello");
     AWAIT(metric(server, "muster_subscribers") == 1 && metric(server, "muster_tick_lag_seconds_count") > 0);
     assert_true(metric(server, "process_open_fds") == files + 1);
     assert_true(metric(server, "muster_worlds{state=\"running\"}") == 1);
     assert_true(metric(server, "muster_due_ticks_per_second") == 40);
-    tap_close(stream);
+    close_request(stream);
     send_json(server, "DELETE", "duel", NULL);
     AWAIT(metric(server, "muster_subscribers") == 0 && metric(server, "muster_connections") == 1);
     assert_true(metric(server, "muster_agents") == 0 && metric(server, "muster_worlds{state=\"running\"}") == 0);
@@ -63,12 +63,12 @@ static void the_series_are_the_same_whatever_users_do(void **state) {
     size_t lines = count_lines(download(server, "/metrics").bytes);
     create_from(server, "xyzzy", SKIRMISH, "{'description': 'xyzzy'}");
     send_json(server, "XYZZY", "/xyzzy", NULL);
-    Tap *endless = tap_post(server, "xyzzy:step", "{'ticks': 1000000000}");
+    OpenRequest *endless = begin_post(server, "xyzzy:step", "{'ticks': 1000000000}");
     AWAIT(metric(server, "muster_tick_duration_seconds_count") > 0);
     const char *text = download(server, "/metrics").bytes;
     assert_null(strcasestr(text, "xyzzy"));
     assert_int_equal(count_lines(text), lines);
-    tap_close(endless);
+    close_request(endless);
 }
 
 static void the_metrics_token_opens_metrics_alone(void **state) {

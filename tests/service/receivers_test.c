@@ -22,7 +22,7 @@ static void bound_agents_reach_their_receiver_live_and_in_history(void **state) 
     Server *server = *state;
     post(server, "/v1/worlds", SCENARIO);
     put(server, "w/receivers/blue", "{'filter': {'boundOnly': true}}");
-    Tap *tap = tap_open(server, "w/events?receiver=red&toTick=80", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?receiver=red&toTick=80", NULL);
     step(server, "w", 30);
     json_t *bound = post(server, "w/agents:bind", "{'agents': [2, 99, 4], 'receiver': 'blue'}");
     assert_int_equal(integer_at(bound, "applied"), 2);
@@ -41,7 +41,7 @@ static void bound_agents_reach_their_receiver_live_and_in_history(void **state) 
         if (!id || strchr(red_ids, '0' + (int)json_integer_value(id))) json_array_append(expected, event);
     }
     assert_in_range(json_array_size(expected), 20, json_array_size(all) - 20);
-    assert_same_json(events_among(server, tap_drain(tap)), expected);
+    assert_same_json(events_among(server, drain_messages(pending)), expected);
     server_kill(server);
     server_start(server);
     assert_same_json(events_of(server, "w/events?receiver=red&fromTick=0&toTick=80"), expected);
@@ -54,9 +54,9 @@ static void bound_agents_reach_their_receiver_live_and_in_history(void **state) 
 static void a_running_world_binds_its_waves(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", SCENARIO);
-    Tap *tap = tap_open(server, "w/events?receiver=red&types=pool&toTick=10", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?receiver=red&types=pool&toTick=10", NULL);
     post(server, "w:run", "");
-    assert_int_equal(json_array_size(events_among(server, tap_drain(tap))), 4);
+    assert_int_equal(json_array_size(events_among(server, drain_messages(pending))), 4);
     server_kill(server);
     server_start(server);
     assert_int_equal(json_array_size(events_of(server, "w/events?receiver=red&types=pool&fromTick=0&toTick=15")), 5);
@@ -109,10 +109,10 @@ static void receivers_are_checked_listed_and_deleted(void **state) {
     assert_error(send_json(server, "POST", "/v1/worlds", "{'spawns': [{'receiver': 'x'}]}"), 400, "spawns[0].receiver");
     assert_error(send_json(server, "POST", "/v1/worlds", "{'receivers': {'a b': {}}}"), 400, "valid name");
 
-    Tap *tap = tap_open(server, "duel/events?receiver=hits", NULL);
-    tap_await(tap, "hello");
+    OpenRequest *pending = open_stream(server, "duel/events?receiver=hits", NULL);
+    await_message(pending, "hello");
     assert_int_equal(send_json(server, "DELETE", "duel/receivers/hits", NULL).status, 200);
-    assert_string_equal(text_at(tap_drain(tap), "0.data.reason"), "RECEIVER_DELETED");
+    assert_string_equal(text_at(drain_messages(pending), "0.data.reason"), "RECEIVER_DELETED");
 }
 
 static void ranges_act_like_a_set_of_bits(void **state) {

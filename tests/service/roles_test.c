@@ -111,10 +111,11 @@ static void a_token_is_stored_as_a_hash_and_ends_with_its_streams(void **state) 
     assert_int_equal(size_at(get(server, "fork/tokens"), "tokens"), 0);
 
     server->header = NULL;
-    Tap *tap = tap_open(server, format(server, "duel/events?access_token=%s", text_at(token, "token")), NULL);
-    tap_await(tap, "hello");
+    OpenRequest *pending =
+        open_stream(server, format(server, "duel/events?access_token=%s", text_at(token, "token")), NULL);
+    await_message(pending, "hello");
     assert_int_equal(status_with(server, ADMIN, "DELETE", format(server, "duel/tokens/%s", text_at(token, "id"))), 200);
-    assert_string_equal(text_at(tap_drain(tap), "0.data.reason"), "TOKEN_DELETED");
+    assert_string_equal(text_at(drain_messages(pending), "0.data.reason"), "TOKEN_DELETED");
     assert_null(strstr(shell_ok(server, "cat $FOLDER/log"), secret));
 }
 

@@ -1,7 +1,7 @@
 /* The order in which the scheduler runs tasks. */
 #include "harness/harness.h"
-#include "service/platform/time.h"
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
+#include "service/platform/clock.h"
 #include "service/runner/scheduler.h"
 
 #include <semaphore.h>
@@ -35,10 +35,10 @@ static void hastened_tasks_run_at_once_and_the_rest_by_their_times(void **state)
         scheduler_post_at(scheduler, &probes[i].task, far + rand_r(&seed) % 1000);
         Probe *chosen = &probes[rand_r(&seed) % (i + 1)];
         if (i % 2 == 0 || chosen->turn > 0) continue;
-        scheduler_hasten(scheduler, &chosen->task);
+        scheduler_run_now(scheduler, &chosen->task);
         sem_wait(&ran);
         assert_int_equal(chosen->turn, ++hastened_count);
-        scheduler_hasten(scheduler, &chosen->task); /* It has run, so this does nothing. */
+        scheduler_run_now(scheduler, &chosen->task); /* It has run, so this does nothing. */
     }
     scheduler_destroy(scheduler);
 

@@ -184,7 +184,8 @@ static void seats_and_fog_outlast_copies_resets_and_restarts(void **state) {
     post_bytes(server, "w:resync", download(server, "plain/snapshot"));
     assert_error(send_as(server, red, "GET", "w/agents", NULL), 403, "no longer has seat red");
     step(server, "w", 1);
-    assert_int_equal(json_array_size(tap_drain(tap_open_as(server, red, "w/events?fromTick=0&toTick=1", NULL))), 2);
+    assert_int_equal(json_array_size(drain_messages(open_stream_as(server, red, "w/events?fromTick=0&toTick=1", NULL))),
+                     2);
 }
 
 static void mistakes_name_their_field(void **state) {

@@ -23,7 +23,7 @@ static void a_full_disk_refuses_changes_and_loses_nothing(void **state) {
     post(server, "/v1/worlds", rich_scenario(server, "w", 1, ""));
     play(server, "w", 1, 30);
     const char *hash = hash_of(server, "w");
-    Tap *tap = tap_open(server, "w/events?toTick=40", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?toTick=40", NULL);
     create_from(server, "running", DUEL, "{'running': true, 'speed': 50}");
 
     forbid_writes(server, true);
@@ -45,7 +45,7 @@ static void a_full_disk_refuses_changes_and_loses_nothing(void **state) {
     AWAIT(tick_of(server, "running") > stalled_tick);
     post(server, "w/agents:spawn", "{'spawns': [{}], 'requestId': 'a'}");
     step(server, "w", 10);
-    json_t *seen = events_among(server, tap_drain(tap));
+    json_t *seen = events_among(server, drain_messages(pending));
     hash = hash_of(server, "w");
     server_kill(server);
     server_start(server);

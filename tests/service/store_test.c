@@ -144,10 +144,10 @@ static void receipts_are_bounded_and_only_the_latest_step_keeps_its_reply(void *
     assert_non_null(find_receipt(fixture, COUNT - 2).reply);
 }
 
-static void put_entry(StoreWrite *write, EntryKind kind, const char *name, const char *value) {
-    Entry entry = {kind, .value = value ? blob_copy(value, strlen(value) + 1) : NULL};
+static void put_entry(StoreWrite *write, MetadataKind kind, const char *name, const char *value) {
+    MetadataEntry entry = {kind, .value = value ? blob_copy(value, strlen(value) + 1) : NULL};
     snprintf(entry.name, sizeof entry.name, "%s", name);
-    assert_true(ARRAY_PUSH(&write->entries, entry));
+    assert_true(ARRAY_PUSH(&write->metadata, entry));
 }
 
 static void texts_stay_texts_and_entries_sort_by_their_bytes(void **state) {
@@ -156,11 +156,11 @@ static void texts_stay_texts_and_entries_sort_by_their_bytes(void **state) {
     Store *store = fixture->store;
     StoreWrite write = {.key = PARENT, .has_record = true, .record = {PARENT, "w", strdup(text), .speed = 0.1}};
     const char *names[] = {"B", "a-c", "ab", "gone"};
-    for (int i = 3; i >= 0; i--) put_entry(&write, ENTRY_RECEIVER, names[i], "old");
-    put_entry(&write, ENTRY_RECEIVER, "B", text);
-    put_entry(&write, ENTRY_RECEIVER, "gone", NULL);
-    put_entry(&write, ENTRY_BINDING, "0000000009-x", "dropped");
-    put_entry(&write, ENTRY_BINDING, "0000000010-x", "kept");
+    for (int i = 3; i >= 0; i--) put_entry(&write, METADATA_RECEIVER, names[i], "old");
+    put_entry(&write, METADATA_RECEIVER, "B", text);
+    put_entry(&write, METADATA_RECEIVER, "gone", NULL);
+    put_entry(&write, METADATA_BINDING, "0000000009-x", "dropped");
+    put_entry(&write, METADATA_BINDING, "0000000010-x", "kept");
     write.keep_from.epoch = 10;
     assert_true(commit(store, write));
 
@@ -169,13 +169,13 @@ static void texts_stay_texts_and_entries_sort_by_their_bytes(void **state) {
     assert_string_equal(records.items[0].description, text);
     assert_true(records.items[0].speed == 0.1 && !records.items[0].leader);
     world_records_free(&records);
-    Entries entries = {0};
-    assert_true(store->methods->read_entries(store, PARENT, &entries, &fixture->error));
+    MetadataEntries entries = {0};
+    assert_true(store->methods->read_metadata(store, PARENT, &entries, &fixture->error));
     assert_int_equal(entries.count, 4);
     for (int i = 0; i < 3; i++) assert_string_equal(entries.items[i].name, names[i]);
     assert_string_equal((char *)entries.items[0].value->bytes, text);
     assert_string_equal((char *)entries.items[3].value->bytes, "kept");
-    entries_free(&entries);
+    metadata_entries_free(&entries);
 }
 
 static StoreWrite record_of(int64_t key, int32_t tick) {

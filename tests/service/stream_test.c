@@ -23,10 +23,10 @@ static json_t *slice(Server *server, const json_t *list, size_t first) {
 static void the_stream_gives_what_run_gives(void **state) {
     Server *server = *state;
     create_from(server, "w", DUEL, "{}");
-    Tap *tap = tap_open(server, "w/events?toTick=188", NULL);
-    assert_string_equal(text_at(tap_await(tap, "hello"), "data.world"), "w");
+    OpenRequest *pending = open_stream(server, "w/events?toTick=188", NULL);
+    assert_string_equal(text_at(await_message(pending, "hello"), "data.world"), "w");
     json_t *stepped = at(post(server, "w:step", "{'ticks': 188, 'events': true}"), "events");
-    json_t *streamed = data_of(server, events_among(server, tap_drain(tap)));
+    json_t *streamed = data_of(server, events_among(server, drain_messages(pending)));
     const char *lines =
         shell_ok(server, "$MUSTER run " DUEL " --events $FOLDER/events >/dev/null && jq -s . $FOLDER/events");
     assert_same_json(streamed, keep_json(server, json_loads(lines, 0, NULL)));
@@ -37,29 +37,31 @@ static void the_stream_gives_what_run_gives(void **state) {
 static void history_is_what_was_sent_live(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", rich_scenario(server, "w", 3, ""));
-    Tap *first = tap_open(server, "w/events?toTick=90", NULL), *second = tap_open(server, "w/events?toTick=90", NULL);
-    Tap *batched = tap_open(server, "w/events?toTick=90&batch=true", NULL),
-        *later = tap_open(server, "w/events?fromTick=47&toTick=90", NULL);
+    OpenRequest *first = open_stream(server, "w/events?toTick=90", NULL),
+                *second = open_stream(server, "w/events?toTick=90", NULL);
+    OpenRequest *batched = open_stream(server, "w/events?toTick=90&batch=true", NULL),
+                *later = open_stream(server, "w/events?fromTick=47&toTick=90", NULL);
     play(server, "w", 3, 100);
-    json_t *live = events_among(server, tap_drain(first));
+    json_t *live = events_among(server, drain_messages(first));
     assert_true(json_array_size(live) > 500);
-    assert_same_json(events_among(server, tap_drain(second)), live);
+    assert_same_json(events_among(server, drain_messages(second)), live);
     assert_same_json(events_of(server, "w/events?fromTick=0&toTick=90"), live);
-    assert_same_json(events_of(server, "w/events?fromTick=47&toTick=90"), events_among(server, tap_drain(later)));
-    json_t *batches = events_among(server, tap_drain(batched));
+    assert_same_json(events_of(server, "w/events?fromTick=47&toTick=90"), events_among(server, drain_messages(later)));
+    json_t *batches = events_among(server, drain_messages(batched));
     assert_same_json(data_of(server, batches), data_of(server, live));
     assert_same_json(events_of(server, "w/events?fromTick=1&toTick=90&batch=true"), batches);
 
     for (size_t i = 0; i < json_array_size(live); i += 197) {
-        Tap *resumed = tap_open(server, "w/events?fromTick=0&toTick=90", text_at(json_array_get(live, i), "id"));
-        assert_same_json(events_among(server, tap_drain(resumed)), slice(server, live, i + 1));
+        OpenRequest *resumed =
+            open_stream(server, "w/events?fromTick=0&toTick=90", text_at(json_array_get(live, i), "id"));
+        assert_same_json(events_among(server, drain_messages(resumed)), slice(server, live, i + 1));
     }
-    Tap *ending = tap_open(server, "w/events?fromTick=90&toTick=90", NULL);
-    const char *end_id = text_at(tap_await(ending, "end"), "id");
-    tap_close(ending);
-    assert_int_equal(tap_finish(tap_open(server, "w/events?fromTick=0&toTick=90", end_id)).status, 204);
-    assert_int_equal(tap_finish(tap_open(server, "w/events", end_id)).status, 204);
-    assert_same_json(events_among(server, tap_drain(tap_open(server, "w/events?toTick=100", end_id))),
+    OpenRequest *ending = open_stream(server, "w/events?fromTick=90&toTick=90", NULL);
+    const char *end_id = text_at(await_message(ending, "end"), "id");
+    close_request(ending);
+    assert_int_equal(finish_request(open_stream(server, "w/events?fromTick=0&toTick=90", end_id)).status, 204);
+    assert_int_equal(finish_request(open_stream(server, "w/events", end_id)).status, 204);
+    assert_same_json(events_among(server, drain_messages(open_stream(server, "w/events?toTick=100", end_id))),
                      events_of(server, "w/events?fromTick=91&toTick=100"));
 }
 
@@ -67,7 +69,7 @@ static void filters_combine(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", rich_scenario(server, "w", 4, ""));
     const char *path = "w/events?fromTick=0&toTick=80&types=hit,attack&teams=1&archetypes=archer&area=0,0,60,30";
-    Tap *tap = tap_open(server, path, NULL);
+    OpenRequest *pending = open_stream(server, path, NULL);
     step(server, "w", 80);
     json_t *wanted = keep_json(server, json_array()), *message;
     size_t index;
@@ -80,43 +82,43 @@ static void filters_combine(void **state) {
             json_array_append(wanted, message);
     }
     assert_true(json_array_size(wanted) > 0);
-    assert_same_json(events_among(server, tap_drain(tap)), wanted);
+    assert_same_json(events_among(server, drain_messages(pending)), wanted);
     assert_same_json(events_of(server, path), wanted);
 }
 
 static void resets_and_deletion_are_told(void **state) {
     Server *server = *state;
     create_from(server, "w", DUEL, "{}");
-    Tap *tap = tap_open(server, "w/events?types=hit&agents=1", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?types=hit&agents=1", NULL);
     step(server, "w", 30);
     post(server, "w:reset", "");
     step(server, "w", 10);
-    const char *first_id = text_at(tap_await(tap, "hit"), "id");
-    Tap *resumed = tap_open(server, "w/events?types=hit&agents=1", first_id);
-    tap_await(resumed, "hello");
-    for (Tap **reader = (Tap *[]){tap, resumed, NULL}; *reader; reader++) {
-        assert_int_equal(integer_at(tap_next(*reader), "data.tick"), 28);
-        assert_int_equal(integer_at(tap_next(*reader), "data.epoch"), 2);
-        assert_int_equal(integer_at(tap_next(*reader), "data.tick"), 8);
+    const char *first_id = text_at(await_message(pending, "hit"), "id");
+    OpenRequest *resumed = open_stream(server, "w/events?types=hit&agents=1", first_id);
+    await_message(resumed, "hello");
+    for (OpenRequest **reader = (OpenRequest *[]){pending, resumed, NULL}; *reader; reader++) {
+        assert_int_equal(integer_at(next_message(*reader), "data.tick"), 28);
+        assert_int_equal(integer_at(next_message(*reader), "data.epoch"), 2);
+        assert_int_equal(integer_at(next_message(*reader), "data.tick"), 8);
     }
     assert_int_equal(json_array_size(events_of(server, "w/events?epoch=1&fromTick=0&toTick=30&types=hit")), 4);
-    tap_close(resumed);
+    close_request(resumed);
 
     post(server, "w:reset", "");
-    json_t *lost = tap_drain(tap_open(server, "w/events?toTick=5", first_id));
+    json_t *lost = drain_messages(open_stream(server, "w/events?toTick=5", first_id));
     assert_string_equal(text_at(lost, "1.event"), "end");
-    resumed = tap_open(server, "w/events", first_id);
-    assert_int_equal(integer_at(tap_await(resumed, "gap"), "data.fromTick"), 8);
-    assert_int_equal(integer_at(tap_next(resumed), "data.epoch"), 2);
-    tap_close(resumed);
+    resumed = open_stream(server, "w/events", first_id);
+    assert_int_equal(integer_at(await_message(resumed, "gap"), "data.fromTick"), 8);
+    assert_int_equal(integer_at(next_message(resumed), "data.epoch"), 2);
+    close_request(resumed);
 
     send_json(server, "DELETE", "w", NULL);
-    assert_string_equal(text_at(tap_drain(tap), "1.data.reason"), "DELETED");
+    assert_string_equal(text_at(drain_messages(pending), "1.data.reason"), "DELETED");
     create_from(server, "w", DUEL, "{}");
-    resumed = tap_open(server, "w/events", first_id);
-    assert_int_equal(integer_at(tap_await(resumed, "resync"), "data.tick"), 0);
+    resumed = open_stream(server, "w/events", first_id);
+    assert_int_equal(integer_at(await_message(resumed, "resync"), "data.tick"), 0);
     server_stop(server);
-    assert_int_equal(json_array_size(tap_drain(resumed)), 0);
+    assert_int_equal(json_array_size(drain_messages(resumed)), 0);
 }
 
 static void assert_renderer_holds(Server *server, const json_t *messages, const char *id) {
@@ -141,17 +143,18 @@ static void assert_renderer_holds(Server *server, const json_t *messages, const 
 static void a_renderer_may_join_late(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", rich_scenario(server, "w", 5, ""));
-    Tap *early = tap_open(server, "w/events?types=fx&initialState=true&fromTick=41&toTick=70", NULL);
+    OpenRequest *early = open_stream(server, "w/events?types=fx&initialState=true&fromTick=41&toTick=70", NULL);
     play(server, "w", 5, 40);
     post(server, "w/fxHosts:despawn", "{'hosts': [1, 2]}");
-    Tap *tap = tap_open(server, "w/events?types=fx&initialState=true&toTick=70", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?types=fx&initialState=true&toTick=70", NULL);
     play(server, "w", 6, 70);
-    json_t *messages = events_among(server, tap_drain(tap));
+    json_t *messages = events_among(server, drain_messages(pending));
     assert_string_equal(text_at(messages, "1.data.operation"), "REFRESH");
     assert_renderer_holds(server, messages, "w");
-    assert_same_json(events_among(server, tap_drain(early)), messages);
-    Tap *resumed = tap_open(server, "w/events?types=fx&initialState=true&toTick=70", text_at(messages, "0.id"));
-    assert_same_json(events_among(server, tap_drain(resumed)), slice(server, messages, 1));
+    assert_same_json(events_among(server, drain_messages(early)), messages);
+    OpenRequest *resumed =
+        open_stream(server, "w/events?types=fx&initialState=true&toTick=70", text_at(messages, "0.id"));
+    assert_same_json(events_among(server, drain_messages(resumed)), slice(server, messages, 1));
 }
 
 /* Without the comments, which come by the clock. */
@@ -173,18 +176,18 @@ static void a_subscriber_who_does_not_read_loses_nothing(void **state) {
     post(server, "/v1/worlds",
          "{'id': 'w', 'archetypes': {'default': {'death': {'lifeSpan': 0.05, 'despawnDelay': 0}}},"
          " 'spawns': [{'count': 1000, 'atTick': 1, 'everyTicks': 1}]}");
-    Tap *tap = tap_open(server, "w/events?toTick=25", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?toTick=25", NULL);
     json_t *reply = post(server, "w:step", "{'ticks': 25, 'events': true}");
     assert_int_equal(size_at(reply, "events"), 100000);
-    const char *lagged = after_hello(server, tap_finish(tap).body);
+    const char *lagged = after_hello(server, finish_request(pending).body);
     const char *again = after_hello(server, download(server, "w/events?fromTick=0&toTick=25"));
     assert_true(strcmp(lagged, again) == 0);
 
-    tap = tap_open(server, "w/events?toTick=25", text_at(reply, "nextEventId"));
-    tap_await(tap, "hello");
+    pending = open_stream(server, "w/events?toTick=25", text_at(reply, "nextEventId"));
+    await_message(pending, "hello");
     const char *next = strstr(strstr(again, format(server, "id: %s\n", text_at(reply, "nextEventId"))), "\n\n");
-    assert_contains(format(server, "%.80s", next), format(server, "id: %s\n", text_at(tap_next(tap), "id")));
-    tap_close(tap);
+    assert_contains(format(server, "%.80s", next), format(server, "id: %s\n", text_at(next_message(pending), "id")));
+    close_request(pending);
 }
 
 static void a_hang_up_is_noticed_on_a_silent_world(void **state) {
@@ -192,14 +195,14 @@ static void a_hang_up_is_noticed_on_a_silent_world(void **state) {
     post(server, "/v1/worlds", "{'id': 'w'}");
     const char *count_files = format(server, "ls /proc/%d/fd | wc -l", server->pid),
                *before = shell_ok(server, count_files);
-    Tap *taps[20];
-    for (size_t i = 0; i < MUSTER_COUNT_OF(taps); i++) taps[i] = tap_open(server, "w/events", NULL);
+    OpenRequest *streams[20];
+    for (size_t i = 0; i < MUSTER_COUNT_OF(streams); i++) streams[i] = open_stream(server, "w/events", NULL);
     assert_string_not_equal(shell_ok(server, count_files), before);
-    for (size_t i = 0; i < MUSTER_COUNT_OF(taps); i++) tap_close(taps[i]);
+    for (size_t i = 0; i < MUSTER_COUNT_OF(streams); i++) close_request(streams[i]);
     AWAIT(strcmp(shell_ok(server, count_files), before) == 0);
-    Tap *tap = tap_open(server, "w/events", NULL);
-    tap_await_comment(tap);
-    tap_close(tap);
+    OpenRequest *pending = open_stream(server, "w/events", NULL);
+    await_comment(pending);
+    close_request(pending);
 }
 
 static void only_what_retention_dropped_is_a_gap(void **state) {
@@ -207,12 +210,12 @@ static void only_what_retention_dropped_is_a_gap(void **state) {
     post(server, "/v1/worlds",
          "{'id': 'w', 'spawns': [{'count': 3000, 'formation': 'SCATTER', 'area': [0, 0, 200, 200]},"
          " {'count': 1, 'team': 1, 'at': [9, 9], 'atTick': 1, 'everyTicks': 1}]}");
-    Tap *tap = tap_open(server, "w/events?types=appear&teams=1&toTick=1000000", NULL);
+    OpenRequest *pending = open_stream(server, "w/events?types=appear&teams=1&toTick=1000000", NULL);
     AWAIT((step(server, "w", 2), send_json(server, "GET", "w/snapshot?tick=0", NULL).status != 200));
     assert_error(send_json(server, "POST", "w:fork", "{'tick': 0}"), 400, "retained");
     int tick = tick_of(server, "w");
-    json_t *messages =
-        tap_drain(tap_open(server, format(server, "w/events?types=appear&teams=1&fromTick=0&toTick=%d", tick), NULL));
+    json_t *messages = drain_messages(
+        open_stream(server, format(server, "w/events?types=appear&teams=1&fromTick=0&toTick=%d", tick), NULL));
     assert_int_equal(integer_at(messages, "1.data.fromTick"), 1);
     long long covered = 0;
     for (size_t i = 1; i + 1 < json_array_size(messages); i++) {
@@ -223,8 +226,8 @@ static void only_what_retention_dropped_is_a_gap(void **state) {
     assert_int_equal(covered, tick);
     assert_string_equal(text_at(json_array_get(messages, json_array_size(messages) - 2), "event"), "appear");
     for (int live_tick = 1; live_tick <= tick; live_tick++)
-        assert_int_equal(integer_at(tap_await(tap, "appear"), "data.tick"), live_tick);
-    tap_close(tap);
+        assert_int_equal(integer_at(await_message(pending, "appear"), "data.tick"), live_tick);
+    close_request(pending);
 
     write_file(format(server, "%s/replay", server->folder), download(server, "w/replay"));
     assert_contains(shell_ok(server, "$MUSTER replay --json $FOLDER/replay"), hash_of(server, "w"));

@@ -150,35 +150,35 @@ static void hosts_and_projectiles_are_listed(void **state) {
     assert_int_equal(integer_at(reply, "configs.0.subTypeIndex"), 3);
 }
 
-static Tap *begin_endless_step(Server *server, const char *id) {
+static OpenRequest *begin_endless_step(Server *server, const char *id) {
     int tick = tick_of(server, id);
-    Tap *tap = tap_post(server, format(server, "%s:step", id), "{'ticks': 900000000}");
+    OpenRequest *pending = begin_post(server, format(server, "%s:step", id), "{'ticks': 900000000}");
     AWAIT(tick_of(server, id) > tick);
-    return tap;
+    return pending;
 }
 
 static void a_long_step_holds_nothing_up(void **state) {
     Server *server = *state;
     create_from(server, "long", SKIRMISH, "{}");
     create_from(server, "other", DUEL, "{}");
-    Tap *tap = begin_endless_step(server, "long");
+    OpenRequest *pending = begin_endless_step(server, "long");
     assert_int_equal(integer_at(step(server, "other", 5), "tick"), 5);
     assert_int_equal(strlen(hash_of(server, "long")), 16);
     post(server, "long/agents:spawn", "{'spawns': [{}]}");
     int tick = (int)integer_at(post(server, "long:pause", ""), "tick");
-    assert_error(tap_finish(tap), 409, format(server, "tick %d ", tick));
+    assert_error(finish_request(pending), 409, format(server, "tick %d ", tick));
 
     /* A step waits for the one before, so this one returns only if hanging up has ended that. */
-    tap_close(begin_endless_step(server, "long"));
+    close_request(begin_endless_step(server, "long"));
     step(server, "long", 1);
 
-    tap = begin_endless_step(server, "long");
+    pending = begin_endless_step(server, "long");
     assert_int_equal(send_json(server, "DELETE", "long", NULL).status, 200);
-    assert_error(tap_finish(tap), 409, "deletion");
+    assert_error(finish_request(pending), 409, "deletion");
 
-    tap = begin_endless_step(server, "other");
+    pending = begin_endless_step(server, "other");
     server_stop(server);
-    assert_error(tap_finish(tap), 503, "shutting down");
+    assert_error(finish_request(pending), 503, "shutting down");
 }
 
 static void a_tick_without_memory_pauses_the_world_before_it(void **state) {

@@ -30,14 +30,14 @@ static void drop(Barriers *barriers, Barrier *barrier) {
 Barrier *barriers_hold(Barriers *barriers, const LiveWorld *world) {
     pthread_mutex_lock(&barriers->lock);
     Barrier *barrier = find_or_add(barriers, world);
-    if (barrier) barrier->holders++;
+    if (barrier) barrier->ref_count++;
     pthread_mutex_unlock(&barriers->lock);
     return barrier;
 }
 
 void barriers_release(Barriers *barriers, Barrier *barrier) {
     pthread_mutex_lock(&barriers->lock);
-    if (--barrier->holders == 0 && barrier->late_seats == 0) drop(barriers, barrier);
+    if (--barrier->ref_count == 0 && barrier->late_seats == 0) drop(barriers, barrier);
     pthread_mutex_unlock(&barriers->lock);
 }
 

@@ -9,7 +9,7 @@ typedef struct Vote Vote;
 typedef struct {
     const LiveWorld *world; /* With `key`, this identifies the barrier. It is never dereferenced. */
     int64_t key;
-    int32_t holders;
+    int32_t ref_count;
 
     Moment at; /* The moment that the votes are for. Seats are known by their index in this epoch's scenario. */
     uint32_t late_seats;           /* A bit for each seat that missed a round, and is not waited for. */

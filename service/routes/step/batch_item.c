@@ -131,7 +131,7 @@ static bool find_world(BatchItem *item) {
 
 void batch_item_start(BatchItem *item) {
     static const JobType type = {STEP_JOB(run_step)};
-    const Call *call = item->call;
+    const RouteCall *call = item->call;
     item->job = (Job){.type = &type, .finish = finish_step, .fingerprint = call->job.fingerprint};
     memcpy(item->job.request_id, call->request_id, sizeof call->request_id);
     item->step.exchange = call->exchange;

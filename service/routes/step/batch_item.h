@@ -9,7 +9,7 @@ typedef struct BatchItem BatchItem;
 
 /* The caller fills in the first five members and `step.max_events`, and leaves the rest zero. */
 struct BatchItem {
-    Call *call;
+    RouteCall *call;
     json_t *json;   /* The item's JSON without its id. It is borrowed, and nothing else may use it meanwhile. */
     const char *id; /* The world's id, which is borrowed. */
     bool resets_at_outcome;

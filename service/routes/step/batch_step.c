@@ -3,15 +3,15 @@
  * A few lanes, which are tasks on the scheduler, take the steps one after another. A small world's step runs inline on
  * the lane, which is cheaper than handing it to another thread. Any other step runs in its world's own turns. */
 #include "api/support/names.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 #include "service/routes/call.h"
-#include "service/routes/detour.h"
-#include "service/routes/step/batch_spread.h"
+#include "service/routes/forwarding.h"
+#include "service/routes/step/batch_fan_out.h"
 
 #include <stdlib.h>
 
 #define LANE_SLICE_NANOSECONDS (5 * MILLISECOND)
-enum { MOST_STEPS = 10000, MOST_LANES = 64, STEPS_WORTH_A_LANE = 4, MOST_EVENTS_IN_ALL = 1000000 };
+enum { MAX_STEPS = 10000, MAX_LANES = 64, STEPS_WORTH_A_LANE = 4, MAX_EVENTS_IN_ALL = 1000000 };
 
 typedef struct {
     bool auto_reset;
@@ -30,8 +30,8 @@ static const ApiShape reply_shape = {"BatchStepReply", "What became of each step
 
 typedef struct {
     Task task;
-    Call *call;
-} Lane;
+    RouteCall *call;
+} BatchLane;
 
 typedef struct {
     json_t *steps;
@@ -40,22 +40,22 @@ typedef struct {
     int32_t count;
     atomic_int next_item;
     atomic_int unfinished_count; /* The items and lanes that have yet to finish. */
-    Lane lanes[MOST_LANES];
+    BatchLane lanes[MAX_LANES];
     int32_t lane_count;
-    BatchSpread spread;
-} Batch;
+    BatchFanOut fan_out;
+} StepBatch;
 
 static void free_batch(void *work) {
-    Batch *batch = work;
+    StepBatch *batch = work;
     for (int32_t i = 0; i < batch->count; i++) batch_item_free(&batch->items[i]);
-    batch_spread_free(&batch->spread);
+    batch_fan_out_free(&batch->fan_out);
     free(batch->items);
     json_decref(batch->steps);
     json_decref(batch->ids);
 }
 
-static void answer(Call *call) {
-    Batch *batch = call->work;
+static void answer(RouteCall *call) {
+    StepBatch *batch = call->work;
     ApiBuffer *out = &call->job.reply.body;
     bool is_part = call_is_forwarded(call);
     api_buffer_append_text(out, is_part ? "" : "{\"steps\":[");
@@ -71,15 +71,15 @@ static void answer(Call *call) {
     call_finish(call);
 }
 
-static void finish_part(Call *call) {
-    if (atomic_fetch_sub(&((Batch *)call->work)->unfinished_count, 1) == 1) answer(call);
+static void finish_part(RouteCall *call) {
+    if (atomic_fetch_sub(&((StepBatch *)call->work)->unfinished_count, 1) == 1) answer(call);
 }
 
 static void finish_item(BatchItem *item) {
     finish_part(item->call);
 }
 
-static bool read_id(Batch *batch, BatchItem *item, MusterError *error) {
+static bool read_id(StepBatch *batch, BatchItem *item, MusterError *error) {
     if (!json_is_object(item->json))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "must be an object such as {\"id\": \"a\"}");
     json_t *id = NULL;
@@ -95,12 +95,12 @@ static bool read_id(Batch *batch, BatchItem *item, MusterError *error) {
     return ok;
 }
 
-static bool read_steps(Call *call, Batch *batch, MusterError *error) {
+static bool read_steps(RouteCall *call, StepBatch *batch, MusterError *error) {
     size_t count = json_array_size(batch->steps);
     if (!json_is_array(batch->steps))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "steps", "must be a list such as [{\"id\": \"a\"}]");
-    if (count > MOST_STEPS)
-        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "steps", "has %zu items; give at most %d", count, MOST_STEPS);
+    if (count > MAX_STEPS)
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "steps", "has %zu items; give at most %d", count, MAX_STEPS);
     if (count == 0) return true;
     batch->items = calloc(count, sizeof *batch->items);
     batch->ids = json_object();
@@ -113,22 +113,22 @@ static bool read_steps(Call *call, Batch *batch, MusterError *error) {
         item->json = json_array_get(batch->steps, (size_t)i);
         item->resets_at_outcome = ((const BatchBody *)call->body)->auto_reset;
         item->finish = finish_item;
-        item->step.most_events = (int32_t)sooner(STEP_MOST_EVENTS, MOST_EVENTS_IN_ALL / whole_count);
+        item->step.max_events = (int32_t)min_int64(STEP_MAX_EVENTS, MAX_EVENTS_IN_ALL / whole_count);
         if (!read_id(batch, item, error)) return muster_fail_within(error, "steps[%d]", i);
     }
     return true;
 }
 
-static bool prepare(Call *call, json_t *body) {
-    Batch *batch = call->work;
+static bool prepare(RouteCall *call, json_t *body) {
+    StepBatch *batch = call->work;
     MusterError error;
     return (api_json_take(body, "steps", &batch->steps, &error) && read_steps(call, batch, &error)) ||
            reply_bad_input(&call->job.reply, &error);
 }
 
 static void run_lane(Task *task) {
-    Call *call = CONTAINER_OF(task, Lane, task)->call;
-    Batch *batch = call->work;
+    RouteCall *call = CONTAINER_OF(task, BatchLane, task)->call;
+    StepBatch *batch = call->work;
     int64_t end_nanoseconds = clock_now_nanoseconds() + LANE_SLICE_NANOSECONDS;
     while (clock_now_nanoseconds() < end_nanoseconds) {
         int32_t index = atomic_fetch_add(&batch->next_item, 1);
@@ -141,29 +141,29 @@ static void run_lane(Task *task) {
     scheduler_post(call->service->worlds.scheduler, task);
 }
 
-static void start_lanes(Call *call) {
-    Batch *batch = call->work;
+static void start_lanes(RouteCall *call) {
+    StepBatch *batch = call->work;
     Scheduler *scheduler = call->service->worlds.scheduler;
     for (int32_t i = 0, count = batch->lane_count; i < count; i++) {
-        batch->lanes[i] = (Lane){{.run = run_lane}, call};
+        batch->lanes[i] = (BatchLane){{.run = run_lane}, call};
         scheduler_post(scheduler, &batch->lanes[i].task);
     }
 }
 
-static void start(Call *call) {
-    Batch *batch = call->work;
-    int32_t most_lanes = (int32_t)sooner(MOST_LANES, call->service->options->thread_count);
-    batch->lane_count = (int32_t)sooner(most_lanes, 1 + batch->count / STEPS_WORTH_A_LANE);
+static void start(RouteCall *call) {
+    StepBatch *batch = call->work;
+    int32_t max_lanes = (int32_t)min_int64(MAX_LANES, call->service->options->thread_count);
+    batch->lane_count = (int32_t)min_int64(max_lanes, 1 + batch->count / STEPS_WORTH_A_LANE);
     atomic_store(&batch->unfinished_count, batch->count + batch->lane_count);
-    batch->spread = (BatchSpread){call, batch->items, batch->count, .then = start_lanes};
-    batch_spread_start(&batch->spread);
+    batch->fan_out = (BatchFanOut){call, batch->items, batch->count, .then = start_lanes};
+    batch_fan_out_start(&batch->fan_out);
 }
 
 static const Route batch_step_route = {
     {"POST", "/v1/worlds:batchStep", "batchStep", "Worlds", "Steps many worlds side by side",
      "Each step succeeds or fails by itself. Together they return a million events at most, in equal shares.",
      .body = &schema, .body_shape = &steps_shape, .reply = &reply_shape, .takes_request_id = true},
-    .work_size = sizeof(Batch),
+    .work_size = sizeof(StepBatch),
     .free_work = free_batch,
     .prepare = prepare,
     .handle = start,

@@ -19,10 +19,10 @@ typedef struct {
     int32_t vote_count;
 } Round;
 
-static void note_vote(const Round *round, const Call *call, LiveWorld *world) {
+static void save_vote_receipt(const Round *round, const RouteCall *call, LiveWorld *world) {
     Job vote = {.fingerprint = call->job.fingerprint};
     memcpy(vote.request_id, call->request_id, sizeof vote.request_id);
-    live_world_note_progress(world, &vote, json_pack("{ss}", "round", round->job.request_id));
+    live_world_save_progress(world, &vote, json_pack("{ss}", "round", round->job.request_id));
 }
 
 static bool begin(Round *round, LiveWorld *world) {
@@ -38,13 +38,13 @@ static bool begin(Round *round, LiveWorld *world) {
             live_world_abort(world);
             return false;
         }
-        note_vote(round, vote->call, world);
+        save_vote_receipt(round, vote->call, world);
     }
     return true;
 }
 
 static void answer(Round *round, Vote *vote, LiveWorld *world) {
-    const Call *call = vote->call;
+    const RouteCall *call = vote->call;
     Reply *reply = &vote->call->job.reply;
     vote->step.late_seats = json_incref(round->span.late_seats);
     step_answer(&vote->step, reply, world);
@@ -88,7 +88,7 @@ static void finish(Job *job) {
         Vote *vote = round->votes[i];
         if (!vote) continue;
         if (job->reply.status != STATUS_OK) copy_failure(&vote->call->job.reply, &job->reply);
-        vote_dismiss(vote);
+        vote_release(vote);
     }
     round->barrier->has_round = false;
     barriers_release(round->barriers, round->barrier);
@@ -98,9 +98,9 @@ static void finish(Job *job) {
 }
 
 static void admit(Round *round, Vote *vote) {
-    *vote->place = NULL;
-    vote->place = &round->votes[round->vote_count++];
-    *vote->place = vote;
+    *vote->slot = NULL;
+    vote->slot = &round->votes[round->vote_count++];
+    *vote->slot = vote;
     vote->state = VOTE_IN_ROUND;
     if (vote->step.last_tick < round->span.last_tick) round->span.last_tick = vote->step.last_tick;
     round->span.request.span.until_outcome |= vote->step.request.span.until_outcome;
@@ -114,7 +114,7 @@ static int compare_seats(const void *left, const void *right) {
     return strcmp((*(const MusterSeat *const *)left)->name, (*(const MusterSeat *const *)right)->name);
 }
 
-static void call_the_roll(Round *round, const MusterScenario *scenario) {
+static void collect_votes(Round *round, const MusterScenario *scenario) {
     const MusterSeat *by_name[MUSTER_MAX_SEATS];
     for (int32_t i = 0; i < scenario->seats.count; i++) by_name[i] = &scenario->seats.items[i];
     qsort((void *)by_name, (size_t)scenario->seats.count, sizeof(MusterSeat *), compare_seats);
@@ -139,7 +139,7 @@ bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
                      world->now,
                      .span = {.last_tick = MUSTER_LAST_TICK, .late_seats = json_array()}};
     barrier->has_round = true;
-    call_the_roll(round, muster_world_scenario(world->state));
+    collect_votes(round, muster_world_scenario(world->state));
     live_world_post(world, &round->job);
     return true;
 }
@@ -152,7 +152,7 @@ static JobProgress explain_loss(Job *job, LiveWorld *world) {
     return JOB_DONE;
 }
 
-static bool copy_own_reply(Call *call, const ApiBuffer *replies) {
+static bool copy_own_reply(RouteCall *call, const ApiBuffer *replies) {
     const char *end = replies->bytes + replies->size;
     for (const char *id = replies->bytes, *reply, *reply_end; id < end; id = reply_end + 1) {
         reply = memchr(id, '\n', (size_t)(end - id));
@@ -165,8 +165,8 @@ static bool copy_own_reply(Call *call, const ApiBuffer *replies) {
     return false;
 }
 
-static void finish_recall(Job *job) {
-    Call *call = CONTAINER_OF(job, Vote, recall)->call;
+static void finish_fetch(Job *job) {
+    RouteCall *call = CONTAINER_OF(job, Vote, fetch_job)->call;
     if (job->reply.status != STATUS_OK) {
         copy_failure(&call->job.reply, &job->reply);
     } else if (!copy_own_reply(call, &job->reply.body)) {
@@ -177,13 +177,13 @@ static void finish_recall(Job *job) {
     call_finish(call);
 }
 
-void round_recall(Vote *vote) {
+void round_fetch_reply(Vote *vote) {
     static const JobType type = {JOB_READS, .run = explain_loss};
     const Blob *note = vote->call->job.progress;
     json_t *json = json_loadb((const char *)note->bytes, note->size, 0, NULL);
     const char *round_id = json_string_value(json_object_get(json, "round"));
-    vote->recall = (Job){.type = &type, .finish = finish_recall};
-    snprintf(vote->recall.request_id, sizeof vote->recall.request_id, "%s", round_id ? round_id : "");
+    vote->fetch_job = (Job){.type = &type, .finish = finish_fetch};
+    snprintf(vote->fetch_job.request_id, sizeof vote->fetch_job.request_id, "%s", round_id ? round_id : "");
     json_decref(json);
-    live_world_post(vote->call->world, &vote->recall);
+    live_world_post(vote->call->world, &vote->fetch_job);
 }

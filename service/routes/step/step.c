@@ -7,12 +7,12 @@ static void free_step(void *work) {
     step_free(&((Vote *)work)->step);
 }
 
-static bool prepare(Call *call, json_t *body) {
+static bool prepare(RouteCall *call, json_t *body) {
     Step *step = &((Vote *)call->work)->step;
     step->request.seat = call->caller.seat;
     step->request.span = *(const StepSpan *)call->body;
     step->exchange = call->exchange;
-    step->most_events = STEP_MOST_EVENTS;
+    step->max_events = STEP_MAX_EVENTS;
     MusterError error;
     return step_request_read_extras(&step->request, body, &error) || reply_bad_input(&call->job.reply, &error);
 }
@@ -21,7 +21,7 @@ static JobProgress run(Job *job, LiveWorld *world) {
     return step_run(&((Vote *)call_of(job)->work)->step, job, world);
 }
 
-static void handle(Call *call) {
+static void handle(RouteCall *call) {
     static const JobType type = {STEP_JOB(run)};
     if (call->caller.seat[0]) {
         vote_start(call);

@@ -37,7 +37,7 @@ static const ApiMember extras[] = {
 };
 const ApiShape step_extras_shape = {"StepExtras", API_MEMBERS(extras)};
 
-typedef bool Reader(StepRequest *request, json_t *json, MusterError *error);
+typedef bool StepKeyReader(StepRequest *request, json_t *json, MusterError *error);
 
 static bool read_orders(StepRequest *request, json_t *orders, MusterError *error) {
     json_t *body = json_pack("{sO}", "orders", orders);
@@ -88,7 +88,7 @@ static bool read_events(StepRequest *request, json_t *json, MusterError *error) 
     return true;
 }
 
-static bool take(StepRequest *request, json_t *body, const char *key, Reader *read, MusterError *error) {
+static bool take(StepRequest *request, json_t *body, const char *key, StepKeyReader *read, MusterError *error) {
     json_t *json = NULL;
     bool ok = api_json_take(body, key, &json, error) && (!json || read(request, json, error));
     json_decref(json);

@@ -61,14 +61,14 @@ bool step_check(Step *step, Reply *reply, const LiveWorld *world) {
                           ticks_left);
     }
     step->last_tick = world->now.tick + (ticks < ticks_left ? ticks : ticks_left);
-    step->after_events = (EventPlace){world->now.epoch, world->now.tick + 1, 0};
+    step->after_events = (EventPosition){world->now.epoch, world->now.tick + 1, 0};
     return true;
 }
 
-static void note_progress(Step *step, Job *job, LiveWorld *world, int32_t first_tick) {
-    step->has_noted_progress = true;
+static void save_progress(Step *step, Job *job, LiveWorld *world, int32_t first_tick) {
+    step->has_saved_progress = true;
     json_t *results = step->results.size > 0 ? json_loadb(step->results.bytes, step->results.size, 0, NULL) : NULL;
-    live_world_note_progress(world, job,
+    live_world_save_progress(world, job,
                              json_pack("{si si si so*}", "epoch", world->now.epoch, "firstTick", first_tick, "lastTick",
                                        step->last_tick, "results", results));
 }
@@ -78,26 +78,26 @@ static void note_progress(Step *step, Job *job, LiveWorld *world, int32_t first_
 static bool resume(Step *step, Job *job, const LiveWorld *world) {
     const Blob *text = job->progress;
     json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL);
-    EventPlace *place = &step->after_events;
+    EventPosition *position = &step->after_events;
     json_t *results = NULL;
-    bool is_sound = json_unpack(progress, "{si si si s?o}", "epoch", &place->epoch, "firstTick", &place->tick,
+    bool is_sound = json_unpack(progress, "{si si si s?o}", "epoch", &position->epoch, "firstTick", &position->tick,
                                 "lastTick", &step->last_tick, "results", &results) == 0;
     if (step->request.has_orders) api_json_write(&step->results, results, API_JSON_COMPACT);
     json_decref(progress);
-    step->has_noted_progress = true;
+    step->has_saved_progress = true;
     step->has_more_events = step->request.wants_events;
-    return (is_sound && place->epoch == world->now.epoch) ||
+    return (is_sound && position->epoch == world->now.epoch) ||
            reply_fail(&job->reply, STATUS_ABORTED, "requestId", "names a step that was cut short in an earlier epoch");
 }
 
 static void collect(Step *step, const MusterEvents *events) {
     EventWalk walk = {&step->request.filter, .event.events = events};
     while (!step->has_more_events && event_walk_next(&walk)) {
-        step->has_more_events = step->event_count == step->most_events;
+        step->has_more_events = step->event_count == step->max_events;
         if (step->has_more_events) return;
         if (step->event_count++ > 0) api_buffer_append(&step->events, ",", 1);
         text_cache_write(NULL, &walk.event, &step->events);
-        step->after_events = (EventPlace){step->after_events.epoch, events->tick, walk.next_index};
+        step->after_events = (EventPosition){step->after_events.epoch, events->tick, walk.next_index};
     }
 }
 
@@ -186,7 +186,7 @@ JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
     bool has_failed = false;
     while (!step_is_over(step, world)) {
         if (has_failed || (world->now.tick >= first_tick && live_world_should_yield(world))) {
-            if (!step->has_noted_progress) note_progress(step, job, world, first_tick);
+            if (!step->has_saved_progress) save_progress(step, job, world, first_tick);
             if (has_failed) reply_refusal(&job->reply, &error);
             return has_failed ? JOB_DONE : JOB_AGAIN;
         }

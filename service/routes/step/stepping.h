@@ -6,26 +6,26 @@
 #include "service/routes/step/step_request.h"
 #include "service/runner/live_world.h"
 
-enum { STEP_MOST_EVENTS = 100000 };
+enum { STEP_MAX_EVENTS = 100000 };
 
 /* The caller fills in the first three members, and leaves the rest zero. */
 typedef struct {
     StepRequest request;
     const Exchange *exchange; /* The request's exchange. A long step stops when its client hangs up. */
-    int32_t most_events;
+    int32_t max_events;
 
-    bool has_begun, has_noted_progress;
+    bool has_begun, has_saved_progress;
     int32_t last_tick;
     ApiBuffer results;
     ApiBuffer events;
     int32_t event_count;
-    EventPlace after_events; /* The position after the last event in `events`. */
+    EventPosition after_events; /* The position after the last event in `events`. */
     bool has_more_events;
     json_t *late_seats; /* The names of the seats that the round went on without, or NULL outside a seat's step. */
 } Step;
 
 /* Initialises the JobType of a job whose `run` calls step_run. */
-#define STEP_JOB(function) JOB_ADVANCES, .is_light = true, .receipt_kind = RECEIPT_STEP_REPLY, .run = (function)
+#define STEP_JOB(function) JOB_ADVANCES, .may_run_inline = true, .receipt_kind = RECEIPT_STEP_REPLY, .run = (function)
 
 JobProgress step_run(Step *step, Job *job, LiveWorld *world);
 void step_free(Step *step);

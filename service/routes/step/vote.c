@@ -2,7 +2,7 @@
  * barrier, and starts the round once all seats have voted or the deadline has passed. */
 #include "service/routes/step/vote.h"
 
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 #include "service/routes/viewpoint.h"
 
 #include <string.h>
@@ -10,29 +10,29 @@
 /* A vote that cannot be cast yet is tried again this often, in case what it waits for ends without moving the world. */
 #define RETRY_NANOSECONDS (100 * MILLISECOND)
 
-void vote_dismiss(Vote *vote) {
-    if (vote->place) *vote->place = NULL;
-    vote->place = NULL;
+void vote_release(Vote *vote) {
+    if (vote->slot) *vote->slot = NULL;
+    vote->slot = NULL;
     vote->state = VOTE_ANSWERED;
     vote->call->job.retry_nanoseconds = 0;
 }
 
-static void turn_down(Vote *vote, Status status, const char *reason) {
+static void reject(Vote *vote, Status status, const char *reason) {
     reply_fail(&vote->call->job.reply, status, "", "%s", reason);
-    vote_dismiss(vote);
+    vote_release(vote);
 }
 
-static void turn_down_all(Barrier *barrier, Status status, const char *reason) {
+static void reject_all(Barrier *barrier, Status status, const char *reason) {
     for (int32_t seat = 0; seat < MUSTER_MAX_SEATS; seat++) {
-        if (barrier->votes[seat]) turn_down(barrier->votes[seat], status, reason);
+        if (barrier->votes[seat]) reject(barrier->votes[seat], status, reason);
     }
 }
 
 /* A vote is valid only while its token is, and the token may be deleted while the vote waits. */
 static void check_token(Vote *vote, LiveWorld *world) {
-    if (live_world_entry(world, ENTRY_TOKEN, vote->call->caller.token_id)) return;
+    if (live_world_metadata(world, METADATA_TOKEN, vote->call->caller.token_id)) return;
     access_refuse_world_token(&vote->call->job.reply);
-    vote_dismiss(vote);
+    vote_release(vote);
 }
 
 void votes_check_tokens(Barriers *barriers, LiveWorld *world) {
@@ -45,11 +45,11 @@ void votes_check_tokens(Barriers *barriers, LiveWorld *world) {
 }
 
 /* Votes hold only for the tick at which they were cast, so they are rejected once the world has moved on. */
-static void keep_up(Barrier *barrier, const LiveWorld *world) {
+static void drop_stale_votes(Barrier *barrier, const LiveWorld *world) {
     if (barrier->at.epoch != world->now.epoch) barrier->late_seats = 0;
     if (barrier->at.epoch != world->now.epoch || barrier->at.tick != world->now.tick || world->record.running) {
-        turn_down_all(barrier, STATUS_ABORTED,
-                      "the world was reset, stepped or run while this vote waited; read it, and vote again");
+        reject_all(barrier, STATUS_ABORTED,
+                   "the world was reset, stepped or run while this vote waited; read it, and vote again");
     }
     barrier->at = world->now;
 }
@@ -78,7 +78,7 @@ static bool check(Step *step, Reply *reply, const LiveWorld *world) {
            step_check(step, reply, world);
 }
 
-static const Vote *find_first_try(const Barrier *barrier, const Call *call) {
+static const Vote *find_first_try(const Barrier *barrier, const RouteCall *call) {
     for (int32_t seat = 0; call->request_id[0] && seat < MUSTER_MAX_SEATS; seat++) {
         const Vote *vote = barrier->votes[seat];
         if (vote && strcmp(vote->call->request_id, call->request_id) == 0) return vote;
@@ -100,10 +100,10 @@ static void cast(Vote *vote, const LiveWorld *world) {
     int32_t seat = seat_of(vote, world);
     if (voters(barrier) == 0)
         barrier->deadline_nanoseconds = clock_now_nanoseconds() + (int64_t)(scenario->step_deadline * SECOND);
-    if (barrier->votes[seat]) turn_down(barrier->votes[seat], STATUS_ABORTED, "a later vote of this seat replaced it");
+    if (barrier->votes[seat]) reject(barrier->votes[seat], STATUS_ABORTED, "a later vote of this seat replaced it");
     await_again(barrier, seat);
-    vote->place = &barrier->votes[seat];
-    *vote->place = vote;
+    vote->slot = &barrier->votes[seat];
+    *vote->slot = vote;
     vote->state = VOTE_CAST;
     vote->call->job.request_id[0] = '\0'; /* The round writes this vote's receipt. */
 }
@@ -115,7 +115,7 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
     if (first_try && first_try->call->job.fingerprint != job->fingerprint) {
         reply_fail(&job->reply, STATUS_INVALID_ARGUMENT, "requestId",
                    "was used for a different request; give each request an id of its own");
-        vote_dismiss(vote);
+        vote_release(vote);
     } else if (first_try || vote->barrier->has_round || world->advancing) {
         job->retry_nanoseconds = clock_now_nanoseconds() + RETRY_NANOSECONDS;
     } else if (check(&vote->step, &job->reply, world)) {
@@ -123,7 +123,7 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
     } else {
         /* A late seat could never name the right tick while the others go on without it, so it is waited for again. */
         if (job->reply.status == STATUS_ABORTED) await_again(vote->barrier, seat_of(vote, world));
-        vote_dismiss(vote);
+        vote_release(vote);
     }
 }
 
@@ -146,30 +146,30 @@ static JobProgress run(Job *job, LiveWorld *world) {
         reply_no_memory(&job->reply);
         return JOB_DONE;
     }
-    keep_up(barrier, world);
+    drop_stale_votes(barrier, world);
     if (vote->state == VOTE_NEW) check_token(vote, world);
     if (vote->state == VOTE_NEW) try_to_cast(vote, world);
     if (vote->state == VOTE_CAST && is_time(barrier, world) && !round_start(barriers, barrier, world))
-        turn_down_all(barrier, STATUS_UNAVAILABLE, "the server is out of memory; try again later");
+        reject_all(barrier, STATUS_UNAVAILABLE, "the server is out of memory; try again later");
     if (vote->state == VOTE_CAST) job->retry_nanoseconds = barrier->deadline_nanoseconds;
     if (vote->state == VOTE_IN_ROUND) job->retry_nanoseconds = NEVER;
     return vote->state == VOTE_ANSWERED ? JOB_DONE : JOB_AGAIN;
 }
 
 static void finish(Job *job) {
-    Call *call = call_of(job);
+    RouteCall *call = call_of(job);
     Vote *vote = call->work;
-    vote_dismiss(vote);
+    vote_release(vote);
     if (vote->barrier) barriers_release(&call->service->barriers, vote->barrier);
     if (job->progress && job->reply.status == STATUS_OK) {
-        round_recall(vote);
+        round_fetch_reply(vote);
     } else {
         call_finish(call);
     }
 }
 
-void vote_start(Call *call) {
-    static const JobType type = {JOB_READS, .is_light = true, .run = run};
+void vote_start(RouteCall *call) {
+    static const JobType type = {JOB_READS, .may_run_inline = true, .run = run};
     ((Vote *)call->work)->call = call;
     call->job.type = &type;
     call->job.finish = finish;

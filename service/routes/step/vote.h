@@ -11,19 +11,19 @@ typedef enum { VOTE_NEW, VOTE_CAST, VOTE_IN_ROUND, VOTE_ANSWERED } VoteState;
 /* The scratch memory of a `:step` call. Fill in `step`, and leave the rest zero. */
 struct Vote {
     Step step;
-    Call *call;
+    RouteCall *call;
     VoteState state;
     Barrier *barrier;
-    Vote **place; /* The slot in the barrier or the round that points to this vote, or NULL. */
-    Job recall;   /* For a retry, this job fetches the reply from the round's receipt. */
+    Vote **slot;   /* The slot in the barrier or the round that points to this vote, or NULL. */
+    Job fetch_job; /* For a retry, this job fetches the reply from the round's receipt. */
 };
 
 /* Defined in vote.c. */
 
 /* Posts the call to its world as a vote. The caller must not touch the call afterwards. */
-void vote_start(Call *call);
+void vote_start(RouteCall *call);
 /* Takes the vote out of its slot, so that it finishes with the reply that its call has. */
-void vote_dismiss(Vote *vote);
+void vote_release(Vote *vote);
 /* Rejects the waiting votes whose tokens have been deleted. */
 void votes_check_tokens(Barriers *barriers, LiveWorld *world);
 
@@ -33,4 +33,4 @@ void votes_check_tokens(Barriers *barriers, LiveWorld *world);
  * out. */
 bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world);
 /* Finishes the call of a vote whose earlier attempt was part of a round, with its reply from that round. */
-void round_recall(Vote *vote);
+void round_fetch_reply(Vote *vote);

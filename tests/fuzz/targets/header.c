@@ -11,7 +11,7 @@
 #include <string.h>
 
 static void read_event_id(const char *text) {
-    EventPlace place, again;
+    EventPosition place, again;
     EventMark mark, mark_again;
     if (!event_id_parse(text, &place, &mark)) return;
     ApiBuffer buffer = {0};

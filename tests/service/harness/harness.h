@@ -111,25 +111,25 @@ long long integer_at(const json_t *json, const char *path);
 const char *text_at(const json_t *json, const char *path);
 size_t size_at(const json_t *json, const char *path);
 
-/* taps.c */
+/* open_requests.c */
 
 /* A request under way. It reads from its socket only while it is asked for something. */
-typedef struct Tap Tap;
+typedef struct OpenRequest OpenRequest;
 
 /* A stream. `last_id` may be NULL. */
-Tap *tap_open(Server *server, const char *path, const char *last_id);
+OpenRequest *open_stream(Server *server, const char *path, const char *last_id);
 /* Returns once the request has been sent. */
-Tap *tap_post(Server *server, const char *path, const char *body);
+OpenRequest *begin_post(Server *server, const char *path, const char *body);
 /* The next message, as `{event, id, data}`. NULL once the connection has closed. */
-json_t *tap_next(Tap *tap);
+json_t *next_message(OpenRequest *pending);
 /* Skips to the next message of that type. */
-json_t *tap_await(Tap *tap, const char *event);
-void tap_await_comment(Tap *tap);
-/* All messages up to the close. It closes the tap. */
-json_t *tap_drain(Tap *tap);
-/* The whole reply. It closes the tap. */
-Response tap_finish(Tap *tap);
-void tap_close(Tap *tap);
+json_t *await_message(OpenRequest *pending, const char *event);
+void await_comment(OpenRequest *pending);
+/* All messages up to the close. It closes the request. */
+json_t *drain_messages(OpenRequest *pending);
+/* The whole reply. It closes the request. */
+Response finish_request(OpenRequest *pending);
+void close_request(OpenRequest *pending);
 
 /* Of these messages, the ids and data of those that are a world's events. */
 json_t *events_among(Server *server, const json_t *messages);

@@ -104,7 +104,7 @@ json_t *post_until_answered(Server *server, const char *path, const char *body) 
 }
 
 Spectator spectator_open(Server *server, const char *path) {
-    return (Spectator){server, path, tap_open(server, path, NULL), keep_json(server, json_array())};
+    return (Spectator){server, path, open_stream(server, path, NULL), keep_json(server, json_array())};
 }
 
 static const char *last_id(const Spectator *spectator) {
@@ -114,12 +114,12 @@ static const char *last_id(const Spectator *spectator) {
 
 static json_t *read_message(Spectator *spectator) {
     json_t *message;
-    for (int tries = 0; !(message = tap_next(spectator->tap)); tries++) {
-        Response closed = tap_finish(spectator->tap);
+    for (int tries = 0; !(message = next_message(spectator->pending)); tries++) {
+        Response closed = finish_request(spectator->pending);
         assert_contains(closed.headers, "HTTP/1.1 200");
         assert_contains(closed.headers, "Content-Type: text/event-stream");
         pause_or_fail(tries, "the stream to go on");
-        spectator->tap = tap_open(spectator->server, spectator->path, last_id(spectator));
+        spectator->pending = open_stream(spectator->server, spectator->path, last_id(spectator));
     }
     assert_string_not_equal(text_at(message, "event"), "end");
     json_array_append(spectator->messages, message);
@@ -135,11 +135,11 @@ void spectator_read_to(Spectator *spectator, int tick) {
 
 void spectator_assert_whole(Spectator *spectator, const char *id) {
     Server *server = spectator->server;
-    tap_close(spectator->tap);
+    close_request(spectator->pending);
     json_t *world = post_until_answered(server, format(server, "%s:pause", id), "");
     assert_int_equal(integer_at(world, "epoch"), 1);
     const char *rest = format(server, "%s/events?toTick=%lld", id, integer_at(world, "tick"));
-    json_array_extend(spectator->messages, tap_drain(tap_open(server, rest, last_id(spectator))));
+    json_array_extend(spectator->messages, drain_messages(open_stream(server, rest, last_id(spectator))));
 
     write_file(format(server, "%s/replay", server->folder), download(server, format(server, "%s/replay", id)));
     shell_ok(server, "$MUSTER replay $FOLDER/replay --events $FOLDER/events");

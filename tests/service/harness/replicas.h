@@ -27,7 +27,7 @@ json_t *post_until_answered(Server *server, const char *path, const char *body);
 typedef struct {
     Server *server;
     const char *path;
-    Tap *tap;
+    OpenRequest *pending;
     json_t *messages;
 } Spectator;
 

@@ -14,18 +14,18 @@ Response send_as(Server *server, const char *header, const char *method, const c
     return result;
 }
 
-Tap *tap_open_as(Server *server, const char *header, const char *path, const char *last_id) {
+OpenRequest *open_stream_as(Server *server, const char *header, const char *path, const char *last_id) {
     const char *usual = server->header;
     server->header = header;
-    Tap *result = tap_open(server, path, last_id);
+    OpenRequest *result = open_stream(server, path, last_id);
     server->header = usual;
     return result;
 }
 
-Tap *tap_post_as(Server *server, const char *header, const char *path, const char *body) {
+OpenRequest *begin_post_as(Server *server, const char *header, const char *path, const char *body) {
     const char *usual = server->header;
     server->header = header;
-    Tap *result = tap_post(server, path, body);
+    OpenRequest *result = begin_post(server, path, body);
     server->header = usual;
     return result;
 }

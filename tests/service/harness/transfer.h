@@ -1,4 +1,4 @@
-/* One libcurl transfer, as both plain requests and taps use it. */
+/* One libcurl transfer, as both plain requests and open ones use it. */
 #pragma once
 
 #include "harness.h"

@@ -2,21 +2,21 @@
 #pragma once
 
 #include "service/cluster/cluster.h"
-#include "service/platform/time.h"
+#include "service/platform/clock.h"
 
 /* Defined in lease_renewer.c. */
 
-#define LONGEST_ROUND_NANOSECONDS (500 * MILLISECOND)
+#define MAX_RENEWAL_INTERVAL_NANOSECONDS (500 * MILLISECOND)
 
 /* Renews the leases once, and takes over this replica's share of the free worlds. It sets `*taken_count` to how many it
  * took. */
-bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error);
+bool renew_and_take_leases(Cluster *cluster, int32_t *taken_count, MusterError *error);
 /* Schedules the next renewal. Renewals then repeat until the replica has left. */
-void keep_leases_from_now_on(Cluster *cluster);
+void schedule_renewal(Cluster *cluster);
 
 /* Defined in leases.c. The caller of a function that takes an Sql holds its lock. */
 
-bool claim_new_lease(Landlord *landlord, LiveWorld *world, Reply *reply);
+bool claim_new_lease(LeaseProvider *lease_provider, LiveWorld *world, Reply *reply);
 /* Evicts the worlds that have no lease, and gives up the leases that have no world. */
 void audit_leases(Cluster *cluster, Sql *sql);
 /* Deletes the leases that have neither a holder nor a stored world. */
@@ -25,7 +25,7 @@ void drop_empty_leases(Sql *sql);
 /* Defined in takeovers.c. */
 
 /* Tells whether worlds that were taken over are still being loaded. */
-bool has_arrivals(Cluster *cluster);
+bool has_pending_takeovers(Cluster *cluster);
 /* Takes the leases of up to `limit` worlds that nobody holds, begins to load those worlds, and returns how many it
  * took. */
 int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit);

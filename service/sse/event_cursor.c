@@ -1,6 +1,6 @@
 /* Filters a tick's events and writes them as single messages, as one batch for the tick, or as a webhook's list. It
  * also writes frames, the initial state and the stream's own messages. */
-#include "service/sse/cursor.h"
+#include "service/sse/event_cursor.h"
 
 #include "api/events/writer.h"
 #include "api/support/numbers.h"
@@ -11,13 +11,12 @@
 
 static bool find_in_span(EventWalk *walk, const MusterEventSpan *span) {
     if (!api_event_filter_wants_type(walk->filter, span->type)) return false;
-    if (walk->audience && !api_event_filter_wants_type(&walk->audience->settings.filter.events, span->type))
-        return false;
+    if (walk->matcher && !api_event_filter_wants_type(&walk->matcher->settings.filter.events, span->type)) return false;
     bool wants_all = api_event_filter_is_by_type(walk->filter);
     for (; walk->next_index < walk->span_start + span->count; walk->next_index++) {
         const MusterEvent *record = muster_span_event(span, (int32_t)(walk->next_index - walk->span_start));
         if (!wants_all && !api_event_filter_matches(walk->filter, walk->event.events, span->type, record)) continue;
-        if (walk->audience && !audience_matches(walk->audience, walk->event.events, span->type, record)) continue;
+        if (walk->matcher && !receiver_matcher_matches(walk->matcher, walk->event.events, span->type, record)) continue;
         walk->event = (EventRef){walk->event.events, span->type, record, walk->next_index++};
         return true;
     }
@@ -36,16 +35,16 @@ bool event_walk_next(EventWalk *walk) {
     return true;
 }
 
-static void begin_message(ApiBuffer *out, const char *type, EventPlace place, EventMark mark) {
+static void begin_message(ApiBuffer *out, const char *type, EventPosition position, EventMark mark) {
     api_buffer_append_text(out, "event: ");
     api_buffer_append_text(out, type);
     api_buffer_append_text(out, "\nid: ");
-    event_id_write(out, place, mark);
+    event_id_write(out, position, mark);
     api_buffer_append_text(out, "\ndata: ");
 }
 
-static void begin_batch(Cursor *cursor, int32_t tick, ApiBuffer *out) {
-    begin_message(out, "tick", (EventPlace){cursor->place.epoch, tick + 1, 0}, MARK_NONE);
+static void begin_batch(EventCursor *cursor, int32_t tick, ApiBuffer *out) {
+    begin_message(out, "tick", (EventPosition){cursor->position.epoch, tick + 1, 0}, MARK_NONE);
     api_buffer_append_text(out, "{\"type\":\"tick\",\"tick\":");
     char digits[API_NUMBER_BYTES];
     api_buffer_append(out, digits, (size_t)(api_put_integer(digits, tick) - digits));
@@ -53,16 +52,16 @@ static void begin_batch(Cursor *cursor, int32_t tick, ApiBuffer *out) {
     cursor->is_in_batch = true;
 }
 
-static void end_batch(Cursor *cursor, ApiBuffer *out) {
+static void end_batch(EventCursor *cursor, ApiBuffer *out) {
     if (cursor->is_in_batch) api_buffer_append_text(out, "]}\n\n");
     cursor->is_in_batch = false;
 }
 
 /* The caller has already moved the cursor past the event, so the position is the message's id. */
-static void write_event(Cursor *cursor, const EventRef *event, TextCache *cache, ApiBuffer *out) {
+static void write_event(EventCursor *cursor, const EventRef *event, TextCache *cache, ApiBuffer *out) {
     if (cursor->form == CURSOR_MESSAGES) {
         const char *type = event->record ? muster_event_type_names.names[event->type] : "outcome";
-        begin_message(out, type, cursor->place, cursor->owes_state ? MARK_STATE : MARK_NONE);
+        begin_message(out, type, cursor->position, cursor->owes_state ? MARK_STATE : MARK_NONE);
     } else if (cursor->is_in_batch || cursor->form == CURSOR_LIST) {
         api_buffer_append(out, ",", 1);
     } else {
@@ -72,79 +71,81 @@ static void write_event(Cursor *cursor, const EventRef *event, TextCache *cache,
     if (cursor->form == CURSOR_MESSAGES) api_buffer_append(out, "\n\n", 2);
 }
 
-int32_t cursor_next_frame_tick(const Cursor *cursor) {
+int32_t event_cursor_next_frame_tick(const EventCursor *cursor) {
     int32_t every = cursor->frames.every_ticks;
-    return every > 0 ? (cursor->place.tick + every - 1) / every * every : INT32_MAX;
+    return every > 0 ? (cursor->position.tick + every - 1) / every * every : INT32_MAX;
 }
 
-static void move_past(Cursor *cursor, int32_t tick) {
-    if (tick >= cursor->place.tick) cursor->place = (EventPlace){cursor->place.epoch, tick + 1, 0};
+static void move_past(EventCursor *cursor, int32_t tick) {
+    if (tick >= cursor->position.tick) cursor->position = (EventPosition){cursor->position.epoch, tick + 1, 0};
 }
 
-void cursor_skip_past(Cursor *cursor, int32_t tick) {
-    int32_t frame_tick = cursor_next_frame_tick(cursor);
+void event_cursor_skip_past(EventCursor *cursor, int32_t tick) {
+    int32_t frame_tick = event_cursor_next_frame_tick(cursor);
     cursor->owes_frame = frame_tick <= tick;
     move_past(cursor, cursor->owes_frame ? frame_tick : tick);
 }
 
-static void begin_frame(Cursor *cursor, ApiBuffer *out) {
-    begin_message(out, "frame", cursor->place, cursor->owes_state ? MARK_STATE : MARK_FRAME);
+static void begin_frame(EventCursor *cursor, ApiBuffer *out) {
+    begin_message(out, "frame", cursor->position, cursor->owes_state ? MARK_STATE : MARK_FRAME);
     cursor->owes_frame = false;
 }
 
-void cursor_write_frame(Cursor *cursor, const MusterWorld *state, ApiBuffer *out) {
+void event_cursor_write_frame(EventCursor *cursor, const MusterWorld *state, ApiBuffer *out) {
     begin_frame(cursor, out);
     frame_write(out, state, &cursor->frames);
     api_buffer_append(out, "\n\n", 2);
 }
 
-void cursor_copy_frame(Cursor *cursor, const Blob *json, ApiBuffer *out) {
+void event_cursor_copy_frame(EventCursor *cursor, const Blob *json, ApiBuffer *out) {
     begin_frame(cursor, out);
     api_buffer_append(out, json->bytes, json->size);
     api_buffer_append(out, "\n\n", 2);
 }
 
-static void meet_audience(Cursor *cursor, ApiBuffer *out) {
-    if (cursor->audience && !audience_begin_tick(cursor->audience, cursor->place.epoch, cursor->place.tick))
+static void prepare_matcher(EventCursor *cursor, ApiBuffer *out) {
+    if (cursor->matcher && !receiver_matcher_begin_tick(cursor->matcher, cursor->position.epoch, cursor->position.tick))
         out->failed = true;
 }
 
-void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out, size_t limit) {
-    cursor_skip_past(cursor, events->tick - 1);
+void event_cursor_write_tick(EventCursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out,
+                             size_t limit) {
+    event_cursor_skip_past(cursor, events->tick - 1);
     if (cursor->owes_frame) return;
-    meet_audience(cursor, out);
-    EventWalk walk = {cursor->filter, .event.events = events, .next_index = cursor->place.index,
-                      .audience = cursor->audience};
+    prepare_matcher(cursor, out);
+    EventWalk walk = {cursor->filter, .event.events = events, .next_index = cursor->position.index,
+                      .matcher = cursor->matcher};
     while (event_walk_next(&walk)) {
         if (out->size >= limit || out->failed) return;
-        cursor->place.index = walk.next_index;
+        cursor->position.index = walk.next_index;
         write_event(cursor, &walk.event, cache, out);
     }
     end_batch(cursor, out);
-    cursor_skip_past(cursor, events->tick);
+    event_cursor_skip_past(cursor, events->tick);
 }
 
-void cursor_sift_tick(Cursor *cursor, const MusterWorld *state, const MusterEvents *events, ApiBuffer *out,
-                      size_t limit) {
+void event_cursor_filter_tick(EventCursor *cursor, const MusterWorld *state, const MusterEvents *events, ApiBuffer *out,
+                              size_t limit) {
     MusterEvents *seen = cursor->seat[0] ? api_seat_events(state, cursor->seat, events) : NULL;
     if (cursor->seat[0] && !seen) {
         out->failed = true;
         return;
     }
-    cursor_write_tick(cursor, seen ? seen : events, NULL, out, limit);
+    event_cursor_write_tick(cursor, seen ? seen : events, NULL, out, limit);
     muster_events_free(seen);
 }
 
-static void write_refresh(Cursor *cursor, const ApiViewpoint *viewpoint, const MusterEvents *tick, ApiBuffer *out) {
+static void write_refresh(EventCursor *cursor, const ApiViewpoint *viewpoint, const MusterEvents *tick,
+                          ApiBuffer *out) {
     MusterFxEvent refresh;
-    if (api_viewpoint_fx_refresh(viewpoint, cursor->place.index, &refresh) &&
+    if (api_viewpoint_fx_refresh(viewpoint, cursor->position.index, &refresh) &&
         api_event_filter_matches(cursor->filter, tick, MUSTER_EVENT_FX, &refresh.base) &&
-        (!cursor->audience || audience_matches(cursor->audience, tick, MUSTER_EVENT_FX, &refresh.base))) {
+        (!cursor->matcher || receiver_matcher_matches(cursor->matcher, tick, MUSTER_EVENT_FX, &refresh.base))) {
         write_event(cursor, &(EventRef){tick, MUSTER_EVENT_FX, &refresh.base, 0}, NULL, out);
     }
 }
 
-static void write_hosts(Cursor *cursor, const ApiViewpoint *viewpoint, ApiBuffer *out, size_t limit) {
+static void write_hosts(EventCursor *cursor, const ApiViewpoint *viewpoint, ApiBuffer *out, size_t limit) {
     const MusterWorld *state = viewpoint->world;
     const MusterArchetypeList *archetypes = &muster_world_scenario(state)->archetypes;
     const char *names[MUSTER_MAX_ARCHETYPES + 1];
@@ -152,20 +153,20 @@ static void write_hosts(Cursor *cursor, const ApiViewpoint *viewpoint, ApiBuffer
     MusterEvents tick = {muster_world_tick(state), .archetype_names = names, .archetype_count = archetypes->count};
 
     /* The next tick's bindings may not all be known yet, but those that are known will not change. */
-    meet_audience(cursor, out);
+    prepare_matcher(cursor, out);
     MusterFxHost hosts[256];
     for (int32_t count = MUSTER_COUNT_OF(hosts); count == MUSTER_COUNT_OF(hosts);) {
         if (out->size >= limit || out->failed) return;
-        count = api_viewpoint_fx_hosts(viewpoint, cursor->place.index, hosts, MUSTER_COUNT_OF(hosts));
+        count = api_viewpoint_fx_hosts(viewpoint, cursor->position.index, hosts, MUSTER_COUNT_OF(hosts));
         for (int32_t i = 0; i < count; i++) {
-            cursor->place.index = hosts[i].id;
+            cursor->position.index = hosts[i].id;
             write_refresh(cursor, viewpoint, &tick, out);
         }
     }
-    cursor_end_state(cursor, out);
+    event_cursor_end_state(cursor, out);
 }
 
-void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit) {
+void event_cursor_write_state(EventCursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit) {
     ApiViewpoint viewpoint;
     if (!api_viewpoint_open(&viewpoint, state, cursor->seat)) {
         out->failed = true;
@@ -175,13 +176,14 @@ void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out
     api_viewpoint_close(&viewpoint);
 }
 
-void cursor_end_state(Cursor *cursor, ApiBuffer *out) {
+void event_cursor_end_state(EventCursor *cursor, ApiBuffer *out) {
     end_batch(cursor, out);
     cursor->owes_state = false;
-    cursor->place.index = 0;
+    cursor->position.index = 0;
 }
 
-void cursor_write_notice(Cursor *cursor, const char *type, EventMark mark, ApiBuffer *out, const char *members, ...) {
+void event_cursor_write_notice(EventCursor *cursor, const char *type, EventMark mark, ApiBuffer *out,
+                               const char *members, ...) {
     char text[256];
     va_list arguments;
     va_start(arguments, members);
@@ -192,15 +194,15 @@ void cursor_write_notice(Cursor *cursor, const char *type, EventMark mark, ApiBu
         return;
     }
     end_batch(cursor, out);
-    begin_message(out, type, cursor->place, cursor->owes_state && mark != MARK_END ? MARK_STATE : mark);
+    begin_message(out, type, cursor->position, cursor->owes_state && mark != MARK_END ? MARK_STATE : mark);
     api_buffer_printf(out, "{\"type\":\"%s\"%s}\n\n", type, text);
 }
 
-void cursor_write_gap(Cursor *cursor, int32_t until_tick, ApiBuffer *out) {
-    EventPlace from = cursor->place;
+void event_cursor_write_gap(EventCursor *cursor, int32_t until_tick, ApiBuffer *out) {
+    EventPosition from = cursor->position;
     char until[API_NUMBER_BYTES] = "null";
     if (until_tick >= 0) snprintf(until, sizeof until, "%d", until_tick);
     move_past(cursor, until_tick);
-    cursor_write_notice(cursor, "gap", MARK_GAP, out, ",\"epoch\":%d,\"fromTick\":%d,\"toTick\":%s", from.epoch,
-                        from.tick, until);
+    event_cursor_write_notice(cursor, "gap", MARK_GAP, out, ",\"epoch\":%d,\"fromTick\":%d,\"toTick\":%s", from.epoch,
+                              from.tick, until);
 }

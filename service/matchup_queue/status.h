@@ -9,8 +9,8 @@ typedef struct {
     double progress;
     MatchupResult result; /* The result, once the state is MATCHUP_DONE. */
     MusterError error;    /* The error, once the state is MATCHUP_FAILED. */
-} OperationStatus;
+} MatchupStatus;
 
 /* Returns the status as JSON, or NULL when memory runs out. */
-json_t *operation_json(const OperationStatus *status);
-extern const ApiShape operation_shape;
+json_t *matchup_status_json(const MatchupStatus *status);
+extern const ApiShape matchup_status_shape;

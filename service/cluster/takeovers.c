@@ -1,7 +1,7 @@
 /* Takes over the worlds whose leases nobody holds. They load a few at a time, so that the worlds that are here already
  * keep getting turns. */
-#include "service/cluster/keeper.h"
-#include "service/protocol/fields.h"
+#include "service/cluster/leases.h"
+#include "service/collections/container_of.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
 
@@ -12,57 +12,58 @@ typedef struct {
     Job job;
     Cluster *cluster;
     LiveWorld *world;
-} Arrival;
+} Takeover;
 
-static JobProgress welcome(Job *job, LiveWorld *world) {
-    const ClusterSetup *setup = &CONTAINER_OF(job, Arrival, job)->cluster->setup;
-    if (world->life == WORLD_READY) log_line(LOG_INFO, "world %s is taken over at tick %d", world->id, world->now.tick);
-    setup->welcome(setup->context, world);
+static JobProgress on_takeover(Job *job, LiveWorld *world) {
+    const ClusterSetup *setup = &CONTAINER_OF(job, Takeover, job)->cluster->setup;
+    if (world->lifecycle == WORLD_READY)
+        log_line(LOG_INFO, "world %s is taken over at tick %d", world->id, world->now.tick);
+    setup->on_takeover(setup->context, world);
     return JOB_DONE;
 }
 
 static void load_next(Cluster *cluster, int32_t finished_count) {
-    Arrivals *arrivals = &cluster->arrivals;
-    pthread_mutex_lock(&arrivals->lock);
-    arrivals->loading_count -= finished_count;
-    Job *job = arrivals->loading_count < cluster->setup.most_loading ? job_list_pop(&arrivals->waiting) : NULL;
-    if (job) arrivals->loading_count++;
-    pthread_mutex_unlock(&arrivals->lock);
+    TakeoverQueue *takeovers = &cluster->takeovers;
+    pthread_mutex_lock(&takeovers->lock);
+    takeovers->loading_count -= finished_count;
+    Job *job = takeovers->loading_count < cluster->setup.max_loading ? job_list_pop(&takeovers->waiting) : NULL;
+    if (job) takeovers->loading_count++;
+    pthread_mutex_unlock(&takeovers->lock);
     if (!job) return;
-    LiveWorld *world = CONTAINER_OF(job, Arrival, job)->world;
+    LiveWorld *world = CONTAINER_OF(job, Takeover, job)->world;
     live_world_post(world, job);
     live_world_release(world);
 }
 
-static void finish_arrival(Job *job) {
-    Cluster *cluster = CONTAINER_OF(job, Arrival, job)->cluster;
+static void finish_takeover(Job *job) {
+    Cluster *cluster = CONTAINER_OF(job, Takeover, job)->cluster;
     reply_free(&job->reply);
-    free(CONTAINER_OF(job, Arrival, job));
+    free(CONTAINER_OF(job, Takeover, job));
     load_next(cluster, 1);
 }
 
 static bool adopt(Cluster *cluster, const WorldRecord *record, int64_t fence) {
-    static const JobType type = {JOB_READS, .needs_no_state = true, .run = welcome};
-    Arrival *arrival = malloc(sizeof *arrival);
-    LiveWorld *world = arrival ? worlds_adopt(cluster->setup.worlds, record, fence) : NULL;
+    static const JobType type = {JOB_READS, .needs_no_state = true, .run = on_takeover};
+    Takeover *takeover = malloc(sizeof *takeover);
+    LiveWorld *world = takeover ? worlds_adopt(cluster->setup.worlds, record, fence) : NULL;
     if (!world) {
-        free(arrival);
+        free(takeover);
         atomic_store(&cluster->needs_audit, true);
         return false;
     }
     meter_add(METER_TAKEOVERS, 1);
-    *arrival = (Arrival){{.type = &type, .finish = finish_arrival}, cluster, world};
-    pthread_mutex_lock(&cluster->arrivals.lock);
-    job_list_push(&cluster->arrivals.waiting, &arrival->job);
-    pthread_mutex_unlock(&cluster->arrivals.lock);
+    *takeover = (Takeover){{.type = &type, .finish = finish_takeover}, cluster, world};
+    pthread_mutex_lock(&cluster->takeovers.lock);
+    job_list_push(&cluster->takeovers.waiting, &takeover->job);
+    pthread_mutex_unlock(&cluster->takeovers.lock);
     load_next(cluster, 0);
     return true;
 }
 
-bool has_arrivals(Cluster *cluster) {
-    pthread_mutex_lock(&cluster->arrivals.lock);
-    bool is_loading = cluster->arrivals.loading_count > 0;
-    pthread_mutex_unlock(&cluster->arrivals.lock);
+bool has_pending_takeovers(Cluster *cluster) {
+    pthread_mutex_lock(&cluster->takeovers.lock);
+    bool is_loading = cluster->takeovers.loading_count > 0;
+    pthread_mutex_unlock(&cluster->takeovers.lock);
     return is_loading;
 }
 

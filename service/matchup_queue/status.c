@@ -1,5 +1,5 @@
 /* Writes a matchup's status as JSON, and describes that JSON for the OpenAPI document. */
-#include "service/matchup_queue/operation.h"
+#include "service/matchup_queue/status.h"
 
 #include "service/protocol/reply.h"
 
@@ -23,9 +23,10 @@ static const ApiMember members[] = {
     {"error", API_SHAPE, API_OPTIONAL, .shape = &failure_shape},
     {"warnings", API_TEXT, API_LIST | API_OPTIONAL, .help = "When it is begun: the values that were adjusted."},
 };
-const ApiShape operation_shape = {"MatchupOperation", "A matchup that is running, or has run.", API_MEMBERS(members)};
+const ApiShape matchup_status_shape = {"MatchupOperation", "A matchup that is running, or has run.",
+                                       API_MEMBERS(members)};
 
-static json_t *failure_json(const OperationStatus *status) {
+static json_t *failure_json(const MatchupStatus *status) {
     if (status->state == MATCHUP_CANCELLED)
         return json_pack("{si ss ss}", "code", HTTP_CANCELLED, "status", "CANCELLED", "message", "it was cancelled");
     Reply refusal = {0};
@@ -38,7 +39,7 @@ static json_t *failure_json(const OperationStatus *status) {
     return failure;
 }
 
-json_t *operation_json(const OperationStatus *status) {
+json_t *matchup_status_json(const MatchupStatus *status) {
     char id[24];
     snprintf(id, sizeof id, "%" PRId64, status->id);
     bool is_done = status->state != MATCHUP_RUNNING;

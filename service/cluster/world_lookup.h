@@ -4,18 +4,18 @@
 
 #include "service/cluster/directory.h"
 
-typedef struct Search Search;
+typedef struct WorldLookup WorldLookup;
 
 /* The caller fills in the first four members. */
-struct Search {
+struct WorldLookup {
     Cluster *cluster;
-    Place *places; /* The locations to fill in, with their ids set. */
+    WorldLocation *locations; /* The locations to fill in, with their ids set. */
     int32_t count;
-    void (*done)(Search *search); /* Called on a thread of the cluster's `lookup_scheduler`. */
+    void (*done)(WorldLookup *lookup); /* Called on a thread of the cluster's `lookup_scheduler`. */
 
     Reply failure; /* Holds a 503 when the locations could not be filled in. The caller frees it. */
     int64_t end_nanoseconds;
     Task task;
 };
 
-void search_start(Search *search);
+void world_lookup_start(WorldLookup *lookup);

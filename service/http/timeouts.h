@@ -16,25 +16,25 @@ typedef struct {
     pthread_cond_t changed;
     Ring all; /* The ClientTimeout of every open connection. */
     bool is_stopping;
-} Deadlines;
+} TimeoutMonitor;
 
-bool deadlines_start(Deadlines *deadlines, const RequestLimits *limits, MusterError *error);
-void deadlines_stop(Deadlines *deadlines);
+bool timeout_monitor_start(TimeoutMonitor *monitor, const RequestLimits *limits, MusterError *error);
+void timeout_monitor_stop(TimeoutMonitor *monitor);
 
 /* What one connection's client has to do next, and by when. Only that connection's HTTP thread may call the functions
  * below. */
-typedef struct Deadline Deadline;
+typedef struct ClientTimeout ClientTimeout;
 
 /* When memory runs out, this shuts the socket down and returns NULL. */
-Deadline *deadline_create(Deadlines *deadlines, int socket);
+ClientTimeout *client_timeout_create(TimeoutMonitor *monitor, int socket);
 /* Call this before the socket is closed. It accepts NULL. */
-void deadline_destroy(Deadline *deadline);
+void client_timeout_destroy(ClientTimeout *timeout);
 
 /* These move the connection to its next stage, and are listed in the order of a request. A result of false means that
  * the client has been cut off, and its request must not be carried out. */
-void deadline_await_headers(Deadline *deadline);
-bool deadline_await_body(Deadline *deadline);
-void deadline_credit_body(Deadline *deadline, size_t bytes);
-bool deadline_lift(Deadline *deadline);
-void deadline_await_reader(Deadline *deadline, size_t bytes);
-void deadline_await_request(Deadline *deadline);
+void client_timeout_await_headers(ClientTimeout *timeout);
+bool client_timeout_await_body(ClientTimeout *timeout);
+void client_timeout_credit_body(ClientTimeout *timeout, size_t bytes);
+bool client_timeout_suspend(ClientTimeout *timeout);
+void client_timeout_await_reader(ClientTimeout *timeout, size_t bytes);
+void client_timeout_await_request(ClientTimeout *timeout);

@@ -18,16 +18,16 @@ extern const MusterSchema page_query_schema;
 typedef struct {
     Reply *reply;
     int32_t room, count; /* How many more items fit, and how many have been added. */
-} Page;
+} ListPage;
 
-Page page_begin(Reply *reply, const char *key, const PageQuery *query);
+ListPage list_page_begin(Reply *reply, const char *key, const PageQuery *query);
 /* Appends `item`, and releases it. A NULL item means that memory ran out. */
-void page_add(Page *page, json_t *item);
+void list_page_add(ListPage *page, json_t *item);
 /* Ends the page. `last` names its last item, or is NULL when no more pages follow. */
-void page_end(Page *page, const char *last);
-void page_end_at_number(Page *page, bool has_more, int64_t last);
+void list_page_end(ListPage *page, const char *last);
+void list_page_end_at_number(ListPage *page, bool has_more, int64_t last);
 
 /* These read the item that the page token names, which is "" or -1 on the first page. They return false with the reason
  * in `reply`. */
-bool page_start_name(const PageQuery *query, const char **after, Reply *reply);
-bool page_start_number(const PageQuery *query, int64_t most, int64_t *after, Reply *reply);
+bool list_page_start_name(const PageQuery *query, const char **after, Reply *reply);
+bool list_page_start_number(const PageQuery *query, int64_t most, int64_t *after, Reply *reply);

@@ -16,7 +16,7 @@ typedef struct {
     int64_t next_index;
     int32_t span;
     int64_t span_start;
-    const Audience *audience; /* A receiver that the events must match too, or NULL. */
+    const ReceiverMatcher *matcher; /* A receiver that the events must match too, or NULL. */
 } EventWalk;
 
 bool event_walk_next(EventWalk *walk);
@@ -25,50 +25,51 @@ typedef enum {
     CURSOR_MESSAGES, /* Each event is a message. */
     CURSOR_BATCHES,  /* Each tick's events are one message. */
     CURSOR_LIST,     /* Each event is bare JSON with a comma before it, for a webhook. */
-} CursorForm;
+} EventCursorForm;
 
 typedef struct {
     const ApiEventFilter *filter;
-    Audience *audience; /* The receiver that events must match, or NULL. */
-    CursorForm form;
+    ReceiverMatcher *matcher; /* The receiver that events must match, or NULL. */
+    EventCursorForm form;
     const char *seat; /* The seat whose events are written and counted in `position`, or empty for all events. */
     FrameSettings frames;
-    EventPlace place;
+    EventPosition position;
     bool owes_frame;  /* The frame of the tick before `position` has yet to be written. */
     bool owes_state;  /* The FX hosts with ids above `position.index` have yet to be announced. */
     bool is_in_batch; /* A tick's message has been begun, and not yet closed. */
-} Cursor;
+} EventCursor;
 
 /* Tells whether the cursor's next output is made from the state just before its tick. */
-static inline bool cursor_needs_state(const Cursor *cursor) {
+static inline bool event_cursor_needs_state(const EventCursor *cursor) {
     return cursor->owes_state || cursor->owes_frame;
 }
 
 /* Returns the first tick, from the cursor's own on, that has a frame, or INT32_MAX for none. */
-int32_t cursor_next_frame_tick(const Cursor *cursor);
+int32_t event_cursor_next_frame_tick(const EventCursor *cursor);
 
 /* Each of the next three functions writes until it is done or `out` holds `limit` bytes. The cursor remembers where it
  * stopped, so the caller can call again. */
 
 /* Writes the events of the cursor's tick or of a later one. For a seat, they must be filtered for that seat already.
  * `cache` may be NULL. */
-void cursor_write_tick(Cursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out, size_t limit);
+void event_cursor_write_tick(EventCursor *cursor, const MusterEvents *events, TextCache *cache, ApiBuffer *out,
+                             size_t limit);
 /* Does the same with all the events of the tick that `state` has just run, and filters them for the seat itself. */
-void cursor_sift_tick(Cursor *cursor, const MusterWorld *state, const MusterEvents *events, ApiBuffer *out,
-                      size_t limit);
+void event_cursor_filter_tick(EventCursor *cursor, const MusterWorld *state, const MusterEvents *events, ApiBuffer *out,
+                              size_t limit);
 /* Writes a REFRESH for each active FX host. `state` must be the one just before the cursor's tick. */
-void cursor_write_state(Cursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit);
+void event_cursor_write_state(EventCursor *cursor, const MusterWorld *state, ApiBuffer *out, size_t limit);
 
-void cursor_end_state(Cursor *cursor, ApiBuffer *out);
+void event_cursor_end_state(EventCursor *cursor, ApiBuffer *out);
 /* Moves past ticks that have no events, but stops after a tick whose frame is due. */
-void cursor_skip_past(Cursor *cursor, int32_t tick);
+void event_cursor_skip_past(EventCursor *cursor, int32_t tick);
 /* Each writes the frame that is due: one by encoding the state, and the other from its finished JSON. */
-void cursor_write_frame(Cursor *cursor, const MusterWorld *state, ApiBuffer *out);
-void cursor_copy_frame(Cursor *cursor, const Blob *json, ApiBuffer *out);
+void event_cursor_write_frame(EventCursor *cursor, const MusterWorld *state, ApiBuffer *out);
+void event_cursor_copy_frame(EventCursor *cursor, const Blob *json, ApiBuffer *out);
 /* Writes that the ticks up to `until_tick` are lost, and moves past them. -1 means that the last lost tick is
  * unknown. */
-void cursor_write_gap(Cursor *cursor, int32_t until_tick, ApiBuffer *out);
+void event_cursor_write_gap(EventCursor *cursor, int32_t until_tick, ApiBuffer *out);
 /* Writes one of the stream's own messages, such as `hello`. `members` is a format for what follows `type` in its JSON,
  * and starts with a comma. */
-void cursor_write_notice(Cursor *cursor, const char *type, EventMark mark, ApiBuffer *out, const char *members, ...)
-    __attribute__((format(printf, 5, 6)));
+void event_cursor_write_notice(EventCursor *cursor, const char *type, EventMark mark, ApiBuffer *out,
+                               const char *members, ...) __attribute__((format(printf, 5, 6)));

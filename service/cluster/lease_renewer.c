@@ -1,26 +1,26 @@
 /* Runs the lease renewer. Several times in each lease period it renews this replica's row, removes the replicas whose
  * rows have lapsed, and takes a share of the worlds that nobody holds. */
-#include "service/cluster/keeper.h"
+#include "service/cluster/leases.h"
 
-#include "service/protocol/fields.h"
+#include "service/collections/container_of.h"
 #include "service/telemetry/log.h"
 
 #include <inttypes.h>
 
 /* One renewal takes over a bounded number of worlds, so that it ends well within a lease. */
-enum { MOST_TAKEN_IN_A_ROUND = 2000, ROUNDS_PER_LEASE = 10 };
+enum { MAX_TAKEOVERS_PER_RENEWAL = 2000, RENEWALS_PER_LEASE = 10 };
 
 static int64_t lease_nanoseconds(const Cluster *cluster) {
     return cluster->setup.options->lease_seconds * SECOND;
 }
 
-static bool is_willing(Cluster *cluster) {
+static bool may_take_leases(Cluster *cluster) {
     return !atomic_load(&cluster->is_leaving) &&
-           clock_now_nanoseconds() >= atomic_load(&cluster->abstains_until_nanoseconds);
+           clock_now_nanoseconds() >= atomic_load(&cluster->no_takeover_until_nanoseconds);
 }
 
 static bool has_room(Cluster *cluster) {
-    return is_willing(cluster) && worlds_room(cluster->setup.worlds) > 0;
+    return may_take_leases(cluster) && worlds_room(cluster->setup.worlds) > 0;
 }
 
 /* The database's name is checked because a restored copy lists the same replicas, and must not end their connections to
@@ -47,9 +47,9 @@ static void renew(Cluster *cluster, Sql *sql) {
             SQL_TEXT(cluster->url));
     SQL_QUERY(sql, "INSERT INTO replicas VALUES (?1, ?5, ?2, ?3 = 1, " IS_OVERDUE_AT ", " LAPSES_AT ")", id, load, room,
               seconds, SQL_TEXT(cluster->url));
-    if (!sql->failed && cluster->keeper.has_joined)
+    if (!sql->failed && cluster->renewer.has_joined)
         log_line(LOG_WARNING, "this replica was silent past its lease, and joins the cluster again");
-    cluster->keeper.has_joined = true;
+    cluster->renewer.has_joined = true;
     atomic_store(&cluster->needs_audit, true);
 }
 
@@ -69,16 +69,16 @@ static void reap(Sql *sql) {
 }
 
 /* Requests for these worlds get a 503 until some replica has room, and only this log line tells why. */
-static void note_homeless(Keeper *keeper, int64_t count) {
-    if (count > 0 && !keeper->has_homeless) {
+static void warn_of_unplaced_worlds(LeaseRenewer *renewer, int64_t count) {
+    if (count > 0 && !renewer->has_unplaced_worlds) {
         log_line(LOG_ERROR, "no replica has room for %" PRId64 " world%s; add a replica, or raise --max-worlds", count,
                  count == 1 ? "" : "s");
     }
-    keeper->has_homeless = count > 0;
+    renewer->has_unplaced_worlds = count > 0;
 }
 
 static int32_t take_share(Cluster *cluster, Sql *sql) {
-    if (!is_willing(cluster) ||
+    if (!may_take_leases(cluster) ||
         !SQL_FIRST(sql,
                    "SELECT (SELECT count(*) FROM leases WHERE replica IS NULL),"
                    " (SELECT count(*) FROM replicas WHERE has_room AND is_overdue_at > clock_timestamp() AND id <> ?)",
@@ -86,37 +86,37 @@ static int32_t take_share(Cluster *cluster, Sql *sql) {
         return 0;
     }
     int64_t free_count = sql_long(sql, 0), other_count = sql_long(sql, 1), room = worlds_room(cluster->setup.worlds);
-    note_homeless(&cluster->keeper, room <= 0 && other_count == 0 ? free_count : 0);
-    int64_t share = sooner((free_count + other_count) / (other_count + 1), room);
-    return share > 0 ? take_free_leases(cluster, sql, (int32_t)sooner(share, MOST_TAKEN_IN_A_ROUND)) : 0;
+    warn_of_unplaced_worlds(&cluster->renewer, room <= 0 && other_count == 0 ? free_count : 0);
+    int64_t share = min_int64((free_count + other_count) / (other_count + 1), room);
+    return share > 0 ? take_free_leases(cluster, sql, (int32_t)min_int64(share, MAX_TAKEOVERS_PER_RENEWAL)) : 0;
 }
 
 static bool confirm_leases(Cluster *cluster, MusterError *error) {
-    Keeper *keeper = &cluster->keeper;
+    LeaseRenewer *renewer = &cluster->renewer;
     int64_t start = clock_now_nanoseconds();
-    sql_lock(keeper->sql);
-    if (atomic_load(&cluster->has_left)) return sql_unlock(keeper->sql, error);
-    bool had_joined = keeper->has_joined;
-    renew(cluster, keeper->sql);
-    if (atomic_exchange(&cluster->needs_audit, false)) audit_leases(cluster, keeper->sql);
-    bool ok = sql_unlock(keeper->sql, error);
+    sql_lock(renewer->sql);
+    if (atomic_load(&cluster->has_left)) return sql_unlock(renewer->sql, error);
+    bool had_joined = renewer->has_joined;
+    renew(cluster, renewer->sql);
+    if (atomic_exchange(&cluster->needs_audit, false)) audit_leases(cluster, renewer->sql);
+    bool ok = sql_unlock(renewer->sql, error);
     /* Whatever kept this replica from renewing may have kept the others from it too, so they get one lease period to
      * catch up. */
-    if (had_joined && !cluster_is_in_touch(cluster))
-        keeper->reap_after_nanoseconds = clock_now_nanoseconds() + lease_nanoseconds(cluster);
-    if (ok) keeper->lapse_nanoseconds = start + lease_nanoseconds(cluster);
-    atomic_store(&cluster->sure_until_nanoseconds, ok ? keeper->lapse_nanoseconds : 0);
+    if (had_joined && !cluster_has_valid_leases(cluster))
+        renewer->reap_after_nanoseconds = clock_now_nanoseconds() + lease_nanoseconds(cluster);
+    if (ok) renewer->lapse_nanoseconds = start + lease_nanoseconds(cluster);
+    atomic_store(&cluster->leases_valid_until_nanoseconds, ok ? renewer->lapse_nanoseconds : 0);
     return ok;
 }
 
-bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error) {
-    Keeper *keeper = &cluster->keeper;
+bool renew_and_take_leases(Cluster *cluster, int32_t *taken_count, MusterError *error) {
+    LeaseRenewer *renewer = &cluster->renewer;
     bool ok = confirm_leases(cluster, error);
     if (ok) {
-        sql_lock(keeper->sql);
-        if (clock_now_nanoseconds() >= keeper->reap_after_nanoseconds) reap(keeper->sql);
-        *taken_count = take_share(cluster, keeper->sql);
-        ok = sql_unlock(keeper->sql, error);
+        sql_lock(renewer->sql);
+        if (clock_now_nanoseconds() >= renewer->reap_after_nanoseconds) reap(renewer->sql);
+        *taken_count = take_share(cluster, renewer->sql);
+        ok = sql_unlock(renewer->sql, error);
     }
     if (!ok) atomic_store(&cluster->needs_audit, true);
     return ok;
@@ -124,28 +124,28 @@ bool keep_leases(Cluster *cluster, int32_t *taken_count, MusterError *error) {
 
 /* Closes all streams once the leases have lapsed. Their worlds may be running elsewhere by now, while here the clients
  * would get nothing but heartbeats. */
-static void dismiss_subscribers(Cluster *cluster) {
+static void close_all_streams(Cluster *cluster) {
     LiveWorlds all = {0};
-    if (worlds_list_all(cluster->setup.worlds, &all)) cluster->keeper.lapse_nanoseconds = NEVER;
-    for (int32_t i = 0; i < all.count; i++) live_world_dismiss_attendants(all.items[i]);
+    if (worlds_list_all(cluster->setup.worlds, &all)) cluster->renewer.lapse_nanoseconds = NEVER;
+    for (int32_t i = 0; i < all.count; i++) live_world_notify_eviction_listeners(all.items[i]);
     live_worlds_release(&all);
 }
 
-static void run_round(Task *task) {
-    Cluster *cluster = CONTAINER_OF(task, Cluster, keeper.round);
-    Keeper *keeper = &cluster->keeper;
+static void run_renewal(Task *task) {
+    Cluster *cluster = CONTAINER_OF(task, Cluster, renewer.task);
+    LeaseRenewer *renewer = &cluster->renewer;
     if (atomic_load(&cluster->has_left)) return;
     MusterError error;
-    bool ok = keep_leases(cluster, &(int32_t){0}, &error);
-    if (!ok && !keeper->is_cut_off) log_line(LOG_ERROR, "%s", error.message);
-    if (ok && keeper->is_cut_off) log_line(LOG_INFO, "the database is back");
-    keeper->is_cut_off = !ok;
-    if (!ok && clock_now_nanoseconds() >= keeper->lapse_nanoseconds) dismiss_subscribers(cluster);
-    keep_leases_from_now_on(cluster);
+    bool ok = renew_and_take_leases(cluster, &(int32_t){0}, &error);
+    if (!ok && !renewer->is_cut_off) log_line(LOG_ERROR, "%s", error.message);
+    if (ok && renewer->is_cut_off) log_line(LOG_INFO, "the database is back");
+    renewer->is_cut_off = !ok;
+    if (!ok && clock_now_nanoseconds() >= renewer->lapse_nanoseconds) close_all_streams(cluster);
+    schedule_renewal(cluster);
 }
 
-void keep_leases_from_now_on(Cluster *cluster) {
-    int64_t pause = sooner(lease_nanoseconds(cluster) / ROUNDS_PER_LEASE, LONGEST_ROUND_NANOSECONDS);
-    cluster->keeper.round.run = run_round;
-    scheduler_post_at(cluster->keeper.thread, &cluster->keeper.round, clock_now_nanoseconds() + pause);
+void schedule_renewal(Cluster *cluster) {
+    int64_t pause = min_int64(lease_nanoseconds(cluster) / RENEWALS_PER_LEASE, MAX_RENEWAL_INTERVAL_NANOSECONDS);
+    cluster->renewer.task.run = run_renewal;
+    scheduler_post_at(cluster->renewer.thread, &cluster->renewer.task, clock_now_nanoseconds() + pause);
 }

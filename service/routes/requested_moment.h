@@ -7,7 +7,8 @@ typedef struct {
     EpochRecord epoch;
     Moment at;   /* The moment. Its sequence is known only when `is_now` is set. */
     bool is_now; /* The request means the world's current state. */
-} Past;
+} RequestedMoment;
 
 /* Either number may be MUSTER_UNSET, which means the latest. Returns false with the reason in `reply`. */
-bool past_locate(const LiveWorld *world, int32_t epoch, int32_t tick, Past *past, Reply *reply);
+bool requested_moment_resolve(const LiveWorld *world, int32_t epoch, int32_t tick, RequestedMoment *requested,
+                              Reply *reply);

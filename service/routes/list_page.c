@@ -1,5 +1,5 @@
 /* Writes the pages of lists, and makes and parses their tokens. */
-#include "service/routes/page.h"
+#include "service/routes/list_page.h"
 
 #include "service/protocol/fields.h"
 
@@ -17,13 +17,13 @@ static const MusterField fields[] = {
 };
 const MusterSchema page_query_schema = {SCHEMA_OF("PageQuery", PageQuery, fields)};
 
-Page page_begin(Reply *reply, const char *key, const PageQuery *query) {
+ListPage list_page_begin(Reply *reply, const char *key, const PageQuery *query) {
     api_buffer_printf(&reply->body, "{\"%s\":[", key);
     int32_t size = query->page_size == 0 ? DEFAULT_PAGE_SIZE : query->page_size;
-    return (Page){reply, .room = size < LARGEST_PAGE_SIZE ? size : LARGEST_PAGE_SIZE};
+    return (ListPage){reply, .room = size < LARGEST_PAGE_SIZE ? size : LARGEST_PAGE_SIZE};
 }
 
-void page_add(Page *page, json_t *item) {
+void list_page_add(ListPage *page, json_t *item) {
     ApiBuffer *body = &page->reply->body;
     if (page->count++ > 0) api_buffer_append(body, ",", 1);
     if (item) api_json_write(body, item, API_JSON_COMPACT);
@@ -32,15 +32,15 @@ void page_add(Page *page, json_t *item) {
     page->room--;
 }
 
-void page_end(Page *page, const char *last) {
+void list_page_end(ListPage *page, const char *last) {
     if (last) api_buffer_printf(&page->reply->body, "],\"nextPageToken\":\"" TOKEN_PREFIX "%s\"}", last);
     if (!last) api_buffer_append_text(&page->reply->body, "]}");
 }
 
-void page_end_at_number(Page *page, bool has_more, int64_t last) {
+void list_page_end_at_number(ListPage *page, bool has_more, int64_t last) {
     char text[32];
     snprintf(text, sizeof text, "%" PRId64, last);
-    page_end(page, has_more ? text : NULL);
+    list_page_end(page, has_more ? text : NULL);
 }
 
 static bool refuse_token(Reply *reply) {
@@ -48,7 +48,7 @@ static bool refuse_token(Reply *reply) {
                       "is not one that this list gave; start again without it");
 }
 
-bool page_start_name(const PageQuery *query, const char **after, Reply *reply) {
+bool list_page_start_name(const PageQuery *query, const char **after, Reply *reply) {
     *after = "";
     if (!query->page_token) return true;
     if (strncmp(query->page_token, TOKEN_PREFIX, strlen(TOKEN_PREFIX)) != 0) return refuse_token(reply);
@@ -56,9 +56,9 @@ bool page_start_name(const PageQuery *query, const char **after, Reply *reply) {
     return **after || refuse_token(reply);
 }
 
-bool page_start_number(const PageQuery *query, int64_t most, int64_t *after, Reply *reply) {
+bool list_page_start_number(const PageQuery *query, int64_t most, int64_t *after, Reply *reply) {
     const char *text;
-    if (!page_start_name(query, &text, reply)) return false;
+    if (!list_page_start_name(query, &text, reply)) return false;
     *after = *text ? strtoll(text, NULL, 10) : -1;
     return (strspn(text, "0123456789") == strlen(text) && *after <= most) || refuse_token(reply);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "service/cluster/peers.h"
-#include "service/cluster/search.h"
+#include "service/cluster/world_lookup.h"
 #include "service/routes/step/batch_item.h"
 
 typedef struct {
@@ -15,22 +15,22 @@ typedef struct {
 
 /* The caller fills in the first four members, and leaves the rest zero. */
 typedef struct {
-    Call *call;
+    RouteCall *call;
     BatchItem *items;
     int32_t count;
     CallStep *then;
 
-    Places places;
-    Search search;
+    WorldLocations locations;
+    WorldLookup lookup;
     ARRAY(BatchPart) parts;
-    char note[48];
-} BatchSpread;
+    char forwarded_value[48];
+} BatchFanOut;
 
 /* Marks the items that it will finish itself as `is_remote`, and sends them off. Then it calls `then`, which starts the
  * rest. */
-void batch_spread_start(BatchSpread *spread);
-void batch_spread_free(BatchSpread *spread);
+void batch_fan_out_start(BatchFanOut *fan_out);
+void batch_fan_out_free(BatchFanOut *fan_out);
 
 /* A part uses the fingerprint and the size of its whole batch, so that a retry at any replica finds its receipts. For a
  * call that is such a part, this adopts the fingerprint and returns the size. For any other call it returns `count`. */
-int32_t batch_join_whole(Call *call, int32_t count);
+int32_t batch_join_whole(RouteCall *call, int32_t count);

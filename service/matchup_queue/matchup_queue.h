@@ -6,27 +6,27 @@
 #include "service/runner/worlds.h"
 
 enum {
-    OPERATIONS_MOST_RUNNING = 8,
-    OPERATIONS_MOST_KEPT = 256, /* After this many, a new matchup replaces the oldest one that is done. */
-    OPERATION_MOST_WORK_SECONDS = 3600,
+    MAX_RUNNING_MATCHUPS = 8,
+    MAX_KEPT_MATCHUPS = 256, /* After this many, a new matchup replaces the oldest one that is done. */
+    MAX_MATCHUP_WORK_SECONDS = 3600,
 };
 
-typedef struct Operations Operations;
+typedef struct MatchupQueue MatchupQueue;
 
-bool operations_open(Operations **opened, Worlds *worlds, int32_t thread_count, MusterError *error);
+bool matchup_queue_open(MatchupQueue **opened, Worlds *worlds, int32_t thread_count, MusterError *error);
 /* Cancels the running matchups and frees the queue. It accepts NULL. */
-void operations_close(Operations *operations);
+void matchup_queue_close(MatchupQueue *queue);
 
 typedef struct {
     MatchupPlan plan;
     const char *request_id; /* The client's `requestId`, or empty for none. */
     uint64_t fingerprint;
     json_t *warnings;
-} OperationRequest;
+} MatchupRequest;
 
 /* Starts a matchup and returns its id, or 0 after a refusal. It blocks for as long as creating the scenario's world
  * takes. */
-int64_t operations_start(Operations *operations, const OperationRequest *request, Reply *reply);
-void operations_describe(Operations *operations, int64_t id, Reply *reply);
+int64_t matchup_queue_start(MatchupQueue *queue, const MatchupRequest *request, Reply *reply);
+void matchup_queue_describe(MatchupQueue *queue, int64_t id, Reply *reply);
 /* Cancels a matchup, unless it is done already. */
-void operations_cancel(Operations *operations, int64_t id, Reply *reply);
+void matchup_queue_cancel(MatchupQueue *queue, int64_t id, Reply *reply);

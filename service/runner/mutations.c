@@ -12,7 +12,7 @@
 
 bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *results, MusterError *error) {
     Journal *journal = &world->commits.gathering.journal;
-    if (!ARRAY_RESERVE(journal, 1)) return muster_fail_memory(error);
+    if (!ARRAY_RESERVE_MORE(journal, 1)) return muster_fail_memory(error);
     if (command->type == MUSTER_COMMAND_SPAWN && !muster_world_check_cost(world->state, &command->spawns, error))
         return false;
     int64_t start = clock_now_nanoseconds();
@@ -23,8 +23,8 @@ bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *r
     meter_add(METER_COMMANDS, 1);
     world->now.sequence++;
     world->has_late_commands = world->commits.is_dirty = true;
-    world->backlog.work_nanoseconds += clock_now_nanoseconds() - start;
-    world->backlog.journal_bytes += (int64_t)command_weight_bytes(command);
+    world->recovery_cost.work_nanoseconds += clock_now_nanoseconds() - start;
+    world->recovery_cost.journal_bytes += (int64_t)command_weight_bytes(command);
     journal->items[journal->count++] = (JournalEntry){world->now, *command};
     muster_command_init(command, command->type);
     return true;
@@ -32,7 +32,7 @@ bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *r
 
 const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     HashRecords *hashes = &world->commits.gathering.hashes;
-    if (!ARRAY_RESERVE(hashes, 1)) {
+    if (!ARRAY_RESERVE_MORE(hashes, 1)) {
         muster_fail_memory(error);
         return NULL;
     }
@@ -48,15 +48,15 @@ const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     if (tick > world->commits.stored_tick) world->commits.is_dirty = true;
     if (tick % muster_world_scenario(world->state)->hash_every_ticks == 0) {
         hashes->items[hashes->count++] = (HashRecord){world->now.epoch, tick, muster_world_hash(world->state)};
-        world->backlog.journal_bytes += (int64_t)sizeof(HashRecord);
+        world->recovery_cost.journal_bytes += (int64_t)sizeof(HashRecord);
     }
     int64_t cost = clock_now_nanoseconds() - start, usual = world->tick_cost_nanoseconds;
     world->tick_cost_nanoseconds = usual > 0 ? usual + (cost - usual) / 8 : cost;
-    world->backlog.work_nanoseconds += cost;
+    world->recovery_cost.work_nanoseconds += cost;
     timing_record(TIMING_TICK, cost);
     meter_add(METER_EVENTS, events->count);
     bindings_add_waves(world, world->now.epoch, events);
-    feed_stage(world->feed, world->now.epoch, events, world->state);
+    event_buffer_stage(world->event_buffer, world->now.epoch, events, world->state);
     return events;
 }
 
@@ -126,11 +126,11 @@ void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWo
     write->parent.until = point->at;
     adopt(world, state, (Moment){1, point->at.tick, point->at.sequence}, point->first_tick);
     world->has_late_commands = point->has_late_commands;
-    world->backlog = point->backlog;
-    world->backlog.checkpoint_at.epoch = 1;
+    world->recovery_cost = point->recovery_cost;
+    world->recovery_cost.checkpoint_at.epoch = 1;
     /* The inherited history has yet to be counted against the memory budget, so this makes retention due at once. */
-    if (!world->is_durable) world->backlog.unpruned_bytes = INT64_MAX / 2;
-    feed_skip_to(world->feed, 1, point->at.tick);
+    if (!world->is_durable) world->recovery_cost.unpruned_bytes = INT64_MAX / 2;
+    event_buffer_skip_to(world->event_buffer, 1, point->at.tick);
 }
 
 bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error) {
@@ -166,7 +166,7 @@ bool live_world_take_settings(LiveWorld *world) {
     return world->record.description;
 }
 
-bool live_world_found(LiveWorld *world, const ApiScenario *scenario, MusterError *error) {
+bool live_world_begin_new(LiveWorld *world, const ApiScenario *scenario, MusterError *error) {
     for (int32_t i = 0; i < scenario->receivers.count; i++) receiver_put(world, &scenario->receivers.items[i]);
     if (!live_world_begin(world, &scenario->simulation, error)) return false;
     if (!live_world_take_settings(world)) return muster_fail_memory(error);
