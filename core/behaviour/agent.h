@@ -19,8 +19,14 @@ typedef struct {
 
 static inline Agent agent_at(MusterWorld *world, int32_t row) {
     return (Agent){
-        world, &world->agents,      archetype_of(world, row), &world->agents.ai_states[row], chunk_of(world, row),
-        row,   world->counters.tick};
+        .world = world,
+        .agents = &world->agents,
+        .archetype = archetype_of(world, row),
+        .ai = &world->agents.ai_states[row],
+        .chunk = chunk_of(world, row),
+        .row = row,
+        .tick = world->counters.tick,
+    };
 }
 
 static inline int32_t agent_id(const Agent *agent) {

@@ -29,7 +29,7 @@ static PendingHit *sort_by_instigator(PendingHit *hits) {
 static bool rolls_critical(const Agent *victim, const MusterHit *hit, double probability) {
     if (probability == 0) return false;
     RandomStream stream = hit->causer_kind == MUSTER_CAUSER_AGENT ? RANDOM_CRITICAL : RANDOM_PROJECTILE_CRITICAL;
-    /* Projectile ids also count hidden shots, so under fog the roll uses the instigator's id, lest it reveal them. */
+    /* Projectile ids also count hidden shots, so under fog a roll by that id would reveal them. */
     int32_t subject = victim->world->scenario.fog ? hit->instigator_id : hit->causer_id;
     uint64_t bits = random_bits(victim->world->scenario.seed, stream, subject, victim->tick, hit->damaged_id);
     return fraction_of_bits(bits) < probability;
@@ -51,9 +51,8 @@ static void apply_damage(const Agent *victim, PendingHit *hit) {
     Vitals *vitals = agent_vitals(victim);
     MusterHit *result = &hit->result;
     int64_t damage = damage_of(victim, hit);
-    result->damage_dealt = victim->archetype->config->health.locked ? 0
-                           : damage < vitals->health                ? damage
-                                                                    : vitals->health;
+    if (victim->archetype->config->health.locked) damage = 0;
+    result->damage_dealt = damage < vitals->health ? damage : vitals->health;
     result->health = vitals->health -= result->damage_dealt;
     result->is_kill = vitals->health == 0;
     hit->has_landed = true;
@@ -68,7 +67,7 @@ static void apply_damage(const Agent *victim, PendingHit *hit) {
     if (result->is_kill) attackers->score += victim->archetype->score;
 }
 
-/* Makes a victim that has survived flinch, and wakes it if it sleeps. */
+/* A victim that survives its hits flinches, and may wake up. */
 static void react(const Agent *victim) {
     AiState *ai = victim->ai;
     ai->flinch_end_tick = victim->tick + victim->archetype->flinch_ticks;

@@ -1,4 +1,5 @@
-/* The names of everything that a world reports. Each list follows the order of its enum. */
+/* The names of all that a world reports, and the record size of each event type. Each list follows the order of its
+ * enum. */
 #include "config/fields.h"
 #include "muster/world.h"
 

@@ -1,5 +1,6 @@
-/* The names of tables and columns are part of the snapshot format and of the hash. A column may be added if zero is
- * what it should hold in every older world: it is then zero when an older snapshot is loaded, and changes no hash. */
+/* The columns of the smaller state tables, and the list of all tables. Their quoted names are part of the snapshot
+ * format and of the hash. A column may be added if zero is what it should hold in every older world: it is then zero
+ * when an older snapshot is loaded, and changes no hash. */
 #include "lockstep/tables.h"
 
 #include "world/bounds.h"

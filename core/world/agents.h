@@ -87,8 +87,9 @@ typedef struct {
     int64_t health, damage, damage_taken, score; /* All four are in MUSTER_POINTs. */
     int32_t kills;
     int32_t spawn_tick;
-    int32_t life_tick;   /* The agent's present stage of life began in this tick. */
-    int32_t launcher_id; /* This agent launched it, and is named if it falls to its death. It may be MUSTER_NOBODY. */
+    int32_t life_tick; /* The agent's present stage of life began in this tick. */
+    /* The id of the agent that launched this one, or MUSTER_NOBODY. A death by falling names it. */
+    int32_t launcher_id;
 } Vitals;
 
 /* The navigation state holds an agent's order, goal and route. Like DebuffState, it is all zero for an agent that has

@@ -84,7 +84,8 @@ void event_pages_rewind(EventPagePool *pool) {
     pool->recent_peak = max_int(pool->recent_peak, pool->taken);
     pool->taken = 0;
     pool->spans.count = 0;
-    /* A young world trims sooner, since its first tick, in which everyone appears, is no guide to the rest. */
+    /* Every so often, free the pages that recent ticks have not needed. A young world does so sooner, since its first
+     * tick, in which every agent appears, is no guide to the rest. */
     if (++pool->ticks_since_trim < pool->ticks_between_trims) return;
     pool->ticks_between_trims = min_int(2 * pool->ticks_since_trim, TRIM_EVERY_TICKS);
     keep_at_most(pool, 2 * pool->recent_peak + SPARE_PAGES);

@@ -74,7 +74,7 @@ struct MusterWorld {
     FxHostPool host_pools[FX_POOL_COUNT];
 
     /* This group is derived from the state, or is a cache. */
-    const Rules *rules; /* The row for `scenario.rules`. */
+    const Rules *rules; /* This is the table's row for `scenario.rules`. */
     Vec size;
     float tick_seconds;
     CompiledArchetype *archetypes; /* There is one for each of the scenario's archetypes, in the same order. */

@@ -13,7 +13,7 @@ struct VisionSource {
 
 struct VisionNode {
     Vec low, high;
-    float reach_squared; /* The largest of the sources in this box, or negative if it has none. */
+    float reach_squared; /* The largest reach of the sources in this box, squared. It is negative if there are none. */
 };
 
 /* Turns a fraction from 0 to 1 into 16 bits, and spreads those over the even bits of the result. */

@@ -1,8 +1,8 @@
 add_library(core_test_support STATIC support/battle.c support/generator.c)
 target_link_libraries(core_test_support PUBLIC muster_platform PkgConfig::CMOCKA)
 
-foreach(name life targeting attack orders errands damage projectiles debuffs animation collision terrain spawn
-        fx_hosts fx_pools lockstep memory yardsticks crowds routes brute_force calm time_limit rules)
+foreach(name life targeting attack orders idle_tasks damage projectiles debuffs animation collision terrain spawn
+        fx_hosts fx_pools lockstep memory scenarios crowds routes brute_force grid_update time_limit rules)
   muster_add_test(core_${name} SOURCES ${name}_test.c LIBRARIES core_test_support)
   set_tests_properties(core_${name} PROPERTIES LABELS threadless)
 endforeach()
@@ -11,4 +11,4 @@ muster_add_test(core_simulator SOURCES simulator/simulator_test.c simulator/ledg
                 simulator/geometry.c simulator/renderer.c LIBRARIES core_test_support)
 
 # Hundreds of millions of agent-steps, on paths that the other suites take under the sanitizers too.
-set_tests_properties(core_yardsticks core_crowds core_routes PROPERTIES LABELS long)
+set_tests_properties(core_scenarios core_crowds core_routes PROPERTIES LABELS long)

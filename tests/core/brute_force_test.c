@@ -1,26 +1,28 @@
-/* The grid's answers against those of trying everyone, with sizes from pebbles to giants and on fields of any size. */
+/* These tests compare the grid's collisions and searches with a test of every pair, for agents from pebbles to giants
+ * and on fields of any size. */
 #include "tests/core/support/generator.h"
 
-enum { KINDS = 5 };
-static const double radii[KINDS] = {0.05, 0.4, 0.7, 2, 10}, masses[KINDS] = {0.5, 1, 3, 20, 400};
-static const double sights[KINDS] = {3, 10, 10, 200, 25};
+enum { ARCHETYPES = 5 };
+static const double radii[ARCHETYPES] = {0.05, 0.4, 0.7, 2, 10}, masses[ARCHETYPES] = {0.5, 1, 3, 20, 400};
+static const double sights[ARCHETYPES] = {3, 10, 10, 200, 25};
 
 static Battle mixed_crowd(int32_t seed, const char *sections) {
-    static const int32_t counts[KINDS] = {301, 1501, 303, 23, 3};
+    static const int32_t counts[ARCHETYPES] = {301, 1501, 303, 23, 3};
     Generator generator = {.state = (uint64_t)seed};
     int32_t size = seed % 2 ? 16384 : 250, corner = draw_int(&generator, 0, size - 250);
     ApiBuffer text = {0};
     api_buffer_printf(&text, "{'seed': %d, 'size': [%d, %d], 'archetypes': {", seed, size, size);
-    for (int i = 0; i < KINDS; i++) {
+    for (int i = 0; i < ARCHETYPES; i++) {
         api_buffer_printf(&text, "'k%d': {'collider': {'radius': %g, 'mass': %g}, 'trace': {'radius': %g, %s}},", i,
                           radii[i], masses[i], sights[i], sections);
     }
     api_buffer_append_text(&text, "'default': {}}, 'spawns': [");
-    for (int i = 0; i < 2 * KINDS; i++) {
+    for (int i = 0; i < 2 * ARCHETYPES; i++) {
         int32_t width = draw_int(&generator, 90, 250);
-        api_buffer_printf(
-            &text, "{'archetype': 'k%d', 'team': %d, 'count': %d, 'facing': %d, 'area': [%d, %d, %d, %d]}%s", i / 2,
-            i % 3, counts[i / 2], i * 50, corner, corner, corner + width, corner + 250, i + 1 < 2 * KINDS ? "," : "]}");
+        api_buffer_printf(&text,
+                          "{'archetype': 'k%d', 'team': %d, 'count': %d, 'facing': %d, 'area': [%d, %d, %d, %d]}%s",
+                          i / 2, i % 3, counts[i / 2], i * 50, corner, corner, corner + width, corner + 250,
+                          i + 1 < 2 * ARCHETYPES ? "," : "]}");
     }
     char *scenario = api_buffer_take_text(&text);
     Battle battle = battle_start("%s", scenario);
@@ -28,18 +30,18 @@ static Battle mixed_crowd(int32_t seed, const char *sections) {
     return battle;
 }
 
-/* Returns how many touch it. */
+/* Returns how many others touch the agent. */
 static int32_t sum_pushes(const MusterAgent *agents, int32_t count, const MusterAgent *agent, double push[2]) {
     int32_t contacts = 0, own = agent->archetype - 1;
     for (const MusterAgent *other = agents; other < agents + count; other++) {
-        int32_t kind = other->archetype - 1;
+        int32_t theirs = other->archetype - 1;
         double apart = distance_to(*agent, other->position[0], other->position[1]),
-               depth = radii[own] + radii[kind] - apart;
-        if (other == agent || depth <= 0.01 * fmin(radii[own], radii[kind])) continue;
+               depth = radii[own] + radii[theirs] - apart;
+        if (other == agent || depth <= 0.01 * fmin(radii[own], radii[theirs])) continue;
         contacts++;
         for (int axis = 0; axis < 2; axis++) {
-            push[axis] += (agent->position[axis] - other->position[axis]) / apart * depth * masses[kind] /
-                          (masses[own] + masses[kind]);
+            push[axis] += (agent->position[axis] - other->position[axis]) / apart * depth * masses[theirs] /
+                          (masses[own] + masses[theirs]);
         }
     }
     return contacts;

@@ -1,4 +1,4 @@
-/* The damage formula, splash, and blows that land together. */
+/* Tests of the damage formula, splash, and hits that land in the same tick. */
 #include "tests/core/support/battle.h"
 
 static void assert_first_hit(const char *damage, const char *victim, const char *expected) {
@@ -42,7 +42,7 @@ TEST(criticals_come_at_their_rate) {
     battle_end(&battle);
 }
 
-TEST(blows_settle_by_instigator_and_those_after_the_kill_are_dropped) {
+TEST(hits_land_by_instigator_and_those_after_the_kill_are_dropped) {
     Battle battle = battle_start(
         "{'archetypes': {'v': {" PASSIVE
         ", 'health': {'max': 15}, 'score': 7}, 'default': {'attack': {'angleTolerance': 180}}}, 'spawns': ["
@@ -87,7 +87,7 @@ int main(void) {
         cmocka_unit_test(damage_follows_the_formula),
         cmocka_unit_test(ten_tenths_kill_exactly),
         cmocka_unit_test(criticals_come_at_their_rate),
-        cmocka_unit_test(blows_settle_by_instigator_and_those_after_the_kill_are_dropped),
+        cmocka_unit_test(hits_land_by_instigator_and_those_after_the_kill_are_dropped),
         cmocka_unit_test(a_splash_falls_off_and_may_hurt_allies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* The life of an FX host, its place, and the triggers that start one. */
+/* Tests of an FX host's life and position, and of the cues that start one. */
 #include "tests/core/support/hosts.h"
 
 TEST(a_host_spawns_after_its_delay_and_ends_after_its_life_span) {
@@ -130,7 +130,7 @@ TEST(each_list_of_an_archetype_starts_its_hosts) {
     battle_end(&battle);
 }
 
-TEST(a_bound_effect_starts_only_with_its_clip) {
+TEST(a_bound_fx_starts_only_with_its_clip) {
     Battle battle = battle_start(
         "{'archetypes': {'a': {'attack': {'cooldown': 0.05, 'fx': [{'bindToAnimIndex': 5, 'lifeSpan': -1}]},"
         "'animations': {'attacking': [{'index': 4}, {'index': 5}]}}, 'post': {" PASSIVE
@@ -185,7 +185,7 @@ int main(void) {
         cmocka_unit_test(a_cpu_host_closes_part_of_the_way_each_tick),
         cmocka_unit_test(a_host_does_not_follow_the_next_agent_in_its_parents_slot),
         cmocka_unit_test(each_list_of_an_archetype_starts_its_hosts),
-        cmocka_unit_test(a_bound_effect_starts_only_with_its_clip),
+        cmocka_unit_test(a_bound_fx_starts_only_with_its_clip),
         cmocka_unit_test(spawn_rates_follow_the_population),
         cmocka_unit_test(a_refresh_announces_each_active_host_once_and_is_in_no_hash),
     };

@@ -1,4 +1,5 @@
-/* Hashes, diffs, and snapshots that cannot be trusted. The simulator checks that sound ones carry on alike. */
+/* Tests of hashes, diffs, and snapshots that cannot be trusted. The simulator checks that a world loaded from a valid
+ * snapshot goes on like the original. */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -92,16 +93,16 @@ TEST(a_truncated_flipped_or_newer_snapshot_is_refused_with_the_reason) {
     free(snapshot.bytes);
 }
 
-static bool survives_edit(Generator *generator, MusterSnapshot sound) {
+static bool survives_edit(Generator *generator, MusterSnapshot valid) {
     static const uint8_t telling[] = {0, 1, 2, 0x7F, 0x80, 0xFF};
-    uint8_t *bytes = memcpy(malloc(sound.size), sound.bytes, sound.size);
+    uint8_t *bytes = memcpy(malloc(valid.size), valid.bytes, valid.size);
     for (int edits = draw_int(generator, 1, 3); edits > 0; edits--) {
-        bytes[draw_int(generator, 24, (int32_t)sound.size - 9)] = telling[draw_int(generator, 0, sizeof telling - 1)];
+        bytes[draw_int(generator, 24, (int32_t)valid.size - 9)] = telling[draw_int(generator, 0, sizeof telling - 1)];
     }
-    uint64_t checksum = XXH3_64bits(bytes, sound.size - sizeof checksum);
-    memcpy(bytes + sound.size - sizeof checksum, &checksum, sizeof checksum);
+    uint64_t checksum = XXH3_64bits(bytes, valid.size - sizeof checksum);
+    memcpy(bytes + valid.size - sizeof checksum, &checksum, sizeof checksum);
     MusterError error;
-    MusterWorld *world = muster_world_load(bytes, sound.size, NULL, &error);
+    MusterWorld *world = muster_world_load(bytes, valid.size, NULL, &error);
     free(bytes);
     if (!world) return false;
     ApiBuffer text = {0};

@@ -1,4 +1,4 @@
-/* What a world takes from its allocator, and what it does when that says no. */
+/* Tests of what a world takes from its allocator, and what it does when the allocator refuses. */
 #include "tests/core/support/generator.h"
 
 typedef struct {

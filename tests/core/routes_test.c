@@ -18,7 +18,8 @@ static bool is_free(const MusterScenario *scenario, double x, double y, double c
     return fmin(x, y) >= clearance && fmax(x, y) <= SIDE - clearance;
 }
 
-/* How near to the goal a flood from the start gets, through gaps with room to spare. Negative if it has none itself. */
+/* Returns how near to the goal a flood fill from the start gets, through gaps with room to spare. The result is
+ * negative if the start itself has no such room. */
 static double flood(const MusterScenario *scenario, const int32_t start[2], const int32_t goal[2], double clearance) {
     static int32_t stack[CELLS * CELLS];
     static bool is_seen[CELLS * CELLS];

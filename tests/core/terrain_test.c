@@ -1,4 +1,4 @@
-/* Finding ways around obstacles and pits. */
+/* Tests of pathfinding around obstacles and pits. */
 #include "tests/core/support/crowd.h"
 
 /* One agent is sent from [20, 50] to [80, 50]. Returns the tick at which it arrives, near the given place. */

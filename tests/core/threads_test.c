@@ -1,4 +1,5 @@
-/* A world of several chunks in which few move, so that workers share the update of a kept grid. */
+/* This test runs a world of several chunks in which few agents move, so that workers share the grid's update in
+ * place. */
 #include "service/platform/worker_pool.h"
 #include "tests/core/support/battle.h"
 
@@ -15,7 +16,7 @@ static uint64_t hash_after_raid(MusterParallelFor parallel_for) {
     return hash;
 }
 
-TEST(a_calm_world_is_the_same_on_three_threads) {
+TEST(a_mostly_still_world_is_the_same_on_three_threads) {
     MusterError error;
     WorkerPool *pool = worker_pool_create(3, &error);
     assert_non_null(pool);
@@ -24,6 +25,6 @@ TEST(a_calm_world_is_the_same_on_three_threads) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_calm_world_is_the_same_on_three_threads)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_mostly_still_world_is_the_same_on_three_threads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@ static int64_t read_clock(void) {
     return ++readings >= late_from ? readings : 0;
 }
 
-/* Returns 0 once it has run out of time, which must be said. */
+/* Returns 0 once the world has run out of time, and checks that the error says so. */
 static uint64_t hash_when_late_from(int64_t reading, uint64_t seed) {
     readings = 0;
     late_from = reading;

@@ -6,20 +6,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KINDS = 5, TICKS = 140, REPORT_EVERY_TICKS = 35 };
+enum { ARCHETYPES = 5, TICKS = 140, REPORT_EVERY_TICKS = 35 };
 
 typedef struct {
     MusterScenario scenario;
-    MusterArchetype archetypes[KINDS];
-    MusterSpawn spawns[2 * KINDS];
+    MusterArchetype archetypes[ARCHETYPES];
+    MusterSpawn spawns[2 * ARCHETYPES];
     MusterShape shapes[4];
     MusterFxConfig fx;
 } Script;
 
 static void write_archetypes(Script *script) {
-    static char names[KINDS][8] = {"soldier", "archer", "giant", "bomber", "mage"};
+    static char names[ARCHETYPES][8] = {"soldier", "archer", "giant", "bomber", "mage"};
     MusterArchetype *all = script->archetypes;
-    for (int i = 0; i < KINDS; i++) {
+    for (int i = 0; i < ARCHETYPES; i++) {
         muster_value_init(&muster_archetype_schema, &all[i]);
         all[i].name = names[i];
         all[i].trace.sort_mode = i % 4;
@@ -43,8 +43,8 @@ static void write_archetypes(Script *script) {
 }
 
 static void write_spawns(Script *script) {
-    static const int32_t counts[KINDS] = {811, 203, 3, 37, 61};
-    for (int i = 0; i < 2 * KINDS; i++) {
+    static const int32_t counts[ARCHETYPES] = {811, 203, 3, 37, 61};
+    for (int i = 0; i < 2 * ARCHETYPES; i++) {
         MusterSpawn *spawn = &script->spawns[i];
         muster_value_init(&muster_spawn_schema, spawn);
         spawn->archetype = script->archetypes[i / 2].name;
@@ -83,8 +83,8 @@ static void write_script(Script *script) {
     scenario->kill_z = -5;
     scenario->obstacles = (MusterShapeList){script->shapes, 3, true};
     scenario->pits = (MusterShapeList){script->shapes + 3, 1, true};
-    scenario->archetypes = (MusterArchetypeList){script->archetypes, KINDS, true};
-    scenario->spawns = (MusterSpawnList){script->spawns, 2 * KINDS, true};
+    scenario->archetypes = (MusterArchetypeList){script->archetypes, ARCHETYPES, true};
+    scenario->spawns = (MusterSpawnList){script->spawns, 2 * ARCHETYPES, true};
 }
 
 static void digest(uint64_t *sum, const void *bytes, size_t size) {

@@ -70,8 +70,9 @@ typedef struct MusterField {
     const char *default_text;
     int32_t length; /* A VECTOR has this many parts. */
     const MusterEnum *names;
-    int32_t min_rules;             /* The oldest rules under which the field may leave its default; 0 for any. */
-    const int32_t *name_min_rules; /* These work on one field of a value, and `place` is that field's own address. */
+    int32_t min_rules; /* The field may leave its default only under these rules or newer. 0 allows it under any. */
+    /* This gives the same for each name of an ENUM. It is NULL if any rules allow them all. */
+    const int32_t *name_min_rules;
     const MusterSchema *schema;
     const struct MusterField *item;
     const char *unit; /* The unit is such as "m", "s" or "m/s", or NULL. */
@@ -96,7 +97,7 @@ void muster_value_free(const MusterSchema *schema, void *value);
 bool muster_value_copy(const MusterSchema *schema, void *copy, const void *value);
 bool muster_value_check(const MusterSchema *schema, const void *value, MusterError *error);
 
-/* The same for one field, where `place` is the field's own address. */
+/* These work on one field of a value, and `place` is that field's own address. */
 void muster_field_init(const MusterField *field, void *place);
 void muster_field_free(const MusterField *field, void *place);
 size_t muster_field_size(const MusterField *field);

@@ -73,7 +73,7 @@ static inline bool any(Ints mask) {
 }
 
 static inline Floats splat_floats(float value) {
-    return value - (Floats){0}; /* Subtracting keeps the sign of a zero. */
+    return value - (Floats){0}; /* Adding a zero vector would turn -0 into 0, and subtracting does not. */
 }
 static inline Ints splat_ints(int32_t value) {
     return value + (Ints){0};

@@ -28,7 +28,8 @@ static void turn(const MusterWorld *world, const WalkBlock *walkers) {
     Floats cosine = OF_ARCHETYPES(world, walkers->tags, turn.x), sine = OF_ARCHETYPES(world, walkers->tags, turn.y);
     sine = select_floats(crosses(facing, walkers->heading) < 0, -sine, sine);
     Vecs turned = {facing.x * cosine - facing.y * sine, facing.x * sine + facing.y * cosine};
-    turned = times(turned, 1.5f - 0.5f * dots(turned, turned)); /* Rounding would otherwise let its length drift. */
+    /* Normalise again, or rounding would let the facing's length drift. */
+    turned = times(turned, 1.5f - 0.5f * dots(turned, turned));
     turned = select_vecs(dots(facing, walkers->heading) >= cosine, walkers->heading, turned);
     Ints turns = ((walkers->steer_flags & STEER_TURNS) != 0) & (walkers->distance_left > 1e-6f);
     store_vecs(agents->face_x, agents->face_y, walkers->first, select_vecs(turns, turned, facing));

@@ -7,11 +7,11 @@
 void broken(const char *condition, int64_t id, const char *file, int line);
 
 typedef struct {
-    MusterAgent *items; /* By rising id. */
+    MusterAgent *items; /* The agents are sorted by rising id. */
     int32_t count;
 } Census;
 
-/* NULL if there is none. */
+/* Returns the agent with that id, or NULL if there is none. */
 const MusterAgent *census_find(Census census, int32_t id);
 
 typedef struct {
@@ -38,14 +38,14 @@ void ledger_check(Ledger *ledger, const Tick *tick);
 typedef struct Machines Machines;
 Machines *machines_create(void);
 void machines_check(Machines *machines, const Tick *tick);
-/* How often that state has been seen. */
+/* Returns how often that state has been seen. */
 int64_t machines_seen(const Machines *machines, MusterEventType type, int32_t state);
 void machines_forget_agents(Machines *machines);
 
 /* geometry.c: nobody is off the field or in an obstacle. */
 void geometry_check(const Tick *tick);
 
-/* renderer.c: one who sees only `fx` events holds the active hosts. It may join at any tick. */
+/* renderer.c: a renderer that sees only `fx` events knows all active hosts, at whichever tick it joins. */
 typedef struct Renderer Renderer;
 Renderer *renderer_join(const MusterWorld *world);
 void renderer_check(Renderer *renderer, const Tick *tick);

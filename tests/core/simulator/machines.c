@@ -2,7 +2,7 @@
 
 enum { MOST_STATES = 9 };
 
-/* For each state, those that may come before it. START stands for none. */
+/* These list, for each state, the states that may come before it. START stands for none. */
 #define AFTER(state) (2U << (state))
 #define START 1U
 #define SWING_OVER                                                                                                     \
@@ -28,7 +28,7 @@ static const uint32_t predecessors[MUSTER_EVENT_TYPE_COUNT][MOST_STATES] = {
 };
 
 typedef struct {
-    uint8_t last[MUSTER_EVENT_TYPE_COUNT]; /* The state plus one, or 0. */
+    uint8_t last[MUSTER_EVENT_TYPE_COUNT]; /* Each type's last state plus one, or 0 if it has had none. */
     int32_t other[MUSTER_EVENT_TYPE_COUNT];
 } History;
 
@@ -50,7 +50,7 @@ int64_t machines_seen(const Machines *machines, MusterEventType type, int32_t st
     return machines->seen[type][state];
 }
 
-/* Whether the event carries on a story about one other agent. */
+/* Returns whether the event must name the same other agent as the one before it. */
 static bool keeps_its_other(MusterEventType type, int state) {
     if (type == MUSTER_EVENT_TRACE) return state == MUSTER_TRACE_LOST;
     return state > 0 && (type == MUSTER_EVENT_CHASE || type == MUSTER_EVENT_REINFORCE || type == MUSTER_EVENT_ATTACK);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 struct Renderer {
-    json_t *hosts; /* By id, each with its paired entity. */
+    json_t *hosts; /* The active hosts, by id, each with its paired entity. */
 };
 
 static const char *key_of(int64_t id, char key[24]) {

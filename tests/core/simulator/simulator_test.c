@@ -93,7 +93,7 @@ static void compare_with_twin(Run *run, const MusterEvents *events) {
 static void run_tick(Run *run) {
     bool is_refreshing = false;
     while (draw_int(&run->generator, 0, 3) == 0) is_refreshing |= give_command(run) == MUSTER_COMMAND_REFRESH_FX;
-    /* A lockstep snapshot rightly forgets a refresh that is due. */
+    /* A lockstep snapshot leaves out a refresh that is due, as it should. */
     if (draw_int(&run->generator, 0, 19) == 0) replace_twin(run, draw_int(&run->generator, is_refreshing, 2));
 
     Tick tick = {.world = run->world};

@@ -20,7 +20,7 @@
 #define assert_near(actual, expected, tolerance) assert_near_at(actual, expected, tolerance, __FILE__, __LINE__)
 #define assert_json(actual, expected) assert_json_at(actual, expected, __FILE__, __LINE__)
 
-/* An archetype's sections for one who only stands there. */
+/* These sections make an archetype that only stands still. */
 #define PASSIVE "'trace': {'enable': false}"
 
 typedef struct {
@@ -46,7 +46,7 @@ void write_events(ApiBuffer *buffer, const MusterEvents *events, bool with_local
 Battle battle_start(const char *format, ...) FORMATTED(1);
 void battle_end(Battle *battle);
 void battle_run_to(Battle *battle, int32_t tick);
-/* The same without keeping the events. Returns how many there were of that type. */
+/* Runs ticks without keeping their events, and returns how many there were of that type. */
 int64_t battle_skip_to(Battle *battle, int32_t tick, MusterEventType counted);
 
 MusterResults battle_apply(Battle *battle, MusterCommandType type, const char *format, ...) FORMATTED(3);
@@ -56,13 +56,14 @@ MusterResult battle_order(Battle *battle, const char *format, ...) FORMATTED(2);
 void battle_patch(Battle *battle, const char *archetypes);
 
 MusterAgent battle_agent(const Battle *battle, int32_t id);
-/* Free the array. */
+/* The caller frees the array. */
 MusterAgent *all_agents(const MusterWorld *world, int32_t *count);
 double distance_to(MusterAgent agent, double x, double y);
 
-/* One agent's (or host's) events of one type, as in "1:BEGIN 1:FOUND(2) 9:LOST(2)". Lasts until the next call. */
+/* Returns one agent's or host's events of one type, as in "1:BEGIN 1:FOUND(2) 9:LOST(2)". The text lasts until the next
+ * call. */
 const char *battle_story(Battle *battle, int64_t id, const char *type);
-/* Its event number `index` of that type, from 0; NULL if there is none. */
+/* Returns the agent's event number `index` of that type, counted from 0, or NULL if there is none. */
 const json_t *battle_event(const Battle *battle, int64_t id, const char *type, int32_t index);
-/* The tick of its first event of that type and state, or -1. */
+/* Returns the tick of the agent's first event of that type and state, or -1. */
 int32_t battle_tick_of(const Battle *battle, int64_t id, const char *type, const char *state);

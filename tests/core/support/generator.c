@@ -177,7 +177,7 @@ static void write_body(Generator *generator, const MusterWorld *world, MusterCom
         break;
     case MUSTER_COMMAND_DESPAWN_FX:
         muster_world_fx_hosts(world, draw_int(generator, 0, 200), &host, 1);
-        /* Never by a local id, which a world without its local hosts would not find. */
+        /* Never despawn by a local id, which a world without its local hosts would not find. */
         api_buffer_printf(out, "'hosts': [%d]", host.id & MUSTER_LOCAL_HOST_BIT ? 0 : (int)host.id);
         break;
     case MUSTER_COMMAND_RESEED: expand(generator, out, "'seed': $", true); break;

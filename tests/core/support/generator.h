@@ -9,9 +9,9 @@ typedef struct {
     double size[2];
 } Generator;
 
-/* From `low` to `high`, both included. */
+/* Draws a number from `low` to `high`, both included. */
 int32_t draw_int(Generator *generator, int32_t low, int32_t high);
 
 MusterScenario random_scenario(Generator *generator);
-/* It may be one that the world refuses. */
+/* The world may refuse the command that this makes. */
 MusterCommand random_command(Generator *generator, const MusterWorld *world);

@@ -1,4 +1,4 @@
-/* What the given scenarios must show. */
+/* Tests of the results that the scenarios in tests/scenarios must give. */
 #include "tests/core/support/battle.h"
 
 static Battle battle_in_file(const char *path) {

@@ -1,5 +1,5 @@
-/* Worlds in which few move keep their grid from tick to tick. A clone starts with a fresh grid and looks at everyone,
- * so it shows what each such tick should have been. */
+/* A world in which few agents move updates its grid in place. A clone starts with a fresh grid and tests every agent
+ * for collisions, so it shows what each such tick should have given. */
 #include "tests/core/support/generator.h"
 
 enum { SIDE = 70, STANDING = SIDE * SIDE, TICKS = 150 };
