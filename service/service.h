@@ -15,7 +15,7 @@
 
 /* The server's settings, which must outlive the service. */
 typedef struct {
-    const char *host, *data;
+    const char *host, *data;           /* The values of --host and --data. */
     const char *token, *metrics_token; /* Each is NULL when it was not given. */
     int32_t port, thread_count;
     HostList outbound_hosts;

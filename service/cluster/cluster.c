@@ -45,6 +45,7 @@ bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error) {
     if (!find_own_url(setup.options->advertise, setup.listener, cluster->url, error)) return false;
     int32_t timeout_seconds =
         (int32_t)min_int64(STATEMENT_TIMEOUT_SECONDS + setup.options->lease_seconds / 2, MAX_STATEMENT_TIMEOUT_SECONDS);
+    /* Operators see this connection under the name "keeper" in pg_stat_activity. */
     PostgresOptions renewer = {setup.database_url, setup.id, "keeper", timeout_seconds, .shows_details = true};
     PostgresOptions directory = {setup.database_url, setup.id, "directory", STATEMENT_TIMEOUT_SECONDS,
                                  .shows_details = false};

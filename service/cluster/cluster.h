@@ -30,14 +30,14 @@ typedef struct {
     Scheduler *thread;
     Task task;
     Sql *sql;
-    bool has_joined, is_cut_off, has_unplaced_worlds;
+    bool has_joined, is_cut_off, has_unplaced_worlds; /* `is_cut_off` means that the last renewal failed. */
     int64_t lapse_nanoseconds; /* When the last renewal lapses, or NEVER once the streams have been closed for that. */
     int64_t reap_after_nanoseconds; /* Other replicas that have lapsed are not removed before this time. */
 } LeaseRenewer;
 
 typedef struct {
     pthread_mutex_t lock;
-    JobList waiting;
+    JobList waiting; /* One job for each world that was taken over, and has yet to start loading. */
     int32_t loading_count;
 } TakeoverQueue;
 
@@ -52,8 +52,8 @@ typedef struct {
     Scheduler *lookup_scheduler; /* The threads on which requests wait for that connection. */
     Peers *peers;
 
-    atomic_int_least64_t
-        leases_valid_until_nanoseconds;                 /* No other replica takes this one's worlds before this time. */
+    /* No other replica takes this one's worlds before this time. */
+    atomic_int_least64_t leases_valid_until_nanoseconds;
     atomic_int_least64_t no_takeover_until_nanoseconds; /* This replica takes no free lease before this time. */
     atomic_bool needs_audit; /* The next renewal must compare the leases with the worlds in memory. */
     /* These are the stages of a shutdown: the replica takes no more worlds, then stops renewing, and then lets no

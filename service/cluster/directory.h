@@ -5,7 +5,7 @@
 #include "service/cluster/cluster.h"
 
 typedef enum {
-    LOCATION_NOWHERE,
+    LOCATION_NOWHERE, /* There is no such world. */
     LOCATION_HERE,
     LOCATION_ELSEWHERE,
     LOCATION_IN_TRANSIT, /* Nobody has loaded the world yet, or its holder is overdue to renew. */
@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     char id[WORLD_ID_SIZE];
     LocationKind kind;
-    bool is_stored;
+    bool is_stored; /* The world has a row in the store. */
     /* The world's key, or 0 when it has no lease. A world that is nowhere may have one, if the lease is left over or
      * the world is being created here. */
     int64_t key;
@@ -32,6 +32,7 @@ bool directory_list(Cluster *cluster, const char *after_id, int32_t limit, World
 
 /* Chooses the replica that should have the next new world. Returns false when that is this replica. */
 bool directory_choose_replica(Cluster *cluster, char url[REPLICA_URL_SIZE]);
+/* Tells whether a replica with this URL is in the cluster. When the database fails, it assumes so. */
 bool directory_has_replica(Cluster *cluster, const char *url);
 
 /* The next two functions record and find which replica has something, such as a matchup, in its memory. Each leaves the

@@ -22,6 +22,7 @@ void event_buffer_destroy(EventBuffer *buffer);
 /* The functions from here to event_buffer_end are for the world's turn. Every tick is staged as it is run, and
  * published once the store covers it. */
 
+/* Copies a tick's events, and makes the frames and seat views that readers want from `state`. */
 void event_buffer_stage(EventBuffer *buffer, int32_t epoch, const MusterEvents *events, const MusterWorld *state);
 /* Tells whether so much is staged that a long step should stop to commit and publish. */
 bool event_buffer_is_staging_much(const EventBuffer *buffer);
@@ -52,8 +53,8 @@ struct EventReader {
     char seat[MUSTER_SEAT_NAME_SIZE];  /* The seat whose events the reader gets, or empty for all events. */
     Ring link;
     bool has_seat_view;
-    FrameView *view; /* The frames that the reader wants, or NULL. */
-    int64_t tick_key;
+    SharedFrameView *view; /* The frames that the reader wants, or NULL. */
+    int64_t tick_key;      /* The epoch and tick that the reader last asked for. Earlier ticks are not kept for it. */
     int32_t wake_tick;
     bool is_waiting;
 };
@@ -71,7 +72,7 @@ typedef struct {
     atomic_int ref_count;
     int64_t tick_key;
     MusterEvents *events;
-    SeatEvents *seat_events;
+    SeatEvents *seat_events; /* The same events as each subscribed seat sees them. */
     Frames frames;
     size_t size;          /* The bytes that the tick is charged to the memory budget. */
     pthread_mutex_t lock; /* Guards `texts`. */

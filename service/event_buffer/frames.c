@@ -26,26 +26,26 @@ static bool are_alike(const FrameSettings *left, const FrameSettings *right) {
            strcmp(left->seat, right->seat) == 0;
 }
 
-static FrameView *find_or_add(FrameViews *views, const FrameSettings *settings) {
+static SharedFrameView *find_or_add(FrameViews *views, const FrameSettings *settings) {
     for (int32_t i = 0; i < views->open.count; i++) {
         if (are_alike(&views->open.items[i]->settings, settings)) return views->open.items[i];
     }
     bool has_room = views->open.count < MAX_FRAME_VIEWS && ARRAY_RESERVE_MORE(&views->open, 1);
-    FrameView *view = has_room ? malloc(sizeof *view) : NULL;
+    SharedFrameView *view = has_room ? malloc(sizeof *view) : NULL;
     if (!view) return NULL;
-    *view = (FrameView){.id = ++views->last_id, .settings = *settings};
+    *view = (SharedFrameView){.id = ++views->last_id, .settings = *settings};
     return views->open.items[views->open.count++] = view;
 }
 
-FrameView *frame_views_join(FrameViews *views, const FrameSettings *settings) {
+SharedFrameView *frame_views_join(FrameViews *views, const FrameSettings *settings) {
     pthread_mutex_lock(&views->lock);
-    FrameView *view = find_or_add(views, settings);
+    SharedFrameView *view = find_or_add(views, settings);
     if (view) view->viewer_count++;
     pthread_mutex_unlock(&views->lock);
     return view;
 }
 
-void frame_views_leave(FrameViews *views, FrameView *view) {
+void frame_views_leave(FrameViews *views, SharedFrameView *view) {
     if (!view) return;
     pthread_mutex_lock(&views->lock);
     if (--view->viewer_count == 0) {
@@ -58,11 +58,12 @@ void frame_views_leave(FrameViews *views, FrameView *view) {
 }
 
 /* Joins the views that are due, which keeps them alive while they are encoded without the lock. */
-static int32_t join_due(FrameViews *views, int32_t tick, size_t max_unread_bytes, FrameView *due[MAX_FRAME_VIEWS]) {
+static int32_t join_due(FrameViews *views, int32_t tick, size_t max_unread_bytes,
+                        SharedFrameView *due[MAX_FRAME_VIEWS]) {
     int32_t count = 0;
     pthread_mutex_lock(&views->lock);
     for (int32_t i = 0; i < views->open.count; i++) {
-        FrameView *view = views->open.items[i];
+        SharedFrameView *view = views->open.items[i];
         if (tick % view->settings.every_ticks != 0 || atomic_load(&view->unread_bytes) > max_unread_bytes) continue;
         view->viewer_count++;
         due[count++] = view;
@@ -71,7 +72,7 @@ static int32_t join_due(FrameViews *views, int32_t tick, size_t max_unread_bytes
     return count;
 }
 
-static size_t encode(FrameView *view, const MusterWorld *state, Frames *frames) {
+static size_t encode(SharedFrameView *view, const MusterWorld *state, Frames *frames) {
     ApiBuffer text = {0};
     frame_write(&text, state, &view->settings);
     Blob *json = !text.failed && ARRAY_RESERVE_MORE(frames, 1) ? blob_copy(text.bytes, text.size) : NULL;
@@ -83,7 +84,7 @@ static size_t encode(FrameView *view, const MusterWorld *state, Frames *frames) 
 }
 
 size_t frame_views_encode(FrameViews *views, const MusterWorld *state, size_t max_unread_bytes, Frames *frames) {
-    FrameView *due[MAX_FRAME_VIEWS];
+    SharedFrameView *due[MAX_FRAME_VIEWS];
     size_t size = 0;
     for (int32_t i = join_due(views, muster_world_tick(state), max_unread_bytes, due) - 1; i >= 0; i--) {
         size += encode(due[i], state, frames);
@@ -92,7 +93,7 @@ size_t frame_views_encode(FrameViews *views, const MusterWorld *state, size_t ma
     return size;
 }
 
-Blob *frames_find(const Frames *frames, const FrameView *view) {
+Blob *frames_find(const Frames *frames, const SharedFrameView *view) {
     for (int32_t i = 0; i < frames->count; i++) {
         if (frames->items[i].view_id == view->id) return frames->items[i].json;
     }

@@ -26,19 +26,19 @@ typedef struct {
     FrameSettings settings;
     int32_t viewer_count;
     atomic_size_t unread_bytes; /* The bytes encoded since any viewer last asked for more. */
-} FrameView;
+} SharedFrameView;
 
 /* All the frame views of one world. Initialise `lock`, and leave the rest zero. */
 typedef struct {
     pthread_mutex_t lock;
-    ARRAY(FrameView *) open;
+    ARRAY(SharedFrameView *) open;
     int64_t last_id;
 } FrameViews;
 
 /* Finds or adds the view with these settings. Returns NULL when there is no room for another. */
-FrameView *frame_views_join(FrameViews *views, const FrameSettings *settings);
+SharedFrameView *frame_views_join(FrameViews *views, const FrameSettings *settings);
 /* Leaves a view, and frees it if no viewer is left. It accepts NULL. */
-void frame_views_leave(FrameViews *views, FrameView *view);
+void frame_views_leave(FrameViews *views, SharedFrameView *view);
 
 typedef struct {
     int64_t view_id;
@@ -52,5 +52,5 @@ typedef ARRAY(Frame) Frames;
  * again. */
 size_t frame_views_encode(FrameViews *views, const MusterWorld *state, size_t max_unread_bytes, Frames *frames);
 /* Returns the frame of that view, or NULL when there is none. */
-Blob *frames_find(const Frames *frames, const FrameView *view);
+Blob *frames_find(const Frames *frames, const SharedFrameView *view);
 void frames_free(Frames *frames);

@@ -40,6 +40,7 @@ struct Exchange {
     int64_t began_nanoseconds;
     void *call; /* What the handler's `begin` returned. */
     ApiBuffer body;
+    /* `charged_bytes` is what the body counts against the memory budget. */
     size_t max_body_bytes, received_bytes, charged_bytes;
     bool takes_chunks, is_handled, varies_by_origin;
     const char *allowed_origin;
@@ -55,7 +56,7 @@ struct Exchange {
     Ring monitor_link;
     atomic_bool has_hung_up;
 
-    char target[];
+    char target[]; /* The path and the query, as they were sent. */
 };
 
 /* These are the callbacks that libmicrohttpd is given. */
@@ -68,6 +69,7 @@ void exchange_on_completed(void *server, struct MHD_Connection *connection, void
 void library_log(void *context, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 void library_panic(void *context, const char *file, unsigned line, const char *reason);
 
+/* Queues the exchange's reply with libmicrohttpd, on the connection's HTTP thread. */
 enum MHD_Result exchange_send_answer(Exchange *exchange);
 struct MHD_Response *stream_response(Exchange *exchange);
 

@@ -15,10 +15,10 @@ struct OutboundCall {
     const char *token;               /* A bearer token, or NULL. */
     const char *const *header_lines; /* More headers, as a list that ends in NULL; or NULL. */
 
-    const ApiBuffer *upload;   /* The body of a POST, which must last until `done`; or NULL for a GET. */
-    int32_t timeout_seconds;   /* The limit on the whole call, or 0 for none. */
-    const char *wanted_header; /* The name of a response header to copy into `header`, or NULL. */
-    size_t max_body_bytes;
+    const ApiBuffer *upload;          /* The body of a POST, which must last until `done`; or NULL for a GET. */
+    int32_t timeout_seconds;          /* The limit on the whole call, or 0 for none. */
+    const char *wanted_header;        /* The name of a response header to copy into `header`, or NULL. */
+    size_t max_body_bytes;            /* A longer response fails the call. */
     void (*done)(OutboundCall *call); /* Called once, on any thread. It must not block. */
 
     long status;    /* The HTTP status, or 0 when no whole response came, in which case `failure` says why. */

@@ -20,12 +20,12 @@ struct RouteCall {
     int64_t item_id; /* The path's second parameter as a number, or MUSTER_NOBODY when it is not one. */
     char item_name[METADATA_NAME_SIZE]; /* The path's second parameter as text. */
     Caller caller;
-    LiveWorld *world;
+    LiveWorld *world; /* A reference to the world in the path, once it is found. */
 
     json_t *query_json;
     void *query, *body; /* The decoded query and body, as values of the route's schemas. */
-    json_t *warnings;
-    void *work; /* The route's own scratch memory, of its `work_size`. */
+    json_t *warnings;   /* An array of texts about the values that decoding adjusted. */
+    void *work;         /* The route's own scratch memory, of its `work_size`. */
     char request_id[REQUEST_ID_SIZE];
 
     char new_id[WORLD_ID_SIZE]; /* The id of the world that the call creates. */

@@ -20,6 +20,7 @@ typedef struct {
     int32_t room, count; /* How many more items fit, and how many have been added. */
 } ListPage;
 
+/* Starts a page in the reply's body, as a list under `key`. */
 ListPage list_page_begin(Reply *reply, const char *key, const PageQuery *query);
 /* Appends `item`, and releases it. A NULL item means that memory ran out. */
 void list_page_add(ListPage *page, json_t *item);

@@ -21,10 +21,10 @@ typedef struct {
     void (*free_work)(void *work);
     /* Reads what the schemas do not, or is NULL. It returns false with the reason in the call's reply. */
     bool (*prepare)(RouteCall *call, json_t *body);
-    JobType job;
+    JobType job; /* The job that is posted to the world when the route has no `handle`. */
     /* Answers with what the caller may know. It is called by a job that runs viewpoint_read. */
     void (*read)(RouteCall *call, const ApiViewpoint *viewpoint);
-    void (*handle)(RouteCall *call);
+    void (*handle)(RouteCall *call); /* Takes the call over, and must see to it that it is finished. */
 } Route;
 
 /* The routes of one file, as a list that ends in NULL. */
@@ -38,6 +38,7 @@ typedef struct {
 /* Returns the next route, or NULL after the last. */
 const Route *route_next(RouteWalk *walk);
 
+/* Returns the handler that connects the HTTP server to the routes. */
 HttpHandler routes_handler(Service *service);
 
 /* Returns the OpenAPI document, or NULL when memory runs out. */

@@ -27,9 +27,10 @@ typedef enum {
 
 typedef struct {
     JobKind kind;
-    bool may_run_inline; /* On a small, idle world, the job may run on the thread that posts it. */
-    bool needs_no_state; /* The job also runs on a world that failed to load. */
-    ReceiptKind receipt_kind;
+    bool may_run_inline;      /* On a small, idle world, the job may run on the thread that posts it. */
+    bool needs_no_state;      /* The job also runs on a world that failed to load. */
+    ReceiptKind receipt_kind; /* The kind of receipt that stores the job's reply. */
+    /* Called on the world's turn. It leaves its outcome in the job's reply. */
     JobProgress (*run)(Job *job, LiveWorld *world);
 } JobType;
 

@@ -57,7 +57,7 @@ typedef struct {
 typedef struct {
     int64_t start_nanoseconds;
     int32_t ticks;
-    bool has_lost_time;
+    bool has_lost_time;              /* The world fell so far behind in this span that it slowed down. */
     double actual_speed;             /* The speed over the last whole span, or 0 when the world kept up. */
     int64_t quiet_until_nanoseconds; /* The log does not say again that the world is slow before this time. */
 } PaceMeter;
@@ -114,7 +114,7 @@ struct LiveWorld {
         allows_inline_jobs; /* Another turn is wanted; the world is small and idle enough for an inline job. */
     WorldView view;
     Ring eviction_listeners;
-    Task task;
+    Task task; /* Runs the world's turns on the scheduler. */
 
     /* Only the world's turn may touch the remaining members. */
     WorldLifecycle lifecycle;
@@ -131,12 +131,14 @@ struct LiveWorld {
     PaceMeter pace;
     MemoryWait memory_wait;
     int64_t load; /* This world's share of `worlds->load`. */
+    /* When the slice ends, the next tick is due, and a failed load or reservation is tried again. */
     int64_t slice_end_nanoseconds, next_tick_nanoseconds, retry_nanoseconds;
     int64_t tick_cost_nanoseconds; /* A moving average of how long a tick takes. */
 };
 
 /* Any thread may call the functions from here to reply_in_transit. */
 
+/* These add and drop a reference. The last release frees the world, and releasing NULL does nothing. */
 LiveWorld *live_world_hold(LiveWorld *world);
 void live_world_release(LiveWorld *world);
 /* Gives the world a job. The job may have finished by the time that this returns. */
@@ -193,6 +195,7 @@ void live_world_set_speed(LiveWorld *world, double speed);
 /* Each exchanges the world's text with the caller's, and the caller frees the old one. */
 void live_world_swap_description(LiveWorld *world, char **description);
 void live_world_swap_leader(LiveWorld *world, char **leader);
+/* Deletes the world and its history with the next commit. */
 void live_world_delete(LiveWorld *world);
 
 /* Returns a metadata value as it will be once committed, or NULL. The value lasts until the job returns. */

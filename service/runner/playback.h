@@ -9,7 +9,7 @@ typedef struct {
     ApiReplay *replay; /* The replay to play. Its commands are moved to the journal as they are applied. */
     bool checks_hashes, leaves_out_local_fx;
     int32_t next_command, next_hash;
-    bool has_mismatch;
+    bool has_mismatch; /* The failure shows that this world differs from the recorded one. */
     MusterError error;
 } Playback;
 

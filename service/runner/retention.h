@@ -9,8 +9,8 @@ enum {
 };
 
 typedef struct {
-    Moment keep_from; /* The oldest moment to keep, or zero when everything is kept. */
-    int64_t kept_bytes;
+    Moment keep_from;   /* The oldest moment to keep, or zero when everything is kept. */
+    int64_t kept_bytes; /* The weight of the checkpoints that are kept. */
 } Retention;
 
 /* Keeps the newest checkpoints that fit in `limit_bytes`, with the journal between them. */

@@ -11,14 +11,14 @@ typedef enum {
 } RewindGoal;
 
 typedef struct {
-    LiveWorld *source;
+    LiveWorld *source; /* The live world whose history is read. */
     MusterWorld *state;
-    Moment at;
-    Checkpoint start;
+    Moment at;        /* The moment that `state` is at. */
+    Checkpoint start; /* The checkpoint that was loaded. */
     bool has_late_commands;
     const MusterEvents *events; /* The events of the tick that has just run, or NULL. */
 
-    Journal ahead;
+    Journal ahead; /* The page of the journal that is being applied, from `next_entry` on. */
     int32_t next_entry;
     /* The tick that the live world had reached when the journal was last read to its end, or -1. */
     int32_t horizon_tick;

@@ -20,24 +20,30 @@ void live_world_publish(LiveWorld *world);
 /* Takes one turn, and returns when the world next needs one if nothing wakes it. An inline turn runs on the thread that
  * posted a job, and does only what is quick. */
 int64_t take_turn(LiveWorld *world, bool is_inline);
+/* Stops the world for a shutdown. A durable world commits a final checkpoint first. */
 void live_world_stop(LiveWorld *world);
 
 /* Defined in jobs.c. */
 
+/* Runs the waiting reads, and then the waiting changes, as far as they may run now. */
 void run_waiting_jobs(LiveWorld *world);
+/* Runs one slice of the advancing job. */
 void run_advancing_job(LiveWorld *world);
 /* Returns the time at which a waiting job can next run, or NEVER. */
 int64_t next_job_nanoseconds(const LiveWorld *world);
 
 /* Defined in receipts.c. */
 
+/* Tells whether an earlier attempt at the job's request is still running or uncommitted. */
 bool is_request_under_way(const LiveWorld *world, const Job *job);
 /* Returns true when a stored receipt has given the job its reply, so that it must not run. */
 bool answer_from_receipt(LiveWorld *world, Job *job);
+/* Adds the job's reply to the next commit, if its request has a requestId. */
 void write_receipt(LiveWorld *world, const Job *job);
 
 /* Defined in commit.c. */
 
+/* Tells whether the store has every change that was made to the state. */
 static inline bool is_committed(const LiveWorld *world) {
     return !world->commits.is_dirty && !world->commits.is_writing_changes;
 }
@@ -57,12 +63,15 @@ bool load_metadata(LiveWorld *world, MusterError *error);
 
 /* Defined in pace.c. */
 
+/* Runs a slice of the ticks that a running world's clock has made due, up to its high-water mark. */
 void run_due_ticks(LiveWorld *world);
 /* Starts a new measurement of the world's speed. */
 void restart_pace_meter(LiveWorld *world);
 /* Returns how many ticks ahead the high-water mark of a running world should be. */
 int32_t ticks_to_reserve(const LiveWorld *world);
+/* Tells whether a running world has used half of its reserved ticks, and should reserve more. */
 bool needs_more_ticks(const LiveWorld *world);
+/* Returns when a running world next needs a turn for its ticks, or NEVER. */
 int64_t next_pace_nanoseconds(const LiveWorld *world);
 /* Returns how many thousandths of a core the world's ticks take, up to 1,000. */
 int64_t core_thousandths(const LiveWorld *world);
@@ -90,8 +99,10 @@ void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes);
 
 /* Defined in recover.c. */
 
+/* Loads the state from the store. On failure the world is marked as broken, or evicted. */
 void recover(LiveWorld *world);
 /* Retries a world that lacked the memory to load: it loads the world once some is free, or leaves it to another
  * replica. */
 void retry_after_memory_wait(LiveWorld *world);
+/* Drops the state, and shows clients why the world cannot be loaded. */
 void mark_broken(LiveWorld *world, const char *reason);

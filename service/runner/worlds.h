@@ -9,6 +9,7 @@
 
 #include <pthread.h>
 
+/* The server's limits on its worlds. Each comes from the flag of the same name. */
 typedef struct {
     int32_t max_worlds, max_agents, max_fx_hosts, max_projectiles;
     int32_t checkpoint_ticks;

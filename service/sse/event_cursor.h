@@ -33,10 +33,10 @@ typedef struct {
     EventCursorForm form;
     const char *seat; /* The seat whose events are written and counted in `position`, or empty for all events. */
     FrameSettings frames;
-    EventPosition position;
-    bool owes_frame;  /* The frame of the tick before `position` has yet to be written. */
-    bool owes_state;  /* The FX hosts with ids above `position.index` have yet to be announced. */
-    bool is_in_batch; /* A tick's message has been begun, and not yet closed. */
+    EventPosition position; /* Everything before this position has been written. */
+    bool owes_frame;        /* The frame of the tick before `position` has yet to be written. */
+    bool owes_state;        /* The FX hosts with ids above `position.index` have yet to be announced. */
+    bool is_in_batch;       /* A tick's message has been begun, and not yet closed. */
 } EventCursor;
 
 /* Tells whether the cursor's next output is made from the state just before its tick. */

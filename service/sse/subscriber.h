@@ -26,7 +26,7 @@ typedef struct {
     bool is_busy, has_failed;
     bool owes_current_frame; /* A frame of the current state is due, which a paused world would otherwise never send. */
     EventCursor cursor;
-    ApiBuffer piece;
+    ApiBuffer piece; /* Output that is ready, and is sent before anything else. */
     int32_t history_until_tick;
 } Subscriber;
 

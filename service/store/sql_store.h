@@ -20,7 +20,7 @@ typedef struct {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t has_work;
-    StoreWrite *first, *last;
+    StoreWrite *first, *last; /* The queue of writes that wait for the writer thread. */
     bool is_closing;
 } SqlStore;
 

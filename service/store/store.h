@@ -111,7 +111,7 @@ typedef struct StoreWrite StoreWrite;
 struct StoreWrite {
     int64_t key;
     int64_t fence; /* In a cluster, the fencing number of the world's lease. The write fails if that lease is over. */
-    bool deletes;
+    bool deletes;  /* The write deletes the world, and its other parts are ignored. */
     bool has_record;
     WorldRecord record;
     /* A fork copies its parent's history up to `until` as its own first epoch. The two stores must be of the same
@@ -121,9 +121,9 @@ struct StoreWrite {
         int64_t key;
         Moment until;
     } parent;
-    EpochRecord ended_epoch;
+    EpochRecord ended_epoch; /* An epoch that has just ended, unless its number is 0. */
     Checkpoint checkpoint;
-    Blob *checkpoint_bytes;
+    Blob *checkpoint_bytes; /* The compressed content of `checkpoint`, or NULL for no checkpoint. */
     Journal journal;
     HashRecords hashes;
     Receipts receipts;

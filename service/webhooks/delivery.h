@@ -26,11 +26,11 @@ struct Delivery {
     bool is_asleep, is_woken;
 
     Task task, history_task;
-    DeliveryStep *next_step;
+    DeliveryStep *next_step; /* The step that `task` runs next. */
     Job job;
     OutboundCall call;
     WebhookBatch batch;
-    ApiBuffer body;
+    ApiBuffer body;           /* The request body, which stays the same for each retry. */
     Bookmark stored, storing; /* The last bookmark that was committed, and the one that `job` writes. */
     MusterCommand orders;
     ReplyResult result;

@@ -21,13 +21,13 @@ static void note_turn(Task *task) {
     sem_post(probe->ran);
 }
 
-static void hastened_tasks_run_at_once_and_the_rest_by_their_times(void **state) {
+static void tasks_made_due_run_at_once_and_the_rest_by_their_times(void **state) {
     (void)state;
     Scheduler *scheduler = scheduler_create(1, &(MusterError){0});
     sem_t ran;
     sem_init(&ran, 0, 0);
     Probe probes[TASK_COUNT];
-    int run_count = 0, hastened_count = 0;
+    int run_count = 0, made_due_count = 0;
     unsigned seed = 1;
     int64_t far = clock_now_nanoseconds() + 100000 * SECOND;
     for (int i = 0; i < TASK_COUNT; i++) {
@@ -37,7 +37,7 @@ static void hastened_tasks_run_at_once_and_the_rest_by_their_times(void **state)
         if (i % 2 == 0 || chosen->turn > 0) continue;
         scheduler_run_now(scheduler, &chosen->task);
         sem_wait(&ran);
-        assert_int_equal(chosen->turn, ++hastened_count);
+        assert_int_equal(chosen->turn, ++made_due_count);
         scheduler_run_now(scheduler, &chosen->task); /* It has run, so this does nothing. */
     }
     scheduler_destroy(scheduler);
@@ -53,6 +53,6 @@ static void hastened_tasks_run_at_once_and_the_rest_by_their_times(void **state)
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(hastened_tasks_run_at_once_and_the_rest_by_their_times)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(tasks_made_due_run_at_once_and_the_rest_by_their_times)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@ static int compare(const void *left_barrier, const void *right_barrier) {
     return ((uintptr_t)left->world > (uintptr_t)right->world) - ((uintptr_t)left->world < (uintptr_t)right->world);
 }
 
-/* With the lock. */
+/* The caller holds the lock. */
 static Barrier *find_or_add(Barriers *barriers, const LiveWorld *world) {
     Barrier wanted = {world, .key = world->key};
     Barrier *const *found = (Barrier *const *)tfind(&wanted, &barriers->tree, compare);

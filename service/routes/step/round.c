@@ -179,8 +179,8 @@ static void finish_fetch(Job *job) {
 
 void round_fetch_reply(Vote *vote) {
     static const JobType type = {JOB_READS, .run = explain_loss};
-    const Blob *note = vote->call->job.progress;
-    json_t *json = json_loadb((const char *)note->bytes, note->size, 0, NULL);
+    const Blob *progress = vote->call->job.progress;
+    json_t *json = json_loadb((const char *)progress->bytes, progress->size, 0, NULL);
     const char *round_id = json_string_value(json_object_get(json, "round"));
     vote->fetch_job = (Job){.type = &type, .finish = finish_fetch};
     snprintf(vote->fetch_job.request_id, sizeof vote->fetch_job.request_id, "%s", round_id ? round_id : "");

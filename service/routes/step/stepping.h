@@ -15,7 +15,7 @@ typedef struct {
     int32_t max_events;
 
     bool has_begun, has_saved_progress;
-    int32_t last_tick;
+    int32_t last_tick; /* The tick after which the step ends. */
     ApiBuffer results;
     ApiBuffer events;
     int32_t event_count;
@@ -27,6 +27,7 @@ typedef struct {
 /* Initialises the JobType of a job whose `run` calls step_run. */
 #define STEP_JOB(function) JOB_ADVANCES, .may_run_inline = true, .receipt_kind = RECEIPT_STEP_REPLY, .run = (function)
 
+/* Runs one slice of the step. It returns JOB_AGAIN until the step is over, and then writes the job's reply. */
 JobProgress step_run(Step *step, Job *job, LiveWorld *world);
 void step_free(Step *step);
 

@@ -116,24 +116,24 @@ size_t size_at(const json_t *json, const char *path);
 /* A request under way. It reads from its socket only while it is asked for something. */
 typedef struct OpenRequest OpenRequest;
 
-/* A stream. `last_id` may be NULL. */
+/* Opens an event stream. `last_id` may be NULL. */
 OpenRequest *open_stream(Server *server, const char *path, const char *last_id);
 /* Returns once the request has been sent. */
 OpenRequest *begin_post(Server *server, const char *path, const char *body);
-/* The next message, as `{event, id, data}`. NULL once the connection has closed. */
+/* Returns the next message as `{event, id, data}`, or NULL once the connection has closed. */
 json_t *next_message(OpenRequest *pending);
 /* Skips to the next message of that type. */
 json_t *await_message(OpenRequest *pending, const char *event);
 void await_comment(OpenRequest *pending);
-/* All messages up to the close. It closes the request. */
+/* Returns all messages up to the end of the stream, and closes the request. */
 json_t *drain_messages(OpenRequest *pending);
-/* The whole reply. It closes the request. */
+/* Returns the whole reply, and closes the request. */
 Response finish_request(OpenRequest *pending);
 void close_request(OpenRequest *pending);
 
-/* Of these messages, the ids and data of those that are a world's events. */
+/* Returns the ids and data of those messages that are a world's events. */
 json_t *events_among(Server *server, const json_t *messages);
-/* Those of a stream that ends by itself, and has no gap. */
+/* Returns the events of a stream that ends by itself and has no gap. */
 json_t *events_of(Server *server, const char *path);
 
 /* battles.c */
