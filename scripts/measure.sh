@@ -28,9 +28,18 @@ median() {
     jq -s 'sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2'
 }
 
+range() {
+    jq -rs '[min, max | . * 100 | round / 100] | "\(.[0]) to \(.[1])"'
+}
+
 # report LABEL VALUE [NOTE]
 report() {
     LC_ALL=C printf '  %-38s %9.2f  %s\n' "$1" "$2" "${3:-}"
+}
+
+# report_range LABEL GOAL VALUE...: prints their median and their range.
+report_range() {
+    report "$1" "$(median <<<"${*:3}")" "$(range <<<"${*:3}"); goal: $2"
 }
 
 # compare GOAL LABEL MEASUREMENT BASE_LABEL BASE_MEASUREMENT: prints both, and the first over the second.
@@ -47,8 +56,7 @@ compare() {
     done
     report "$2" "$(median <<<"${values[*]}")"
     report "$4" "$(median <<<"${bases[*]}")"
-    report ratio "$(median <<<"${ratios[*]}")" \
-        "$(jq -rs '[min, max | . * 100 | round / 100] | "\(.[0]) to \(.[1])"' <<<"${ratios[*]}"); goal: $1"
+    report_range ratio "$1" "${ratios[@]}"
 }
 
 # compare_with_floor GOAL LABEL MEASUREMENT

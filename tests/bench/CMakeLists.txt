@@ -11,7 +11,9 @@ foreach(source ${programs})
   add_dependencies(benchmarks bench_${name})
 endforeach()
 target_link_libraries(bench_matchup PRIVATE muster_matchup)
-target_link_libraries(bench_durability PRIVATE muster_harness)
+foreach(name durability failover overload)
+  target_link_libraries(bench_${name} PRIVATE muster_harness)
+endforeach()
 
 # The yardstick is kept byte for byte, so it is not held to our warnings. It is written in AVX2.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
