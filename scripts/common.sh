@@ -44,18 +44,29 @@ install_packages() {
         -o DPkg::Lock::Timeout=120 "${missing[@]}" >&2
 }
 
-# install_conda_packages FOLDER PACKAGE... puts those of conda-forge there. For checks only.
+# install_conda_packages FOLDER [--no-deps] PACKAGE... puts those of conda-forge there. Only extra steps may call it.
 install_conda_packages() {
     local folder=$1 wanted=("${@:2}")
     [[ $(cat "$folder/installed" 2>/dev/null) != "${wanted[*]}" ]] || return 0
     command -v micromamba >/dev/null ||
-        fail "${wanted[*]} need micromamba; put bin/micromamba of conda-forge's package of that name on the PATH"
+        fail "this step needs micromamba; put bin/micromamba of conda-forge's package of that name on the PATH"
     rm -rf "$folder"
     micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${wanted[@]}"
     echo "${wanted[*]}" >"$folder/installed"
 }
 
+# Debian 12's sanitizers cannot place their shadow memory under the wide address randomisation of newer kernels.
+without_randomisation() {
+    if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
+}
+
 # configure PRESET [CMAKE_ARGUMENT...]
 configure() {
     cmake -S "$root" --log-level=WARNING --preset "$@" >/dev/null
+}
+
+# Brings build/muster up to date.
+build_program() {
+    configure release
+    cmake --build "$root/build" --target muster -- --quiet
 }
