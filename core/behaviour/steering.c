@@ -54,17 +54,6 @@ void steer(const Agent *agent) {
     update_desired_speed(agent);
 }
 
-bool follow_route(const Agent *agent, bool may_build) {
-    MoveMode move_mode = agent->ai->move_mode;
-    if (move_mode != MOVE_MODE_WALK && !(move_mode == MOVE_MODE_CHASE && agent_has_target(agent))) {
-        forget_route(agent, NEVER_TICK);
-        return true;
-    }
-    if (!navigate(agent, may_build)) return false;
-    steer(agent);
-    return true;
-}
-
 void halt(const Agent *agent) {
     const Agents *agents = agent->agents;
     int32_t row = agent->row;
