@@ -37,6 +37,13 @@ static const MusterField fields[] = {
 const MusterSchema api_migration_schema = {
     .name = "MigrationRequest", .size = sizeof(FxMigration), .fields = fields, .field_count = MUSTER_COUNT_OF(fields)};
 
+static const ApiMember migration_reply[] = {
+    {"configs", API_CONFIG, API_LIST, .schema = &muster_fx_config_schema, .help = "With defaults filled in."},
+    {"warnings", API_TEXT, API_LIST, .help = "What was adjusted, or looks wrong."},
+};
+const ApiShape api_migration_reply_shape = {"MigrationReply", "FX configs in today's form.",
+                                            API_MEMBERS(migration_reply)};
+
 /* A request with a mistyped key is still a request, so that the error can suggest the right one. */
 static bool is_lone_config(const json_t *json) {
     const char *key;

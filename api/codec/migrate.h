@@ -3,10 +3,11 @@
 
 #include <jansson.h>
 
-#include "muster/schema.h"
+#include "api/json/shapes.h"
 
 /* This schema describes a request of the form `{configs, lengthScale}`. */
 extern const MusterSchema api_migration_schema;
+extern const ApiShape api_migration_reply_shape;
 
 /* Returns `{configs, warnings}`, or NULL on failure. The request may also be a single config, a list of configs, or an
  * earlier reply. */

@@ -1,3 +1,4 @@
+/* A stored scenario is an ordinary encoded one, except in how its `rules` are written and defaulted. */
 #include "api/codec/stored_scenario.h"
 
 #include "api/codec/decode.h"

@@ -1,12 +1,13 @@
-/* A scenario as checkpoints and replays hold it. Unlike one that a user writes, it must never get newer rules than it
- * ran under, so what holds it says which rules it has when it names none. */
+/* These functions write and read a scenario as checkpoints and replays hold it. Unlike a scenario that a user writes, a
+ * stored one must never get newer rules than it ran under. So when it names none, its checkpoint or replay says which
+ * apply. */
 #pragma once
 
 #include <jansson.h>
 
 #include "muster/scenario.h"
 
-/* Returns NULL without memory. */
+/* Returns the scenario's JSON, or NULL when memory runs out. */
 json_t *api_encode_stored_scenario(const MusterScenario *scenario);
 
 /* `default_rules` stands for a missing `rules`. On failure `scenario` needs no freeing. */

@@ -1,5 +1,5 @@
 /* These tables describe each event that writer.c and fx_writer.c write, for the OpenAPI document. */
-#include "api/json/shapes.h"
+#include "api/events/shapes.h"
 
 #include "muster/events.h"
 

@@ -58,16 +58,5 @@ struct ApiShape {
 
 #define API_MEMBERS(rows) .members = (rows), .member_count = MUSTER_COUNT_OF(rows)
 
-/* Of api/views/views.h. A World may have `warnings`. */
-extern const ApiShape api_world_shape, api_team_shape, api_outcome_shape, api_pools_shape, api_hash_shape;
-extern const ApiShape api_agent_shape, api_projectile_shape, api_fx_host_shape;
-extern const ApiShape api_spawn_reply_shape, api_order_reply_shape, api_order_result_shape, api_despawn_reply_shape;
-extern const ApiShape api_fx_spawn_reply_shape, api_fx_despawn_reply_shape;
-
-/* Parts that both replies and events have. */
-extern const ApiShape api_statistics_shape, api_fx_placement_shape, api_fx_component_shape;
-
-extern const ApiShape api_empty_shape, api_error_shape, api_migration_reply_shape, api_replay_shape;
-
-/* Any one event of api/events/writer.h, told apart by its `type`. */
-extern const ApiShape api_event_shape;
+/* Any route may give these two replies. Every other shape is declared beside the code that writes its JSON. */
+extern const ApiShape api_empty_shape, api_error_shape;

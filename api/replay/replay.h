@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "api/json/shapes.h"
 #include "muster/lockstep.h"
 
 enum { API_REPLAY_VERSION = 1 };
@@ -33,10 +34,12 @@ typedef struct {
     int32_t final_tick;
 } ApiReplay;
 
+extern const ApiShape api_replay_shape;
+
 /* Returns the document, or NULL when memory runs out. */
 json_t *api_encode_replay(const ApiReplay *replay);
 
-/* On failure `replay` needs no freeing. */
+/* On success the caller frees `replay` with api_replay_free; on failure it needs no freeing. */
 bool api_decode_replay(const json_t *json, ApiReplay *replay, MusterError *error);
 
 /* Frees the scenario, snapshot, commands and hashes, all of which must have come from malloc. */

@@ -67,7 +67,7 @@ bool api_viewpoint_gather_hosts(ApiViewpoint *viewpoint);
  * left. The viewpoint must have a sight. */
 int32_t api_viewpoint_filter_fx(const ApiViewpoint *viewpoint, MusterFxEvent *events, int32_t count);
 
-/* The function of events.c shows events. */
+/* events.c filters and redacts the events of a tick. */
 
 /* Returns a seat's events of the tick that the world has just run, or NULL when memory runs out. The caller frees them
  * with muster_events_free. */

@@ -1,14 +1,8 @@
-/* The shapes of what api/views/views.h, api/codec/migrate.h and api/replay/replay.h write, and of an error. */
-#include "api/json/shapes.h"
+/* These tables describe the JSON that views.c and results.c write. A test fails when they and the writers disagree. */
+#include "api/views/shapes.h"
 
+#include "api/events/shapes.h"
 #include "muster/world.h"
-
-static const ApiMember outcome[] = {
-    {"winner", API_INTEGER, API_NULLABLE, .help = "A team, or null for a draw."},
-    {"tick", API_INTEGER, .help = "When it was decided."},
-    {"reason", API_ENUM, .names = &muster_outcome_reason_names, .help = "Why it ended."},
-};
-const ApiShape api_outcome_shape = {"Outcome", "How a battle ended.", API_MEMBERS(outcome)};
 
 static const ApiMember team[] = {
     {"team", API_INTEGER, .help = "From 0 to 15."},
@@ -74,15 +68,6 @@ static const ApiMember hash[] = {
 };
 const ApiShape api_hash_shape = {"StateHash", "The hash of a world's state.", API_MEMBERS(hash)};
 
-static const ApiMember statistics[] = {
-    {"totalDamage", API_NUMBER, .help = "Dealt."},
-    {"totalDamageTaken", API_NUMBER, .help = "Health lost."},
-    {"totalKills", API_INTEGER, .help = "Killing hits dealt."},
-    {"totalScore", API_NUMBER, .help = "For those kills."},
-    {"totalTime", API_NUMBER, .help = "Seconds lived."},
-};
-const ApiShape api_statistics_shape = {"Statistics", "The totals of one agent.", API_MEMBERS(statistics)};
-
 static const ApiMember debuffs[] = {
     {"isLaunched", API_BOOLEAN, .help = "Whether a launch is still carrying it."},
     {"slowStacks", API_INTEGER, .help = "How many slows it has."},
@@ -121,36 +106,6 @@ static const ApiMember projectile[] = {
     {"velocity", API_VECTOR, .length = 3, .help = "In metres a second."},
 };
 const ApiShape api_projectile_shape = {"Projectile", "One projectile in flight.", API_MEMBERS(projectile)};
-
-static const ApiMember transform[] = {
-    {"translation", API_VECTOR, .length = 3, .help = "In metres."},
-    {"rotation", API_VECTOR, .length = 4, .help = "A unit quaternion x, y, z, w."},
-    {"scale", API_VECTOR, .length = 3, .help = "Along x, y and z."},
-};
-static const ApiShape transform_shape = {"HostTransform", "A place, a rotation and a scale.", API_MEMBERS(transform)};
-
-static const ApiMember component[] = {
-    {"id", API_INTEGER, .help = "The same for the host's whole life."},
-    {"system", API_ENUM, .names = &muster_fx_system_names, .help = "Which of Unreal's particle systems."},
-    {"asset", API_TEXT, .help = "From the config."},
-    {"release", API_ENUM, API_LIST | API_OPTIONAL, .names = &muster_release_step_names,
-     .help = "On DESTROY: the steps that release it, in order."},
-};
-const ApiShape api_fx_component_shape = {"FxComponent", "One unbatched effect of a host.", API_MEMBERS(component)};
-
-static const ApiMember placement[] = {
-    {"attachToId", API_INTEGER, .help = "Its parent; -1 for none."},
-    {"spawnTransform", API_SHAPE, .shape = &transform_shape, .help = "Where it is now."},
-    {"spawnEventParentTransform", API_SHAPE, .shape = &transform_shape, .help = "Its parent's, at the request."},
-    {"spawnEventWorldTransform", API_SHAPE, .shape = &transform_shape, .help = "Its own, at the request."},
-    {"initialRelativeTransform", API_SHAPE, .shape = &transform_shape, .help = "Its offset from the parent."},
-    {"launchSpeed", API_NUMBER, .help = "Passed through from the request."},
-    {"isPooled", API_BOOLEAN, .help = "Whether its slot was reused."},
-    {"pairedFxEntity", API_INTEGER, .help = "The id of the entity that lives and dies with its slot."},
-    {"components", API_SHAPE, API_LIST, .shape = &api_fx_component_shape, .help = "None while it is delayed."},
-};
-const ApiShape api_fx_placement_shape = {"FxPlacement", "A host's config, and where it is.", API_MEMBERS(placement),
-                                         .config = &muster_fx_config_schema};
 
 static const MusterEnum host_states = {(const char *const[]){"DELAYED", "ACTIVE"}, 2};
 static const ApiMember fx_host[] = {
@@ -216,41 +171,3 @@ static const ApiMember fx_despawn_reply[] = {
 };
 const ApiShape api_fx_despawn_reply_shape = {"FxDespawnReply", "The hosts that will end.",
                                              API_MEMBERS(fx_despawn_reply), .base = &command_reply_shape};
-
-const ApiShape api_empty_shape = {.name = "Empty", .help = "An object with no members."};
-
-static const ApiMember detail[] = {
-    {"field", API_TEXT, .help = "A path such as spawns[0].count."},
-    {"description", API_TEXT, .help = "What is wrong with it, and the cure."},
-};
-static const ApiShape detail_shape = {"ErrorDetail", "One field that is at fault.", API_MEMBERS(detail)};
-
-static const ApiMember status[] = {
-    {"code", API_INTEGER, .help = "The HTTP status."},
-    {"status", API_TEXT, .help = "Its kind, such as INVALID_ARGUMENT or NOT_FOUND."},
-    {"message", API_TEXT, .help = "For people."},
-    {"details", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &detail_shape, .help = "For programs."},
-};
-static const ApiShape status_shape = {"ErrorStatus", "What went wrong.", API_MEMBERS(status)};
-
-static const ApiMember error[] = {{"error", API_SHAPE, .shape = &status_shape}};
-const ApiShape api_error_shape = {"Error", "The body of every reply that is not a success.", API_MEMBERS(error)};
-
-static const ApiMember migration_reply[] = {
-    {"configs", API_CONFIG, API_LIST, .schema = &muster_fx_config_schema, .help = "With defaults filled in."},
-    {"warnings", API_TEXT, API_LIST, .help = "What was adjusted, or looks wrong."},
-};
-const ApiShape api_migration_reply_shape = {"MigrationReply", "FX configs in today's form.",
-                                            API_MEMBERS(migration_reply)};
-
-static const ApiMember replay[] = {
-    {"format", API_CONSTANT, .text = "muster-replay", .help = "Marks the document."},
-    {"version", API_INTEGER, .help = "Of this format."},
-    {"rulesVersion", API_INTEGER, .help = "The rules that the world began under, and that it is run under again."},
-    {"finalTick", API_INTEGER, .help = "The last tick that ran."},
-    {"scenario", API_CONFIG, API_OPTIONAL, .schema = &muster_scenario_schema, .help = "Where the world began."},
-    {"snapshot", API_TEXT, API_OPTIONAL, .help = "In base64, for a world that began from a snapshot instead."},
-    {"commands", API_STORED_COMMAND, API_LIST, .help = "Each was applied after its tick."},
-    {"hashes", API_SHAPE, API_LIST, .shape = &api_hash_shape, .help = "Each is from before its tick's commands."},
-};
-const ApiShape api_replay_shape = {"Replay", "All that is needed to run a world again.", API_MEMBERS(replay)};

@@ -1,5 +1,6 @@
 /* Implements `agents:bind`, which binds agents to a receiver. Binding is not a command, because the simulation knows
  * nothing of receivers. */
+#include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/runner/receivers.h"

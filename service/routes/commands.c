@@ -1,5 +1,6 @@
 /* Implements the routes whose body is a command: spawning, ordering and despawning agents, and spawning and despawning
  * FX hosts. */
+#include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"

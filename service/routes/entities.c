@@ -1,6 +1,7 @@
 /* Implements the routes that list and read a world's agents, projectiles and FX hosts, through the caller's
  * viewpoint. */
 #include "api/support/names.h"
+#include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/list_page.h"

@@ -1,4 +1,5 @@
 /* Implements the route that opens an event stream. The work is done in sse/. */
+#include "api/events/shapes.h"
 #include "service/routes/call.h"
 #include "service/sse/subscribe.h"
 

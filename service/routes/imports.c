@@ -1,4 +1,5 @@
 /* Implements the routes that take in a snapshot or a replay, either as a new world or in place of a world's state. */
+#include "api/replay/replay.h"
 #include "service/routes/call.h"
 #include "service/runner/playback.h"
 

@@ -1,6 +1,7 @@
 /* Implements the leader's side of following: the route that returns the commands and hashes since a cursor, and can
  * wait for new ones. */
 #include "api/codec/command.h"
+#include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/follow/journal_cursor.h"
 #include "service/platform/clock.h"

@@ -1,5 +1,6 @@
 /* Implements the routes that return what was recorded of a world: its hashes, and a whole epoch as a replay. */
 #include "api/replay/replay.h"
+#include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/list_page.h"

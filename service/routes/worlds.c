@@ -1,5 +1,6 @@
 /* Implements the routes that create, read and delete a world, and that read its scenario, hash and pools. */
 #include "api/codec/encode.h"
+#include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"

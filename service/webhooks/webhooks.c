@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/views/shapes.h"
+
 bool webhooks_start(Webhooks *webhooks, History *history, OutboundRule rule, MusterError *error) {
     *webhooks =
         (Webhooks){history, history->worlds, rule, outbound_start(rule, error), .lock = PTHREAD_MUTEX_INITIALIZER};

@@ -1,10 +1,12 @@
 /* These tests check the OpenAPI document, and that the replies and events of a real world match it. */
 #include "api/codec/migrate.h"
 #include "api/events/filter.h"
+#include "api/events/shapes.h"
 #include "api/events/writer.h"
 #include "api/openapi/json_schema.h"
 #include "api/openapi/openapi.h"
 #include "api/replay/replay.h"
+#include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "helpers.h"
 #include "sample_world.h"

@@ -3,7 +3,9 @@
 #include "service/routes/step/batch_item.h"
 
 #include "api/codec/decode.h"
+#include "api/events/shapes.h"
 #include "api/support/names.h"
+#include "api/views/shapes.h"
 
 #include <string.h>
 

@@ -2,6 +2,8 @@
  * retry runs only the rest. */
 #include "service/routes/step/stepping.h"
 
+#include "api/events/shapes.h"
+#include "api/views/shapes.h"
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 
