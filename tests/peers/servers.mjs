@@ -29,7 +29,10 @@ async function stop(child, signal) {
 export async function startWebServer(context, handler) {
   const server = createServer(handler).listen(0, "127.0.0.1");
   await once(server, "listening");
-  context.after(() => server.close().closeAllConnections());
+  context.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   return `http://127.0.0.1:${server.address().port}`;
 }
 
@@ -67,7 +70,8 @@ async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
-  await once(server.close(), "close");
+  server.close();
+  await once(server, "close");
   return port;
 }
 
