@@ -18,8 +18,8 @@ enum { SPARE_TURN_THREADS = 3, MAX_HTTP_THREADS = 8 };
 static void on_takeover(void *context, LiveWorld *world) {
     Service *service = context;
     webhooks_sync(&service->webhooks, world);
-    if (world->record.leader && !followers_add(&service->followers, world))
-        log_line(LOG_ERROR, "world %s cannot follow its leader: out of memory", world->id);
+    if (live_world_record(world)->leader && !followers_add(&service->followers, world))
+        log_line(LOG_ERROR, "world %s cannot follow its leader: out of memory", live_world_id(world));
 }
 
 static bool open_store(Service *service, MusterError *error) {

@@ -47,7 +47,7 @@ bool world_token_read_seat(const Blob *entry, char seat[MUSTER_SEAT_NAME_SIZE]) 
 
 bool world_token_verify(Worlds *worlds, const char *text, Caller *caller) {
     LiveWorld *world = worlds_find(worlds, caller->world_id);
-    Blob *stored = world ? metadata_find(&world->metadata, METADATA_TOKEN, caller->token_id) : NULL;
+    Blob *stored = world ? metadata_find(live_world_committed_metadata(world), METADATA_TOKEN, caller->token_id) : NULL;
     uint8_t hash[TOKEN_HASH_BYTES];
     token_hash(text, hash);
     bool is_valid =

@@ -10,13 +10,14 @@
  * commit that was under way. */
 static int64_t claim(const Cluster *cluster, Sql *sql, const LiveWorld *world) {
     sql_begin(sql);
-    SQL_RUN(sql, "SELECT FROM leases WHERE id = ? FOR UPDATE", SQL_TEXT(world->id));
-    bool is_claimed = SQL_FIRST(sql,
-                                "INSERT INTO leases VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE"
-                                " SET key = ?2, replica = ?3, fence = excluded.fence"
-                                " WHERE coalesce(leases.replica, ?3) = ?3"
-                                " AND NOT EXISTS (SELECT FROM worlds WHERE worlds.id = ?1) RETURNING fence",
-                                SQL_TEXT(world->id), SQL_INTEGER(world->key), SQL_INTEGER(cluster->setup.id));
+    SQL_RUN(sql, "SELECT FROM leases WHERE id = ? FOR UPDATE", SQL_TEXT(live_world_id(world)));
+    bool is_claimed =
+        SQL_FIRST(sql,
+                  "INSERT INTO leases VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE"
+                  " SET key = ?2, replica = ?3, fence = excluded.fence"
+                  " WHERE coalesce(leases.replica, ?3) = ?3"
+                  " AND NOT EXISTS (SELECT FROM worlds WHERE worlds.id = ?1) RETURNING fence",
+                  SQL_TEXT(live_world_id(world)), SQL_INTEGER(live_world_key(world)), SQL_INTEGER(cluster->setup.id));
     int64_t fence = is_claimed ? sql_long(sql, 0) : 0;
     sql_end(sql);
     return sql->failed ? 0 : fence;
@@ -30,16 +31,18 @@ bool claim_new_lease(LeaseProvider *lease_provider, LiveWorld *world, Reply *rep
     int64_t fence = claim(cluster, cluster->directory, world);
     if (!sql_unlock(cluster->directory, &error))
         return reply_fail(reply, STATUS_UNAVAILABLE, "", "%s; try again later", error.message);
-    atomic_store(&world->fence, fence);
-    return fence || reply_id_taken(reply, world->id);
+    live_world_set_fence(world, fence);
+    return fence || reply_id_taken(reply, live_world_id(world));
 }
 
 /* Deals with a world whose lease is missing. A deletion removes the lease a moment before the world, which is no loss.
  * A world that is not durable exists nowhere else, so it claims a new lease unless its id has been given to another. */
 static void handle_lost_lease(const Cluster *cluster, Sql *sql, LiveWorld *world) {
-    if (atomic_load(&world->is_deleting) || worlds_key_of(cluster->setup.worlds, world->id) != world->key) return;
-    int64_t fence = world->is_durable ? 0 : claim(cluster, sql, world);
-    if (fence) atomic_store(&world->fence, fence);
+    if (live_world_lease(world).is_deleting ||
+        worlds_key_of(cluster->setup.worlds, live_world_id(world)) != live_world_key(world))
+        return;
+    int64_t fence = live_world_is_durable(world) ? 0 : claim(cluster, sql, world);
+    if (fence) live_world_set_fence(world, fence);
     if (!fence && !sql->failed) live_world_evict(world, "its lease is over");
 }
 
@@ -58,7 +61,7 @@ static bool has_fence(const Fences *fences, int64_t fence) {
 static bool list_leased_worlds(Worlds *worlds, LiveWorlds *leased) {
     if (!worlds_list_all(worlds, leased)) return false;
     for (int32_t i = leased->count - 1; i >= 0; i--) {
-        if (atomic_load(&leased->items[i]->fence)) continue;
+        if (live_world_lease(leased->items[i]).fence) continue;
         live_world_release(leased->items[i]);
         leased->items[i] = leased->items[--leased->count];
     }
@@ -78,7 +81,7 @@ void audit_leases(Cluster *cluster, Sql *sql) {
     }
     for (int32_t i = 0; !sql->failed && i < leased.count; i++) {
         LiveWorld *world = leased.items[i];
-        if (!has_fence(&used, atomic_load(&world->fence))) handle_lost_lease(cluster, sql, world);
+        if (!has_fence(&used, live_world_lease(world).fence)) handle_lost_lease(cluster, sql, world);
     }
     for (int32_t i = 0; i < unused.count; i++) {
         SQL_RUN(sql, "UPDATE leases SET replica = NULL WHERE fence = ?", SQL_INTEGER(unused.items[i]));

@@ -16,8 +16,8 @@ typedef struct {
 
 static JobProgress on_takeover(Job *job, LiveWorld *world) {
     const ClusterSetup *setup = &CONTAINER_OF(job, Takeover, job)->cluster->setup;
-    if (world->lifecycle == WORLD_READY)
-        log_line(LOG_INFO, "world %s is taken over at tick %d", world->id, world->now.tick);
+    if (live_world_state(world))
+        log_line(LOG_INFO, "world %s is taken over at tick %d", live_world_id(world), live_world_now(world).tick);
     setup->on_takeover(setup->context, world);
     return JOB_DONE;
 }

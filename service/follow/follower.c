@@ -35,7 +35,7 @@ static void post(Follower *follower, const JobType *type);
 
 static void show(Follower *follower, FollowState state, const char *last_error) {
     if (last_error && state != follower->state)
-        log_line(LOG_WARNING, "follower %s: %s", follower->world->id, last_error);
+        log_line(LOG_WARNING, "follower %s: %s", live_world_id(follower->world), last_error);
     follower->state = state;
     leader_show(&follower->leader, follower->world, state, follower->lag_ticks, last_error);
 }
@@ -105,8 +105,9 @@ static JobProgress take_page(Job *job, LiveWorld *world) {
     Playback *playback = &follower->playback;
     JournalCursor *cursor = &follower->leader.cursor, before = *cursor;
     PlaybackProgress progress = playback_run(playback, world);
-    cursor->at = (Moment){cursor->at.epoch, world->now.tick, follower->page_sequence + playback->next_command};
-    follower->lag_ticks = follower->page.world_tick - world->now.tick;
+    cursor->at =
+        (Moment){cursor->at.epoch, live_world_now(world).tick, follower->page_sequence + playback->next_command};
+    follower->lag_ticks = follower->page.world_tick - live_world_now(world).tick;
     if (playback->has_mismatch) cursor->key = 0;
     bool has_moved = cursor->key != before.key || moment_compare(cursor->at, before.at) != 0;
     if (has_moved && !leader_store(&follower->leader, world)) live_world_abort(world);
@@ -126,7 +127,7 @@ static void on_job_finished(Job *job) {
     reply_free(&job->reply);
     clear_answer(follower);
     if (status == STATUS_NOT_FOUND || atomic_load(&follower->followers->worlds->is_stopping) ||
-        atomic_load(&follower->world->is_evicted)) {
+        live_world_lease(follower->world).is_evicted) {
         end(follower);
     } else if (status != STATUS_OK) {
         show(follower, follower->leader.cursor.key ? FOLLOW_DISCONNECTED : FOLLOW_RESYNCING, error.message);

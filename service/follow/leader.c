@@ -7,7 +7,7 @@
 enum { WAIT_SECONDS = 10, MAX_PAGE_VALUES = 4 * API_DEFAULT_MAX_VALUES };
 
 bool leader_load(Leader *leader, const LiveWorld *world) {
-    json_t *json = world->record.leader ? json_loads(world->record.leader, 0, NULL) : NULL;
+    json_t *json = live_world_record(world)->leader ? json_loads(live_world_record(world)->leader, 0, NULL) : NULL;
     const char *url, *token, *cursor;
     bool ok = json_unpack(json, "{ss ss ss si}", "url", &url, "token", &token, "cursor", &cursor, "resyncs",
                           &leader->resyncs) == 0 &&

@@ -41,17 +41,12 @@ typedef struct {
 } WorldTotals;
 
 static void count_world(WorldTotals *totals, LiveWorld *world) {
-    pthread_mutex_lock(&world->lock);
-    const WorldView *view = &world->view;
-    WorldState state = view->load_error[0] ? STATE_BROKEN : view->record.running ? STATE_RUNNING : STATE_PAUSED;
-    totals->worlds[state]++;
-    if (state != STATE_BROKEN) {
-        totals->agents += view->summary.living_count;
-        totals->projectiles += view->summary.projectile_count;
-        totals->fx_hosts += view->summary.networked_fx_hosts.active + view->summary.local_fx_hosts.active;
-    }
-    if (state == STATE_RUNNING) totals->due_ticks_per_second += view->scenario.tick_rate * view->record.speed;
-    pthread_mutex_unlock(&world->lock);
+    WorldCensus census = live_world_census(world);
+    totals->worlds[census.is_broken ? STATE_BROKEN : census.is_running ? STATE_RUNNING : STATE_PAUSED]++;
+    totals->agents += census.agents;
+    totals->projectiles += census.projectiles;
+    totals->fx_hosts += census.fx_hosts;
+    totals->due_ticks_per_second += census.due_ticks_per_second;
 }
 
 static void expose_worlds(ApiBuffer *out, Worlds *worlds) {

@@ -81,9 +81,9 @@ static JobProgress bind_agents(Job *job, LiveWorld *world) {
     }
     const MusterSelection *who = &request->selection;
     AgentsToBind choice = {0};
-    bool ok = who->agents.given ? choose_agents(world->state, who->agents.items, who->agents.count, &choice)
-                                : choose_team(world->state, who->team, &choice);
-    call_answer(call_of(job), ok ? view(&choice, world->now.tick) : NULL);
+    bool ok = who->agents.given ? choose_agents(live_world_state(world), who->agents.items, who->agents.count, &choice)
+                                : choose_team(live_world_state(world), who->team, &choice);
+    call_answer(call_of(job), ok ? view(&choice, live_world_now(world).tick) : NULL);
     if (job->reply.status == STATUS_OK) bindings_add(world, receiver, choice.ids.items, choice.ids.count);
     free(choice.ids.items);
     free(choice.rejected.items);

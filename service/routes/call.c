@@ -79,7 +79,7 @@ void call_list_metadata(RouteCall *call, const char *key, MetadataKind kind,
         MetadataEntry entry = {.kind = kind};
         char last[METADATA_NAME_SIZE];
         snprintf(entry.name, sizeof entry.name, "%s", after);
-        while (metadata_next(&call->world->metadata, &entry) && page.room > 0) {
+        while (metadata_next(live_world_committed_metadata(call->world), &entry) && page.room > 0) {
             list_page_add(&page, view(call, &entry));
             memcpy(last, entry.name, sizeof last);
         }
@@ -131,10 +131,10 @@ JobProgress call_refuse(RouteCall *call, const MusterError *error) {
 }
 
 bool call_check_writable(RouteCall *call, const LiveWorld *world) {
-    return !world->record.leader ||
+    return !live_world_record(world)->leader ||
            reply_fail(&call->job.reply, STATUS_FAILED_PRECONDITION, "",
                       "world %s is a read-only follower, but for local FX hosts; change its leader, or fork it",
-                      world->id);
+                      live_world_id(world));
 }
 
 bool check_optional_id(const void *value, MusterError *error) {

@@ -31,7 +31,7 @@ static JobProgress apply(Job *job, LiveWorld *world) {
     for (int32_t i = 0; i < spawns.count; i++) {
         bindings_add_group(world, spawns.items[i].receiver, (int32_t)results.items[i].first_id, results.items[i].count);
     }
-    return call_answer(call, api_view_results(command->type, world->now.tick, results, call->warnings));
+    return call_answer(call, api_view_results(command->type, live_world_now(world).tick, results, call->warnings));
 }
 
 static const Route spawn_route = {
@@ -47,10 +47,10 @@ static bool may_order(RouteCall *call, LiveWorld *world) {
     Reply *reply = &call->job.reply;
     MusterError error;
     if (!call_check_writable(call, world) || !viewpoint_check_seat(world, seat, reply)) return false;
-    if (!api_seat_may_order(world->state, seat, call->body, &error)) return viewpoint_forbid(reply, &error);
-    return !seat[0] || world->record.running ||
+    if (!api_seat_may_order(live_world_state(world), seat, call->body, &error)) return viewpoint_forbid(reply, &error);
+    return !seat[0] || live_world_record(world)->running ||
            reply_fail(reply, STATUS_FAILED_PRECONDITION, "",
-                      "world %s is paused, so a seat gives its orders in a :step", world->id);
+                      "world %s is paused, so a seat gives its orders in a :step", live_world_id(world));
 }
 
 static JobProgress order(Job *job, LiveWorld *world) {
@@ -60,7 +60,7 @@ static JobProgress order(Job *job, LiveWorld *world) {
     MusterResults results;
     MusterError error;
     if (viewpoint_give_orders(world, call->caller.seat, call->body, &screening, &results, &error)) {
-        call_answer(call, api_view_results(MUSTER_COMMAND_ORDER, world->now.tick, results, call->warnings));
+        call_answer(call, api_view_results(MUSTER_COMMAND_ORDER, live_world_now(world).tick, results, call->warnings));
     } else {
         call_refuse(call, &error);
     }

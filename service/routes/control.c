@@ -32,8 +32,7 @@ static bool patch_archetypes(RouteCall *call, LiveWorld *world, const json_t *ar
     if (!call_check_writable(call, world)) return false;
     MusterCommand command;
     MusterError error;
-    if (!api_decode_archetype_patch(muster_world_scenario(world->state), archetypes, &command, call->warnings,
-                                    &error)) {
+    if (!api_decode_archetype_patch(live_world_scenario(world), archetypes, &command, call->warnings, &error)) {
         return reply_bad_input(&call->job.reply, &error);
     }
     bool ok = live_world_apply(world, &command, NULL, &error) || reply_refusal(&call->job.reply, &error);
@@ -100,7 +99,7 @@ static const MusterSchema reset_schema = {SCHEMA_OF("Reset", Reset, reset_fields
 static JobProgress reset(Job *job, LiveWorld *world) {
     RouteCall *call = call_of(job);
     if (!call_check_writable(call, world)) return JOB_DONE;
-    MusterScenario scenario = *muster_world_scenario(world->state);
+    MusterScenario scenario = *live_world_scenario(world);
     const Reset *wanted = call->body;
     if (wanted->seed != MUSTER_UNSET) scenario.seed = wanted->seed;
     if (wanted->rules != MUSTER_UNSET) scenario.rules = wanted->rules;

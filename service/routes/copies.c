@@ -60,7 +60,7 @@ static void write_snapshot(RouteCall *call, const MusterWorld *state, Moment at)
     *reply = (Reply){.body = {.bytes = (char *)snapshot.bytes, .size = snapshot.size, .capacity = snapshot.size},
                      .media_type = BINARY,
                      .header_name = JOURNAL_CURSOR_HEADER};
-    journal_cursor_write((JournalCursor){call->world->key, at}, reply->header_value);
+    journal_cursor_write((JournalCursor){live_world_key(call->world), at}, reply->header_value);
 }
 
 static JobProgress snapshot_if_now(Job *job, LiveWorld *world) {
@@ -68,7 +68,7 @@ static JobProgress snapshot_if_now(Job *job, LiveWorld *world) {
     const SnapshotQuery *query = call->query;
     RequestedMoment *requested = &((StateCopy *)call->work)->requested;
     if (requested_moment_resolve(world, query->epoch, query->tick, requested, &job->reply) && requested->is_now)
-        write_snapshot(call, world->state, world->now);
+        write_snapshot(call, live_world_state(world), live_world_now(world));
     return JOB_DONE;
 }
 
@@ -118,12 +118,11 @@ static JobProgress inspect_parent(Job *job, LiveWorld *world) {
     const Fork *fork = call->body;
     StateCopy *copy = call->work;
     if (!requested_moment_resolve(world, fork->epoch, fork->tick, &copy->requested, &job->reply)) return JOB_DONE;
-    if (!world_record_copy(&copy->parent, &world->record)) return call_answer(call, NULL);
+    if (!world_record_copy(&copy->parent, live_world_record(world))) return call_answer(call, NULL);
     live_world_flush(world);
     if (!copy->requested.is_now) return JOB_DONE;
     MusterError error;
-    copy->point = (ForkPoint){world->now, world->record.first_tick, world->has_late_commands, world->recovery_cost};
-    copy->state = muster_world_clone(world->state, &world->worlds->runtime, &error);
+    copy->state = live_world_clone(world, &copy->point, &error);
     return copy->state ? JOB_DONE : call_refuse(call, &error);
 }
 
@@ -131,7 +130,7 @@ static JobProgress inspect_parent(Job *job, LiveWorld *world) {
 static bool apply_changes(LiveWorld *world, const Fork *fork, MusterError *error) {
     MusterCommand set_rules = {MUSTER_COMMAND_SET_RULES, .rules = fork->rules};
     MusterCommand reseed = {MUSTER_COMMAND_RESEED, .seed = fork->seed};
-    bool keeps_rules = fork->rules == MUSTER_UNSET || fork->rules == muster_world_scenario(world->state)->rules;
+    bool keeps_rules = fork->rules == MUSTER_UNSET || fork->rules == live_world_scenario(world)->rules;
     return (keeps_rules || live_world_apply(world, &set_rules, NULL, error)) &&
            (fork->seed == MUSTER_UNSET || live_world_apply(world, &reseed, NULL, error));
 }
@@ -151,7 +150,7 @@ static void fork_copy(RouteCall *call) {
     static const JobType type = {JOB_CREATES, .run = create_fork};
     StateCopy *copy = call->work;
     if (copy->state || rewind_copy(call, copy)) {
-        call_create_world(call, ((const Fork *)call->body)->id, call->world->is_durable, &type);
+        call_create_world(call, ((const Fork *)call->body)->id, live_world_is_durable(call->world), &type);
     } else {
         call_finish(call);
     }

@@ -60,9 +60,9 @@ static bool begin_import(RouteCall *call, Import *import, LiveWorld *world, Must
     if (!live_world_take_settings(world)) return muster_fail_memory(error);
     if (!import->is_replay) return true;
     int32_t first_tick = replay->command_count > 0 ? replay->commands[0].tick : replay->final_tick;
-    if (first_tick < world->now.tick) {
+    if (first_tick < live_world_now(world).tick) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "snapshot", "is of tick %d, after the replay's tick %d",
-                           world->now.tick, first_tick);
+                           live_world_now(world).tick, first_tick);
     }
     import->playback = (Playback){replay, .checks_hashes = muster_rules_are_known(replay->rules_version)};
     if (!import->playback.checks_hashes) {
@@ -76,11 +76,11 @@ static JobProgress run_creation(Job *job, LiveWorld *world) {
     RouteCall *call = call_of(job);
     Import *import = call->work;
     MusterError error;
-    if (world->state && exchange_is_abandoned(call->exchange)) {
+    if (live_world_state(world) && exchange_is_abandoned(call->exchange)) {
         reply_fail(&job->reply, STATUS_ABORTED, "", "the client hung up");
         return JOB_DONE;
     }
-    if (!world->state && !begin_import(call, import, world, &error)) return call_refuse(call, &error);
+    if (!live_world_state(world) && !begin_import(call, import, world, &error)) return call_refuse(call, &error);
     PlaybackProgress progress = import->is_replay ? playback_run(&import->playback, world) : PLAYBACK_DONE;
     if (progress == PLAYBACK_AGAIN) return JOB_AGAIN;
     return progress == PLAYBACK_DONE ? call_answer_world(call, world) : call_refuse(call, &import->playback.error);

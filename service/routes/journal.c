@@ -6,6 +6,7 @@
 #include "service/follow/journal_cursor.h"
 #include "service/platform/clock.h"
 #include "service/routes/call.h"
+#include "service/runner/stored_history.h"
 
 #include <stdlib.h>
 
@@ -57,15 +58,15 @@ static json_t *encode_commands(const Journal *journal, Moment *until) {
 }
 
 static json_t *encode_page(const LiveWorld *world, Moment from, const Journal *journal, const HashRecords *hashes) {
-    Moment until = {from.epoch, (int32_t)min_int64(world->now.tick, from.tick + MAX_TICKS), from.sequence};
+    Moment until = {from.epoch, (int32_t)min_int64(live_world_now(world).tick, from.tick + MAX_TICKS), from.sequence};
     json_t *commands = encode_commands(journal, &until), *recorded = json_array();
     for (int32_t i = 0; i < hashes->count && hashes->items[i].tick <= until.tick; i++) {
         recorded = api_json_append(recorded, api_view_hash(hashes->items[i].tick, hashes->items[i].hash));
     }
     char cursor[JOURNAL_CURSOR_SIZE];
-    journal_cursor_write((JournalCursor){world->key, until}, cursor);
-    json_t *page = json_pack("{si si si ss}", "rulesVersion", muster_world_scenario(world->state)->rules, "finalTick",
-                             until.tick, "worldTick", world->now.tick, "cursor", cursor);
+    journal_cursor_write((JournalCursor){live_world_key(world), until}, cursor);
+    json_t *page = json_pack("{si si si ss}", "rulesVersion", live_world_scenario(world)->rules, "finalTick",
+                             until.tick, "worldTick", live_world_now(world).tick, "cursor", cursor);
     return api_json_set(api_json_set(page, "commands", commands), "hashes", recorded);
 }
 
@@ -76,15 +77,16 @@ static JobProgress refuse_cursor(Job *job) {
 
 static JobProgress read_page(Job *job, LiveWorld *world) {
     const JournalCursor *cursor = call_of(job)->work;
-    Moment from = cursor->at, now = world->now;
-    if (cursor->key != world->key || from.epoch != now.epoch || from.tick > now.tick || from.sequence > now.sequence)
+    Moment from = cursor->at, now = live_world_now(world);
+    if (cursor->key != live_world_key(world) || from.epoch != now.epoch || from.tick > now.tick ||
+        from.sequence > now.sequence)
         return refuse_cursor(job);
     if (moment_compare(from, now) == 0 && clock_now_nanoseconds() < job->retry_nanoseconds) return JOB_AGAIN;
 
     Journal journal = {0};
     HashRecords hashes = {0};
     MusterError error;
-    if (!world->store->methods->read_journal(world->store, world->key, from, MAX_COMMANDS, &journal, &error) ||
+    if (!journal_read_all(world, from, MAX_COMMANDS, &journal, &error) ||
         !live_world_read_hashes(world, (Moment){from.epoch, from.tick + 1, 0}, MAX_TICKS, &hashes, &error)) {
         reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
     } else if (from.sequence < now.sequence &&

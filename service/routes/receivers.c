@@ -68,7 +68,7 @@ static void free_receiver(void *work) {
 static JobProgress store_receiver(Job *job, LiveWorld *world) {
     const ApiReceiver *receiver = call_of(job)->work;
     MusterError error;
-    if (!api_check_seat(muster_world_scenario(world->state), receiver->seat, &error)) {
+    if (!api_check_seat(live_world_scenario(world), receiver->seat, &error)) {
         reply_bad_input(&job->reply, &error);
     } else if (live_world_metadata(world, METADATA_RECEIVER, receiver->name) ||
                live_world_metadata_count(world, METADATA_RECEIVER) < API_MAX_RECEIVERS) {
@@ -102,7 +102,8 @@ static const Route put_receiver_route = {
 };
 
 static void get(RouteCall *call) {
-    MetadataEntry entry = {.value = metadata_find(&call->world->metadata, METADATA_RECEIVER, call->item_name)};
+    MetadataEntry entry = {
+        .value = metadata_find(live_world_committed_metadata(call->world), METADATA_RECEIVER, call->item_name)};
     if (entry.value) call_answer(call, view_entry(call, &entry));
     if (!entry.value) receiver_refuse_name(call->world, call->item_name, STATUS_NOT_FOUND, "", &call->job.reply);
     blob_release(entry.value);

@@ -5,7 +5,7 @@
 #include "service/routes/call.h"
 #include "service/routes/list_page.h"
 #include "service/routes/requested_moment.h"
-#include "service/runner/rewind.h"
+#include "service/runner/stored_history.h"
 
 #include <stdlib.h>
 
@@ -90,7 +90,7 @@ static JobProgress find_end(Job *job, LiveWorld *world) {
     if (!requested_moment_resolve(world, ((const ReplayQuery *)call_of(job)->query)->epoch, MUSTER_UNSET,
                                   &recording->end, &job->reply))
         return JOB_DONE;
-    recording->has_final_hash = recording->end.is_now && !world->has_late_commands;
+    recording->has_final_hash = recording->end.is_now && !live_world_has_late_commands(world);
     if (recording->has_final_hash) recording->final_hash = live_world_hash(world);
     live_world_flush(world);
     return JOB_DONE;
@@ -114,7 +114,7 @@ static bool read_start(const LiveWorld *world, const Checkpoint *checkpoint, Api
 /* Finds the earliest checkpoint of the epoch that is not damaged. */
 static bool find_start(const LiveWorld *world, Recording *recording, MusterError *error) {
     Checkpoints all = {0};
-    bool is_listed = world->store->methods->read_checkpoints(world->store, world->key, &all, error), is_found = false;
+    bool is_listed = checkpoints_read(world, &all, error), is_found = false;
     if (is_listed) muster_fail(error, MUSTER_FAILED_PRECONDITION, "epoch", "is no longer retained");
     while (all.count > 0 && moment_compare(all.items[all.count - 1].at, recording->end.at) > 0) all.count--;
     for (int32_t i = 0; is_listed && !is_found && i < all.count; i++) {
@@ -147,7 +147,7 @@ static bool read_hashes(const LiveWorld *world, Recording *recording, MusterErro
     from.tick += recording->start.has_late_commands;
     int32_t last_tick = recording->end.at.tick;
     HashRecords hashes = {0};
-    bool ok = world->store->methods->read_hashes(world->store, world->key, from, INT32_MAX, &hashes, error);
+    bool ok = hashes_read_all(world, from, &hashes, error);
     ApiReplay *replay = &recording->replay;
     replay->hashes = ok ? calloc((size_t)hashes.count + 1, sizeof *replay->hashes) : NULL;
     for (int32_t i = 0;

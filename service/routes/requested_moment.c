@@ -3,11 +3,12 @@
 
 bool requested_moment_resolve(const LiveWorld *world, int32_t epoch, int32_t tick, RequestedMoment *requested,
                               Reply *reply) {
-    if (epoch > world->now.epoch) {
+    if (epoch > live_world_now(world).epoch) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "epoch", "is yet to come; the world is in epoch %d",
-                          world->now.epoch);
+                          live_world_now(world).epoch);
     }
-    if (!event_buffer_find_epoch(world->event_buffer, epoch == MUSTER_UNSET ? 0 : epoch, &requested->epoch)) {
+    if (!event_buffer_find_epoch(live_world_event_buffer(world), epoch == MUSTER_UNSET ? 0 : epoch,
+                                 &requested->epoch)) {
         return reply_fail(reply, STATUS_FAILED_PRECONDITION, "epoch", "is no longer retained; the oldest is %d",
                           requested->epoch.epoch);
     }
@@ -16,9 +17,9 @@ bool requested_moment_resolve(const LiveWorld *world, int32_t epoch, int32_t tic
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "tick", "is %d, but epoch %d has only the ticks %d to %d",
                           tick, requested->epoch.epoch, first, last);
     }
-    requested->is_now = requested->epoch.epoch == world->now.epoch &&
-                        (tick == MUSTER_UNSET || (tick == last && !world->has_late_commands));
-    requested->at = requested->is_now ? world->now
+    requested->is_now = requested->epoch.epoch == live_world_now(world).epoch &&
+                        (tick == MUSTER_UNSET || (tick == last && !live_world_has_late_commands(world)));
+    requested->at = requested->is_now ? live_world_now(world)
                                       : (Moment){requested->epoch.epoch, tick == MUSTER_UNSET ? last : tick, INT64_MAX};
     return true;
 }

@@ -57,7 +57,8 @@ static void seed_from_request(const RouteCall *call, uint8_t seed[TOKEN_SEED_BYT
     token_hash(bearer && call->service->access.needs_token ? bearer : "", key);
     crypto_generichash_state state;
     crypto_generichash_init(&state, key, sizeof key, TOKEN_SEED_BYTES);
-    crypto_generichash_update(&state, (const uint8_t *)&call->world->key, sizeof call->world->key);
+    int64_t world_key = live_world_key(call->world);
+    crypto_generichash_update(&state, (const uint8_t *)&world_key, sizeof world_key);
     crypto_generichash_update(&state, (const uint8_t *)call->request_id, strlen(call->request_id));
     crypto_generichash_final(&state, seed, TOKEN_SEED_BYTES);
 }
@@ -71,7 +72,7 @@ static JobProgress store_token(Job *job, LiveWorld *world) {
     const WorldToken *token = call->work;
     const char *seat = seat_asked_by(call);
     MusterError error;
-    if (!api_check_seat(muster_world_scenario(world->state), seat, &error)) {
+    if (!api_check_seat(live_world_scenario(world), seat, &error)) {
         reply_bad_input(&job->reply, &error);
         return JOB_DONE;
     }
@@ -126,7 +127,7 @@ static const Route list_tokens_route = {
 static JobProgress delete_token(Job *job, LiveWorld *world) {
     RouteCall *call = call_of(job);
     if (!live_world_metadata(world, METADATA_TOKEN, call->item_name)) {
-        reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no token of that id", world->id);
+        reply_fail(&job->reply, STATUS_NOT_FOUND, "", "world %s has no token of that id", live_world_id(world));
         return JOB_DONE;
     }
     live_world_delete_metadata(world, METADATA_TOKEN, call->item_name);

@@ -4,16 +4,16 @@
 #include "service/routes/call.h"
 
 bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply) {
-    return !seat[0] || muster_find_seat(muster_world_scenario(world->state), seat) != MUSTER_NOBODY ||
+    return !seat[0] || muster_find_seat(live_world_scenario(world), seat) != MUSTER_NOBODY ||
            reply_fail(reply, STATUS_PERMISSION_DENIED, "", "world %s no longer has seat %s; ask for another token",
-                      world->id, seat);
+                      live_world_id(world), seat);
 }
 
 JobProgress viewpoint_read(Job *job, LiveWorld *world) {
     RouteCall *call = call_of(job);
     if (!viewpoint_check_seat(world, call->caller.seat, &job->reply)) return JOB_DONE;
     ApiViewpoint viewpoint;
-    if (api_viewpoint_open(&viewpoint, world->state, call->caller.seat)) {
+    if (api_viewpoint_open(&viewpoint, live_world_state(world), call->caller.seat)) {
         call->route->read(call, &viewpoint);
         api_viewpoint_close(&viewpoint);
     } else {
@@ -38,7 +38,7 @@ bool viewpoint_forbid(Reply *reply, const MusterError *error) {
 
 bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
                            MusterResults *results, MusterError *error) {
-    if (!api_seat_screen_orders(world->state, seat, orders, screening)) return muster_fail_memory(error);
+    if (!api_seat_screen_orders(live_world_state(world), seat, orders, screening)) return muster_fail_memory(error);
     if (!live_world_apply(world, orders, results, error)) return false;
     *results = api_screening_restore(screening, *results);
     return true;

@@ -28,7 +28,7 @@ static void list_own(RouteCall *call, const char *after_id) {
     LiveWorlds worlds = {0};
     if (!worlds_list(&call->service->worlds, after_id, page.room + 1, &worlds)) call->job.reply.body.failed = true;
     while (page.room > 0 && page.count < worlds.count) list_page_add(&page, live_world_view(worlds.items[page.count]));
-    list_page_end(&page, page.count < worlds.count ? worlds.items[page.count - 1]->id : NULL);
+    list_page_end(&page, page.count < worlds.count ? live_world_id(worlds.items[page.count - 1]) : NULL);
     live_worlds_release(&worlds);
     call_finish(call);
 }

@@ -34,7 +34,7 @@ static JobProgress run_creation(Job *job, LiveWorld *world) {
         return JOB_DONE;
     }
     call->world = live_world_hold(world);
-    api_warn_of_results(muster_world_results(world->state), call->warnings);
+    api_warn_of_results(muster_world_results(live_world_state(world)), call->warnings);
     return call_answer_world(call, world);
 }
 
@@ -99,10 +99,11 @@ static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
     json_t *spawns = json_object_get(scenario, "spawns"), *receivers = json_object();
     for (size_t i = 0; i < json_array_size(spawns); i++) {
         const char *name = json_string_value(json_object_get(json_array_get(spawns, i), "receiver"));
-        if (name && !metadata_has(&world->metadata, METADATA_RECEIVER, name))
+        if (name && !metadata_has(live_world_committed_metadata(world), METADATA_RECEIVER, name))
             json_object_del(json_array_get(spawns, i), "receiver");
     }
-    for (MetadataEntry entry = {.kind = METADATA_RECEIVER}; metadata_next(&world->metadata, &entry);) {
+    for (MetadataEntry entry = {.kind = METADATA_RECEIVER};
+         metadata_next(live_world_committed_metadata(world), &entry);) {
         json_t *receiver = json_loadb((const char *)entry.value->bytes, entry.value->size, 0, NULL);
         receivers = api_json_set(receivers, entry.name,
                                  json_pack("{sO* sO}", "seat", json_object_get(receiver, "seat"), "filter",
@@ -115,13 +116,13 @@ static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
 }
 
 static JobProgress read_scenario(Job *job, LiveWorld *world) {
-    MusterScenario scenario = *muster_world_scenario(world->state);
-    scenario.id = world->id;
-    scenario.description = world->record.description;
-    scenario.running = world->record.running;
-    scenario.speed = world->record.speed;
-    if (world->worlds->store) scenario.durable = world->is_durable;
+    MusterScenario scenario = *live_world_scenario(world);
+    scenario.id = (char *)live_world_id(world);
+    scenario.description = live_world_record(world)->description;
+    scenario.running = live_world_record(world)->running;
+    scenario.speed = live_world_record(world)->speed;
     RouteCall *call = call_of(job);
+    if (call->service->worlds.store) scenario.durable = live_world_is_durable(world);
     json_t *json = api_encode(&muster_scenario_schema, &scenario);
     return call_answer(call, call->caller.seat[0] ? api_viewpoint_trim_scenario(json) : with_receivers(world, json));
 }
@@ -135,7 +136,7 @@ static const Route scenario_route = {
 };
 
 static JobProgress read_hash(Job *job, LiveWorld *world) {
-    return call_answer(call_of(job), api_view_hash(world->now.tick, live_world_hash(world)));
+    return call_answer(call_of(job), api_view_hash(live_world_now(world).tick, live_world_hash(world)));
 }
 
 static const Route hash_route = {

@@ -3,7 +3,7 @@
 #include "service/runner/bindings.h"
 
 #include "muster/bisect.h"
-#include "service/runner/live_world.h"
+#include "service/runner/internal.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -13,6 +13,14 @@ bool claim_lease(LiveWorld *world, Job *creator) {
     return false;
 }
 
+WorldLease live_world_lease(const LiveWorld *world) {
+    return (WorldLease){atomic_load(&world->fence), atomic_load(&world->is_deleting), atomic_load(&world->is_evicted)};
+}
+
+void live_world_set_fence(LiveWorld *world, int64_t fence) {
+    atomic_store(&world->fence, fence);
+}
+
 void set_load(LiveWorld *world, int64_t load) {
     if (load != world->load) atomic_fetch_add(&world->worlds->load, load - world->load);
     world->load = load;

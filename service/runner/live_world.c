@@ -182,6 +182,22 @@ json_t *live_world_describe(LiveWorld *world) {
     return json;
 }
 
+WorldCensus live_world_census(LiveWorld *world) {
+    pthread_mutex_lock(&world->lock);
+    const WorldView *view = &world->view;
+    const MusterSummary *summary = &view->summary;
+    WorldCensus census = {
+        .is_running = view->record.running,
+        .agents = summary->living_count,
+        .projectiles = summary->projectile_count,
+        .fx_hosts = summary->networked_fx_hosts.active + summary->local_fx_hosts.active,
+        .due_ticks_per_second = view->record.running ? view->scenario.tick_rate * view->record.speed : 0,
+    };
+    if (view->load_error[0]) census = (WorldCensus){.is_broken = true};
+    pthread_mutex_unlock(&world->lock);
+    return census;
+}
+
 bool live_world_check_health(LiveWorld *world, Reply *reply) {
     pthread_mutex_lock(&world->lock);
     bool is_healthy = !world->view.load_error[0];

@@ -2,7 +2,10 @@
  *
  * A world has no thread of its own. Other threads post jobs to its mailbox, and it takes turns on the scheduler, one
  * turn at a time. Only a job that is running may touch its state. Nothing that a client sees is ahead of the store:
- * replies, events and the world's view all wait for their commit. */
+ * replies, events and the world's view all wait for their commit.
+ *
+ * The type is opaque outside this folder. internal.h says who owns each part of it, and in which order locks are taken.
+ */
 #pragma once
 
 #include "api/events/receiver.h"
@@ -11,40 +14,6 @@
 #include "service/runner/metadata.h"
 #include "service/runner/worlds.h"
 
-typedef enum {
-    WORLD_CREATING, /* The job that creates the world has not been committed yet. */
-    WORLD_UNLOADED, /* The state has yet to be loaded from the store. */
-    WORLD_READY,
-    WORLD_BROKEN, /* Loading failed. It is tried again for a later job, or when memory that it lacked is free. */
-    WORLD_DELETED,
-    WORLD_STOPPED, /* The server is stopping, or the world was evicted. */
-} WorldLifecycle;
-
-typedef enum { TURN_IDLE, TURN_SCHEDULED, TURN_RUNNING } TurnState;
-
-/* A copy of the world's last committed status, which any thread may read without waiting for a turn. */
-typedef struct {
-    WorldRecord record;
-    MusterScenario scenario; /* Only the rules, the tick rate, the seed and the size are set. */
-    MusterSummary summary;
-    json_t *follow;      /* A follower's status, or NULL. */
-    double actual_speed; /* The speed that a slow world reaches, or 0 when it keeps up. */
-    char load_error[sizeof((MusterError *)0)->message]; /* Why the world is broken, or empty when it is not. */
-} WorldView;
-
-/* The state of a world's commits. A world has at most one write under way, and gathers the next meanwhile. */
-typedef struct {
-    StoreWrite gathering, writing;
-    JobList gathered_jobs, writing_jobs; /* The jobs that finish when each of those writes is committed. */
-    bool is_dirty;                       /* The state has changes that are only in `gathering`. */
-    bool is_writing;
-    bool is_writing_changes;   /* The write under way holds changes to the state, and does not just reserve ticks. */
-    int32_t stored_tick;       /* The stored high-water mark, up to which a running world may tick without a commit. */
-    int32_t writing_tick;      /* The high-water mark in the write under way. */
-    bool is_failing;           /* The last write failed. */
-    int64_t began_nanoseconds; /* When the write under way began. */
-} Commits;
-
 /* How much recovery would have to redo after a crash. It decides when the next checkpoint is due. */
 typedef struct {
     Moment checkpoint_at;                    /* The moment of the last checkpoint. */
@@ -52,22 +21,6 @@ typedef struct {
     int64_t save_nanoseconds;                /* How long the turn took to copy the state for the last checkpoint. */
     int64_t unpruned_bytes;                  /* The bytes stored since retention was last applied. */
 } RecoveryCost;
-
-/* Measures how well a running world keeps up with its clock, over spans of about a second. */
-typedef struct {
-    int64_t start_nanoseconds;
-    int32_t ticks;
-    bool has_lost_time;              /* The world fell so far behind in this span that it slowed down. */
-    double actual_speed;             /* The speed over the last whole span, or 0 when the world kept up. */
-    int64_t quiet_until_nanoseconds; /* The log does not say again that the world is slow before this time. */
-} PaceMeter;
-
-/* The retry state of a world that failed to load for lack of memory. */
-typedef struct {
-    int64_t next_check_nanoseconds; /* When the world next checks for free memory, or 0 when it failed for another
-                                       reason. */
-    size_t used_bytes;              /* How much of the memory budget was in use at the last attempt. */
-} MemoryWait;
 
 typedef struct EvictionListener EvictionListener;
 
@@ -86,71 +39,46 @@ typedef struct {
         recovery_cost; /* The fork inherits its parent's checkpoints, and so also the work since the last one. */
 } ForkPoint;
 
-struct LiveWorld {
-    /* The members of this first group are set when the world is created. `metadata` has a lock of its own. */
-    Worlds *worlds;
-    Store *store;
-    EventBuffer *event_buffer;
-    int64_t key;
-    char id[WORLD_ID_SIZE];
-    bool is_durable;
+/* What a world adds to the server's totals, as of its last commit. A world without a state counts nothing. */
+typedef struct {
+    bool is_broken, is_running;
+    int32_t agents, projectiles, fx_hosts;
+    double due_ticks_per_second; /* The pace that a running world asks for. */
+} WorldCensus;
 
-    WorldMetadata metadata;
-    atomic_int ref_count;
-    /* The fencing number of this world's lease, which each write checks. It is 0 outside a cluster, and until the world
-     * has a lease. */
-    atomic_int_least64_t fence;
-    atomic_bool is_listed, is_evicted; /* Requests can find the world; this replica has given it up. */
-    atomic_bool is_deleting;           /* The write under way deletes the world. */
-    atomic_bool has_write_returned;    /* The store has finished a write, and no turn has acted on that yet. */
-    atomic_bool is_checkpointing;
-    /* The history in memory that is charged to the budget. Only the checkpoint task changes it. */
-    size_t charged_bytes;
-
-    pthread_mutex_t lock; /* Guards the members from here to `eviction_listeners`. */
-    JobList mailbox;      /* Jobs that were posted since the last turn began. */
-    TurnState turn_state;
-    bool is_woken,
-        allows_inline_jobs; /* Another turn is wanted; the world is small and idle enough for an inline job. */
-    WorldView view;
-    Ring eviction_listeners;
-    Task task; /* Runs the world's turns on the scheduler. */
-
-    /* Only the world's turn may touch the remaining members. */
-    WorldLifecycle lifecycle;
-    MusterWorld *state;
-    WorldRecord record;     /* The record as it will be committed, except for its tick, which each commit sets. */
-    Moment now;             /* The moment that `state` is at. */
-    bool has_late_commands; /* Commands have been applied since the last tick. */
-    bool has_metadata;      /* `metadata` has been loaded from the store. */
-    bool is_stopping;
-    JobList waiting; /* Jobs that have left the mailbox, and have yet to run. */
-    Job *advancing;  /* The job that is running ticks or creating the world, or NULL. */
-    Commits commits;
-    RecoveryCost recovery_cost;
-    PaceMeter pace;
-    MemoryWait memory_wait;
-    int64_t load; /* This world's share of `worlds->load`. */
-    /* When the slice ends, the next tick is due, and a failed load or reservation is tried again. */
-    int64_t slice_end_nanoseconds, next_tick_nanoseconds, retry_nanoseconds;
-    int64_t tick_cost_nanoseconds; /* A moving average of how long a tick takes. */
-};
+/* A world's side of its lease in a cluster. */
+typedef struct {
+    int64_t fence;    /* The fencing number that each write checks. It is 0 until the world has a lease. */
+    bool is_deleting; /* The write under way deletes the world, and its lease with it. */
+    bool is_evicted;  /* This replica has given the world up. */
+} WorldLease;
 
 /* Any thread may call the functions from here to reply_in_transit. */
 
 /* These add and drop a reference. The last release frees the world, and releasing NULL does nothing. */
 LiveWorld *live_world_hold(LiveWorld *world);
 void live_world_release(LiveWorld *world);
+
+/* What these return stays the same, and valid, for as long as the world is held. */
+const char *live_world_id(const LiveWorld *world);
+int64_t live_world_key(const LiveWorld *world);
+bool live_world_is_durable(const LiveWorld *world);
+EventBuffer *live_world_event_buffer(const LiveWorld *world);
+WorldMetadata *live_world_committed_metadata(LiveWorld *world);
+
 /* Gives the world a job. The job may have finished by the time that this returns. */
 void live_world_post(LiveWorld *world, Job *job);
 /* Returns the API's World as last committed, or NULL when memory runs out. A broken world shows only its id and an
  * `error`. */
 json_t *live_world_view(LiveWorld *world);
+WorldCensus live_world_census(LiveWorld *world);
 /* Returns false, with a 503 in `reply`, when the world is broken. */
 bool live_world_check_health(LiveWorld *world, Reply *reply);
 /* Sets the `follow` member of the world's JSON, and takes over the reference. */
 void live_world_show_follow(LiveWorld *world, json_t *follow);
 
+WorldLease live_world_lease(const LiveWorld *world);
+void live_world_set_fence(LiveWorld *world, int64_t fence);
 /* Makes this replica give up the world, which stays in the store for whoever takes its lease next. The world's jobs
  * fail from then on. */
 void live_world_evict(LiveWorld *world, const char *reason);
@@ -161,7 +89,21 @@ void live_world_notify_eviction_listeners(LiveWorld *world);
 /* Replies with the 503 for a world that is moving between replicas, and returns false. */
 bool reply_in_transit(Reply *reply, const char *id);
 
-/* Only a running job may call the remaining functions. They are the only ways in which a world changes. */
+/* Only a running job may call the remaining functions. They show the world as it will be once committed, and they are
+ * the only ways in which it changes. */
+
+/* Returns the state. It is NULL only for a job that creates the world, or that needs no state. */
+const MusterWorld *live_world_state(const LiveWorld *world);
+const MusterScenario *live_world_scenario(const LiveWorld *world);
+/* Returns the world's settings. The record's `tick` is not the state's: live_world_now has that. */
+const WorldRecord *live_world_record(const LiveWorld *world);
+Moment live_world_now(const LiveWorld *world);
+/* Tells whether commands have been applied since the last tick. */
+bool live_world_has_late_commands(const LiveWorld *world);
+/* Tells whether a job of the kind JOB_ADVANCES is under way. */
+bool live_world_is_advancing(const LiveWorld *world);
+/* Returns a copy of the state for live_world_begin_as_fork, or NULL on failure. */
+MusterWorld *live_world_clone(const LiveWorld *world, ForkPoint *point, MusterError *error);
 
 /* Returns the API's World as it will be once committed. */
 json_t *live_world_describe(LiveWorld *world);

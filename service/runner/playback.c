@@ -1,6 +1,7 @@
 /* Plays a replay into a live world, tick by tick: it checks the hashes, applies the commands and runs the next tick. */
 #include "service/runner/playback.h"
 
+#include "service/runner/internal.h"
 #include "service/runner/local_fx.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include "api/codec/encode.h"
 #include "api/support/names.h"
-#include "service/runner/live_world.h"
+#include "service/runner/internal.h"
 
 #include <inttypes.h>
 #include <stdio.h>

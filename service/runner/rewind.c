@@ -1,32 +1,12 @@
 /* Loads the newest usable checkpoint, and simulates forward from it while reading the journal a page at a time. */
 #include "service/runner/rewind.h"
 
-#include "api/codec/stored_scenario.h"
+#include "service/runner/internal.h"
+#include "service/runner/stored_history.h"
 #include "service/telemetry/log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-enum { JOURNAL_PAGE_ENTRIES = 128 };
-
-uint8_t *checkpoint_read(const LiveWorld *source, Moment at, size_t *size, MusterError *error) {
-    Blob *blob = NULL;
-    if (!source->store->methods->read_checkpoint_bytes(source->store, source->key, at, &blob, error)) return NULL;
-    uint8_t *bytes = blob ? blob_expand(blob, size) : NULL;
-    if (!bytes) {
-        muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "the checkpoint of tick %d is %s", at.tick,
-                    blob ? "damaged" : "gone");
-    }
-    blob_release(blob);
-    return bytes;
-}
-
-bool checkpoint_decode_scenario(const uint8_t *bytes, size_t size, MusterScenario *scenario, MusterError *error) {
-    json_t *json = api_json_parse(bytes, size, (ApiJsonLimits){.max_values = INT64_MAX}, error);
-    bool ok = json && api_decode_stored_scenario(json, MUSTER_FIRST_RULES_VERSION, scenario, error);
-    json_decref(json);
-    return ok;
-}
 
 static MusterWorld *load(const LiveWorld *source, const Checkpoint *checkpoint, MusterError *error) {
     const MusterRuntime *runtime = &source->worlds->runtime;
@@ -67,7 +47,7 @@ static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t ep
 bool rewind_open(Rewind *rewind, LiveWorld *source, int32_t epoch, int32_t tick, RewindGoal goal) {
     *rewind = (Rewind){.source = live_world_hold(source), .horizon_tick = -1, .earliest_tick = -1};
     Checkpoints checkpoints = {0};
-    if (source->store->methods->read_checkpoints(source->store, source->key, &checkpoints, &rewind->error)) {
+    if (checkpoints_read(source, &checkpoints, &rewind->error)) {
         load_best(rewind, &checkpoints, epoch, tick, goal);
     }
     free(checkpoints.items);
@@ -81,24 +61,6 @@ void rewind_close(Rewind *rewind) {
     journal_free(&rewind->ahead);
     live_world_release(rewind->source);
     *rewind = (Rewind){0};
-}
-
-bool journal_read_all(const LiveWorld *source, Moment after, int32_t limit, Journal *journal, MusterError *error) {
-    for (int32_t count = -1; journal->count > count && journal->count < limit;) {
-        count = journal->count;
-        int32_t page = limit - count < JOURNAL_PAGE_ENTRIES ? limit - count : JOURNAL_PAGE_ENTRIES;
-        Moment from = count > 0 ? journal->items[count - 1].at : after;
-        if (!source->store->methods->read_journal(source->store, source->key, from, page, journal, error)) return false;
-    }
-    return true;
-}
-
-bool journal_is_retained(const LiveWorld *source, Moment after, bool *is_retained, MusterError *error) {
-    Checkpoints checkpoints = {0};
-    bool ok = source->store->methods->read_checkpoints(source->store, source->key, &checkpoints, error);
-    *is_retained = checkpoints.count > 0 && moment_compare(checkpoints.items[0].at, after) <= 0;
-    free(checkpoints.items);
-    return ok;
 }
 
 static bool read_ahead(Rewind *rewind, int32_t known_tick) {

@@ -43,13 +43,3 @@ bool rewind_finish_tick(Rewind *rewind);
 
 /* Turns the failure into a reply, which blames `field` for history that is gone. Returns false. */
 bool rewind_explain(const Rewind *rewind, const char *field, Reply *reply);
-
-/* Returns the scenario or the snapshot that a checkpoint holds, which the caller frees, or NULL on failure. */
-uint8_t *checkpoint_read(const LiveWorld *source, Moment at, size_t *size, MusterError *error);
-bool checkpoint_decode_scenario(const uint8_t *bytes, size_t size, MusterScenario *scenario, MusterError *error);
-
-/* Reads up to `limit` commands, a page at a time so that other readers of the store are not held up. */
-bool journal_read_all(const LiveWorld *source, Moment after, int32_t limit, Journal *journal, MusterError *error);
-/* Tells whether all of the journal after this moment is still stored. Ask after reading it, because retention may have
- * run meanwhile. */
-bool journal_is_retained(const LiveWorld *source, Moment after, bool *is_retained, MusterError *error);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "service/platform/clock.h"
-#include "service/runner/live_world.h"
+#include "service/runner/internal.h"
 
 /* Defined in live_world.c. */
 

@@ -155,7 +155,8 @@ bool history_write(History *history, LiveWorld *world, EventCursor *cursor, int3
     }
     /* When retention drops the history in the middle of a piece, the next piece finds the gap. */
     bool is_gone = rewind->is_gone;
-    if (!is_gone) log_line(LOG_WARNING, "world %s: a stream's history failed: %s", world->id, rewind->error.message);
+    if (!is_gone)
+        log_line(LOG_WARNING, "world %s: a stream's history failed: %s", live_world_id(world), rewind->error.message);
     discard(item);
     return is_gone;
 }

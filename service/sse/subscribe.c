@@ -32,8 +32,8 @@ const MusterSchema stream_query_schema = {SCHEMA_OF("StreamQuery", StreamQuery, 
 
 static void write_hello(Subscriber *subscriber, EpochRecord epoch) {
     event_cursor_write_notice(&subscriber->cursor, "hello", MARK_HELLO, &subscriber->piece,
-                              ",\"world\":\"%s\",\"epoch\":%d,\"tick\":%d", subscriber->world->id, epoch.epoch,
-                              epoch.last_tick);
+                              ",\"world\":\"%s\",\"epoch\":%d,\"tick\":%d", live_world_id(subscriber->world),
+                              epoch.epoch, epoch.last_tick);
 }
 
 static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, Reply *reply) {
@@ -55,7 +55,7 @@ static bool resume(Subscriber *subscriber, const char *id, EpochRecord current, 
     cursor->owes_frame =
         mark == MARK_NONE && cursor->position.index == 0 && every > 0 && (cursor->position.tick - 1) % every == 0;
     EpochRecord epoch;
-    bool is_known = event_buffer_find_epoch(subscriber->world->event_buffer, cursor->position.epoch, &epoch);
+    bool is_known = event_buffer_find_epoch(live_world_event_buffer(subscriber->world), cursor->position.epoch, &epoch);
     write_hello(subscriber, is_known ? epoch : current);
     /* A position that this world never reached belongs to an earlier world of the same id. */
     bool waited_for_future = mark == MARK_HELLO || mark == MARK_STATE;
@@ -74,7 +74,7 @@ static bool begin(Subscriber *subscriber, const StreamQuery *query, EpochRecord 
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "epoch", "is yet to come; the world is in epoch %d",
                           current.epoch);
     }
-    if (is_past_epoch && !event_buffer_find_epoch(subscriber->world->event_buffer, query->epoch, &epoch)) {
+    if (is_past_epoch && !event_buffer_find_epoch(live_world_event_buffer(subscriber->world), query->epoch, &epoch)) {
         epoch = (EpochRecord){.epoch = query->epoch};
     }
     int32_t tick = query->from_tick == MUSTER_UNSET && !is_past_epoch ? epoch.last_tick + 1 : query->from_tick;
@@ -93,7 +93,7 @@ static bool want_frames(Subscriber *subscriber, Reply *reply) {
     FrameSettings *settings = &subscriber->cursor.frames;
     memcpy(settings->area, subscriber->filter.area, sizeof settings->area);
     return settings->every_ticks == 0 ||
-           event_buffer_want_frames(subscriber->world->event_buffer, &subscriber->reader, settings) ||
+           event_buffer_want_frames(live_world_event_buffer(subscriber->world), &subscriber->reader, settings) ||
            reply_fail(reply, STATUS_EXHAUSTED, "frames",
                       "this world makes %d different kinds already; close a stream, or use the frames, area and "
                       "maxFrameAgents of one",
@@ -102,7 +102,8 @@ static bool want_frames(Subscriber *subscriber, Reply *reply) {
 
 /* A stream shows its caller's seat, or else its receiver's. A seat learns nothing of other seats' receivers. */
 static bool take_view(Subscriber *subscriber, const Caller *caller, const char *receiver, Reply *reply) {
-    bool is_found = receiver && receiver_matcher_load(&subscriber->matcher, &subscriber->world->metadata, receiver);
+    bool is_found = receiver && receiver_matcher_load(&subscriber->matcher,
+                                                      live_world_committed_metadata(subscriber->world), receiver);
     const char *receiver_seat = is_found && subscriber->matcher.settings.seat ? subscriber->matcher.settings.seat : "";
     char *seat = subscriber->reader.seat;
     snprintf(seat, MUSTER_SEAT_NAME_SIZE, "%s", caller->seat[0] ? caller->seat : receiver_seat);
@@ -135,7 +136,7 @@ bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const Cal
     const char *id = exchange_header(exchange, "Last-Event-ID");
     if (!id || !id[0]) id = query->last_event_id;
     bool has_view = take_view(subscriber, caller, query->receiver, reply);
-    EpochRecord current = event_buffer_join(world->event_buffer, &subscriber->reader);
+    EpochRecord current = event_buffer_join(live_world_event_buffer(world), &subscriber->reader);
     bool ok = has_view && want_frames(subscriber, reply) &&
               (id ? resume(subscriber, id, current, reply) : begin(subscriber, query, current, reply));
     if (ok) exchange_stream(exchange, &subscriber->stream);

@@ -21,7 +21,7 @@ static void destroy(Subscriber *subscriber) {
 
 static void close_stream(Stream *stream) {
     Subscriber *subscriber = CONTAINER_OF(stream, Subscriber, stream);
-    event_buffer_leave(subscriber->world->event_buffer, &subscriber->reader);
+    event_buffer_leave(live_world_event_buffer(subscriber->world), &subscriber->reader);
     pthread_mutex_lock(&subscriber->lock);
     subscriber->exchange = NULL;
     bool is_busy = subscriber->is_busy;
@@ -56,8 +56,9 @@ static void read_history(Task *task) {
 static JobProgress write_current_frame(Job *job, LiveWorld *world) {
     Subscriber *subscriber = CONTAINER_OF(job, Subscriber, frame_job);
     EventCursor *cursor = &subscriber->cursor;
-    if (world->now.epoch == cursor->position.epoch && world->now.tick == cursor->position.tick - 1) {
-        event_cursor_write_frame(cursor, world->state, &subscriber->piece);
+    if (live_world_now(world).epoch == cursor->position.epoch &&
+        live_world_now(world).tick == cursor->position.tick - 1) {
+        event_cursor_write_frame(cursor, live_world_state(world), &subscriber->piece);
     }
     return JOB_DONE;
 }
@@ -80,7 +81,7 @@ static StreamState request_current_frame(Subscriber *subscriber) {
 static StreamState request_history(Subscriber *subscriber, int32_t until_tick) {
     subscriber->history_until_tick = until_tick < subscriber->to_tick ? until_tick : subscriber->to_tick;
     subscriber->is_busy = true;
-    scheduler_post(subscriber->world->worlds->history_scheduler, &subscriber->task);
+    scheduler_post(subscriber->history->worlds->history_scheduler, &subscriber->task);
     return STREAM_WAITS;
 }
 
@@ -135,8 +136,8 @@ static StreamState handle_read(Subscriber *subscriber, EventRead read_result, Ap
 
 static StreamState write_frame(Subscriber *subscriber, ApiBuffer *out) {
     EventCursor *cursor = &subscriber->cursor;
-    Blob *json = event_buffer_find_frame(subscriber->world->event_buffer, &subscriber->reader, cursor->position.epoch,
-                                         cursor->position.tick - 1);
+    Blob *json = event_buffer_find_frame(live_world_event_buffer(subscriber->world), &subscriber->reader,
+                                         cursor->position.epoch, cursor->position.tick - 1);
     if (!json) return request_history(subscriber, cursor->position.tick - 1);
     event_cursor_copy_frame(cursor, json, out);
     blob_release(json);
@@ -145,7 +146,7 @@ static StreamState write_frame(Subscriber *subscriber, ApiBuffer *out) {
 
 /* Checks the stream's token and receiver after a change of metadata. Returns why the stream must end, or NULL. */
 static const char *check_metadata(Subscriber *subscriber) {
-    WorldMetadata *metadata = &subscriber->world->metadata;
+    WorldMetadata *metadata = live_world_committed_metadata(subscriber->world);
     int version = atomic_load(&metadata->version);
     if (version == subscriber->metadata_version) return NULL;
     subscriber->metadata_version = version;
@@ -157,7 +158,7 @@ static const char *check_metadata(Subscriber *subscriber) {
 
 static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) {
     const EventCursor *cursor = &subscriber->cursor;
-    EventBuffer *event_buffer = subscriber->world->event_buffer;
+    EventBuffer *event_buffer = live_world_event_buffer(subscriber->world);
     EventPosition position = cursor->position;
     EpochRecord epoch;
     const char *reason = check_metadata(subscriber);
@@ -179,7 +180,8 @@ static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) 
         cursor->owes_state && (read_result.kind <= READ_NEEDS_HISTORY ||
                                (read_result.kind == READ_WAITING && read_result.until_tick >= wake_tick));
     /* A change of metadata wakes only the readers that were waiting by then, so the version is checked again. */
-    bool has_metadata_changed = atomic_load(&subscriber->world->metadata.version) != subscriber->metadata_version;
+    bool has_metadata_changed =
+        atomic_load(&live_world_committed_metadata(subscriber->world)->version) != subscriber->metadata_version;
     StreamState state =
         has_state_come || has_metadata_changed ? STREAM_HAS_MORE : handle_read(subscriber, read_result, out, room);
     if (read_result.tick) event_buffer_release_tick(event_buffer, read_result.tick);

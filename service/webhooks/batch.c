@@ -9,8 +9,9 @@ bool webhook_batch_open(WebhookBatch *batch, LiveWorld *world, const char *recei
                         void (*wake)(EventReader *reader)) {
     *batch = (WebhookBatch){.world = world, .reader.wake = wake};
     Bookmark bookmark;
-    if (!receiver_matcher_load(&batch->matcher, &world->metadata, receiver) || !batch->matcher.settings.webhook.url ||
-        !bookmark_find(&world->metadata, receiver, &bookmark)) {
+    if (!receiver_matcher_load(&batch->matcher, live_world_committed_metadata(world), receiver) ||
+        !batch->matcher.settings.webhook.url ||
+        !bookmark_find(live_world_committed_metadata(world), receiver, &bookmark)) {
         receiver_matcher_free(&batch->matcher);
         return false;
     }
@@ -18,12 +19,12 @@ bool webhook_batch_open(WebhookBatch *batch, LiveWorld *world, const char *recei
     snprintf(batch->reader.seat, sizeof batch->reader.seat, "%s", seat ? seat : "");
     muster_value_init(&api_event_filter_schema, &batch->everything);
     webhook_batch_restart(batch, bookmark);
-    event_buffer_join(live_world_hold(world)->event_buffer, &batch->reader);
+    event_buffer_join(live_world_event_buffer(live_world_hold(world)), &batch->reader);
     return true;
 }
 
 void webhook_batch_close(WebhookBatch *batch) {
-    event_buffer_leave(batch->world->event_buffer, &batch->reader);
+    event_buffer_leave(live_world_event_buffer(batch->world), &batch->reader);
     receiver_matcher_free(&batch->matcher);
     api_buffer_free(&batch->events);
     live_world_release(batch->world);
@@ -47,7 +48,7 @@ static void take_tick(WebhookBatch *batch, EventRead read_result, int32_t last_t
         event_cursor_write_tick(&batch->cursor, tick->events, &tick->texts, &batch->events, HISTORY_PIECE_BYTES);
         pthread_mutex_unlock(&tick->lock);
     }
-    event_buffer_release_tick(batch->world->event_buffer, tick);
+    event_buffer_release_tick(live_world_event_buffer(batch->world), tick);
 }
 
 /* A batch holds the events of only one epoch. */
@@ -72,8 +73,8 @@ static WebhookBatchState advance(WebhookBatch *batch) {
     int32_t last_tick = batch->bookmark.pending_tick > 0 ? batch->bookmark.pending_tick : INT32_MAX;
     if (batch->events.failed || batch->events.size >= HISTORY_PIECE_BYTES || position.tick > last_tick)
         return BATCH_IS_READY;
-    EventRead read_result =
-        event_buffer_read(batch->world->event_buffer, &batch->reader, position.epoch, position.tick, position.tick);
+    EventRead read_result = event_buffer_read(live_world_event_buffer(batch->world), &batch->reader, position.epoch,
+                                              position.tick, position.tick);
     switch (read_result.kind) {
     case READ_TICK: take_tick(batch, read_result, last_tick); break;
     case READ_QUIET:
@@ -109,7 +110,7 @@ void webhook_batch_write(const WebhookBatch *batch, ApiBuffer *body) {
         body->failed = true;
         return;
     }
-    api_buffer_printf(body, "{\"world\":\"%s\",\"epoch\":%d,\"events\":[", batch->world->id,
+    api_buffer_printf(body, "{\"world\":\"%s\",\"epoch\":%d,\"events\":[", live_world_id(batch->world),
                       batch->bookmark.position.epoch);
     api_buffer_append(body, batch->events.bytes + 1, batch->events.size - 1);
     api_buffer_append_text(body, "]}");

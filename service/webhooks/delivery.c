@@ -43,7 +43,8 @@ static void destroy(Delivery *delivery) {
 
 static void run_next_step(Task *task) {
     Delivery *delivery = CONTAINER_OF(task, Delivery, task);
-    bool is_over = atomic_load(&delivery->is_cancelled) || event_buffer_has_ended(delivery->batch.world->event_buffer);
+    bool is_over =
+        atomic_load(&delivery->is_cancelled) || event_buffer_has_ended(live_world_event_buffer(delivery->batch.world));
     (is_over ? destroy : delivery->next_step)(delivery);
 }
 
@@ -101,7 +102,7 @@ static void retry(Delivery *delivery, DeliveryStep *step, const char *reason) {
     DeliveryStatus status = delivery->status;
     const WebhookBatch *batch = &delivery->batch;
     if (status.failures == 0 && !atomic_load(&delivery->webhooks->worlds->is_stopping)) {
-        log_line(LOG_WARNING, "world %s: the webhook of %s failed, and is tried again: %s", batch->world->id,
+        log_line(LOG_WARNING, "world %s: the webhook of %s failed, and is tried again: %s", live_world_id(batch->world),
                  batch->matcher.settings.name, reason);
     }
     meter_add(METER_WEBHOOK_FAILURES, 1);
@@ -190,7 +191,7 @@ static void send_batch(Delivery *delivery) {
     const WebhookBatch *batch = &delivery->batch;
     const ApiReceiver *receiver = &batch->matcher.settings;
     char origin[128];
-    snprintf(origin, sizeof origin, "%" PRId64 " %s %" PRId64, batch->world->key, receiver->name,
+    snprintf(origin, sizeof origin, "%" PRId64 " %s %" PRId64, live_world_key(batch->world), receiver->name,
              batch->bookmark.position.index);
     WebhookHeaders headers;
     if (!webhook_headers_make(&headers, origin, &delivery->body, receiver->webhook.secret, time(NULL))) {

@@ -65,8 +65,8 @@ static void give_as_seat(LiveWorld *world, const char *seat, MusterCommand *orde
                          MusterError *rejection) {
     ApiScreening screening = {0};
     MusterResults results;
-    if (api_seat_may_order(world->state, seat, orders, rejection) &&
-        (api_seat_screen_orders(world->state, seat, orders, &screening) || muster_fail_memory(rejection)) &&
+    if (api_seat_may_order(live_world_state(world), seat, orders, rejection) &&
+        (api_seat_screen_orders(live_world_state(world), seat, orders, &screening) || muster_fail_memory(rejection)) &&
         live_world_apply(world, orders, &results, rejection)) {
         sum_up(api_screening_restore(&screening, results), result);
     }
@@ -76,10 +76,10 @@ static void give_as_seat(LiveWorld *world, const char *seat, MusterCommand *orde
 void reply_orders_apply(MusterCommand *orders, const WebhookBatch *batch, ReplyResult *result, MusterError *rejection) {
     if (orders->orders.count == 0) return;
     LiveWorld *world = batch->world;
-    int32_t lag_ticks = world->now.tick - batch->bookmark.pending_tick;
-    if (world->record.leader) {
+    int32_t lag_ticks = live_world_now(world).tick - batch->bookmark.pending_tick;
+    if (live_world_record(world)->leader) {
         muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "", "this world is a read-only follower");
-    } else if (world->now.epoch != batch->bookmark.position.epoch) {
+    } else if (live_world_now(world).epoch != batch->bookmark.position.epoch) {
         muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "", "the batch is of an earlier epoch");
     } else if (lag_ticks > batch->matcher.settings.webhook.max_lag_ticks) {
         muster_fail(rejection, MUSTER_FAILED_PRECONDITION, "",

@@ -71,7 +71,8 @@ static void cancel_outdated(Webhooks *webhooks, LiveWorld *world) {
     for (Ring *link = webhooks->deliveries.next; link != &webhooks->deliveries; link = link->next) {
         Delivery *delivery = CONTAINER_OF(link, Delivery, link);
         if (delivery->batch.world != world) continue;
-        Blob *current = metadata_find(&world->metadata, METADATA_RECEIVER, delivery->batch.matcher.settings.name);
+        Blob *current = metadata_find(live_world_committed_metadata(world), METADATA_RECEIVER,
+                                      delivery->batch.matcher.settings.name);
         if (current != delivery->batch.matcher.value) delivery_cancel(delivery);
         blob_release(current);
     }
@@ -81,13 +82,15 @@ bool webhooks_sync(Webhooks *webhooks, LiveWorld *world) {
     bool ok = true;
     pthread_mutex_lock(&webhooks->lock);
     cancel_outdated(webhooks, world);
-    for (MetadataEntry entry = {.kind = METADATA_DELIVERY}; metadata_next(&world->metadata, &entry);) {
+    for (MetadataEntry entry = {.kind = METADATA_DELIVERY};
+         metadata_next(live_world_committed_metadata(world), &entry);) {
         if (atomic_load(&webhooks->worlds->is_stopping) || find(webhooks, world, entry.name)) continue;
         /* A receiver that has been deleted meanwhile is no failure. */
         if (delivery_start(webhooks, world, entry.name) ||
-            !metadata_has(&world->metadata, METADATA_DELIVERY, entry.name))
+            !metadata_has(live_world_committed_metadata(world), METADATA_DELIVERY, entry.name))
             continue;
-        log_line(LOG_ERROR, "world %s: the webhook of %s could not be started; PUT it again", world->id, entry.name);
+        log_line(LOG_ERROR, "world %s: the webhook of %s could not be started; PUT it again", live_world_id(world),
+                 entry.name);
         ok = false;
     }
     pthread_mutex_unlock(&webhooks->lock);

@@ -12,7 +12,7 @@ static int compare(const void *left_barrier, const void *right_barrier) {
 
 /* The caller holds the lock. */
 static Barrier *find_or_add(Barriers *barriers, const LiveWorld *world) {
-    Barrier wanted = {world, .key = world->key};
+    Barrier wanted = {world, .key = live_world_key(world)};
     Barrier *const *found = (Barrier *const *)tfind(&wanted, &barriers->tree, compare);
     if (found) return *found;
     Barrier *barrier = malloc(sizeof *barrier);

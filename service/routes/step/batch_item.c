@@ -56,11 +56,11 @@ const ApiShape batch_item_reply_shape = {"BatchItemReply", "A step's reply, or a
  * left to do. */
 static JobProgress reset(Job *job, LiveWorld *world) {
     BatchItem *item = CONTAINER_OF(job, BatchItem, reset_job);
-    MusterScenario scenario = *muster_world_scenario(world->state);
+    MusterScenario scenario = *live_world_scenario(world);
     int64_t next_seed = scenario.seed < HIGHEST_SEED ? scenario.seed + 1 : 0;
     scenario.seed = item->reset_seed != MUSTER_UNSET ? item->reset_seed : next_seed;
     MusterError error;
-    if (world->now.epoch == item->decided_epoch && !live_world_begin(world, &scenario, &error)) {
+    if (live_world_now(world).epoch == item->decided_epoch && !live_world_begin(world, &scenario, &error)) {
         reply_refusal(&job->reply, &error);
         return JOB_DONE;
     }
@@ -84,7 +84,8 @@ static void finish_reset(Job *job) {
 static JobProgress run_step(Job *job, LiveWorld *world) {
     BatchItem *item = CONTAINER_OF(job, BatchItem, job);
     JobProgress progress = step_run(&item->step, job, world);
-    item->decided_epoch = muster_world_summary(world->state).outcome.tick > 0 ? world->now.epoch : 0;
+    item->decided_epoch =
+        muster_world_summary(live_world_state(world)).outcome.tick > 0 ? live_world_now(world).epoch : 0;
     return progress;
 }
 

@@ -28,7 +28,8 @@ static void save_vote_receipt(const Round *round, const RouteCall *call, LiveWor
 static bool begin(Round *round, LiveWorld *world) {
     Reply *reply = &round->job.reply;
     round->span.has_begun = true;
-    if (world->now.epoch != round->at.epoch || world->now.tick != round->at.tick || world->record.running)
+    if (live_world_now(world).epoch != round->at.epoch || live_world_now(world).tick != round->at.tick ||
+        live_world_record(world)->running)
         return reply_fail(reply, STATUS_ABORTED, "", "the world was reset, stepped or run; read it, and vote again");
     for (int32_t i = 0; i < round->vote_count; i++) {
         Vote *vote = round->votes[i];
@@ -57,8 +58,8 @@ static void answer(Round *round, Vote *vote, LiveWorld *world) {
 static JobProgress run(Job *job, LiveWorld *world) {
     Round *round = CONTAINER_OF(job, Round, job);
     if (!round->span.has_begun && !begin(round, world)) return JOB_DONE;
-    for (int32_t first_tick = world->now.tick; !step_is_over(&round->span, world);) {
-        if (world->now.tick > first_tick && live_world_should_yield(world)) return JOB_AGAIN;
+    for (int32_t first_tick = live_world_now(world).tick; !step_is_over(&round->span, world);) {
+        if (live_world_now(world).tick > first_tick && live_world_should_yield(world)) return JOB_AGAIN;
         MusterError error;
         const MusterEvents *events = live_world_tick(world, &error);
         if (!events) {
@@ -136,10 +137,10 @@ bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
     *round = (Round){{.type = &type, .finish = finish},
                      barriers,
                      barriers_hold(barriers, world),
-                     world->now,
+                     live_world_now(world),
                      .span = {.last_tick = MUSTER_LAST_TICK, .late_seats = json_array()}};
     barrier->has_round = true;
-    collect_votes(round, muster_world_scenario(world->state));
+    collect_votes(round, live_world_scenario(world));
     live_world_post(world, &round->job);
     return true;
 }
@@ -148,7 +149,7 @@ bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
 static JobProgress explain_loss(Job *job, LiveWorld *world) {
     reply_fail(&job->reply, STATUS_ABORTED, "requestId",
                "names a step whose orders were given, but which was cut short; the world is at tick %d",
-               world->now.tick);
+               live_world_now(world).tick);
     return JOB_DONE;
 }
 

@@ -37,33 +37,34 @@ bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
 }
 
 static bool check_world(Reply *refusal, const LiveWorld *world) {
-    if (world->record.leader) {
+    if (live_world_record(world)->leader) {
         return reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
-                          "world %s is a read-only follower; step its leader, or fork it", world->id);
+                          "world %s is a read-only follower; step its leader, or fork it", live_world_id(world));
     }
-    return !world->record.running || reply_fail(refusal, STATUS_FAILED_PRECONDITION, "",
-                                                "world %s is running; :pause it before a step", world->id);
+    return !live_world_record(world)->running ||
+           reply_fail(refusal, STATUS_FAILED_PRECONDITION, "", "world %s is running; :pause it before a step",
+                      live_world_id(world));
 }
 
 bool step_check(Step *step, Reply *reply, const LiveWorld *world) {
     const StepSpan *span = &step->request.span;
     if (!check_world(reply, world)) return false;
-    if (span->epoch != MUSTER_UNSET && span->epoch != world->now.epoch) {
+    if (span->epoch != MUSTER_UNSET && span->epoch != live_world_now(world).epoch) {
         return reply_fail(reply, STATUS_ABORTED, "epoch", "is %d, but the world is in epoch %d", span->epoch,
-                          world->now.epoch);
+                          live_world_now(world).epoch);
     }
-    if (span->expected_tick != MUSTER_UNSET && span->expected_tick != world->now.tick) {
+    if (span->expected_tick != MUSTER_UNSET && span->expected_tick != live_world_now(world).tick) {
         return reply_fail(reply, STATUS_ABORTED, "expectedTick", "is %d, but the world is at tick %d",
-                          span->expected_tick, world->now.tick);
+                          span->expected_tick, live_world_now(world).tick);
     }
     int32_t ticks = span->ticks != MUSTER_UNSET ? span->ticks : span->until_outcome ? OUTCOME_TICK_CAP : 1;
-    int32_t ticks_left = MUSTER_LAST_TICK - world->now.tick;
+    int32_t ticks_left = MUSTER_LAST_TICK - live_world_now(world).tick;
     if (ticks > ticks_left && !span->until_outcome) {
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "ticks", "would pass a world's last tick; give at most %d",
                           ticks_left);
     }
-    step->last_tick = world->now.tick + (ticks < ticks_left ? ticks : ticks_left);
-    step->after_events = (EventPosition){world->now.epoch, world->now.tick + 1, 0};
+    step->last_tick = live_world_now(world).tick + (ticks < ticks_left ? ticks : ticks_left);
+    step->after_events = (EventPosition){live_world_now(world).epoch, live_world_now(world).tick + 1, 0};
     return true;
 }
 
@@ -71,8 +72,8 @@ static void save_progress(Step *step, Job *job, LiveWorld *world, int32_t first_
     step->has_saved_progress = true;
     json_t *results = step->results.size > 0 ? json_loadb(step->results.bytes, step->results.size, 0, NULL) : NULL;
     live_world_save_progress(world, job,
-                             json_pack("{si si si so*}", "epoch", world->now.epoch, "firstTick", first_tick, "lastTick",
-                                       step->last_tick, "results", results));
+                             json_pack("{si si si so*}", "epoch", live_world_now(world).epoch, "firstTick", first_tick,
+                                       "lastTick", step->last_tick, "results", results));
 }
 
 /* An earlier attempt gave the orders and ran some ticks. The reply leaves the events to a stream, and gives the id to
@@ -88,7 +89,7 @@ static bool resume(Step *step, Job *job, const LiveWorld *world) {
     json_decref(progress);
     step->has_saved_progress = true;
     step->has_more_events = step->request.wants_events;
-    return (is_sound && position->epoch == world->now.epoch) ||
+    return (is_sound && position->epoch == live_world_now(world).epoch) ||
            reply_fail(&job->reply, STATUS_ABORTED, "requestId", "names a step that was cut short in an earlier epoch");
 }
 
@@ -107,7 +108,7 @@ void step_collect(Step *step, const LiveWorld *world, const MusterEvents *events
     if (!step->request.wants_events || step->has_more_events) return;
     const char *seat = step->request.seat;
     bool is_seat = seat && seat[0];
-    MusterEvents *seen = is_seat ? api_seat_events(world->state, seat, events) : NULL;
+    MusterEvents *seen = is_seat ? api_seat_events(live_world_state(world), seat, events) : NULL;
     if (is_seat && !seen) step->events.failed = true;
     if (seen || !is_seat) collect(step, seen ? seen : events);
     muster_events_free(seen);
@@ -115,7 +116,7 @@ void step_collect(Step *step, const LiveWorld *world, const MusterEvents *events
 
 void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *world) {
     ApiViewpoint viewpoint;
-    if (!api_viewpoint_open(&viewpoint, world->state, request->seat)) {
+    if (!api_viewpoint_open(&viewpoint, live_world_state(world), request->seat)) {
         out->failed = true;
         return;
     }
@@ -163,10 +164,10 @@ void step_answer(Step *step, Reply *reply, LiveWorld *world) {
 }
 
 bool step_is_over(const Step *step, const LiveWorld *world) {
-    if (world->now.tick >= step->last_tick) return true;
+    if (live_world_now(world).tick >= step->last_tick) return true;
     /* Commands may have reopened the battle, which only a tick can tell. */
-    return step->request.span.until_outcome && !world->has_late_commands &&
-           muster_world_summary(world->state).outcome.tick > 0;
+    return step->request.span.until_outcome && !live_world_has_late_commands(world) &&
+           muster_world_summary(live_world_state(world)).outcome.tick > 0;
 }
 
 static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
@@ -174,7 +175,7 @@ static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
     if (step->has_begun) {
         return !exchange_is_abandoned(step->exchange) ||
                reply_fail(refusal, STATUS_ABORTED, "", "stopped at tick %d, because the client hung up",
-                          world->now.tick);
+                          live_world_now(world).tick);
     }
     step->has_begun = true;
     if (job->progress) return check_world(refusal, world) && resume(step, job, world);
@@ -183,11 +184,11 @@ static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
 
 JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
     if (!may_go_on(step, job, world)) return JOB_DONE;
-    int32_t first_tick = world->now.tick + 1;
+    int32_t first_tick = live_world_now(world).tick + 1;
     MusterError error;
     bool has_failed = false;
     while (!step_is_over(step, world)) {
-        if (has_failed || (world->now.tick >= first_tick && live_world_should_yield(world))) {
+        if (has_failed || (live_world_now(world).tick >= first_tick && live_world_should_yield(world))) {
             if (!step->has_saved_progress) save_progress(step, job, world, first_tick);
             if (has_failed) reply_refusal(&job->reply, &error);
             return has_failed ? JOB_DONE : JOB_AGAIN;

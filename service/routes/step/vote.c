@@ -46,12 +46,13 @@ void votes_check_tokens(Barriers *barriers, LiveWorld *world) {
 
 /* Votes hold only for the tick at which they were cast, so they are rejected once the world has moved on. */
 static void drop_stale_votes(Barrier *barrier, const LiveWorld *world) {
-    if (barrier->at.epoch != world->now.epoch) barrier->late_seats = 0;
-    if (barrier->at.epoch != world->now.epoch || barrier->at.tick != world->now.tick || world->record.running) {
+    if (barrier->at.epoch != live_world_now(world).epoch) barrier->late_seats = 0;
+    if (barrier->at.epoch != live_world_now(world).epoch || barrier->at.tick != live_world_now(world).tick ||
+        live_world_record(world)->running) {
         reject_all(barrier, STATUS_ABORTED,
                    "the world was reset, stepped or run while this vote waited; read it, and vote again");
     }
-    barrier->at = world->now;
+    barrier->at = live_world_now(world);
 }
 
 static uint32_t voters(const Barrier *barrier) {
@@ -63,8 +64,8 @@ static uint32_t voters(const Barrier *barrier) {
 static bool check_orders(const StepRequest *request, Reply *reply, const LiveWorld *world) {
     if (!request->has_orders) return true;
     MusterError error;
-    bool may_order = api_seat_may_order(world->state, request->seat, &request->orders, &error);
-    if (may_order && muster_world_check_orders(world->state, &request->orders, &error)) return true;
+    bool may_order = api_seat_may_order(live_world_state(world), request->seat, &request->orders, &error);
+    if (may_order && muster_world_check_orders(live_world_state(world), &request->orders, &error)) return true;
     step_request_locate_error(request, &error);
     return may_order ? reply_refusal(reply, &error) : viewpoint_forbid(reply, &error);
 }
@@ -72,7 +73,7 @@ static bool check_orders(const StepRequest *request, Reply *reply, const LiveWor
 /* Everything that could refuse the step is checked now, so that a bad vote does not count and cannot spoil a round. */
 static bool check(Step *step, Reply *reply, const LiveWorld *world) {
     const StepRequest *request = &step->request;
-    ApiViewpoint seat = api_viewpoint_without_fog(world->state, request->seat);
+    ApiViewpoint seat = api_viewpoint_without_fog(live_world_state(world), request->seat);
     return viewpoint_check_seat(world, request->seat, reply) && check_orders(request, reply, world) &&
            (!request->wants_observation || viewpoint_check_observation(&seat, &request->observation, reply)) &&
            step_check(step, reply, world);
@@ -87,7 +88,7 @@ static const Vote *find_first_try(const Barrier *barrier, const RouteCall *call)
 }
 
 static int32_t seat_of(const Vote *vote, const LiveWorld *world) {
-    return muster_find_seat(muster_world_scenario(world->state), vote->step.request.seat);
+    return muster_find_seat(live_world_scenario(world), vote->step.request.seat);
 }
 
 static void await_again(Barrier *barrier, int32_t seat) {
@@ -95,7 +96,7 @@ static void await_again(Barrier *barrier, int32_t seat) {
 }
 
 static void cast(Vote *vote, const LiveWorld *world) {
-    const MusterScenario *scenario = muster_world_scenario(world->state);
+    const MusterScenario *scenario = live_world_scenario(world);
     Barrier *barrier = vote->barrier;
     int32_t seat = seat_of(vote, world);
     if (voters(barrier) == 0)
@@ -116,7 +117,7 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
         reply_fail(&job->reply, STATUS_INVALID_ARGUMENT, "requestId",
                    "was used for a different request; give each request an id of its own");
         vote_release(vote);
-    } else if (first_try || vote->barrier->has_round || world->advancing) {
+    } else if (first_try || vote->barrier->has_round || live_world_is_advancing(world)) {
         job->retry_nanoseconds = clock_now_nanoseconds() + RETRY_NANOSECONDS;
     } else if (check(&vote->step, &job->reply, world)) {
         cast(vote, world);
@@ -128,7 +129,7 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
 }
 
 static bool is_time(const Barrier *barrier, const LiveWorld *world) {
-    uint64_t everyone = (UINT64_C(1) << muster_world_scenario(world->state)->seats.count) - 1;
+    uint64_t everyone = (UINT64_C(1) << live_world_scenario(world)->seats.count) - 1;
     return (voters(barrier) | barrier->late_seats) == everyone ||
            clock_now_nanoseconds() >= barrier->deadline_nanoseconds;
 }
