@@ -68,6 +68,7 @@ static void record_response(const Exchange *exchange) {
 enum MHD_Result exchange_send_answer(Exchange *exchange) {
     Reply *reply = &exchange->reply;
     if (reply->location) refuse_overlong_redirect(exchange);
+    if (reply->status == STATUS_UNAVAILABLE && exchange->asks_for_stream) stream_put_off(exchange);
     if (!exchange->stream) client_timeout_await_reader(exchange->timeout, reply->body.size);
     struct MHD_Response *response = exchange->stream ? stream_response(exchange) : plain_response(reply);
     if (!response) return MHD_NO;

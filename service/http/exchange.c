@@ -55,7 +55,9 @@ json_t *exchange_query(const Exchange *exchange, MusterError *error) {
 /* The caller holds the lock. Resuming a connection that is not suspended is undefined in libmicrohttpd. */
 static void resume(Exchange *exchange) {
     exchange->is_woken = !exchange->is_suspended;
-    if (exchange->is_suspended) MHD_resume_connection(exchange->connection);
+    if (!exchange->is_suspended) return;
+    MHD_resume_connection(exchange->connection);
+    http_loop_wake(exchange->loop);
     exchange->is_suspended = false;
 }
 
@@ -162,17 +164,18 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
 
 /* The exchange is created in this callback, the only one that sees the target before libmicrohttpd splits and unescapes
  * it. */
-void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection) {
+void *exchange_on_target(void *loop, const char *target, struct MHD_Connection *connection) {
     if (!target) target = "";
     size_t target_size = strlen(target) + 1;
     ClientTimeout *timeout = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     Exchange *exchange = timeout ? malloc(sizeof *exchange + target_size) : NULL;
     if (!exchange) return NULL;
     int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    *exchange = (Exchange){server,
+    *exchange = (Exchange){((HttpLoop *)loop)->server,
                            connection,
                            socket,
                            timeout,
+                           loop,
                            .began_nanoseconds = clock_now_nanoseconds(),
                            .lock = PTHREAD_MUTEX_INITIALIZER};
     client_timeout_await_headers(timeout);

@@ -37,6 +37,9 @@ bool exchange_is_abandoned(const Exchange *exchange);
  * or NULL to allow none. */
 void exchange_share_with(Exchange *exchange, const char *origin);
 
+/* Notes that the request is for a stream, so that a 503 does not make an EventSource give up. */
+void exchange_expect_stream(Exchange *exchange);
+
 /* Answers the exchange and empties `reply`. Any thread may call this, and the exchange may be freed as soon as it
  * returns. */
 void exchange_reply(Exchange *exchange, Reply *reply);

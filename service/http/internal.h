@@ -3,6 +3,7 @@
 
 #include "service/collections/ring.h"
 #include "service/http/http.h"
+#include "service/http/loop.h"
 #include "service/http/timeouts.h"
 
 #include <microhttpd.h>
@@ -23,12 +24,13 @@ typedef struct {
 enum { CONNECTION_MEMORY_BYTES = 24 << 10 };
 
 struct HttpServer {
-    struct MHD_Daemon *daemon;
     HttpOptions options;
     StreamMonitor stream_monitor;
     TimeoutMonitor timeout_monitor;
     atomic_bool is_draining;
     atomic_int unanswered_count, open_count; /* Exchanges that await their reply, and all exchanges that exist. */
+    int32_t loop_count;
+    HttpLoop loops[];
 };
 
 struct Exchange {
@@ -36,6 +38,7 @@ struct Exchange {
     struct MHD_Connection *connection;
     int socket;
     ClientTimeout *timeout;
+    HttpLoop *loop;
     const char *method;
     int64_t began_nanoseconds;
     void *call; /* What the handler's `begin` returned. */
@@ -49,6 +52,7 @@ struct Exchange {
     bool is_suspended, is_woken, is_answered;
     Reply reply;
 
+    bool asks_for_stream;
     Stream *stream;
     StreamState stream_state;
     ApiBuffer unsent; /* What the stream has produced. libmicrohttpd has taken the first `sent_bytes` of it. */
@@ -60,7 +64,7 @@ struct Exchange {
 };
 
 /* These are the callbacks that libmicrohttpd is given. */
-void *exchange_on_target(void *server, const char *target, struct MHD_Connection *connection);
+void *exchange_on_target(void *loop, const char *target, struct MHD_Connection *connection);
 enum MHD_Result exchange_on_request(void *server, struct MHD_Connection *connection, const char *path,
                                     const char *method, const char *version, const char *upload, size_t *upload_size,
                                     void **exchange);
@@ -72,6 +76,8 @@ void library_panic(void *context, const char *file, unsigned line, const char *r
 /* Queues the exchange's reply with libmicrohttpd, on the connection's HTTP thread. */
 enum MHD_Result exchange_send_answer(Exchange *exchange);
 struct MHD_Response *stream_response(Exchange *exchange);
+/* Turns the 503 of a request for a stream into a stream that ends at once, where the client would otherwise give up. */
+void stream_put_off(Exchange *exchange);
 
 bool stream_monitor_start(StreamMonitor *stream_monitor, MusterError *error);
 void stream_monitor_stop(StreamMonitor *stream_monitor);

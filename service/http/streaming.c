@@ -14,6 +14,8 @@ enum { UNUSED_BLOCK_BYTES = 256, UNCHUNKED_BLOCK_BYTES = 8192 };
  * encoded. */
 enum { MAX_UNSENT_BYTES = 64 << 10 };
 
+enum { RETRY_MILLISECONDS = 1000 };
+
 static void produce(Exchange *exchange, size_t room) {
     ApiBuffer *unsent = &exchange->unsent;
     if (exchange->sent_bytes > 0) {
@@ -58,12 +60,37 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
     return 0;
 }
 
-struct MHD_Response *stream_response(Exchange *exchange) {
+static struct MHD_Response *body_response(Exchange *exchange) {
     setsockopt(exchange->socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
     size_t block_bytes = exchange->takes_chunks ? UNUSED_BLOCK_BYTES : UNCHUNKED_BLOCK_BYTES;
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block_bytes, read_stream, exchange, NULL);
+}
+
+/* A HEAD gets an empty response, because libmicrohttpd 0.9.75 would follow the headers of a chunked one with a last
+ * chunk, which the client takes for the start of its next response. */
+struct MHD_Response *stream_response(Exchange *exchange) {
+    bool is_head = strcmp(exchange->method, MHD_HTTP_METHOD_HEAD) == 0;
     struct MHD_Response *response =
-        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block_bytes, read_stream, exchange, NULL);
+        is_head ? MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT) : body_response(exchange);
     /* Without this header, nginx holds events back until its buffer is full. */
     if (response) MHD_add_response_header(response, "X-Accel-Buffering", "no");
     return response;
+}
+
+void exchange_expect_stream(Exchange *exchange) {
+    exchange->asks_for_stream = true;
+}
+
+/* An EventSource gives up for good after any status but 200, and comes back after a stream that ends. It is known by
+ * its Accept header. Other clients keep their 503, except in a shutdown, which ends all streams in this way. */
+void stream_put_off(Exchange *exchange) {
+    const char *accepted = exchange_header(exchange, "Accept");
+    bool is_event_source = accepted && strcasestr(accepted, "text/event-stream");
+    if (!is_event_source && !atomic_load(&exchange->server->is_draining)) return;
+    MusterError cause;
+    reply_to_error(&exchange->reply.body, &cause);
+    reply_free(&exchange->reply);
+    exchange->reply = (Reply){.media_type = "text/event-stream"};
+    api_buffer_printf(&exchange->reply.body, ": %.*s\nretry: %d\n\n", (int)strcspn(cause.message, "\r\n"),
+                      cause.message, RETRY_MILLISECONDS);
 }

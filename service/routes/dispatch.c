@@ -62,9 +62,10 @@ static bool admit(RouteCall *call, const char *method, const char *path) {
     json_t *token = NULL;
     /* Only streams accept a token in the query, because an EventSource can send no header. Elsewhere it would only end
      * up in logs. */
-    bool takes_token = has_route && is_stream(call->route);
+    bool asks_for_stream = has_route && is_stream(call->route);
+    if (asks_for_stream) exchange_expect_stream(call->exchange);
     bool has_query =
-        call->query_json && (!takes_token || api_json_take(call->query_json, "access_token", &token, &error));
+        call->query_json && (!asks_for_stream || api_json_take(call->query_json, "access_token", &token, &error));
     bool is_allowed = check_access(call, json_string_value(token)) ||
                       (has_route && has_query && defer_token_check(call, json_string_value(token)));
     json_decref(token);
