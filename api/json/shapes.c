@@ -4,16 +4,17 @@
 const ApiShape api_empty_shape = {.name = "Empty", .help = "An object with no members."};
 
 static const ApiMember detail[] = {
+    {"@type", API_CONSTANT, .text = API_ERROR_DETAIL_TYPE, .help = "For protobuf's JSON parser."},
     {"field", API_TEXT, .help = "A path such as spawns[0].count."},
     {"description", API_TEXT, .help = "What is wrong with it, and the cure."},
 };
-static const ApiShape detail_shape = {"ErrorDetail", "One field that is at fault.", API_MEMBERS(detail)};
+const ApiShape api_error_detail_shape = {"ErrorDetail", "One field that is at fault.", API_MEMBERS(detail)};
 
 static const ApiMember status[] = {
     {"code", API_INTEGER, .help = "The HTTP status."},
     {"status", API_TEXT, .help = "Its kind, such as INVALID_ARGUMENT or NOT_FOUND."},
     {"message", API_TEXT, .help = "For people."},
-    {"details", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &detail_shape, .help = "For programs."},
+    {API_ERROR_DETAILS_MEMBER},
 };
 static const ApiShape status_shape = {"ErrorStatus", "What went wrong.", API_MEMBERS(status)};
 

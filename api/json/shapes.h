@@ -60,3 +60,9 @@ struct ApiShape {
 
 /* Any route may give these two replies. Every other shape is declared beside the code that writes its JSON. */
 extern const ApiShape api_empty_shape, api_error_shape;
+
+/* An error's details are protobuf's `Any` values. This type of Google's has just a `field` and a `description`. */
+#define API_ERROR_DETAIL_TYPE "type.googleapis.com/google.rpc.BadRequest.FieldViolation"
+extern const ApiShape api_error_detail_shape;
+#define API_ERROR_DETAILS_MEMBER                                                                                       \
+    "details", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_error_detail_shape, .help = "For programs."

@@ -79,6 +79,18 @@ bool directory_list(Cluster *cluster, const char *after_id, int32_t limit, World
     return unlock(sql, reply);
 }
 
+bool directory_list_replicas(Cluster *cluster, ReplicaAddresses *replicas, Reply *reply) {
+    Sql *sql = lock(cluster);
+    SQL_QUERY(sql, "SELECT url, max(is_overdue_at) <= clock_timestamp() FROM replicas WHERE url <> ? GROUP BY url",
+              SQL_TEXT(cluster->url));
+    while (sql_next(sql)) {
+        ReplicaAddress replica = {.is_overdue = sql_int(sql, 1)};
+        snprintf(replica.url, sizeof replica.url, "%s", sql_text(sql, 0));
+        sql_need_memory(sql, ARRAY_PUSH(replicas, replica));
+    }
+    return unlock(sql, reply);
+}
+
 static void read_url(Sql *sql, char url[REPLICA_URL_SIZE]) {
     snprintf(url, REPLICA_URL_SIZE, "%s", sql_next(sql) ? sql_text(sql, 0) : "");
 }

@@ -30,6 +30,16 @@ bool directory_locate(Cluster *cluster, WorldLocation *locations, int32_t count,
 /* Appends the locations of up to `limit` worlds whose ids come after `after_id`. */
 bool directory_list(Cluster *cluster, const char *after_id, int32_t limit, WorldLocations *locations, Reply *reply);
 
+typedef struct {
+    char url[REPLICA_URL_SIZE];
+    bool is_overdue; /* The replica has not renewed its leases in time, so it may not answer. */
+} ReplicaAddress;
+
+typedef ARRAY(ReplicaAddress) ReplicaAddresses;
+
+/* Appends the addresses of all other replicas. */
+bool directory_list_replicas(Cluster *cluster, ReplicaAddresses *replicas, Reply *reply);
+
 /* Chooses the replica that should have the next new world. Returns false when that is this replica. */
 bool directory_choose_replica(Cluster *cluster, char url[REPLICA_URL_SIZE]);
 /* Tells whether a replica with this URL is in the cluster. When the database fails, it assumes so. */

@@ -113,13 +113,11 @@ static QueuedMatchup *find_slot(MatchupQueue *queue, const MatchupRequest *reque
     return NULL;
 }
 
-/* Ids are random, so that an id from before a restart names nothing. They have 15 digits, which JavaScript holds
- * exactly. */
+/* Ids are random, so that an id from before a restart names nothing. */
 static int64_t generate_id(void) {
-    const uint64_t least = UINT64_C(100000000000000);
     uint64_t number;
     randombytes_buf(&number, sizeof number);
-    return (int64_t)(least + number % (9 * least));
+    return FIRST_MATCHUP_ID + (int64_t)(number % (LAST_MATCHUP_ID - FIRST_MATCHUP_ID + 1));
 }
 
 static void begin(MatchupQueue *queue, QueuedMatchup *slot, const MatchupRequest *request, Matchup *matchup) {
@@ -175,6 +173,18 @@ void matchup_queue_describe(MatchupQueue *queue, int64_t id, Reply *reply) {
     const QueuedMatchup *slot = find(queue, id, reply);
     if (slot) reply_json(reply, matchup_status_json(&slot->status));
     pthread_mutex_unlock(&queue->lock);
+}
+
+json_t *matchup_queue_list(MatchupQueue *queue, int64_t after_id) {
+    json_t *by_id = json_object();
+    pthread_mutex_lock(&queue->lock);
+    for (const QueuedMatchup *slot = queue->kept; slot < queue->kept + MAX_KEPT_MATCHUPS; slot++) {
+        if (slot->serial == 0 || slot->status.id <= after_id) continue;
+        json_t *status = matchup_status_json(&slot->status);
+        by_id = api_json_set(by_id, json_string_value(json_object_get(status, "id")), status);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return by_id;
 }
 
 void matchup_queue_cancel(MatchupQueue *queue, int64_t id, Reply *reply) {

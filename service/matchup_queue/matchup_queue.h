@@ -11,6 +11,10 @@ enum {
     MAX_MATCHUP_WORK_SECONDS = 3600,
 };
 
+/* Ids have 15 digits, which JavaScript holds exactly. */
+#define FIRST_MATCHUP_ID INT64_C(100000000000000)
+#define LAST_MATCHUP_ID INT64_C(999999999999999)
+
 typedef struct MatchupQueue MatchupQueue;
 
 bool matchup_queue_open(MatchupQueue **opened, Worlds *worlds, int32_t thread_count, MusterError *error);
@@ -28,5 +32,8 @@ typedef struct {
  * takes. */
 int64_t matchup_queue_start(MatchupQueue *queue, const MatchupRequest *request, Reply *reply);
 void matchup_queue_describe(MatchupQueue *queue, int64_t id, Reply *reply);
+/* Returns the statuses of all matchups whose ids are above `after_id` as a new object, keyed by id, or NULL when memory
+ * runs out. */
+json_t *matchup_queue_list(MatchupQueue *queue, int64_t after_id);
 /* Cancels a matchup, unless it is done already. */
 void matchup_queue_cancel(MatchupQueue *queue, int64_t id, Reply *reply);

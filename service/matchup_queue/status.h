@@ -1,4 +1,5 @@
-/* The status of one matchup on a server, which the API calls a MatchupOperation. */
+/* The status of one matchup on a server, which the API calls a MatchupOperation. It has the members of a
+ * google.longrunning.Operation, and `id`, `progress` and `result` besides. */
 #pragma once
 
 #include "service/matchup/matchup.h"

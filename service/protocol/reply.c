@@ -1,6 +1,7 @@
 /* Builds replies, and gives every error the same JSON body. */
 #include "service/protocol/reply.h"
 
+#include "api/json/shapes.h"
 #include "api/support/text.h"
 
 #include <stdarg.h>
@@ -70,7 +71,7 @@ bool reply_fail(Reply *reply, Status status, const char *field, const char *form
     append_quoted(body, message);
     api_buffer_append_text(body, ",\"details\":[");
     if (name[0]) {
-        api_buffer_append_text(body, "{\"field\":");
+        api_buffer_append_text(body, "{\"@type\":\"" API_ERROR_DETAIL_TYPE "\",\"field\":");
         append_quoted(body, name);
         api_buffer_append_text(body, ",\"description\":");
         append_quoted(body, message + prefix);

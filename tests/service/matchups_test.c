@@ -1,6 +1,8 @@
 /* Matchups over HTTP. */
 #include "tests/service/harness/harness.h"
 
+#include <string.h>
+
 #define MATCHUPS "/v1/matchups"
 #define STANDOFF                                                                                                       \
     "{'archetypes':{'a':{}},'spawns':[{'archetype':'a','team':0,'positions':[[1,1]]},"                                 \
@@ -28,6 +30,9 @@ static void gives_the_result_of_the_command_line(void **state) {
         shell_ok(server, "$MUSTER matchup " SKIRMISH " --against " DUEL " --runs 3 --max-ticks 400 --json");
     assert_same_json(at(done, "result"), keep_json(server, json_loads(printed, 0, NULL)));
     assert_true(json_number_value(at(done, "progress")) == 1);
+    assert_same_json(at(done, "response.value"), at(done, "result"));
+    assert_same_json(at(done, "metadata.value.progress"), at(done, "progress"));
+    assert_same_json(get(server, format(server, "/v1/%s", text_at(done, "name"))), done);
     assert_same_json(post(server, path_of(server, done, ":cancel"), ""), done);
 }
 
@@ -40,6 +45,7 @@ static void runs_eight_at_most_and_cancels(void **state) {
     assert_true(json_is_true(at(cancelled, "done")));
     assert_string_equal(text_at(cancelled, "error.status"), "CANCELLED");
     assert_null(at(cancelled, "result"));
+    assert_null(at(cancelled, "response"));
     json_t *quick = post(server, MATCHUPS, "{'scenario':" STANDOFF ",'runs':2,'maxTicks':5}");
     assert_int_equal(integer_at(await_done(server, quick), "result.unfinished"), 2);
     assert_same_json(get(server, path_of(server, last, "")), cancelled);
@@ -53,6 +59,26 @@ static void forgets_the_oldest_that_is_done(void **state) {
     for (int i = 0; i < 255; i++) post(server, path_of(server, post(server, MATCHUPS, quick), ":cancel"), "");
     assert_error(send_json(server, "GET", path_of(server, oldest, ""), NULL), 404, "no such matchup");
     assert_true(json_is_false(at(get(server, path_of(server, running, "")), "done")));
+    assert_int_equal(size_at(get(server, MATCHUPS), "matchups"), 256);
+}
+
+static void lists_them_by_id_in_pages(void **state) {
+    Server *server = *state;
+    assert_string_equal(download(server, MATCHUPS).bytes, "{\"matchups\":[]}\n");
+    for (int i = 0; i < 4; i++) await_done(server, post(server, MATCHUPS, "{'scenario':{},'runs':1,'maxTicks':1}"));
+    json_t *whole = get(server, MATCHUPS), *first = get(server, MATCHUPS "?pageSize=2");
+    json_t *last = get(server, format(server, MATCHUPS "?pageSize=2&pageToken=%s", text_at(first, "nextPageToken")));
+    assert_null(at(last, "nextPageToken"));
+    json_array_extend(at(first, "matchups"), at(last, "matchups"));
+    assert_same_json(at(first, "matchups"), at(whole, "matchups"));
+    const char *previous_id = "";
+    for (size_t i = 0; i < 4; i++) {
+        json_t *listed = json_array_get(at(whole, "matchups"), i);
+        assert_same_json(listed, get(server, path_of(server, listed, "")));
+        assert_true(strcmp(previous_id, text_at(listed, "id")) < 0);
+        previous_id = text_at(listed, "id");
+    }
+    assert_error(send_json(server, "GET", MATCHUPS "?pageToken=after_x", NULL), 400, "pageToken");
 }
 
 static void begins_once_for_a_request_id(void **state) {
@@ -76,8 +102,11 @@ static void refuses_bad_requests(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SERVER_TEST(gives_the_result_of_the_command_line, ""),       SERVER_TEST(runs_eight_at_most_and_cancels, ""),
-        SERVER_TEST(forgets_the_oldest_that_is_done, "--threads 1"), SERVER_TEST(begins_once_for_a_request_id, ""),
+        SERVER_TEST(gives_the_result_of_the_command_line, ""),
+        SERVER_TEST(runs_eight_at_most_and_cancels, ""),
+        SERVER_TEST(forgets_the_oldest_that_is_done, "--threads 1"),
+        SERVER_TEST(begins_once_for_a_request_id, ""),
+        SERVER_TEST(lists_them_by_id_in_pages, ""),
         SERVER_TEST(refuses_bad_requests, "--max-agents 10"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,6 +32,7 @@ static const ApiMember failure[] = {
     {"code", API_INTEGER, .help = "The HTTP status that it would have had alone."},
     {"status", API_TEXT, .help = "Such as NOT_FOUND."},
     {"message", API_TEXT, .help = "What went wrong, and the cure."},
+    {API_ERROR_DETAILS_MEMBER},
 };
 static const ApiShape failure_shape = {"BatchFailure", "Why it was refused.", API_MEMBERS(failure)};
 
