@@ -3,6 +3,7 @@
 #include "service/service.h"
 
 #include "service/collections/container_of.h"
+#include "service/platform/clock.h"
 #include "service/routes/routes.h"
 #include "service/store/postgres.h"
 #include "service/telemetry/log.h"
@@ -12,8 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A large world holds its thread for a whole tick, so spare threads keep small worlds and reads going meanwhile. */
-enum { SPARE_TURN_THREADS = 3, MAX_HTTP_THREADS = 8 };
+/* A large world holds its thread for a whole tick. Spare threads keep small worlds and reads going meanwhile, and when
+ * those are held too, each slow task gets a thread of its own. Each thread for history holds a copy of a world, so
+ * there are few of them. */
+enum { SPARE_TURN_THREADS = 3, MAX_EXTRA_HISTORY_THREADS = 16, MAX_HTTP_THREADS = 8 };
+#define SLOW_TURN_NANOSECONDS (20 * MILLISECOND)
+#define SLOW_HISTORY_NANOSECONDS (250 * MILLISECOND)
 
 static void on_takeover(void *context, LiveWorld *world) {
     Service *service = context;
@@ -39,15 +44,27 @@ static bool open_store(Service *service, MusterError *error) {
     return worlds->store;
 }
 
+static int64_t read_fair_clock(void *scheduler) {
+    return scheduler_fair_nanoseconds(scheduler);
+}
+
+static bool start_schedulers(Worlds *worlds, int32_t thread_count, MusterError *error) {
+    SchedulerSize turns = {thread_count + SPARE_TURN_THREADS, INT32_MAX, SLOW_TURN_NANOSECONDS};
+    SchedulerSize history = {thread_count + 1, thread_count + 1 + MAX_EXTRA_HISTORY_THREADS, SLOW_HISTORY_NANOSECONDS};
+    worlds->scheduler = scheduler_create_elastic(turns, error);
+    worlds->history_scheduler = worlds->scheduler ? scheduler_create_elastic(history, error) : NULL;
+    worlds->runtime.time_limit.now_nanoseconds = read_fair_clock;
+    worlds->runtime.time_limit.context = worlds->scheduler;
+    return worlds->history_scheduler;
+}
+
 static bool open_worlds(Service *service, MusterError *error) {
     const ServiceOptions *options = service->options;
     Worlds *worlds = &service->worlds;
     *worlds = (Worlds){.runtime = options->runtime, .budget = options->budget, .limits = options->world_limits};
     history_init(&service->history, worlds);
     if (!open_store(service, error)) return false;
-    worlds->scheduler = scheduler_create(options->thread_count + SPARE_TURN_THREADS, error);
-    worlds->history_scheduler = worlds->scheduler ? scheduler_create(options->thread_count + 1, error) : NULL;
-    service->has_worlds = worlds->history_scheduler;
+    service->has_worlds = start_schedulers(worlds, options->thread_count, error);
     return service->has_worlds && worlds_open(worlds, error);
 }
 

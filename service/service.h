@@ -23,7 +23,7 @@ typedef struct {
     RequestLimits request_limits;
     WorldLimits world_limits;
     ClusterOptions cluster;
-    MusterRuntime runtime;
+    MusterRuntime runtime; /* The service gives its time limit a clock. */
     MemoryBudget *budget;
 } ServiceOptions;
 

@@ -4,18 +4,19 @@
 void deadline_restart(Deadline *deadline) {
     const MusterTimeLimit *limit = &deadline->limit;
     deadline->has_expired = false;
-    if (limit->now_nanoseconds) deadline->end_nanoseconds = limit->now_nanoseconds() + limit->nanoseconds;
+    if (limit->now_nanoseconds) deadline->end_nanoseconds = limit->now_nanoseconds(limit->context) + limit->nanoseconds;
 }
 
 bool deadline_should_abort(Deadline *deadline, Memory *memory) {
-    if (deadline->limit.now_nanoseconds && deadline->limit.now_nanoseconds() > deadline->end_nanoseconds)
+    const MusterTimeLimit *limit = &deadline->limit;
+    if (limit->now_nanoseconds && limit->now_nanoseconds(limit->context) > deadline->end_nanoseconds)
         memory->has_run_out = deadline->has_expired = true;
     return memory->has_run_out;
 }
 
 bool deadline_fail(const Deadline *deadline, MusterError *error) {
     if (!deadline->has_expired) return muster_fail_memory(error);
-    return muster_fail(error, MUSTER_OUT_OF_MEMORY, "",
+    return muster_fail(error, MUSTER_TIMED_OUT, "",
                        "the work was given up after %g s, and undone; use fewer or sparser agents, smaller radii or "
                        "fewer obstacles, or raise --max-tick-seconds",
                        (double)deadline->limit.nanoseconds / 1e9);

@@ -69,15 +69,15 @@ void memory_free(Memory *memory, void *block, size_t size) {
     if (block) memory_resize(memory, block, size > 0 ? size : 1, 0);
 }
 
-int32_t capacity_for(int32_t capacity, int64_t wanted) {
+int32_t capacity_for(const Memory *memory, int32_t capacity, int64_t wanted) {
     enum { MULTIPLE = 16 }; /* This is the widest SIMD vector, so that a kernel may read its last vector whole. */
-    int64_t grown = (int64_t)capacity + capacity / 2;
+    int64_t grown = (int64_t)capacity + capacity / (memory->grows_slowly ? 16 : 2);
     int64_t chosen = ((wanted > grown ? wanted : grown) + MULTIPLE - 1) / MULTIPLE * MULTIPLE;
     return chosen <= INT32_MAX ? (int32_t)chosen : -1;
 }
 
 bool array_grow(Memory *memory, ArrayHeader *header, void *items_pointer, size_t item_size, int64_t wanted) {
-    int32_t capacity = capacity_for(header->capacity, wanted);
+    int32_t capacity = capacity_for(memory, header->capacity, wanted);
     if (capacity < 0) {
         memory->has_run_out = true;
         return false;

@@ -8,6 +8,7 @@
 
 typedef struct {
     MusterAllocator allocator;
+    bool grows_slowly;       /* The runtime asks the world to save memory. */
     atomic_size_t bytes;     /* The world holds this many bytes now. */
     atomic_uint large_count; /* The number of large blocks allocated so far, which picks the offset of the next one. */
     atomic_bool has_run_out; /* Any failed allocation sets this, so that a tick need not check each one. */
@@ -48,7 +49,7 @@ typedef struct {
 
 /* Returns the capacity to allocate for `wanted` items, with enough to spare that growing one by one stays cheap. The
  * result is negative if no array can be that large. */
-int32_t capacity_for(int32_t capacity, int64_t wanted);
+int32_t capacity_for(const Memory *memory, int32_t capacity, int64_t wanted);
 /* The macros above call these two. `items_pointer` is the address of the array's `items`. */
 bool array_grow(Memory *memory, ArrayHeader *header, void *items_pointer, size_t item_size, int64_t wanted);
 void array_free(Memory *memory, ArrayHeader *header, void *items_pointer, size_t item_size);

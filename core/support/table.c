@@ -26,7 +26,7 @@ static int32_t resize_arrays(Memory *memory, const TableLayout *layout, void *ta
 bool table_reserve(Memory *memory, const TableLayout *layout, void *table, int64_t wanted) {
     ArrayHeader *header = table;
     if (wanted <= header->capacity) return true;
-    int32_t before = header->capacity, capacity = capacity_for(before, wanted);
+    int32_t before = header->capacity, capacity = capacity_for(memory, before, wanted);
     if (capacity < 0) return false;
     int32_t grown = resize_arrays(memory, layout, table, layout->column_count, (size_t)before, (size_t)capacity);
     if (grown < layout->column_count) {

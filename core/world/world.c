@@ -39,6 +39,12 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     return take_archetypes(world, keeps_order, error);
 }
 
+void muster_world_set_resources(MusterWorld *world, const MusterRuntime *runtime) {
+    world->memory.allocator = runtime->allocator;
+    world->memory.grows_slowly = runtime->saves_memory;
+    world->deadline.limit = runtime->time_limit;
+}
+
 static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *runtime, bool keeps_order,
                            MusterError *error) {
     const MusterRuntime plain = {0};
@@ -57,8 +63,7 @@ static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *
         muster_fail_memory(error);
         return NULL;
     }
-    world->memory.allocator = runtime->allocator;
-    world->deadline.limit = runtime->time_limit;
+    muster_world_set_resources(world, runtime);
     world->parallel_for = runtime->parallel_for;
     world->kernels = kernels_for(runtime->simd);
     if (set_up(world, scenario, keeps_order, error)) return world;

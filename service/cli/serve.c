@@ -88,7 +88,7 @@ static CliExit serve(const Inputs *inputs) {
     if (!stop_signal_watch(flags->shutdown_timeout_seconds, &error) || !engine_start(&engine, flags->engine, &error))
         return cli_report(NULL, &error);
     if (flags->max_memory_mib != MUSTER_UNSET) memory_budget_init(&engine.budget, (size_t)flags->max_memory_mib << 20);
-    engine.runtime.time_limit = (MusterTimeLimit){clock_coarse_nanoseconds, flags->max_tick_seconds * SECOND};
+    engine.runtime.time_limit.nanoseconds = flags->max_tick_seconds * SECOND;
     ServiceOptions options = options_of(inputs, &engine);
     Service service;
     CliExit status =

@@ -85,7 +85,7 @@ static bool reply_error(Reply *reply, const MusterError *error, Status past_limi
     Status status = STATUS_INVALID_ARGUMENT;
     if (error->status == MUSTER_FAILED_PRECONDITION) status = STATUS_FAILED_PRECONDITION;
     if (error->status == MUSTER_LIMIT_EXCEEDED) status = past_limit;
-    if (error->status == MUSTER_OUT_OF_MEMORY) status = STATUS_EXHAUSTED;
+    if (error->status == MUSTER_OUT_OF_MEMORY || error->status == MUSTER_TIMED_OUT) status = STATUS_EXHAUSTED;
     if (error->status == MUSTER_UNAVAILABLE) status = STATUS_UNAVAILABLE;
     return reply_fail(reply, status, error->field, "%s", error->message);
 }

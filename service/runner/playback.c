@@ -29,9 +29,10 @@ static bool apply_commands(Playback *playback, LiveWorld *world) {
         if (next->tick > world->now.tick) break;
         if (playback->leaves_out_local_fx && !strip_local_fx(&next->command)) continue;
         if (live_world_apply(world, &next->command, NULL, &playback->error)) continue;
-        bool is_out_of_memory = playback->error.status == MUSTER_OUT_OF_MEMORY;
-        if (!playback->checks_hashes && !is_out_of_memory) continue;
-        playback->has_mismatch = !is_out_of_memory;
+        bool is_local_failure =
+            playback->error.status == MUSTER_OUT_OF_MEMORY || playback->error.status == MUSTER_TIMED_OUT;
+        if (!playback->checks_hashes && !is_local_failure) continue;
+        playback->has_mismatch = !is_local_failure;
         return muster_fail_within(&playback->error, "commands[%d]", playback->next_command);
     }
     return true;

@@ -36,7 +36,8 @@ static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t ep
         }
         rewind->start = *checkpoint;
         rewind->state = load(rewind->source, checkpoint, &rewind->error);
-        if (rewind->state || rewind->error.status == MUSTER_OUT_OF_MEMORY) return;
+        if (rewind->state || rewind->error.status == MUSTER_OUT_OF_MEMORY || rewind->error.status == MUSTER_TIMED_OUT)
+            return;
         /* The history cannot be read now, but it is not gone. */
         if (rewind->error.status == MUSTER_UNAVAILABLE) return;
         log_line(LOG_WARNING, "world %s: %s; trying the checkpoint before", rewind->source->id, rewind->error.message);
@@ -123,7 +124,8 @@ bool rewind_finish_tick(Rewind *rewind) {
 }
 
 bool rewind_explain(const Rewind *rewind, const char *field, Reply *reply) {
-    if (rewind->error.status == MUSTER_OUT_OF_MEMORY) return reply_refusal(reply, &rewind->error);
+    if (rewind->error.status == MUSTER_OUT_OF_MEMORY || rewind->error.status == MUSTER_TIMED_OUT)
+        return reply_refusal(reply, &rewind->error);
     if (!rewind->is_gone) return reply_fail(reply, STATUS_UNAVAILABLE, "", "%s", rewind->error.message);
     if (rewind->earliest_tick < 0) {
         return reply_fail(reply, STATUS_FAILED_PRECONDITION, field, "is no longer retained; ask for a later one");

@@ -3,7 +3,8 @@
 
 static int64_t readings, late_from;
 
-static int64_t read_clock(void) {
+static int64_t read_clock(void *context) {
+    (void)context;
     return ++readings >= late_from ? readings : 0;
 }
 
@@ -15,14 +16,14 @@ static uint64_t hash_when_late_from(int64_t reading, uint64_t seed) {
     MusterScenario scenario = random_scenario(&generator);
     MusterError error = {0};
     MusterWorld *world = muster_world_create(&scenario, &(MusterRuntime){.time_limit = {read_clock, 0}}, &error);
-    for (int32_t tick = 1; tick <= 25 && error.status != MUSTER_OUT_OF_MEMORY; tick++) {
+    for (int32_t tick = 1; tick <= 25 && error.status != MUSTER_TIMED_OUT; tick++) {
         MusterCommand command = random_command(&generator, world);
         muster_world_apply(world, &command, NULL, &error);
         muster_command_free(&command);
-        if (error.status != MUSTER_OUT_OF_MEMORY && !muster_world_step(world, &error))
+        if (error.status != MUSTER_TIMED_OUT && !muster_world_step(world, &error))
             assert_true(muster_world_is_spoiled(world));
     }
-    uint64_t hash = error.status == MUSTER_OUT_OF_MEMORY ? 0 : muster_world_hash(world);
+    uint64_t hash = error.status == MUSTER_TIMED_OUT ? 0 : muster_world_hash(world);
     if (hash == 0) assert_non_null(strstr(error.message, "given up"));
     muster_world_destroy(world);
     muster_value_free(&muster_scenario_schema, &scenario);

@@ -13,7 +13,8 @@
 enum { BUDGET_BYTES = 4 << 20, MOST_OF_EACH = 100, MOST_READINGS = 60, TICKS = 6, LISTED = 8 };
 
 /* A clock that makes the same input run out of time at the same place. */
-static int64_t count_readings(void) {
+static int64_t count_readings(void *context) {
+    (void)context;
     static int64_t readings;
     return readings++;
 }
@@ -103,7 +104,7 @@ static MusterWorld *reload(const MusterWorld *world) {
     MusterError error;
     REQUIRE(muster_world_save(world, MUSTER_SNAPSHOT_CHECKPOINT, &snapshot, &error));
     MusterWorld *copy = muster_world_load(snapshot.bytes, snapshot.size, &runtime, &error);
-    if (!copy && error.status != MUSTER_OUT_OF_MEMORY) {
+    if (!copy && error.status != MUSTER_OUT_OF_MEMORY && error.status != MUSTER_TIMED_OUT) {
         fprintf(stderr, "a checkpoint does not load: %s: %s\n", error.field, error.message);
         abort();
     }

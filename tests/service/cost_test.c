@@ -1,4 +1,5 @@
 /* The costliest requests that are legal. Each of those that are accepted would take hours if nothing stopped it. */
+#include "harness/slow_worlds.h"
 #include "metric.h"
 
 #include <signal.h>
@@ -24,16 +25,6 @@ static void what_is_sure_to_take_minutes_is_refused(void **state) {
     post(server, "/v1/worlds", "{'id': 'far', 'archetypes': {'default': {'trace': {'radius': 30000}}}, " ARMIES "}");
     assert_error(send_json(server, "POST", "far/agents:spawn", "{'spawns': [" PILES "]}"), 429, "more room");
     assert_true(metric(server, "muster_agents") == 300000);
-}
-
-/* The far agent hides the pile from the estimate. */
-static void create_ambush(Server *server, const char *id) {
-    ApiBuffer waves = {0};
-    for (int i = 0; i < 10; i++)
-        api_buffer_append_text(&waves, ", {'count': 30000, 'positions': [[9, 9]], 'atTick': 3}");
-    post(server, "/v1/worlds",
-         format(server, "{'id': '%s', 'size': [999, 999], 'spawns': [{'at': [990, 990], 'atTick': 3} %s]}", id,
-                (char *)keep(server, api_buffer_take_text(&waves))));
 }
 
 static void a_tick_that_takes_too_long_is_undone(void **state) {

@@ -20,9 +20,10 @@ typedef enum {
     MUSTER_INVALID_ARGUMENT,
     MUSTER_FAILED_PRECONDITION,
     MUSTER_LIMIT_EXCEEDED,
-    MUSTER_OUT_OF_MEMORY, /* Memory or time ran out. The same input may succeed elsewhere. */
+    MUSTER_OUT_OF_MEMORY, /* Memory ran out. The same input may succeed elsewhere. */
     /* Something that the caller relies on is away, and may come back. The core itself never returns this. */
     MUSTER_UNAVAILABLE,
+    MUSTER_TIMED_OUT, /* The runtime's time limit passed. The same input may succeed elsewhere. */
 } MusterStatus;
 
 typedef struct {
@@ -59,11 +60,12 @@ typedef struct {
     void *context;
 } MusterParallelFor;
 
-/* A tick or command that takes longer than `nanoseconds` fails, as if memory had run out. The clock is read often, from
+/* A tick or command that takes longer than `nanoseconds` fails with MUSTER_TIMED_OUT. The clock is read often, from
  * any worker. If the struct is left zero, there is no limit. */
 typedef struct {
-    int64_t (*now_nanoseconds)(void);
+    int64_t (*now_nanoseconds)(void *context);
     int64_t nanoseconds;
+    void *context;
 } MusterTimeLimit;
 
 typedef enum {
@@ -85,4 +87,7 @@ typedef struct {
     MusterParallelFor parallel_for;
     MusterSimd simd;
     MusterTimeLimit time_limit;
+    /* Tables grow by a sixteenth and not by half. That is slower, but how much memory a world holds then hardly depends
+     * on when it was last loaded. */
+    bool saves_memory;
 } MusterRuntime;

@@ -12,6 +12,10 @@ typedef struct MusterWorld MusterWorld;
 MusterWorld *muster_world_create(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error);
 void muster_world_destroy(MusterWorld *world);
 
+/* Gives the world the allocator, the time limit and the `saves_memory` of another runtime. The new allocator must
+ * accept the blocks of the old one. */
+void muster_world_set_resources(MusterWorld *world, const MusterRuntime *runtime);
+
 /* Applies a command whole, between two ticks, or refuses it and changes nothing. `results` may be NULL. */
 bool muster_world_apply(MusterWorld *world, const MusterCommand *command, MusterResults *results, MusterError *error);
 
