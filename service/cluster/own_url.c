@@ -3,6 +3,7 @@
 
 #include "service/http/outbound.h"
 #include "service/platform/address.h"
+#include "service/telemetry/log.h"
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>
@@ -18,8 +19,8 @@ static bool is_everywhere(const SocketAddress *address) {
 /* Returns the machine's first IPv4 address that is not loopback, which in a container is its only one. */
 static SocketAddress outward_address(void) {
     SocketAddress address = {.v4 = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)}};
-    struct ifaddrs *all;
-    if (getifaddrs(&all) != 0) return address;
+    struct ifaddrs *all = NULL;
+    const char *cause = getifaddrs(&all) == 0 ? "has no other IPv4 address" : "does not let it list its addresses";
     for (const struct ifaddrs *item = all; item; item = item->ifa_next) {
         bool is_outward = (item->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP;
         if (!is_outward || !item->ifa_addr || item->ifa_addr->sa_family != AF_INET) continue;
@@ -27,6 +28,12 @@ static SocketAddress outward_address(void) {
         break;
     }
     freeifaddrs(all);
+    if (address_is_loopback(&address)) {
+        log_line(LOG_WARNING,
+                 "this replica advertises 127.0.0.1, which no other machine can reach, because the system %s; give "
+                 "--advertise",
+                 cause);
+    }
     return address;
 }
 

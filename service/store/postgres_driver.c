@@ -63,9 +63,22 @@ static void send_text(Postgres *postgres, const char *text) {
     check_sent(postgres, PQsendQueryParams(postgres->link.connection, text, 0, NULL, NULL, NULL, NULL, BINARY));
 }
 
+/* Ends any earlier connection of this one's name, because it may still hold locks. The name is set again and is not
+ * read back, because a pooler may have replaced it with one that other applications have too. */
+static void claim_name(Postgres *postgres) {
+    char name[CONNECTION_NAME_SIZE], text[256];
+    link_name(&postgres->link.options, name);
+    snprintf(text, sizeof text, "SET application_name = '%s'", name);
+    send_text(postgres, text);
+    snprintf(text, sizeof text,
+             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = '%s'"
+             " AND datname = current_database() AND usename = session_user AND pid <> pg_backend_pid()",
+             name);
+    send_text(postgres, text);
+}
+
 /* Sets up a new connection. Sequential scans are turned off, because every statement has an index and a plan made while
- * a table was small would go on ignoring it. An earlier connection of the same name is ended, because it may still hold
- * locks. */
+ * a table was small would go on ignoring it. */
 static void set_up(Postgres *postgres) {
     char timeout[64];
     snprintf(timeout, sizeof timeout, "SET statement_timeout = '%ds'", postgres->link.options.timeout_seconds);
@@ -75,8 +88,7 @@ static void set_up(Postgres *postgres) {
                         " set_config('default_transaction_isolation', 'read committed', false)");
     send_text(postgres, "SELECT set_config('synchronous_commit', 'on', false)"
                         " WHERE current_setting('synchronous_commit') = 'off'");
-    send_text(postgres, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-                        " WHERE application_name = current_setting('application_name') AND pid <> pg_backend_pid()");
+    claim_name(postgres);
     catch_up(postgres);
 }
 

@@ -97,11 +97,15 @@ static void ignore_notice(void *context, const char *message) {
     (void)context, (void)message;
 }
 
+void link_name(const PostgresOptions *options, char name[CONNECTION_NAME_SIZE]) {
+    snprintf(name, CONNECTION_NAME_SIZE, "muster %" PRId64 " %s", options->client, options->purpose);
+}
+
 /* Later settings win. So the URL overrides the defaults before it, but not the two settings after it, which the code
  * relies on. */
 static PGconn *dial(const PostgresOptions *options) {
-    char name[64];
-    snprintf(name, sizeof name, "muster %" PRId64 " %s", options->client, options->purpose);
+    char name[CONNECTION_NAME_SIZE];
+    link_name(options, name);
     const char *const settings[][2] = {
         {"connect_timeout", "3"},     {"keepalives_idle", "10"},
         {"keepalives_interval", "5"}, {"target_session_attrs", "read-write"},

@@ -13,6 +13,10 @@ typedef struct {
     char refusal[256];         /* Why the last attempt to connect failed. */
 } PostgresLink;
 
+enum { CONNECTION_NAME_SIZE = 64 };
+
+/* Writes the connection's `application_name`, which holds no character that SQL would need escaped. */
+void link_name(const PostgresOptions *options, char name[CONNECTION_NAME_SIZE]);
 bool link_check_url(const char *url, MusterError *error);
 /* link_open and link_receive mark the Sql as failed when they return false or NULL. */
 bool link_open(PostgresLink *link);
