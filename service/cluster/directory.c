@@ -110,12 +110,6 @@ bool directory_choose_replica(Cluster *cluster, char url[REPLICA_URL_SIZE]) {
     return sql_unlock(sql, &(MusterError){0}) && url[0];
 }
 
-bool directory_has_replica(Cluster *cluster, const char *url) {
-    Sql *sql = lock(cluster);
-    bool is_there = SQL_FIRST(sql, "SELECT FROM replicas WHERE url = ?", SQL_TEXT(url));
-    return !sql_unlock(sql, &(MusterError){0}) || is_there;
-}
-
 static void find_owner(const Cluster *cluster, Sql *sql, const char *name, char url[REPLICA_URL_SIZE]) {
     SQL_QUERY(sql, "SELECT url FROM signposts JOIN replicas ON id = replica WHERE name = ? AND url <> ?",
               SQL_TEXT(name), SQL_TEXT(cluster->url));

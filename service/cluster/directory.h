@@ -42,8 +42,6 @@ bool directory_list_replicas(Cluster *cluster, ReplicaAddresses *replicas, Reply
 
 /* Chooses the replica that should have the next new world. Returns false when that is this replica. */
 bool directory_choose_replica(Cluster *cluster, char url[REPLICA_URL_SIZE]);
-/* Tells whether a replica with this URL is in the cluster. When the database fails, it assumes so. */
-bool directory_has_replica(Cluster *cluster, const char *url);
 
 /* The next two functions record and find which replica has something, such as a matchup, in its memory. Each leaves the
  * owner's URL in `url`, which is empty when the owner is this replica or there is none. */

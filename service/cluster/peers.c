@@ -1,114 +1,126 @@
-/* Performs peer calls as blocking libcurl transfers, on a scheduler of their own. */
+/* Performs peer calls as outbound calls. While any is under way, a task looks for those that are no longer worth
+ * waiting for, and cancels them. */
 #include "service/cluster/peers.h"
 
 #include "service/cluster/directory.h"
 #include "service/collections/container_of.h"
 #include "service/platform/clock.h"
-#include "service/protocol/fields.h"
 
-#include <curl/curl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* Each call holds a thread. No replica forwards a request that was forwarded to it, so two replicas never wait for each
- * other. */
-enum { MAX_CALLS_AT_ONCE = 32, CONNECT_SECONDS = 2 };
+#define REVIEW_INTERVAL_NANOSECONDS (500 * MILLISECOND)
+enum { HEALTH_SECONDS = 1 };
 
 struct Peers {
     Cluster *cluster;
-    Scheduler *threads;
-    pthread_mutex_t lock;
-    CURL *idle[MAX_CALLS_AT_ONCE]; /* Handles that are not in use, which keep their connections open. */
-    int32_t idle_count;
+    Outbound *outbound;
+    Scheduler *review_thread;
+    Task review;
+    pthread_mutex_t lock; /* Guards the members below. */
+    Ring calls;
+    bool is_reviewing;
 };
 
-static CURL *borrow(Peers *peers) {
-    pthread_mutex_lock(&peers->lock);
-    CURL *transfer = peers->idle_count > 0 ? peers->idle[--peers->idle_count] : NULL;
-    pthread_mutex_unlock(&peers->lock);
-    return transfer ? transfer : curl_easy_init();
-}
-
-static void give_back(Peers *peers, CURL *transfer) {
-    curl_easy_reset(transfer);
-    pthread_mutex_lock(&peers->lock);
-    peers->idle[peers->idle_count++] = transfer;
-    pthread_mutex_unlock(&peers->lock);
-}
-
-static size_t take_bytes(char *bytes, size_t size, size_t count, void *context) {
-    ApiBuffer *body = context;
-    api_buffer_append(body, bytes, size * count);
-    return body->failed ? 0 : size * count;
-}
-
-/* libcurl calls this at least once a second during a transfer. */
-static int should_give_up(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
-                          curl_off_t sent) {
-    (void)to_receive, (void)received, (void)to_send, (void)sent;
-    PeerCall *call = context;
-    Cluster *cluster = call->peers->cluster;
-    if (clock_now_nanoseconds() < call->next_check_nanoseconds) return false;
-    call->next_check_nanoseconds = clock_now_nanoseconds() + SECOND / 2;
-    return atomic_load(&cluster->is_closing) || exchange_is_abandoned(call->exchange) ||
-           !directory_has_replica(cluster, call->replica_url);
-}
-
-static bool add_header(struct curl_slist **headers, const char *name, const char *value) {
-    char *line;
-    if (asprintf(&line, "%s: %s", name, value ? value : "") < 0) return false;
-    struct curl_slist *longer = curl_slist_append(*headers, line); /* libcurl leaves out a header that has no value. */
-    free(line);
-    if (longer) *headers = longer;
-    return longer;
-}
-
-static bool configure(CURL *transfer, PeerCall *call, struct curl_slist **headers) {
-    char *url;
-    if (!add_header(headers, "Expect", NULL) || !add_header(headers, FORWARDED_HEADER, call->forwarded_value) ||
-        !add_header(headers, "Authorization", exchange_header(call->exchange, "Authorization")) ||
-        asprintf(&url, "%s%s", call->replica_url, exchange_target(call->exchange)) < 0) {
-        return false;
-    }
-    if (call->upload) {
-        curl_easy_setopt(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->upload->size);
-        curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, call->upload->size > 0 ? call->upload->bytes : "");
-    }
-    curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, *headers);
-    curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(transfer, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(transfer, CURLOPT_TIMEOUT, (long)call->timeout_seconds);
-    curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, take_bytes);
-    curl_easy_setopt(transfer, CURLOPT_WRITEDATA, &call->body);
-    curl_easy_setopt(transfer, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(transfer, CURLOPT_XFERINFOFUNCTION, should_give_up);
-    curl_easy_setopt(transfer, CURLOPT_XFERINFODATA, call);
-    bool ok = curl_easy_setopt(transfer, CURLOPT_PROXY, "") == CURLE_OK &&
-              curl_easy_setopt(transfer, CURLOPT_URL, url) == CURLE_OK;
-    free(url);
-    return ok;
-}
-
-static void perform(Task *task) {
-    PeerCall *call = CONTAINER_OF(task, PeerCall, task);
-    struct curl_slist *headers = NULL;
-    CURL *transfer = borrow(call->peers);
-    long sent_bytes = 0;
-    call->next_check_nanoseconds = clock_now_nanoseconds() + SECOND / 2;
-    if (transfer && configure(transfer, call, &headers)) {
-        if (curl_easy_perform(transfer) == CURLE_OK) curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &call->status);
-        curl_easy_getinfo(transfer, CURLINFO_REQUEST_SIZE, &sent_bytes);
-    }
-    call->was_not_sent = call->status == 0 && sent_bytes == 0;
-    if (transfer) give_back(call->peers, transfer);
-    curl_slist_free_all(headers);
+static void conclude(PeerCall *call) {
+    pthread_mutex_lock(&call->peers->lock);
+    ring_remove(&call->link);
+    pthread_mutex_unlock(&call->peers->lock);
     call->done(call);
+}
+
+/* Sends `transfer` to this target at the call's replica. */
+static void start_transfer(PeerCall *call, const char *target, OutboundCall transfer) {
+    char *url, *forwarded = NULL, *authorization = NULL;
+    const char *credentials = exchange_header(call->exchange, "Authorization");
+    /* libcurl leaves out a header that has no value. */
+    if (asprintf(&url, "%s%s", call->replica_url, target) < 0) url = NULL;
+    if (asprintf(&forwarded, FORWARDED_HEADER ": %s", call->forwarded_value) < 0) forwarded = NULL;
+    if (asprintf(&authorization, "Authorization: %s", credentials ? credentials : "") < 0) authorization = NULL;
+    const char *lines[] = {forwarded, authorization, NULL};
+    call->transfer = transfer;
+    call->transfer.url = url;
+    call->transfer.header_lines = lines;
+    call->transfer.max_body_bytes = SIZE_MAX;
+    call->transfer.is_trusted = call->transfer.may_be_silent = true;
+    call->transfer.is_cancelled = &call->is_cancelled;
+    if (url && forwarded && authorization) {
+        outbound_send(call->peers->outbound, &call->transfer);
+    } else {
+        conclude(call);
+    }
+    free(url);
+    free(forwarded);
+    free(authorization);
+}
+
+static void on_response(OutboundCall *transfer) {
+    PeerCall *call = CONTAINER_OF(transfer, PeerCall, transfer);
+    call->status = transfer->status;
+    call->was_not_sent = transfer->status == 0 && !transfer->was_sent;
+    call->body = transfer->body;
+    conclude(call);
+}
+
+static void send_request(PeerCall *call) {
+    start_transfer(
+        call, exchange_target(call->exchange),
+        (OutboundCall){.upload = call->upload, .timeout_seconds = call->timeout_seconds, .done = on_response});
+}
+
+static void on_health(OutboundCall *transfer) {
+    api_buffer_free(&transfer->body);
+    (transfer->status == 200 ? send_request : conclude)(CONTAINER_OF(transfer, PeerCall, transfer));
 }
 
 void peers_send(Peers *peers, PeerCall *call) {
     call->peers = peers;
-    call->task.run = perform;
-    scheduler_post(peers->threads, &call->task);
+    call->was_not_sent = true;
+    call->began_nanoseconds = clock_now_nanoseconds();
+    pthread_mutex_lock(&peers->lock);
+    ring_append(&peers->calls, &call->link);
+    if (!peers->is_reviewing)
+        scheduler_post_at(peers->review_thread, &peers->review, call->began_nanoseconds + REVIEW_INTERVAL_NANOSECONDS);
+    peers->is_reviewing = true;
+    pthread_mutex_unlock(&peers->lock);
+    if (call->checks_health) {
+        start_transfer(call, "/healthz", (OutboundCall){.timeout_seconds = HEALTH_SECONDS, .done = on_health});
+    } else {
+        send_request(call);
+    }
+}
+
+static bool lists_url(const ReplicaAddresses *replicas, const char *url) {
+    for (int32_t i = 0; i < replicas->count; i++) {
+        if (strcmp(replicas->items[i].url, url) == 0) return true;
+    }
+    return false;
+}
+
+/* Cancels the calls whose client has hung up, or whose replica has left the cluster. When the database cannot tell, the
+ * replicas are taken to be there. */
+static void review_calls(Task *task) {
+    Peers *peers = CONTAINER_OF(task, Peers, review);
+    int64_t now = clock_now_nanoseconds();
+    ReplicaAddresses members = {0};
+    Reply failure = {0};
+    bool is_closing = atomic_load(&peers->cluster->is_closing);
+    bool knows_members = !is_closing && directory_list_replicas(peers->cluster, &members, &failure);
+    pthread_mutex_lock(&peers->lock);
+    for (Ring *link = peers->calls.next; link != &peers->calls; link = link->next) {
+        PeerCall *call = CONTAINER_OF(link, PeerCall, link);
+        if (now - call->began_nanoseconds < REVIEW_INTERVAL_NANOSECONDS) continue;
+        if (is_closing || exchange_is_abandoned(call->exchange) ||
+            (knows_members && !lists_url(&members, call->replica_url)))
+            atomic_store(&call->is_cancelled, true);
+    }
+    peers->is_reviewing = peers->calls.next != &peers->calls;
+    if (peers->is_reviewing) scheduler_post_at(peers->review_thread, task, now + REVIEW_INTERVAL_NANOSECONDS);
+    pthread_mutex_unlock(&peers->lock);
+    outbound_end_cancelled(peers->outbound);
+    free(members.items);
+    reply_free(&failure);
 }
 
 void peer_call_relay(PeerCall *call, Reply *reply) {
@@ -126,21 +138,24 @@ void peer_call_relay(PeerCall *call, Reply *reply) {
 }
 
 Peers *peers_open(Cluster *cluster, MusterError *error) {
-    Peers *peers = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? malloc(sizeof *peers) : NULL;
+    Peers *peers = malloc(sizeof *peers);
     if (!peers) {
-        muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "cannot start libcurl");
+        muster_fail_memory(error);
         return NULL;
     }
-    *peers = (Peers){cluster, scheduler_create(MAX_CALLS_AT_ONCE, error), .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (peers->threads) return peers;
+    *peers = (Peers){cluster, outbound_start((OutboundRule){0}, error), .review.run = review_calls,
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
+    ring_init(&peers->calls);
+    peers->review_thread = peers->outbound ? scheduler_create(1, error) : NULL;
+    if (peers->review_thread) return peers;
     peers_close(peers);
     return NULL;
 }
 
 void peers_close(Peers *peers) {
     if (!peers) return;
-    if (peers->threads) scheduler_destroy(peers->threads);
-    for (int32_t i = 0; i < peers->idle_count; i++) curl_easy_cleanup(peers->idle[i]);
+    if (peers->outbound) outbound_stop(peers->outbound);
+    if (peers->review_thread) scheduler_destroy(peers->review_thread);
+    if (peers->outbound) outbound_free(peers->outbound);
     free(peers);
-    curl_global_cleanup();
 }

@@ -23,6 +23,7 @@ struct Outbound {
     pthread_mutex_t lock;
     Ring queued;
     bool is_stopping;
+    atomic_bool has_cancellations;
 };
 
 bool outbound_parse_url(const char *url, Authority *target, const char **path) {
@@ -91,30 +92,37 @@ static bool configure(OutboundCall *call) {
     if (!transfer || !add_headers(call)) return false;
     if (call->upload) {
         curl_easy_setopt(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->upload->size);
-        curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, call->upload->bytes);
+        curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, call->upload->size > 0 ? call->upload->bytes : "");
     }
     curl_easy_setopt(transfer, CURLOPT_TIMEOUT, (long)call->timeout_seconds);
     curl_easy_setopt(transfer, CURLOPT_PRIVATE, call);
     curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, call->headers);
     curl_easy_setopt(transfer, CURLOPT_USERAGENT, agent);
     curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
+    /* Otherwise a call that ends during its DNS lookup waits for that lookup, and all other calls wait with it. The
+     * lookup's own thread frees what is left when it returns. */
+    curl_easy_setopt(transfer, CURLOPT_QUICK_EXIT, 1L);
     curl_easy_setopt(transfer, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(transfer, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(transfer, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_SECONDS);
+    curl_easy_setopt(transfer, CURLOPT_LOW_SPEED_TIME, call->may_be_silent ? 0L : (long)SILENCE_SECONDS);
     curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(transfer, CURLOPT_WRITEDATA, call);
-    curl_easy_setopt(transfer, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    if (!call->is_trusted) curl_easy_setopt(transfer, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(transfer, CURLOPT_OPENSOCKETDATA, call);
     return curl_easy_setopt(transfer, CURLOPT_PROXY, "") == CURLE_OK &&
            curl_easy_setopt(transfer, CURLOPT_PROTOCOLS_STR, "http,https") == CURLE_OK &&
            curl_easy_setopt(transfer, CURLOPT_URL, call->url) == CURLE_OK;
 }
 
-void outbound_send(Outbound *outbound, OutboundCall *call) {
+static bool is_allowed(const OutboundRule *rule, OutboundCall *call) {
     const char *path;
+    return call->is_trusted ||
+           (outbound_parse_url(call->url, &call->target, &path) && outbound_allows_target(rule, &call->target));
+}
+
+void outbound_send(Outbound *outbound, OutboundCall *call) {
     call->outbound = outbound;
-    call->is_denied =
-        !outbound_parse_url(call->url, &call->target, &path) || !outbound_allows_target(&outbound->rule, &call->target);
+    call->is_denied = !is_allowed(&outbound->rule, call);
     if (call->is_denied || !configure(call)) {
         conclude(call, "out of memory");
         return;
@@ -127,13 +135,28 @@ void outbound_send(Outbound *outbound, OutboundCall *call) {
     if (is_stopping) conclude(call, "the server is shutting down");
 }
 
-static void end_transfer(Outbound *outbound, OutboundCall *call, const char *failure) {
+void outbound_end_cancelled(Outbound *outbound) {
+    atomic_store(&outbound->has_cancellations, true);
+    curl_multi_wakeup(outbound->multi);
+}
+
+static void read_outcome(OutboundCall *call) {
+    long sent_bytes = 0;
+    curl_off_t retry_after_seconds = 0;
     curl_easy_getinfo(call->transfer, CURLINFO_RESPONSE_CODE, &call->status);
+    curl_easy_getinfo(call->transfer, CURLINFO_REQUEST_SIZE, &sent_bytes);
+    curl_easy_getinfo(call->transfer, CURLINFO_RETRY_AFTER, &retry_after_seconds);
+    call->was_sent = sent_bytes > 0;
+    call->retry_after_seconds = retry_after_seconds > 0 ? retry_after_seconds : 0; /* A date may be in the past. */
     struct curl_header *header;
     if (call->wanted_header &&
         curl_easy_header(call->transfer, call->wanted_header, 0, CURLH_HEADER, -1, &header) == CURLHE_OK) {
         snprintf(call->header, sizeof call->header, "%s", header->value);
     }
+}
+
+static void end_transfer(Outbound *outbound, OutboundCall *call, const char *failure) {
+    read_outcome(call);
     curl_multi_remove_handle(outbound->multi, call->transfer);
     ring_remove(&call->link);
     conclude(call, failure);
@@ -146,6 +169,14 @@ static void end_finished_transfers(Outbound *outbound) {
         CURLcode code = message->data.result;
         const char *failure = code == CURLE_WRITE_ERROR ? "the reply is too large" : curl_easy_strerror(code);
         end_transfer(outbound, (OutboundCall *)(void *)call, code == CURLE_OK ? NULL : failure);
+    }
+}
+
+static void end_cancelled_transfers(Outbound *outbound) {
+    for (Ring *link = outbound->active.next, *next; link != &outbound->active; link = next) {
+        next = link->next;
+        OutboundCall *call = CONTAINER_OF(link, OutboundCall, link);
+        if (call->is_cancelled && atomic_load(call->is_cancelled)) end_transfer(outbound, call, "it was cancelled");
     }
 }
 
@@ -162,12 +193,14 @@ static OutboundCall *take_queued(Outbound *outbound, bool *is_stopping) {
 static void *transfer_until_stopped(void *argument) {
     Outbound *outbound = argument;
     for (bool is_stopping = false;;) {
+        bool has_cancellations = atomic_exchange(&outbound->has_cancellations, false);
         for (OutboundCall *call; (call = take_queued(outbound, &is_stopping));) {
             ring_append(&outbound->active, &call->link);
             if (curl_multi_add_handle(outbound->multi, call->transfer) != CURLM_OK)
                 end_transfer(outbound, call, "out of memory");
         }
         if (is_stopping) break;
+        if (has_cancellations) end_cancelled_transfers(outbound);
         curl_multi_perform(outbound->multi, &(int){0});
         end_finished_transfers(outbound);
         curl_multi_poll(outbound->multi, NULL, 0, IDLE_WAIT_MILLISECONDS, NULL);

@@ -88,8 +88,9 @@ static bool offer_to_another(RouteCall *call) {
         return false;
     }
     forwarding->was_offered = true;
-    forwarding->forward = (PeerCall){forwarding->location.url,  call->exchange, exchange_body(call->exchange), "placed",
-                                     .done = on_offer_answered, .context = call};
+    forwarding->forward =
+        (PeerCall){forwarding->location.url,  call->exchange,  exchange_body(call->exchange), "placed",
+                   .done = on_offer_answered, .context = call, .checks_health = true};
     peers_send(cluster->peers, &forwarding->forward);
     return true;
 }

@@ -29,7 +29,8 @@ static void on_answer(PeerCall *question) {
 }
 
 bool peer_pages_add(PeerPages *pages, RouteCall *call, const char *url) {
-    PeerCall question = {url, call->exchange, NULL, "own", PEER_SECONDS, on_answer, .context = pages};
+    PeerCall question = {
+        url, call->exchange, NULL, "own", PEER_SECONDS, on_answer, .context = pages, .checks_health = true};
     return question_for(pages, url) || ARRAY_PUSH(&pages->questions, question) || reply_no_memory(&call->job.reply);
 }
 

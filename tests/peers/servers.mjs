@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -52,8 +52,9 @@ export async function startMuster(context, ...flags) {
   const url = await start("0");
   return {
     url,
-    async restart() {
+    async restart(meanwhile) {
       await stop(child, "SIGTERM");
+      await meanwhile?.();
       await start(new URL(url).port);
     },
     async call(method, path, body) {
@@ -75,21 +76,42 @@ async function freePort() {
   return port;
 }
 
-// A bare proxy_pass. The other settings only keep its files in a temporary folder.
-export async function startNginx(context, upstream) {
+// `configure` writes nginx.conf into the folder, for a port.
+async function runNginx(context, configure) {
   const folder = mkdtempSync(join(tmpdir(), "nginx-"));
   const port = await freePort();
-  const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
-  const settings = `daemon off; master_process off; pid pid; events {}
-    http { access_log off; ${paths.join(" ")}
-      server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; } } }`;
-  writeFileSync(join(folder, "nginx.conf"), settings);
-  const child = spawn("/usr/sbin/nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { stdio: "inherit" });
+  configure(folder, port);
+  const options = ["-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off; master_process off;"];
+  const child = spawn("/usr/sbin/nginx", options, { stdio: "inherit" });
   context.after(async () => {
     await stop(child, "SIGKILL");
     rmSync(folder, { recursive: true });
   });
   const url = `http://127.0.0.1:${port}`;
   await until(async () => (await fetch(`${url}/healthz`).catch(() => undefined))?.ok);
-  return { url, child };
+  return { url, child, folder };
+}
+
+// A bare proxy_pass. The other settings only keep its files in a temporary folder.
+export function startNginx(context, upstream) {
+  return runNginx(context, (folder, port) => {
+    const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
+    const settings = `pid pid; events {}
+      http { access_log off; ${paths.join(" ")}
+        server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; } } }`;
+    writeFileSync(join(folder, "nginx.conf"), settings);
+  });
+}
+
+// The project's gateway in front of one server. `log` returns its access log.
+export async function startGateway(context, upstream) {
+  const { url, folder } = await runNginx(context, (place, port) => {
+    const settings = readFileSync(new URL("../../deploy/gateway/nginx.conf", import.meta.url), "utf8")
+      .replaceAll("/tmp/", `${place}/`)
+      .replace("/dev/stdout", `${place}/log`)
+      .replace("listen 8080", `listen 127.0.0.1:${port}`);
+    writeFileSync(join(place, "nginx.conf"), settings);
+    writeFileSync(join(place, "upstream.conf"), `upstream muster { server ${new URL(upstream).host}; }`);
+  });
+  return { url, log: () => readFileSync(join(folder, "log"), "utf8") };
 }

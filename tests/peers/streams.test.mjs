@@ -1,11 +1,11 @@
-// Real clients read the stream as it comes, directly and through nginx, and resume across a restart.
+// Real clients read the stream as it comes, directly, through nginx and through the gateway, and resume across a restart.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { EventSource } from "eventsource";
 import { chromium } from "playwright-core";
-import { DUEL, startMuster, startNginx, startWebServer, until } from "./servers.mjs";
+import { DUEL, startGateway, startMuster, startNginx, startWebServer, until } from "./servers.mjs";
 
 // Each client starts to read, and returns a function that tells the `hit` events that it has had.
 
@@ -59,14 +59,19 @@ test("every client gets each event once", { timeout: 120_000 }, async (context) 
   const site = await startWebServer(context, (_, response) => response.setHeader("content-type", "text/html").end());
   const muster = await startMuster(context, "--allow-origin", site);
   const nginx = await startNginx(context, muster.url);
+  const gateways = [await startGateway(context, muster.url), await startGateway(context, muster.url)];
   const browser = await chromium.launch({ executablePath: "/usr/bin/chromium", args: ["--no-proxy-server"] });
   context.after(() => browser.close());
   await muster.call("POST", "", { id: "duel", ...DUEL });
   const { token } = await muster.call("POST", "/duel/tokens", { role: "VIEWER" });
 
-  const clients = [];
+  const path = `/v1/worlds/duel/events?types=hit&fromTick=0&access_token=${token}`;
+  const clients = [
+    readWithNpm(context, gateways[0].url + path),
+    await readWithChromium(browser, site, gateways[1].url + path),
+  ];
   for (const base of [muster.url, nginx.url]) {
-    const url = `${base}/v1/worlds/duel/events?types=hit&fromTick=0&access_token=${token}`;
+    const url = base + path;
     clients.push(readWithNpm(context, url), readWithCurl(context, url), await readWithChromium(browser, site, url));
   }
 
@@ -84,9 +89,10 @@ test("every client gets each event once", { timeout: 120_000 }, async (context) 
   await stepAndCompare();
   await stepAndCompare();
 
-  // An EventSource gives up at a 502, so the restart must be quicker than its 3 s retry, also on a busy machine.
+  // An EventSource gives up at a bare nginx's 502, so that one sleeps through the restart. The gateways do not, and
+  // the server stays away until each has told its one client to come back.
   nginx.child.kill("SIGSTOP");
-  await muster.restart();
+  await muster.restart(() => until(() => gateways.every(({ log }) => log().includes('"answers":"502"'))));
   nginx.child.kill("SIGCONT");
   await stepAndCompare();
   await stepAndCompare();

@@ -20,17 +20,20 @@ static int reserve_port(int *port) {
     return holder;
 }
 
-/* Of the configuration, only the ports and the temporary folder are changed. */
-static Server *open_gateway(Server *const replicas[2]) {
+/* Of the configuration, only the ports and the temporary folder are changed. The sample's lines for its first replica
+ * are repeated for each of these. */
+static Server *open_gateway(const Replicas *cluster) {
     Server *gateway = server_prepare("");
+    const char *lines = "";
+    for (int i = 0; i < cluster->count; i++)
+        lines = format(gateway, "%s g; s|:8081 |:%d |p;", lines, cluster->replicas[i]->port);
     int holder = reserve_port(&gateway->port);
-    shell_ok(gateway,
-             format(gateway,
-                    "sed \"s|/tmp/|$FOLDER/|; s|listen 8080|listen 127.0.0.1:%d|\" deploy/gateway/nginx.conf"
-                    " >$FOLDER/nginx.conf &&"
-                    "sed 's|:8081 |:%d |; s|:8082 |:%d |' deploy/gateway/upstream.conf >$FOLDER/upstream.conf &&"
-                    "touch $FOLDER/log && /usr/sbin/nginx -v",
-                    gateway->port, replicas[0]->port, replicas[1]->port));
+    shell_ok(gateway, format(gateway,
+                             "sed \"s|/tmp/|$FOLDER/|; s|listen 8080|listen 127.0.0.1:%d|\" deploy/gateway/nginx.conf"
+                             " >$FOLDER/nginx.conf &&"
+                             "sed '/:8082 /d; /:8081 /{h; %s d}' deploy/gateway/upstream.conf >$FOLDER/upstream.conf &&"
+                             "touch $FOLDER/log && /usr/sbin/nginx -v",
+                             gateway->port, lines));
     if (geteuid() == 0) shell_ok(gateway, "chown -R nobody $FOLDER");
     server_launch(gateway, format(gateway, "exec %s /usr/sbin/nginx -c $FOLDER/nginx.conf -g 'daemon off;'",
                                   unprivileged(gateway, "nobody", "TERM")));
@@ -40,26 +43,34 @@ static Server *open_gateway(Server *const replicas[2]) {
     return gateway;
 }
 
-int with_replicas(void **state) {
+static int open_cluster(void **state, int count) {
     const char *flags = *state;
     Replicas *cluster = *state = malloc(sizeof *cluster);
     assert_non_null(cluster);
-    cluster->url = database_create();
-    for (int i = 0; i < 2; i++) {
+    *cluster = (Replicas){database_create(), .count = count};
+    for (int i = 0; i < count; i++) {
         Server *replica = cluster->replicas[i] = server_prepare("");
         snprintf(replica->flags, sizeof replica->flags, "--token sesame %s", flags);
         replica->header = ADMIN;
         server_use_database(replica, cluster->url);
         server_start(replica);
     }
-    cluster->gateway = open_gateway(cluster->replicas);
+    cluster->gateway = open_gateway(cluster);
     return 0;
+}
+
+int with_replicas(void **state) {
+    return open_cluster(state, 2);
+}
+
+int with_three_replicas(void **state) {
+    return open_cluster(state, 3);
 }
 
 int without_replicas(void **state) {
     Replicas *cluster = *state;
     server_close(cluster->gateway);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < cluster->count; i++) {
         if (cluster->replicas[i]->pid) kill(cluster->replicas[i]->pid, SIGCONT);
         server_close(cluster->replicas[i]);
     }
@@ -68,7 +79,7 @@ int without_replicas(void **state) {
 }
 
 static Server *find_owner(const Replicas *cluster, const char *id) {
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < cluster->count; i++) {
         Server *replica = cluster->replicas[i];
         if (replica->pid && send_json(replica, "GET", id, NULL).status == 200) return replica;
     }

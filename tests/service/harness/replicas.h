@@ -1,22 +1,27 @@
-/* Two replicas on one database, behind nginx with the gateway's own configuration. */
+/* Two or three replicas on one database, behind nginx with the gateway's own configuration. */
 #pragma once
 
 #include "database.h"
 
 typedef struct {
     const char *url; /* Of the database. */
-    Server *replicas[2];
+    int count;
+    Server *replicas[3];
     Server *gateway;
 } Replicas;
 
-/* For cmocka: replicas whose flags are the test's initial state. All three bring the token `sesame`. */
+/* For cmocka: replicas whose flags are the test's initial state. They and the gateway bring the token `sesame`. */
 int with_replicas(void **state);
+int with_three_replicas(void **state);
 int without_replicas(void **state);
 #define CLUSTER_TEST(test, flags) cmocka_unit_test_prestate_setup_teardown(test, with_replicas, without_replicas, flags)
+#define CLUSTER_OF_THREE_TEST(test, flags)                                                                             \
+    cmocka_unit_test_prestate_setup_teardown(test, with_three_replicas, without_replicas, flags)
 #define ADMIN "Authorization: Bearer sesame"
 
 /* The one that answers for the world by itself, once one does. */
 Server *owner_of(const Replicas *cluster, const char *id);
+/* Of a cluster of two. */
 Server *other_than(const Replicas *cluster, const Server *replica);
 /* From a file, on this very replica. */
 void create_on(Server *replica, const char *id, const char *path, const char *changes);
