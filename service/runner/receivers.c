@@ -13,19 +13,26 @@
 
 void bookmark_put(LiveWorld *world, const char *name, Bookmark bookmark) {
     char text[96];
-    int length = snprintf(text, sizeof text, "[%d,%d,%" PRId64 ",%d]", bookmark.position.epoch, bookmark.position.tick,
-                          bookmark.position.index, bookmark.pending_tick);
+    int length =
+        snprintf(text, sizeof text, "[%d,%d,%" PRId64 ",%d%s]", bookmark.position.epoch, bookmark.position.tick,
+                 bookmark.position.index, bookmark.pending_tick, bookmark.is_disabled ? ",true" : "");
     live_world_put_metadata(world, METADATA_DELIVERY, name, text, (size_t)length);
 }
 
-bool bookmark_find(WorldMetadata *metadata, const char *name, Bookmark *bookmark) {
-    Blob *value = metadata_find(metadata, METADATA_DELIVERY, name);
+static bool bookmark_decode(const Blob *value, Bookmark *bookmark) {
     json_t *json = value ? json_loadb((const char *)value->bytes, value->size, 0, NULL) : NULL;
     json_int_t index = 0;
     bool ok = json && json_unpack(json, "[iiIi]", &bookmark->position.epoch, &bookmark->position.tick, &index,
                                   &bookmark->pending_tick) == 0;
     bookmark->position.index = index;
+    bookmark->is_disabled = json_is_true(json_array_get(json, 4));
     json_decref(json);
+    return ok;
+}
+
+bool bookmark_find(WorldMetadata *metadata, const char *name, Bookmark *bookmark) {
+    Blob *value = metadata_find(metadata, METADATA_DELIVERY, name);
+    bool ok = bookmark_decode(value, bookmark);
     blob_release(value);
     return ok;
 }
@@ -47,6 +54,14 @@ static void restart_tick(LiveWorld *world, const char *name) {
     bookmark_put(world, name, bookmark);
 }
 
+static void enable_webhook(LiveWorld *world, const char *name) {
+    Bookmark bookmark;
+    if (!bookmark_decode(live_world_metadata(world, METADATA_DELIVERY, name), &bookmark) || !bookmark.is_disabled)
+        return;
+    bookmark.is_disabled = false;
+    bookmark_put(world, name, bookmark);
+}
+
 void receiver_put(LiveWorld *world, const ApiReceiver *receiver) {
     json_t *json = api_encode(&api_receiver_schema, receiver);
     char *text = api_json_dump(json, API_JSON_COMPACT);
@@ -62,6 +77,7 @@ void receiver_put(LiveWorld *world, const ApiReceiver *receiver) {
     /* A world that is being created has yet to begin its first epoch. */
     EventPosition next = {world->now.epoch > 0 ? world->now.epoch : 1, world->now.tick + 1, 0};
     if (receiver->webhook.url && !has_bookmark) bookmark_put(world, receiver->name, (Bookmark){.position = next});
+    if (receiver->webhook.url && has_bookmark) enable_webhook(world, receiver->name);
     if (!receiver->webhook.url && has_bookmark) live_world_delete_metadata(world, METADATA_DELIVERY, receiver->name);
 }
 

@@ -6,8 +6,8 @@
 #include "service/event_buffer/event_id.h"
 #include "service/runner/bindings.h"
 
-/* Adds or replaces a receiver, on the world's turn. A new webhook begins with the next tick, and a changed one goes on
- * from where it is. */
+/* Adds or replaces a receiver, on the world's turn. A new webhook begins with the next tick, and a changed or disabled
+ * one goes on from where it is. */
 void receiver_put(LiveWorld *world, const ApiReceiver *receiver);
 void receiver_delete(LiveWorld *world, const char *name);
 
@@ -20,6 +20,7 @@ bool receiver_refuse_name(LiveWorld *world, const char *name, Status status, con
 typedef struct {
     EventPosition position; /* The events before this position have been delivered. */
     int32_t pending_tick;   /* The last tick of a batch that starts there and may have been sent, or 0 for none. */
+    bool is_disabled;       /* The endpoint answered 410 Gone, and gets nothing until the receiver is put again. */
 } Bookmark;
 
 void bookmark_put(LiveWorld *world, const char *name, Bookmark bookmark);

@@ -18,6 +18,8 @@
 #define LONGEST_BACKOFF_NANOSECONDS (10 * SECOND)
 enum {
     TIMEOUT_SECONDS = 10,
+    MAX_RETRY_AFTER_SECONDS = 3600,
+    HTTP_GONE = 410,
     MAX_REPLY_BYTES = 1 << 20,
     /* A receiver that gets no events still stores its bookmark this often, or a restart would simulate all those ticks
      * again. */
@@ -140,6 +142,8 @@ static void finish_storing(Job *job) {
     if (!is_stored) reply_to_error(&job->reply.body, &error);
     reply_free(&job->reply);
     if (is_stored) delivery->stored = delivery->storing;
+    /* The delivery ends on the world's turn, so that a later PUT of the receiver finds none and starts another. */
+    if (is_stored && delivery->stored.is_disabled) atomic_store(&delivery->is_cancelled, true);
     if (is_stored) go_on_after(delivery, delivery->next_step, 0);
     if (!is_stored) start_over(delivery, error.message);
 }
@@ -168,6 +172,17 @@ static void conclude(Delivery *delivery) {
     gather(delivery);
 }
 
+/* The batch stays pending, so it is the first to be sent if the webhook is enabled again. */
+static void disable(Delivery *delivery) {
+    const WebhookBatch *batch = &delivery->batch;
+    log_line(LOG_WARNING, "world %s: the webhook of %s is disabled: " DISABLED_REASON, live_world_id(batch->world),
+             batch->matcher.settings.name);
+    meter_add(METER_WEBHOOK_FAILURES, 1);
+    Bookmark bookmark = batch->bookmark;
+    bookmark.is_disabled = true;
+    store(delivery, bookmark, destroy);
+}
+
 static void take_reply(Delivery *delivery) {
     OutboundCall *call = &delivery->call;
     delivery->rejection = (MusterError){0};
@@ -178,6 +193,12 @@ static void take_reply(Delivery *delivery) {
         store(delivery, (Bookmark){.position = delivery->batch.cursor.position}, conclude);
         return;
     }
+    if (call->status == HTTP_GONE) {
+        disable(delivery);
+        return;
+    }
+    delivery->not_before_nanoseconds =
+        clock_now_nanoseconds() + min_int64(call->retry_after_seconds, MAX_RETRY_AFTER_SECONDS) * SECOND;
     if (call->status != 0)
         snprintf(call->failure, sizeof call->failure, "the endpoint answered HTTP %ld", call->status);
     retry(delivery, send_batch, call->failure);
@@ -188,6 +209,12 @@ static void on_reply(OutboundCall *call) {
 }
 
 static void send_batch(Delivery *delivery) {
+    /* A long wait is taken in parts, so that the delivery soon notices when its world is gone. */
+    int64_t wait = delivery->not_before_nanoseconds - clock_now_nanoseconds();
+    if (wait > 0) {
+        go_on_after(delivery, send_batch, min_int64(wait, LONGEST_BACKOFF_NANOSECONDS));
+        return;
+    }
     const WebhookBatch *batch = &delivery->batch;
     const ApiReceiver *receiver = &batch->matcher.settings;
     char origin[128];

@@ -7,10 +7,13 @@
 #include "service/webhooks/reply_orders.h"
 #include "service/webhooks/webhooks.h"
 
+#define DISABLED_REASON "the endpoint answered HTTP 410 Gone; PUT the receiver again to go on"
+
 typedef struct {
     int32_t epoch, delivered_tick, failures;
     char last_error[512];
     ReplyResult last_result;
+    bool is_disabled;
 } DeliveryStatus;
 
 typedef struct Delivery Delivery;
@@ -29,6 +32,7 @@ struct Delivery {
     DeliveryStep *next_step; /* The step that `task` runs next. */
     Job job;
     OutboundCall call;
+    int64_t not_before_nanoseconds; /* The endpoint's Retry-After lasts until this time. */
     WebhookBatch batch;
     ApiBuffer body;           /* The request body, which stays the same for each retry. */
     Bookmark stored, storing; /* The last bookmark that was committed, and the one that `job` writes. */
@@ -37,8 +41,8 @@ struct Delivery {
     MusterError rejection; /* Why the reply's orders were rejected. Its message is empty when they were not. */
 };
 
-/* Starts a delivery. The caller holds the lock of `webhooks`. A delivery frees itself once it is cancelled or its world
- * is gone. */
+/* Starts a delivery. The caller holds the lock of `webhooks`. A delivery frees itself once it is cancelled or disabled,
+ * or its world is gone. */
 bool delivery_start(Webhooks *webhooks, LiveWorld *world, const char *receiver);
 void delivery_cancel(Delivery *delivery);
 DeliveryStatus delivery_status(Delivery *delivery);

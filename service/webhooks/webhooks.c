@@ -78,13 +78,24 @@ static void cancel_outdated(Webhooks *webhooks, LiveWorld *world) {
     }
 }
 
+/* Returns the status of a webhook that has no delivery. */
+static DeliveryStatus stored_status(LiveWorld *world, const char *receiver) {
+    Bookmark bookmark;
+    if (!bookmark_find(live_world_committed_metadata(world), receiver, &bookmark) || !bookmark.is_disabled)
+        return (DeliveryStatus){.last_error = "it is not running"};
+    return (DeliveryStatus){bookmark.position.epoch, bookmark.position.tick - 1, .failures = 1,
+                            .last_error = DISABLED_REASON, .is_disabled = true};
+}
+
 bool webhooks_sync(Webhooks *webhooks, LiveWorld *world) {
     bool ok = true;
     pthread_mutex_lock(&webhooks->lock);
     cancel_outdated(webhooks, world);
     for (MetadataEntry entry = {.kind = METADATA_DELIVERY};
          metadata_next(live_world_committed_metadata(world), &entry);) {
-        if (atomic_load(&webhooks->worlds->is_stopping) || find(webhooks, world, entry.name)) continue;
+        if (atomic_load(&webhooks->worlds->is_stopping) || find(webhooks, world, entry.name) ||
+            stored_status(world, entry.name).is_disabled)
+            continue;
         /* A receiver that has been deleted meanwhile is no failure. */
         if (delivery_start(webhooks, world, entry.name) ||
             !metadata_has(live_world_committed_metadata(world), METADATA_DELIVERY, entry.name))
@@ -113,15 +124,17 @@ static const ApiMember delivery_members[] = {
      .help = "Of the last try that failed, or the last orders that were rejected."},
     {"lastResult", API_SHAPE, API_NULLABLE, .shape = &api_order_result_shape,
      .help = "Of the last reply whose orders were given, all together. It lists the first 32 rejected agents."},
+    {"disabled", API_BOOLEAN,
+     .help = "The endpoint answered 410 Gone, and gets nothing until the receiver is put again."},
 };
 const ApiShape delivery_shape = {"Delivery", "How a webhook fares.", API_MEMBERS(delivery_members)};
 
-json_t *webhooks_view(Webhooks *webhooks, const LiveWorld *world, const char *receiver) {
+json_t *webhooks_view(Webhooks *webhooks, LiveWorld *world, const char *receiver) {
     pthread_mutex_lock(&webhooks->lock);
     Delivery *delivery = find(webhooks, world, receiver);
-    DeliveryStatus status = delivery ? delivery_status(delivery) : (DeliveryStatus){.last_error = "it is not running"};
+    DeliveryStatus status = delivery ? delivery_status(delivery) : stored_status(world, receiver);
     pthread_mutex_unlock(&webhooks->lock);
-    return json_pack("{si si si ss? so}", "epoch", status.epoch, "deliveredTick", status.delivered_tick, "failures",
+    return json_pack("{si si si ss? so sb}", "epoch", status.epoch, "deliveredTick", status.delivered_tick, "failures",
                      status.failures, "lastError", status.last_error[0] ? status.last_error : NULL, "lastResult",
-                     reply_result_view(&status.last_result));
+                     reply_result_view(&status.last_result), "disabled", status.is_disabled);
 }

@@ -32,5 +32,5 @@ bool webhooks_sync(Webhooks *webhooks, LiveWorld *world);
 bool webhooks_sync_all(Webhooks *webhooks);
 
 /* Returns the status of a receiver's delivery as JSON, or NULL when memory runs out. */
-json_t *webhooks_view(Webhooks *webhooks, const LiveWorld *world, const char *receiver);
+json_t *webhooks_view(Webhooks *webhooks, LiveWorld *world, const char *receiver);
 extern const ApiShape delivery_shape;
