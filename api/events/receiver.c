@@ -80,10 +80,14 @@ const MusterSchema api_receiver_schema = {SCHEMA("ReceiverSettings", ApiReceiver
                                           .check = check_receiver};
 
 static const MusterField receiver_item = {.name = "", .kind = MUSTER_FIELD_STRUCT, .schema = &api_receiver_schema};
+static const MusterField warning_item = {.name = "", .kind = MUSTER_FIELD_TEXT, .max = 1024};
 static const MusterField scenario_fields[] = {
     {AT(ApiScenario, simulation, "", MUSTER_FIELD_STRUCT), .schema = &muster_scenario_schema},
     {AT(ApiScenario, receivers, "receivers", MUSTER_FIELD_MAP), .flags = MUSTER_FIELD_OPTIONAL, .item = &receiver_item,
      .max = API_MAX_RECEIVERS, .help = "By name. They get the world's events from its first tick."},
+    {AT(ApiScenario, warnings, "warnings", MUSTER_FIELD_LIST), .flags = MUSTER_FIELD_OPTIONAL, .item = &warning_item,
+     .max = 1000,
+     .help = "In a reply: what was cut so that this server accepts the scenario. A request's are ignored."},
 };
 
 static bool has_receiver(const ApiScenario *scenario, const char *name) {
@@ -131,6 +135,7 @@ bool api_decode_simulation(const json_t *json, MusterScenario *scenario, const A
     if (!api_decode(&api_scenario_schema, json, &whole, options, error)) return false;
     *scenario = whole.simulation;
     muster_field_free(&scenario_fields[1], &whole.receivers);
+    muster_field_free(&scenario_fields[2], &whole.warnings);
     return true;
 }
 

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     MusterScenario simulation;
     MUSTER_LIST(ApiReceiver) receivers;
+    MUSTER_LIST(char *) warnings; /* Nothing reads these. They are here so that what a server gave can be sent back. */
 } ApiScenario;
 
 extern const MusterSchema api_receiver_schema, api_receiver_filter_schema, api_scenario_schema;

@@ -19,6 +19,9 @@ typedef struct {
  * MUSTER_LIMIT_EXCEEDED for too many values, and MUSTER_INVALID_ARGUMENT for too much depth or a syntax error. */
 json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, MusterError *error);
 
+/* Tells, without parsing it, whether api_json_parse would find a UTF-8 text within these limits, which are not zero. */
+bool api_json_check_limits(const char *bytes, size_t size, ApiJsonLimits limits, MusterError *error);
+
 typedef enum { API_JSON_COMPACT, API_JSON_INDENTED } ApiJsonStyle;
 
 /* Appends the value's text, with no line break after it. Each number is the shortest text that reads back the same. */

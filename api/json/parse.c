@@ -165,6 +165,10 @@ static json_t *parse_utf16(const char *bytes, size_t size, ApiJsonLimits limits,
     return json;
 }
 
+bool api_json_check_limits(const char *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {
+    return check_limits((JsonSpan){bytes, bytes + size}, limits, error);
+}
+
 json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {
     if (limits.max_depth == 0) limits.max_depth = API_DEFAULT_MAX_DEPTH;
     if (limits.max_values == 0) limits.max_values = API_DEFAULT_MAX_VALUES;

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "api/codec/defaults.h"
 #include "api/codec/encode.h"
 #include "api/json/json.h"
 #include "muster/command.h"
@@ -13,6 +14,13 @@
 
 static json_t *of_type(const char *type) {
     return json_pack("{s:s}", "type", type);
+}
+
+/* Without a format, generators of clients choose 32 bits, which hold neither a seed nor a double. */
+static json_t *number_of(MusterFieldKind kind) {
+    if (kind != MUSTER_FIELD_INT && kind != MUSTER_FIELD_LONG)
+        return json_pack("{s:s,s:s}", "type", "number", "format", "double");
+    return json_pack("{s:s,s:s}", "type", "integer", "format", kind == MUSTER_FIELD_INT ? "int32" : "int64");
 }
 
 static json_t *list_of(json_t *item) {
@@ -78,10 +86,8 @@ json_t *api_config_reference(ApiComponents *components, const MusterSchema *sche
     return refer_to_table(components, schema, schema);
 }
 
-static json_t *bounded(const char *type, const MusterField *field) {
-    json_t *schema = of_type(type);
-    if (field->kind == MUSTER_FIELD_INT || field->kind == MUSTER_FIELD_LONG)
-        schema = api_json_set(schema, "format", json_string(field->kind == MUSTER_FIELD_INT ? "int32" : "int64"));
+static json_t *bounded(const MusterField *field) {
+    json_t *schema = number_of(field->kind);
     if (field->flags & MUSTER_FIELD_CLAMPED) return schema;
     if (isfinite(field->min)) schema = api_json_set(schema, "minimum", json_real(field->min));
     return isfinite(field->max) ? api_json_set(schema, "maximum", json_real(field->max)) : schema;
@@ -101,12 +107,12 @@ static json_t *type_of_field(ApiComponents *components, const MusterField *field
     switch (field->kind) {
     case MUSTER_FIELD_BOOL: return of_type("boolean");
     case MUSTER_FIELD_INT:
-    case MUSTER_FIELD_LONG: return bounded("integer", field);
-    case MUSTER_FIELD_NUMBER: return bounded("number", field);
+    case MUSTER_FIELD_LONG:
+    case MUSTER_FIELD_NUMBER: return bounded(field);
     case MUSTER_FIELD_ENUM: return one_name_of(field->names);
     case MUSTER_FIELD_FLAGS: return list_of(one_name_of(field->names));
     case MUSTER_FIELD_TEXT: return at_most(of_type("string"), "maxLength", field->max);
-    case MUSTER_FIELD_VECTOR: return vector_of(bounded("number", field), field->length);
+    case MUSTER_FIELD_VECTOR: return vector_of(bounded(field), field->length);
     case MUSTER_FIELD_STRUCT: return api_config_reference(components, field->schema);
     case MUSTER_FIELD_LIST: return at_most(list_of(type_of_field(components, field->item)), "maxItems", field->max);
     case MUSTER_FIELD_MAP: return map_of(components, field);
@@ -117,16 +123,7 @@ static json_t *type_of_field(ApiComponents *components, const MusterField *field
 static json_t *with_default(json_t *schema, const MusterField *field) {
     if (field->flags & MUSTER_FIELD_OPTIONAL || field->kind >= MUSTER_FIELD_STRUCT) return schema;
     if (field->kind == MUSTER_FIELD_FLAGS && field->default_value == 0) return schema;
-    union {
-        bool flag;
-        int32_t integer;
-        uint32_t bits;
-        int64_t long_integer;
-        char *text;
-        double parts[4];
-    } place;
-    muster_field_init(field, &place);
-    return api_json_set(schema, "default", api_encode_field(field, &place));
+    return api_json_set(schema, "default", api_encode_default(field));
 }
 
 static json_t *with_help(json_t *schema, const MusterField *field) {
@@ -149,7 +146,7 @@ json_t *api_field_schema(ApiComponents *components, const MusterField *field) {
 static json_t *any_stored_command(ApiComponents *components) {
     json_t *variants = json_array();
     for (int type = 0; type < MUSTER_COMMAND_TYPE_COUNT; type++) {
-        json_t *properties = api_json_set(json_object(), "tick", of_type("integer"));
+        json_t *properties = api_json_set(json_object(), "tick", number_of(MUSTER_FIELD_LONG));
         properties = api_json_set(properties, "type", constant(muster_command_type_names.names[type]));
         json_t *variant = object_of(add_fields(components, properties, muster_command_schema(type)));
         variants = api_json_append(variants, api_json_set(variant, "required", json_pack("[s,s]", "tick", "type")));
@@ -160,12 +157,12 @@ static json_t *any_stored_command(ApiComponents *components) {
 static json_t *type_of_member(ApiComponents *components, const ApiMember *member) {
     switch (member->kind) {
     case API_BOOLEAN: return of_type("boolean");
-    case API_INTEGER: return of_type("integer");
-    case API_NUMBER: return of_type("number");
+    case API_INTEGER: return number_of(MUSTER_FIELD_LONG);
+    case API_NUMBER: return number_of(MUSTER_FIELD_NUMBER);
     case API_TEXT: return of_type("string");
     case API_HASH: return api_json_set(of_type("string"), "pattern", json_string("^[0-9a-f]{16}$"));
     case API_ENUM: return one_name_of(member->names);
-    case API_VECTOR: return vector_of(of_type("number"), member->length);
+    case API_VECTOR: return vector_of(number_of(MUSTER_FIELD_NUMBER), member->length);
     case API_SHAPE: return api_shape_reference(components, member->shape);
     case API_CONFIG: return api_config_reference(components, member->schema);
     case API_FIELD: return api_field_schema(components, member->field);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "api/json/json.h"
+#include "api/openapi/examples.h"
 #include "api/openapi/json_schema.h"
 #include "api/support/version.h"
 
@@ -14,8 +15,9 @@
 
 static const char introduction[] =
     "Hosts mass-battle worlds, and streams their events. The schemas show the usual spelling. Keys and enum values "
-    "also "
-    "match in any letter case and with any underscores, a number may be written as a string, and null is the default.";
+    "also match in any letter case and with any underscores, a number may be written as a string, and null is the "
+    "default. "
+    "The examples work on the world that the example of createWorld makes, so send that one first.";
 
 static const MusterField request_id = {
     .name = "requestId",
@@ -27,9 +29,11 @@ static const MusterField request_id = {
 static json_t *add_path_parameters(json_t *parameters, const char *path) {
     for (const char *name = path; (name = strchr(name, '{'));) {
         size_t length = strcspn(++name, "}");
-        const char *type = length > 2 && strncmp(name + length - 2, "Id", 2) == 0 ? "integer" : "string";
-        parameters = api_json_append(parameters, json_pack("{s:s%,s:s,s:b,s:{s:s}}", "name", name, length, "in", "path",
-                                                           "required", true, "schema", "type", type));
+        bool is_integer = length > 2 && strncmp(name + length - 2, "Id", 2) == 0;
+        parameters =
+            api_json_append(parameters, json_pack("{s:s%,s:s,s:b,s:{s:s,s:s*}}", "name", name, length, "in", "path",
+                                                  "required", true, "schema", "type", is_integer ? "integer" : "string",
+                                                  "format", is_integer ? "int64" : NULL));
     }
     return parameters;
 }
@@ -91,8 +95,7 @@ static json_t *request_body(ApiComponents *components, const ApiRoute *route) {
     return api_json_set(json_pack("{s:b}", "required", media_type != NULL), "content", content);
 }
 
-static json_t *response(const char *description, const char *media_type, json_t *schema) {
-    json_t *content = add_content(json_object(), media_type, schema);
+static json_t *response(const char *description, json_t *content) {
     return api_json_set(json_pack("{s:s}", "description", description), "content", content);
 }
 
@@ -102,7 +105,10 @@ static json_t *responses_of(ApiComponents *components, const ApiRoute *route) {
                      : route->reply_config ? api_config_reference(components, route->reply_config)
                                            : opaque_schema(media_type);
     const char *description = route->reply && route->reply->help ? route->reply->help : "Success.";
-    json_t *responses = api_json_set(json_object(), "200", response(description, media_type, schema));
+    json_t *content = add_content(json_object(), media_type, schema);
+    const char *other_type = route->other_reply_media_type;
+    if (other_type) content = add_content(content, other_type, opaque_schema(other_type));
+    json_t *responses = api_json_set(json_object(), "200", response(description, content));
     responses = api_json_set(responses, "4XX", json_pack("{s:s}", "$ref", "#/components/responses/Error"));
     return api_json_set(responses, "5XX", json_pack("{s:s}", "$ref", "#/components/responses/Error"));
 }
@@ -115,7 +121,8 @@ static json_t *operation_of(ApiComponents *components, const ApiRoute *route) {
     operation = api_json_set(operation, "parameters", parameters_of(components, route));
     if (route->body || route->body_shape || route->body_media_type)
         operation = api_json_set(operation, "requestBody", request_body(components, route));
-    return api_json_set(operation, "responses", responses_of(components, route));
+    operation = api_json_set(operation, "responses", responses_of(components, route));
+    return route->example ? api_add_examples(operation, route->example) : operation;
 }
 
 static json_t *paths_of(ApiComponents *components, const ApiRoute *routes, int32_t route_count) {
@@ -124,9 +131,9 @@ static json_t *paths_of(ApiComponents *components, const ApiRoute *routes, int32
         char method[16] = "";
         for (size_t i = 0; route->method[i] && i + 1 < sizeof method; i++)
             method[i] = (char)tolower((unsigned char)route->method[i]);
+        json_t *operation = api_add_links(operation_of(components, route), routes, route_count);
         json_t *known = json_object_get(paths, route->path);
-        json_t *item =
-            api_json_set(known ? json_incref(known) : json_object(), method, operation_of(components, route));
+        json_t *item = api_json_set(known ? json_incref(known) : json_object(), method, operation);
         paths = api_json_set(paths, route->path, item);
     }
     return paths;
@@ -141,8 +148,9 @@ static bool needs_token(const ApiRoute *routes, int32_t route_count) {
 json_t *api_openapi(const ApiRoute *routes, int32_t route_count) {
     ApiComponents components = {json_object(), json_object()};
     json_t *paths = paths_of(&components, routes, route_count);
-    json_t *failure = response("The request was refused, or failed.", JSON_MEDIA_TYPE,
-                               api_shape_reference(&components, &api_error_shape));
+    json_t *failure =
+        response("The request was refused, or failed.",
+                 add_content(json_object(), JSON_MEDIA_TYPE, api_shape_reference(&components, &api_error_shape)));
     json_decref(components.sources);
 
     json_t *document = json_pack("{s:s,s:{s:s,s:s,s:s},s:[{s:s}]}", "openapi", "3.1.0", "info", "title", "Muster",

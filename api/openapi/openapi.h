@@ -6,6 +6,22 @@
 
 #include "api/json/shapes.h"
 
+/* A link stands in for the example of a parameter whose value only the server can give, such as a generated id. */
+typedef struct {
+    const char *parameter;
+    const char *source;     /* This is the id of the operation whose reply has the value. */
+    const char *expression; /* This is where that reply has it, such as "$response.body#/id". */
+} ApiLink;
+
+/* An ApiExample is one request that works. A member that does not apply to the route is left zero. */
+typedef struct {
+    const char *operation_id;
+    const char *parameters; /* This is a JSON object of the values of parameters, by name. */
+    const char *body;
+    const char *binary_body_url; /* A file for a binary body can be downloaded from here. */
+    ApiLink link;
+} ApiExample;
+
 /* An ApiRoute describes one route. A member that does not apply to the route is left zero. */
 typedef struct {
     const char *method; /* The method is in capitals, such as "GET". */
@@ -22,10 +38,12 @@ typedef struct {
     const ApiShape *body_shape;
     const char *body_media_type; /* This is the media type of a binary body, which may be an alternative to JSON. */
     const ApiShape *reply;       /* For "text/event-stream", this shape describes the data of each message. */
-    const MusterSchema *reply_config; /* This schema describes a reply that api_encode makes. */
-    const char *reply_media_type;     /* This is set only when the reply is not JSON. */
-    bool takes_request_id;            /* This adds `requestId` to the query and to a JSON body. */
-    bool is_public;                   /* A public route needs no token. */
+    const MusterSchema *reply_config;   /* This schema describes a reply that api_encode makes. */
+    const char *reply_media_type;       /* This is set only when the reply is not JSON. */
+    const char *other_reply_media_type; /* A request may ask for a reply of this type in place of JSON. */
+    const ApiExample *example;
+    bool takes_request_id; /* This adds `requestId` to the query and to a JSON body. */
+    bool is_public;        /* A public route needs no token. */
 } ApiRoute;
 
 /* Returns the document, or NULL when memory runs out. It describes a bearer token only when some route is not

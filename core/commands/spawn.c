@@ -52,6 +52,12 @@ bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError
            (spawn->count == 0 || check_room(world, spawn, world->archetypes[archetype].radius, error));
 }
 
+bool muster_world_check_first_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
+    MusterSpawn timeless = *spawn;
+    timeless.at_tick = MUSTER_UNSET; /* No tick is past in a new world. */
+    return check_spawn(world, &timeless, error);
+}
+
 static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec position, Vec facing,
                              int32_t first_tick) {
     Agents *agents = &world->agents;

@@ -1,63 +1,5 @@
-/* Implements the routes that control a world: changing its settings, running and pausing it, and resetting it. */
-#include "api/codec/command.h"
+/* Implements the routes that control a world: running and pausing it, and resetting it. */
 #include "service/routes/call.h"
-
-#include <math.h>
-
-typedef struct {
-    double speed;
-    char *description;
-} Update;
-
-static const MusterField update_fields[] = {
-    {FIELD(Update, speed, "speed", MUSTER_FIELD_NUMBER), .flags = MUSTER_FIELD_OPTIONAL, .min = 0.001, .max = 1000000,
-     .help = "Simulated seconds in a real one, while running."},
-    {FIELD_TEXT(Update, description, "description", 65536), .help = "Free text."},
-};
-static const MusterSchema update_schema = {SCHEMA_OF("WorldUpdate", Update, update_fields)};
-static const ApiMember patch[] = {
-    {"archetypes", API_FIELD, API_OPTIONAL, .help = "Merged over those of the same names; live agents follow."}};
-static const ApiShape patch_shape = {"ArchetypePatch", API_MEMBERS(patch)};
-
-static bool keep_archetypes(RouteCall *call, json_t *body) {
-    MusterError error;
-    return api_json_take(body, "archetypes", call->work, &error) || reply_bad_input(&call->job.reply, &error);
-}
-
-static void free_archetypes(void *work) {
-    json_decref(*(json_t **)work);
-}
-
-static bool patch_archetypes(RouteCall *call, LiveWorld *world, const json_t *archetypes) {
-    if (!call_check_writable(call, world)) return false;
-    MusterCommand command;
-    MusterError error;
-    if (!api_decode_archetype_patch(live_world_scenario(world), archetypes, &command, call->warnings, &error)) {
-        return reply_bad_input(&call->job.reply, &error);
-    }
-    bool ok = live_world_apply(world, &command, NULL, &error) || reply_refusal(&call->job.reply, &error);
-    muster_command_free(&command);
-    return ok;
-}
-
-static JobProgress update(Job *job, LiveWorld *world) {
-    RouteCall *call = call_of(job);
-    Update *wanted = call->body;
-    const json_t *archetypes = *(json_t **)call->work;
-    if (archetypes && !patch_archetypes(call, world, archetypes)) return JOB_DONE;
-    if (!isnan(wanted->speed)) live_world_set_speed(world, wanted->speed);
-    if (wanted->description) live_world_swap_description(world, &wanted->description);
-    return call_answer_world(call, world);
-}
-
-static const Route update_world_route = {
-    {"PATCH", WORLD_PATH, "updateWorld", "Worlds", "Changes a world's speed, description or archetypes",
-     .body = &update_schema, .body_shape = &patch_shape, .reply = &served_world_shape, .takes_request_id = true},
-    .work_size = sizeof(json_t *),
-    .free_work = free_archetypes,
-    .prepare = keep_archetypes,
-    .job = {JOB_CHANGES, .run = update},
-};
 
 static JobProgress set_running(RouteCall *call, LiveWorld *world, bool running) {
     if (!call_check_writable(call, world)) return JOB_DONE;
@@ -113,4 +55,4 @@ static const Route reset_route = {
     .job = {JOB_REPLACES, .run = reset},
 };
 
-const RouteList control_routes = {&update_world_route, &run_route, &pause_route, &reset_route, NULL};
+const RouteList control_routes = {&run_route, &pause_route, &reset_route, NULL};

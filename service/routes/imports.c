@@ -90,7 +90,7 @@ typedef struct {
     char *id;
 } ImportQuery;
 
-static const MusterField query_fields[] = {{FIELD_ID(ImportQuery)}};
+static const MusterField query_fields[] = {{FIELD_ID(ImportQuery), .alias = "worldId"}};
 static const MusterSchema query_schema = {SCHEMA_OF("ImportQuery", ImportQuery, query_fields),
                                           .check = check_optional_id};
 

@@ -2,12 +2,14 @@
 #include "service/routes/call.h"
 #include "service/routes/viewpoint.h"
 
+#define NPY_MEDIA_TYPE "application/octet-stream"
+
 static void observe(RouteCall *call, const ApiViewpoint *viewpoint) {
     const ApiObservationRequest *request = call->query;
     Reply *reply = &call->job.reply;
     if (!viewpoint_check_observation(viewpoint, request, reply)) return;
     if (request->format == API_OBSERVATION_NPY) {
-        reply->media_type = "application/octet-stream";
+        reply->media_type = NPY_MEDIA_TYPE;
         viewpoint_write_npy(&reply->body, viewpoint, request);
     } else {
         viewpoint_write_json(&reply->body, viewpoint, request);
@@ -17,8 +19,8 @@ static void observe(RouteCall *call, const ApiViewpoint *viewpoint) {
 
 static const Route observation_route = {
     {"GET", WORLD_PATH "/observation", "getObservation", "Agents", "The living agents, by id, as columns",
-     "With format=NPY the reply is a .npy file instead, of the type application/octet-stream.",
-     .query = &api_observation_request_schema, .reply = &api_observation_shape},
+     "With format=NPY the reply is a .npy file instead.", .query = &api_observation_request_schema,
+     .reply = &api_observation_shape, .other_reply_media_type = NPY_MEDIA_TYPE},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = observe,

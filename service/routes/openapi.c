@@ -1,10 +1,11 @@
 /* Builds the OpenAPI document from the table of routes. */
+#include "service/routes/examples.h"
 #include "service/routes/routes.h"
 
 #include <assert.h>
 #include <string.h>
 
-enum { MAX_ROUTES = 128, MAX_MEMBERS = 8 };
+enum { MAX_ROUTES = 128, MAX_MEMBERS = 16 };
 
 /* A body's member that names no field stands for the command's field of the same name. That field is looked up here,
  * because no constant initialiser can point to it. */
@@ -22,6 +23,7 @@ typedef struct {
 } CompletedShape;
 
 static const ApiShape *complete(const ApiShape *shape, CompletedShape *completed) {
+    assert(shape->member_count <= MAX_MEMBERS);
     completed->shape = *shape;
     completed->shape.members = completed->members;
     for (int32_t i = 0; i < shape->member_count; i++) {
@@ -42,8 +44,8 @@ json_t *routes_openapi(void) {
         docs[count] = route->doc;
         docs[count].is_public = route->role == ROLE_ANYONE;
         if (route->has_command_body) docs[count].body = muster_command_schema(route->command_type);
-        if (route->doc.body_shape && !route->reads_body_itself)
-            docs[count].body_shape = complete(route->doc.body_shape, &shapes[count]);
+        docs[count].example = route_example(route->doc.operation_id);
+        if (route->doc.body_shape) docs[count].body_shape = complete(route->doc.body_shape, &shapes[count]);
     }
     return api_openapi(docs, count);
 }

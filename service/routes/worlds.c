@@ -1,10 +1,12 @@
 /* Implements the routes that create, read and delete a world, and that read its scenario, hash and pools. */
-#include "api/codec/encode.h"
 #include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
+#include "service/routes/scenario_export.h"
 #include "service/routes/viewpoint.h"
-#include "service/runner/receivers.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const ApiMember served_world[] = {
     {"durable", API_BOOLEAN, .help = "Whether it outlives the server's process."},
@@ -17,10 +19,36 @@ static const ApiMember served_world[] = {
 const ApiShape served_world_shape = {"ServedWorld", "One battle on this server.", API_MEMBERS(served_world),
                                      .base = &api_world_shape};
 
+typedef struct {
+    char *world_id;
+} CreateQuery;
+
+static bool check_query(const void *value, MusterError *error) {
+    const char *id = ((const CreateQuery *)value)->world_id;
+    if (!id || !id[0] || check_optional_id(&id, error)) return true;
+    memcpy(error->field, "worldId", sizeof "worldId");
+    return false;
+}
+
+static const MusterField query_fields[] = {{FIELD_TEXT(CreateQuery, world_id, "worldId", WORLD_ID_SIZE - 1),
+                                            .help = "Of the new world. It wins over the scenario's id."}};
+static const MusterSchema query_schema = {SCHEMA_OF("CreateQuery", CreateQuery, query_fields), .check = check_query};
+
+static void take_world_id(RouteCall *call, MusterScenario *scenario) {
+    CreateQuery *query = call->query;
+    if (!query->world_id || !query->world_id[0]) return;
+    if (scenario->id && strcmp(scenario->id, query->world_id) != 0)
+        json_array_append_new(call->warnings, json_string("id: is ignored, since worldId is given too"));
+    free(scenario->id);
+    scenario->id = query->world_id;
+    query->world_id = NULL;
+}
+
 static bool check_scenario(RouteCall *call, json_t *body) {
     (void)body;
     MusterError error;
     ApiScenario *scenario = call->body;
+    take_world_id(call, &scenario->simulation);
     if (!world_limits_apply(&call->service->worlds.limits, &scenario->simulation, &error))
         return reply_bad_input(&call->job.reply, &error);
     return webhooks_check_scenario(&call->service->webhooks, scenario, &call->job.reply);
@@ -50,8 +78,8 @@ static void create(RouteCall *call) {
 }
 
 static const Route create_world_route = {
-    {"POST", "/v1/worlds", "createWorld", "Worlds", "Makes a world from a scenario", .body = &api_scenario_schema,
-     .reply = &served_world_shape, .takes_request_id = true},
+    {"POST", "/v1/worlds", "createWorld", "Worlds", "Makes a world from a scenario", .query = &query_schema,
+     .body = &api_scenario_schema, .reply = &served_world_shape, .takes_request_id = true},
     .prepare = check_scenario,
     .handle = create,
 };
@@ -93,44 +121,17 @@ static const Route delete_world_route = {
     .job = {JOB_REPLACES, .needs_no_state = true, .run = delete_world},
 };
 
-/* Adds the receivers without their webhooks, and drops the spawns' receivers that no longer exist, so that the scenario
- * can create a world anywhere. */
-static json_t *with_receivers(LiveWorld *world, json_t *scenario) {
-    json_t *spawns = json_object_get(scenario, "spawns"), *receivers = json_object();
-    for (size_t i = 0; i < json_array_size(spawns); i++) {
-        const char *name = json_string_value(json_object_get(json_array_get(spawns, i), "receiver"));
-        if (name && !metadata_has(live_world_committed_metadata(world), METADATA_RECEIVER, name))
-            json_object_del(json_array_get(spawns, i), "receiver");
-    }
-    for (MetadataEntry entry = {.kind = METADATA_RECEIVER};
-         metadata_next(live_world_committed_metadata(world), &entry);) {
-        json_t *receiver = json_loadb((const char *)entry.value->bytes, entry.value->size, 0, NULL);
-        receivers = api_json_set(receivers, entry.name,
-                                 json_pack("{sO* sO}", "seat", json_object_get(receiver, "seat"), "filter",
-                                           json_object_get(receiver, "filter")));
-        json_decref(receiver);
-    }
-    if (!receivers || json_object_size(receivers) > 0) return api_json_set(scenario, "receivers", receivers);
-    json_decref(receivers);
-    return scenario;
-}
-
 static JobProgress read_scenario(Job *job, LiveWorld *world) {
-    MusterScenario scenario = *live_world_scenario(world);
-    scenario.id = (char *)live_world_id(world);
-    scenario.description = live_world_record(world)->description;
-    scenario.running = live_world_record(world)->running;
-    scenario.speed = live_world_record(world)->speed;
-    RouteCall *call = call_of(job);
-    if (call->service->worlds.store) scenario.durable = live_world_is_durable(world);
-    json_t *json = api_encode(&muster_scenario_schema, &scenario);
-    return call_answer(call, call->caller.seat[0] ? api_viewpoint_trim_scenario(json) : with_receivers(world, json));
+    scenario_export(call_of(job), world);
+    return JOB_DONE;
 }
 
 static const Route scenario_route = {
     {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
      "The scenario, with defaults filled in and today's archetypes",
-     "A seat gets size, obstacles, pits and archetypes alone.", .reply_config = &api_scenario_schema},
+     "POST /v1/worlds accepts it. If anything had to be cut for that, `warnings` says what. A seat gets size, "
+     "obstacles, pits and archetypes alone.",
+     .reply_config = &api_scenario_schema},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .run = read_scenario},
 };

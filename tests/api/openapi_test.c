@@ -150,8 +150,9 @@ static void routes_become_operations(void **state) {
     assert_json(at(worlds, "get.parameters.1.name"), "'teams'");
     assert_json(at(worlds, "get.parameters.1.explode"), "false");
     assert_json(at(worlds, "get.security"), "[]");
-    assert_json(at(document, "paths./v1/worlds/{id}/agents/{uniqueId}.get.parameters.1"),
-                "{'name': 'uniqueId', 'in': 'path', 'required': true, 'schema': {'type': 'integer'}}");
+    assert_json(
+        at(document, "paths./v1/worlds/{id}/agents/{uniqueId}.get.parameters.1"),
+        "{'name': 'uniqueId', 'in': 'path', 'required': true, 'schema': {'type': 'integer', 'format': 'int64'}}");
     json_decref(document);
 }
 

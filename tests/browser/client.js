@@ -33,6 +33,17 @@ test("an error carries the server's message and field", async (context) => {
   await assert.rejects(new Muster({ url: server.url, retries: 1 }).listWorlds(), { code: 0, status: "UNAVAILABLE" });
 });
 
+test("a world is copied by its scenario and changed with a mask, and matchups are listed", async (context) => {
+  const { muster, world } = await startDuel(context);
+  assert.equal((await muster.createWorld(await world.scenario(), { worldId: "copy" })).id, "copy");
+  const changed = { ...(await world.get()), speed: 3, description: "new" };
+  const { speed, description } = await world.update(changed, { updateMask: ["speed", "tick"] });
+  assert.deepEqual([speed, description], [3, ""]);
+  const { name } = await muster.createMatchup({ scenario: duel, runs: 1 });
+  const names = (await muster.listMatchups()).map((matchup) => matchup.name);
+  assert.deepEqual(names, [name]);
+});
+
 test("two seats step together, each with its own view", async (context) => {
   const { server, muster } = await startDuel(context);
   const seats = { red: { teams: [0] }, blue: { teams: [1] } };

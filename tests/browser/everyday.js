@@ -139,3 +139,19 @@ test("the API reference shows the routes and tries one, under the same policy", 
   await dashboard.button("Execute").click();
   await page.locator(".live-responses-table").getByText('"w"').waitFor();
 });
+
+test("the API reference fills in examples that work without an edit", async (context) => {
+  const { page } = await openDashboard(context, { world: peacefulWorld });
+  await page.getByRole("link", { name: "API" }).click();
+  for (const id of ["createWorld", "stepWorld", "updateWorld", "getObservation", "streamEvents"]) {
+    const operation = page.locator(`[id$="-${id}"]`);
+    await operation.locator(".opblock-summary-control").click();
+    await operation.getByRole("button", { name: "Try it out" }).click();
+    const [response] = await Promise.all([
+      page.waitForResponse(/\/v1\/worlds.*example/),
+      operation.getByRole("button", { name: "Execute" }).click(),
+    ]);
+    assert.equal(response.status(), 200, id);
+    await operation.locator(".live-responses-table").waitFor();
+  }
+});

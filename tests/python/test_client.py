@@ -73,6 +73,15 @@ def test_a_matchup_equals_the_commands(client, duel):
     endless.cancel()
     with pytest.raises(muster.ApiError, match="CANCELLED"):
         endless.result()
+    assert endless.id in [each["id"] for each in client.matchups()]
+    assert client.matchup(endless.id).get()["done"]
+
+
+def test_an_update_takes_a_whole_world_and_a_mask(client, duel):
+    world = client.create_world(duel)
+    assert world.update(world.get() | {"speed": 3})["speed"] == 3
+    updated = world.update({"speed": 4, "description": "new"}, update_mask=["description", "tick"])
+    assert (updated["speed"], updated["description"]) == (3, "new")
 
 
 def test_a_local_server_is_private_and_stops():

@@ -9,6 +9,7 @@ foreach(source ${suites})
   cmake_path(GET source STEM suite)
   muster_add_test(service_${suite} SOURCES ${source} LIBRARIES muster_harness)
 endforeach()
+target_link_libraries(service_examples_test PRIVATE api_test_helpers)
 
 # What one server promises, it also does on PostgreSQL.
 foreach(suite copies crash)

@@ -27,6 +27,9 @@ bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *co
  * new input: muster_world_apply does not call it, so that whatever was stored still opens. */
 bool muster_world_check_cost(const MusterWorld *world, const MusterSpawnList *spawns, MusterError *error);
 
+/* Checks one spawn of the world's scenario as a new world would, under today's archetypes. */
+bool muster_world_check_first_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error);
+
 /* Returns the results of the last command or, for a new world, those of its scenario's spawns. */
 MusterResults muster_world_results(const MusterWorld *world);
 

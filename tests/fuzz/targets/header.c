@@ -1,4 +1,5 @@
-/* The short texts of headers and flags: event ids, authorities, origins, tokens, secrets and hashes. */
+/* The short texts of headers and flags: event ids, authorities, origins, tokens, secrets, hashes and masks. */
+#include "api/codec/field_mask.h"
 #include "api/events/receiver.h"
 #include "api/support/base64.h"
 #include "service/access/cors.h"
@@ -48,11 +49,25 @@ static void read_base64(const uint8_t *bytes, size_t size) {
     api_buffer_free(&decoded);
 }
 
+static void read_field_mask(const char *text) {
+    const MusterField scenario = {.name = "scenario", .kind = MUSTER_FIELD_STRUCT, .schema = &muster_scenario_schema};
+    MusterError error = {0};
+    json_t *mask = json_object(), *given = json_pack("{s{s{}}}", "archetypes", "a");
+    json_t *picked = api_field_mask_add(mask, scenario.schema, text, &error)
+                         ? api_field_mask_pick(mask, &scenario, given, NULL, &error)
+                         : NULL;
+    REQUIRE(picked ? json_object_size(picked) == 1 : error.message[0] != '\0');
+    json_decref(picked);
+    json_decref(given);
+    json_decref(mask);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = fuzz_text(bytes, size);
     read_event_id(text);
     read_authority(text);
     read_token(text);
+    read_field_mask(text);
     read_base64(bytes, size);
     if (cors_is_origin(text)) cors_allows(&(OriginList){&text, 1, true}, "http://localhost:5173");
     api_parse_hash(text, &(uint64_t){0});

@@ -19,9 +19,9 @@ export class Muster {
     return this.#transport.list("/v1/worlds", "worlds", options);
   }
 
-  /** A text goes as it is, so that an error can name its line. */
-  createWorld(scenario: Scenario | string, options?: CallOptions): Promise<World> {
-    return this.request("POST", "/v1/worlds", { ...options, body: scenario });
+  /** A text goes as it is, so that an error can name its line. A `worldId` wins over the scenario's `id`. */
+  createWorld(scenario: Scenario | string, options?: CallOptions & { worldId?: string }): Promise<World> {
+    return this.request("POST", "/v1/worlds", { ...options, body: scenario, query: { worldId: options?.worldId } });
   }
 
   /** Makes a paused world from a replay or a snapshot. */
@@ -35,6 +35,11 @@ export class Muster {
 
   createMatchup(body: Body<"createMatchup">, options?: CallOptions): Promise<Reply<"createMatchup">> {
     return this.request("POST", "/v1/matchups", { ...options, body });
+  }
+
+  /** In a cluster, it lacks those of a replica that does not answer. */
+  listMatchups(options?: CallOptions): Promise<Reply<"getMatchup">[]> {
+    return this.#transport.list("/v1/matchups", "matchups", options);
   }
 
   getMatchup(id: string, options?: CallOptions): Promise<Reply<"getMatchup">> {

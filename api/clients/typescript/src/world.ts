@@ -18,8 +18,9 @@ export class WorldClient {
     return this.#get("", {}, options);
   }
 
-  update(body: Body<"updateWorld">, options?: CallOptions): Promise<World> {
-    return this.#transport.json("PATCH", this.#path, { ...options, body });
+  /** The body may be a whole World. With an `updateMask`, only the paths that it names change. */
+  update(body: Body<"updateWorld">, options?: CallOptions & { updateMask?: string[] }): Promise<World> {
+    return this.#transport.json("PATCH", this.#path, { ...options, body, query: { updateMask: options?.updateMask } });
   }
 
   async delete(options?: CallOptions): Promise<void> {

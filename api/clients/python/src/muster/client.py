@@ -67,12 +67,22 @@ class Client:
         return World(self._transport, world_id)
 
     def worlds(self) -> list[Json]:
-        page = self.call("GET", "/v1/worlds")
-        worlds = list(page["worlds"])
+        return self._list("worlds")
+
+    def matchup(self, matchup_id: str) -> Matchup:
+        return Matchup(self._transport, matchup_id)
+
+    def matchups(self) -> list[Json]:
+        """Those that are running or kept. In a cluster, it lacks those of a replica that does not answer."""
+        return self._list("matchups")
+
+    def _list(self, collection: str) -> list[Json]:
+        page = self.call("GET", f"/v1/{collection}")
+        items = list(page[collection])
         while "nextPageToken" in page:
-            page = self.call("GET", "/v1/worlds", pageToken=page["nextPageToken"])
-            worlds += page["worlds"]
-        return worlds
+            page = self.call("GET", f"/v1/{collection}", pageToken=page["nextPageToken"])
+            items += page[collection]
+        return items
 
     def try_batch_step(
         self, steps: Sequence[Mapping[str, Any]], *, auto_reset: bool = False
@@ -108,4 +118,4 @@ class Client:
             "runs": runs,
             "maxTicks": max_ticks,
         }
-        return Matchup(self._transport, self.call("POST", "/v1/matchups", body)["id"])
+        return self.matchup(self.call("POST", "/v1/matchups", body)["id"])

@@ -36,6 +36,10 @@ class World:
         """Its tick, teams, outcome and so on."""
         return self._transport.call("GET", self.path)
 
+    def update(self, changes: Mapping[str, Any], *, update_mask: Sequence[str] | None = None) -> Json:
+        """Changes its `speed`, `description` or `archetypes`, or else just the paths in `update_mask`."""
+        return self._transport.call("PATCH", self.path, changes, updateMask=update_mask)
+
     def scenario(self) -> Json:
         """With the defaults filled in."""
         return self._transport.call("GET", f"{self.path}/scenario")
