@@ -36,22 +36,23 @@ static bool add_parameter_examples(json_t *operation, const char *text) {
 }
 
 static bool describe_link(json_t *operation, const ApiLink *link) {
-    json_t *parameter = find_parameter(operation, link->parameter);
-    return json_object_get(parameter, "description") ||
-           json_object_set_new(parameter, "description", json_sprintf("From the reply of %s.", link->source)) == 0;
+    json_t *target = link->parameter ? find_parameter(operation, link->parameter) : json_object_get(operation, "requestBody");
+    const char *words = link->parameter ? "From the reply of" : "A binary body is the reply of";
+    return json_object_get(target, "description") ||
+           json_object_set_new(target, "description", json_sprintf("%s %s.", words, link->source)) == 0;
 }
 
-static bool add_body_examples(json_t *operation, const ApiExample *example) {
-    const char *media_type;
-    json_t *content;
-    json_object_foreach (json_object_get(json_object_get(operation, "requestBody"), "content"), media_type, content) {
-        bool is_json = strcmp(media_type, "application/json") == 0;
-        assert((is_json ? example->body : example->binary_body_url) && "each body needs an example");
-        json_t *value = is_json ? parse_example(example->body)
-                                : json_pack("{s:{s:s}}", "file", "externalValue", example->binary_body_url);
-        if (json_object_set_new(content, is_json ? "example" : "examples", value) != 0) return false;
-    }
-    return true;
+static bool add_body_example(json_t *operation, const char *text) {
+    json_t *contents = json_object_get(json_object_get(operation, "requestBody"), "content");
+    json_t *content = json_object_get(contents, "application/json");
+    assert(!content == !text && "an example has a body just when its route takes JSON");
+    return !content || json_object_set_new(content, "example", parse_example(text)) == 0;
+}
+
+static json_t *link_to(const ApiRoute *route, const ApiLink *link) {
+    json_t *json = json_pack("{s:s}", "operationId", route->operation_id);
+    return link->parameter ? api_json_set(json, "parameters", json_pack("{s:s}", link->parameter, link->expression))
+                           : api_json_set(json, "requestBody", json_string(link->expression));
 }
 
 static json_t *unless_failed(json_t *operation, bool ok) {
@@ -61,8 +62,8 @@ static json_t *unless_failed(json_t *operation, bool ok) {
 
 json_t *api_add_examples(json_t *operation, const ApiExample *example) {
     bool ok = operation && (!example->parameters || add_parameter_examples(operation, example->parameters)) &&
-              (!example->link.parameter || describe_link(operation, &example->link)) &&
-              add_body_examples(operation, example);
+              (!example->link.source || describe_link(operation, &example->link)) &&
+              add_body_example(operation, example->body);
     return unless_failed(operation, ok);
 }
 
@@ -73,9 +74,7 @@ json_t *api_add_links(json_t *operation, const ApiRoute *routes, int32_t route_c
     for (const ApiRoute *route = routes; route < routes + route_count; route++) {
         const ApiLink *link = route->example ? &route->example->link : NULL;
         if (!link || !link->source || strcmp(link->source, source) != 0) continue;
-        links = api_json_set(links, route->operation_id,
-                             json_pack("{s:s,s:{s:s}}", "operationId", route->operation_id, "parameters",
-                                       link->parameter, link->expression));
+        links = api_json_set(links, route->operation_id, link_to(route, link));
     }
     json_t *success = json_object_get(json_object_get(operation, "responses"), "200");
     bool ok = links && (json_object_size(links) == 0 || json_object_set(success, "links", links) == 0);

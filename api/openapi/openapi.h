@@ -6,9 +6,9 @@
 
 #include "api/json/shapes.h"
 
-/* A link stands in for the example of a parameter whose value only the server can give, such as a generated id. */
+/* A link stands in for the example of a value that only the server can give, such as a generated id. */
 typedef struct {
-    const char *parameter;
+    const char *parameter; /* This is NULL when the value is a binary body. */
     const char *source;     /* This is the id of the operation whose reply has the value. */
     const char *expression; /* This is where that reply has it, such as "$response.body#/id". */
 } ApiLink;
@@ -18,7 +18,6 @@ typedef struct {
     const char *operation_id;
     const char *parameters; /* This is a JSON object of the values of parameters, by name. */
     const char *body;
-    const char *binary_body_url; /* A file for a binary body can be downloaded from here. */
     ApiLink link;
 } ApiExample;
 

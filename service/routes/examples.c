@@ -9,7 +9,7 @@
 
 #define JSON(...) #__VA_ARGS__
 #define IN_WORLD JSON({"id" : "example"})
-#define SNAPSHOT_URL "/v1/worlds/example/snapshot"
+#define SNAPSHOT_AS_BODY .link = {NULL, "getSnapshot", "$response.body"}
 
 /* clang-format off */
 static const ApiExample examples[] = {
@@ -78,9 +78,9 @@ static const ApiExample examples[] = {
     {"getReplay", .parameters = IN_WORLD},
     {"readJournal", IN_WORLD, .link = {"cursor", "getSnapshot", "$response.header." JOURNAL_CURSOR_HEADER}},
     {"forkWorld", IN_WORLD, .body = JSON({"seed": 7})},
-    {"resyncWorld", IN_WORLD, .binary_body_url = SNAPSHOT_URL},
+    {"resyncWorld", IN_WORLD, SNAPSHOT_AS_BODY},
     {"followWorld", .body = JSON({"url": "http://127.0.0.1:8080/v1/worlds/example"})},
-    {"importWorld", .binary_body_url = SNAPSHOT_URL, .body = JSON({
+    {"importWorld", SNAPSHOT_AS_BODY, .body = JSON({
         "format": "muster-replay", "version": 1, "rulesVersion": 1, "finalTick": 20,
         "scenario": {"size": [20, 20], "spawns": [{"positions": [[5, 10]]}]},
         "commands": [{"tick": 0, "type": "ORDER", "orders": [{"agents": [1], "type": "MOVE_TO", "to": [15, 10]}]}],

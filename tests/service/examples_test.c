@@ -60,6 +60,17 @@ static const char *evaluate(Server *server, const char *expression, Response sou
     return format(server, "%.*s", (int)strcspn(value, "\r"), value);
 }
 
+/* Sends the request that links to this part of the operation, and returns the link's expression, or NULL if none does. */
+static const char *follow_link(const Document *document, const Operation *operation, const char *part, Response *reply) {
+    const char *link = format(document->server, "responses.200.links.%s.%s", text_at(operation->json, "operationId"), part);
+    for (const Operation *source = document->operations; source < document->operations + document->count; source++) {
+        if (!at(source->json, link)) continue;
+        *reply = send_example(document, source, JSON_TYPE);
+        return text_at(source->json, link);
+    }
+    return NULL;
+}
+
 /* Returns a parameter's example, or else what a link gives it, or else NULL. */
 static const char *value_of(const Document *document, const Operation *operation, const json_t *parameter) {
     Server *server = document->server;
@@ -68,13 +79,9 @@ static const char *value_of(const Document *document, const Operation *operation
         assert_true(matches_schema(document->schemas, at(parameter, "schema"), example));
         return as_text(server, example);
     }
-    const char *link = format(server, "responses.200.links.%s.parameters.%s", text_at(operation->json, "operationId"),
-                              text_at(parameter, "name"));
-    for (const Operation *source = document->operations; source < document->operations + document->count; source++) {
-        if (at(source->json, link))
-            return evaluate(server, text_at(source->json, link), send_example(document, source, JSON_TYPE));
-    }
-    return NULL;
+    Response source;
+    const char *expression = follow_link(document, operation, format(server, "parameters.%s", text_at(parameter, "name")), &source);
+    return expression ? evaluate(server, expression, source) : NULL;
 }
 
 static const char *target_of(const Document *document, const Operation *operation) {
@@ -96,10 +103,15 @@ static const char *target_of(const Document *document, const Operation *operatio
 }
 
 /* The one change to an example is the port in this server's own address, which a test cannot choose. */
-static ApiBuffer body_of(const Document *document, const json_t *content) {
+static ApiBuffer body_of(const Document *document, const Operation *operation, const char *media_type) {
     Server *server = document->server;
+    const json_t *content = json_object_get(at(operation->json, "requestBody.content"), media_type);
     if (!content) return (ApiBuffer){0};
-    if (at(content, "examples")) return download(server, text_at(content, "examples.file.externalValue"));
+    if (strcmp(media_type, JSON_TYPE) != 0) {
+        Response source = {0};
+        if (!follow_link(document, operation, "requestBody", &source)) fail_msg("%s has no example of %s", operation->path, media_type);
+        return source.body;
+    }
     assert_true(matches_schema(document->schemas, at(content, "schema"), at(content, "example")));
     const char *text = replace(server, as_text(server, at(content, "example")), USUAL_ORIGIN "/", url_of(server, "/"));
     assert_null(strstr(text, "requestId"));
@@ -109,7 +121,7 @@ static ApiBuffer body_of(const Document *document, const json_t *content) {
 static Response send_example(const Document *document, const Operation *operation, const char *media_type) {
     const char *target = target_of(document, operation);
     assert_null(strstr(target, "requestId"));
-    ApiBuffer body = body_of(document, json_object_get(at(operation->json, "requestBody.content"), media_type));
+    ApiBuffer body = body_of(document, operation, media_type);
     return send_bytes(document->server, operation->method, target, body);
 }
 
