@@ -20,11 +20,14 @@ enum { SPARE_TURN_THREADS = 3, MAX_EXTRA_HISTORY_THREADS = 16, MAX_HTTP_THREADS 
 #define SLOW_TURN_NANOSECONDS (20 * MILLISECOND)
 #define SLOW_HISTORY_NANOSECONDS (250 * MILLISECOND)
 
-static void on_takeover(void *context, LiveWorld *world) {
-    Service *service = context;
+static void on_loaded(Worlds *worlds, LiveWorld *world) {
+    Service *service = CONTAINER_OF(worlds, Service, worlds);
+    const char *id = live_world_id(world);
+    if (service->cluster && live_world_state(world))
+        log_line(LOG_INFO, "world %s is taken over at tick %d", id, live_world_now(world).tick);
     webhooks_sync(&service->webhooks, world);
     if (live_world_record(world)->leader && !followers_add(&service->followers, world))
-        log_line(LOG_ERROR, "world %s cannot follow its leader: out of memory", live_world_id(world));
+        log_line(LOG_ERROR, "world %s cannot follow its leader: out of memory", id);
 }
 
 static bool open_store(Service *service, MusterError *error) {
@@ -32,8 +35,7 @@ static bool open_store(Service *service, MusterError *error) {
     Worlds *worlds = &service->worlds;
     if (strcmp(options->data, DATA_IN_MEMORY) == 0) return true;
     if (is_postgres_url(options->data)) {
-        ClusterSetup setup = {options->data, postgres_make_client(),    &options->cluster, &service->listener,
-                              worlds,        options->thread_count + 1, on_takeover,       service};
+        ClusterSetup setup = {options->data, postgres_make_client(), &options->cluster, &service->listener, worlds};
         worlds->store = postgres_store_open(options->data, setup.id, error);
         return worlds->store && cluster_open(&service->cluster, setup, error);
     }
@@ -61,7 +63,11 @@ static bool start_schedulers(Worlds *worlds, int32_t thread_count, MusterError *
 static bool open_worlds(Service *service, MusterError *error) {
     const ServiceOptions *options = service->options;
     Worlds *worlds = &service->worlds;
-    *worlds = (Worlds){.runtime = options->runtime, .budget = options->budget, .limits = options->world_limits};
+    *worlds = (Worlds){.runtime = options->runtime,
+                       .budget = options->budget,
+                       .limits = options->world_limits,
+                       .load_count = options->thread_count + 1,
+                       .on_loaded = on_loaded};
     history_init(&service->history, worlds);
     if (!open_store(service, error)) return false;
     service->has_worlds = start_schedulers(worlds, options->thread_count, error);
@@ -83,6 +89,7 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
     return webhooks_start(&service->webhooks, &service->history, rule, error) &&
            followers_start(&service->followers, &service->worlds, rule,
                            (size_t)options->request_limits.max_import_mib << 20, error) &&
+           (worlds_start_loading(&service->worlds) || muster_fail_memory(error)) &&
            (!service->cluster || cluster_join(service->cluster, error));
 }
 
@@ -107,15 +114,21 @@ bool service_add_world(Service *service, const ApiScenario *scenario, bool *exis
     static const JobType type = {.kind = JOB_CREATES, .run = create};
     Creation creation = {{.type = &type, .finish = finish_creation}, .scenario = scenario, .error = error};
     Reply *reply = &creation.job.reply;
-    if (webhooks_check_scenario(&service->webhooks, scenario, reply)) {
+    const char *id = scenario->simulation.id;
+    /* A world that exists is not asked, because it may be slow to load. */
+    if (webhooks_check_scenario(&service->webhooks, scenario, reply) &&
+        (!worlds_key_of(&service->worlds, id) || reply_id_taken(reply, id))) {
         sem_init(&creation.finished, 0, 0);
-        worlds_create(&service->worlds, scenario->simulation.id, scenario->simulation.durable, &creation.job);
+        worlds_create(&service->worlds, id, scenario->simulation.durable, &creation.job);
         while (sem_wait(&creation.finished) != 0) continue;
         sem_destroy(&creation.finished);
     }
     *existed = reply->status == STATUS_ALREADY_EXISTS;
     bool ok = *existed || reply->status == STATUS_OK;
     if (!ok && reply->body.size > 0) reply_to_error(&reply->body, error);
+    LiveWorld *created = reply->status == STATUS_OK ? worlds_find(&service->worlds, id) : NULL;
+    if (created) ok = webhooks_sync(&service->webhooks, created) || muster_fail_memory(error);
+    live_world_release(created);
     reply_free(reply);
     return ok;
 }
@@ -140,7 +153,6 @@ bool service_start(Service *service, MusterError *error) {
         return false;
     }
     if (options->metrics_token) access_set_metrics_token(&service->access, options->metrics_token);
-    if (!webhooks_sync_all(&service->webhooks)) return muster_fail_memory(error);
     HttpOptions http = {
         .handler = routes_handler(service),
         .budget = options->budget,

@@ -43,7 +43,7 @@ typedef struct {
     HttpServer *http;
 } Service;
 
-/* Takes the port and loads the stored worlds. Call service_close even after a failure. */
+/* Takes the port, and begins to load the stored worlds. Call service_close even after a failure. */
 bool service_open(Service *service, const ServiceOptions *options, MusterError *error);
 /* Creates the world unless one of the scenario's id exists, and returns when it is stored. */
 bool service_add_world(Service *service, const ApiScenario *scenario, bool *existed, MusterError *error);

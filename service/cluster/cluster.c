@@ -38,9 +38,7 @@ static bool yield_leases(LeaseProvider *lease_provider) {
 bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error) {
     Cluster *cluster = *opened = malloc(sizeof *cluster);
     if (!cluster) return muster_fail_memory(error);
-    *cluster = (Cluster){.lease_provider = {claim_new_lease, on_world_removed, yield_leases},
-                         .setup = setup,
-                         .takeovers.lock = PTHREAD_MUTEX_INITIALIZER};
+    *cluster = (Cluster){.lease_provider = {claim_new_lease, on_world_removed, yield_leases}, .setup = setup};
     setup.worlds->lease_provider = &cluster->lease_provider;
     if (!find_own_url(setup.options->advertise, setup.listener, cluster->url, error)) return false;
     int32_t timeout_seconds =
@@ -90,14 +88,15 @@ static bool check_url_is_own(Cluster *cluster, MusterError *error) {
                                           cluster->url);
 }
 
-/* Loading may take longer than a lease lasts, so the renewals go on meanwhile. */
+/* Opening the worlds may take longer than a lease lasts, so the renewals go on meanwhile. Their states load later. */
 bool cluster_join(Cluster *cluster, MusterError *error) {
-    for (bool is_loading = true; is_loading;) {
+    Worlds *worlds = cluster->setup.worlds;
+    for (bool is_opening = true; is_opening;) {
         int32_t taken_count = 0;
-        is_loading = has_pending_takeovers(cluster);
+        is_opening = worlds_open_adopted(worlds);
         if (!renew_and_take_leases(cluster, &taken_count, error)) return false;
-        is_loading |= taken_count > 0;
-        for (int i = 0; i < 20 && has_pending_takeovers(cluster); i++) pause_briefly();
+        is_opening |= taken_count > 0;
+        for (int i = 0; i < 20 && worlds_open_adopted(worlds); i++) pause_briefly();
     }
     schedule_renewal(cluster);
     if (!check_url_is_own(cluster, error)) return false;

@@ -19,10 +19,6 @@ typedef struct {
     const ClusterOptions *options;
     const Listener *listener;
     Worlds *worlds;
-    int32_t max_loading; /* How many of the worlds that are taken over may load at a time. */
-    /* Called from a job on each world that has been taken over, once it is loaded. */
-    void (*on_takeover)(void *context, LiveWorld *world);
-    void *context;
 } ClusterSetup;
 
 /* The state of the thread that renews this replica's leases. Only that thread uses it once the replica has joined. */
@@ -36,18 +32,11 @@ typedef struct {
 } LeaseRenewer;
 
 typedef struct {
-    pthread_mutex_t lock;
-    JobList waiting; /* One job for each world that was taken over, and has yet to start loading. */
-    int32_t loading_count;
-} TakeoverQueue;
-
-typedef struct {
     LeaseProvider lease_provider;
     ClusterSetup setup;
     char url[REPLICA_URL_SIZE];
 
     LeaseRenewer renewer;
-    TakeoverQueue takeovers;
     Sql *directory;              /* The database connection for all threads but the renewer's. */
     Scheduler *lookup_scheduler; /* The threads on which requests wait for that connection. */
     Peers *peers;
@@ -65,7 +54,7 @@ typedef struct {
 /* Connects to the database and starts the cluster's threads. Call this before worlds_open, and call cluster_close even
  * after a failure. */
 bool cluster_open(Cluster **opened, ClusterSetup setup, MusterError *error);
-/* Takes over the worlds that nobody holds, returns when they are loaded, and from then on renews the leases. */
+/* Takes over the worlds that nobody holds, returns when requests can find them, and from then on renews the leases. */
 bool cluster_join(Cluster *cluster, MusterError *error);
 /* Stops taking worlds, and stops those that this replica has. */
 void cluster_stop_worlds(Cluster *cluster);

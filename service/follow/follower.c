@@ -193,17 +193,7 @@ bool followers_start(Followers *followers, Worlds *worlds, OutboundRule rule, si
                      MusterError *error) {
     *followers = (Followers){worlds, outbound_start(rule, error), max_reply_bytes, .lock = PTHREAD_MUTEX_INITIALIZER};
     ring_init(&followers->all);
-    WorldRecords records = {0};
-    bool has_stored_worlds = worlds->store && !worlds->lease_provider;
-    bool ok = followers->outbound &&
-              (!has_stored_worlds || worlds->store->methods->read_worlds(worlds->store, 0, &records, error));
-    for (int32_t i = 0; ok && i < records.count; i++) {
-        LiveWorld *world = records.items[i].leader ? worlds_find(worlds, records.items[i].id) : NULL;
-        ok = !world || followers_add(followers, world) || muster_fail_memory(error);
-        live_world_release(world);
-    }
-    world_records_free(&records);
-    return ok;
+    return followers->outbound;
 }
 
 void followers_stop(Followers *followers) {

@@ -12,8 +12,7 @@ typedef struct {
     Ring all;
 } Followers;
 
-/* Starts a follower for each stored world that has a leader. Call followers_stop and followers_free even after a
- * failure; both also accept a zeroed struct. */
+/* Call followers_stop and followers_free even after a failure; both also accept a zeroed struct. */
 bool followers_start(Followers *followers, Worlds *worlds, OutboundRule rule, size_t max_reply_bytes,
                      MusterError *error);
 /* Ends all followers, each of which soon releases its world. Call this once the worlds have stopped. */

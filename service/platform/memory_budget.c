@@ -9,6 +9,7 @@
 
 #include "service/platform/machine.h"
 
+enum { BUDGET_PER_OVERDRAFT = 8 };
 enum { HUGE_BLOCK_BYTES = 3 << 20 }; /* A smaller block would rarely hold a whole, aligned huge page. */
 
 void memory_budget_init(MemoryBudget *budget, size_t limit_bytes) {
@@ -16,12 +17,32 @@ void memory_budget_init(MemoryBudget *budget, size_t limit_bytes) {
     atomic_init(&budget->used_bytes, 0);
 }
 
-bool memory_budget_take(MemoryBudget *budget, size_t bytes) {
+static size_t room_below(size_t ceiling, size_t used) {
+    return used < ceiling ? ceiling - used : 0;
+}
+
+static bool take_up_to(MemoryBudget *budget, size_t bytes, size_t ceiling) {
     size_t used = atomic_load(&budget->used_bytes);
     do {
-        if (bytes > budget->limit_bytes - used) return false;
+        if (bytes > room_below(ceiling, used)) return false;
     } while (!atomic_compare_exchange_weak(&budget->used_bytes, &used, used + bytes));
     return true;
+}
+
+bool memory_budget_take(MemoryBudget *budget, size_t bytes) {
+    return take_up_to(budget, bytes, budget->limit_bytes);
+}
+
+static size_t overdraft_ceiling(const MemoryBudget *budget) {
+    return budget->limit_bytes + budget->limit_bytes / BUDGET_PER_OVERDRAFT;
+}
+
+bool memory_budget_overdraw(MemoryBudget *budget, size_t bytes) {
+    return take_up_to(budget, bytes, overdraft_ceiling(budget));
+}
+
+size_t memory_budget_overdraft_room(const MemoryBudget *budget) {
+    return room_below(overdraft_ceiling(budget), atomic_load(&budget->used_bytes));
 }
 
 void memory_budget_give_back(MemoryBudget *budget, size_t bytes) {
@@ -39,18 +60,22 @@ static void ask_for_huge_pages(char *block) {
     madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
 }
 
-static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
-    MemoryBudget *budget = context;
+void *memory_block_resize(void *block, size_t new_size) {
     if (new_size == 0) {
         free(block);
-        memory_budget_give_back(budget, old_size);
         return NULL;
     }
+    void *resized = realloc(block, new_size);
+    if (resized && new_size >= HUGE_BLOCK_BYTES) ask_for_huge_pages(resized);
+    return resized;
+}
+
+static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
+    MemoryBudget *budget = context;
     size_t growth = new_size > old_size ? new_size - old_size : 0;
     if (!memory_budget_take(budget, growth)) return NULL;
-    void *resized = realloc(block, new_size);
-    memory_budget_give_back(budget, resized ? old_size + growth - new_size : growth);
-    if (resized && new_size >= HUGE_BLOCK_BYTES) ask_for_huge_pages(resized);
+    void *resized = memory_block_resize(block, new_size);
+    memory_budget_give_back(budget, resized || new_size == 0 ? old_size + growth - new_size : growth);
     return resized;
 }
 

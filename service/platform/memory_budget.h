@@ -21,4 +21,12 @@ MusterAllocator memory_budget_allocator(MemoryBudget *budget);
 bool memory_budget_take(MemoryBudget *budget, size_t bytes);
 void memory_budget_give_back(MemoryBudget *budget, size_t bytes);
 
+/* Takes bytes that may pass the limit by up to an eighth of it. Only a MemoryAccount does so. */
+bool memory_budget_overdraw(MemoryBudget *budget, size_t bytes);
+/* Returns how many bytes memory_budget_overdraw could take now. */
+size_t memory_budget_overdraft_room(const MemoryBudget *budget);
+
+/* Is like realloc, for a block of a world. It charges nothing. */
+void *memory_block_resize(void *block, size_t new_size);
+
 size_t memory_budget_used_bytes(const MemoryBudget *budget);

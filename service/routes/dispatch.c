@@ -128,6 +128,8 @@ static void dispatch(RouteCall *call) {
         if (!may_be_elsewhere) refuse_world(call);
     } else if (!request_read(call)) {
         call_finish(call);
+    } else if (call->route->handle && call->world && live_world_is_loading(call->world)) {
+        call_run_then(call, &await_load_job, call->route->handle);
     } else if (call->route->handle) {
         call->route->handle(call);
     } else {

@@ -1,10 +1,13 @@
 /* Implements the route that lists worlds. In a cluster the database says which worlds exist, and each replica is asked
  * for the status of its own. */
 #include "service/cluster/directory.h"
+#include "service/platform/clock.h"
 #include "service/routes/list_page.h"
 #include "service/routes/peer_pages.h"
 
 #include <stdlib.h>
+
+#define SETTLING_POLL_NANOSECONDS (5 * MILLISECOND)
 
 typedef struct {
     ListPage page;
@@ -78,9 +81,15 @@ static void list_all(RouteCall *call, const char *after_id) {
     }
 }
 
+static Scheduler *scheduler_of(const RouteCall *call) {
+    return call_lists_cluster(call) ? call->service->cluster->lookup_scheduler : call->service->worlds.scheduler;
+}
+
 static void list_now(RouteCall *call) {
     const char *after_id;
-    if (list_page_start_name(call->query, &after_id, &call->job.reply)) {
+    if (worlds_are_settling(&call->service->worlds)) {
+        scheduler_post_at(scheduler_of(call), &call->task, clock_now_nanoseconds() + SETTLING_POLL_NANOSECONDS);
+    } else if (list_page_start_name(call->query, &after_id, &call->job.reply)) {
         (call_lists_cluster(call) ? list_all : list_own)(call, after_id);
     } else {
         call_finish(call);
@@ -88,9 +97,7 @@ static void list_now(RouteCall *call) {
 }
 
 static void list(RouteCall *call) {
-    call_later(call,
-               call_lists_cluster(call) ? call->service->cluster->lookup_scheduler : call->service->worlds.scheduler,
-               list_now);
+    call_later(call, scheduler_of(call), list_now);
 }
 
 static const ApiMember world_list[] = {{"worlds", API_SHAPE, API_LIST, .shape = &served_world_shape},

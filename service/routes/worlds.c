@@ -12,6 +12,8 @@ static const ApiMember served_world[] = {
     {"durable", API_BOOLEAN, .help = "Whether it outlives the server's process."},
     {"actualSpeed", API_NUMBER, API_OPTIONAL,
      .help = "Only while it runs and cannot keep up with its speed: the one that it has reached over the last second."},
+    {"pauseReason", API_TEXT, API_OPTIONAL,
+     .help = "Only while it stands where the server paused it: why its next tick could not run."},
     {"follow", API_SHAPE, API_OPTIONAL, .shape = &follow_status_shape},
     {"error", API_TEXT, API_OPTIONAL,
      .help = "In a list: why the world cannot be loaded or reached. It then has only an id besides."},

@@ -61,7 +61,7 @@ void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes) {
     write->checkpoint.weight_bytes += (int64_t)bytes->size;
     write->checkpoint_bytes = bytes;
     world->recovery_cost.unpruned_bytes += write->checkpoint.weight_bytes;
-    world->commits.is_dirty = true;
+    mark_dirty(world);
 }
 
 static void end_checkpoint_task(StoreWrite *write) {

@@ -5,29 +5,45 @@
 #include "service/telemetry/log.h"
 #include "service/telemetry/meters.h"
 
-#define RESERVE_RETRY_NANOSECONDS SECOND
+#define WRITE_RETRY_NANOSECONDS SECOND
+
+void mark_dirty(LiveWorld *world) {
+    assert(world->commits.state != COMMIT_WRITING);
+    world->commits.state = is_writing(world) ? COMMIT_RESERVING_DIRTY : COMMIT_DIRTY;
+}
 
 void drop_state(LiveWorld *world, WorldLifecycle lifecycle) {
+    assert(!is_writing(world) && lifecycle != WORLD_READY && lifecycle != WORLD_CREATING);
     bool is_deletion = lifecycle == WORLD_DELETED && world->lifecycle != WORLD_DELETED;
     if (world->state) muster_world_destroy(world->state);
     world->state = NULL;
     world->lifecycle = lifecycle;
-    world->commits.is_dirty = false;
+    world->commits.state = COMMIT_CLEAN;
     store_write_free(&world->commits.gathering);
     event_buffer_unstage(world->event_buffer);
     set_load(world, 0);
+    if (lifecycle == WORLD_UNLOADED) return;
+    memory_account_reserve(&world->memory, 0);
+    stop_making_room(world);
     if (!is_deletion) return;
     worlds_forget(world->worlds, world);
     event_buffer_end(world->event_buffer);
 }
 
+void abort_commit(LiveWorld *world, const MusterError *reason) {
+    mark_dirty(world);
+    world->commits.gathering.failed = true;
+    world->commits.gathering.error = *reason;
+}
+
 void live_world_abort(LiveWorld *world) {
-    world->commits.is_dirty = world->commits.gathering.failed = true;
-    muster_fail_memory(&world->commits.gathering.error);
+    MusterError reason;
+    muster_fail_memory(&reason);
+    abort_commit(world, &reason);
 }
 
 void live_world_flush(LiveWorld *world) {
-    if (world->commits.gathering.hashes.count > 0 || world->commits.is_writing) world->commits.is_dirty = true;
+    if (world->commits.gathering.hashes.count > 0 || is_writing(world)) mark_dirty(world);
 }
 
 bool live_world_read_hashes(const LiveWorld *world, Moment from, int32_t limit, HashRecords *hashes,
@@ -47,7 +63,8 @@ bool live_world_read_hashes(const LiveWorld *world, Moment from, int32_t limit, 
 
 void live_world_delete(LiveWorld *world) {
     store_write_free(&world->commits.gathering);
-    world->commits.is_dirty = world->commits.gathering.deletes = true;
+    world->commits.gathering.deletes = true;
+    mark_dirty(world);
 }
 
 static void on_written(StoreWrite *write) {
@@ -75,17 +92,19 @@ static void add_record(LiveWorld *world) {
 
 void start_commit(LiveWorld *world) {
     Commits *commits = &world->commits;
-    if (commits->is_writing || (world->lifecycle == WORLD_CREATING && world->advancing)) return;
-    if (!commits->is_dirty && !(needs_more_ticks(world) && clock_now_nanoseconds() >= world->retry_nanoseconds)) return;
-    if (!commits->gathering.deletes) add_record(world);
+    if (is_writing(world) || (world->lifecycle == WORLD_CREATING && world->advancing)) return;
+    if (!is_dirty(world) && !(needs_more_ticks(world) && clock_now_nanoseconds() >= commits->retry_nanoseconds)) return;
+    assert(!commits->writing_jobs.first && (is_dirty(world) || !commits->gathered_jobs.first));
+    if (!commits->gathering.deletes) {
+        gather_proof(world);
+        add_record(world);
+    }
 
     StoreWrite *write = &commits->writing;
     *write = commits->gathering;
     commits->gathering = (StoreWrite){0};
     commits->writing_jobs = job_list_take(&commits->gathered_jobs);
-    commits->is_writing_changes = commits->is_dirty;
-    commits->is_dirty = false;
-    commits->is_writing = true;
+    commits->state = is_dirty(world) ? COMMIT_WRITING : COMMIT_RESERVING;
     commits->began_nanoseconds = clock_now_nanoseconds();
     write->key = world->key;
     write->fence = atomic_load(&world->fence);
@@ -106,7 +125,8 @@ static void on_success(LiveWorld *world, bool had_changes) {
     if (world->commits.writing.deletes) {
         drop_state(world, WORLD_DELETED);
     } else if (muster_world_is_spoiled(world->state)) {
-        drop_state(world, WORLD_UNLOADED);
+        world->shown = world->now;
+        reload(world);
     } else {
         world->lifecycle = WORLD_READY;
         live_world_publish(world);
@@ -121,7 +141,7 @@ static void on_failed_reservation(LiveWorld *world) {
     HashRecords all = *unstored;
     *unstored = *newer;
     *newer = all;
-    world->retry_nanoseconds = clock_now_nanoseconds() + RESERVE_RETRY_NANOSECONDS;
+    world->commits.retry_nanoseconds = clock_now_nanoseconds() + WRITE_RETRY_NANOSECONDS;
 }
 
 static void on_failed_change(LiveWorld *world, const char *reason) {
@@ -139,17 +159,18 @@ static void on_failed_change(LiveWorld *world, const char *reason) {
     if (world->lifecycle == WORLD_CREATING) {
         drop_state(world, WORLD_DELETED);
     } else if (world->lifecycle == WORLD_READY) {
-        drop_state(world, WORLD_UNLOADED);
-    } else {
-        mark_broken(world, reason);
+        reload(world);
+    } else if (world->state) { /* The commit was to end a recovery. */
+        mark_broken(world, reason, WRITE_RETRY_NANOSECONDS);
     }
 }
 
 void finish_commit(LiveWorld *world) {
     if (!atomic_exchange(&world->has_write_returned, false)) return;
     Commits *commits = &world->commits;
-    bool had_changes = commits->is_writing_changes;
-    commits->is_writing = commits->is_writing_changes = false;
+    assert(is_writing(world));
+    bool had_changes = commits->state == COMMIT_WRITING;
+    commits->state = commits->state == COMMIT_RESERVING_DIRTY ? COMMIT_DIRTY : COMMIT_CLEAN;
     if (!commits->writing.failed) {
         on_success(world, had_changes);
     } else {

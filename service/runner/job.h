@@ -34,6 +34,9 @@ typedef struct {
     JobProgress (*run)(Job *job, LiveWorld *world);
 } JobType;
 
+/* This job does nothing, once the world is loaded. */
+extern const JobType await_load_job;
+
 struct Job {
     const JobType *type;
     /* Called once, whether or not the job ran. The world does not touch the job afterwards. */

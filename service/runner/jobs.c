@@ -2,6 +2,22 @@
  * aside until the commit, and any other finishes at once. */
 #include "service/runner/turn.h"
 
+static JobProgress do_nothing(Job *job, LiveWorld *world) {
+    (void)job;
+    (void)world;
+    return JOB_DONE;
+}
+
+const JobType await_load_job = {.kind = JOB_READS, .run = do_nothing};
+
+bool needs_state(const Job *job) {
+    return !job->type->needs_no_state && job->type->kind != JOB_CREATES;
+}
+
+bool ends_world(const Job *job) {
+    return job->type->needs_no_state && job->type->kind == JOB_REPLACES;
+}
+
 /* Returns false, with the job's reply filled in, when the world cannot run the job or a receipt has answered it. */
 static bool admit(LiveWorld *world, Job *job) {
     if (world->lifecycle == WORLD_DELETED) {
@@ -20,7 +36,7 @@ static bool admit(LiveWorld *world, Job *job) {
 /* Even a refusal waits for the commit, because it may rest on changes that are then undone. */
 static void conclude(LiveWorld *world, Job *job) {
     if (job->reply.status == STATUS_OK) write_receipt(world, job);
-    if (world->commits.is_dirty) {
+    if (is_dirty(world)) {
         job_list_push(&world->commits.gathered_jobs, job);
     } else {
         job->finish(job);
@@ -43,8 +59,15 @@ static void stop_advancing(LiveWorld *world) {
 static bool must_wait(const LiveWorld *world, const Job *job) {
     JobKind kind = job->type->kind;
     if (world->advancing && (kind == JOB_ADVANCES || kind == JOB_RESUMES)) return true;
-    if (kind == JOB_REPLACES && (world->commits.is_dirty || world->commits.is_writing)) return true;
+    if (kind == JOB_REPLACES && world->commits.state != COMMIT_CLEAN) return true;
+    if (world->lifecycle == WORLD_UNLOADED && needs_state(job) && !is_leaving(world)) return true;
     return is_request_under_way(world, job);
+}
+
+/* Later changes wait behind a job that replaces the state, or a steady flow of them would starve it. While there is no
+ * state, a job that ends the world goes past it. */
+static bool holds_up_changes(const LiveWorld *world, const Job *job) {
+    return job->type->kind == JOB_REPLACES && (world->lifecycle != WORLD_UNLOADED || ends_world(job));
 }
 
 /* Runs or admits a job, and returns whether more jobs may follow it in this pass. */
@@ -54,7 +77,9 @@ static bool run_job(LiveWorld *world, Job *job) {
         job->finish(job);
         return true;
     }
+    assert(kind != JOB_READS || is_committed(world));
     if (kind == JOB_ADVANCES) {
+        assert(!world->advancing);
         world->advancing = job;
         return false;
     }
@@ -80,8 +105,7 @@ static void run_pass(LiveWorld *world, bool wants_reads) {
             goes_on = run_job(world, job) && clock_now_nanoseconds() < end;
             continue;
         }
-        /* Later changes wait behind a job that replaces the state, or a steady flow of them would starve it. */
-        if (!wants_reads && job->type->kind == JOB_REPLACES) goes_on = false;
+        if (!wants_reads && holds_up_changes(world, job)) goes_on = false;
         job_list_push(&world->waiting, job);
     }
 }
@@ -108,7 +132,7 @@ int64_t next_job_nanoseconds(const LiveWorld *world) {
     for (const Job *job = world->waiting.first; job; job = job->next) {
         if (must_wait(world, job)) {
             /* All changes behind this job wait too, until the write under way returns. */
-            if (job->type->kind == JOB_REPLACES) break;
+            if (holds_up_changes(world, job)) break;
             continue;
         }
         bool has_seen_this = world->lifecycle == WORLD_READY && moment_compare(job->waits_at, world->now) == 0;

@@ -77,8 +77,7 @@ bool refuse_as_stopped(const LiveWorld *world, Job *job) {
 }
 
 void stop_if_evicted(LiveWorld *world) {
-    if (!atomic_load(&world->is_evicted) || world->commits.is_writing || event_buffer_has_ended(world->event_buffer))
-        return;
+    if (!atomic_load(&world->is_evicted) || is_writing(world) || event_buffer_has_ended(world->event_buffer)) return;
     JobList undone = job_list_take(&world->commits.gathered_jobs);
     if (world->advancing) job_list_push(&undone, world->advancing);
     world->advancing = NULL;

@@ -4,6 +4,7 @@
 #include "service/collections/container_of.h"
 #include "service/runner/turn.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +15,16 @@ static bool is_small_and_idle(const LiveWorld *world) {
     const MusterSummary *summary = &world->view.summary;
     int64_t entities = (int64_t)summary->agents.active + summary->networked_fx_hosts.active +
                        summary->local_fx_hosts.active + summary->projectile_count;
-    return world->lifecycle == WORLD_READY && !world->commits.is_writing && !world->waiting.first &&
-           !summary->may_surge && entities <= SMALL_WORLD_ENTITIES &&
-           world->tick_cost_nanoseconds <= SMALL_WORLD_TICK_NANOSECONDS;
+    return world->lifecycle == WORLD_READY && !is_writing(world) && !world->waiting.first && !summary->may_surge &&
+           entities <= SMALL_WORLD_ENTITIES && world->tick_cost_nanoseconds <= SMALL_WORLD_TICK_NANOSECONDS;
 }
 
 /* The caller holds the lock, which this releases, and a reference that lasts until the world is idle again. */
 static void run_turn(LiveWorld *world, bool is_inline) {
+    assert(world->turn_state == (is_inline ? TURN_IDLE : TURN_SCHEDULED));
     world->turn_state = TURN_RUNNING;
     world->is_woken = false;
+    atomic_store_explicit(&world->is_load_cancelled, false, memory_order_relaxed);
     job_list_append(&world->waiting, job_list_take(&world->mailbox));
     pthread_mutex_unlock(&world->lock);
 
@@ -62,6 +64,7 @@ void live_world_post(LiveWorld *world, Job *job) {
     bool reads_disk = job->request_id[0] && world->is_durable;
     pthread_mutex_lock(&world->lock);
     job_list_push(&world->mailbox, job);
+    if (ends_world(job)) atomic_store(&world->is_load_cancelled, true);
     if (world->turn_state == TURN_IDLE && world->allows_inline_jobs && job->type->may_run_inline && !reads_disk) {
         run_turn(live_world_hold(world), true);
         return;
@@ -87,11 +90,13 @@ LiveWorld *live_world_allocate(Worlds *worlds, const WorldRecord *record, Store 
         .key = record->key,
         .is_durable = store,
         .ref_count = 1,
-        .is_listed = !creator && !worlds->lease_provider,
+        .view.is_loading = !creator,
         .task.run = run_scheduled_turn,
         .lifecycle = creator ? WORLD_CREATING : WORLD_UNLOADED,
         .record = {.key = record->key, .speed = 1},
-        .has_metadata = creator,
+        .is_open = creator,
+        .is_announced = creator,
+        .loading.due_nanoseconds = NEVER,
         .advancing = creator,
     };
     memcpy(world->id, record->id, sizeof world->id);
@@ -99,6 +104,7 @@ LiveWorld *live_world_allocate(Worlds *worlds, const WorldRecord *record, Store 
     pthread_mutex_init(&world->lock, NULL);
     ring_init(&world->eviction_listeners);
     metadata_init(&world->metadata);
+    memory_account_init(&world->memory, worlds->budget);
     return world;
 }
 
@@ -110,7 +116,10 @@ LiveWorld *live_world_hold(LiveWorld *world) {
 void live_world_release(LiveWorld *world) {
     if (!world || atomic_fetch_sub(&world->ref_count, 1) > 1) return;
     Worlds *worlds = world->worlds;
+    assert(!world->mailbox.first && !world->waiting.first && !world->advancing);
     drop_state(world, WORLD_STOPPED);
+    memory_account_close(&world->memory);
+    blob_release(world->loading.halt.reason);
     world_record_free(&world->record);
     world_record_free(&world->view.record);
     json_decref(world->view.follow);
@@ -128,6 +137,9 @@ void live_world_release(LiveWorld *world) {
 }
 
 void live_world_publish(LiveWorld *world) {
+    assert(is_committed(world) && world->now.tick <= world->commits.stored_tick);
+    assert(moment_compare(world->shown, world->now) <= 0 || world->worlds->lease_provider);
+    world->shown = world->now;
     const MusterScenario *scenario = muster_world_scenario(world->state);
     MusterSummary summary = muster_world_summary(world->state);
     WorldRecord record;
@@ -146,6 +158,7 @@ void live_world_publish(LiveWorld *world) {
                                       .size = {scenario->size[0], scenario->size[1]}};
     view->summary = summary;
     view->actual_speed = world->pace.actual_speed;
+    view->is_loading = false;
     view->load_error[0] = '\0';
     pthread_mutex_unlock(&world->lock);
 
@@ -153,6 +166,23 @@ void live_world_publish(LiveWorld *world) {
     event_buffer_publish(world->event_buffer,
                          (EpochRecord){world->now.epoch, world->record.first_tick, world->now.tick});
     atomic_store(&world->is_listed, true);
+}
+
+void live_world_publish_absence(LiveWorld *world, const char *load_error) {
+    pthread_mutex_lock(&world->lock);
+    WorldView *view = &world->view;
+    view->is_loading = !load_error;
+    snprintf(view->load_error, sizeof view->load_error, "%s", load_error ? load_error : "");
+    replace_invalid_utf8(view->load_error);
+    pthread_mutex_unlock(&world->lock);
+    atomic_store(&world->is_listed, true);
+}
+
+bool live_world_is_loading(LiveWorld *world) {
+    pthread_mutex_lock(&world->lock);
+    bool is_loading = world->view.is_loading;
+    pthread_mutex_unlock(&world->lock);
+    return is_loading;
 }
 
 /* The caller holds the world's lock. */
@@ -168,8 +198,11 @@ static json_t *describe(const LiveWorld *world, const WorldRecord *record, const
 json_t *live_world_view(LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
     const WorldView *view = &world->view;
-    json_t *json = view->load_error[0] ? json_pack("{ss ss}", "id", world->id, "error", view->load_error)
-                                       : describe(world, &view->record, &view->scenario, &view->summary);
+    const char *error = view->record.epoch == 0 && view->is_loading ? "it is still being loaded" : view->load_error;
+    json_t *json = error[0] ? json_pack("{ss ss}", "id", world->id, "error", error)
+                            : describe(world, &view->record, &view->scenario, &view->summary);
+    if (!error[0] && !view->record.running)
+        json = add_committed_pause_reason(json, world, (Moment){view->record.epoch, view->summary.tick, 0});
     pthread_mutex_unlock(&world->lock);
     return json;
 }
@@ -179,7 +212,7 @@ json_t *live_world_describe(LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
     json_t *json = describe(world, &world->record, muster_world_scenario(world->state), &summary);
     pthread_mutex_unlock(&world->lock);
-    return json;
+    return world->record.running ? json : add_pause_reason(json, world, world->now);
 }
 
 WorldCensus live_world_census(LiveWorld *world) {

@@ -68,9 +68,11 @@ WorldMetadata *live_world_committed_metadata(LiveWorld *world);
 
 /* Gives the world a job. The job may have finished by the time that this returns. */
 void live_world_post(LiveWorld *world, Job *job);
-/* Returns the API's World as last committed, or NULL when memory runs out. A broken world shows only its id and an
- * `error`. */
+/* Returns the API's World as last committed, or NULL when memory runs out. A world that is broken or has yet to be
+ * loaded shows only its id and an `error`. */
 json_t *live_world_view(LiveWorld *world);
+/* Tells whether the world's view and event buffer are empty or out of date. They are not once a job has run. */
+bool live_world_is_loading(LiveWorld *world);
 WorldCensus live_world_census(LiveWorld *world);
 /* Returns false, with a 503 in `reply`, when the world is broken. */
 bool live_world_check_health(LiveWorld *world, Reply *reply);

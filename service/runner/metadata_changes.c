@@ -29,7 +29,7 @@ static bool gather(LiveWorld *world, MetadataKind kind, const char *name, Blob *
     MetadataEntries *gathered = &world->commits.gathering.metadata;
     MetadataEntry entry = {kind, .value = value};
     snprintf(entry.name, sizeof entry.name, "%s", name);
-    world->commits.is_dirty = true;
+    mark_dirty(world);
     return metadata_reserve(&world->metadata, kind, gathered->count + 1) && ARRAY_PUSH(gathered, entry);
 }
 
@@ -51,7 +51,6 @@ void publish_metadata(LiveWorld *world, const StoreWrite *write) {
 }
 
 bool load_metadata(LiveWorld *world, MusterError *error) {
-    if (!world->is_durable || world->has_metadata) return true;
     MetadataEntries entries = {0};
     bool ok = world->store->methods->read_metadata(world->store, world->key, &entries, error);
     int32_t counts[METADATA_KIND_COUNT] = {0};
@@ -61,5 +60,5 @@ bool load_metadata(LiveWorld *world, MusterError *error) {
     }
     if (ok) metadata_apply(&world->metadata, &entries);
     metadata_entries_free(&entries);
-    return world->has_metadata = ok;
+    return ok;
 }

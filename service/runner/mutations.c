@@ -10,19 +10,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+MusterRuntime live_runtime(LiveWorld *world) {
+    MusterRuntime runtime = world->worlds->runtime;
+    runtime.allocator = memory_account_allocator(&world->memory);
+    return runtime;
+}
+
 bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *results, MusterError *error) {
     Journal *journal = &world->commits.gathering.journal;
     if (!ARRAY_RESERVE_MORE(journal, 1)) return muster_fail_memory(error);
     if (command->type == MUSTER_COMMAND_SPAWN && !muster_world_check_cost(world->state, &command->spawns, error))
         return false;
     int64_t start = clock_now_nanoseconds();
+    bool was_spoiled = muster_world_is_spoiled(world->state);
     if (!muster_world_apply(world->state, command, results, error)) {
-        if (muster_world_is_spoiled(world->state)) live_world_abort(world);
+        memory_account_take_use(&world->memory);
+        if (muster_world_is_spoiled(world->state) && !was_spoiled) abort_commit(world, error);
         return false;
     }
+    note_memory_use(world);
     meter_add(METER_COMMANDS, 1);
     world->now.sequence++;
-    world->has_late_commands = world->commits.is_dirty = true;
+    world->has_late_commands = true;
+    mark_dirty(world);
     world->recovery_cost.work_nanoseconds += clock_now_nanoseconds() - start;
     world->recovery_cost.journal_bytes += (int64_t)command_weight_bytes(command);
     journal->items[journal->count++] = (JournalEntry){world->now, *command};
@@ -39,13 +49,14 @@ const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     int64_t start = clock_now_nanoseconds();
     const MusterEvents *events = muster_world_step(world->state, error);
     if (!events) {
+        memory_account_take_use(&world->memory);
         /* What came before the spoiled tick is committed, and the world is then loaded again from the store. */
-        if (muster_world_is_spoiled(world->state)) world->commits.is_dirty = true;
+        if (muster_world_is_spoiled(world->state)) mark_dirty(world);
         return NULL;
     }
     int32_t tick = ++world->now.tick;
     world->has_late_commands = false;
-    if (tick > world->commits.stored_tick) world->commits.is_dirty = true;
+    if (tick > world->commits.stored_tick) mark_dirty(world);
     if (tick % muster_world_scenario(world->state)->hash_every_ticks == 0) {
         hashes->items[hashes->count++] = (HashRecord){world->now.epoch, tick, muster_world_hash(world->state)};
         world->recovery_cost.journal_bytes += (int64_t)sizeof(HashRecord);
@@ -53,6 +64,8 @@ const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     int64_t cost = clock_now_nanoseconds() - start, usual = world->tick_cost_nanoseconds;
     world->tick_cost_nanoseconds = usual > 0 ? usual + (cost - usual) / 8 : cost;
     world->recovery_cost.work_nanoseconds += cost;
+    note_memory_use(world);
+    if (is_slow_tick(world, cost)) owe_proof(world);
     timing_record(TIMING_TICK, cost);
     meter_add(METER_EVENTS, events->count);
     bindings_add_waves(world, world->now.epoch, events);
@@ -67,16 +80,26 @@ uint64_t live_world_hash(const LiveWorld *world) {
     return is_recorded ? last->hash : muster_world_hash(world->state);
 }
 
-static void adopt(LiveWorld *world, MusterWorld *state, Moment at, int32_t first_tick) {
-    if (world->state && world->state != state) muster_world_destroy(world->state);
+static void replace_state(LiveWorld *world, MusterWorld *state) {
+    if (world->state) muster_world_destroy(world->state);
     world->state = state;
+    MusterRuntime runtime = live_runtime(world);
+    muster_world_set_resources(state, &runtime);
+    memory_account_adopt(&world->memory, muster_world_summary(state).memory_bytes);
+}
+
+static void adopt(LiveWorld *world, MusterWorld *state, Moment at, int32_t first_tick) {
+    if (state != world->state) replace_state(world, state);
     world->now = at;
     world->has_late_commands = false;
     world->record.epoch = at.epoch;
     world->record.first_tick = first_tick;
     world->tick_cost_nanoseconds = 0;
     world->commits.stored_tick = at.tick;
-    world->commits.is_dirty = true;
+    world->proof = (Proof){0};
+    note_memory_use(world);
+    if (world->record.running) owe_proof(world);
+    mark_dirty(world);
 }
 
 static void begin_epoch(LiveWorld *world, MusterWorld *state, CheckpointKind kind, Blob *origin) {
@@ -119,6 +142,12 @@ bool live_world_begin_from(LiveWorld *world, MusterWorld *state, MusterError *er
     return origin;
 }
 
+bool begin_epoch_from_present(LiveWorld *world, MusterError *error) {
+    Blob *origin = save_checkpoint(world->state, error);
+    if (origin) begin_epoch(world, world->state, CHECKPOINT_SNAPSHOT, origin);
+    return origin;
+}
+
 void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWorld *parent, const ForkPoint *point) {
     StoreWrite *write = &world->commits.gathering;
     write->parent.store = parent->store;
@@ -140,7 +169,7 @@ bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error
     MusterCommand refresh;
     muster_command_init(&refresh, MUSTER_COMMAND_REFRESH_FX);
     if (live_world_apply(world, &refresh, NULL, error)) return true;
-    live_world_abort(world);
+    abort_commit(world, error);
     return false;
 }
 
@@ -148,7 +177,7 @@ static void swap_text(LiveWorld *world, char **place, char **text) {
     char *old = *place;
     *place = *text;
     *text = old;
-    world->commits.is_dirty = true;
+    mark_dirty(world);
 }
 
 void live_world_swap_description(LiveWorld *world, char **description) {

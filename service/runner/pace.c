@@ -64,11 +64,6 @@ static void measure_pace(LiveWorld *world, int32_t ticks) {
     pace->quiet_until_nanoseconds = now + QUIET_NANOSECONDS;
 }
 
-static void pause_for(LiveWorld *world, const char *reason) {
-    log_line(LOG_ERROR, "world %s is paused at tick %d: %s", world->id, world->now.tick, reason);
-    live_world_set_running(world, false);
-}
-
 void run_due_ticks(LiveWorld *world) {
     if (!world->record.running) return;
     int64_t now = clock_now_nanoseconds(), interval = tick_interval_nanoseconds(world);
@@ -91,28 +86,31 @@ void run_due_ticks(LiveWorld *world) {
     }
     if (world->now.tick > first_tick) measure_pace(world, world->now.tick - first_tick);
     /* A tick whose wave was bound to a receiver is published later, with the commit of that binding. */
-    if (world->now.tick > first_tick && !world->commits.is_dirty) live_world_publish(world);
+    if (world->now.tick > first_tick && !is_dirty(world)) live_world_publish(world);
     if (world->now.tick == MUSTER_LAST_TICK) pause_for(world, "that is the last tick; reset it");
 }
 
 int64_t next_pace_nanoseconds(const LiveWorld *world) {
     if (!world->record.running) return NEVER;
     int64_t next = world->now.tick < world->commits.stored_tick ? world->next_tick_nanoseconds : NEVER;
-    return !world->commits.is_writing && needs_more_ticks(world) ? min_int64(next, world->retry_nanoseconds) : next;
+    return !is_writing(world) && needs_more_ticks(world) ? min_int64(next, world->commits.retry_nanoseconds) : next;
 }
 
 void live_world_set_running(LiveWorld *world, bool running) {
     if (running == world->record.running) return;
     world->record.running = running;
     restart_pace_meter(world);
-    world->commits.is_dirty = true;
-    if (running) world->next_tick_nanoseconds = clock_now_nanoseconds() + tick_interval_nanoseconds(world);
+    mark_dirty(world);
+    if (!running) return;
+    world->next_tick_nanoseconds = clock_now_nanoseconds() + tick_interval_nanoseconds(world);
+    forget_pause_reason(world);
+    owe_proof(world); /* From now on the high-water mark no longer shows how far the world has come. */
 }
 
 void live_world_set_speed(LiveWorld *world, double speed) {
     world->record.speed = speed;
     restart_pace_meter(world);
-    world->commits.is_dirty = true;
+    mark_dirty(world);
     int64_t now = clock_now_nanoseconds(),
             next = min_int64(world->next_tick_nanoseconds, now + tick_interval_nanoseconds(world));
     world->next_tick_nanoseconds = next > now ? next : now;

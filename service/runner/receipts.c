@@ -62,7 +62,7 @@ void answer_for_taken_id(Store *store, int64_t key, const char *id, Job *job) {
 static void gather_receipt(LiveWorld *world, const Job *job, ReceiptKind kind, Blob *content) {
     Receipt receipt = {.fingerprint = job->fingerprint, .kind = kind, .unix_seconds = time(NULL), .reply = content};
     memcpy(receipt.id, job->request_id, sizeof receipt.id);
-    world->commits.is_dirty = true;
+    mark_dirty(world);
     if (content && ARRAY_PUSH(&world->commits.gathering.receipts, receipt)) return;
     blob_release(content);
     live_world_abort(world);

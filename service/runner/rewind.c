@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static MusterWorld *load(const LiveWorld *source, const Checkpoint *checkpoint, MusterError *error) {
-    const MusterRuntime *runtime = &source->worlds->runtime;
+static MusterWorld *load(const LiveWorld *source, const MusterRuntime *runtime, const Checkpoint *checkpoint,
+                         MusterError *error) {
     size_t size = 0;
     uint8_t *bytes = checkpoint_read(source, checkpoint->at, &size, error);
     MusterWorld *state = NULL;
@@ -35,7 +35,7 @@ static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t ep
             continue;
         }
         rewind->start = *checkpoint;
-        rewind->state = load(rewind->source, checkpoint, &rewind->error);
+        rewind->state = load(rewind->source, &rewind->runtime, checkpoint, &rewind->error);
         if (rewind->state || rewind->error.status == MUSTER_OUT_OF_MEMORY || rewind->error.status == MUSTER_TIMED_OUT)
             return;
         /* The history cannot be read now, but it is not gone. */
@@ -46,10 +46,17 @@ static void load_best(Rewind *rewind, const Checkpoints *checkpoints, int32_t ep
 }
 
 bool rewind_open(Rewind *rewind, LiveWorld *source, int32_t epoch, int32_t tick, RewindGoal goal) {
-    *rewind = (Rewind){.source = live_world_hold(source), .horizon_tick = -1, .earliest_tick = -1};
+    MusterRuntime runtime = source->worlds->runtime;
+    runtime.time_limit = (MusterTimeLimit){0};
+    runtime.saves_memory = true;
+    return rewind_open_with(rewind, source, &runtime, (Moment){.epoch = epoch, .tick = tick}, goal);
+}
+
+bool rewind_open_with(Rewind *rewind, LiveWorld *source, const MusterRuntime *runtime, Moment at, RewindGoal goal) {
+    *rewind = (Rewind){.source = live_world_hold(source), .runtime = *runtime, .horizon_tick = -1, .earliest_tick = -1};
     Checkpoints checkpoints = {0};
     if (checkpoints_read(source, &checkpoints, &rewind->error)) {
-        load_best(rewind, &checkpoints, epoch, tick, goal);
+        load_best(rewind, &checkpoints, at.epoch, at.tick, goal);
     }
     free(checkpoints.items);
     rewind->at = rewind->start.at;
@@ -79,7 +86,7 @@ static bool read_ahead(Rewind *rewind, int32_t known_tick) {
     return is_retained || muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "", "its journal has been dropped");
 }
 
-static bool apply_commands(Rewind *rewind, int32_t known_tick) {
+bool rewind_apply_commands(Rewind *rewind, int32_t known_tick) {
     for (;;) {
         if (rewind->next_entry == rewind->ahead.count) {
             if (rewind->at.tick < rewind->horizon_tick) return true;
@@ -100,8 +107,12 @@ static bool apply_commands(Rewind *rewind, int32_t known_tick) {
     }
 }
 
+bool rewind_has_later_command(const Rewind *rewind) {
+    return rewind->next_entry < rewind->ahead.count;
+}
+
 bool rewind_step(Rewind *rewind, int32_t known_tick) {
-    if (!apply_commands(rewind, known_tick)) return false;
+    if (!rewind_apply_commands(rewind, known_tick)) return false;
     rewind->events = muster_world_step(rewind->state, &rewind->error);
     if (!rewind->events) return false;
     rewind->at.tick++;
@@ -120,12 +131,11 @@ bool rewind_run(Rewind *rewind, int32_t tick) {
 }
 
 bool rewind_finish_tick(Rewind *rewind) {
-    return apply_commands(rewind, rewind->at.tick + 1);
+    return rewind_apply_commands(rewind, rewind->at.tick + 1);
 }
 
 bool rewind_explain(const Rewind *rewind, const char *field, Reply *reply) {
-    if (rewind->error.status == MUSTER_OUT_OF_MEMORY || rewind->error.status == MUSTER_TIMED_OUT)
-        return reply_refusal(reply, &rewind->error);
+    if (rewind->error.status == MUSTER_OUT_OF_MEMORY) return reply_refusal(reply, &rewind->error);
     if (!rewind->is_gone) return reply_fail(reply, STATUS_UNAVAILABLE, "", "%s", rewind->error.message);
     if (rewind->earliest_tick < 0) {
         return reply_fail(reply, STATUS_FAILED_PRECONDITION, field, "is no longer retained; ask for a later one");

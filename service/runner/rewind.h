@@ -12,6 +12,7 @@ typedef enum {
 
 typedef struct {
     LiveWorld *source; /* The live world whose history is read. */
+    MusterRuntime runtime;
     MusterWorld *state;
     Moment at;        /* The moment that `state` is at. */
     Checkpoint start; /* The checkpoint that was loaded. */
@@ -29,13 +30,18 @@ typedef struct {
     int32_t earliest_tick; /* The first later tick that is retained, or -1 when nothing of the epoch is. */
 } Rewind;
 
-/* Loads the latest sound checkpoint that leads to the goal. Call rewind_close even after a failure. */
+/* Loads the latest sound checkpoint that leads to the goal. Call rewind_close even after a failure. The copy has no
+ * time limit, because what has run once must run again, however slow this machine is now. */
 bool rewind_open(Rewind *rewind, LiveWorld *source, int32_t epoch, int32_t tick, RewindGoal goal);
+bool rewind_open_with(Rewind *rewind, LiveWorld *source, const MusterRuntime *runtime, Moment at, RewindGoal goal);
 void rewind_close(Rewind *rewind);
 
 /* Applies the current tick's commands, and runs the next tick. `known_tick` is any later tick that the live world has
  * committed: the higher it is, the less often the journal is read. */
 bool rewind_step(Rewind *rewind, int32_t known_tick);
+/* Does the first half of rewind_step. After it, rewind_has_later_command tells whether the journal goes on. */
+bool rewind_apply_commands(Rewind *rewind, int32_t known_tick);
+bool rewind_has_later_command(const Rewind *rewind);
 /* Steps until the copy is at `tick`. It fails when the server stops meanwhile. */
 bool rewind_run(Rewind *rewind, int32_t tick);
 /* Applies those commands of the current tick that are stored by now. */

@@ -9,23 +9,6 @@
 #define SLICE_NANOSECONDS (10 * MILLISECOND)
 #define DURABLE_SLICE_NANOSECONDS (50 * MILLISECOND)
 
-static bool is_leaving(const LiveWorld *world) {
-    return atomic_load(&world->worlds->is_stopping) || atomic_load(&world->is_evicted);
-}
-
-static int64_t next_memory_check_nanoseconds(const LiveWorld *world) {
-    bool lacks_memory =
-        world->lifecycle == WORLD_BROKEN && world->memory_wait.next_check_nanoseconds && !is_leaving(world);
-    return lacks_memory ? world->memory_wait.next_check_nanoseconds : NEVER;
-}
-
-static bool should_load(const LiveWorld *world) {
-    if (is_leaving(world)) return false;
-    if (world->lifecycle == WORLD_BROKEN)
-        return world->waiting.first && clock_now_nanoseconds() >= world->retry_nanoseconds;
-    return world->lifecycle == WORLD_UNLOADED;
-}
-
 static void begin_slice(LiveWorld *world, bool is_inline) {
     int64_t length = world->is_durable ? DURABLE_SLICE_NANOSECONDS : SLICE_NANOSECONDS;
     world->slice_end_nanoseconds = clock_now_nanoseconds() + (is_inline ? INLINE_SLICE_NANOSECONDS : length);
@@ -39,19 +22,38 @@ bool live_world_should_yield(const LiveWorld *world) {
 
 static int64_t next_turn_nanoseconds(const LiveWorld *world) {
     if (!is_committed(world)) return world->lifecycle == WORLD_CREATING && world->advancing ? 0 : NEVER;
-    if (world->advancing || should_load(world)) return 0;
-    if (world->lifecycle != WORLD_READY)
-        return min_int64(next_job_nanoseconds(world), next_memory_check_nanoseconds(world));
+    if (world->advancing) return 0;
+    if (world->lifecycle != WORLD_READY) return min_int64(next_job_nanoseconds(world), next_load_nanoseconds(world));
     return is_checkpoint_due(world) ? 0 : min_int64(next_job_nanoseconds(world), next_pace_nanoseconds(world));
+}
+
+static void check_invariants(const LiveWorld *world) {
+    const Commits *commits = &world->commits;
+    assert(is_dirty(world) || !commits->gathered_jobs.first);
+    assert(commits->state == COMMIT_WRITING || !commits->writing_jobs.first);
+    assert(!is_committed(world) || (commits->gathering.journal.count == 0 && commits->gathering.receipts.count == 0 &&
+                                    commits->gathering.metadata.count == 0));
+    assert(!world->advancing || world->lifecycle == WORLD_READY || world->lifecycle == WORLD_CREATING);
+    if (!is_committed(world) || world->lifecycle == WORLD_CREATING) return;
+    assert((world->state != NULL) == (world->lifecycle == WORLD_READY));
+    if (!world->state) return;
+    assert(!muster_world_is_spoiled(world->state) && muster_world_tick(world->state) == world->now.tick);
+    assert(world->now.tick <= commits->stored_tick && moment_compare(world->shown, world->now) == 0);
+}
+
+/* The services that follow a stored world begin once its first load has ended, either way. */
+static void announce_if_loaded(LiveWorld *world) {
+    if (world->is_announced || !world->is_open || is_leaving(world)) return;
+    if (world->lifecycle != WORLD_READY && world->lifecycle != WORLD_BROKEN) return;
+    world->is_announced = true;
+    world->worlds->on_loaded(world->worlds, world);
 }
 
 int64_t take_turn(LiveWorld *world, bool is_inline) {
     finish_commit(world);
     stop_if_evicted(world);
-    if (is_committed(world) && should_load(world)) recover(world);
-    bool is_memory_check_due =
-        world->lifecycle == WORLD_BROKEN && clock_now_nanoseconds() >= next_memory_check_nanoseconds(world);
-    if (is_committed(world) && is_memory_check_due) retry_after_memory_wait(world);
+    if (!world->state && is_committed(world)) load_if_due(world);
+    announce_if_loaded(world);
     if (is_committed(world) && world->lifecycle == WORLD_READY && !is_inline) {
         run_due_ticks(world);
         if (is_committed(world) && is_checkpoint_due(world)) start_checkpoint(world);
@@ -66,6 +68,8 @@ int64_t take_turn(LiveWorld *world, bool is_inline) {
 
     start_commit(world);
     finish_commit(world); /* The in-memory store has finished the write already. */
+    share_memory(world);
+    check_invariants(world);
     return next_turn_nanoseconds(world);
 }
 
@@ -80,5 +84,5 @@ void live_world_stop(LiveWorld *world) {
     MusterError error;
     Blob *bytes = has_news ? save_checkpoint(world->state, &error) : NULL;
     if (bytes) gather_checkpoint(world, CHECKPOINT_SNAPSHOT, bytes);
-    world->commits.is_dirty = true;
+    mark_dirty(world);
 }

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SETTLING_NANOSECONDS (2 * SECOND)
+
 /* Returns the index of the first world whose id is not below `id`. */
 static int32_t lower_bound(const LiveWorlds *list, const char *id) {
     return MUSTER_BISECT(i, 0, list->count, strcmp(list->items[i]->id, id) < 0);
@@ -70,26 +72,39 @@ static void visit_all(Worlds *worlds, const JobType *type) {
     sem_destroy(&finished);
 }
 
-static JobProgress do_nothing(Job *job, LiveWorld *world) {
-    (void)job;
-    (void)world;
-    return JOB_DONE;
-}
-
 bool worlds_open(Worlds *worlds, MusterError *error) {
     pthread_mutex_init(&worlds->lock, NULL);
     pthread_cond_init(&worlds->changed, NULL);
+    load_queue_init(&worlds->load_queue, worlds->scheduler, worlds->load_count);
     if (!worlds->store || worlds->lease_provider) return true;
     WorldRecords records = {0};
     bool ok = worlds->store->methods->read_worlds(worlds->store, 0, &records, error);
     for (int32_t i = 0; ok && i < records.count; i++) {
-        ok = add(worlds, &records.items[i], worlds->store, NULL) || muster_fail_memory(error);
+        LiveWorld *world = add(worlds, &records.items[i], worlds->store, NULL);
+        if (world) open_unloaded(world); /* No other thread knows the world yet, so this is as good as its turn. */
+        ok = world || muster_fail_memory(error);
     }
     world_records_free(&records);
-    /* A world loads itself before its first job, so an empty job is enough. */
-    static const JobType wake = {.kind = JOB_READS, .run = do_nothing};
-    if (ok) visit_all(worlds, &wake);
     return ok;
+}
+
+bool worlds_start_loading(Worlds *worlds) {
+    LiveWorlds all = {0};
+    bool ok = worlds_list_all(worlds, &all);
+    for (int32_t i = 0, running_count = 0; i < all.count; i++) {
+        LiveWorld *world = all.items[i];
+        if (!world->record.running) continue;
+        all.items[i] = all.items[running_count];
+        all.items[running_count++] = world;
+    }
+    for (int32_t i = 0; ok && i < all.count; i++) ok = load_queue_add(&worlds->load_queue, all.items[i]);
+    live_worlds_release(&all);
+    return ok;
+}
+
+bool worlds_are_settling(Worlds *worlds) {
+    int64_t since = load_queue_busy_since(&worlds->load_queue);
+    return since != NEVER && clock_now_nanoseconds() - since < SETTLING_NANOSECONDS;
 }
 
 static JobProgress stop_world(Job *job, LiveWorld *world) {
@@ -162,12 +177,27 @@ int32_t worlds_room(Worlds *worlds) {
     return room;
 }
 
-LiveWorld *worlds_adopt(Worlds *worlds, const WorldRecord *record, int64_t fence) {
+bool worlds_adopt(Worlds *worlds, const WorldRecord *record, int64_t fence) {
     pthread_mutex_lock(&worlds->lock);
     LiveWorld *world = look_up(&worlds->by_id, record->id) ? NULL : add(worlds, record, worlds->store, NULL);
     if (world) atomic_store(&live_world_hold(world)->fence, fence);
     pthread_mutex_unlock(&worlds->lock);
-    return world;
+    bool is_queued = world && load_queue_add(&worlds->load_queue, world);
+    if (world && !is_queued) live_world_evict(world, "there is no memory to load it");
+    live_world_release(world);
+    return is_queued;
+}
+
+bool worlds_open_adopted(Worlds *worlds) {
+    LiveWorlds all = {0};
+    bool has_unlisted = !worlds_list_all(worlds, &all);
+    for (int32_t i = 0; i < all.count; i++) {
+        if (atomic_load(&all.items[i]->is_listed)) continue;
+        has_unlisted = true;
+        live_world_wake(all.items[i]);
+    }
+    live_worlds_release(&all);
+    return has_unlisted;
 }
 
 void live_worlds_release(LiveWorlds *list) {

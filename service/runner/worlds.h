@@ -5,7 +5,7 @@
 #include "muster/world.h"
 #include "service/platform/memory_budget.h"
 #include "service/runner/job.h"
-#include "service/runner/scheduler.h"
+#include "service/runner/load_queue.h"
 
 #include <pthread.h>
 
@@ -32,16 +32,23 @@ struct LeaseProvider {
     bool (*yield_leases)(LeaseProvider *lease_provider);
 };
 
-/* Fill in the first seven members, and call worlds_open. */
-typedef struct {
+typedef struct Worlds Worlds;
+
+/* Fill in the members of the first group, and call worlds_open. */
+struct Worlds {
     Scheduler *scheduler;         /* Runs the worlds' turns, and other short tasks. */
     Scheduler *history_scheduler; /* Simulates history again, which may take seconds and must hold up no world. */
-    MusterRuntime runtime;
+    MusterRuntime runtime;        /* It must have a time limit, and the allocator of `budget`. */
     MemoryBudget *budget;
     Store *store; /* The store of durable worlds, or NULL when the server has none. */
     WorldLimits limits;
     LeaseProvider *lease_provider; /* The cluster, or NULL outside one. */
+    int32_t load_count;            /* How many stored worlds load side by side. */
+    /* Called once on the turn of each stored world, when it has first been loaded or found to be broken. */
+    void (*on_loaded)(Worlds *worlds, LiveWorld *world);
 
+    LoadQueue load_queue;
+    _Atomic(LiveWorld *) making_room; /* The world for which others are being unloaded, or NULL. */
     atomic_bool is_stopping;
     /* The sum of one for each world, one for each 1,000 agents, and one for each thousandth of a core that ticks
      * take. */
@@ -50,11 +57,16 @@ typedef struct {
     pthread_cond_t changed;
     LiveWorlds by_id;
     int32_t unfreed_count; /* The worlds in memory, including deleted ones that someone still holds. */
-} Worlds;
+};
 
-/* Loads the stored worlds side by side, and returns when each is ready or known to be broken. In a cluster it loads
- * none. */
+/* Registers the stored worlds with their records and metadata, and loads none of their states. In a cluster it
+ * registers none. */
 bool worlds_open(Worlds *worlds, MusterError *error);
+/* Begins to load the worlds that worlds_open registered, running ones first. Returns false when memory runs out. */
+bool worlds_start_loading(Worlds *worlds);
+/* Tells whether worlds began to load a moment ago. A list that waits for them then shows all but the slow ones whole.
+ */
+bool worlds_are_settling(Worlds *worlds);
 /* Stops all worlds and checkpoints them. From then on their jobs fail. */
 void worlds_stop(Worlds *worlds);
 /* Drops the registry's references, and waits until every world has been freed. */
@@ -72,9 +84,11 @@ int64_t worlds_key_of(Worlds *worlds, const char *id);
 /* Returns how many more worlds the server may have. */
 int32_t worlds_room(Worlds *worlds);
 
-/* Registers a stored world under a lease, and returns a reference to it. The world loads before its first job, and
- * worlds_find finds it only then. Returns NULL when the id is in use or memory runs out. */
-LiveWorld *worlds_adopt(Worlds *worlds, const WorldRecord *record, int64_t fence);
+/* Registers a stored world under a lease, and queues it to be loaded. worlds_find finds it once its loading has begun.
+ * Returns false when the id is in use or memory runs out. */
+bool worlds_adopt(Worlds *worlds, const WorldRecord *record, int64_t fence);
+/* Hurries the adopted worlds that worlds_find cannot find yet, and tells whether there are any. */
+bool worlds_open_adopted(Worlds *worlds);
 
 /* Registers an empty world for `job`, of kind JOB_CREATES, to fill. If the id is taken the job fails, unless it is a
  * retry of the request that took it. */

@@ -82,6 +82,7 @@ typedef enum {
     METADATA_RECEIVER = 1, /* Named by the receiver. The value is the receiver's JSON. */
     METADATA_DELIVERY = 2, /* Named by the receiver. The value says how far its webhook has come. */
     METADATA_BINDING = 3,  /* The name starts with the epoch in ten digits, and the entry is dropped with that epoch. */
+    METADATA_RUNNER = 4,   /* The runner's own notes: the proof of the ticks that have run, and why it paused. */
     METADATA_KIND_COUNT,
 } MetadataKind;
 

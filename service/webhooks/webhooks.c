@@ -108,14 +108,6 @@ bool webhooks_sync(Webhooks *webhooks, LiveWorld *world) {
     return ok;
 }
 
-bool webhooks_sync_all(Webhooks *webhooks) {
-    LiveWorlds worlds = {0};
-    bool ok = worlds_list(webhooks->worlds, "", INT32_MAX, &worlds);
-    for (int32_t i = 0; ok && i < worlds.count; i++) ok = webhooks_sync(webhooks, worlds.items[i]);
-    live_worlds_release(&worlds);
-    return ok;
-}
-
 static const ApiMember delivery_members[] = {
     {"epoch", API_INTEGER, .help = "Of deliveredTick."},
     {"deliveredTick", API_INTEGER, .help = "The receiver has had all its events up to this tick."},

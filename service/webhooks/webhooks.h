@@ -29,7 +29,6 @@ bool webhooks_check_scenario(const Webhooks *webhooks, const ApiScenario *scenar
 
 /* Starts and cancels deliveries to match the world's receivers. Returns false when one could not be started. */
 bool webhooks_sync(Webhooks *webhooks, LiveWorld *world);
-bool webhooks_sync_all(Webhooks *webhooks);
 
 /* Returns the status of a receiver's delivery as JSON, or NULL when memory runs out. */
 json_t *webhooks_view(Webhooks *webhooks, LiveWorld *world, const char *receiver);

@@ -1,6 +1,5 @@
 /* The costliest requests that are legal. Each of those that are accepted would take hours if nothing stopped it. */
 #include "harness/slow_worlds.h"
-#include "metric.h"
 
 #include <signal.h>
 #include <sys/wait.h>

@@ -231,10 +231,12 @@ static void a_follower_goes_on_following_from_the_other_replica(void **state) {
     server_close(leader);
 }
 
-/* Either world fits a replica's memory, but not both. Returns once `heir` has `kept`, and has failed to load `w`. */
+/* Either world fits a replica's memory, but not both, and `kept` cannot give way because it is running. Returns once
+ * `heir` has `kept`, and has failed to load `w`. */
 static void overfill(Server *heir, Server *owner) {
     const char *crowd = "{'size': [1000, 1000], 'spawns': [{'count': 40000}]}";
     create_on(heir, "kept", DUEL, crowd);
+    post(heir, "kept:run", "");
     create_on(owner, "w", DUEL, crowd);
     server_stop(owner);
     AWAIT(metric(heir, "muster_worlds{state=\"broken\"}") == 1);

@@ -1,7 +1,7 @@
 /* Worlds with a tick that takes minutes. */
 #pragma once
 
-#include "harness.h"
+#include "../metric.h"
 
 enum { AMBUSH_TICK = 3 };
 
@@ -13,6 +13,13 @@ static inline const char *ambush_scenario(Server *server, const char *id, int pi
         api_buffer_printf(&waves, ", {'count': 30000, 'positions': [[9, 9]], 'atTick': %d}", AMBUSH_TICK);
     return format(server, "{'id': '%s', 'size': [999, 999], 'spawns': [{'at': [990, 990], 'atTick': %d} %s] %s}", id,
                   AMBUSH_TICK, (char *)keep(server, api_buffer_take_text(&waves)), more);
+}
+
+/* Returns while the world, which is running, is in the tick of its piles. */
+static inline void run_into_ambush(Server *server, const char *id) {
+    double bytes = metric(server, "muster_memory_used_bytes");
+    post(server, format(server, "%s:run", id), "");
+    AWAIT(metric(server, "muster_memory_used_bytes") > bytes + 1e8);
 }
 
 static inline void create_ambush(Server *server, const char *id) {
