@@ -79,6 +79,8 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
                          .listener.socket = -1,
                          .barriers.lock = PTHREAD_MUTEX_INITIALIZER,
                          .access = {.host = options->host, .origins = options->origins, .worlds = &service->worlds}};
+    request_memory_init(&service->request_memory, options->budget);
+    api_set_ledger(&service->request_memory.ledger);
     if (sodium_init() < 0)
         return muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "there is no source of randomness");
     json_object_seed(0); /* jansson is seeded before other threads use it, so that they cannot race to do so. */
@@ -155,7 +157,6 @@ bool service_start(Service *service, MusterError *error) {
     if (options->metrics_token) access_set_metrics_token(&service->access, options->metrics_token);
     HttpOptions http = {
         .handler = routes_handler(service),
-        .budget = options->budget,
         .thread_count = options->thread_count < MAX_HTTP_THREADS ? options->thread_count : MAX_HTTP_THREADS,
         .limits = &options->request_limits,
     };
@@ -204,4 +205,5 @@ void service_close(Service *service) {
     barriers_free(&service->barriers);
     if (worlds->store) worlds->store->methods->close(worlds->store);
     if (service->listener.socket >= 0) close(service->listener.socket);
+    api_set_ledger(NULL);
 }

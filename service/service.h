@@ -7,6 +7,7 @@
 #include "service/follow/follower.h"
 #include "service/http/http.h"
 #include "service/matchup_queue/matchup_queue.h"
+#include "service/protocol/request_memory.h"
 #include "service/routes/step/barrier.h"
 #include "service/sse/history.h"
 #include "service/webhooks/webhooks.h"
@@ -29,6 +30,7 @@ typedef struct {
 
 typedef struct {
     const ServiceOptions *options;
+    RequestMemory request_memory;
     Listener listener;
     Access access;
     char generated_token[GENERATED_TOKEN_SIZE]; /* The token that this start generated, or empty. */

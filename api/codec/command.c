@@ -40,9 +40,20 @@ bool api_decode_archetype_patch(const MusterScenario *current, const json_t *arc
     return ok;
 }
 
-json_t *api_encode_command(const MusterCommand *command) {
-    json_t *head = json_pack("{s:s}", "type", muster_command_type_names.names[command->type]);
-    return api_json_merge(head, api_encode(muster_command_schema(command->type), command));
+static void write_command(ApiBuffer *buffer, const MusterCommand *command, uint32_t left_out_flags) {
+    api_buffer_printf(buffer, "\"type\":\"%s\"", muster_command_type_names.names[command->type]);
+    api_write_members(buffer, muster_command_schema(command->type), command, left_out_flags);
+    api_buffer_append_text(buffer, "}");
+}
+
+void api_write_command(ApiBuffer *buffer, const MusterCommand *command) {
+    api_buffer_append_text(buffer, "{");
+    write_command(buffer, command, 0);
+}
+
+void api_write_shared_command(ApiBuffer *buffer, int32_t tick, const MusterCommand *command) {
+    api_buffer_printf(buffer, "{\"tick\":%d,", tick);
+    write_command(buffer, command, MUSTER_FIELD_SERVER_ONLY);
 }
 
 bool api_decode_command(const json_t *json, MusterCommand *command, MusterError *error) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/codec/decode.h"
+#include "api/support/buffer.h"
 #include "muster/command.h"
 
 bool api_decode_command_body(MusterCommandType type, const json_t *body, MusterCommand *command,
@@ -13,6 +14,8 @@ bool api_decode_command_body(MusterCommandType type, const json_t *body, MusterC
 bool api_decode_archetype_patch(const MusterScenario *current, const json_t *archetypes, MusterCommand *command,
                                 json_t *warnings, MusterError *error);
 
-/* A stored command is the body of its request with a `type` added. Encoding returns NULL when memory runs out. */
-json_t *api_encode_command(const MusterCommand *command);
+/* A stored command is the body of its request with a `type` added. */
+void api_write_command(ApiBuffer *buffer, const MusterCommand *command);
 bool api_decode_command(const json_t *json, MusterCommand *command, MusterError *error);
+/* Appends a command as replays and followers get it: with its `tick`, and without what belongs to this server. */
+void api_write_shared_command(ApiBuffer *buffer, int32_t tick, const MusterCommand *command);

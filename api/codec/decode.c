@@ -11,7 +11,7 @@
 #include "api/support/names.h"
 #include "muster/fx.h"
 
-enum { MAX_KEYS = 96 };
+enum { MAX_KEYS = 96, SPLIT_PART_BYTES = 48 /* A short JSON string takes about this much. */ };
 
 /* These are the keys that an object may have: its schema's own fields, and those of the structs flattened into it. */
 typedef struct {
@@ -78,6 +78,8 @@ bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const j
 
 bool api_decode_struct(ApiDecoder *decoder, const MusterSchema *schema, const json_t *json, void *value,
                        const ApiPath *path) {
+    if (json_is_string(json) && !api_decode_charge_text(json_string_length(json) * SPLIT_PART_BYTES, decoder->error))
+        return false;
     json_t *parsed = json_is_string(json) ? api_parse_unreal_text(json_string_value(json)) : NULL;
     const json_t *object = parsed ? parsed : json;
     if (!json_is_object(object)) return api_fail_type(decoder, path, "an object", json);
@@ -111,7 +113,8 @@ static void *item_at(const MusterField *field, const void *place, size_t index) 
 static bool decode_items(ApiDecoder *decoder, const MusterField *field, const json_t *array, void *place,
                          const ApiPath *path) {
     size_t count = json_array_size(array);
-    if (!check_count(decoder, field, count, path)) return false;
+    if (!check_count(decoder, field, count, path) || !api_decode_charge_items(field->item, count, decoder->error))
+        return false;
     muster_field_free(field, place);
     if (count == 0 && !(field->flags & MUSTER_FIELD_OPTIONAL)) return true;
     if (!muster_list_extend(field, place, (int32_t)count)) return muster_fail_memory(decoder->error);
@@ -143,6 +146,7 @@ static json_t *split_within_limit(ApiDecoder *decoder, const MusterField *field,
     size_t count = 1;
     for (const char *comma = text; (comma = strchr(comma, ',')); comma++) count++;
     if (!check_count(decoder, field->kind == MUSTER_FIELD_FLAGS ? &flags_limit : field, count, path)) return NULL;
+    if (!api_decode_charge_text(count * SPLIT_PART_BYTES, decoder->error)) return NULL;
     json_t *parts = api_split_at_commas(text);
     if (!parts) muster_fail_memory(decoder->error);
     return parts;
@@ -182,7 +186,9 @@ static void *find_or_add_entry(const MusterField *map, void *place, const char *
 static bool decode_map(ApiDecoder *decoder, const MusterField *field, const json_t *json, void *place,
                        const ApiPath *path) {
     if (!json_is_object(json)) return api_fail_type(decoder, path, "an object with names as its keys", json);
-    if (!check_count(decoder, field, json_object_size(json), path)) return false;
+    size_t count = json_object_size(json);
+    if (!check_count(decoder, field, count, path) || !api_decode_charge_items(field->item, count, decoder->error))
+        return false;
     if (field->flags & MUSTER_FIELD_OPTIONAL) muster_list_extend(field, place, 0);
     const MusterSchema body = api_map_entry_schema(field);
     const MusterField entry = {.name = "", .kind = MUSTER_FIELD_STRUCT, .schema = &body};

@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 
+#include "api/support/charge.h"
 #include "muster/schema.h"
 
 /* Passing NULL for the options is the same as passing zeros. */
@@ -26,3 +27,7 @@ bool api_decode(const MusterSchema *schema, const json_t *json, void *value, con
  * replaced, and null restores a default. On failure `value` is partly changed, and must still be freed. */
 bool api_decode_over(const MusterSchema *schema, const json_t *json, void *value, const ApiDecodeOptions *options,
                      MusterError *error);
+
+/* Has the lists and texts that this thread decodes from now on added to `charge`, or to none for NULL. Decoding fails
+ * with MUSTER_OUT_OF_MEMORY when that is refused. The caller releases the charge once it has freed the values. */
+void api_decode_charge_to(ApiCharge *charge);

@@ -74,6 +74,7 @@ static bool decode_text(ApiDecoder *decoder, const json_t *json, char **place, c
     if (!json_is_string(json)) return api_fail_type(decoder, path, "a string", json);
     if (strlen(json_string_value(json)) != json_string_length(json))
         return api_fail_at(decoder->error, path, "must not hold a zero byte");
+    if (!api_decode_charge_text(json_string_length(json), decoder->error)) return false;
     char *copy = strdup(json_string_value(json));
     if (!copy) return muster_fail_memory(decoder->error);
     free(*place);

@@ -18,6 +18,10 @@ typedef struct {
 bool api_decode_struct(ApiDecoder *decoder, const MusterSchema *schema, const json_t *json, void *value,
                        const ApiPath *path);
 
+/* Charges for `count` items of a list, or for a text, before they are allocated. Returns false when that is refused. */
+bool api_decode_charge_items(const MusterField *item, size_t count, MusterError *error);
+bool api_decode_charge_text(size_t length, MusterError *error);
+
 /* Decodes a field of kind BOOL, INT, LONG, NUMBER, ENUM or TEXT. */
 bool api_decode_scalar(ApiDecoder *decoder, const MusterField *field, const json_t *json, void *place,
                        const ApiPath *path);

@@ -133,8 +133,10 @@ static bool read_row(OrderColumnReader *reader, int32_t *unique_id, MusterOrder 
 /* Every order starts as a copy of one blank order, because setting the defaults from the schema for each would cost
  * more than all the rest. */
 static bool add_orders(OrderColumnReader *reader, MusterCommand *command, size_t count) {
+    const MusterField *item = muster_command_schema(MUSTER_COMMAND_ORDER)->fields->item;
+    if (!api_decode_charge_items(item, count, reader->decoder.error)) return false;
     MusterGroupOrder blank = {0};
-    muster_field_init(muster_command_schema(MUSTER_COMMAND_ORDER)->fields->item, &blank);
+    muster_field_init(item, &blank);
     blank.selection.agents.count = 1;
     blank.selection.agents.given = true;
     MusterGroupOrder *orders = realloc(command->orders.items, ((size_t)command->orders.count + count) * sizeof *orders);

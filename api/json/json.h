@@ -13,10 +13,13 @@ enum { API_DEFAULT_MAX_DEPTH = 32, API_DEFAULT_MAX_VALUES = 2000000 };
 typedef struct {
     int32_t max_depth;
     int64_t max_values;
+    /* The values are always charged to the program's ledger. With this, parsing also fails when the ledger refuses. */
+    bool may_be_refused;
 } ApiJsonLimits;
 
 /* Parses UTF-8, or UTF-16 that has a byte order mark. A blank text reads as `{}`. On failure it returns NULL, with
- * MUSTER_LIMIT_EXCEEDED for too many values, and MUSTER_INVALID_ARGUMENT for too much depth or a syntax error. */
+ * MUSTER_LIMIT_EXCEEDED for too many values, MUSTER_OUT_OF_MEMORY, or MUSTER_INVALID_ARGUMENT for too much depth or a
+ * syntax error. */
 json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, MusterError *error);
 
 /* Tells, without parsing it, whether api_json_parse would find a UTF-8 text within these limits, which are not zero. */
@@ -26,7 +29,8 @@ typedef enum { API_JSON_COMPACT, API_JSON_INDENTED } ApiJsonStyle;
 
 /* Appends the value's text, with no line break after it. Each number is the shortest text that reads back the same. */
 void api_json_write(ApiBuffer *buffer, const json_t *json, ApiJsonStyle style);
-/* Returns that text as a string to free(), or NULL when memory runs out or `json` is NULL. */
+/* Returns that text as a string to free(), or NULL when memory runs out or `json` is NULL. The
+ * ledger never refuses it. */
 char *api_json_dump(const json_t *json, ApiJsonStyle style);
 
 /* Returns the member called `key`, in any letter case and with any underscores, or NULL when there is none. */

@@ -1,17 +1,18 @@
-/* This is the reading half of json.h. jansson does the parsing. Before it runs, the text is converted to UTF-8 and
- * checked against the limits; when it fails, its error is given a path and a hint. */
+/* This is the reading half of json.h. jansson does the parsing, into an arena. Before it runs, the text is converted to
+ * UTF-8 and checked against the limits; when it fails, its error is given a path and a hint. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/json/arena.h"
 #include "api/json/json.h"
 #include "api/support/names.h"
 #include "api/support/path.h"
 #include "api/support/text.h"
 
-enum { DEEPEST_NAMED_LEVEL = 16, LONGEST_NAMED_KEY = 64 };
+enum { DEEPEST_NAMED_LEVEL = 16, LONGEST_NAMED_KEY = 64, USUAL_BYTES_PER_TEXT_BYTE = 16 };
 
 typedef struct {
     const char *start, *end;
@@ -38,7 +39,7 @@ static bool is_surely_within(JsonSpan text, ApiJsonLimits limits) {
     return opening_count <= limits.max_depth;
 }
 
-/* A parsed value takes hundreds of times the bytes of its text, so the bounds are checked before jansson starts. */
+/* A parsed value takes up to a hundred times the bytes of its text, so the bounds are checked before jansson starts. */
 static bool check_limits(JsonSpan text, ApiJsonLimits limits, MusterError *error) {
     int64_t depth = 0, value_count = 1;
     bool has_just_opened = false;
@@ -141,15 +142,41 @@ static bool is_blank(JsonSpan text) {
     return text.start == text.end;
 }
 
+typedef struct {
+    JsonSpan unread;
+    ApiJsonArena arena;
+} JsonSource;
+
+/* jansson reads a kilobyte at a time, so ending the text here stops it soon after memory was refused. */
+static size_t read_source(void *buffer, size_t room, void *context) {
+    JsonSource *source = context;
+    size_t size = source->arena.is_overdrawn ? 0 : (size_t)(source->unread.end - source->unread.start);
+    if (size > room) size = room;
+    memcpy(buffer, source->unread.start, size);
+    source->unread.start += size;
+    return size;
+}
+
+static json_t *load(JsonSpan text, ApiPriority priority, MusterError *error) {
+    JsonSource source = {.unread = text};
+    json_error_t failure = {0};
+    api_json_arena_open(&source.arena, priority, (size_t)(text.end - text.start) * USUAL_BYTES_PER_TEXT_BYTE);
+    json_t *json = json_load_callback(read_source, &source, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
+    api_json_arena_close(&source.arena);
+    if (source.arena.is_overdrawn) {
+        json_decref(json);
+        muster_fail_memory(error);
+        return NULL;
+    }
+    if (!json) report_syntax_error(text, &failure, error);
+    return json;
+}
+
 static json_t *parse_utf8(JsonSpan text, ApiJsonLimits limits, MusterError *error) {
     while (starts_with(text, "\xef\xbb\xbf", 3)) text.start += 3;
     if (is_blank(text)) return parse_utf8((JsonSpan){"{}", &"{}"[2]}, limits, error);
     if (!is_surely_within(text, limits) && !check_limits(text, limits, error)) return NULL;
-    json_error_t failure = {0};
-    json_t *json =
-        json_loadb(text.start, (size_t)(text.end - text.start), JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
-    if (!json) report_syntax_error(text, &failure, error);
-    return json;
+    return load(text, limits.may_be_refused ? API_PRIORITY_NORMAL : API_PRIORITY_ESSENTIAL, error);
 }
 
 static json_t *parse_utf16(const char *bytes, size_t size, ApiJsonLimits limits, MusterError *error) {

@@ -78,7 +78,7 @@ void api_json_write(ApiBuffer *buffer, const json_t *json, ApiJsonStyle style) {
 }
 
 char *api_json_dump(const json_t *json, ApiJsonStyle style) {
-    ApiBuffer buffer = {0};
+    ApiBuffer buffer = {.charge.priority = API_PRIORITY_ESSENTIAL};
     api_json_write(&buffer, json, style);
     return api_buffer_take_text(&buffer);
 }

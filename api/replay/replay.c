@@ -14,30 +14,42 @@
 
 #define FORMAT_NAME "muster-replay"
 
-static json_t *encode_snapshot(const MusterSnapshot *snapshot) {
-    ApiBuffer text = {0};
-    api_append_base64(&text, snapshot->bytes, snapshot->size);
-    json_t *json = text.failed ? NULL : json_stringn_nocheck(text.bytes, text.size);
-    api_buffer_free(&text);
-    return json;
+static void write_json(ApiBuffer *buffer, const char *prefix, json_t *json) {
+    api_buffer_append_text(buffer, prefix);
+    api_json_write(buffer, json, API_JSON_COMPACT);
+    json_decref(json);
 }
 
-json_t *api_encode_replay(const ApiReplay *replay) {
-    json_t *commands = json_array(), *hashes = json_array();
-    for (int32_t i = 0; i < replay->command_count; i++) {
-        json_t *head = json_pack("{s:i}", "tick", replay->commands[i].tick);
-        commands = api_json_append(
-            commands, api_json_merge(head, api_without_receivers(api_encode_command(&replay->commands[i].command))));
+void api_write_replay_start(ApiBuffer *buffer, const ApiReplay *replay) {
+    api_buffer_printf(buffer, "{\"format\":\"" FORMAT_NAME "\",\"version\":%d,\"rulesVersion\":%d,\"finalTick\":%d",
+                      API_REPLAY_VERSION, replay->rules_version, replay->final_tick);
+    if (replay->scenario) {
+        write_json(buffer, ",\"scenario\":", api_without_receivers(api_encode_stored_scenario(replay->scenario)));
+    } else {
+        api_buffer_append_text(buffer, ",\"snapshot\":\"");
+        api_append_base64(buffer, replay->snapshot.bytes, replay->snapshot.size);
+        api_buffer_append_text(buffer, "\"");
     }
-    for (int32_t i = 0; i < replay->hash_count; i++)
-        hashes = api_json_append(hashes, api_view_hash(replay->hashes[i].tick, replay->hashes[i].hash));
+    api_buffer_append_text(buffer, ",\"commands\":[");
+}
 
-    json_t *json = json_pack("{s:s,s:i,s:i,s:i}", "format", FORMAT_NAME, "version", API_REPLAY_VERSION, "rulesVersion",
-                             replay->rules_version, "finalTick", replay->final_tick);
-    json = replay->scenario
-               ? api_json_set(json, "scenario", api_without_receivers(api_encode_stored_scenario(replay->scenario)))
-               : api_json_set(json, "snapshot", encode_snapshot(&replay->snapshot));
-    return api_json_set(api_json_set(json, "commands", commands), "hashes", hashes);
+void api_write_replay_command(ApiBuffer *buffer, int32_t tick, const MusterCommand *command) {
+    if (!buffer->failed && buffer->bytes[buffer->size - 1] != '[') api_buffer_append_text(buffer, ",");
+    api_write_shared_command(buffer, tick, command);
+}
+
+void api_write_replay_end(ApiBuffer *buffer, const ApiReplay *replay) {
+    api_buffer_append_text(buffer, "],\"hashes\":[");
+    for (int32_t i = 0; i < replay->hash_count && !buffer->failed; i++)
+        write_json(buffer, i > 0 ? "," : "", api_view_hash(replay->hashes[i].tick, replay->hashes[i].hash));
+    api_buffer_append_text(buffer, "]}");
+}
+
+void api_write_replay(ApiBuffer *buffer, const ApiReplay *replay) {
+    api_write_replay_start(buffer, replay);
+    for (int32_t i = 0; i < replay->command_count; i++)
+        api_write_replay_command(buffer, replay->commands[i].tick, &replay->commands[i].command);
+    api_write_replay_end(buffer, replay);
 }
 
 static bool refuse(MusterError *error, const char *field, const char *message) {
@@ -91,8 +103,10 @@ static bool read_scenario(const json_t *json, ApiReplay *replay, MusterError *er
 static bool read_snapshot(const json_t *json, ApiReplay *replay, MusterError *error) {
     ApiBuffer bytes = {0};
     bool ok = json_is_string(json) && api_append_from_base64(&bytes, json_string_value(json), json_string_length(json));
-    replay->snapshot = (MusterSnapshot){(uint8_t *)bytes.bytes, bytes.size};
-    if (bytes.failed) return muster_fail_memory(error);
+    bool has_failed = bytes.failed;
+    replay->snapshot.size = bytes.size;
+    replay->snapshot.bytes = (uint8_t *)api_buffer_take_bytes(&bytes);
+    if (has_failed) return muster_fail_memory(error);
     return ok || refuse(error, "snapshot", "must be a string in base64");
 }
 

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "api/json/shapes.h"
+#include "api/support/buffer.h"
 #include "muster/lockstep.h"
 
 enum { API_REPLAY_VERSION = 1 };
@@ -36,8 +37,11 @@ typedef struct {
 
 extern const ApiShape api_replay_shape;
 
-/* Returns the document, or NULL when memory runs out. */
-json_t *api_encode_replay(const ApiReplay *replay);
+void api_write_replay(ApiBuffer *buffer, const ApiReplay *replay);
+/* These write the same document in three parts, for a caller that does not hold all the commands at once. */
+void api_write_replay_start(ApiBuffer *buffer, const ApiReplay *replay);
+void api_write_replay_command(ApiBuffer *buffer, int32_t tick, const MusterCommand *command);
+void api_write_replay_end(ApiBuffer *buffer, const ApiReplay *replay);
 
 /* On success the caller frees `replay` with api_replay_free; on failure it needs no freeing. */
 bool api_decode_replay(const json_t *json, ApiReplay *replay, MusterError *error);

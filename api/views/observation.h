@@ -29,3 +29,6 @@ void api_write_observation(ApiBuffer *buffer, const MusterWorld *world, const Ap
 /* Writes the bare .npy file. In it `attackState` is an index into muster_swing_state_names, whereas JSON has the
  * name. */
 void api_write_observation_npy(ApiBuffer *buffer, const MusterWorld *world, uint32_t fields, const MusterSight *sight);
+
+/* Estimates the size of an observation of the whole world, in either format. */
+size_t api_observation_usual_bytes(const MusterWorld *world, const ApiObservationRequest *request);

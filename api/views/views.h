@@ -30,14 +30,13 @@ json_t *api_view_agent(const MusterAgent *agent, const MusterScenario *scenario)
 json_t *api_view_projectile(const MusterProjectile *projectile);
 json_t *api_view_fx_host(const MusterFxHost *host);
 
-/* Returns the reply to a command that was applied at `tick`: `{tick, groups}` for spawns, `{tick, results}` for orders,
+/* Appends the reply to a command that was applied at `tick`: `{tick, groups}` for spawns, `{tick, results}` for orders,
  * `{tick, ids}` for FX hosts and `{tick, applied, rejected}` for despawns. Each reply also has `warnings`, which holds
  * the given ones, if any, and those that the results call for. */
-json_t *api_view_results(MusterCommandType type, int32_t tick, MusterResults results, const json_t *warnings);
+void api_write_results(ApiBuffer *buffer, MusterCommandType type, int32_t tick, MusterResults results,
+                       const json_t *warnings);
 /* Appends to `warnings` a message for each spawn whose agents had to be moved, up to a limit. */
 void api_warn_of_results(MusterResults results, json_t *warnings);
-/* Sums the results of many orders into one `{applied, rejected}`. */
-json_t *api_view_merged_order_results(MusterResults results);
-/* Writes that sum straight into a buffer. Steps use this, because a bot that goes on ordering its dead agents gets many
- * rejections, many times a second. */
+/* Each sums the results of many orders into one `{applied, rejected}`. */
 void api_write_order_result(ApiBuffer *buffer, MusterResults results);
+json_t *api_view_merged_order_results(MusterResults results);

@@ -11,7 +11,6 @@
 typedef ARRAY(BufferedTick *) BufferedTicks;
 
 struct EventBuffer {
-    MemoryBudget *budget;
     size_t limit_bytes;
     int32_t retained_epochs;
     TextCacheBudget text_budget;
@@ -19,6 +18,8 @@ struct EventBuffer {
     atomic_size_t unread_bytes; /* The bytes staged since any reader last asked for more. */
     FrameViews views;
     SeatViews seats;
+    pthread_mutex_t charge_lock; /* Guards `charge`. It may be taken while `lock` is held. */
+    ApiCharge charge;            /* For all the ticks that exist. */
 
     /* Only the world's turn touches the next three members. */
     BufferedTicks staged;
@@ -41,20 +42,41 @@ static int64_t tick_key_of(int32_t epoch, int32_t tick) {
     return (int64_t)epoch << 32 | tick;
 }
 
-EventBuffer *event_buffer_create(MemoryBudget *budget, size_t limit_bytes, int32_t retained_epochs) {
+EventBuffer *event_buffer_create(size_t limit_bytes, int32_t retained_epochs) {
     EventBuffer *buffer = malloc(sizeof *buffer);
     if (!buffer) return NULL;
-    *buffer = (EventBuffer){budget, limit_bytes / 2, retained_epochs, .text_budget.limit_bytes = limit_bytes / 2};
+    *buffer = (EventBuffer){limit_bytes / 2, retained_epochs, .text_budget.limit_bytes = limit_bytes / 2};
     pthread_mutex_init(&buffer->lock, NULL);
+    pthread_mutex_init(&buffer->charge_lock, NULL);
     pthread_mutex_init(&buffer->views.lock, NULL);
     pthread_mutex_init(&buffer->seats.lock, NULL);
     ring_init(&buffer->readers);
     return buffer;
 }
 
+/* A tick is also charged for the text that readers may cache in it, as far as that is too small to count by itself. */
+static size_t charged_bytes(size_t tick_bytes) {
+    enum { TEXT_BYTES_PER_RECORD_BYTE = 3 };
+    size_t text_bytes = tick_bytes * TEXT_BYTES_PER_RECORD_BYTE;
+    return tick_bytes + (text_bytes < API_UNCOUNTED_BYTES ? text_bytes : API_UNCOUNTED_BYTES);
+}
+
+static bool charge_for_tick(EventBuffer *buffer, size_t tick_bytes) {
+    pthread_mutex_lock(&buffer->charge_lock);
+    bool is_granted = api_charge_add(&buffer->charge, charged_bytes(tick_bytes));
+    pthread_mutex_unlock(&buffer->charge_lock);
+    return is_granted;
+}
+
+static void refund_tick(EventBuffer *buffer, size_t tick_bytes) {
+    pthread_mutex_lock(&buffer->charge_lock);
+    api_charge_remove(&buffer->charge, charged_bytes(tick_bytes));
+    pthread_mutex_unlock(&buffer->charge_lock);
+}
+
 void event_buffer_release_tick(EventBuffer *buffer, BufferedTick *tick) {
     if (atomic_fetch_sub(&tick->ref_count, 1) > 1) return;
-    memory_budget_give_back(buffer->budget, tick->size);
+    refund_tick(buffer, tick->size);
     text_cache_free(&tick->texts);
     muster_events_free(tick->events);
     seat_events_free(tick->seat_events);
@@ -91,11 +113,11 @@ void event_buffer_destroy(EventBuffer *buffer) {
 
 static BufferedTick *copy_tick(EventBuffer *buffer, int32_t epoch, const MusterEvents *events, size_t view_bytes) {
     size_t size = sizeof(BufferedTick) + muster_events_size(events) + view_bytes;
-    if (!memory_budget_take(buffer->budget, size)) return NULL;
+    if (!charge_for_tick(buffer, size)) return NULL;
     BufferedTick *tick = malloc(sizeof *tick);
     MusterEvents *copy = tick ? muster_events_copy(events) : NULL;
     if (!copy) {
-        memory_budget_give_back(buffer->budget, size);
+        refund_tick(buffer, size);
         free(tick);
         return NULL;
     }

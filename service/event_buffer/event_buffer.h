@@ -8,7 +8,6 @@
 #include "service/event_buffer/frames.h"
 #include "service/event_buffer/seat_views.h"
 #include "service/event_buffer/text_cache.h"
-#include "service/platform/memory_budget.h"
 #include "service/store/store.h"
 
 #include <pthread.h>
@@ -16,7 +15,7 @@
 typedef struct EventBuffer EventBuffer;
 
 /* Returns NULL when memory runs out. Half of `limit_bytes` is for event records, and half for their JSON. */
-EventBuffer *event_buffer_create(MemoryBudget *budget, size_t limit_bytes, int32_t retained_epochs);
+EventBuffer *event_buffer_create(size_t limit_bytes, int32_t retained_epochs);
 void event_buffer_destroy(EventBuffer *buffer);
 
 /* The functions from here to event_buffer_end are for the world's turn. Every tick is staged as it is run, and
@@ -74,7 +73,7 @@ typedef struct {
     MusterEvents *events;
     SeatEvents *seat_events; /* The same events as each subscribed seat sees them. */
     Frames frames;
-    size_t size;          /* The bytes that the tick is charged to the memory budget. */
+    size_t size;          /* The bytes that the tick holds, without `texts`. */
     pthread_mutex_t lock; /* Guards `texts`. */
     TextCache texts;
 } BufferedTick;

@@ -36,7 +36,9 @@ static TextBlock *add_block(TextCache *cache, const EventRef *event) {
         cache->block_count = count;
     }
     TextBlock *block = cache->blocks[event->index / BLOCK_EVENTS] = calloc(1, sizeof(TextBlock));
-    if (block) charge(cache, sizeof *block);
+    if (!block) return NULL;
+    block->text.charge.priority = API_PRIORITY_CACHE;
+    charge(cache, sizeof *block);
     return block;
 }
 

@@ -14,10 +14,8 @@ enum { SPARE_HEADER_BYTES = 3 << 10 };
 static struct MHD_Response *plain_response(Reply *reply) {
     if (!reply->media_type && reply->body.size > 0) api_buffer_append(&reply->body, "\n", 1);
     if (reply->body.failed) reply_no_memory(reply);
-    ApiBuffer *body = &reply->body;
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(body->size, body->bytes, free);
-    if (response) *body = (ApiBuffer){0};
-    return response;
+    /* The exchange keeps the body, and so its charge, until the client has read it or has gone. */
+    return MHD_create_response_from_buffer(reply->body.size, reply->body.bytes, MHD_RESPMEM_PERSISTENT);
 }
 
 static void add_headers(const Exchange *exchange, struct MHD_Response *response) {

@@ -68,6 +68,8 @@ void exchange_wake(Exchange *exchange) {
 }
 
 void exchange_reply(Exchange *exchange, Reply *reply) {
+    api_buffer_settle(&reply->body);
+    if (reply->body.failed) reply_no_memory(reply);
     pthread_mutex_lock(&exchange->lock);
     exchange->reply = *reply;
     *reply = (Reply){0};
@@ -82,12 +84,6 @@ void exchange_stream(Exchange *exchange, Stream *stream) {
     exchange_reply(exchange, &(Reply){.media_type = "text/event-stream"});
 }
 
-static void drop_body(Exchange *exchange) {
-    api_buffer_free(&exchange->body);
-    memory_budget_give_back(exchange->server->options.budget, exchange->charged_bytes);
-    exchange->charged_bytes = 0;
-}
-
 static void refuse_body(Exchange *exchange, bool is_too_large) {
     Reply reply = {0};
     if (is_too_large) {
@@ -96,8 +92,16 @@ static void refuse_body(Exchange *exchange, bool is_too_large) {
     } else {
         reply_no_memory(&reply);
     }
-    drop_body(exchange);
+    api_buffer_free(&exchange->body);
     exchange_reply(exchange, &reply);
+}
+
+/* A body is charged for as it arrives, so that a client cannot hold memory merely by announcing one. */
+static bool would_fit(size_t bytes) {
+    ApiCharge trial = {0};
+    bool fits = api_charge_set(&trial, bytes);
+    api_charge_release(&trial);
+    return fits;
 }
 
 static enum MHD_Result on_headers(Exchange *exchange, const char *path) {
@@ -106,7 +110,8 @@ static enum MHD_Result on_headers(Exchange *exchange, const char *path) {
     exchange->call = handler->begin(handler->context, exchange, exchange->method, path, &exchange->max_body_bytes);
     const char *length = exchange_header(exchange, "Content-Length");
     size_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
-    if (exchange->call && declared_bytes > exchange->max_body_bytes) refuse_body(exchange, true);
+    bool is_too_large = declared_bytes > exchange->max_body_bytes;
+    if (exchange->call && (is_too_large || !would_fit(declared_bytes))) refuse_body(exchange, is_too_large);
     bool skips_body = declared_bytes > MAX_DISCARDED_BYTES || exchange_header(exchange, "Expect");
     return exchange->is_answered && skips_body ? exchange_send_answer(exchange) : MHD_YES;
 }
@@ -118,12 +123,8 @@ static enum MHD_Result on_body(Exchange *exchange, const char *bytes, size_t siz
         return exchange->received_bytes <= exchange->max_body_bytes + MAX_DISCARDED_BYTES ? MHD_YES : MHD_NO;
     }
     bool is_too_large = exchange->received_bytes > exchange->max_body_bytes;
-    bool has_room = !is_too_large && memory_budget_take(exchange->server->options.budget, size);
-    if (has_room) {
-        exchange->charged_bytes += size;
-        api_buffer_append(&exchange->body, bytes, size);
-    }
-    if (!has_room || exchange->body.failed) refuse_body(exchange, is_too_large);
+    if (!is_too_large) api_buffer_append(&exchange->body, bytes, size);
+    if (is_too_large || exchange->body.failed) refuse_body(exchange, is_too_large);
     return MHD_YES;
 }
 
@@ -133,6 +134,7 @@ static void handle(Exchange *exchange) {
     atomic_fetch_add(&server->unanswered_count, 1);
     if (exchange->is_answered) return;
     if (!atomic_load(&server->is_draining)) {
+        api_buffer_settle(&exchange->body);
         server->options.handler.handle(exchange->call);
         return;
     }
@@ -156,7 +158,7 @@ static enum MHD_Result on_whole_request(Exchange *exchange) {
     if (!is_answered) MHD_suspend_connection(exchange->connection);
     pthread_mutex_unlock(&exchange->lock);
     if (!is_answered) return MHD_YES;
-    drop_body(exchange);
+    api_buffer_free(&exchange->body);
     enum MHD_Result result = exchange_send_answer(exchange);
     stop_counting(exchange);
     return result;
@@ -218,7 +220,7 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
     pthread_mutex_unlock(&exchange->lock);
     if (exchange->call) server->options.handler.end(exchange->call);
     stop_counting(exchange);
-    drop_body(exchange);
+    api_buffer_free(&exchange->body);
     reply_free(&exchange->reply);
     api_buffer_free(&exchange->unsent);
     pthread_mutex_destroy(&exchange->lock);

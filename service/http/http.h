@@ -4,7 +4,6 @@
 
 #include "service/http/exchange.h"
 #include "service/http/limits.h"
-#include "service/platform/memory_budget.h"
 
 typedef struct {
     int socket;
@@ -29,7 +28,6 @@ typedef struct {
 
 typedef struct {
     HttpHandler handler;
-    MemoryBudget *budget; /* Request bodies count against this budget. */
     const RequestLimits *limits;
     int32_t thread_count;
 } HttpOptions;

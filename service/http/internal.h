@@ -43,8 +43,7 @@ struct Exchange {
     int64_t began_nanoseconds;
     void *call; /* What the handler's `begin` returned. */
     ApiBuffer body;
-    /* `charged_bytes` is what the body counts against the memory budget. */
-    size_t max_body_bytes, received_bytes, charged_bytes;
+    size_t max_body_bytes, received_bytes;
     bool takes_chunks, is_handled, varies_by_origin;
     const char *allowed_origin;
 

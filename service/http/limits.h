@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 typedef struct {
+    /* `max_body_mib` and `max_json_values` are MUSTER_UNSET by default, and then depend on the route. */
     int32_t max_body_mib, max_import_mib;
     int32_t max_json_depth, max_json_values;
     int32_t max_connections;

@@ -83,14 +83,16 @@ static void expose_answers(ApiBuffer *out) {
 
 static void expose_server(ApiBuffer *out, Service *service) {
     const ServiceOptions *options = service->options;
+    size_t request_bytes = request_memory_used_bytes(&service->request_memory);
+    size_t total_bytes = request_memory_total_bytes(&service->request_memory);
     expose_heading(out, "muster_build_info", "Always 1.");
     expose_labelled(out, "muster_build_info", "version", api_version(), 1);
     expose(out, "muster_ready", "Whether /readyz answers 200.", service_is_ready(service, &(MusterError){0}));
     expose(out, "muster_threads", "Threads that do the work.", options->thread_count);
     expose(out, "muster_max_worlds", "The limit on worlds.", options->world_limits.max_worlds);
     expose(out, "muster_max_connections", "The limit on connections.", options->request_limits.max_connections);
-    expose(out, "muster_memory_used_bytes", "What counts against the memory budget.",
-           (double)memory_budget_used_bytes(options->budget));
+    expose(out, "muster_memory_used_bytes", "What counts against the memory budget.", (double)total_bytes);
+    expose(out, "muster_request_memory_bytes", "What requests, replies and streams hold.", (double)request_bytes);
     expose(out, "muster_memory_budget_bytes", "The memory budget.", (double)options->budget->limit_bytes);
 }
 

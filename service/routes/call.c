@@ -46,7 +46,7 @@ void call_later(RouteCall *call, Scheduler *scheduler, CallStep *step) {
 
 static void go_on(Job *job) {
     RouteCall *call = call_of(job);
-    if (job->reply.status == STATUS_OK && job->reply.body.size == 0) {
+    if (job->reply.status == STATUS_OK && job->reply.body.size == 0 && !job->reply.body.failed) {
         call->next_step(call);
     } else {
         call_finish(call);
@@ -114,7 +114,13 @@ void call_create_world_then(RouteCall *call, const char *id, bool durable, const
     }
 }
 
+ApiBuffer *call_body_after_change(RouteCall *call) {
+    call->job.reply.body.charge.priority = API_PRIORITY_ESSENTIAL;
+    return &call->job.reply.body;
+}
+
 JobProgress call_answer(RouteCall *call, json_t *json) {
+    if (strcmp(call->route->doc.method, "GET") != 0) call_body_after_change(call);
     reply_json(&call->job.reply, json);
     return JOB_DONE;
 }

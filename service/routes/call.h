@@ -23,9 +23,10 @@ struct RouteCall {
     LiveWorld *world; /* A reference to the world in the path, once it is found. */
 
     json_t *query_json;
-    void *query, *body; /* The decoded query and body, as values of the route's schemas. */
-    json_t *warnings;   /* An array of texts about the values that decoding adjusted. */
-    void *work;         /* The route's own scratch memory, of its `work_size`. */
+    void *query, *body;       /* The decoded query and body, as values of the route's schemas. */
+    json_t *warnings;         /* An array of texts about the values that decoding adjusted. */
+    ApiCharge decoded_charge; /* For the decoded values, and for what storing and answering them will take. */
+    void *work;               /* The route's own scratch memory, of its `work_size`. */
     char request_id[REQUEST_ID_SIZE];
 
     char new_id[WORLD_ID_SIZE]; /* The id of the world that the call creates. */
@@ -65,6 +66,10 @@ void call_later(RouteCall *call, Scheduler *scheduler, CallStep *step);
 void call_create_world(RouteCall *call, const char *id, bool durable, const JobType *type);
 /* Does the same, but after a success `then` follows. */
 void call_create_world_then(RouteCall *call, const char *id, bool durable, const JobType *type, CallStep *then);
+
+/* Returns the reply's body, for a call that has changed something. It is not refused memory, since an error would tell
+ * the client that nothing was done. */
+ApiBuffer *call_body_after_change(RouteCall *call);
 
 /* The next three functions fill in the reply and return JOB_DONE, so that a job can end with one of them. */
 

@@ -18,6 +18,12 @@ static bool check_receivers(LiveWorld *world, MusterSpawnList spawns, Reply *rep
     return true;
 }
 
+static JobProgress answer(RouteCall *call, const LiveWorld *world, MusterResults results) {
+    api_write_results(call_body_after_change(call), call->route->command_type, live_world_now(world).tick, results,
+                      call->warnings);
+    return JOB_DONE;
+}
+
 static JobProgress apply(Job *job, LiveWorld *world) {
     RouteCall *call = call_of(job);
     MusterCommand *command = call->body;
@@ -31,7 +37,7 @@ static JobProgress apply(Job *job, LiveWorld *world) {
     for (int32_t i = 0; i < spawns.count; i++) {
         bindings_add_group(world, spawns.items[i].receiver, (int32_t)results.items[i].first_id, results.items[i].count);
     }
-    return call_answer(call, api_view_results(command->type, live_world_now(world).tick, results, call->warnings));
+    return answer(call, world, results);
 }
 
 static const Route spawn_route = {
@@ -60,7 +66,7 @@ static JobProgress order(Job *job, LiveWorld *world) {
     MusterResults results;
     MusterError error;
     if (viewpoint_give_orders(world, call->caller.seat, call->body, &screening, &results, &error)) {
-        call_answer(call, api_view_results(MUSTER_COMMAND_ORDER, live_world_now(world).tick, results, call->warnings));
+        answer(call, world, results);
     } else {
         call_refuse(call, &error);
     }

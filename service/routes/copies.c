@@ -75,6 +75,9 @@ static JobProgress snapshot_if_now(Job *job, LiveWorld *world) {
 static void snapshot_past(RouteCall *call) {
     StateCopy *copy = call->work;
     if (rewind_copy(call, copy)) write_snapshot(call, copy->state, copy->requested.at);
+    /* The call lasts until the client has read the reply, and the copy must not hold the worlds' memory that long. */
+    if (copy->state) muster_world_destroy(copy->state);
+    copy->state = NULL;
     call_finish(call);
 }
 

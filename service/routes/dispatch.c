@@ -86,9 +86,7 @@ static void *begin(void *context, Exchange *exchange, const char *method, const 
         end(call);
         return NULL;
     }
-    const RequestLimits *limits = &call->service->options->request_limits;
-    bool takes_import = call->route->doc.body_media_type && !call->unverified_token;
-    *max_body_bytes = (size_t)(takes_import ? limits->max_import_mib : limits->max_body_mib) << 20;
+    *max_body_bytes = request_max_body_bytes(call);
     return call;
 }
 

@@ -43,31 +43,35 @@ static bool read_cursor(RouteCall *call, json_t *body) {
                       "must be what a snapshot or the journal gave");
 }
 
-static json_t *encode_commands(const Journal *journal, Moment *until) {
-    json_t *commands = json_array();
-    int32_t count = 0;
-    for (; count < journal->count && journal->items[count].at.tick <= until->tick; count++) {
-        const JournalEntry *entry = &journal->items[count];
-        commands =
-            api_json_append(commands, api_json_merge(json_pack("{si}", "tick", entry->at.tick),
-                                                     api_without_receivers(api_encode_command(&entry->command))));
-        until->sequence = entry->at.sequence;
-    }
-    if (count == MAX_COMMANDS) until->tick = journal->items[count - 1].at.tick;
-    return commands;
+/* Returns the moment that the page leads up to. The commands of later ticks are left for the next page. */
+static Moment end_of_page(const LiveWorld *world, Moment from, const Journal *journal) {
+    Moment until = {from.epoch, (int32_t)min_int64(live_world_now(world).tick, from.tick + MAX_TICKS), from.sequence};
+    if (journal_page_is_full(journal, MAX_COMMANDS))
+        until.tick = (int32_t)min_int64(until.tick, journal->items[journal->count - 1].at.tick);
+    for (int32_t i = 0; i < journal->count && journal->items[i].at.tick <= until.tick; i++)
+        until.sequence = journal->items[i].at.sequence;
+    return until;
 }
 
-static json_t *encode_page(const LiveWorld *world, Moment from, const Journal *journal, const HashRecords *hashes) {
-    Moment until = {from.epoch, (int32_t)min_int64(live_world_now(world).tick, from.tick + MAX_TICKS), from.sequence};
-    json_t *commands = encode_commands(journal, &until), *recorded = json_array();
+static void write_page(ApiBuffer *out, const LiveWorld *world, Moment from, const Journal *journal,
+                       const HashRecords *hashes) {
+    Moment until = end_of_page(world, from, journal);
+    char cursor[JOURNAL_CURSOR_SIZE];
+    journal_cursor_write((JournalCursor){live_world_key(world), until}, cursor);
+    api_buffer_printf(out, "{\"rulesVersion\":%d,\"finalTick\":%d,\"worldTick\":%d,\"cursor\":\"%s\",\"commands\":[",
+                      live_world_scenario(world)->rules, until.tick, live_world_now(world).tick, cursor);
+    for (int32_t i = 0; i < journal->count && journal->items[i].at.tick <= until.tick; i++) {
+        if (i > 0) api_buffer_append_text(out, ",");
+        api_write_shared_command(out, journal->items[i].at.tick, &journal->items[i].command);
+    }
+    json_t *recorded = json_array();
     for (int32_t i = 0; i < hashes->count && hashes->items[i].tick <= until.tick; i++) {
         recorded = api_json_append(recorded, api_view_hash(hashes->items[i].tick, hashes->items[i].hash));
     }
-    char cursor[JOURNAL_CURSOR_SIZE];
-    journal_cursor_write((JournalCursor){live_world_key(world), until}, cursor);
-    json_t *page = json_pack("{si si si ss}", "rulesVersion", live_world_scenario(world)->rules, "finalTick",
-                             until.tick, "worldTick", live_world_now(world).tick, "cursor", cursor);
-    return api_json_set(api_json_set(page, "commands", commands), "hashes", recorded);
+    api_buffer_append_text(out, "],\"hashes\":");
+    api_json_write(out, recorded, API_JSON_COMPACT);
+    api_buffer_append_text(out, "}");
+    json_decref(recorded);
 }
 
 static JobProgress refuse_cursor(Job *job) {
@@ -86,14 +90,14 @@ static JobProgress read_page(Job *job, LiveWorld *world) {
     Journal journal = {0};
     HashRecords hashes = {0};
     MusterError error;
-    if (!journal_read_all(world, from, MAX_COMMANDS, &journal, &error) ||
+    if (!journal_read_page(world, from, MAX_COMMANDS, &journal, &error) ||
         !live_world_read_hashes(world, (Moment){from.epoch, from.tick + 1, 0}, MAX_TICKS, &hashes, &error)) {
         reply_fail(&job->reply, STATUS_UNAVAILABLE, "", "%s", error.message);
     } else if (from.sequence < now.sequence &&
                (journal.count == 0 || journal.items[0].at.sequence != from.sequence + 1)) {
         refuse_cursor(job);
     } else {
-        call_answer(call_of(job), encode_page(world, from, &journal, &hashes));
+        write_page(&job->reply.body, world, from, &journal, &hashes);
     }
     journal_free(&journal);
     free(hashes.items);

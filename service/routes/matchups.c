@@ -129,6 +129,7 @@ static const Route create_matchup_route = {
      "It answers at once; read the matchup until it is done. Eight may run at a time, each for an hour of work and "
      "with runs times maxTicks up to 1,200,000,000.",
      .body = &schema, .body_shape = &scenarios_shape, .reply = &matchup_status_shape, .takes_request_id = true},
+    .takes_scenario = true,
     .work_size = sizeof(Versions),
     .free_work = free_versions,
     .prepare = read_versions,

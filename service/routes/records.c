@@ -2,6 +2,7 @@
 #include "api/replay/replay.h"
 #include "api/views/shapes.h"
 #include "api/views/views.h"
+#include "service/platform/clock.h"
 #include "service/routes/call.h"
 #include "service/routes/list_page.h"
 #include "service/routes/requested_moment.h"
@@ -126,20 +127,22 @@ static bool find_start(const LiveWorld *world, Recording *recording, MusterError
     return is_found;
 }
 
-static bool read_commands(const LiveWorld *world, Recording *recording, MusterError *error) {
-    Moment start = recording->start.at, end = recording->end.at;
-    int32_t limit = end.sequence - start.sequence < INT32_MAX ? (int32_t)(end.sequence - start.sequence) : INT32_MAX;
-    Journal journal = {0};
-    bool ok = journal_read_all(world, start, limit, &journal, error);
-    ApiReplay *replay = &recording->replay;
-    replay->commands = ok ? calloc((size_t)journal.count + 1, sizeof *replay->commands) : NULL;
-    for (int32_t i = 0; replay->commands && i < journal.count; i++) {
-        replay->commands[replay->command_count++] =
-            (ApiReplayCommand){journal.items[i].at.tick, journal.items[i].command};
+/* The journal is written a page at a time, so that only its text is ever held whole. */
+static bool write_commands(ApiBuffer *out, const LiveWorld *world, const Recording *recording, MusterError *error) {
+    Moment at = recording->start.at;
+    Journal page = {0};
+    bool ok = true;
+    while (ok && !out->failed && at.sequence < recording->end.at.sequence) {
+        journal_clear(&page);
+        int32_t limit = (int32_t)min_int64(recording->end.at.sequence - at.sequence, JOURNAL_PAGE_ENTRIES);
+        ok = journal_read_page(world, at, limit, &page, error);
+        if (page.count == 0) break;
+        for (int32_t i = 0; i < page.count; i++)
+            api_write_replay_command(out, page.items[i].at.tick, &page.items[i].command);
+        at = page.items[page.count - 1].at;
     }
-    if (replay->commands) journal.count = 0;
-    journal_free(&journal);
-    return replay->commands || (ok && muster_fail_memory(error));
+    journal_free(&page);
+    return ok;
 }
 
 static bool read_hashes(const LiveWorld *world, Recording *recording, MusterError *error) {
@@ -160,22 +163,27 @@ static bool read_hashes(const LiveWorld *world, Recording *recording, MusterErro
     return replay->hashes || (ok && muster_fail_memory(error));
 }
 
+static bool write_document(ApiBuffer *out, const LiveWorld *world, Recording *recording, MusterError *error) {
+    if (!find_start(world, recording, error)) return false;
+    recording->replay.rules_version = recording->start.rules_version;
+    recording->replay.final_tick = recording->end.at.tick;
+    api_write_replay_start(out, &recording->replay);
+    api_replay_free(&recording->replay);
+    if (!write_commands(out, world, recording, error) || !read_hashes(world, recording, error)) return false;
+    api_write_replay_end(out, &recording->replay);
+    return true;
+}
+
 static void write_replay(RouteCall *call) {
     Recording *recording = call->work;
-    const LiveWorld *world = call->world;
+    Reply *reply = &call->job.reply;
     MusterError error;
     bool is_retained = false;
-    if (!find_start(world, recording, &error) || !read_commands(world, recording, &error) ||
-        !read_hashes(world, recording, &error) ||
-        !journal_is_retained(world, recording->start.at, &is_retained, &error)) {
-        reply_refusal(&call->job.reply, &error);
+    if (!write_document(&reply->body, call->world, recording, &error) ||
+        !journal_is_retained(call->world, recording->start.at, &is_retained, &error)) {
+        reply_refusal(reply, &error);
     } else if (!is_retained) {
-        reply_fail(&call->job.reply, STATUS_ABORTED, "",
-                   "the start of the replay was dropped while it was read; try again");
-    } else {
-        recording->replay.rules_version = recording->start.rules_version;
-        recording->replay.final_tick = recording->end.at.tick;
-        call_answer(call, api_encode_replay(&recording->replay));
+        reply_fail(reply, STATUS_ABORTED, "", "the start of the replay was dropped while it was read; try again");
     }
     api_replay_free(&recording->replay);
     call_finish(call);

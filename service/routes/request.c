@@ -3,15 +3,20 @@
 #include "service/routes/request.h"
 
 #include "api/codec/command.h"
+#include "service/platform/clock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#define XXH_STATIC_LINKING_ONLY /* This lets a hash's state be a local variable. */
 #include <xxhash.h>
 
 enum {
     VALUES_PER_REPLAY_VALUE = 4, /* A replay holds many requests, with their defaults filled in. */
     MAX_OTHER_KEYS = 8,
+    USUAL_MAX_BODY_MIB = 16,
+    SCENARIO_GROWTH = 8,
+    BUDGET_BYTES_PER_GROWTH = 128 << 20,
 };
 
 static const MusterSchema nothing = {.name = "Nothing", .size = 1};
@@ -23,6 +28,28 @@ static const MusterSchema *query_schema(const Route *route) {
 static const MusterSchema *body_schema(const Route *route) {
     if (route->has_command_body) return muster_command_schema(route->command_type);
     return route->doc.body ? route->doc.body : &nothing;
+}
+
+/* A scenario may hold a large map. So unless a flag sets them, the limits on a body that brings one rise with the
+ * memory budget, from the usual ones up to SCENARIO_GROWTH times those. */
+static int64_t limit_for(const RouteCall *call, int32_t flag, int64_t usual) {
+    if (flag != MUSTER_UNSET) return flag;
+    if (!call->route->takes_scenario) return usual;
+    int64_t growth = (int64_t)(call->service->options->budget->limit_bytes / BUDGET_BYTES_PER_GROWTH);
+    return usual * min_int64(growth > 1 ? growth : 1, SCENARIO_GROWTH);
+}
+
+size_t request_max_body_bytes(const RouteCall *call) {
+    const RequestLimits *limits = &call->service->options->request_limits;
+    if (call->unverified_token && limits->max_body_mib == MUSTER_UNSET) return (size_t)USUAL_MAX_BODY_MIB << 20;
+    bool takes_import = call->route->doc.body_media_type && !call->unverified_token;
+    return (size_t)(takes_import ? limits->max_import_mib : limit_for(call, limits->max_body_mib, USUAL_MAX_BODY_MIB))
+           << 20;
+}
+
+static int64_t max_json_values(const RouteCall *call) {
+    int64_t values = limit_for(call, call->service->options->request_limits.max_json_values, API_DEFAULT_MAX_VALUES);
+    return values * (call->route->doc.body_media_type ? VALUES_PER_REPLAY_VALUE : 1);
 }
 
 static bool starts_like_json(const ApiBuffer *bytes) {
@@ -40,11 +67,9 @@ static bool parse_body(const RouteCall *call, json_t **body, MusterError *error)
         (!doc->body_shape || !starts_like_json(bytes) || muster_is_snapshot((uint8_t *)bytes->bytes, bytes->size))) {
         return true;
     }
-    const RequestLimits *limits = &call->service->options->request_limits;
-    int64_t values = (int64_t)limits->max_json_values * (doc->body_media_type ? VALUES_PER_REPLAY_VALUE : 1);
-    *body = bytes->size == 0
-                ? json_object()
-                : api_json_parse(bytes->bytes, bytes->size, (ApiJsonLimits){limits->max_json_depth, values}, error);
+    ApiJsonLimits limits = {call->service->options->request_limits.max_json_depth, max_json_values(call),
+                            .may_be_refused = true};
+    *body = bytes->size == 0 ? json_object() : api_json_parse(bytes->bytes, bytes->size, limits, error);
     return *body || (bytes->size == 0 && muster_fail_memory(error));
 }
 
@@ -67,11 +92,17 @@ static bool take_request_id(RouteCall *call, json_t *source, MusterError *error)
     return true;
 }
 
+static int add_to_hash(const char *text, size_t size, void *state) {
+    return XXH3_64bits_update(state, text, size) == XXH_OK ? 0 : -1;
+}
+
 static bool hash_json(const json_t *json, uint64_t *hash) {
-    char *text = json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
-    if (text) *hash = XXH3_64bits_withSeed(text, strlen(text), *hash);
-    free(text);
-    return text;
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset_withSeed(&state, *hash);
+    bool ok = json_dump_callback(json, add_to_hash, &state, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY) == 0;
+    *hash = XXH3_64bits_digest(&state);
+    return ok;
 }
 
 /* The fingerprint is a hash of what the request says, whatever its spacing or the order of its keys. */
@@ -123,9 +154,11 @@ static bool decode_request(RouteCall *call, json_t *body, MusterError *error) {
 bool request_read(RouteCall *call) {
     MusterError error;
     json_t *body = NULL;
+    api_decode_charge_to(&call->decoded_charge);
     bool ok = ((parse_body(call, &body, &error) && decode_request(call, body, &error)) ||
                reply_bad_input(&call->job.reply, &error)) &&
               (!call->route->prepare || call->route->prepare(call, body));
+    api_decode_charge_to(NULL);
     json_decref(body);
     json_decref(call->query_json);
     call->query_json = NULL;
@@ -139,6 +172,7 @@ void request_free(RouteCall *call) {
     free(call->work);
     free(call->query);
     free(call->body);
+    api_charge_release(&call->decoded_charge);
     json_decref(call->query_json);
     json_decref(call->warnings);
 }

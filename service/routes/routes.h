@@ -16,6 +16,7 @@ typedef struct {
     bool has_command_body; /* The body is a command of `command_type`, and `doc.body` is not used. */
     MusterCommandType command_type;
     bool reads_body_itself; /* `prepare` decodes the body, and `doc` only describes it. */
+    bool takes_scenario;    /* The body may hold a whole scenario, and has higher limits for that. */
 
     size_t work_size; /* The size of `call->work`, which starts zeroed. */
     void (*free_work)(void *work);

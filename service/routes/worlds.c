@@ -82,6 +82,7 @@ static void create(RouteCall *call) {
 static const Route create_world_route = {
     {"POST", "/v1/worlds", "createWorld", "Worlds", "Makes a world from a scenario", .query = &query_schema,
      .body = &api_scenario_schema, .reply = &served_world_shape, .takes_request_id = true},
+    .takes_scenario = true,
     .prepare = check_scenario,
     .handle = create,
 };

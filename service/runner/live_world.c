@@ -75,8 +75,8 @@ void live_world_post(LiveWorld *world, Job *job) {
 
 LiveWorld *live_world_allocate(Worlds *worlds, const WorldRecord *record, Store *store, Job *creator) {
     LiveWorld *world = malloc(sizeof *world);
-    EventBuffer *event_buffer = event_buffer_create(worlds->budget, (size_t)worlds->limits.event_buffer_mib << 20,
-                                                    worlds->limits.retain_epochs);
+    EventBuffer *event_buffer =
+        event_buffer_create((size_t)worlds->limits.event_buffer_mib << 20, worlds->limits.retain_epochs);
     Store *own_store = world && event_buffer && !store ? memory_store_open() : NULL;
     if (!world || !event_buffer || !(store || own_store)) {
         event_buffer_destroy(event_buffer);

@@ -25,9 +25,14 @@ static bool answer(Job *job, const Receipt *receipt) {
         return false;
     } else if (!receipt->reply) {
         reply_fail(&job->reply, STATUS_ABORTED, "requestId",
-                   "names a step that was applied, but only the latest step's reply is kept; read the world instead");
+                   "names a request that was applied, but only the latest step's reply is kept, and a large reply only "
+                   "while there is memory for it; read the world instead");
     } else {
         api_buffer_append(&job->reply.body, receipt->reply->bytes, receipt->reply->size);
+        if (job->reply.body.failed)
+            reply_fail(
+                &job->reply, STATUS_EXHAUSTED, "requestId",
+                "names a request that was applied, but there is no memory for its reply now; send it again later");
     }
     return true;
 }

@@ -81,7 +81,7 @@ static bool read_ahead(Rewind *rewind, int32_t known_tick) {
         !journal_is_retained(source, rewind->at, &is_retained, &rewind->error)) {
         return false;
     }
-    rewind->horizon_tick = rewind->ahead.count < JOURNAL_PAGE_ENTRIES ? known_tick : -1;
+    rewind->horizon_tick = journal_page_is_full(&rewind->ahead, JOURNAL_PAGE_ENTRIES) ? -1 : known_tick;
     rewind->is_gone = !is_retained;
     return is_retained || muster_fail(&rewind->error, MUSTER_FAILED_PRECONDITION, "", "its journal has been dropped");
 }

@@ -3,6 +3,7 @@
 
 #include "api/codec/stored_scenario.h"
 #include "service/runner/internal.h"
+#include "service/store/command_codec.h"
 
 #include <stdlib.h>
 
@@ -29,14 +30,14 @@ bool checkpoint_decode_scenario(const uint8_t *bytes, size_t size, MusterScenari
     return ok;
 }
 
-bool journal_read_all(const LiveWorld *source, Moment after, int32_t limit, Journal *journal, MusterError *error) {
-    for (int32_t count = -1; journal->count > count && journal->count < limit;) {
-        count = journal->count;
-        int32_t page = limit - count < JOURNAL_PAGE_ENTRIES ? limit - count : JOURNAL_PAGE_ENTRIES;
-        Moment from = count > 0 ? journal->items[count - 1].at : after;
-        if (!source->store->methods->read_journal(source->store, source->key, from, page, journal, error)) return false;
-    }
-    return true;
+bool journal_read_page(const LiveWorld *source, Moment after, int32_t limit, Journal *journal, MusterError *error) {
+    return source->store->methods->read_journal(source->store, source->key, after, limit, journal, error);
+}
+
+bool journal_page_is_full(const Journal *page, int32_t limit) {
+    size_t weight = 0;
+    for (int32_t i = 0; i < page->count; i++) weight += command_weight_bytes(&page->items[i].command);
+    return page->count == limit || weight >= JOURNAL_PAGE_BYTES;
 }
 
 bool journal_is_retained(const LiveWorld *source, Moment after, bool *is_retained, MusterError *error) {

@@ -11,8 +11,9 @@ bool checkpoints_read(const LiveWorld *source, Checkpoints *checkpoints, MusterE
 uint8_t *checkpoint_read(const LiveWorld *source, Moment at, size_t *size, MusterError *error);
 bool checkpoint_decode_scenario(const uint8_t *bytes, size_t size, MusterScenario *scenario, MusterError *error);
 
-/* Reads up to `limit` commands, a page at a time so that other readers of the store are not held up. */
-bool journal_read_all(const LiveWorld *source, Moment after, int32_t limit, Journal *journal, MusterError *error);
+/* Reads up to `limit` commands, or fewer large ones. More may follow a page that is full. */
+bool journal_read_page(const LiveWorld *source, Moment after, int32_t limit, Journal *journal, MusterError *error);
+bool journal_page_is_full(const Journal *page, int32_t limit);
 /* Tells whether all of the journal after this moment is still stored. Ask after reading it, because retention may have
  * run meanwhile. */
 bool journal_is_retained(const LiveWorld *source, Moment after, bool *is_retained, MusterError *error);

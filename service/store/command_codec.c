@@ -7,10 +7,10 @@
 #include <string.h>
 
 char *command_to_text(const MusterCommand *command) {
-    json_t *json = api_encode_command(command);
-    char *text = api_json_dump(json, API_JSON_COMPACT);
-    json_decref(json);
-    return text;
+    /* The command has been applied by now, and its request was charged for this text when it was decoded. */
+    ApiBuffer text = {.charge.priority = API_PRIORITY_ESSENTIAL};
+    api_write_command(&text, command);
+    return api_buffer_take_text(&text);
 }
 
 bool command_from_text(const char *text, MusterCommand *command, MusterError *error) {

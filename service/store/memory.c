@@ -1,5 +1,6 @@
 /* The in-memory store holds one world that is not durable. It keeps the same history as a database does, in sorted
  * arrays, and finishes each write before returning. */
+#include "api/support/charge.h"
 #include "muster/bisect.h"
 #include "service/store/command_codec.h"
 #include "service/store/store.h"
@@ -23,6 +24,7 @@ typedef struct {
     Journal journal;
     HashRecords hashes;
     Receipts receipts;
+    ApiCharge replies_charge; /* For the receipts' large replies. */
 } MemoryStore;
 
 static MemoryStore *lock(Store *base) {
@@ -89,23 +91,47 @@ static void insert_checkpoint(MemoryStore *store, HeldCheckpoint held) {
     items[index] = held;
 }
 
-static void add_receipt(Receipts *receipts, Receipt receipt) {
+/* A small reply is always kept, and so is the progress that a retry needs. A world has only one step's reply. */
+static size_t charged_bytes(const Receipt *receipt) {
+    enum { SMALL_REPLY_BYTES = 1 << 10, SMALL_STEP_REPLY_BYTES = 64 << 10 };
+    if (!receipt->reply || receipt->kind == RECEIPT_STEP_PROGRESS) return 0;
+    size_t small_bytes = receipt->kind == RECEIPT_STEP_REPLY ? SMALL_STEP_REPLY_BYTES : SMALL_REPLY_BYTES;
+    return receipt->reply->size > small_bytes ? receipt->reply->size : 0;
+}
+
+static void drop_reply(MemoryStore *store, Receipt *receipt) {
+    api_charge_remove(&store->replies_charge, charged_bytes(receipt));
+    blob_release(receipt->reply);
+    receipt->reply = NULL;
+}
+
+/* Makes room for a reply by dropping the oldest large ones. Their receipts stay, so no request is applied twice. */
+static bool charge_for_reply(MemoryStore *store, const Receipt *receipt) {
+    for (int32_t i = 0; !api_charge_add(&store->replies_charge, charged_bytes(receipt)); i++) {
+        while (i < store->receipts.count && charged_bytes(&store->receipts.items[i]) == 0) i++;
+        if (i == store->receipts.count) return false;
+        drop_reply(store, &store->receipts.items[i]);
+    }
+    return true;
+}
+
+static void add_receipt(MemoryStore *store, Receipt receipt) {
+    Receipts *receipts = &store->receipts;
     for (int32_t i = receipts->count - 1; i >= 0; i--) {
         Receipt *old = &receipts->items[i];
         bool is_replaced = old->fingerprint == receipt.fingerprint && strcmp(old->id, receipt.id) == 0;
         bool is_outdated = old->kind == RECEIPT_STEP_REPLY && receipt.kind == RECEIPT_STEP_REPLY;
         if (!is_replaced && !(is_outdated && old->reply)) continue;
-        blob_release(old->reply);
-        old->reply = NULL;
+        drop_reply(store, old);
         if (is_replaced) ARRAY_REMOVE(receipts, i, 1);
     }
     /* Dropping many receipts at a time keeps the cost of moving the rest low. */
     enum { SLACK = RECEIPTS_PER_WORLD / 16 };
     if (receipts->count == RECEIPTS_PER_WORLD + SLACK) {
-        for (int32_t i = 0; i < SLACK; i++) blob_release(receipts->items[i].reply);
+        for (int32_t i = 0; i < SLACK; i++) drop_reply(store, &receipts->items[i]);
         ARRAY_REMOVE(receipts, 0, SLACK);
     }
-    blob_hold(receipt.reply);
+    receipt.reply = charge_for_reply(store, &receipt) ? blob_hold(receipt.reply) : NULL;
     receipts->items[receipts->count++] = receipt;
 }
 
@@ -160,7 +186,7 @@ static void take(MemoryStore *store, StoreWrite *write) {
         bool is_new = first_hash_from(&store->hashes, (Moment){hash.epoch, hash.tick, 0}) == store->hashes.count;
         if (is_new) store->hashes.items[store->hashes.count++] = hash;
     }
-    for (int32_t i = 0; i < write->receipts.count; i++) add_receipt(&store->receipts, write->receipts.items[i]);
+    for (int32_t i = 0; i < write->receipts.count; i++) add_receipt(store, write->receipts.items[i]);
     if (write->keep_from.epoch) drop_before(store, write->keep_from);
 }
 
@@ -218,9 +244,11 @@ static bool read_journal(Store *base, int64_t key, Moment after, int32_t limit, 
     (void)key;
     MemoryStore *store = lock(base);
     bool ok = true;
+    size_t weight = 0;
     for (int32_t i = first_entry_after(&store->journal, after); ok && limit > 0 && i < store->journal.count; i++) {
         const JournalEntry *entry = &store->journal.items[i];
-        if (entry->at.epoch != after.epoch) break;
+        if (entry->at.epoch != after.epoch || weight >= JOURNAL_PAGE_BYTES) break;
+        weight += command_weight_bytes(&entry->command);
         ok = append_copy(journal, entry->at, &entry->command);
         limit--;
     }
@@ -253,7 +281,7 @@ static bool read_receipt(Store *base, int64_t key, const char *id, Receipt *rece
 static void close_store(Store *base) {
     MemoryStore *store = (MemoryStore *)base;
     drop_before(store, (Moment){.epoch = INT32_MAX});
-    for (int32_t i = 0; i < store->receipts.count; i++) blob_release(store->receipts.items[i].reply);
+    for (int32_t i = 0; i < store->receipts.count; i++) drop_reply(store, &store->receipts.items[i]);
     free(store->receipts.items);
     free(store->hashes.items);
     free(store->journal.items);
@@ -279,6 +307,7 @@ Store *memory_store_open(void) {
     MemoryStore *store = calloc(1, sizeof *store);
     if (!store) return NULL;
     store->base.methods = &methods;
+    store->replies_charge.priority = API_PRIORITY_CACHE;
     pthread_mutex_init(&store->lock, NULL);
     return &store->base;
 }

@@ -99,7 +99,10 @@ bool sql_read_journal(Store *store, int64_t key, Moment after, int32_t limit, Jo
               "SELECT tick, sequence, command FROM journal WHERE world = ? AND epoch = ? AND sequence > ?"
               " ORDER BY sequence LIMIT ?",
               SQL_INTEGER(key), SQL_INTEGER(after.epoch), SQL_INTEGER(after.sequence), SQL_INTEGER(limit));
-    while (sql_next(sql)) append_entry(sql, after.epoch, journal);
+    for (size_t weight = 0; weight < JOURNAL_PAGE_BYTES && sql_next(sql);) {
+        append_entry(sql, after.epoch, journal);
+        if (!sql->failed) weight += command_weight_bytes(&journal->items[journal->count - 1].command);
+    }
     return unlock_reader(store, error);
 }
 

@@ -53,6 +53,8 @@ typedef struct {
     MusterCommand command;
 } JournalEntry;
 
+enum { JOURNAL_PAGE_BYTES = 4 << 20 };
+
 typedef struct {
     int32_t epoch, tick;
     uint64_t hash;
@@ -154,7 +156,8 @@ typedef struct {
     bool (*read_checkpoints)(Store *store, int64_t key, Checkpoints *checkpoints, MusterError *error);
     /* Sets `*bytes` to NULL when there is no such checkpoint. */
     bool (*read_checkpoint_bytes)(Store *store, int64_t key, Moment at, Blob **bytes, MusterError *error);
-    /* Reads up to `limit` commands of `after.epoch` whose sequence is above `after.sequence`. */
+    /* Reads up to `limit` commands of `after.epoch` whose sequence is above `after.sequence`. It stops
+     * early once they weigh JOURNAL_PAGE_BYTES. */
     bool (*read_journal)(Store *store, int64_t key, Moment after, int32_t limit, Journal *journal, MusterError *error);
     /* Reads up to `limit` hashes of `from.epoch`, from `from.tick` on. */
     bool (*read_hashes)(Store *store, int64_t key, Moment from, int32_t limit, HashRecords *hashes, MusterError *error);

@@ -133,7 +133,9 @@ static void stored_commands_read_back_as_they_were(void **state) {
         MusterCommand command;
         MusterError error;
         assert_ok(api_decode_command(json, &command, &error), &error);
-        json_t *encoded = api_encode_command(&command);
+        ApiBuffer text = {0};
+        api_write_command(&text, &command);
+        json_t *encoded = parse_written(&text);
         assert_same_json(encoded, json);
         muster_command_free(&command);
         json_decref(encoded);

@@ -74,3 +74,10 @@ uint64_t next_random(uint64_t *state) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
     return *state ^ *state >> 32;
 }
+
+json_t *parse_written(ApiBuffer *buffer) {
+    json_t *json = json_loadb(buffer->bytes, buffer->size, JSON_REJECT_DUPLICATES, NULL);
+    assert_non_null(json);
+    api_buffer_free(buffer);
+    return json;
+}

@@ -14,6 +14,8 @@
 #include "api/json/json.h"
 
 json_t *parse(const char *text);
+/* Parses what was written to the buffer, and frees it. */
+json_t *parse_written(ApiBuffer *buffer);
 
 /* Returns the value at a path such as "spawns.0.count", or NULL if there is none. */
 json_t *at(const json_t *json, const char *path);

@@ -117,7 +117,10 @@ static void columns_become_ordinary_orders(void **state) {
                          " {'agents': [2], 'type': 'ATTACK', 'targetId': 3},"
                          " {'agents': [3], 'type': 'HOLD'}, {'agents': [9], 'type': 'HOLD'}]}");
     assert_ok(api_decode_command_body(MUSTER_COMMAND_ORDER, body, &expected, NULL, &error), &error);
-    json_t *stored = json_pack("[o,o]", api_encode_command(&command), api_encode_command(&expected));
+    ApiBuffer texts[2] = {0};
+    api_write_command(&texts[0], &command);
+    api_write_command(&texts[1], &expected);
+    json_t *stored = json_pack("[o,o]", parse_written(&texts[0]), parse_written(&texts[1]));
     assert_same_json(at(stored, "0"), at(stored, "1"));
 
     MusterWorld *world = make_world("{'spawns': [{'count': 2}, {'team': 1}]}");

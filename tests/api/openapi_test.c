@@ -116,16 +116,19 @@ static void replies_match_their_schemas(void **state) {
         {MUSTER_COMMAND_DESPAWN_FX, &api_fx_despawn_reply_shape, "{'hosts': [1, 99]}"},
     };
     MusterWorld *world = make_world(sample_scenario);
+    ApiBuffer text = {0};
     for (size_t i = 0; i < MUSTER_COUNT_OF(cases); i++) {
         MusterResults results = apply_command(world, cases[i].type, cases[i].body);
-        assert_shape(*state, cases[i].shape, api_view_results(cases[i].type, 0, results, NULL));
+        api_write_results(&text, cases[i].type, 0, results, NULL);
+        assert_shape(*state, cases[i].shape, parse_written(&text));
     }
     const ApiReplay replay = {.scenario = (MusterScenario *)muster_world_scenario(world),
                               .commands = &(ApiReplayCommand){.command.type = MUSTER_COMMAND_RESEED},
                               .command_count = 1,
                               .hashes = &(ApiReplayHash){0},
                               .hash_count = 1};
-    assert_shape(*state, &api_replay_shape, api_encode_replay(&replay));
+    api_write_replay(&text, &replay);
+    assert_shape(*state, &api_replay_shape, parse_written(&text));
     json_t *request = parse("[{'SubType': 3}]");
     assert_shape(*state, &api_migration_reply_shape, api_migrate_fx_configs(request, &(MusterError){0}));
     json_decref(request);

@@ -16,7 +16,9 @@ static void a_replay_is_written_as_it_was_read(void **state) {
     assert_int_equal(replay.snapshot.size, 4);
     assert_int_equal(replay.commands[1].command.seed, 9);
     assert_true(replay.hashes[0].hash == 255 && replay.hashes[1].hash == UINT64_MAX);
-    json_t *written = api_encode_replay(&replay);
+    ApiBuffer text = {0};
+    api_write_replay(&text, &replay);
+    json_t *written = parse_written(&text);
     assert_same_json(written, json);
     api_replay_free(&replay);
     json_decref(written);

@@ -37,7 +37,9 @@ static void an_agent_shows_its_floats_as_they_were_given(void **state) {
 }
 
 static void assert_reply(MusterWorld *world, MusterCommandType type, const char *body, const char *expected) {
-    assert_view(api_view_results(type, 0, apply_command(world, type, body), NULL), expected);
+    ApiBuffer text = {0};
+    api_write_results(&text, type, 0, apply_command(world, type, body), NULL);
+    assert_view(parse_written(&text), expected);
 }
 
 static void each_command_has_its_reply(void **state) {

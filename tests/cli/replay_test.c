@@ -35,18 +35,12 @@ static void record(const Program *program, const char *name, const char *order) 
         save_snapshot(program, name, ".after", world);
     }
     save_snapshot(program, name, ".end", world);
-    json_t *json = api_encode_replay(&(ApiReplay){MUSTER_RULES_VERSION,
-                                                  (MusterScenario *)muster_world_scenario(start),
-                                                  {0},
-                                                  &command,
-                                                  1,
-                                                  hashes,
-                                                  FINAL_TICK,
-                                                  FINAL_TICK});
-    char *text = api_json_dump(json, API_JSON_COMPACT);
-    program_write(program, name, text, strlen(text));
-    free(text);
-    json_decref(json);
+    ApiBuffer text = {0};
+    api_write_replay(&text, &(ApiReplay){MUSTER_RULES_VERSION, (MusterScenario *)muster_world_scenario(start),
+                                         .commands = &command, .command_count = 1, .hashes = hashes,
+                                         .hash_count = FINAL_TICK, .final_tick = FINAL_TICK});
+    program_write(program, name, text.bytes, text.size);
+    api_buffer_free(&text);
     json_decref(body);
     muster_command_free(&command.command);
     muster_world_destroy(world);

@@ -179,7 +179,7 @@ static void a_redirect_keeps_its_target_or_says_why_not(void **state) {
     RequestLimits limits = {.max_connections = 8, 60, 60, 60, 1};
     assert_true(listener_open(&listener, "127.0.0.1", 0, &error));
     server->port = listener.port;
-    HttpOptions options = {{.begin = redirect}, &(MemoryBudget){0}, &limits, .thread_count = 1};
+    HttpOptions options = {{.begin = redirect}, &limits, .thread_count = 1};
     HttpServer *http = http_start(&listener, &options, &error);
     assert_non_null(http);
     for (int digits = 1; digits < 20000; digits += 500) {

@@ -18,6 +18,7 @@ int32_t batch_join_whole(RouteCall *call, int32_t count) {
 }
 
 static void finish_with(BatchItem *item, const char *bytes, size_t size) {
+    item->job.reply.body.charge.priority = API_PRIORITY_ESSENTIAL;
     api_buffer_append(&item->job.reply.body, bytes, size);
     item->finish(item);
 }
@@ -28,6 +29,12 @@ static void on_answer(PeerCall *forward) {
     BatchPart *part = CONTAINER_OF(forward, BatchPart, forward);
     Reply answer = {0};
     peer_call_relay(forward, &answer);
+    if (forward->body.failed) {
+        reply_fail(&answer, STATUS_EXHAUSTED, "",
+                   "the step went to its world's replica, but this one has no memory for the reply; send it again "
+                   "later with the same requestId, or read the world");
+    }
+    api_buffer_free(&forward->body);
     const char *line = answer.body.bytes, *end = line + answer.body.size;
     for (BatchItem *item = part->first, *next; item; item = next) {
         next = item->next_of_part;
@@ -61,13 +68,15 @@ static void send_part(BatchFanOut *fan_out, BatchPart *part) {
     const RouteCall *call = fan_out->call;
     json_t *body = json_pack("{sO sb ss*}", "steps", part->steps, "autoReset", part->first->resets_at_outcome,
                              "requestId", call->request_id[0] ? call->request_id : NULL);
-    char *text = json_dumps(body, JSON_COMPACT);
+    api_json_write(&part->request, body, API_JSON_COMPACT);
     json_decref(body);
-    part->request = (ApiBuffer){.bytes = text, .size = text ? strlen(text) : 0};
     part->forward = (PeerCall){part->forward.replica_url, call->exchange,    &part->request,
-                               fan_out->forwarded_value,  .done = on_answer, .was_not_sent = !text};
-    if (text) peers_send(call->service->cluster->peers, &part->forward);
-    if (!text) on_answer(&part->forward);
+                               fan_out->forwarded_value,  .done = on_answer, .was_not_sent = part->request.failed};
+    if (part->request.failed) {
+        on_answer(&part->forward);
+    } else {
+        peers_send(call->service->cluster->peers, &part->forward);
+    }
 }
 
 static void route_item(BatchFanOut *fan_out, BatchItem *item, const WorldLocation *location) {
@@ -126,7 +135,7 @@ void batch_fan_out_free(BatchFanOut *fan_out) {
     for (int32_t i = 0; i < fan_out->parts.count; i++) {
         BatchPart *part = &fan_out->parts.items[i];
         json_decref(part->steps);
-        free(part->request.bytes);
+        api_buffer_free(&part->request);
         api_buffer_free(&part->forward.body);
     }
     free(fan_out->parts.items);

@@ -6,6 +6,7 @@
 #include "api/events/shapes.h"
 #include "api/support/names.h"
 #include "api/views/shapes.h"
+#include "service/routes/step/step_reply.h"
 
 #include <string.h>
 
@@ -75,35 +76,39 @@ static void finish_reset(Job *job) {
     BatchItem *item = CONTAINER_OF(job, BatchItem, reset_job);
     ApiBuffer *out = &item->job.reply.body;
     out->size--; /* The reset's reply goes inside the closing brace of the step's. */
+    out->charge.priority = API_PRIORITY_ESSENTIAL;
     api_buffer_append_text(out, ",\"reset\":");
-    api_buffer_append(out, job->reply.body.bytes, job->reply.body.size);
+    api_buffer_join(out, &job->reply.body);
     api_buffer_append_text(out, "}");
-    out->failed |= job->reply.body.failed;
     item->finish(item);
 }
 
 static JobProgress run_step(Job *job, LiveWorld *world) {
     BatchItem *item = CONTAINER_OF(job, BatchItem, job);
     JobProgress progress = step_run(&item->step, job, world);
-    item->decided_epoch =
-        muster_world_summary(live_world_state(world)).outcome.tick > 0 ? live_world_now(world).epoch : 0;
+    if (progress == JOB_DONE && job->reply.status == STATUS_OK && item->resets_at_outcome &&
+        muster_world_summary(live_world_state(world)).outcome.tick > 0) {
+        item->decided_epoch = live_world_now(world).epoch;
+    }
     return progress;
 }
 
 /* Reads the decided epoch from the step's reply. A retry needs this, because its step was answered from a receipt and
  * did not run. */
 static int32_t decided_epoch_in(const ApiBuffer *step_reply) {
-    json_t *json = json_loadb(step_reply->bytes, step_reply->size, 0, NULL);
-    const json_t *world = json_object_get(json, "world");
+    size_t start = strlen("{\"world\":"); /* The world comes first, and what follows it may be very long. */
+    json_t *world = json_loadb(step_reply->bytes + start, step_reply->size - start, JSON_DISABLE_EOF_CHECK, NULL);
     bool is_decided = json_is_object(json_object_get(world, "outcome"));
     int32_t epoch = is_decided ? (int32_t)json_integer_value(json_object_get(world, "epoch")) : 0;
-    json_decref(json);
+    json_decref(world);
     return epoch;
 }
 
 static void finish_step(Job *job) {
     static const JobType type = {JOB_REPLACES, .run = reset};
     BatchItem *item = CONTAINER_OF(job, BatchItem, job);
+    /* The receipt is stored by now, which leaves only the copy in the batch's reply. */
+    api_charge_set(&item->step.reply_charge, item->step.reply_charge.bytes / item->step.reply_copies);
     bool may_reset = item->resets_at_outcome && job->reply.status == STATUS_OK && !job->reply.body.failed;
     if (may_reset && !item->step.has_begun) item->decided_epoch = decided_epoch_in(&job->reply.body);
     if (!may_reset || item->decided_epoch == 0) {
@@ -118,10 +123,11 @@ static bool decode(BatchItem *item) {
     static const char *const other_keys[] = {"id", "orders", "orderColumns", "observe", "events", NULL};
     ItemBody body;
     MusterError error;
-    if (!api_decode(&schema, item->json, &body, &(ApiDecodeOptions){.other_keys = other_keys}, &error) ||
-        !step_request_read_extras(&item->step.request, item->json, &error)) {
-        return reply_bad_input(&item->job.reply, &error);
-    }
+    api_decode_charge_to(&item->decoded_charge);
+    bool ok = api_decode(&schema, item->json, &body, &(ApiDecodeOptions){.other_keys = other_keys}, &error) &&
+              step_request_read_extras(&item->step.request, item->json, &error);
+    api_decode_charge_to(NULL);
+    if (!ok) return reply_bad_input(&item->job.reply, &error);
     item->step.request.span = body.span;
     item->reset_seed = body.reset_seed;
     return true;
@@ -139,6 +145,7 @@ void batch_item_start(BatchItem *item) {
     item->job = (Job){.type = &type, .finish = finish_step, .fingerprint = call->job.fingerprint};
     memcpy(item->job.request_id, call->request_id, sizeof call->request_id);
     item->step.exchange = call->exchange;
+    item->step.reply_copies = 1 + (call->request_id[0] ? RECEIPT_COPIES : 0);
     if (find_world(item) && decode(item)) {
         live_world_post(item->world, &item->job);
     } else {
@@ -148,6 +155,7 @@ void batch_item_start(BatchItem *item) {
 
 void batch_item_free(BatchItem *item) {
     step_free(&item->step);
+    api_charge_release(&item->decoded_charge);
     blob_release(item->job.progress);
     reply_free(&item->job.reply);
     reply_free(&item->reset_job.reply);

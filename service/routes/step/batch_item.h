@@ -20,6 +20,7 @@ struct BatchItem {
 
     Job job, reset_job;
     Step step;
+    ApiCharge decoded_charge;
     LiveWorld *world;
     int64_t reset_seed;
     int32_t decided_epoch; /* The epoch in which the step saw an outcome, or 0 if it saw none. */

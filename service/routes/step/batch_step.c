@@ -56,15 +56,13 @@ static void free_batch(void *work) {
 
 static void answer(RouteCall *call) {
     StepBatch *batch = call->work;
-    ApiBuffer *out = &call->job.reply.body;
+    ApiBuffer *out = call_body_after_change(call);
     bool is_part = call_is_forwarded(call);
     api_buffer_append_text(out, is_part ? "" : "{\"steps\":[");
     for (int32_t i = 0; i < batch->count; i++) {
-        ApiBuffer *part = &batch->items[i].job.reply.body;
         if (i > 0) api_buffer_append_text(out, is_part ? "\n" : ",");
-        out->failed |= part->failed;
-        api_buffer_append(out, part->bytes, part->size);
-        api_buffer_free(part);
+        api_buffer_join(out, &batch->items[i].job.reply.body);
+        api_charge_release(&batch->items[i].step.reply_charge);
     }
     api_buffer_append_text(out, is_part ? "" : "]}");
     if (out->failed) reply_no_memory(&call->job.reply);
@@ -102,6 +100,9 @@ static bool read_steps(RouteCall *call, StepBatch *batch, MusterError *error) {
     if (count > MAX_STEPS)
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "steps", "has %zu items; give at most %d", count, MAX_STEPS);
     if (count == 0) return true;
+    /* An item's reply may be too small to count by itself. */
+    if (!api_charge_add(&call->decoded_charge, count * (sizeof *batch->items + API_UNCOUNTED_BYTES)))
+        return muster_fail_memory(error);
     batch->items = calloc(count, sizeof *batch->items);
     batch->ids = json_object();
     if (!batch->items || !batch->ids) return muster_fail_memory(error);

@@ -1,8 +1,11 @@
 /* A round runs one step for all the seats that voted.
  *
  * A world keeps only its latest step's reply, so the round's own receipt holds all the seats' replies: for each seat, a
- * line with its requestId and a line with its reply. A vote's receipt only names the round. */
+ * line with its requestId and a line with its reply. A vote's receipt names the round, and holds its
+ * progress. When the round was cut short and has no receipt, the vote's retry finishes it as a plain step would. */
 #include "service/routes/step/vote.h"
+
+#include "service/routes/step/step_reply.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -19,10 +22,17 @@ typedef struct {
     int32_t vote_count;
 } Round;
 
-static void save_vote_receipt(const Round *round, const RouteCall *call, LiveWorld *world) {
-    Job vote = {.fingerprint = call->job.fingerprint};
-    memcpy(vote.request_id, call->request_id, sizeof vote.request_id);
-    live_world_save_progress(world, &vote, json_pack("{ss}", "round", round->job.request_id));
+/* From here on a seat's step is the round's: it ends where the round does, whatever the seat asked for. */
+static void join_round(const Round *round, Vote *vote, LiveWorld *world) {
+    Step *step = &vote->step;
+    step->last_tick = round->span.last_tick;
+    step->request.span.until_outcome = round->span.request.span.until_outcome;
+    step->late_seats = json_incref(round->span.late_seats);
+    if (!vote->call->request_id[0]) return;
+    Job receipt = {.fingerprint = vote->call->job.fingerprint};
+    memcpy(receipt.request_id, vote->call->request_id, sizeof receipt.request_id);
+    live_world_save_progress(world, &receipt,
+                             api_json_set(step_describe_progress(step), "round", json_string(round->job.request_id)));
 }
 
 static bool begin(Round *round, LiveWorld *world) {
@@ -39,7 +49,7 @@ static bool begin(Round *round, LiveWorld *world) {
             live_world_abort(world);
             return false;
         }
-        save_vote_receipt(round, vote->call, world);
+        join_round(round, vote, world);
     }
     return true;
 }
@@ -47,9 +57,9 @@ static bool begin(Round *round, LiveWorld *world) {
 static void answer(Round *round, Vote *vote, LiveWorld *world) {
     const RouteCall *call = vote->call;
     Reply *reply = &vote->call->job.reply;
-    vote->step.late_seats = json_incref(round->span.late_seats);
     step_answer(&vote->step, reply, world);
     if (!call->request_id[0] || reply->status != STATUS_OK) return;
+    round->job.reply.body.charge.priority = API_PRIORITY_ESSENTIAL;
     api_buffer_printf(&round->job.reply.body, "%s\n", call->request_id);
     api_buffer_append(&round->job.reply.body, reply->body.bytes, reply->body.size);
     api_buffer_append_text(&round->job.reply.body, "\n");
@@ -146,11 +156,22 @@ bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
 }
 
 /* This job runs only when the round has left no receipt to answer it. */
-static JobProgress explain_loss(Job *job, LiveWorld *world) {
-    reply_fail(&job->reply, STATUS_ABORTED, "requestId",
-               "names a step whose orders were given, but which was cut short; the world is at tick %d",
-               live_world_now(world).tick);
+static JobProgress find_no_receipt(Job *job, LiveWorld *world) {
+    (void)world;
+    CONTAINER_OF(job, Vote, fetch_job)->is_round_cut_short = true;
     return JOB_DONE;
+}
+
+static JobProgress run_rest(Job *job, LiveWorld *world) {
+    return step_run(&((Vote *)call_of(job)->work)->step, job, world);
+}
+
+/* The first seat to retry runs the remaining ticks, and the others find them run. None of them writes a receipt, which
+ * would displace the reply of another, so a further retry comes the same way. */
+static void finish_cut_round(RouteCall *call) {
+    static const JobType type = {STEP_JOB(run_rest)};
+    call->request_id[0] = '\0';
+    call_run(call, &type);
 }
 
 static bool copy_own_reply(RouteCall *call, const ApiBuffer *replies) {
@@ -160,14 +181,19 @@ static bool copy_own_reply(RouteCall *call, const ApiBuffer *replies) {
         reply_end = reply ? memchr(reply + 1, '\n', (size_t)(end - reply - 1)) : NULL;
         if (!reply_end) break;
         if (strncmp(id, call->request_id, (size_t)(reply - id)) != 0) continue;
-        api_buffer_append(&call->job.reply.body, reply + 1, (size_t)(reply_end - reply - 1));
+        api_buffer_append(call_body_after_change(call), reply + 1, (size_t)(reply_end - reply - 1));
         return true;
     }
     return false;
 }
 
 static void finish_fetch(Job *job) {
-    RouteCall *call = CONTAINER_OF(job, Vote, fetch_job)->call;
+    const Vote *vote = CONTAINER_OF(job, Vote, fetch_job);
+    RouteCall *call = vote->call;
+    if (vote->is_round_cut_short && job->reply.status == STATUS_OK) {
+        finish_cut_round(call);
+        return;
+    }
     if (job->reply.status != STATUS_OK) {
         copy_failure(&call->job.reply, &job->reply);
     } else if (!copy_own_reply(call, &job->reply.body)) {
@@ -179,7 +205,7 @@ static void finish_fetch(Job *job) {
 }
 
 void round_fetch_reply(Vote *vote) {
-    static const JobType type = {JOB_READS, .run = explain_loss};
+    static const JobType type = {JOB_READS, .run = find_no_receipt};
     const Blob *progress = vote->call->job.progress;
     json_t *json = json_loadb((const char *)progress->bytes, progress->size, 0, NULL);
     const char *round_id = json_string_value(json_object_get(json, "round"));

@@ -1,6 +1,7 @@
 /* Implements `:step`, which gives orders, runs ticks, and returns an observation and events in one round trip. A seat's
  * step becomes a vote. */
 #include "service/routes/call.h"
+#include "service/routes/step/step_reply.h"
 #include "service/routes/step/vote.h"
 
 static void free_step(void *work) {
@@ -13,6 +14,8 @@ static bool prepare(RouteCall *call, json_t *body) {
     step->request.span = *(const StepSpan *)call->body;
     step->exchange = call->exchange;
     step->max_events = STEP_MAX_EVENTS;
+    /* A round first gathers its seats' replies for one receipt, which is one more copy. */
+    if (call->request_id[0]) step->reply_copies = RECEIPT_COPIES + (call->caller.seat[0] ? 1 : 0);
     MusterError error;
     return step_request_read_extras(&step->request, body, &error) || reply_bad_input(&call->job.reply, &error);
 }

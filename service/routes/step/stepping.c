@@ -2,25 +2,11 @@
  * retry runs only the rest. */
 #include "service/routes/step/stepping.h"
 
-#include "api/events/shapes.h"
-#include "api/views/shapes.h"
 #include "service/routes/call.h"
+#include "service/routes/step/step_reply.h"
 #include "service/routes/viewpoint.h"
 
 enum { OUTCOME_TICK_CAP = 12000 };
-
-static const ApiMember reply_members[] = {
-    {"world", API_SHAPE, .shape = &served_world_shape},
-    {"results", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_order_result_shape,
-     .help = "One for each order, and then one for all of orderColumns."},
-    {"observation", API_SHAPE, API_OPTIONAL, .shape = &api_observation_shape},
-    {"events", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_event_shape, .help = "100,000 at most."},
-    {"nextEventId", API_TEXT, API_OPTIONAL,
-     .help = "When there were more events: the Last-Event-ID of a stream of the rest."},
-    {"lateSeats", API_TEXT, API_LIST | API_OPTIONAL, .help = "For a seat: those that the step went on without."},
-};
-const ApiShape step_reply_shape = {"StepReply", "The world after the step, and what was asked for.",
-                                   API_MEMBERS(reply_members)};
 
 bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
     StepRequest *request = &step->request;
@@ -30,6 +16,7 @@ bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
     MusterError error;
     bool ok = request->orders.orders.count == 0 ||
               viewpoint_give_orders(world, request->seat, &request->orders, &screening, &results, &error);
+    step->results.charge.priority = API_PRIORITY_ESSENTIAL;
     if (ok) step_request_write_results(&step->results, request, results);
     api_screening_free(&screening);
     if (!ok) step_request_locate_error(request, &error);
@@ -64,103 +51,61 @@ bool step_check(Step *step, Reply *reply, const LiveWorld *world) {
                           ticks_left);
     }
     step->last_tick = live_world_now(world).tick + (ticks < ticks_left ? ticks : ticks_left);
-    step->after_events = (EventPosition){live_world_now(world).epoch, live_world_now(world).tick + 1, 0};
-    return true;
+    step->first_tick = live_world_now(world).tick + 1;
+    step->after_events = (EventPosition){live_world_now(world).epoch, step->first_tick, 0};
+    return step_reserve_reply(step, reply, world);
 }
 
-static void save_progress(Step *step, Job *job, LiveWorld *world, int32_t first_tick) {
+/* The results are kept as a text, since they may be millions of values. */
+json_t *step_describe_progress(const Step *step) {
+    json_t *results = step->results.size > 0 ? json_stringn_nocheck(step->results.bytes, step->results.size) : NULL;
+    return json_pack("{si si si sb so* sO*}", "epoch", step->after_events.epoch, "firstTick", step->first_tick,
+                     "lastTick", step->last_tick, "untilOutcome", step->request.span.until_outcome, "results", results,
+                     "lateSeats", step->late_seats);
+}
+
+static void save_progress(Step *step, Job *job, LiveWorld *world) {
+    if (!step->has_saved_progress && job->request_id[0])
+        live_world_save_progress(world, job, step_describe_progress(step));
     step->has_saved_progress = true;
-    json_t *results = step->results.size > 0 ? json_loadb(step->results.bytes, step->results.size, 0, NULL) : NULL;
-    live_world_save_progress(world, job,
-                             json_pack("{si si si so*}", "epoch", live_world_now(world).epoch, "firstTick", first_tick,
-                                       "lastTick", step->last_tick, "results", results));
+}
+
+/* The first release stored the results as a list, and had neither `untilOutcome` nor `lateSeats`. */
+static bool read_progress(Step *step, const Blob *text) {
+    json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL), *results = NULL;
+    int until_outcome = step->request.span.until_outcome;
+    bool is_sound = json_unpack(progress, "{si si si s?b s?o s?O}", "epoch", &step->after_events.epoch, "firstTick",
+                                &step->first_tick, "lastTick", &step->last_tick, "untilOutcome", &until_outcome,
+                                "results", &results, "lateSeats", &step->late_seats) == 0;
+    step->request.span.until_outcome = until_outcome;
+    step->after_events.tick = step->first_tick;
+    step->results.charge.priority = API_PRIORITY_ESSENTIAL;
+    if (json_is_string(results)) {
+        api_buffer_append(&step->results, json_string_value(results), json_string_length(results));
+    } else if (step->request.has_orders) {
+        api_json_write(&step->results, results, API_JSON_COMPACT);
+    }
+    json_decref(progress);
+    return is_sound;
 }
 
 /* An earlier attempt gave the orders and ran some ticks. The reply leaves the events to a stream, and gives the id to
  * open it with. */
 static bool resume(Step *step, Job *job, const LiveWorld *world) {
-    const Blob *text = job->progress;
-    json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL);
-    EventPosition *position = &step->after_events;
-    json_t *results = NULL;
-    bool is_sound = json_unpack(progress, "{si si si s?o}", "epoch", &position->epoch, "firstTick", &position->tick,
-                                "lastTick", &step->last_tick, "results", &results) == 0;
-    if (step->request.has_orders) api_json_write(&step->results, results, API_JSON_COMPACT);
-    json_decref(progress);
+    Moment now = live_world_now(world);
     step->has_saved_progress = true;
     step->has_more_events = step->request.wants_events;
-    return (is_sound && position->epoch == live_world_now(world).epoch) ||
-           reply_fail(&job->reply, STATUS_ABORTED, "requestId", "names a step that was cut short in an earlier epoch");
-}
-
-static void collect(Step *step, const MusterEvents *events) {
-    EventWalk walk = {&step->request.filter, .event.events = events};
-    while (!step->has_more_events && event_walk_next(&walk)) {
-        step->has_more_events = step->event_count == step->max_events;
-        if (step->has_more_events) return;
-        if (step->event_count++ > 0) api_buffer_append(&step->events, ",", 1);
-        text_cache_write(NULL, &walk.event, &step->events);
-        step->after_events = (EventPosition){step->after_events.epoch, events->tick, walk.next_index};
+    if (!read_progress(step, job->progress)) {
+        return reply_fail(&job->reply, STATUS_ABORTED, "requestId",
+                          "names a step whose orders were given, but which was cut short; the world is at tick %d",
+                          now.tick);
     }
-}
-
-void step_collect(Step *step, const LiveWorld *world, const MusterEvents *events) {
-    if (!step->request.wants_events || step->has_more_events) return;
-    const char *seat = step->request.seat;
-    bool is_seat = seat && seat[0];
-    MusterEvents *seen = is_seat ? api_seat_events(live_world_state(world), seat, events) : NULL;
-    if (is_seat && !seen) step->events.failed = true;
-    if (seen || !is_seat) collect(step, seen ? seen : events);
-    muster_events_free(seen);
-}
-
-void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *world) {
-    ApiViewpoint viewpoint;
-    if (!api_viewpoint_open(&viewpoint, live_world_state(world), request->seat)) {
-        out->failed = true;
-        return;
-    }
-    json_t *description = viewpoint_describe(&viewpoint, world);
-    api_buffer_append_text(out, "{\"world\":");
-    api_json_write(out, description, API_JSON_COMPACT);
-    json_decref(description);
-    if (request->wants_observation) {
-        api_buffer_append_text(out, ",\"observation\":");
-        viewpoint_write_json(out, &viewpoint, &request->observation);
-    }
-    api_viewpoint_close(&viewpoint);
-}
-
-static void append_part(ApiBuffer *out, const ApiBuffer *part) {
-    api_buffer_append(out, part->bytes, part->size);
-    out->failed |= part->failed;
-}
-
-static void write_events(ApiBuffer *out, const Step *step) {
-    api_buffer_append_text(out, ",\"events\":[");
-    append_part(out, &step->events);
-    api_buffer_append_text(out, "]");
-    if (!step->has_more_events) return;
-    api_buffer_append_text(out, ",\"nextEventId\":\"");
-    event_id_write(out, step->after_events, MARK_NONE);
-    api_buffer_append_text(out, "\"");
-}
-
-void step_answer(Step *step, Reply *reply, LiveWorld *world) {
-    ApiBuffer *out = &reply->body;
-    step_write_state(out, &step->request, world);
-    if (step->request.has_orders) {
-        api_buffer_append_text(out, ",\"results\":");
-        append_part(out, &step->results);
-    }
-    if (step->request.wants_events) write_events(out, step);
-    if (step->late_seats) {
-        api_buffer_append_text(out, ",\"lateSeats\":");
-        api_json_write(out, step->late_seats, API_JSON_COMPACT);
-    }
-    api_buffer_append_text(out, "}");
-    api_buffer_free(&step->events);
-    if (out->failed) reply_no_memory(reply);
+    if (step->after_events.epoch != now.epoch)
+        return reply_fail(&job->reply, STATUS_ABORTED, "requestId",
+                          "names a step that was cut short in an earlier epoch");
+    return step_reserve_reply(step, &job->reply, world) ||
+           reply_fail(&job->reply, STATUS_EXHAUSTED, "requestId",
+                      "names a step that has begun, but there is no memory for its reply now; send it again later");
 }
 
 bool step_is_over(const Step *step, const LiveWorld *world) {
@@ -184,20 +129,23 @@ static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
 
 JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
     if (!may_go_on(step, job, world)) return JOB_DONE;
-    int32_t first_tick = live_world_now(world).tick + 1;
-    MusterError error;
-    bool has_failed = false;
-    while (!step_is_over(step, world)) {
-        if (has_failed || (live_world_now(world).tick >= first_tick && live_world_should_yield(world))) {
-            if (!step->has_saved_progress) save_progress(step, job, world, first_tick);
-            if (has_failed) reply_refusal(&job->reply, &error);
-            return has_failed ? JOB_DONE : JOB_AGAIN;
+    for (bool has_ticked = false; !step_is_over(step, world); has_ticked = true) {
+        if (has_ticked && live_world_should_yield(world)) {
+            save_progress(step, job, world);
+            return JOB_AGAIN;
         }
+        MusterError error;
         const MusterEvents *events = live_world_tick(world, &error);
-        has_failed = !events;
-        if (events) step_collect(step, world, events);
+        if (!events) {
+            /* The tick may have spoiled the state, so nothing more is read from it, not even whether it is over. */
+            save_progress(step, job, world);
+            reply_refusal(&job->reply, &error);
+            return JOB_DONE;
+        }
+        step_collect(step, world, events);
     }
     step_answer(step, &job->reply, world);
+    if (job->reply.status != STATUS_OK) save_progress(step, job, world);
     return JOB_DONE;
 }
 
@@ -206,4 +154,5 @@ void step_free(Step *step) {
     api_buffer_free(&step->results);
     json_decref(step->late_seats);
     api_buffer_free(&step->events);
+    api_charge_release(&step->reply_charge);
 }

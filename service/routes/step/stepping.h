@@ -8,20 +8,26 @@
 
 enum { STEP_MAX_EVENTS = 100000 };
 
-/* The caller fills in the first three members, and leaves the rest zero. */
+/* A reply that has a receipt is copied for the commit, and again by the store. */
+enum { RECEIPT_COPIES = 2 };
+
+/* The caller fills in the first four members, and leaves the rest zero. */
 typedef struct {
     StepRequest request;
     const Exchange *exchange; /* The request's exchange. A long step stops when its client hangs up. */
     int32_t max_events;
+    size_t reply_copies; /* How many copies of the reply will be made, which need memory too. */
 
     bool has_begun, has_saved_progress;
-    int32_t last_tick; /* The tick after which the step ends. */
+    int32_t first_tick, last_tick; /* The first tick that the step runs, and the one after which it ends. */
     ApiBuffer results;
     ApiBuffer events;
     int32_t event_count;
     EventPosition after_events; /* The position after the last event in `events`. */
     bool has_more_events;
     json_t *late_seats; /* The names of the seats that the round went on without, or NULL outside a seat's step. */
+    size_t observation_bytes; /* What the observation is expected to take. */
+    ApiCharge reply_charge;   /* The memory that is set aside for the observation, and for the copies of the reply. */
 } Step;
 
 /* Initialises the JobType of a job whose `run` calls step_run. */
@@ -31,18 +37,12 @@ typedef struct {
 JobProgress step_run(Step *step, Job *job, LiveWorld *world);
 void step_free(Step *step);
 
-/* The next five functions are the parts of step_run, which a round calls for each seat's step. A failure leaves its
+/* The remaining functions are the parts of step_run, which a round calls for each seat's step. A failure leaves its
  * reason in `reply`. */
 
-/* Checks that the step can begin now. It sets `last_tick`, and changes nothing in the world. */
+/* Checks that the step can begin now, and be answered. It sets its ticks, and changes nothing in the world. */
 bool step_check(Step *step, Reply *reply, const LiveWorld *world);
 bool step_give_orders(Step *step, Reply *reply, LiveWorld *world);
-/* Adds the wanted events of the tick that has just run. */
-void step_collect(Step *step, const LiveWorld *world, const MusterEvents *events);
 bool step_is_over(const Step *step, const LiveWorld *world);
-void step_answer(Step *step, Reply *reply, LiveWorld *world);
-
-/* Appends `{"world": ...` and the observation, if the request wants one. The object is left open. */
-void step_write_state(ApiBuffer *out, const StepRequest *request, LiveWorld *world);
-
-extern const ApiShape step_reply_shape;
+/* Returns what a retry needs to go on with the step, for live_world_save_progress. */
+json_t *step_describe_progress(const Step *step);

@@ -14,8 +14,9 @@ struct Vote {
     RouteCall *call;
     VoteState state;
     Barrier *barrier;
-    Vote **slot;   /* The slot in the barrier or the round that points to this vote, or NULL. */
-    Job fetch_job; /* For a retry, this job fetches the reply from the round's receipt. */
+    Vote **slot;             /* The slot in the barrier or the round that points to this vote, or NULL. */
+    Job fetch_job;           /* For a retry, this job fetches the reply from the round's receipt. */
+    bool is_round_cut_short; /* That job found no receipt. */
 };
 
 /* Defined in vote.c. */
@@ -32,5 +33,6 @@ void votes_check_tokens(Barriers *barriers, LiveWorld *world);
 /* Takes the barrier's votes, and runs their step without the seats that have not voted. Returns false when memory runs
  * out. */
 bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world);
-/* Finishes the call of a vote whose earlier attempt was part of a round, with its reply from that round. */
+/* Finishes the call of a vote whose earlier attempt was part of a round, with its reply from that round. If the
+ * round was cut short, it runs the rest. */
 void round_fetch_reply(Vote *vote);

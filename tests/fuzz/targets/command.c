@@ -27,7 +27,9 @@ static void apply(MusterCommand *command) {
     MusterResults results;
     MusterError error = {0};
     if (muster_world_apply(world, command, &results, &error)) {
-        json_decref(api_view_results(command->type, 0, results, NULL));
+        ApiBuffer reply = {0};
+        api_write_results(&reply, command->type, 0, results, NULL);
+        api_buffer_free(&reply);
         check_stored_form(command);
         fuzz_exercise_world(world);
     } else {

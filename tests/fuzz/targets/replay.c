@@ -3,7 +3,10 @@
 #include "tests/fuzz/fuzz.h"
 
 static void check_round_trip(const ApiReplay *replay) {
-    json_t *json = api_encode_replay(replay);
+    ApiBuffer text = {0};
+    api_write_replay(&text, replay);
+    json_t *json = api_json_parse(text.bytes, text.size, (ApiJsonLimits){.max_values = INT64_MAX}, &(MusterError){0});
+    api_buffer_free(&text);
     ApiReplay copy;
     REQUIRE(json && api_decode_replay(json, &copy, &(MusterError){0}));
     REQUIRE(copy.command_count == replay->command_count && copy.hash_count == replay->hash_count);
