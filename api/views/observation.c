@@ -110,5 +110,5 @@ void api_write_observation(ApiBuffer *buffer, const MusterWorld *world, const Ap
 size_t api_observation_usual_bytes(const MusterWorld *world, const ApiObservationRequest *request) {
     enum { USUAL_CELL_BYTES = 8 };
     size_t column_count = request->fields == 0 ? COLUMN_COUNT : (size_t)__builtin_popcount(request->fields | 1);
-    return (size_t)muster_world_summary(world).agents.active * column_count * USUAL_CELL_BYTES;
+    return (size_t)muster_world_summary(world).living_count * column_count * USUAL_CELL_BYTES;
 }

@@ -224,6 +224,7 @@ WorldCensus live_world_census(LiveWorld *world) {
         .agents = summary->living_count,
         .projectiles = summary->projectile_count,
         .fx_hosts = summary->networked_fx_hosts.active + summary->local_fx_hosts.active,
+        .memory_bytes = summary->memory_bytes,
         .due_ticks_per_second = view->record.running ? view->scenario.tick_rate * view->record.speed : 0,
     };
     if (view->load_error[0]) census = (WorldCensus){.is_broken = true};

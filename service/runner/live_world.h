@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     bool is_broken, is_running;
     int32_t agents, projectiles, fx_hosts;
+    size_t memory_bytes;
     double due_ticks_per_second; /* The pace that a running world asks for. */
 } WorldCensus;
 

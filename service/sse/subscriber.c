@@ -33,10 +33,19 @@ static void wake(EventReader *reader) {
     exchange_wake(CONTAINER_OF(reader, Subscriber, reader)->exchange);
 }
 
-static void end_busy(Subscriber *subscriber, bool ok) {
+static SentPlace place_of(const EventCursor *cursor) {
+    return (SentPlace){cursor->position.tick - 1, cursor->is_in_batch};
+}
+
+static void begin_busy(Subscriber *subscriber) {
+    subscriber->is_busy = true;
+    subscriber->place_before_piece = place_of(&subscriber->cursor);
+}
+
+static void end_busy(Subscriber *subscriber, HistoryResult result) {
     pthread_mutex_lock(&subscriber->lock);
     subscriber->is_busy = false;
-    subscriber->has_failed = !ok || subscriber->piece.failed;
+    subscriber->piece_result = subscriber->piece.failed ? HISTORY_LACKS_MEMORY : result;
     bool is_open = subscriber->exchange;
     if (is_open) exchange_wake(subscriber->exchange);
     pthread_mutex_unlock(&subscriber->lock);
@@ -48,8 +57,20 @@ static void read_history(Task *task) {
     pthread_mutex_lock(&subscriber->lock);
     bool is_open = subscriber->exchange;
     pthread_mutex_unlock(&subscriber->lock);
-    end_busy(subscriber, is_open && history_write(subscriber->history, subscriber->world, &subscriber->cursor,
-                                                  subscriber->history_until_tick, &subscriber->piece));
+    History *history = subscriber->history;
+    HistoryResult result = HISTORY_FAILED;
+    if (is_open) {
+        result = history_write(history, &subscriber->history_reader, subscriber->world, &subscriber->cursor,
+                               subscriber->history_until_tick, &subscriber->piece);
+    } else {
+        history_unclaim(history, &subscriber->history_reader);
+    }
+    if (result == HISTORY_WAITS) {
+        scheduler_post_at(history->worlds->history_scheduler, task,
+                          clock_now_nanoseconds() + HISTORY_RETRY_NANOSECONDS);
+    } else {
+        end_busy(subscriber, result);
+    }
 }
 
 /* No frame is written if the world has moved on, because it would be ahead of the stream's events. */
@@ -65,7 +86,7 @@ static JobProgress write_current_frame(Job *job, LiveWorld *world) {
 
 static void finish_frame_job(Job *job) {
     reply_free(&job->reply);
-    end_busy(CONTAINER_OF(job, Subscriber, frame_job), true);
+    end_busy(CONTAINER_OF(job, Subscriber, frame_job), HISTORY_WRITTEN);
 }
 
 static StreamState request_current_frame(Subscriber *subscriber) {
@@ -73,14 +94,15 @@ static StreamState request_current_frame(Subscriber *subscriber) {
     static const JobType type = {JOB_READS, .run = write_current_frame};
     subscriber->frame_job = (Job){.type = &type, .finish = finish_frame_job};
     subscriber->owes_current_frame = false;
-    subscriber->is_busy = true;
+    begin_busy(subscriber);
     live_world_post(subscriber->world, &subscriber->frame_job);
     return STREAM_WAITS;
 }
 
 static StreamState request_history(Subscriber *subscriber, int32_t until_tick) {
     subscriber->history_until_tick = until_tick < subscriber->to_tick ? until_tick : subscriber->to_tick;
-    subscriber->is_busy = true;
+    begin_busy(subscriber);
+    history_claim(subscriber->history, &subscriber->history_reader, subscriber->world, &subscriber->cursor);
     scheduler_post(subscriber->history->worlds->history_scheduler, &subscriber->task);
     return STREAM_WAITS;
 }
@@ -188,30 +210,72 @@ static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) 
     return state;
 }
 
-static StreamState fill(Subscriber *subscriber, ApiBuffer *out, size_t room) {
-    if (subscriber->piece.size > 0) api_buffer_append(out, subscriber->piece.bytes, subscriber->piece.size);
-    api_buffer_free(&subscriber->piece);
-    if (subscriber->has_failed) return STREAM_ENDS; /* No `end` message is sent, so the client resumes. */
-
-    int64_t now = clock_now_nanoseconds();
-    if (now - subscriber->last_write_nanoseconds >= STREAM_HEARTBEAT_SECONDS * SECOND / 2 &&
-        !subscriber->cursor.is_in_batch) {
-        api_buffer_append_text(out, ": alive\n\n");
+/* Ends the stream with a reason. It is not an `end` message, after which a client would never resume, and it has no id,
+ * so the client resumes after the last event that it got. Within a batch only a comment can say it, because ending the
+ * line twice would deliver the half of the batch. */
+static StreamState interrupt(SentPlace place, HistoryResult cause, ApiBuffer *out) {
+    bool lacks_memory = cause == HISTORY_LACKS_MEMORY;
+    const char *advice =
+        lacks_memory
+            ? "the server lacks the memory for these events; resume later, delete a world, or raise --max-memory-mib"
+            : "the server could not make these events again; resume later, and see its log";
+    out->charge.priority = API_PRIORITY_ESSENTIAL;
+    if (place.is_in_batch) {
+        api_buffer_printf(out, "\n: %s\n", advice);
+    } else {
+        api_buffer_printf(
+            out,
+            "event: interrupted\ndata: {\"type\":\"interrupted\",\"tick\":%d,\"reason\":\"%s\",\"message\":\"%s\"}\n\n",
+            place.tick, lacks_memory ? "OUT_OF_MEMORY" : "UNAVAILABLE", advice);
     }
+    return STREAM_ENDS;
+}
+
+static void keep_alive(const Subscriber *subscriber, SentPlace place, ApiBuffer *out) {
+    int64_t silence = clock_now_nanoseconds() - subscriber->last_write_nanoseconds;
+    if (silence >= STREAM_HEARTBEAT_SECONDS * SECOND / 2 && !place.is_in_batch)
+        api_buffer_append_text(out, ": alive\n\n");
+}
+
+static StreamState send_piece(Subscriber *subscriber, ApiBuffer *out) {
+    size_t size = out->size;
+    if (subscriber->piece_result == HISTORY_WRITTEN) api_buffer_join(out, &subscriber->piece);
+    if (subscriber->piece_result == HISTORY_WRITTEN && !out->failed) return STREAM_HAS_MORE;
+    HistoryResult cause = out->failed ? HISTORY_LACKS_MEMORY : subscriber->piece_result;
+    api_buffer_truncate(out, size);
+    return interrupt(subscriber->place_before_piece, cause, out);
+}
+
+static StreamState advance_or_interrupt(Subscriber *subscriber, ApiBuffer *out, size_t room) {
+    size_t size = out->size;
+    SentPlace place = place_of(&subscriber->cursor);
+    StreamState state = advance(subscriber, out, room);
+    if (!out->failed) return state;
+    api_buffer_truncate(out, size);
+    return interrupt(place, HISTORY_LACKS_MEMORY, out);
+}
+
+static StreamState fill(Subscriber *subscriber, ApiBuffer *out, size_t room) {
+    StreamState state = send_piece(subscriber, out);
+    if (state == STREAM_HAS_MORE) keep_alive(subscriber, place_of(&subscriber->cursor), out);
     /* A narrow filter may skip many ticks without output, and this thread has other connections to serve. */
     enum { MAX_TICKS_AT_ONCE = 64 };
-    StreamState state = STREAM_HAS_MORE;
     for (int i = 0; i < MAX_TICKS_AT_ONCE && state == STREAM_HAS_MORE && out->size < room; i++) {
-        state = advance(subscriber, out, room);
+        state = advance_or_interrupt(subscriber, out, room);
     }
-    if (out->size > 0) subscriber->last_write_nanoseconds = now;
     return state;
 }
 
 static StreamState produce(Stream *stream, ApiBuffer *out, size_t room) {
     Subscriber *subscriber = CONTAINER_OF(stream, Subscriber, stream);
     pthread_mutex_lock(&subscriber->lock);
-    StreamState state = subscriber->is_busy ? STREAM_WAITS : fill(subscriber, out, room);
+    StreamState state = STREAM_WAITS;
+    if (subscriber->is_busy) {
+        keep_alive(subscriber, subscriber->place_before_piece, out); /* A turn at history may be long in coming. */
+    } else {
+        state = fill(subscriber, out, room);
+    }
+    if (out->size > 0) subscriber->last_write_nanoseconds = clock_now_nanoseconds();
     pthread_mutex_unlock(&subscriber->lock);
     return state;
 }

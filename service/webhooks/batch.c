@@ -101,8 +101,9 @@ WebhookBatchState webhook_batch_fill(WebhookBatch *batch) {
     return state;
 }
 
-bool webhook_batch_fill_from_history(WebhookBatch *batch, History *history) {
-    return history_write(history, batch->world, &batch->cursor, batch->history_until_tick, &batch->events);
+HistoryResult webhook_batch_fill_from_history(WebhookBatch *batch, History *history) {
+    return history_write(history, &batch->history_reader, batch->world, &batch->cursor, batch->history_until_tick,
+                         &batch->events);
 }
 
 void webhook_batch_write(const WebhookBatch *batch, ApiBuffer *body) {

@@ -13,6 +13,7 @@ typedef struct {
     EventCursor cursor;
     Bookmark bookmark; /* Where the batch starts. */
     ApiBuffer events;  /* The events' JSON, with a comma before each. */
+    HistoryReader history_reader;
     int32_t history_until_tick;
 } WebhookBatch;
 
@@ -32,8 +33,8 @@ void webhook_batch_close(WebhookBatch *batch);
 
 /* Adds events from the event buffer. One call does a bounded amount of work. */
 WebhookBatchState webhook_batch_fill(WebhookBatch *batch);
-/* Adds events from history, and blocks. Returns false for a failure that a retry may cure. */
-bool webhook_batch_fill_from_history(WebhookBatch *batch, History *history);
+/* Adds events from history, and blocks. */
+HistoryResult webhook_batch_fill_from_history(WebhookBatch *batch, History *history);
 /* Appends the request body for a batch that is ready. */
 void webhook_batch_write(const WebhookBatch *batch, ApiBuffer *body);
 /* Empties the batch, so that it begins again at this bookmark. */

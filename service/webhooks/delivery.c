@@ -256,8 +256,9 @@ static void rest(Delivery *delivery) {
 
 static void read_history(Task *task) {
     Delivery *delivery = CONTAINER_OF(task, Delivery, history_task);
-    if (webhook_batch_fill_from_history(&delivery->batch, delivery->webhooks->history)) {
-        go_on_after(delivery, gather, 0);
+    HistoryResult result = webhook_batch_fill_from_history(&delivery->batch, delivery->webhooks->history);
+    if (result == HISTORY_WRITTEN || result == HISTORY_WAITS) {
+        go_on_after(delivery, gather, result == HISTORY_WAITS ? HISTORY_RETRY_NANOSECONDS : 0);
     } else {
         start_over(delivery, "its events could not be made again");
     }

@@ -35,4 +35,5 @@ export type StreamMessage =
   | { type: "tick"; tick: number; events: WorldEvent[] }
   | { type: "resync"; epoch: number; tick: number }
   | { type: "gap"; epoch: number; fromTick: number; toTick: number | null }
+  | { type: "interrupted"; tick: number; reason: string; message: string }
   | { type: "end"; tick: number; reason: string };

@@ -55,6 +55,7 @@ class ViewFeed implements Feed {
     else if (message.type === "tick") for (const event of message.events) this.#takeEvent(event);
     else if (message.type === "fx") this.#takeEvent(message);
     else if (message.type === "resync") this.watch.scene.effects.forgetHosts();
+    else if (message.type === "interrupted") this.watch.session.tell(message.message, true);
     else if (message.type === "gap") this.watch.session.tell("The server no longer keeps that part of the past.", true);
   }
 
