@@ -14,7 +14,8 @@ static void open_stream(RouteCall *call) {
 static const Route events_route = {
     {"GET", WORLD_PATH "/events", "streamEvents", "Events", "Streams events, from now or from the past",
      "Server-Sent Events. Beside a world's events it sends `hello` {world, epoch, tick}, `tick` {tick, events} with "
-     "batch=true, `frame` with frames=N, `gap` {epoch, fromTick, toTick}, `resync` {epoch, tick} and `end` {tick, "
+     "batch=true, `frame` with frames=N, `gap` {epoch, fromTick, toTick}, `resync` {epoch, tick}, `interrupted` {tick, "
+     "reason, message} and `end` {tick, "
      "reason}. The header "
      "Last-Event-ID resumes after that message; after the `end` of toTick it gives a 204. The token may be sent as the "
      "parameter access_token.",

@@ -33,13 +33,9 @@ static void wake(EventReader *reader) {
     exchange_wake(CONTAINER_OF(reader, Subscriber, reader)->exchange);
 }
 
-static SentPlace place_of(const EventCursor *cursor) {
-    return (SentPlace){cursor->position.tick - 1, cursor->is_in_batch};
-}
-
 static void begin_busy(Subscriber *subscriber) {
     subscriber->is_busy = true;
-    subscriber->place_before_piece = place_of(&subscriber->cursor);
+    subscriber->cursor_before_piece = subscriber->cursor;
 }
 
 static void end_busy(Subscriber *subscriber, HistoryResult result) {
@@ -210,30 +206,30 @@ static StreamState advance(Subscriber *subscriber, ApiBuffer *out, size_t room) 
     return state;
 }
 
-/* Ends the stream with a reason. It is not an `end` message, after which a client would never resume, and it has no id,
- * so the client resumes after the last event that it got. Within a batch only a comment can say it, because ending the
- * line twice would deliver the half of the batch. */
-static StreamState interrupt(SentPlace place, HistoryResult cause, ApiBuffer *out) {
+/* Ends the stream with a reason, where `sent` is the cursor as of the last bytes that the client gets. The message is
+ * not `end`, after which a client would never resume. Within a batch only a comment can say it, because a blank line
+ * would deliver half of the batch. */
+static StreamState interrupt(EventCursor sent, HistoryResult cause, ApiBuffer *out) {
     bool lacks_memory = cause == HISTORY_LACKS_MEMORY;
     const char *advice =
         lacks_memory
             ? "the server lacks the memory for these events; resume later, delete a world, or raise --max-memory-mib"
             : "the server could not make these events again; resume later, and see its log";
     out->charge.priority = API_PRIORITY_ESSENTIAL;
-    if (place.is_in_batch) {
+    if (sent.is_in_batch) {
         api_buffer_printf(out, "\n: %s\n", advice);
     } else {
-        api_buffer_printf(
-            out,
-            "event: interrupted\ndata: {\"type\":\"interrupted\",\"tick\":%d,\"reason\":\"%s\",\"message\":\"%s\"}\n\n",
-            place.tick, lacks_memory ? "OUT_OF_MEMORY" : "UNAVAILABLE", advice);
+        /* These are the marks with which a resumed stream owes the same frame as this one, or none. */
+        event_cursor_write_notice(&sent, "interrupted", sent.owes_frame ? MARK_NONE : MARK_HELLO, out,
+                                  ",\"tick\":%d,\"reason\":\"%s\",\"message\":\"%s\"", sent.position.tick - 1,
+                                  lacks_memory ? "OUT_OF_MEMORY" : "UNAVAILABLE", advice);
     }
     return STREAM_ENDS;
 }
 
-static void keep_alive(const Subscriber *subscriber, SentPlace place, ApiBuffer *out) {
+static void keep_alive(const Subscriber *subscriber, const EventCursor *sent, ApiBuffer *out) {
     int64_t silence = clock_now_nanoseconds() - subscriber->last_write_nanoseconds;
-    if (silence >= STREAM_HEARTBEAT_SECONDS * SECOND / 2 && !place.is_in_batch)
+    if (silence >= STREAM_HEARTBEAT_SECONDS * SECOND / 2 && !sent->is_in_batch)
         api_buffer_append_text(out, ": alive\n\n");
 }
 
@@ -243,21 +239,21 @@ static StreamState send_piece(Subscriber *subscriber, ApiBuffer *out) {
     if (subscriber->piece_result == HISTORY_WRITTEN && !out->failed) return STREAM_HAS_MORE;
     HistoryResult cause = out->failed ? HISTORY_LACKS_MEMORY : subscriber->piece_result;
     api_buffer_truncate(out, size);
-    return interrupt(subscriber->place_before_piece, cause, out);
+    return interrupt(subscriber->cursor_before_piece, cause, out);
 }
 
 static StreamState advance_or_interrupt(Subscriber *subscriber, ApiBuffer *out, size_t room) {
     size_t size = out->size;
-    SentPlace place = place_of(&subscriber->cursor);
+    EventCursor sent = subscriber->cursor;
     StreamState state = advance(subscriber, out, room);
     if (!out->failed) return state;
     api_buffer_truncate(out, size);
-    return interrupt(place, HISTORY_LACKS_MEMORY, out);
+    return interrupt(sent, HISTORY_LACKS_MEMORY, out);
 }
 
 static StreamState fill(Subscriber *subscriber, ApiBuffer *out, size_t room) {
     StreamState state = send_piece(subscriber, out);
-    if (state == STREAM_HAS_MORE) keep_alive(subscriber, place_of(&subscriber->cursor), out);
+    if (state == STREAM_HAS_MORE) keep_alive(subscriber, &subscriber->cursor, out);
     /* A narrow filter may skip many ticks without output, and this thread has other connections to serve. */
     enum { MAX_TICKS_AT_ONCE = 64 };
     for (int i = 0; i < MAX_TICKS_AT_ONCE && state == STREAM_HAS_MORE && out->size < room; i++) {
@@ -271,7 +267,7 @@ static StreamState produce(Stream *stream, ApiBuffer *out, size_t room) {
     pthread_mutex_lock(&subscriber->lock);
     StreamState state = STREAM_WAITS;
     if (subscriber->is_busy) {
-        keep_alive(subscriber, subscriber->place_before_piece, out); /* A turn at history may be long in coming. */
+        keep_alive(subscriber, &subscriber->cursor_before_piece, out); /* A turn at history may be long in coming. */
     } else {
         state = fill(subscriber, out, room);
     }

@@ -5,12 +5,6 @@
 #include "service/http/exchange.h"
 #include "service/sse/history.h"
 
-/* Where the bytes that a client has been given end. */
-typedef struct {
-    int32_t tick;     /* The last tick whose events are all among them. */
-    bool is_in_batch; /* They end within a message, so no other can follow. */
-} SentPlace;
-
 typedef struct {
     Stream stream;
     EventReader reader;
@@ -30,8 +24,8 @@ typedef struct {
     pthread_mutex_t lock;
     Exchange *exchange; /* The connection, or NULL once it has closed. */
     bool is_busy;
-    HistoryResult piece_result; /* How the work on the last piece ended. */
-    SentPlace place_before_piece;
+    HistoryResult piece_result;      /* How the work on the last piece ended. */
+    EventCursor cursor_before_piece; /* How far the client is while the piece is made, and if it fails. */
     bool owes_current_frame; /* A frame of the current state is due, which a paused world would otherwise never send. */
     EventCursor cursor;
     ApiBuffer piece; /* Output that is ready, and is sent before anything else. */

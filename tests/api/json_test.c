@@ -66,12 +66,12 @@ static void limits_are_exact(void **state) {
     (void)state;
     static const char text[] = "{\"a\": [1, [], \"[[[,,,\\\"\"], \"b\": {}}";
     MusterError error;
-    json_t *json = api_json_parse(BYTES(text), (ApiJsonLimits){3, 6}, &error);
+    json_t *json = api_json_parse(BYTES(text), (ApiJsonLimits){3, .max_values = 6}, &error);
     assert_ok(json, &error);
     json_decref(json);
-    assert_null(api_json_parse(BYTES(text), (ApiJsonLimits){2, 6}, &error));
+    assert_null(api_json_parse(BYTES(text), (ApiJsonLimits){2, .max_values = 6}, &error));
     assert_error(&error, "", "depth limit of 2");
-    assert_null(api_json_parse(BYTES(text), (ApiJsonLimits){3, 5}, &error));
+    assert_null(api_json_parse(BYTES(text), (ApiJsonLimits){3, .max_values = 5}, &error));
     assert_int_equal(error.status, MUSTER_LIMIT_EXCEEDED);
 }
 

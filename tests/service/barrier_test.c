@@ -133,6 +133,35 @@ static void a_retry_gets_the_first_reply_and_counts_once(void **state) {
     assert_error(vote(table, table.red, "1", keys), 409, "only the latest");
 }
 
+/* The round is as long as the shorter vote, and each seat's retry must keep to that. */
+static void a_round_that_is_cut_short_finishes_on_retry(void **state) {
+    Table table = sit_down(state, 3600);
+    Server *server = table.server;
+    enum { TICKS = 60000 };
+    const char *red_keys = "'ticks': 900000000, 'events': {'types': ['death']}, 'orders': [{'team': 0, 'type': 'HOLD'}]";
+    const char *blue_keys = format(server, "'ticks': %d, 'observe': true", TICKS);
+    OpenRequest *red = cast(table, table.red, "1", red_keys);
+    OpenRequest *blue = begin_post_as(server, table.blue, "w:step?requestId=1", format(server, "{%s}", blue_keys));
+    while (tick_of(server, "w") == 0) continue;
+    server_kill(server);
+    close_request(red);
+    close_request(blue);
+    server_start(server);
+    assert_in_range(tick_of(server, "w"), 1, TICKS - 1);
+
+    json_t *reds = json_of(vote(table, table.red, "1", red_keys)), *blues = json_of(vote(table, table.blue, "1", blue_keys));
+    assert_int_equal(integer_at(reds, "world.tick"), TICKS);
+    assert_int_equal(integer_at(blues, "observation.tick"), TICKS);
+    assert_true(size_at(reds, "results") == 1 && size_at(reds, "lateSeats") == 0 && at(reds, "nextEventId"));
+    assert_same_json(json_of(vote(table, table.red, "1", red_keys)), reds);
+    assert_int_equal(tick_of(server, "w"), TICKS);
+    assert_int_equal(size_at(get(server, "w/replay"), "commands"), 1);
+
+    red = cast(table, table.red, "2", "'ticks': 1");
+    assert_int_equal(integer_at(json_of(vote(table, table.blue, "2", "'ticks': 1")), "world.tick"), TICKS + 1);
+    json_of(finish_request(red));
+}
+
 static void votes_end_with_what_they_were_cast_for(void **state) {
     Table table = sit_down(state, 3600);
     Server *server = table.server;
@@ -188,6 +217,7 @@ int main(void) {
         SERVER_TEST(a_late_seat_that_names_a_past_tick_is_waited_for, "--data :memory:"),
         SERVER_TEST(a_vote_ends_with_its_token, ""),
         SERVER_TEST(a_retry_gets_the_first_reply_and_counts_once, ""),
+        SERVER_TEST(a_round_that_is_cut_short_finishes_on_retry, ""),
         SERVER_TEST(votes_end_with_what_they_were_cast_for, ""),
         SERVER_TEST(more_votes_wait_than_there_are_threads, "--threads 1"),
     };
