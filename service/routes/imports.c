@@ -107,7 +107,6 @@ static const Route import_route = {
      .body_shape = &api_replay_shape, .body_media_type = BINARY, .reply = &served_world_shape,
      .takes_request_id = true},
     .reads_body_itself = true,
-    .takes_scenario = true,
     .work_size = sizeof(Import),
     .free_work = free_import,
     .prepare = read_import,

@@ -3,7 +3,7 @@
 #include "service/routes/request.h"
 
 #include "api/codec/command.h"
-#include "service/platform/clock.h"
+#include "service/routes/body_limits.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,13 +11,7 @@
 #define XXH_STATIC_LINKING_ONLY /* This lets a hash's state be a local variable. */
 #include <xxhash.h>
 
-enum {
-    VALUES_PER_REPLAY_VALUE = 4, /* A replay holds many requests, with their defaults filled in. */
-    MAX_OTHER_KEYS = 8,
-    USUAL_MAX_BODY_MIB = 16,
-    SCENARIO_GROWTH = 8,
-    BUDGET_BYTES_PER_GROWTH = 128 << 20,
-};
+enum { MAX_OTHER_KEYS = 8 };
 
 static const MusterSchema nothing = {.name = "Nothing", .size = 1};
 
@@ -30,26 +24,14 @@ static const MusterSchema *body_schema(const Route *route) {
     return route->doc.body ? route->doc.body : &nothing;
 }
 
-/* A scenario may hold a large map. So unless a flag sets them, the limits on a body that brings one rise with the
- * memory budget, from the usual ones up to SCENARIO_GROWTH times those. */
-static int64_t limit_for(const RouteCall *call, int32_t flag, int64_t usual) {
-    if (flag != MUSTER_UNSET) return flag;
-    if (!call->route->takes_scenario) return usual;
-    int64_t growth = (int64_t)(call->service->options->budget->limit_bytes / BUDGET_BYTES_PER_GROWTH);
-    return usual * min_int64(growth > 1 ? growth : 1, SCENARIO_GROWTH);
+static BodyKind body_kind(const Route *route) {
+    return route->doc.body_media_type ? BODY_IMPORT : route->takes_scenario ? BODY_SCENARIO : BODY_ORDINARY;
 }
 
+/* A caller whose token has yet to be checked gets only the ordinary limit. */
 size_t request_max_body_bytes(const RouteCall *call) {
-    const RequestLimits *limits = &call->service->options->request_limits;
-    if (call->unverified_token && limits->max_body_mib == MUSTER_UNSET) return (size_t)USUAL_MAX_BODY_MIB << 20;
-    bool takes_import = call->route->doc.body_media_type && !call->unverified_token;
-    return (size_t)(takes_import ? limits->max_import_mib : limit_for(call, limits->max_body_mib, USUAL_MAX_BODY_MIB))
-           << 20;
-}
-
-static int64_t max_json_values(const RouteCall *call) {
-    int64_t values = limit_for(call, call->service->options->request_limits.max_json_values, API_DEFAULT_MAX_VALUES);
-    return values * (call->route->doc.body_media_type ? VALUES_PER_REPLAY_VALUE : 1);
+    return body_limits(call->service->options, call->unverified_token ? BODY_ORDINARY : body_kind(call->route))
+        .max_bytes;
 }
 
 static bool starts_like_json(const ApiBuffer *bytes) {
@@ -67,8 +49,7 @@ static bool parse_body(const RouteCall *call, json_t **body, MusterError *error)
         (!doc->body_shape || !starts_like_json(bytes) || muster_is_snapshot((uint8_t *)bytes->bytes, bytes->size))) {
         return true;
     }
-    ApiJsonLimits limits = {call->service->options->request_limits.max_json_depth, max_json_values(call),
-                            .may_be_refused = true};
+    ApiJsonLimits limits = body_limits(call->service->options, body_kind(call->route)).json;
     *body = bytes->size == 0 ? json_object() : api_json_parse(bytes->bytes, bytes->size, limits, error);
     return *body || (bytes->size == 0 && muster_fail_memory(error));
 }

@@ -4,6 +4,7 @@
 
 #include "api/codec/defaults.h"
 #include "api/codec/encode.h"
+#include "service/routes/body_limits.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -161,11 +162,10 @@ static bool write_reply(Export *export, json_t *json) {
         whole = api_json_set(whole, "warnings", json_incref(export->warnings));
     reply_json(reply, export->call->caller.seat[0] ? api_viewpoint_trim_scenario(whole) : whole);
     if (reply->status != STATUS_OK) return true;
-    const RequestLimits *limits = &export->call->service->options->request_limits;
-    ApiJsonLimits json_limits = {limits->max_json_depth, limits->max_json_values};
-    bool has_room_for_line_break = reply->body.size < (size_t)limits->max_body_mib << 20;
+    BodyLimits limits = body_limits(export->call->service->options, BODY_SCENARIO);
+    bool has_room_for_line_break = reply->body.size < limits.max_bytes;
     return has_room_for_line_break &&
-           api_json_check_limits(reply->body.bytes, reply->body.size, json_limits, &(MusterError){0});
+           api_json_check_limits(reply->body.bytes, reply->body.size, limits.json, &(MusterError){0});
 }
 
 static void write_briefly(Export *export, json_t *receivers) {

@@ -1,6 +1,7 @@
 /* Requests and replies keep to the memory budget, and a refusal loses nothing. */
 #include "harness/sockets.h"
 #include "metric.h"
+#include "service/follow/journal_cursor.h"
 
 #include <unistd.h>
 
@@ -41,14 +42,16 @@ static void unread_replies_are_bounded_and_starve_nothing(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", CROWD);
     step(server, "w", 1);
-    for (const char **path = (const char *[]){"w/observation", "w/snapshot", "w/snapshot?tick=0", NULL}; *path; path++) {
+    for (const char **path = (const char *[]){"w/observation", "w/snapshot", "w/snapshot?tick=0", NULL}; *path;
+         path++) {
         int clients[MOST_CLIENTS], count = leave_unread(server, *path, clients);
         assert_true(count > 1 && metric(server, "muster_memory_used_bytes") < 1.125 * (128 << 20));
         assert_error(send_json(server, "GET", *path, NULL), 429, "memory");
         assert_error(send_json(server, "POST", "w:step?requestId=a", "{'observe': true}"), 429, "did nothing");
         assert_int_equal(tick_of(server, "w"), 1);
 
-        post(server, "/v1/worlds", "{'id': 'grows', 'running': true, 'size': [500, 500], 'spawns': [{'count': 20000, 'atTick': 1}]}");
+        post(server, "/v1/worlds",
+             "{'id': 'grows', 'running': true, 'size': [500, 500], 'spawns': [{'count': 20000, 'atTick': 1}]}");
         AWAIT(integer_at(get(server, "grows"), "agentCount") == 20000);
         assert_int_equal(size_at(get(server, "grows/agents?pageSize=20"), "agents"), 20);
         post(server, "grows:pause", "");
@@ -61,7 +64,8 @@ static void unread_replies_are_bounded_and_starve_nothing(void **state) {
 
 static void a_steps_events_end_where_memory_does(void **state) {
     Server *server = *state;
-    create_from(server, "w", SPLASH, "{'size': [30, 30], 'spawns': [{'archetype': 'bomber', 'count': 400, 'formation': 'SCATTER'},"
+    create_from(server, "w", SPLASH,
+                "{'size': [30, 30], 'spawns': [{'archetype': 'bomber', 'count': 400, 'formation': 'SCATTER'},"
                 " {'archetype': 'bomber', 'count': 400, 'formation': 'SCATTER', 'team': 1}]}");
     const char *body = "{'ticks': 200, 'events': {'types': ['attack']}, 'requestId': 'a'}";
     json_t *reply = post(server, "w:step", body);
@@ -71,7 +75,8 @@ static void a_steps_events_end_where_memory_does(void **state) {
     assert_true(json_equal(post(server, "w:step", body), reply));
 
     json_t *last = json_array_get(at(reply, "events"), count - 1);
-    OpenRequest *whole = open_stream(server, format(server, "w/events?types=attack&fromTick=%lld", integer_at(last, "tick")), NULL);
+    OpenRequest *whole =
+        open_stream(server, format(server, "w/events?types=attack&fromTick=%lld", integer_at(last, "tick")), NULL);
     while (!json_equal(at(await_message(whole, "attack"), "data"), last)) continue;
     OpenRequest *rest = open_stream(server, "w/events?types=attack", text_at(reply, "nextEventId"));
     assert_same_json(await_message(rest, "attack"), await_message(whole, "attack"));
@@ -134,7 +139,7 @@ static void large_commands_are_read_back_in_short_pages(void **state) {
     Server *server = *state;
     post(server, "/v1/worlds", "{'id': 'w', 'spawns': [{}]}");
     Response start = send_json(server, "GET", "w/snapshot", NULL);
-    const char *cursor = strcasestr(start.headers, "Journal-Cursor: ") + strlen("Journal-Cursor: ");
+    const char *cursor = strcasestr(start.headers, JOURNAL_CURSOR_HEADER) + strlen(JOURNAL_CURSOR_HEADER ": ");
     cursor = format(server, "%.*s", (int)strcspn(cursor, "\r"), cursor);
     enum { COUNT = 3 };
     ApiBuffer orders = list_body(server, "{\"orderColumns\":{\"type\":\"HOLD\",\"uniqueId\":[", "1", 40000, "]}}");
@@ -156,7 +161,8 @@ static void large_commands_are_read_back_in_short_pages(void **state) {
 /* The first blows kill everyone, which decides the battle, and their records need more than the whole budget. */
 static void a_tick_that_fails_as_it_decides_the_battle_is_no_success(void **state) {
     Server *server = *state;
-    create_from(server, "w", SPLASH, "{'archetypes': {'bomber': {'health': {'max': 1}, 'trace': {'radius': 6},"
+    create_from(server, "w", SPLASH,
+                "{'archetypes': {'bomber': {'health': {'max': 1}, 'trace': {'radius': 6},"
                 " 'attack': {'range': 2}, 'damage': {'amount': 1, 'radius': 15}}}}");
     assert_error(send_json(server, "POST", "w:step", "{'untilOutcome': true}"), 429, "memory");
     assert_true(json_is_null(at(get(server, "w"), "outcome")));
@@ -168,7 +174,8 @@ int main(void) {
         SERVER_TEST(a_steps_events_end_where_memory_does, "--max-memory-mib 32"),
         SERVER_TEST(a_body_that_would_not_fit_is_refused_whole, "--max-memory-mib 32"),
         SERVER_TEST(the_limits_on_a_scenario_follow_the_budget, "--max-memory-mib 512"),
-        SERVER_TEST(a_world_in_memory_forgets_large_replies_but_not_their_requests, "--data :memory: --max-memory-mib 32"),
+        SERVER_TEST(a_world_in_memory_forgets_large_replies_but_not_their_requests,
+                    "--data :memory: --max-memory-mib 32"),
         SERVER_TEST(large_commands_are_read_back_in_short_pages, ""),
         SERVER_TEST(a_tick_that_fails_as_it_decides_the_battle_is_no_success, "--max-memory-mib 16"),
     };

@@ -2,7 +2,8 @@
  *
  * A world keeps only its latest step's reply, so the round's own receipt holds all the seats' replies: for each seat, a
  * line with its requestId and a line with its reply. A vote's receipt names the round, and holds its
- * progress. When the round was cut short and has no receipt, the vote's retry finishes it as a plain step would. */
+ * progress. When a restart, a failover or a failed tick cuts the round short, it has no receipt, and the vote's retry
+ * finishes it as a plain step would. */
 #include "service/routes/step/vote.h"
 
 #include "service/routes/step/step_reply.h"
@@ -13,6 +14,8 @@
 
 typedef struct {
     Job job;
+    Job closing_job; /* This job records that the round was stopped on purpose. */
+    LiveWorld *world;
     Barriers *barriers;
     Barrier *barrier;
     Moment at;
@@ -93,8 +96,8 @@ static void copy_failure(Reply *reply, const Reply *failure) {
     api_buffer_append(&reply->body, failure->body.bytes, failure->body.size);
 }
 
-static void finish(Job *job) {
-    Round *round = CONTAINER_OF(job, Round, job);
+static void end(Round *round) {
+    Job *job = &round->job;
     for (int32_t i = 0; i < round->vote_count; i++) {
         Vote *vote = round->votes[i];
         if (!vote) continue;
@@ -106,6 +109,28 @@ static void finish(Job *job) {
     step_free(&round->span);
     reply_free(&job->reply);
     free(round);
+}
+
+static JobProgress close_round(Job *job, LiveWorld *world) {
+    live_world_save_progress(world, &CONTAINER_OF(job, Round, closing_job)->job, json_object());
+    return JOB_DONE;
+}
+
+static void finish_closing(Job *job) {
+    reply_free(&job->reply);
+    end(CONTAINER_OF(job, Round, closing_job));
+}
+
+/* A round that was stopped by a pause stays stopped, or one seat's retry could undo what the world's owner did. */
+static void finish(Job *job) {
+    static const JobType type = {JOB_CHANGES, .run = close_round};
+    Round *round = CONTAINER_OF(job, Round, job);
+    if (job->reply.status == STATUS_ABORTED && job->request_id[0]) {
+        round->closing_job = (Job){.type = &type, .finish = finish_closing};
+        live_world_post(round->world, &round->closing_job);
+    } else {
+        end(round);
+    }
 }
 
 static void admit(Round *round, Vote *vote) {
@@ -145,6 +170,7 @@ bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
     Round *round = malloc(sizeof *round);
     if (!round) return false;
     *round = (Round){{.type = &type, .finish = finish},
+                     .world = world,
                      barriers,
                      barriers_hold(barriers, world),
                      live_world_now(world),
@@ -155,10 +181,16 @@ bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
     return true;
 }
 
-/* This job runs only when the round has left no receipt to answer it. */
-static JobProgress find_no_receipt(Job *job, LiveWorld *world) {
-    (void)world;
-    CONTAINER_OF(job, Vote, fetch_job)->is_round_cut_short = true;
+/* This job runs only when the round has left no replies to answer it. */
+static JobProgress find_no_replies(Job *job, LiveWorld *world) {
+    if (job->progress) {
+        reply_fail(&job->reply, STATUS_ABORTED, "requestId",
+                   "names a step whose orders were given, but which was cut short by a pause or reset; the world is at "
+                   "tick %d",
+                   live_world_now(world).tick);
+    }
+    CONTAINER_OF(job, Vote, fetch_job)->is_round_cut_short = !job->progress;
+    job->request_id[0] = '\0'; /* Or this job would leave an empty receipt in the round's name. */
     return JOB_DONE;
 }
 
@@ -201,11 +233,12 @@ static void finish_fetch(Job *job) {
                    "names a step that was applied, but its reply was lost; read the world instead");
     }
     reply_free(&job->reply);
+    blob_release(job->progress);
     call_finish(call);
 }
 
 void round_fetch_reply(Vote *vote) {
-    static const JobType type = {JOB_READS, .run = find_no_receipt};
+    static const JobType type = {JOB_READS, .run = find_no_replies};
     const Blob *progress = vote->call->job.progress;
     json_t *json = json_loadb((const char *)progress->bytes, progress->size, 0, NULL);
     const char *round_id = json_string_value(json_object_get(json, "round"));

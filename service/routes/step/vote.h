@@ -16,7 +16,7 @@ struct Vote {
     Barrier *barrier;
     Vote **slot;             /* The slot in the barrier or the round that points to this vote, or NULL. */
     Job fetch_job;           /* For a retry, this job fetches the reply from the round's receipt. */
-    bool is_round_cut_short; /* That job found no receipt. */
+    bool is_round_cut_short; /* That job found that the round has yet to be finished. */
 };
 
 /* Defined in vote.c. */
