@@ -24,6 +24,8 @@ static const MusterField fields[] = {
      .help = "Where the gateway and the other replicas reach this one. Default: the address that it listens on."},
     {FIELD_INT(ServeFlags, cluster.lease_seconds, "leaseSeconds", 5, 1, 3600),
      .help = "How long a replica may be silent before the others take its worlds."},
+    {FIELD_INT(ServeFlags, cluster.rebalance_seconds, "rebalanceSeconds", 10, 0, 86400),
+     .help = "How long the replicas' loads must be uneven before worlds move to even them out. 0 is never."},
     {ENGINE_THREADS_FLAG(ServeFlags)},
     {ENGINE_SIMD_FLAG(ServeFlags)},
     {FIELD_TEXT(ServeFlags, token.text, "token", LONGEST_TOKEN_BYTES), .unit = "TOKEN",

@@ -31,12 +31,29 @@ typedef struct {
     int64_t reap_after_nanoseconds; /* Other replicas that have lapsed are not removed before this time. */
 } LeaseRenewer;
 
+typedef enum {
+    MOVE_NONE,
+    MOVE_STOPPING, /* The world's lease names an heir, and the job that stops the world is under way. */
+    MOVE_DECLINED, /* The world was busy and stays, but its lease still names the heir. */
+} MoveStage;
+
+/* The state of the moves that take load off this replica, one world at a time. */
+typedef struct {
+    int64_t membership, uneven_since_nanoseconds; /* Among these replicas, this one has had too much load since then. */
+    _Atomic MoveStage stage;                      /* At MOVE_STOPPING the members below belong to the job. */
+    Job job;
+    LiveWorld *world;
+    int64_t fence;
+    bool has_stopped_world;
+} Rebalancer;
+
 typedef struct {
     LeaseProvider lease_provider;
     ClusterSetup setup;
     char url[REPLICA_URL_SIZE];
 
     LeaseRenewer renewer;
+    Rebalancer rebalancer;
     Sql *directory;              /* The database connection for all threads but the renewer's. */
     Scheduler *lookup_scheduler; /* The threads on which requests wait for that connection. */
     Peers *peers;

@@ -1,5 +1,5 @@
 /* Runs the lease renewer. Several times in each lease period it renews this replica's row, removes the replicas whose
- * rows have lapsed, and takes a share of the worlds that nobody holds. */
+ * rows have lapsed, takes a share of the worlds that nobody holds, and lets the rebalancer run. */
 #include "service/cluster/leases.h"
 
 #include "service/collections/container_of.h"
@@ -14,7 +14,7 @@ static int64_t lease_nanoseconds(const Cluster *cluster) {
     return cluster->setup.options->lease_seconds * SECOND;
 }
 
-static bool may_take_leases(Cluster *cluster) {
+bool may_take_leases(Cluster *cluster) {
     return !atomic_load(&cluster->is_leaving) &&
            clock_now_nanoseconds() >= atomic_load(&cluster->no_takeover_until_nanoseconds);
 }
@@ -33,10 +33,12 @@ static bool has_room(Cluster *cluster) {
 static void renew(Cluster *cluster, Sql *sql) {
     SqlValue id = SQL_INTEGER(cluster->setup.id), load = SQL_INTEGER(atomic_load(&cluster->setup.worlds->load));
     SqlValue room = SQL_INTEGER(has_room(cluster)), seconds = SQL_INTEGER(cluster->setup.options->lease_seconds);
+    const MemoryBudget *budget = cluster->setup.worlds->budget;
+    SqlValue free_bytes = SQL_INTEGER((int64_t)budget->limit_bytes - (int64_t)memory_budget_used_bytes(budget));
     if (SQL_FIRST(sql,
                   "UPDATE replicas SET load = ?2, has_room = ?3 = 1, is_overdue_at = " IS_OVERDUE_AT
-                  ", lapses_at = " LAPSES_AT " WHERE id = ?1 RETURNING 1",
-                  id, load, room, seconds)) {
+                  ", lapses_at = " LAPSES_AT ", accepts_moves = ?5 = 1, free_bytes = ?6 WHERE id = ?1 RETURNING 1",
+                  id, load, room, seconds, SQL_INTEGER(accepts_moves(cluster)), free_bytes)) {
         return;
     }
     /* A replica that had this URL and has no connection left was this replica before a crash, so its row lapses at
@@ -116,6 +118,7 @@ bool renew_and_take_leases(Cluster *cluster, int32_t *taken_count, MusterError *
         sql_lock(renewer->sql);
         if (clock_now_nanoseconds() >= renewer->reap_after_nanoseconds) reap(renewer->sql);
         *taken_count = take_share(cluster, renewer->sql);
+        rebalance(cluster, renewer->sql);
         ok = sql_unlock(renewer->sql, error);
     }
     if (!ok) atomic_store(&cluster->needs_audit, true);

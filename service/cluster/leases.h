@@ -11,6 +11,8 @@
 /* Renews the leases once, and takes over this replica's share of the free worlds. It sets `*taken_count` to how many it
  * took. */
 bool renew_and_take_leases(Cluster *cluster, int32_t *taken_count, MusterError *error);
+/* Tells whether this replica takes free leases just now. */
+bool may_take_leases(Cluster *cluster);
 /* Schedules the next renewal. Renewals then repeat until the replica has left. */
 void schedule_renewal(Cluster *cluster);
 
@@ -21,6 +23,13 @@ bool claim_new_lease(LeaseProvider *lease_provider, LiveWorld *world, Reply *rep
 void audit_leases(Cluster *cluster, Sql *sql);
 /* Deletes the leases that have neither a holder nor a stored world. */
 void drop_empty_leases(Sql *sql);
+
+/* Defined in rebalancer.c. */
+
+/* Tells whether this replica takes part in moves just now. No world moves unless all replicas do. */
+bool accepts_moves(Cluster *cluster);
+/* Starts to move one world to the replica with the least load, if that is due. */
+void rebalance(Cluster *cluster, Sql *sql);
 
 /* Defined in takeovers.c. */
 

@@ -15,13 +15,16 @@ bool has_pending_takeovers(Cluster *cluster) {
     return load_queue_busy_since(&cluster->setup.worlds->load_queue) != NEVER;
 }
 
-/* Running worlds are taken and loaded first. */
+/* Running worlds are taken and loaded first. A world that is being moved is left to its heir, if that can take it. */
 int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit) {
     SQL_QUERY(sql,
               "WITH chosen AS MATERIALIZED (SELECT key, running FROM leases JOIN worlds USING (key)"
-              "  WHERE replica IS NULL ORDER BY running DESC LIMIT ?2 FOR UPDATE OF leases SKIP LOCKED),"
-              " taken AS (UPDATE leases SET replica = ?1, fence = DEFAULT FROM chosen WHERE leases.key = chosen.key"
-              "  RETURNING id, leases.key, fence, running)"
+              "  WHERE replica IS NULL AND NOT EXISTS (SELECT FROM replicas WHERE replicas.id = heir AND heir <> ?1"
+              "   AND has_room AND is_overdue_at > clock_timestamp())"
+              "  ORDER BY running DESC LIMIT ?2 FOR UPDATE OF leases SKIP LOCKED),"
+              " taken AS (UPDATE leases SET replica = ?1, fence = DEFAULT, heir = NULL,"
+              "  moved_at = CASE WHEN heir IS NULL THEN moved_at ELSE now() END"
+              "  FROM chosen WHERE leases.key = chosen.key RETURNING id, leases.key, fence, running)"
               " SELECT * FROM taken ORDER BY running DESC",
               SQL_INTEGER(cluster->setup.id), SQL_INTEGER(limit));
     int32_t count = 0;

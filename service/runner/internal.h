@@ -118,6 +118,7 @@ struct LiveWorld {
     atomic_bool is_asked_to_unload; /* Another world needs this one's memory. */
     atomic_bool may_free_memory;    /* The world is loading, so it may soon free memory or have some to spare. */
     atomic_size_t spare_bytes;      /* The memory that the world would give up if it were asked to. */
+    atomic_int_least64_t load; /* This world's share of `worlds->load`. Only its turn changes it. */
     /* The history in memory that is charged to the budget. Only the checkpoint task changes it. */
     size_t charged_bytes;
 
@@ -148,7 +149,6 @@ struct LiveWorld {
     Proof proof;
     Loading loading;
     size_t peak_bytes; /* The most memory that the state held during its last change that succeeded. */
-    int64_t load;      /* This world's share of `worlds->load`. */
     int64_t slice_end_nanoseconds, next_tick_nanoseconds;
     int64_t tick_cost_nanoseconds; /* A moving average of how long a tick takes. */
 };

@@ -29,6 +29,7 @@ typedef struct {
     JobKind kind;
     bool may_run_inline;      /* On a small, idle world, the job may run on the thread that posts it. */
     bool needs_no_state;      /* The job also runs on a world that failed to load. */
+    bool spares_advancing;    /* A job of the kind JOB_REPLACES leaves the advancing job running. */
     ReceiptKind receipt_kind; /* The kind of receipt that stores the job's reply. */
     /* Called on the world's turn. It leaves its outcome in the job's reply. */
     JobProgress (*run)(Job *job, LiveWorld *world);

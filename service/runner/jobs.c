@@ -83,7 +83,7 @@ static bool run_job(LiveWorld *world, Job *job) {
         world->advancing = job;
         return false;
     }
-    if (kind == JOB_PAUSES || kind == JOB_REPLACES) stop_advancing(world);
+    if (kind == JOB_PAUSES || (kind == JOB_REPLACES && !job->type->spares_advancing)) stop_advancing(world);
     if (job->type->run(job, world) == JOB_AGAIN) {
         job->waits_at = world->now;
         job_list_push(&world->waiting, job);

@@ -1,5 +1,5 @@
 /* Handles a world's side of its lease in a cluster: claiming a lease for a new world, and evicting the world when its
- * lease is over. */
+ * lease is over or it moves to another replica. */
 #include "service/collections/container_of.h"
 #include "service/runner/turn.h"
 #include "service/telemetry/log.h"
@@ -22,8 +22,17 @@ void live_world_set_fence(LiveWorld *world, int64_t fence) {
 }
 
 void set_load(LiveWorld *world, int64_t load) {
-    if (load != world->load) atomic_fetch_add(&world->worlds->load, load - world->load);
-    world->load = load;
+    int64_t change = load - atomic_load(&world->load);
+    if (change == 0) return;
+    atomic_fetch_add(&world->worlds->load, change);
+    atomic_store(&world->load, load);
+}
+
+WorldWeight live_world_weight(LiveWorld *world) {
+    pthread_mutex_lock(&world->lock);
+    WorldWeight weight = {atomic_load(&world->load), world->view.summary.memory_bytes};
+    pthread_mutex_unlock(&world->lock);
+    return weight;
 }
 
 bool live_world_add_eviction_listener(LiveWorld *world, EvictionListener *listener) {
@@ -53,18 +62,37 @@ void live_world_notify_eviction_listeners(LiveWorld *world) {
     pthread_mutex_unlock(&world->lock);
 }
 
-/* The listeners close their streams first, so that no stream takes the end of the event buffer for a deletion. */
-void live_world_evict(LiveWorld *world, const char *reason) {
+/* Returns whether the world was here until now. The listeners close their streams first, so that no stream takes the
+ * end of the event buffer for a deletion. */
+static bool give_up(LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
     bool was_here = !atomic_load(&world->is_evicted);
     notify_listeners(world);
     atomic_store(&world->is_evicted, true);
     pthread_mutex_unlock(&world->lock);
-    if (!was_here) return;
-    meter_add(METER_LEASES_LOST, 1);
-    log_line(LOG_WARNING, "world %s leaves this replica: %s", world->id, reason);
+    if (!was_here) return false;
     worlds_forget(world->worlds, world);
     live_world_wake(world);
+    return true;
+}
+
+void live_world_evict(LiveWorld *world, const char *reason) {
+    if (!give_up(world)) return;
+    meter_add(METER_LEASES_LOST, 1);
+    log_line(LOG_WARNING, "world %s leaves this replica: %s", world->id, reason);
+}
+
+void live_world_hand_over(LiveWorld *world) {
+    give_up(world);
+}
+
+bool live_world_stop_if_idle(LiveWorld *world) {
+    for (const Job *job = world->waiting.first; job; job = job->next) {
+        if (job->waits_at.epoch > 0) return false;
+    }
+    if (world->advancing) return false;
+    live_world_stop(world);
+    return true;
 }
 
 bool reply_in_transit(Reply *reply, const char *id) {

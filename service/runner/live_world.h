@@ -54,6 +54,12 @@ typedef struct {
     bool is_evicted;  /* This replica has given the world up. */
 } WorldLease;
 
+/* What a world asks of the replica that has it. A world without a state has no load. */
+typedef struct {
+    int64_t load;
+    size_t memory_bytes;
+} WorldWeight;
+
 /* Any thread may call the functions from here to reply_in_transit. */
 
 /* These add and drop a reference. The last release frees the world, and releasing NULL does nothing. */
@@ -81,10 +87,13 @@ bool live_world_check_health(LiveWorld *world, Reply *reply);
 void live_world_show_follow(LiveWorld *world, json_t *follow);
 
 WorldLease live_world_lease(const LiveWorld *world);
+WorldWeight live_world_weight(LiveWorld *world);
 void live_world_set_fence(LiveWorld *world, int64_t fence);
 /* Makes this replica give up the world, which stays in the store for whoever takes its lease next. The world's jobs
  * fail from then on. */
 void live_world_evict(LiveWorld *world, const char *reason);
+/* Evicts a world that live_world_stop_if_idle has stopped. Unlike other evictions, that is no fault. */
+void live_world_hand_over(LiveWorld *world);
 /* Adds a listener. Returns false, and adds nothing, when the world has been evicted already. */
 bool live_world_add_eviction_listener(LiveWorld *world, EvictionListener *listener);
 void live_world_remove_eviction_listener(LiveWorld *world, EvictionListener *listener);
@@ -140,6 +149,9 @@ void live_world_set_speed(LiveWorld *world, double speed);
 /* Each exchanges the world's text with the caller's, and the caller frees the old one. */
 void live_world_swap_description(LiveWorld *world, char **description);
 void live_world_swap_leader(LiveWorld *world, char **leader);
+/* Checkpoints the world and stops it with the next commit, unless a job is advancing it or waiting for it to move on.
+ * Returns whether it did. The job must be of the kind JOB_REPLACES. */
+bool live_world_stop_if_idle(LiveWorld *world);
 /* Deletes the world and its history with the next commit. */
 void live_world_delete(LiveWorld *world);
 

@@ -68,12 +68,18 @@ static const char *const migrations[] = {
     "  made_at timestamptz NOT NULL DEFAULT now());"
     "END $$",
 
-    /* Worlds may have rules 2. No table changes, but the new version keeps out the releases that lack those rules. */
-    "DO $$ BEGIN END $$",
+    /* Worlds may have rules 2, and the new version keeps out the releases that lack those rules. Worlds also move to
+     * even out the load: a lease names the replica that is to have it next, and when it last moved. An older replica
+     * that is still running leaves `accepts_moves` false. */
+    "DO $$ BEGIN "
+    "ALTER TABLE replicas ADD accepts_moves boolean NOT NULL DEFAULT false, ADD free_bytes bigint NOT NULL DEFAULT 0;"
+    "ALTER TABLE leases ADD heir bigint, ADD moved_at timestamptz;"
+    "CREATE INDEX leases_by_move ON leases (moved_at) WHERE moved_at IS NOT NULL;"
+    "END $$",
 };
 _Static_assert(MUSTER_RULES_VERSION == 2, "newer rules need a migration, so that older releases refuse the database");
 
-/* From this version on the tables are today's, so a backup can read them without migrating. */
+/* From this version on the tables of worlds are today's, so a backup can read them without migrating. */
 enum { OLDEST_COPYABLE_VERSION = 1, LATEST = MUSTER_COUNT_OF(migrations) };
 
 static int32_t read_version(Sql *sql) {
