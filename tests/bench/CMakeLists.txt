@@ -11,7 +11,7 @@ foreach(source ${programs})
   add_dependencies(benchmarks bench_${name})
 endforeach()
 target_link_libraries(bench_matchup PRIVATE muster_matchup)
-foreach(name durability failover overload)
+foreach(name durability failover frozen overload)
   target_link_libraries(bench_${name} PRIVATE muster_harness)
 endforeach()
 

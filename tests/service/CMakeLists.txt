@@ -16,3 +16,10 @@ foreach(suite copies crash)
   add_test(NAME service_${suite}_on_postgres COMMAND service_${suite}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(service_${suite}_on_postgres PROPERTIES ENVIRONMENT TEST_STORE=postgres LABELS long TIMEOUT 600)
 endforeach()
+
+# The mock is also loaded into the shell that starts a server, which has no sanitizer's runtime.
+add_library(mock_resolver MODULE mocks/resolver.c)
+target_compile_options(mock_resolver PRIVATE -fno-sanitize=all)
+target_link_options(mock_resolver PRIVATE -fno-sanitize=all)
+target_compile_definitions(service_stuck_lookup_test PRIVATE MOCK_RESOLVER="$<TARGET_FILE:mock_resolver>")
+add_dependencies(service_stuck_lookup_test mock_resolver)
