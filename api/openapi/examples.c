@@ -36,7 +36,8 @@ static bool add_parameter_examples(json_t *operation, const char *text) {
 }
 
 static bool describe_link(json_t *operation, const ApiLink *link) {
-    json_t *target = link->parameter ? find_parameter(operation, link->parameter) : json_object_get(operation, "requestBody");
+    json_t *target =
+        link->parameter ? find_parameter(operation, link->parameter) : json_object_get(operation, "requestBody");
     const char *words = link->parameter ? "From the reply of" : "A binary body is the reply of";
     return json_object_get(target, "description") ||
            json_object_set_new(target, "description", json_sprintf("%s %s.", words, link->source)) == 0;

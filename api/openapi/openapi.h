@@ -8,7 +8,7 @@
 
 /* A link stands in for the example of a value that only the server can give, such as a generated id. */
 typedef struct {
-    const char *parameter; /* This is NULL when the value is a binary body. */
+    const char *parameter;  /* This is NULL when the value is a binary body. */
     const char *source;     /* This is the id of the operation whose reply has the value. */
     const char *expression; /* This is where that reply has it, such as "$response.body#/id". */
 } ApiLink;

@@ -60,9 +60,12 @@ static const char *evaluate(Server *server, const char *expression, Response sou
     return format(server, "%.*s", (int)strcspn(value, "\r"), value);
 }
 
-/* Sends the request that links to this part of the operation, and returns the link's expression, or NULL if none does. */
-static const char *follow_link(const Document *document, const Operation *operation, const char *part, Response *reply) {
-    const char *link = format(document->server, "responses.200.links.%s.%s", text_at(operation->json, "operationId"), part);
+/* Sends the request that links to this part of the operation, and returns the link's expression, or NULL if none does.
+ */
+static const char *follow_link(const Document *document, const Operation *operation, const char *part,
+                               Response *reply) {
+    const char *link =
+        format(document->server, "responses.200.links.%s.%s", text_at(operation->json, "operationId"), part);
     for (const Operation *source = document->operations; source < document->operations + document->count; source++) {
         if (!at(source->json, link)) continue;
         *reply = send_example(document, source, JSON_TYPE);
@@ -80,7 +83,8 @@ static const char *value_of(const Document *document, const Operation *operation
         return as_text(server, example);
     }
     Response source;
-    const char *expression = follow_link(document, operation, format(server, "parameters.%s", text_at(parameter, "name")), &source);
+    const char *expression =
+        follow_link(document, operation, format(server, "parameters.%s", text_at(parameter, "name")), &source);
     return expression ? evaluate(server, expression, source) : NULL;
 }
 
@@ -109,7 +113,8 @@ static ApiBuffer body_of(const Document *document, const Operation *operation, c
     if (!content) return (ApiBuffer){0};
     if (strcmp(media_type, JSON_TYPE) != 0) {
         Response source = {0};
-        if (!follow_link(document, operation, "requestBody", &source)) fail_msg("%s has no example of %s", operation->path, media_type);
+        if (!follow_link(document, operation, "requestBody", &source))
+            fail_msg("%s has no example of %s", operation->path, media_type);
         return source.body;
     }
     assert_true(matches_schema(document->schemas, at(content, "schema"), at(content, "example")));
