@@ -167,6 +167,9 @@ bool service_start(Service *service, MusterError *error) {
 bool service_is_ready(Service *service, MusterError *why_not) {
     if (atomic_load(&service->worlds.is_stopping))
         return muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the server is stopping");
+    if (service->worlds.store && atomic_load(&service->worlds.store->is_full))
+        return muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "",
+                           "the disk is full or takes no writes; delete a world, or make room on it");
     return !service->cluster || cluster_has_valid_leases(service->cluster) ||
            muster_fail(why_not, MUSTER_FAILED_PRECONDITION, "", "the database cannot be reached");
 }

@@ -73,6 +73,8 @@ static void fail_as_unavailable(PostgresLink *link, const char *cause) {
     link->base.is_unavailable = true;
 }
 
+#define DISK_FULL "53100"
+
 /* Tells whether an SQLSTATE may pass: a lost connection, a lack of resources, a shutdown or timeout, or a server that
  * has become a standby. */
 static bool is_transient(const char *state) {
@@ -88,6 +90,7 @@ void link_fail(PostgresLink *link, const PGresult *result) {
         sql_fail(&link->base, "the database failed: %s%s", PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY),
                  lacks_right ? "; connect as the database's owner, who must own the schema muster too" : "");
         link->base.is_unavailable = is_transient(state);
+        link->base.lacks_room = strcmp(state, DISK_FULL) == 0;
     } else {
         fail_as_unavailable(link, PQerrorMessage(link->connection));
     }

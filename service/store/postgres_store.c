@@ -44,7 +44,7 @@ static void check_fences(Sql *sql, StoreWrite *first, const StoreWrite *end) {
 }
 
 Store *postgres_store_open(const char *url, int64_t client, MusterError *error) {
-    SqlStoreParts parts = {.folder_lock = -1, .check_fences = check_fences};
+    SqlStoreParts parts = {.check_fences = check_fences};
     parts.writer =
         postgres_connect((PostgresOptions){url, client, "writer", .timeout_seconds = STATEMENT_TIMEOUT_SECONDS}, error);
     if (parts.writer && postgres_migrate(parts.writer, error))

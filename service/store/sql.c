@@ -14,7 +14,7 @@ void sql_close(Sql *sql) {
 
 void sql_lock(Sql *sql) {
     pthread_mutex_lock(&sql->lock);
-    sql->failed = sql->is_unavailable = sql->is_uncertain = false;
+    sql->failed = sql->is_unavailable = sql->lacks_room = sql->is_uncertain = false;
 }
 
 bool sql_unlock(Sql *sql, MusterError *error) {

@@ -46,6 +46,7 @@ struct Sql {
     pthread_mutex_t lock;
     bool failed;
     bool is_unavailable; /* The failure was the database's and not the statement's, so it may pass. */
+    bool lacks_room;     /* The disk is full, or takes no writes for another reason. */
     bool is_uncertain;   /* A commit failed in a way that does not tell whether it took effect. */
     MusterError error;
 };

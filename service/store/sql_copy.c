@@ -22,16 +22,19 @@ typedef struct {
 
 #define TABLE(name, values, columns)                                                                                   \
     { "SELECT * FROM " name, "INSERT INTO " name " VALUES " values, columns }
+/* A deletion on a full disk leaves rows without a world for a while. */
+#define WORLD_TABLE(name, values, columns)                                                                             \
+    { "SELECT * FROM " name " WHERE world IN (SELECT key FROM worlds)", "INSERT INTO " name " VALUES " values, columns }
 
 static const CopiedTable tables[] = {
     TABLE("settings", "(?, ?) ON CONFLICT DO NOTHING", "tb"),
     TABLE("worlds", "(?, ?, ?, ?, ?, ?, ?, ?, ?)", "itttiniii"),
-    TABLE("epochs", "(?, ?, ?, ?)", "iiii"),
-    TABLE("checkpoints", "(?, ?, ?, ?, ?, ?, ?, ?, ?)", "iiiiiiiir"),
-    TABLE("journal", "(?, ?, ?, ?, ?)", "iiiit"),
-    TABLE("hashes", "(?, ?, ?, ?)", "iiii"),
-    TABLE("entries", "(?, ?, ?, ?)", "iitb"),
-    TABLE("receipts", "(?, ?, ?, ?, ?, ?, ?)", "itiiiib"),
+    WORLD_TABLE("epochs", "(?, ?, ?, ?)", "iiii"),
+    WORLD_TABLE("checkpoints", "(?, ?, ?, ?, ?, ?, ?, ?, ?)", "iiiiiiiir"),
+    WORLD_TABLE("journal", "(?, ?, ?, ?, ?)", "iiiit"),
+    WORLD_TABLE("hashes", "(?, ?, ?, ?)", "iiii"),
+    WORLD_TABLE("entries", "(?, ?, ?, ?)", "iitb"),
+    WORLD_TABLE("receipts", "(?, ?, ?, ?, ?, ?, ?)", "itiiiib"),
 };
 
 static bool next_row(const DatabaseCopy *copy) {
@@ -64,7 +67,10 @@ static bool has_other_token(const DatabaseCopy *copy) {
 }
 
 static void copy_blobs(DatabaseCopy *copy) {
-    sql_start(copy->source, "SELECT id, bytes FROM blobs ORDER BY id", &SQL_NOTHING, SQL_MANY_ROWS);
+    sql_start(
+        copy->source,
+        "SELECT id, bytes FROM blobs WHERE id IN (SELECT blob FROM checkpoints JOIN worlds ON key = world) ORDER BY id",
+        &SQL_NOTHING, SQL_MANY_ROWS);
     while (next_row(copy) && SQL_FIRST(copy->target, "INSERT INTO blobs (bytes) VALUES (?) RETURNING id",
                                        sql_value(copy->source, 1, SQL_IS_BLOB))) {
         BlobIds ids = {sql_long(copy->source, 0), sql_long(copy->target, 0)};

@@ -1,10 +1,15 @@
-/* Queues writes, and runs the writer thread that commits them in groups and calls each write's `done`. */
+/* Queues writes, and runs the writer thread that commits them in groups and calls each write's `done`. The thread also
+ * finds out when a full disk has room again. */
 #include "service/store/sql_store.h"
 
+#include "service/platform/clock.h"
 #include "service/store/command_codec.h"
+#include "service/store/sqlite.h"
 
 #include <stdlib.h>
-#include <unistd.h>
+#include <time.h>
+
+#define LOOK_FOR_ROOM_NANOSECONDS (500 * MILLISECOND)
 
 static void report(StoreWrite *write) {
     char **commands = write->encoded;
@@ -16,9 +21,11 @@ static void report(StoreWrite *write) {
 
 /* Commits the writes from `first` up to `end`, and leaves the outcome in each. Returns false when the commit failed and
  * one of the writes may be to blame. */
-static bool commit(const SqlStoreParts *parts, StoreWrite *first, const StoreWrite *end) {
+static bool commit(SqlStore *store, StoreWrite *first, const StoreWrite *end) {
+    const SqlStoreParts *parts = &store->parts;
     Sql *sql = parts->writer;
     sql_lock(sql);
+    if (parts->folder) data_folder_limit_growth(parts->folder, sql);
     sql_begin(sql);
     if (parts->check_fences) parts->check_fences(sql, first, end);
     for (const StoreWrite *write = first; write != end; write = write->next) {
@@ -32,36 +39,80 @@ static bool commit(const SqlStoreParts *parts, StoreWrite *first, const StoreWri
         if (write->is_fenced_off)
             muster_fail(&write->error, MUSTER_FAILED_PRECONDITION, "", "this replica has lost the world's lease");
     }
+    if (sql->lacks_room) atomic_store(&store->base.is_full, true);
     bool is_final = !sql->failed || sql->is_unavailable || sql->is_uncertain;
     sql_unlock(sql, &(MusterError){0});
     return is_final;
 }
 
+/* A write that changes nothing shows whether writes succeed again. */
+static void look_for_room(SqlStore *store) {
+    if (store->parts.folder && !data_folder_fill_reserve(store->parts.folder)) return;
+    Sql *sql = store->parts.writer;
+    sql_lock(sql);
+    sql_begin(sql);
+    SQL_RUN(sql, "INSERT INTO settings VALUES ('probe', ?)", (SqlValue){SQL_IS_BLOB, .bytes = ""});
+    sql_script(sql, "DELETE FROM settings WHERE name = 'probe'");
+    sql_end(sql);
+    if (sql_unlock(sql, &(MusterError){0})) atomic_store(&store->base.is_full, false);
+}
+
+static void delete_on_full_disk(SqlStore *store, StoreWrite *write) {
+    data_folder_release_reserve(store->parts.folder);
+    if (write->failed) write->failed = !sqlite_orphan_world(store->parts.writer, write->key, &write->error);
+    sqlite_sweep_orphans(store->parts.writer);
+    sqlite_shrink(store->parts.writer);
+    look_for_room(store);
+}
+
 /* When a group fails, each write is tried alone, so that one world's error does not fail the others. */
-static void commit_group(const SqlStoreParts *parts, StoreWrite *group) {
-    bool is_final = commit(parts, group, NULL);
-    bool has_deletion = false;
+static void commit_group(SqlStore *store, StoreWrite *group) {
+    bool is_final = commit(store, group, NULL);
+    bool may_shrink = false;
     while (group) {
         StoreWrite *write = group;
         group = group->next;
-        if (!is_final) commit(parts, write, group);
-        has_deletion |= write->deletes;
+        if (!is_final) commit(store, write, group);
+        bool frees_disk = write->deletes && store->parts.folder;
+        if (frees_disk && atomic_load(&store->base.is_full)) {
+            delete_on_full_disk(store, write);
+        } else {
+            may_shrink |= frees_disk;
+        }
         report(write);
     }
-    if (has_deletion && parts->after_deletion) parts->after_deletion(parts->writer);
+    if (may_shrink) sqlite_shrink(store->parts.writer);
+}
+
+/* Takes the waiting writes, if any come by the deadline. Returns false when there are none and the store is closing. */
+static bool take_group(SqlStore *store, int64_t deadline, StoreWrite **group) {
+    struct timespec until = {deadline / SECOND, deadline % SECOND};
+    pthread_mutex_lock(&store->lock);
+    while (!store->first && !store->is_closing) {
+        if (deadline == NEVER) {
+            pthread_cond_wait(&store->has_work, &store->lock);
+        } else if (pthread_cond_clockwait(&store->has_work, &store->lock, CLOCK_MONOTONIC, &until) != 0) {
+            break;
+        }
+    }
+    *group = store->first;
+    store->first = store->last = NULL;
+    bool goes_on = *group || !store->is_closing;
+    pthread_mutex_unlock(&store->lock);
+    return goes_on;
 }
 
 static void *commit_until_closed(void *argument) {
     SqlStore *store = argument;
-    for (;;) {
-        pthread_mutex_lock(&store->lock);
-        while (!store->first && !store->is_closing) pthread_cond_wait(&store->has_work, &store->lock);
-        StoreWrite *group = store->first;
-        store->first = store->last = NULL;
-        pthread_mutex_unlock(&store->lock);
-        if (!group) return NULL;
-        commit_group(&store->parts, group);
+    int64_t next_look = atomic_load(&store->base.is_full) ? 0 : NEVER;
+    for (StoreWrite *group; take_group(store, next_look, &group);) {
+        if (group) commit_group(store, group);
+        int64_t now = clock_now_nanoseconds();
+        if (now >= next_look) look_for_room(store);
+        if (now >= next_look || next_look == NEVER)
+            next_look = atomic_load(&store->base.is_full) ? now + LOOK_FOR_ROOM_NANOSECONDS : NEVER;
     }
+    return NULL;
 }
 
 static bool encode_commands(StoreWrite *write) {
@@ -100,7 +151,7 @@ static bool write_setting(Store *base, const char *name, const Blob *value, Must
 static void close_parts(const SqlStoreParts *parts) {
     sql_close(parts->reader);
     sql_close(parts->writer);
-    if (parts->folder_lock >= 0) close(parts->folder_lock);
+    data_folder_close(parts->folder);
 }
 
 static void close_store(Store *base) {
@@ -137,6 +188,7 @@ Store *sql_store_open(SqlStoreParts parts, MusterError *error) {
                             .parts = parts,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .has_work = PTHREAD_COND_INITIALIZER};
+        if (parts.folder) atomic_store(&store->base.is_full, !data_folder_fill_reserve(parts.folder));
         if (pthread_create(&store->thread, NULL, commit_until_closed, store) == 0) return &store->base;
     }
     if (parts.reader) muster_fail_memory(error);

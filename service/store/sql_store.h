@@ -2,16 +2,15 @@
  * transaction. */
 #pragma once
 
-#include "service/store/sql.h"
+#include "service/store/data_folder.h"
 #include "service/store/store.h"
 
 typedef struct {
     Sql *writer, *reader;
-    int folder_lock; /* The descriptor that locks the data folder, or -1 for none. */
+    DataFolder *folder; /* The folder that holds the database, or NULL for PostgreSQL. */
     /* Marks the writes from `first` up to `end` whose lease is over. It is called within their transaction, before they
      * run, and may be NULL. */
     void (*check_fences)(Sql *sql, StoreWrite *first, const StoreWrite *end);
-    void (*after_deletion)(Sql *sql); /* Called after a group of writes that deleted a world. It may be NULL. */
 } SqlStoreParts;
 
 typedef struct {

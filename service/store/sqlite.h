@@ -19,6 +19,14 @@ bool sqlite_check_folder(const char *folder, MusterError *error);
 /* Connects to a database file in the folder, and creates the file if need be. Returns NULL on failure. */
 Sql *sqlite_connect(const char *folder, const char *file_name, MusterError *error);
 
+/* Defined in sqlite_deletion.c. */
+
+/* Deletes a world with the smallest possible write, which leaves its other rows behind as orphans. */
+bool sqlite_orphan_world(Sql *sql, int64_t key, MusterError *error);
+void sqlite_sweep_orphans(Sql *sql);
+/* Gives the database's free pages back to the disk. */
+void sqlite_shrink(Sql *sql);
+
 /* Defined in sqlite_schema.c. */
 
 /* Sets the connection up, and brings the tables to this release's version. */

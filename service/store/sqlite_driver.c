@@ -28,6 +28,7 @@ typedef struct {
 static void check(Sqlite *sqlite, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
     int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(sqlite->database) : 0;
+    sqlite->base.lacks_room |= code == SQLITE_FULL || code == SQLITE_IOERR;
     char reason[128];
     sql_fail(&sqlite->base, "the data folder failed: %s%s%s", sqlite3_errmsg(sqlite->database), cause ? ": " : "",
              cause ? strerror_r(cause, reason, sizeof reason) : "");

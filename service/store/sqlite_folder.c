@@ -43,24 +43,19 @@ bool sqlite_folder_has_database(const char *folder) {
     return access(path, F_OK) == 0 || errno == EACCES;
 }
 
-/* Shrinking is separate from the deletion, which must need as little disk space as it can because it is the cure for a
- * full disk. */
-static void shrink_file(Sql *sql) {
-    sql_lock(sql);
-    sql_script(sql, "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)");
-    sql_unlock(sql, &(MusterError){0});
-}
-
 Store *sqlite_store_open(const char *folder, MusterError *error) {
-    SqlStoreParts parts = {.folder_lock = sqlite_lock_folder(folder, error), .after_deletion = shrink_file};
-    if (parts.folder_lock < 0) {
+    int lock = sqlite_lock_folder(folder, error);
+    if (lock < 0) {
         size_t length = strlen(error->message);
         snprintf(error->message + length, sizeof error->message - length, " with --data, or use --data :memory:");
         return NULL;
     }
-    parts.writer = sqlite_connect(folder, SQLITE_FILE_NAME, error);
-    if (parts.writer && sqlite_migrate(parts.writer, error))
+    SqlStoreParts parts = {.folder = data_folder_open(folder, lock, error)};
+    if (parts.folder) parts.writer = sqlite_connect(folder, SQLITE_FILE_NAME, error);
+    if (parts.writer && sqlite_migrate(parts.writer, error)) {
+        sqlite_sweep_orphans(parts.writer);
         parts.reader = sqlite_connect(folder, SQLITE_FILE_NAME, error);
+    }
     return sql_store_open(parts, error);
 }
 

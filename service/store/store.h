@@ -10,6 +10,8 @@
 #include "service/collections/array.h"
 #include "service/collections/blob.h"
 
+#include <stdatomic.h>
+
 enum { WORLD_ID_SIZE = 64, REQUEST_ID_SIZE = 129 };
 
 /* A point in a world's history. An epoch begins when the world is created, reset or resynced. */
@@ -176,6 +178,7 @@ typedef struct {
 
 struct Store {
     const StoreMethods *methods;
+    atomic_bool is_full; /* A write has failed for lack of room, and none has been made since. */
 };
 
 /* Opens the store in a data folder, which it creates if need be and locks against other servers. Returns NULL on

@@ -15,7 +15,8 @@ static uint64_t hash_when_late_from(int64_t reading, uint64_t seed) {
     Generator generator = {.state = seed, .crowd = 100};
     MusterScenario scenario = random_scenario(&generator);
     MusterError error = {0};
-    MusterWorld *world = muster_world_create(&scenario, &(MusterRuntime){.time_limit = {read_clock, 0}}, &error);
+    MusterWorld *world =
+        muster_world_create(&scenario, &(MusterRuntime){.time_limit = {.now_nanoseconds = read_clock}}, &error);
     for (int32_t tick = 1; tick <= 25 && error.status != MUSTER_TIMED_OUT; tick++) {
         MusterCommand command = random_command(&generator, world);
         muster_world_apply(world, &command, NULL, &error);

@@ -21,7 +21,7 @@ static int64_t count_readings(void *context) {
 
 MusterRuntime fuzz_runtime(void) {
     static MemoryBudget budget = {.limit_bytes = BUDGET_BYTES};
-    return (MusterRuntime){memory_budget_allocator(&budget), .time_limit = {count_readings, MOST_READINGS}};
+    return (MusterRuntime){memory_budget_allocator(&budget), .time_limit = {count_readings, MOST_READINGS, NULL}};
 }
 
 static void lower(int32_t *limit) {

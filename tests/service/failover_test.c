@@ -135,7 +135,10 @@ static void a_past_that_cannot_be_read_just_now_is_no_gap(void **state) {
     AWAIT(database_ask(cluster->url,
                        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'relation'")[0]);
     unlock_table(holder);
-    assert_int_equal(json_array_size(events_among(owner, drain_messages(cut))), 0);
+    json_t *messages = drain_messages(cut);
+    assert_int_equal(json_array_size(messages), 2);
+    assert_string_equal(text_at(messages, "1.event"), "interrupted");
+    assert_string_equal(text_at(messages, "1.data.reason"), "UNAVAILABLE");
     assert_true(json_array_size(events_of(owner, "w/events?fromTick=0&toTick=30")) > 0);
 }
 

@@ -35,6 +35,7 @@ static void a_full_disk_refuses_changes_and_loses_nothing(void **state) {
     assert_error(send_json(server, "POST", "/v1/worlds", "{'id': 'new'}"), 503, "not stored");
     assert_error(send_json(server, "DELETE", "w", NULL), 503, "not stored");
     assert_error(send_json(server, "POST", "running:pause", ""), 503, "not stored");
+    assert_error(send_json(server, "GET", "/readyz", NULL), 503, "disk is full");
     assert_string_equal(hash_of(server, "w"), hash);
     assert_int_equal(send_json(server, "GET", "new", NULL).status, 404);
     post(server, "/v1/worlds", "{'id': 'new', 'durable': false}");
@@ -43,6 +44,7 @@ static void a_full_disk_refuses_changes_and_loses_nothing(void **state) {
 
     forbid_writes(server, false);
     AWAIT(tick_of(server, "running") > stalled_tick);
+    AWAIT(send_json(server, "GET", "/readyz", NULL).status == 200);
     post(server, "w/agents:spawn", "{'spawns': [{}], 'requestId': 'a'}");
     step(server, "w", 10);
     json_t *seen = events_among(server, drain_messages(pending));
@@ -146,9 +148,29 @@ static void what_each_release_stored_still_opens(void **state) {
     globfree(&folders);
 }
 
+static void a_deletion_that_a_crash_cut_short_is_finished_and_not_backed_up(void **state) {
+    Server *server = *state;
+    for (const char **id = (const char *[]){"gone", "kept", NULL}; *id; id++) {
+        post(server, "/v1/worlds", rich_scenario(server, *id, 1, ""));
+        play(server, *id, 1, 30);
+        post(server, format(server, "%s:reset", *id), "{'requestId': 'a'}");
+    }
+    const char *hash = hash_of(server, "kept");
+    server_kill(server);
+    run_sql(server, "DELETE FROM worlds WHERE id = 'gone'");
+    assert_contains(run_sql(server, "PRAGMA foreign_key_check"), "journal");
+    shell_ok(server, "$MUSTER backup $FOLDER/data $FOLDER/backup");
+    server_start(server);
+    assert_string_equal(run_sql(server, "PRAGMA foreign_key_check"), "");
+    assert_string_equal(run_sql(server, "SELECT count(*) FROM blobs"),
+                        shell_ok(server, "sqlite3 $FOLDER/backup/muster.db 'SELECT count(*) FROM blobs'"));
+    assert_string_equal(hash_of(server, "kept"), hash);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_full_disk_refuses_changes_and_loses_nothing, ""),
+        SERVER_TEST(a_deletion_that_a_crash_cut_short_is_finished_and_not_backed_up, ""),
         SERVER_TEST(damage_stays_within_its_world, ""),
         SERVER_TEST(a_world_that_differs_from_its_hashes_goes_on_in_a_new_epoch, ""),
         SERVER_TEST(retention_and_deletion_give_space_back, "--retain-epochs 3"),

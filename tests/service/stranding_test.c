@@ -65,7 +65,7 @@ static const char *grower(Server *server, int index) {
 }
 
 static void create_growers(Server *server) {
-    create_from(server, "healthy", SKIRMISH, "{'running': true}");
+    create_from(server, "healthy", DUEL, "{'running': true}");
     for (int i = 0; i < GROWER_COUNT; i++) {
         post(server, "/v1/worlds",
              format(server,
@@ -119,7 +119,7 @@ static void so_they_are_after_a_crash_while_they_grow(void **state) {
 static void paused_worlds_that_do_not_fit_together_take_turns(void **state) {
     Server *server = *state;
     const char *hashes[GROWER_COUNT];
-    create_from(server, "healthy", SKIRMISH, "{'running': true}");
+    create_from(server, "healthy", DUEL, "{'running': true}");
     for (int i = 0; i < GROWER_COUNT; i++) {
         create_from(server, grower(server, i), DUEL, "{'size': [1000, 1000], 'spawns': [{'count': 30000}]}");
         step(server, grower(server, i), 1 + i);
