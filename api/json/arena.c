@@ -38,6 +38,7 @@ static void drop_blocks(ApiJsonChunk *chunk, size_t count) {
 
 static ApiJsonChunk *create_chunk(ApiJsonArena *arena, size_t size, size_t block_count) {
     ApiJsonChunk *chunk = malloc(sizeof *chunk + size);
+    arena->is_overdrawn |= !chunk;
     if (!chunk) return NULL;
     atomic_init(&chunk->block_count, block_count);
     chunk->charge = (ApiCharge){.priority = arena->priority};

@@ -11,7 +11,8 @@ typedef struct ApiJsonArena ApiJsonArena;
 
 struct ApiJsonArena {
     /* The ledger has refused a chunk. The chunk was made all the same, because jansson's parser does not survive a
-     * failed allocation, so whoever opened the arena must check this as it goes, and give up. */
+     * failed allocation, so whoever opened the arena must check this as it goes, and give up. It is also set when
+     * malloc fails. */
     bool is_overdrawn;
 
     ApiPriority priority;

@@ -91,6 +91,15 @@ bool access_refuse_world_token(Reply *reply) {
     return challenge(reply, "the token is wrong, or has been deleted");
 }
 
+/* A 401 would make a client throw away a token that is good, but cannot be looked up just now. */
+static bool refuse_unverified(const Access *access, const Caller *holder, Reply *reply) {
+    LiveWorld *world = worlds_find(access->worlds, holder->world_id);
+    bool may_be_good = world && !live_world_has_metadata(world);
+    live_world_release(world);
+    if (!may_be_good) return access_refuse_world_token(reply);
+    return reply_fail(reply, STATUS_UNAVAILABLE, "", "the world's tokens cannot be read just now; try again later");
+}
+
 static bool check_rights(const Caller *holder, AccessRequest request, Reply *reply) {
     bool has_role = request.role == ROLE_VIEWER_OR_SEAT || request.role == (holder->seat[0] ? ROLE_SEAT : ROLE_VIEWER);
     if (!request.world_id || (has_role && strcmp(request.world_id, holder->world_id) == 0)) return true;
@@ -118,7 +127,7 @@ bool access_check(const Access *access, const Exchange *exchange, AccessRequest 
      * elsewhere. */
     Caller holder;
     if (!world_token_parse(token, &holder)) return !access->needs_token || challenge(reply, "the token is wrong");
-    if (!world_token_verify(access->worlds, token, &holder)) return access_refuse_world_token(reply);
+    if (!world_token_verify(access->worlds, token, &holder)) return refuse_unverified(access, &holder, reply);
     *caller = holder;
     return check_rights(caller, request, reply);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 /* Positions and velocities hardly compress, so a higher level would buy little. */
 enum { COMPRESSION_LEVEL = 1 };
@@ -43,14 +44,15 @@ Blob *blob_compress(const void *bytes, size_t size) {
     return shrunk ? shrunk : blob;
 }
 
-uint8_t *blob_expand(const Blob *blob, size_t *size) {
+uint8_t *blob_expand(const Blob *blob, size_t *size, bool *is_damaged) {
     /* No zstd block of 128 KiB takes under 4 bytes, so a frame that claims a greater ratio is damaged. */
     unsigned long long claimed = ZSTD_getFrameContentSize(blob->bytes, blob->size);
-    if (claimed / (ZSTD_BLOCKSIZE_MAX / 4) > blob->size) return NULL;
-    uint8_t *bytes = malloc(claimed + 1);
+    *is_damaged = claimed / (ZSTD_BLOCKSIZE_MAX / 4) > blob->size;
+    uint8_t *bytes = *is_damaged ? NULL : malloc(claimed + 1);
     if (!bytes) return NULL;
     *size = ZSTD_decompress(bytes, claimed, blob->bytes, blob->size);
     if (*size == claimed) return bytes;
+    *is_damaged = ZSTD_getErrorCode(*size) != ZSTD_error_memory_allocation;
     free(bytes);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,8 +17,9 @@ typedef struct {
 Blob *blob_copy(const void *bytes, size_t size);
 Blob *blob_compress(const void *bytes, size_t size);
 
-/* Decompresses a blob into bytes that the caller frees. Returns NULL when the blob is damaged or memory runs out. */
-uint8_t *blob_expand(const Blob *blob, size_t *size);
+/* Decompresses a blob into bytes that the caller frees. Returns NULL when the blob is damaged or memory runs out,
+ * and `*is_damaged` tells which. */
+uint8_t *blob_expand(const Blob *blob, size_t *size, bool *is_damaged);
 
 /* These add and drop a reference. Both accept NULL. */
 Blob *blob_hold(Blob *blob);

@@ -46,6 +46,11 @@ EventBuffer *event_buffer_create(size_t limit_bytes, int32_t retained_epochs) {
     EventBuffer *buffer = malloc(sizeof *buffer);
     if (!buffer) return NULL;
     *buffer = (EventBuffer){limit_bytes / 2, retained_epochs, .text_budget.limit_bytes = limit_bytes / 2};
+    /* Publishing cannot fail, so the room for the epochs is taken now. */
+    if (!ARRAY_RESERVE_MORE(&buffer->ended_epochs, retained_epochs)) {
+        free(buffer);
+        return NULL;
+    }
     pthread_mutex_init(&buffer->lock, NULL);
     pthread_mutex_init(&buffer->charge_lock, NULL);
     pthread_mutex_init(&buffer->views.lock, NULL);
@@ -200,7 +205,8 @@ void event_buffer_publish(EventBuffer *buffer, EpochRecord current) {
     pthread_mutex_lock(&buffer->lock);
     bool is_new_epoch = current.epoch > buffer->current.epoch;
     bool has_news = is_new_epoch || buffer->staged.count > 0 || buffer->staged_from > 0;
-    if (is_new_epoch && buffer->current.epoch > 0) (void)ARRAY_PUSH(&buffer->ended_epochs, buffer->current);
+    if (is_new_epoch && buffer->current.epoch > 0)
+        buffer->ended_epochs.items[buffer->ended_epochs.count++] = buffer->current;
     if (buffer->ended_epochs.count >= buffer->retained_epochs) ARRAY_REMOVE(&buffer->ended_epochs, 0, 1);
     buffer->current = current;
     hold_staged(buffer);

@@ -30,7 +30,8 @@ static bool charge_up_to(MemoryAccount *account, size_t wanted) {
         return true;
     }
     size_t grace = wanted > account->entitled_bytes ? account->used_grace_bytes + more : 0;
-    if (grace > account->budget->limit_bytes / BUDGET_PER_GRACE || !memory_budget_overdraw(account->budget, more))
+    size_t limit = account->budget->limit_bytes;
+    if (grace > (wanted <= limit ? limit / BUDGET_PER_GRACE : 0) || !memory_budget_overdraw(account->budget, more))
         return false;
     account->used_grace_bytes = grace;
     return true;

@@ -1,6 +1,6 @@
 /* A memory account is one world's share of the memory budget. It lets the world keep its memory while it is loaded
  * again, and protects it from worlds that fill the budget: when the budget is full, each account may still grow by a
- * small grace. Any thread may use an account. */
+ * small grace, though never beyond the whole budget. Any thread may use an account. */
 #pragma once
 
 #include "service/platform/memory_budget.h"

@@ -21,6 +21,10 @@ WorldMetadata *live_world_committed_metadata(LiveWorld *world) {
     return &world->metadata;
 }
 
+bool live_world_has_metadata(const LiveWorld *world) {
+    return atomic_load(&world->is_open);
+}
+
 const MusterWorld *live_world_state(const LiveWorld *world) {
     return world->state;
 }

@@ -9,6 +9,7 @@
 
 void mark_dirty(LiveWorld *world) {
     assert(world->commits.state != COMMIT_WRITING);
+    world->commits.change_count++;
     world->commits.state = is_writing(world) ? COMMIT_RESERVING_DIRTY : COMMIT_DIRTY;
 }
 

@@ -54,6 +54,7 @@ typedef struct {
     JobList gathered_jobs, writing_jobs; /* The jobs that finish when each of those writes is committed. */
     int32_t stored_tick;       /* The stored high-water mark, up to which a running world may tick without a commit. */
     int32_t writing_tick;      /* The high-water mark in the write under way. */
+    uint32_t change_count;     /* Rises with each change, to tell whether a job has made one. */
     bool is_failing;           /* The last write failed. */
     int64_t began_nanoseconds; /* When the write under way began. */
     int64_t retry_nanoseconds; /* A reservation that failed is not tried again before this time. */
@@ -70,10 +71,11 @@ typedef struct {
 
 /* What the store knows of the ticks that have run in this epoch. proof.c explains it. */
 typedef struct {
-    bool is_stored;      /* The epoch has a proof. An older release stored none. */
-    bool is_owed;        /* The next commit must store a new one. */
-    int32_t tick;        /* The ticks up to this one have run. */
-    size_t memory_bytes; /* They needed about this much memory. */
+    bool is_stored;       /* The epoch has a proof. An older release stored none. */
+    bool is_owed;         /* The next commit must store a new one. */
+    int32_t tick;         /* The ticks up to this one have run. */
+    size_t memory_bytes;  /* They needed about this much memory. */
+    size_t ceiling_bytes; /* A later tick that needs more than this is not shown without a new proof. */
 } Proof;
 
 /* A reserved tick that recovery could not run. */
@@ -113,12 +115,13 @@ struct LiveWorld {
     atomic_bool is_listed, is_evicted; /* Requests can find the world; this replica has given it up. */
     atomic_bool is_deleting;           /* The write under way deletes the world. */
     atomic_bool has_write_returned;    /* The store has finished a write, and no turn has acted on that yet. */
+    atomic_bool is_open;               /* The record and the metadata have been read from the store. */
     atomic_bool is_checkpointing;
     atomic_bool is_load_cancelled;  /* The mailbox has a job that ends the world, so there is no use in loading it. */
     atomic_bool is_asked_to_unload; /* Another world needs this one's memory. */
     atomic_bool may_free_memory;    /* The world is loading, so it may soon free memory or have some to spare. */
     atomic_size_t spare_bytes;      /* The memory that the world would give up if it were asked to. */
-    atomic_int_least64_t load; /* This world's share of `worlds->load`. Only its turn changes it. */
+    atomic_int_least64_t load;      /* This world's share of `worlds->load`. Only its turn changes it. */
     /* The history in memory that is charged to the budget. Only the checkpoint task changes it. */
     size_t charged_bytes;
 
@@ -138,7 +141,6 @@ struct LiveWorld {
     Moment now;             /* The moment that `state` is at. */
     Moment shown;           /* The latest moment that is stored and that a client may know of, or zero before a load. */
     bool has_late_commands; /* Commands have been applied since the last tick. */
-    bool is_open;           /* The record and the metadata have been read from the store. */
     bool is_announced;      /* The world needs no call of `worlds->on_loaded`, or has had it. */
     bool is_stopping;
     JobList waiting; /* Jobs that have left the mailbox, and have yet to run. */

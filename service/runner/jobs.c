@@ -43,6 +43,12 @@ static void conclude(LiveWorld *world, Job *job) {
     }
 }
 
+/* A client that is refused sends its request again, so a change whose reply lacks memory must not stay. */
+static void undo_if_unanswerable(LiveWorld *world, const Job *job) {
+    bool lacks_memory = job->reply.status == STATUS_EXHAUSTED || job->reply.body.failed;
+    if (lacks_memory && !world->commits.gathering.failed) live_world_abort(world);
+}
+
 static void stop_advancing(LiveWorld *world) {
     Job *job = world->advancing;
     if (!job) return;
@@ -84,10 +90,12 @@ static bool run_job(LiveWorld *world, Job *job) {
         return false;
     }
     if (kind == JOB_PAUSES || (kind == JOB_REPLACES && !job->type->spares_advancing)) stop_advancing(world);
+    uint32_t change_count = world->commits.change_count;
     if (job->type->run(job, world) == JOB_AGAIN) {
         job->waits_at = world->now;
         job_list_push(&world->waiting, job);
     } else {
+        if (kind != JOB_READS && world->commits.change_count != change_count) undo_if_unanswerable(world, job);
         conclude(world, job);
     }
     return kind != JOB_REPLACES;

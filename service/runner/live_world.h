@@ -73,6 +73,8 @@ bool live_world_is_durable(const LiveWorld *world);
 EventBuffer *live_world_event_buffer(const LiveWorld *world);
 WorldMetadata *live_world_committed_metadata(LiveWorld *world);
 
+/* Tells whether the world's metadata has been read from the store. Until then it looks empty. */
+bool live_world_has_metadata(const LiveWorld *world);
 /* Gives the world a job. The job may have finished by the time that this returns. */
 void live_world_post(LiveWorld *world, Job *job);
 /* Returns the API's World as last committed, or NULL when memory runs out. A world that is broken or has yet to be

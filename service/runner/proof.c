@@ -17,11 +17,14 @@ enum { UNPROVED_GROWTH_DIVISOR = 16, UNPROVED_GROWTH_BYTES = 256 << 10 };
 /* The entry's value is these little-endian numbers. */
 typedef struct {
     int32_t epoch, tick;
-    uint64_t memory_bytes;
+    uint64_t memory_bytes, ceiling_bytes;
 } StoredProof;
 
-size_t unproved_ceiling(size_t proved_bytes) {
-    return proved_bytes + proved_bytes / UNPROVED_GROWTH_DIVISOR + UNPROVED_GROWTH_BYTES;
+/* The ceiling stays within the budget, so that recovery can always afford the ticks that may have been seen. */
+static size_t ceiling_above(const LiveWorld *world, size_t proved_bytes) {
+    size_t ceiling = proved_bytes + proved_bytes / UNPROVED_GROWTH_DIVISOR + UNPROVED_GROWTH_BYTES;
+    size_t limit = world->worlds->budget->limit_bytes;
+    return ceiling <= limit ? ceiling : proved_bytes > limit ? proved_bytes : limit;
 }
 
 bool is_slow_tick(const LiveWorld *world, int64_t nanoseconds) {
@@ -34,18 +37,22 @@ void owe_proof(LiveWorld *world) {
     if (!world->is_durable) return;
     world->proof.is_owed = true;
     if (world->peak_bytes > world->proof.memory_bytes) world->proof.memory_bytes = world->peak_bytes;
+    world->proof.ceiling_bytes = ceiling_above(world, world->proof.memory_bytes);
     mark_dirty(world);
 }
 
 void note_memory_use(LiveWorld *world) {
     world->peak_bytes = memory_account_take_use(&world->memory).peak_bytes;
-    if (world->peak_bytes > unproved_ceiling(world->proof.memory_bytes)) owe_proof(world);
+    if (world->peak_bytes > world->proof.ceiling_bytes) owe_proof(world);
 }
 
 void gather_proof(LiveWorld *world) {
     if (!world->proof.is_owed) return;
-    world->proof = (Proof){.is_stored = true, .tick = world->now.tick, .memory_bytes = world->proof.memory_bytes};
-    StoredProof stored = {world->now.epoch, world->now.tick, world->proof.memory_bytes};
+    Proof *proof = &world->proof;
+    proof->is_stored = true;
+    proof->is_owed = false;
+    proof->tick = world->now.tick;
+    StoredProof stored = {world->now.epoch, proof->tick, proof->memory_bytes, proof->ceiling_bytes};
     live_world_put_metadata(world, METADATA_RUNNER, PROOF_NAME, &stored, sizeof stored);
 }
 
@@ -53,6 +60,6 @@ void load_proof(LiveWorld *world) {
     const Blob *value = live_world_metadata(world, METADATA_RUNNER, PROOF_NAME);
     StoredProof stored = {0};
     if (value && value->size == sizeof stored) memcpy(&stored, value->bytes, sizeof stored);
-    world->proof = (Proof){.is_stored = true, .tick = stored.tick, .memory_bytes = stored.memory_bytes};
+    world->proof = (Proof){.is_stored = true, .tick = stored.tick, stored.memory_bytes, stored.ceiling_bytes};
     if (stored.epoch != world->record.epoch) world->proof = (Proof){0};
 }

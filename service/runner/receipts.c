@@ -75,7 +75,8 @@ static void gather_receipt(LiveWorld *world, const Job *job, ReceiptKind kind, B
 
 void write_receipt(LiveWorld *world, const Job *job) {
     if (!job->request_id[0]) return;
-    gather_receipt(world, job, job->type->receipt_kind, blob_copy(job->reply.body.bytes, job->reply.body.size));
+    const ApiBuffer *body = &job->reply.body;
+    gather_receipt(world, job, job->type->receipt_kind, body->failed ? NULL : blob_copy(body->bytes, body->size));
 }
 
 void live_world_save_progress(LiveWorld *world, const Job *job, json_t *progress) {

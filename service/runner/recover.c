@@ -14,6 +14,7 @@
 #include <string.h>
 
 #define NO_LIMIT_NANOSECONDS (INT64_MAX / 4)
+enum { BYTES_PER_SLACK_BYTE = 48 }; /* A little more than the step in which tables grow during recovery. */
 
 typedef struct {
     LiveWorld *world;
@@ -119,12 +120,13 @@ static void keep_memory(Recovery *recovery) {
                            world->peak_bytes > recovery->known_bytes ? world->peak_bytes : recovery->known_bytes);
 }
 
-/* A tick that was seen stayed below one ceiling, and tables that grow in other steps now can add as much again. Without
- * a proof there is no telling what it needed. */
+/* A tick that was seen stayed below the proof's ceiling, though tables that grow in other steps now can add a little.
+ * Without a proof there is no telling what it needed. */
 static void limit_reserved_ticks(Recovery *recovery) {
     LiveWorld *world = recovery->world;
-    recovery->entitled_bytes =
-        world->proof.is_stored ? unproved_ceiling(unproved_ceiling(recovery->known_bytes)) : SIZE_MAX;
+    size_t ceiling =
+        world->proof.ceiling_bytes > recovery->known_bytes ? world->proof.ceiling_bytes : recovery->known_bytes;
+    recovery->entitled_bytes = world->proof.is_stored ? ceiling + ceiling / BYTES_PER_SLACK_BYTE : SIZE_MAX;
     memory_account_entitle(&world->memory, recovery->entitled_bytes);
     MusterRuntime runtime = recovery_runtime(world, true);
     muster_world_set_resources(recovery->rewind.state, &runtime);
@@ -145,7 +147,7 @@ static bool run_tick(Recovery *recovery) {
     recovery->is_in_reserved_tick = false;
     keep_memory(recovery);
     recovery->needs_proof |= is_reserved && (is_slow_tick(world, clock_now_nanoseconds() - start) ||
-                                             world->peak_bytes > unproved_ceiling(recovery->known_bytes));
+                                             world->peak_bytes > world->proof.ceiling_bytes);
     bindings_add_waves(world, rewind->at.epoch, rewind->events);
     return check_hash(recovery);
 }

@@ -14,8 +14,11 @@ bool checkpoints_read(const LiveWorld *source, Checkpoints *checkpoints, MusterE
 uint8_t *checkpoint_read(const LiveWorld *source, Moment at, size_t *size, MusterError *error) {
     Blob *blob = NULL;
     if (!source->store->methods->read_checkpoint_bytes(source->store, source->key, at, &blob, error)) return NULL;
-    uint8_t *bytes = blob ? blob_expand(blob, size) : NULL;
-    if (!bytes) {
+    bool is_damaged = false;
+    uint8_t *bytes = blob ? blob_expand(blob, size, &is_damaged) : NULL;
+    if (!bytes && blob && !is_damaged) {
+        muster_fail_memory(error);
+    } else if (!bytes) {
         muster_fail(error, MUSTER_FAILED_PRECONDITION, "", "the checkpoint of tick %d is %s", at.tick,
                     blob ? "damaged" : "gone");
     }

@@ -88,8 +88,6 @@ bool begin_epoch_from_present(LiveWorld *world, MusterError *error);
 
 /* Defined in proof.c. */
 
-/* Returns how much memory a world may come to need before that has to be proved anew. */
-size_t unproved_ceiling(size_t proved_bytes);
 /* Tells whether a tick took so long that it might not finish within the time limit when it is run again. */
 bool is_slow_tick(const LiveWorld *world, int64_t nanoseconds);
 /* Has a proof of the present tick committed before that tick is shown. */

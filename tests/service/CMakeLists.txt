@@ -23,3 +23,12 @@ target_compile_options(mock_resolver PRIVATE -fno-sanitize=all)
 target_link_options(mock_resolver PRIVATE -fno-sanitize=all)
 target_compile_definitions(service_stuck_lookup_test PRIVATE MOCK_RESOLVER="$<TARGET_FILE:mock_resolver>")
 add_dependencies(service_stuck_lookup_test mock_resolver)
+
+# The simulator defines the functions of the clock, the scheduler and the HTTP server, so the linker leaves the real ones out.
+file(GLOB simulator CONFIGURE_DEPENDS simulator/*.c)
+muster_add_test(service_simulator SOURCES ${simulator} LIBRARIES muster_server)
+foreach(function malloc calloc realloc sem_wait pthread_cond_wait pthread_cond_clockwait muster_world_step
+        log_line sqlite_store_open)
+  target_link_options(service_simulator PRIVATE LINKER:--wrap=${function})
+endforeach()
+set_tests_properties(service_simulator PROPERTIES LABELS threadless)

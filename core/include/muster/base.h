@@ -87,7 +87,7 @@ typedef struct {
     MusterParallelFor parallel_for;
     MusterSimd simd;
     MusterTimeLimit time_limit;
-    /* Tables grow by a sixteenth and not by half. That is slower, but how much memory a world holds then hardly depends
+    /* Tables grow by a 64th and not by half. That is slower, but how much memory a world holds then hardly depends
      * on when it was last loaded. */
     bool saves_memory;
 } MusterRuntime;
