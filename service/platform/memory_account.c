@@ -61,7 +61,7 @@ static void shrink(MemoryAccount *account, size_t bytes) {
 static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
     size_t growth = new_size > old_size ? new_size - old_size : 0;
     if (growth > 0 && !grow(context, growth)) return NULL;
-    void *resized = memory_block_resize(block, new_size);
+    void *resized = memory_block_resize(block, old_size, new_size);
     size_t unused = resized || new_size == 0 ? old_size + growth - new_size : growth;
     if (unused > 0) shrink(context, unused);
     return resized;

@@ -60,21 +60,21 @@ static void ask_for_huge_pages(char *block) {
     madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
 }
 
-void *memory_block_resize(void *block, size_t new_size) {
+void *memory_block_resize(void *block, size_t old_size, size_t new_size) {
     if (new_size == 0) {
         free(block);
         return NULL;
     }
     void *resized = realloc(block, new_size);
     if (resized && new_size >= HUGE_BLOCK_BYTES) ask_for_huge_pages(resized);
-    return resized;
+    return resized || new_size > old_size ? resized : block;
 }
 
 static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
     MemoryBudget *budget = context;
     size_t growth = new_size > old_size ? new_size - old_size : 0;
     if (!memory_budget_take(budget, growth)) return NULL;
-    void *resized = memory_block_resize(block, new_size);
+    void *resized = memory_block_resize(block, old_size, new_size);
     memory_budget_give_back(budget, resized || new_size == 0 ? old_size + growth - new_size : growth);
     return resized;
 }

@@ -26,7 +26,7 @@ bool memory_budget_overdraw(MemoryBudget *budget, size_t bytes);
 /* Returns how many bytes memory_budget_overdraw could take now. */
 size_t memory_budget_overdraft_room(const MemoryBudget *budget);
 
-/* Is like realloc, for a block of a world. It charges nothing. */
-void *memory_block_resize(void *block, size_t new_size);
+/* Is like realloc, for a block of a world. It charges nothing, and shrinking never fails. */
+void *memory_block_resize(void *block, size_t old_size, size_t new_size);
 
 size_t memory_budget_used_bytes(const MemoryBudget *budget);

@@ -2,7 +2,6 @@
  * linker sends the server's calls of each `__wrap_` function here. */
 #include "simulator.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -82,9 +81,8 @@ void *__wrap_calloc(size_t count, size_t size) {
     return lacks_memory() ? NULL : __real_calloc(count, size);
 }
 
-/* A block that shrinks by much is never refused, as in any real allocator. */
 void *__wrap_realloc(void *block, size_t size) {
-    return lacks_memory() && size + 4096 > malloc_usable_size(block) ? NULL : __real_realloc(block, size);
+    return lacks_memory() ? NULL : __real_realloc(block, size);
 }
 
 int64_t scheduler_fair_nanoseconds(const Scheduler *scheduler) {
