@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(muster VERSION 0.1.0 DESCRIPTION "A service that hosts mass-battle worlds" LANGUAGES C)
+project(muster VERSION 0.2.0 DESCRIPTION "A service that hosts mass-battle worlds" LANGUAGES C)
 
 option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
 option(MUSTER_CORE_ONLY "Build the simulation alone, which links no library" OFF)

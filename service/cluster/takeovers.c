@@ -15,7 +15,8 @@ bool has_pending_takeovers(Cluster *cluster) {
     return load_queue_busy_since(&cluster->setup.worlds->load_queue) != NEVER;
 }
 
-/* Running worlds are taken and loaded first. A world that is being moved is left to its heir, if that can take it. */
+/* Running worlds are taken and loaded first. A world that is being moved is left to its heir, if that can take it.
+ * If another takes it, that counts as no move, and so the world may be moved again. */
 int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit) {
     SQL_QUERY(sql,
               "WITH chosen AS MATERIALIZED (SELECT key, running FROM leases JOIN worlds USING (key)"
@@ -23,7 +24,7 @@ int32_t take_free_leases(Cluster *cluster, Sql *sql, int32_t limit) {
               "   AND has_room AND is_overdue_at > clock_timestamp())"
               "  ORDER BY running DESC LIMIT ?2 FOR UPDATE OF leases SKIP LOCKED),"
               " taken AS (UPDATE leases SET replica = ?1, fence = DEFAULT, heir = NULL,"
-              "  moved_at = CASE WHEN heir IS NULL THEN moved_at ELSE now() END"
+              "  moved_at = CASE WHEN heir IS NULL THEN moved_at WHEN heir = ?1 THEN now() END"
               "  FROM chosen WHERE leases.key = chosen.key RETURNING id, leases.key, fence, running)"
               " SELECT * FROM taken ORDER BY running DESC",
               SQL_INTEGER(cluster->setup.id), SQL_INTEGER(limit));

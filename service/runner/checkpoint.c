@@ -64,10 +64,25 @@ void gather_checkpoint(LiveWorld *world, CheckpointKind kind, Blob *bytes) {
     mark_dirty(world);
 }
 
+/* On a full disk a checkpoint may fit only once old ones have gone, so retention is also tried alone. */
+static void retry_retention_alone(CheckpointTask *saving) {
+    StoreWrite *write = &saving->write, next = {write->key, write->fence, .done = write->done};
+    store_write_free(write);
+    *write = next;
+    saving->snapshot = (MusterSnapshot){0};
+    scheduler_post(saving->world->worlds->scheduler, &saving->task);
+}
+
 static void end_checkpoint_task(StoreWrite *write) {
     CheckpointTask *saving = CONTAINER_OF(write, CheckpointTask, write);
     LiveWorld *world = saving->world;
-    if (write->failed) log_line(LOG_WARNING, "world %s missed a checkpoint: %s", world->id, write->error.message);
+    if (write->failed && !world->has_missed_checkpoint)
+        log_line(LOG_WARNING, "world %s is missing checkpoints: %s", world->id, write->error.message);
+    if (write->failed || write->checkpoint_bytes) world->has_missed_checkpoint = write->failed;
+    if (write->failed && write->checkpoint_bytes && write->keep_from.epoch) {
+        retry_retention_alone(saving);
+        return;
+    }
     store_write_free(write);
     free(saving);
     atomic_store(&world->is_checkpointing, false);

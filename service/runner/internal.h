@@ -124,6 +124,7 @@ struct LiveWorld {
     atomic_int_least64_t load;      /* This world's share of `worlds->load`. Only its turn changes it. */
     /* The history in memory that is charged to the budget. Only the checkpoint task changes it. */
     size_t charged_bytes;
+    bool has_missed_checkpoint; /* The last checkpoint failed. This too belongs to the checkpoint task. */
 
     pthread_mutex_t lock; /* Guards the members from here to `eviction_listeners`. */
     JobList mailbox;      /* Jobs that were posted since the last turn began. */

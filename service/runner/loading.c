@@ -81,7 +81,8 @@ static bool await_room(LiveWorld *world) {
         loading->due_nanoseconds = loading->retry_nanoseconds = now + ROOM_POLL_NANOSECONDS;
     } else if (!leave_for_more_room(world)) {
         MusterError error;
-        muster_fail_memory(&error);
+        muster_fail(&error, MUSTER_OUT_OF_MEMORY, "",
+                    "there is not enough memory for it; pause or delete other worlds, or raise --max-memory-mib");
         fail_load(world, &error);
     }
     return false;

@@ -2,6 +2,7 @@
 #include "service/store/sqlite.h"
 
 #include "muster/rules.h"
+#include "service/telemetry/log.h"
 
 #include <stdio.h>
 
@@ -81,6 +82,9 @@ bool sqlite_migrate(Sql *sql, MusterError *error) {
         sql_script(sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                         "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY;"
                         "PRAGMA journal_size_limit = 8388608;");
+        if (version > 0 && version < LATEST)
+            log_line(LOG_INFO, "the data folder goes from version %d to %d, which older releases cannot open", version,
+                     LATEST);
         for (int index = version; index < LATEST; index++) run_migration(sql, index);
     }
     return sql_unlock(sql, error) && (is_known || refuse_version(version, error));

@@ -138,7 +138,8 @@ static void a_round_that_is_cut_short_finishes_on_retry(void **state) {
     Table table = sit_down(state, 3600);
     Server *server = table.server;
     enum { TICKS = 60000 };
-    const char *red_keys = "'ticks': 900000000, 'events': {'types': ['death']}, 'orders': [{'team': 0, 'type': 'HOLD'}]";
+    const char *red_keys =
+        "'ticks': 900000000, 'events': {'types': ['death']}, 'orders': [{'team': 0, 'type': 'HOLD'}]";
     const char *blue_keys = format(server, "'ticks': %d, 'observe': true", TICKS);
     OpenRequest *red = cast(table, table.red, "1", red_keys);
     OpenRequest *blue = begin_post_as(server, table.blue, "w:step?requestId=1", format(server, "{%s}", blue_keys));
@@ -149,7 +150,8 @@ static void a_round_that_is_cut_short_finishes_on_retry(void **state) {
     server_start(server);
     assert_in_range(tick_of(server, "w"), 1, TICKS - 1);
 
-    json_t *reds = json_of(vote(table, table.red, "1", red_keys)), *blues = json_of(vote(table, table.blue, "1", blue_keys));
+    json_t *reds = json_of(vote(table, table.red, "1", red_keys)),
+           *blues = json_of(vote(table, table.blue, "1", blue_keys));
     assert_int_equal(integer_at(reds, "world.tick"), TICKS);
     assert_int_equal(integer_at(blues, "observation.tick"), TICKS);
     assert_true(size_at(reds, "results") == 1 && size_at(reds, "lateSeats") == 0 && at(reds, "nextEventId"));
