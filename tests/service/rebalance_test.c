@@ -52,7 +52,7 @@ static void nine_worlds_even_out_while_they_are_stepped(void **state) {
 static void the_stream_of_a_running_world_goes_on(void **state) {
     Replicas *cluster = *state;
     Server *gateway = cluster->gateway, *crowded = cluster->replicas[0];
-    create_on(crowded, "w", SKIRMISH, "{'running': true}");
+    create_on(crowded, "w", SKIRMISH, "{'running': true, 'durable': true}");
     Spectator spectator = spectator_open(gateway, "w/events?fromTick=0");
     spectator_read_to(&spectator, 1);
     create_on(crowded, "ballast", DUEL, "{'durable': false, 'size': [999, 999], 'spawns': [{'count': 50000}]}");
