@@ -48,7 +48,8 @@ static bool check_field(const MusterField *field, const void *place, int32_t ver
 
 bool muster_value_check_rules(const MusterSchema *schema, const void *value, int32_t version, MusterError *error) {
     if (version == MUSTER_RULES_VERSION) return true;
-    for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+    for (int32_t i = 0; i < schema->field_count; i++) {
+        const MusterField *field = &schema->fields[i];
         if (!check_field(field, (const char *)value + field->offset, version, error))
             return muster_fail_within(error, "%s", field->name);
     }
