@@ -51,6 +51,15 @@ static int32_t find_key(const AllowedKeys *keys, const char *key) {
     return -1;
 }
 
+static void derive_defaults(const AllowedKeys *keys, const json_t *object, void *value) {
+    for (int32_t i = 0; i < keys->count; i++) {
+        const MusterField *field = keys->fields[i];
+        if (field && field->derive_default &&
+            (!keys->given_as[i] || json_is_null(json_object_get(object, keys->given_as[i]))))
+            field->derive_default((char *)value + keys->offsets[i] - field->offset);
+    }
+}
+
 bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const json_t *object, void *value,
                         const ApiPath *path) {
     AllowedKeys keys;
@@ -73,6 +82,7 @@ bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const j
         const MusterField *field = keys.fields[index];
         if (field && !decode_field(decoder, field, member, (char *)value + keys.offsets[index], &here)) return false;
     }
+    derive_defaults(&keys, object, value);
     return true;
 }
 

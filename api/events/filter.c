@@ -107,8 +107,17 @@ static bool allows_archetype(const ApiEventFilter *filter, const MusterEvents *e
                                                          filter->archetypes.count, sizeof(char *), compare_names);
 }
 
+/* An area that was not given is NaN, and fails every comparison. */
+static bool overlaps(const double area[4], const float other[4]) {
+    return !(other[0] > area[2] || other[2] < area[0] || other[1] > area[3] || other[3] < area[1]);
+}
+
+/* The terrain is everyone's, so its events pass the filters for agents. */
 bool api_event_filter_matches(const ApiEventFilter *filter, const MusterEvents *events, MusterEventType type,
                               const MusterEvent *event) {
+    if (type == MUSTER_EVENT_TERRAIN)
+        return api_event_filter_wants_type(filter, type) &&
+               overlaps(filter->area, ((const MusterTerrainEvent *)event)->area);
     int32_t team = event->team;
     return api_event_filter_wants_type(filter, type) && is_in_area(filter->area, event->position) &&
            allows(&team, filter->teams.items, filter->teams.count, sizeof team, compare_ids) &&

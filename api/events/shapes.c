@@ -87,7 +87,10 @@ static const ApiMember pool[] = {{TYPE("pool")}, {STATE(MUSTER_EVENT_POOL)}};
 static const ApiMember appear[] = {{TYPE("appear")}};
 static const ApiMember sleeping[] = {{TYPE("sleep")}, {STATE(MUSTER_EVENT_SLEEP)}};
 static const ApiMember patrol[] = {{TYPE("patrol")}, {STATE(MUSTER_EVENT_PATROL)}};
-static const ApiMember move[] = {{TYPE("move")}, {STATE(MUSTER_EVENT_MOVE)}};
+static const ApiMember move[] = {{TYPE("move")},
+                                 {STATE(MUSTER_EVENT_MOVE)},
+                                 {"blocked", API_BOOLEAN, API_OPTIONAL,
+                                  .help = "Only on an ARRIVED short of the goal, because no way leads there."}};
 static const ApiMember trace[] = {
     {TYPE("trace")}, {STATE(MUSTER_EVENT_TRACE)}, {"traceResultId", API_INTEGER, .help = "The target; -1 for none."}};
 static const ApiMember chase[] = {
@@ -124,6 +127,12 @@ static const ApiMember fx[] = {
     {"ownerUniqueId", API_INTEGER, .help = "The agent that it belongs to; -1 for none."},
     {"reason", API_ENUM, API_OPTIONAL, .names = &muster_fx_end_reason_names, .help = "Of a DESTROY."},
 };
+static const ApiMember terrain[] = {
+    {TYPE("terrain")},
+    {"tick", API_INTEGER, .help = "The first tick after the edits."},
+    {"revision", API_INTEGER, .help = "How many edits the terrain has now had."},
+    {"area", API_VECTOR, .length = 4, .help = "All that changed is within this rectangle x0, y0, x1, y1."},
+};
 static const ApiMember outcome[] = {{TYPE("outcome")}};
 
 static const ApiShape variants[] = {
@@ -143,6 +152,7 @@ static const ApiShape variants[] = {
     {"AnimStateChangeEvent", "An agent's animation changed.", API_MEMBERS(anim_state_change),
      .base = &agent_event_shape},
     {"FxEvent", "A command for renderers.", API_MEMBERS(fx), .base = &api_fx_placement_shape},
+    {"TerrainEvent", "The terrain was edited.", API_MEMBERS(terrain)},
     {"OutcomeEvent", "The battle was decided.", API_MEMBERS(outcome), .base = &api_outcome_shape},
 };
 const ApiShape api_event_shape = {"Event", "Something that happened in a tick.", .variants = variants,

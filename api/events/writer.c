@@ -80,12 +80,25 @@ static char *put_payload(char *out, MusterEventType type, const MusterEvent *eve
     const MusterEventKind *kind = &muster_event_kinds[type];
     if (kind->states) out = put_name(out, ",\"state\":", kind->states, event->state);
     if (kind->other_key) out = put_integer(stpcpy(put(out, ",\""), kind->other_key), "\":", event->other_id);
+    if (type == MUSTER_EVENT_MOVE && ((const MusterMoveEvent *)event)->blocked) return put(out, ",\"blocked\":true");
     return type == MUSTER_EVENT_ATTACK ? put_attack(out, (const MusterAttackEvent *)event) : out;
+}
+
+static void write_terrain_event(ApiBuffer *buffer, int32_t tick, const MusterTerrainEvent *event) {
+    char *out = api_buffer_reserve(buffer, EVENT_BYTES);
+    if (!out) return;
+    out = put_integer(out, "{\"type\":\"terrain\",\"tick\":", tick);
+    out = put_integer(out, ",\"revision\":", event->revision);
+    finish_at(buffer, put(put_floats(out, ",\"area\":", event->area, 4), "}"));
 }
 
 void api_write_event(ApiBuffer *buffer, const MusterEvents *events, MusterEventType type, const MusterEvent *event) {
     if (type == MUSTER_EVENT_FX) {
         api_write_fx_event(buffer, events->tick, (const MusterFxEvent *)event);
+        return;
+    }
+    if (type == MUSTER_EVENT_TERRAIN) {
+        write_terrain_event(buffer, events->tick, (const MusterTerrainEvent *)event);
         return;
     }
     const char *archetype = events->archetype_names[event->archetype];

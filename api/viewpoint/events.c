@@ -21,7 +21,7 @@ typedef struct {
 
 static bool is_seen(const ApiViewpoint *viewpoint, MusterEventType type, const MusterEvent *event) {
     if (type == MUSTER_EVENT_FX) return true; /* These are filtered later, all together. */
-    if (api_viewpoint_owns(viewpoint, event->team)) return true;
+    if (type == MUSTER_EVENT_TERRAIN || api_viewpoint_owns(viewpoint, event->team)) return true;
     if (type == MUSTER_EVENT_STATISTICS_CHANGE) return false;
     if (type == MUSTER_EVENT_POOL && event->state == MUSTER_POOL_RECYCLE)
         return muster_sight_covers(viewpoint->sight, event->position[0], event->position[1]);

@@ -54,9 +54,9 @@ static json_t *keep_only(json_t *whole, const char *const *keys) {
 }
 
 json_t *api_viewpoint_trim_world(const ApiViewpoint *viewpoint, json_t *world) {
-    static const char *const keys[] = {"id",          "description", "epoch", "tick",    "running",
-                                       "speed",       "tickRate",    "size",  "outcome", "agentCount",
-                                       "fxHostCount", "durable",     NULL};
+    static const char *const keys[] = {
+        "id",   "description", "epoch",      "tick",        "running", "speed",           "tickRate",
+        "size", "outcome",     "agentCount", "fxHostCount", "durable", "terrainRevision", NULL};
     if (!viewpoint->is_seat) return world;
     MusterSummary summary = muster_world_summary(viewpoint->world);
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++)
@@ -82,7 +82,7 @@ json_t *api_viewpoint_view_pools(const ApiViewpoint *viewpoint) {
 }
 
 json_t *api_viewpoint_trim_scenario(json_t *scenario) {
-    return keep_only(scenario, (const char *const[]){"size", "obstacles", "pits", "archetypes", NULL});
+    return keep_only(scenario, (const char *const[]){"size", "map", "obstacles", "pits", "archetypes", NULL});
 }
 
 json_t *api_viewpoint_view_agent(const ApiViewpoint *viewpoint, MusterAgent agent, json_t *receiver) {

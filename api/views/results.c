@@ -111,6 +111,7 @@ void api_write_results(ApiBuffer *buffer, MusterCommandType type, int32_t tick, 
     case MUSTER_COMMAND_DESPAWN: write_applied(buffer, results, AGENT_ID_PREFIX); break;
     case MUSTER_COMMAND_SPAWN_FX: write_host_ids(buffer, results); break;
     case MUSTER_COMMAND_DESPAWN_FX: write_applied(buffer, results, HOST_ID_PREFIX); break;
+    case MUSTER_COMMAND_EDIT_TERRAIN: write_integer(buffer, "\"revision\":", results.items[0].count); break;
     default: break;
     }
     if (buffer->size > size_before) api_buffer_append_text(buffer, ",");

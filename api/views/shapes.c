@@ -33,6 +33,7 @@ static const ApiMember world[] = {
     {"tickRate", API_INTEGER, .help = "Ticks in a simulated second."},
     {"seed", API_INTEGER, API_OPTIONAL, .help = "All randomness comes from it. A seat gets none."},
     {"size", API_VECTOR, .length = 2, .help = "Of the field, in metres."},
+    {"terrainRevision", API_INTEGER, .help = "How many edits its terrain has had."},
     {"outcome", API_SHAPE, API_NULLABLE, .shape = &api_outcome_shape, .help = "Null while the battle is open."},
     {"teams", API_SHAPE, API_LIST, .shape = &api_team_shape,
      .help = "Those that have had agents. A seat gets its own."},
@@ -146,6 +147,10 @@ static const ApiMember applied[] = {
 };
 const ApiShape api_order_result_shape = {"OrderResult", "What became of one order.", API_MEMBERS(applied)};
 const ApiShape api_despawn_reply_shape = {"DespawnReply", "The agents that will be recycled.", API_MEMBERS(applied),
+                                          .base = &command_reply_shape};
+
+static const ApiMember terrain_reply[] = {{"revision", API_INTEGER, .help = "How many edits the terrain has now had."}};
+const ApiShape api_terrain_reply_shape = {"TerrainReply", "The terrain was edited.", API_MEMBERS(terrain_reply),
                                           .base = &command_reply_shape};
 
 static const ApiMember order_reply[] = {

@@ -52,6 +52,7 @@ json_t *api_view_world(const ApiWorldStatus *status, const MusterScenario *scena
     view = api_json_set(view, "tickRate", json_integer(scenario->tick_rate));
     view = api_json_set(view, "seed", json_integer(scenario->seed));
     view = api_json_set(view, "size", json_pack("[f,f]", scenario->size[0], scenario->size[1]));
+    view = api_json_set(view, "terrainRevision", json_integer(summary->terrain_revision));
     view = api_json_set(view, "outcome", api_view_outcome(&summary->outcome));
     view = api_json_set(view, "teams", api_view_teams(summary));
     view = api_json_set(view, "agentCount", json_integer(summary->living_count));

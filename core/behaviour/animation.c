@@ -7,7 +7,8 @@ MusterAnimState wanted_animation(const Agent *agent) {
     if (ai->montage_end_tick > agent->tick) return MUSTER_ANIM_MONTAGE;
     if (ai->life == LIFE_APPEARING) return MUSTER_ANIM_APPEARING;
     if (is_swinging(ai) && ai->swing != MUSTER_SWING_AIMING) return MUSTER_ANIM_ATTACKING;
-    if (ai->is_thrown && (agent->agents->z[agent->row] != 0 || !is_present(agent->agents, agent->row)))
+    if (ai->is_thrown &&
+        (agent->agents->z[agent->row] != agent_ground(agent) || !is_present(agent->agents, agent->row)))
         return MUSTER_ANIM_FALLING;
     if (ai->flinch_end_tick > agent->tick) return MUSTER_ANIM_BEING_HIT;
     if (ai->is_asleep) return MUSTER_ANIM_SLEEPING;

@@ -2,7 +2,7 @@
  * other code only asks for an update, which the report phase makes. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Returns the state of highest priority that applies to the agent now. */
 MusterAnimState wanted_animation(const Agent *agent);

@@ -2,7 +2,7 @@
  * `attack` event at each change. Its damage is only recorded here, and lands in the react phase. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Advances the agent's swing, and starts one if its target is in reach. */
 void attack(const Agent *agent);

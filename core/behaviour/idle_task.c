@@ -1,8 +1,8 @@
 /* Starting, advancing and ending idle tasks. */
 #include "behaviour/idle_task.h"
 
-#include "behaviour/navigation.h"
 #include "behaviour/progress.h"
+#include "navigation/navigation.h"
 
 static const double longest_reinforcing_seconds = 30;
 enum { PATROL_DRAWS = 8 };
@@ -20,11 +20,17 @@ static bool wants_patrol(const Agent *agent) {
     return order == MUSTER_ORDER_PATROL || (order == NO_ORDER && agent->archetype->config->patrol.enable);
 }
 
+static void raise_move_event(const Agent *agent, int state) {
+    MusterMoveEvent *event = raise_record(agent, MUSTER_EVENT_MOVE, sizeof *event, state, MUSTER_NOBODY);
+    if (event) event->blocked = state == MUSTER_MOVE_ARRIVED && has_route_flag(agent, ROUTE_IS_CUT_OFF);
+}
+
 static void start_walk(const Agent *agent, IdleTask idle_task, Vec goal) {
     NavState *nav = agent_nav(agent);
     nav->goal = terrain_keep_on_field(&agent->world->terrain, goal, agent->archetype->radius);
     nav->stalled_checks = nav->blocked_checks = 0;
     forget_jams(agent);
+    if (idle_task != IDLE_TASK_RETURNING) nav->route_flags = 0;
     agent->ai->idle_task = (uint8_t)idle_task;
     agent->ai->move_mode = MOVE_MODE_STAND; /* The next move mode then counts as a change, which plans a new route. */
 }
@@ -34,13 +40,14 @@ static void start_walk(const Agent *agent, IdleTask idle_task, Vec goal) {
 static void walk_to_patrol_point(const Agent *agent) {
     const MusterPatrolConfig *config = &agent->archetype->config->patrol;
     float inner = square((float)config->radius_min), outer = square((float)config->radius_max);
+    Mover mover = wary_body_of(agent->archetype);
     Vec point = {0};
     for (int32_t draw = 0; draw < PATROL_DRAWS; draw++) {
         uint64_t bits = agent_random(agent, RANDOM_PATROL, draw);
         float radius = sqrtf(inner + (outer - inner) * fraction_of_bits(bits));
         point = vec_along(agent->agents->patrol_origins[agent->row],
                           direction_of_degrees(360 * fraction_of_bits(bits >> 32)), radius);
-        if (terrain_has_room(&agent->world->terrain, point, agent->archetype->radius, AVOID_PITS_TOO)) break;
+        if (terrain_has_room(&agent->world->terrain, &mover, point)) break;
     }
     start_walk(agent, IDLE_TASK_PATROLLING, point);
     agent_nav(agent)->idle_task_tick = agent->tick + max_int(1, world_ticks(agent->world, config->max_moving_time));
@@ -73,7 +80,7 @@ static void arrive(const Agent *agent, IdleTask how) {
     } else {
         agent->ai->idle_task = (uint8_t)how;
         if (how == IDLE_TASK_BLOCKED) agent_nav(agent)->goal = agent_position(agent);
-        raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_ARRIVED, MUSTER_NOBODY);
+        raise_move_event(agent, MUSTER_MOVE_ARRIVED);
     }
 }
 
@@ -92,7 +99,7 @@ void update_idle_task(const Agent *agent) {
     } else if (has_time_limit && agent->tick >= nav->idle_task_tick) {
         arrive(agent, IDLE_TASK_BLOCKED);
     } else if (ai->move_mode == MOVE_MODE_WALK) {
-        if (!has_waypoint(agent) &&
+        if (!has_waypoint(agent) && !has_route_flag(agent, ROUTE_IS_STALE) &&
             distance_squared(nav->goal, agent_position(agent)) < square(arrival_radius(agent))) {
             arrive(agent, IDLE_TASK_ARRIVED);
         } else if (check_progress(agent)) {
@@ -112,14 +119,14 @@ static void return_if_displaced(const Agent *agent) {
     if (distance_squared(nav->goal, agent_position(agent)) <= square(leash_length(agent))) return;
     nav->returns = (uint8_t)min_int(nav->returns + 1, UINT8_MAX);
     start_walk(agent, IDLE_TASK_RETURNING, nav->goal);
-    raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_RETURNING, MUSTER_NOBODY);
+    raise_move_event(agent, MUSTER_MOVE_RETURNING);
 }
 
 static void begin_idle_task(const Agent *agent) {
     if (has_goal_order(agent->ai)) {
         agent_nav(agent)->returns = 0;
         start_walk(agent, IDLE_TASK_MOVING, agent_nav(agent)->ordered_goal);
-        raise_event(agent, MUSTER_EVENT_MOVE, MUSTER_MOVE_MOVING, MUSTER_NOBODY);
+        raise_move_event(agent, MUSTER_MOVE_MOVING);
     } else if (wants_patrol(agent) && !agent_has_target(agent)) {
         raise_event(agent, MUSTER_EVENT_PATROL, MUSTER_PATROL_ENTER, MUSTER_NOBODY);
         cue_fx(agent, FX_CUE_PATROL);

@@ -2,7 +2,7 @@
  * reinforces an ally. Each is a small state machine over the values of IdleTask. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Advances the task after this tick's movement: the agent may have arrived, been blocked or finished waiting. */
 void update_idle_task(const Agent *agent);

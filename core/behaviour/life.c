@@ -57,7 +57,7 @@ void die(const Agent *agent, int cause, int32_t instigator_id) {
         agent->ai->is_thrown = false;
         debuff_state->thrown_velocity = (Vec){0, 0};
         debuff_state->vz = 0;
-        agents->z[agent->row] = min_float(agents->z[agent->row], 0);
+        agents->z[agent->row] = min_float(agents->z[agent->row], agent_ground(agent));
     }
     agents->clearance[agent->row] = FAR;
     agents->life_due[agent->row] = end_of_stage(agent);

@@ -1,7 +1,7 @@
 /* The stages of an agent's life: spawned, hidden, appearing, active and corpse, and then back to the pool. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Moves the agent through the stages whose time has come, or recycles it. An active agent is marked to replan. */
 void advance_life(const Agent *agent);

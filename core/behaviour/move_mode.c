@@ -5,7 +5,7 @@
 #include "behaviour/animation.h"
 #include "behaviour/attack.h"
 #include "behaviour/idle_task.h"
-#include "behaviour/navigation.h"
+#include "navigation/navigation.h"
 #include "behaviour/reach.h"
 #include "behaviour/steering.h"
 #include "behaviour/trace.h"

@@ -2,7 +2,7 @@
  * is the last step of thinking, so it also sets the conditions on which the agent next thinks. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Chooses the move mode, and steers by it. `moving_tick` is the tick of the agent's next move phase. */
 void choose_move_mode(const Agent *agent, int32_t moving_tick);

@@ -1,7 +1,7 @@
 /* Measuring a walker's progress, and deciding when it should stop trying to reach its goal. */
 #include "behaviour/progress.h"
 
-#include "behaviour/navigation.h"
+#include "navigation/navigation.h"
 
 static const double progress_check_seconds = 0.5;
 /* A walker is stalled, or in a jam, when it gains less than these fractions of the distance that its speed should
@@ -26,12 +26,6 @@ int32_t progress_due(const Agent *agent) {
     return next_staggered_tick(agent, check_period(agent));
 }
 
-/* Under fog the dead count too, or the place where a visible walker stops would reveal hidden deaths. */
-static int64_t team_size(const Agent *agent) {
-    const Team *team = &agent->world->teams[agent_team(agent)];
-    return team->alive + (agent->world->scenario.fog ? team->dead : 0);
-}
-
 /* Returns whether the walker should stop because others block its way. Within the disc that its team could fill around
  * the goal, one stall against settled agents is enough. Farther off it tries for a while to get round them, which keeps
  * the crowd round. While its goal is out of sight it tries much longer, since they may only be standing beside a queue
@@ -41,6 +35,7 @@ static bool is_blocked_for_good(const Agent *agent) {
     int32_t steer_flags = agent->agents->steer_flags[agent->row];
     float radius = agent->archetype->radius,
           away = distance(agent_position(agent), nav->goal) - agent->archetype->acceptance_radius;
+    if (nav->route_flags & ROUTE_BREAKS_THROUGH) return false;
     if (has_waypoint(agent)) return nav->blocked_checks >= MOST_BAD_CHECKS_OUT_OF_SIGHT;
     float crowd_radius = radius * (2 + 1.1f * sqrtf((float)team_size(agent)));
     if (steer_flags & STEER_BUMPED_SETTLED)
@@ -71,9 +66,9 @@ bool check_progress(const Agent *agent) {
     int32_t ticks = agent->tick - nav->check_tick, steer_flags = agent->agents->steer_flags[agent->row];
     if (ticks < check_period(agent)) return false;
     Vec seek_point = seek_point_of(agent->agents, agent->row);
-    judge_progress(agent, steer_flags,
-                   distance(nav->checked_at, seek_point) - distance(agent_position(agent), seek_point),
-                   agent->agents->desired_speed[agent->row] * agent->world->tick_seconds * (float)ticks);
+    judge_progress(
+        agent, steer_flags, distance(nav->checked_at, seek_point) - distance(agent_position(agent), seek_point),
+        agent->agents->desired_speed[agent->row] * ground_speed(agent) * agent->world->tick_seconds * (float)ticks);
     bool is_blocked = is_blocked_for_good(agent);
     /* A stall with nobody in the way must be due to terrain, so the agent plans a new route. */
     if (!is_blocked && nav->stalled_checks > 0 && !(steer_flags & STEER_BUMPED)) forget_route(agent, agent->tick + 1);

@@ -2,7 +2,7 @@
  * have brought, to learn whether it is in a jam or as near to its goal as it will get. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Starts a new measuring period from the agent's present position. */
 void restart_progress_check(const Agent *agent);

@@ -1,7 +1,7 @@
 /* Whether an agent can strike its target from where it stands, and whether it may go after one that it cannot. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Returns the square of the distance between centres at which the agent can strike the one in `row`. The extra
  * millimetre lets two circles that rest against each other count as touching. */

@@ -2,7 +2,7 @@
  * already. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 void fall_asleep(const Agent *agent);
 /* Waking also ends a SLEEP order. */

@@ -2,7 +2,7 @@
 #include "behaviour/steering.h"
 
 #include "behaviour/idle_task.h"
-#include "behaviour/navigation.h"
+#include "navigation/navigation.h"
 
 void update_desired_speed(const Agent *agent) {
     const AiState *ai = agent->ai;
@@ -43,7 +43,7 @@ void steer(const Agent *agent) {
     } else if (move_mode == MOVE_MODE_REST) {
         seek(agent, agent_nav(agent)->goal, STEER_SETTLED, 0,
              agent->ai->idle_task == IDLE_TASK_ARRIVED ? leash_length(agent) : FAR);
-    } else if (!terrain_is_empty(&agent->world->terrain) && has_waypoint(agent)) {
+    } else if (needs_routes(agent->world) && has_waypoint(agent)) {
         seek(agent, seek_point_of(agent->agents, agent->row), STEER_TURNS, 0, FAR);
     } else if (move_mode == MOVE_MODE_CHASE) {
         seek(agent, position_of(agent->agents, agent_target(agent)), STEER_TURNS | STEER_FOLLOWS,

@@ -2,7 +2,7 @@
  * some flags. The kernel then moves the agent in every tick without calling behaviour. */
 #pragma once
 
-#include "behaviour/navigation.h"
+#include "navigation/navigation.h"
 
 /* Writes the seek point, flags and desired speed for the agent's move mode. */
 void steer(const Agent *agent);
@@ -16,6 +16,7 @@ bool is_outside_seek_band(const Agent *agent);
 /* Brings the agent's route up to date, and steers along it. `may_build` and the result are those of `navigate`. */
 static inline bool follow_route(const Agent *agent, bool may_build) {
     MoveMode move_mode = agent->ai->move_mode;
+    if (move_mode == MOVE_MODE_REST && has_route_flag(agent, ROUTE_IS_STALE)) return navigate(agent, may_build);
     if (move_mode != MOVE_MODE_WALK && !(move_mode == MOVE_MODE_CHASE && agent_has_target(agent))) {
         forget_route(agent, NEVER_TICK);
         return true;

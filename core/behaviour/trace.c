@@ -5,10 +5,14 @@
 #include "behaviour/idle_task.h"
 #include "behaviour/reach.h"
 #include "behaviour/sleep.h"
+#include "navigation/navigation.h"
+#include "terrain/sight_line.h"
 #include "world/pool.h"
 
 /* A target is lost beyond this multiple of the trace's radius. */
 static const float losing_radii = 1.5f;
+/* An agent has come up against a building that is this many metres beyond its reach. */
+static const float breaking_in_gap = 0.25f;
 
 /* Of two enemies, the agent prefers the one of lower rank, then of lower score, and then of lower id. */
 typedef struct {
@@ -54,8 +58,10 @@ static bool can_see(const Agent *agent, int32_t row, float squared) {
         vec_dot(vec_subtract(to, from), facing_of(agent->agents, agent->row)) < view_cosine * sqrtf(squared)) {
         return false;
     }
-    return !agent->archetype->config->trace.line_of_sight ||
-           !shapes_find_blocker(&agent->world->terrain.obstacles, from, to, 0);
+    const Terrain *terrain = &agent->world->terrain;
+    return !(agent->archetype->config->trace.line_of_sight ||
+             (agent->world->scenario.fog && agent->world->scenario.fog_line_of_sight)) ||
+           terrain_sees(terrain, eye_at(terrain, from), eye_at(terrain, to));
 }
 
 static void consider(GridSearch *search, int32_t row, float squared) {
@@ -125,15 +131,46 @@ void take_ordered_target(const Agent *agent) {
     if (!is_enemy || agent->agents->ai_states[row].life >= LIFE_ACTIVE) agent->ai->order = NO_ORDER;
 }
 
+static bool is_building(const Agent *agent, int32_t row) {
+    return row != NO_ROW && archetype_of(agent->world, row)->speed == 0;
+}
+
+static void consider_building(GridSearch *search, int32_t row, float squared) {
+    Scan *scan = (Scan *)search;
+    TargetCandidate candidate = {0, sqrtf(squared) - archetype_of(scan->agent->world, row)->radius,
+                                 scan->agent->agents->id[row], row};
+    if (is_building(scan->agent, row) && squared <= reach_squared(scan->agent, row, breaking_in_gap) &&
+        is_better(candidate, scan->best))
+        scan->best = candidate;
+}
+
+/* An agent that breaks through attacks the building that it has come up against, whether or not its trace would find
+ * it. */
+static int32_t scan_for_building(const Agent *agent) {
+    float reach = agent->archetype->radius + agent->archetype->range + breaking_in_gap;
+    Scan scan = {.search = {agent_position(agent), square(reach), agent_enemies(agent), consider_building, true},
+                 .agent = agent,
+                 .best = {.rank = INT32_MAX, .row = NO_ROW}};
+    agent->world->kernels->search(&agent->world->grid, &scan.search);
+    return scan.best.row;
+}
+
+static bool is_breaking_through(const Agent *agent) {
+    return agent->ai->order == MUSTER_ORDER_ATTACK_MOVE && has_route_flag(agent, ROUTE_BREAKS_THROUGH);
+}
+
 float losing_distance_squared(const Agent *agent) {
+    if (is_breaking_through(agent) && is_building(agent, agent_target(agent)))
+        return max_float(square(losing_radii * agent->archetype->trace_radius),
+                         reach_squared(agent, agent_target(agent), 2 * breaking_in_gap));
     return square(agent->ai->order == MUSTER_ORDER_ATTACK ? FAR : losing_radii * agent->archetype->trace_radius);
 }
 
 static bool may_scan(const Agent *agent) {
     const AiState *ai = agent->ai;
     bool is_marching = ai->order == MUSTER_ORDER_MOVE_TO && ai->idle_task <= IDLE_TASK_MOVING;
-    return agent->archetype->config->trace.enable && !is_marching && ai->order != MUSTER_ORDER_ATTACK &&
-           (!ai->is_asleep || agent->archetype->config->sleep.can_trace);
+    return (agent->archetype->config->trace.enable || is_breaking_through(agent)) && !is_marching &&
+           ai->order != MUSTER_ORDER_ATTACK && (!ai->is_asleep || agent->archetype->config->sleep.can_trace);
 }
 
 int32_t trace_due(const Agent *agent, bool is_in_reach) {
@@ -170,6 +207,7 @@ void trace(const Agent *agent) {
         raise_event(agent, MUSTER_EVENT_TRACE, MUSTER_TRACE_BEGIN, MUSTER_NOBODY);
     }
     ai->scan_tick = next_staggered_tick(agent, agent->archetype->scan_ticks);
-    int32_t found = scan_for_enemy(agent);
+    int32_t found = agent->archetype->config->trace.enable ? scan_for_enemy(agent) : agent_target(agent);
+    if (found == NO_ROW && is_breaking_through(agent)) found = scan_for_building(agent);
     if (found != NO_ROW) take_target(agent, found);
 }

@@ -2,7 +2,7 @@
  * and loses a target that is gone or has moved too far away. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Drops a target that is lost, or else scans for one if a scan is due. */
 void trace(const Agent *agent);

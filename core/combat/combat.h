@@ -1,7 +1,7 @@
 /* Combat is what happens after an attack is made: damage, debuffs, being thrown, and the flight of projectiles. */
 #pragma once
 
-#include "behaviour/agent.h"
+#include "world/agent.h"
 
 /* Applies this tick's hits to their victim, in the order of their instigators' ids, until one kills it. `hits` is
  * linked by `next`, in any order. */

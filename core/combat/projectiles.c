@@ -2,6 +2,7 @@
  * projectile tunnel through an agent or an obstacle. */
 #include "behaviour/strike.h"
 #include "combat/combat.h"
+#include "terrain/sight_line.h"
 
 /* A long flight is searched in pieces, because a grid search covers a circle. */
 static const float longest_piece_metres = 8;
@@ -24,6 +25,24 @@ typedef struct {
     int32_t row;                      /* That enemy's row, or NO_ROW. */
 } Sweep;
 
+/* A straight or tracking projectile climbs by `vz` for each metre, towards the height of its target's eyes. */
+static void climb_towards(const MusterWorld *world, Projectile *projectile, int32_t target) {
+    AirPoint eye = eye_at(&world->terrain, position_of(&world->agents, target));
+    projectile->vz = (eye.z - projectile->z) / max_float(distance(eye.place, projectile->position), 0.1f);
+}
+
+static void aim_over_ground(const MusterWorld *world, Projectile *projectile, double speed, int32_t target) {
+    const Terrain *terrain = &world->terrain;
+    if (projectile->motion == MUSTER_BALLISTIC) {
+        projectile->z = terrain_height_at(terrain, projectile->position);
+        float rise = terrain_height_at(terrain, position_of(&world->agents, target)) - projectile->z;
+        projectile->vz += rise * (float)speed / max_float(projectile->distance_left, 0.1f);
+    } else {
+        projectile->z = eye_at(terrain, projectile->position).z;
+        climb_towards(world, projectile, target);
+    }
+}
+
 static void fire(MusterWorld *world, const Deferred *work) {
     Agent shooter = agent_at(world, work->row);
     const MusterProjectileConfig *config = &shooter.archetype->config->projectile;
@@ -45,6 +64,7 @@ static void fire(MusterWorld *world, const Deferred *work) {
         projectile->distance_left = vec_length(delta);
         projectile->vz = (float)(world->scenario.gravity * projectile->distance_left / config->speed / 2);
     }
+    if (world->terrain.map.heights) aim_over_ground(world, projectile, config->speed, work->shot.target_row);
     if (work->shot.event) work->shot.event->projectile_id = projectile->id;
 }
 
@@ -143,6 +163,7 @@ static void home_in(const Flight *flight) {
     if (!is_present(agents, target) || has_pierced(flight, projectile->target.id)) return;
     projectile->direction =
         vec_unit(vec_subtract(position_of(agents, target), projectile->position), projectile->direction);
+    if (flight->world->terrain.map.heights) climb_towards(flight->world, projectile, target);
 }
 
 /* Moves a straight or tracking projectile by `length` metres, and returns whether it flies on. */
@@ -153,10 +174,12 @@ static bool fly_level(const Flight *flight, float length) {
     while (length > 0) {
         float piece = min_float(length, longest_piece_metres);
         Vec from = projectile->position, to = vec_along(from, projectile->direction, piece);
-        float wall = shapes_first_contact(&terrain->obstacles, from, to, 0);
+        float z = projectile->z + projectile->vz * piece;
+        float wall = terrain_first_shot_contact(terrain, (AirPoint){from, projectile->z}, (AirPoint){to, z});
         hit_all_along(flight, from, piece * min_float(wall, 1));
         if (is_spent(flight) || wall != FAR || !vec_equal(to, terrain_keep_on_field(terrain, to, 0))) return false;
         projectile->position = to;
+        projectile->z = z;
         length -= piece;
     }
     return true;
@@ -169,7 +192,8 @@ static bool fly_arc(const Flight *flight, float length) {
     projectile->position =
         vec_along(projectile->position, projectile->direction, min_float(length, projectile->distance_left));
     projectile->distance_left -= length;
-    projectile->z = max_float(projectile->z + (projectile->vz - pull / 2) * seconds, 0);
+    projectile->z = max_float(projectile->z + (projectile->vz - pull / 2) * seconds,
+                              terrain_height_at(&flight->world->terrain, projectile->position));
     projectile->vz -= pull;
     if (projectile->distance_left > 0) return true;
     if (flight->world->archetypes[projectile->archetype].config->damage.radius > 0) {

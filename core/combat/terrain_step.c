@@ -1,5 +1,6 @@
-/* The terrain step is the part of a move that few agents need: being thrown, sliding along an obstacle, and falling
- * into a pit. An agent takes it only when it has used up its clearance, which the step then measures again. */
+/* The terrain step is the part of a move that few agents need: being thrown, sliding along an obstacle, crossing uneven
+ * ground, and falling into a pit. An agent takes it only when it has used up its clearance, which the step then
+ * measures again. */
 #include "behaviour/animation.h"
 #include "behaviour/life.h"
 #include "behaviour/steering.h"
@@ -9,6 +10,8 @@
 static const float ground_friction = 30;
 /* The clearance is this many metres short, to allow for the rounding errors of a long walk. */
 static const float clearance_margin = 0.02f;
+/* An agent that has landed on a cliff slides down it at this many m/s. */
+static const float tumbling_speed = 5;
 
 static DebuffState *debuff_state_of(const Agent *agent) {
     return &agent->agents->debuff_states[agent->row];
@@ -36,14 +39,42 @@ static void start_falling(const Agent *agent) {
     fall(agent);
 }
 
+/* Returns the way down the cliff that the agent lies on, or zero if the ground there leads no lower. */
+static Vec way_down(const Agent *agent) {
+    const Map *map = &agent->world->terrain.map;
+    Vec at = agent_position(agent);
+    float near = map->cell_size / 4, stride = tumbling_speed * agent->world->tick_seconds;
+    Vec fall = {map_height_at(map, (Vec){at.x - near, at.y}) - map_height_at(map, (Vec){at.x + near, at.y}),
+                map_height_at(map, (Vec){at.x, at.y - near}) - map_height_at(map, (Vec){at.x, at.y + near})};
+    Vec down = vec_unit(fall, (Vec){0, 0}), next = vec_along(at, down, stride);
+    Mover sliding = {agent->archetype->radius, .max_slope = STEEPEST_SLOPE};
+    bool leads_lower = map_slope_at(map, at) > agent->archetype->max_slope &&
+                       map_height_at(map, next) < agent_ground(agent) &&
+                       terrain_has_room(&agent->world->terrain, &sliding, next);
+    return leads_lower ? down : (Vec){0, 0};
+}
+
+/* Returns whether the agent has come to rest on ground that is too steep, and slides on. */
+static bool tumbles(const Agent *agent) {
+    Mover body = body_of(agent->archetype);
+    if (!agent->world->terrain.map.heights || terrain_has_room(&agent->world->terrain, &body, agent_position(agent)))
+        return false;
+    Vec down = way_down(agent);
+    debuff_state_of(agent)->thrown_velocity = vec_scale(down, tumbling_speed);
+    if (vec_equal(down, (Vec){0, 0})) defer(agent, DEFERRED_PLACEMENT, (Deferred){0});
+    return !vec_equal(down, (Vec){0, 0});
+}
+
 static void slide_on_ground(const Agent *agent) {
     DebuffState *debuff_state = debuff_state_of(agent);
-    agent->agents->z[agent->row] = debuff_state->vz = 0;
+    agent->agents->z[agent->row] = agent_ground(agent);
+    debuff_state->vz = 0;
     float speed = vec_length(debuff_state->thrown_velocity), loss = ground_friction * agent->world->tick_seconds;
     if (speed > loss) {
         debuff_state->thrown_velocity = vec_scale(debuff_state->thrown_velocity, 1 - loss / speed);
         return;
     }
+    if (tumbles(agent)) return;
     debuff_state->thrown_velocity = (Vec){0, 0};
     agent_vitals(agent)->launcher_id = MUSTER_NOBODY;
     agent->ai->is_thrown = false;
@@ -55,7 +86,7 @@ static void slide_on_ground(const Agent *agent) {
 static Vec avoid_pits(const Agent *agent, Vec from, Vec to) {
     const Terrain *terrain = &agent->world->terrain;
     const Agents *agents = agent->agents;
-    NearestEdge edge = shapes_nearest(&terrain->pits, to);
+    NearestEdge edge = terrain_nearest_pit(terrain, to);
     if (edge.distance >= 0 || terrain_has_pit_at(terrain, from)) return to;
     if (agents->desired_speed[agent->row] > 0) {
         Vec on_edge = terrain_keep_on_field(terrain, vec_along(to, edge.outward, clearance_margin - edge.distance),
@@ -69,16 +100,50 @@ static Vec avoid_pits(const Agent *agent, Vec from, Vec to) {
     return vec_subtract(to, step);
 }
 
+static bool has_pits(const Terrain *terrain) {
+    return terrain->pits.count > 0 || terrain->map.possible_flags & CELL_PIT;
+}
+
+/* Returns whether a thrown agent's step meets the face of a cliff. */
+static bool hits_cliff(const Agent *agent, Vec from, Vec to) {
+    const Map *map = &agent->world->terrain.map;
+    int32_t count = 1 + clamp_to_index(2 * distance(from, to) / map->cell_size, 2 * MUSTER_MAX_MAP_SIDE);
+    for (int32_t i = 1; i <= count; i++) {
+        Vec at = vec_along(from, vec_subtract(to, from), (float)i / (float)count);
+        if (map_slope_at(map, at) > agent->archetype->max_slope &&
+            map_height_at(map, at) > agent->agents->z[agent->row])
+            return true;
+    }
+    return false;
+}
+
+/* Cliffs are no walls to a thrown agent, which may fly off them. */
+static Vec fly(const Agent *agent, Vec from, Vec to, Mover *body) {
+    DebuffState *debuff_state = debuff_state_of(agent);
+    body->max_slope = STEEPEST_SLOPE;
+    to = vec_along(to, debuff_state->thrown_velocity, agent->world->tick_seconds);
+    if (!agent->world->terrain.map.heights || !hits_cliff(agent, from, to)) return to;
+    debuff_state->thrown_velocity = (Vec){0, 0};
+    return from;
+}
+
+/* The walk kernel has moved the agent as if the ground were plain. */
+static Vec walk(const Agent *agent, Vec from, Vec to) {
+    const Terrain *terrain = &agent->world->terrain;
+    if (terrain->map.is_uneven) {
+        Vec velocity = {agent->agents->vx[agent->row], agent->agents->vy[agent->row]};
+        to = vec_along(to, velocity, (map_speed_at(&terrain->map, from) - 1) * agent->world->tick_seconds);
+    }
+    return has_pits(terrain) ? avoid_pits(agent, from, to) : to;
+}
+
 static void move_over_terrain(const Agent *agent, Vec from) {
     const Terrain *terrain = &agent->world->terrain;
-    Vec to = agent_position(agent);
-    if (agent->ai->is_thrown) {
-        to = vec_along(to, debuff_state_of(agent)->thrown_velocity, agent->world->tick_seconds);
-    } else if (terrain->pits.count > 0) {
-        to = avoid_pits(agent, from, to);
-    }
+    Mover body = body_of(agent->archetype);
+    Vec to = agent->ai->is_thrown ? fly(agent, from, agent_position(agent), &body)
+                                  : walk(agent, from, agent_position(agent));
     to = terrain_keep_on_field(terrain, to, agent->archetype->radius);
-    if (terrain->obstacles.count > 0) to = terrain_slide(terrain, from, to, agent->archetype->radius);
+    if (terrain->obstacles.count + terrain->map.rows > 0) to = terrain_slide(terrain, &body, from, to);
     if (vec_equal(to, agent_position(agent))) return;
     agent->agents->x[agent->row] = to.x;
     agent->agents->y[agent->row] = to.y;
@@ -86,26 +151,43 @@ static void move_over_terrain(const Agent *agent, Vec from) {
     if (is_outside_seek_band(agent)) agent->agents->think_due[agent->row] = agent->tick;
 }
 
+/* Returns whether the agent is on the ground. One that walks, or slides on a slope that it could walk, keeps to it. */
+static bool follow_ground(const Agent *agent, Vec from) {
+    const Terrain *terrain = &agent->world->terrain;
+    float *z = &agent->agents->z[agent->row], ground = agent_ground(agent);
+    if (terrain->map.heights) {
+        bool slides =
+            *z <= terrain_height_at(terrain, from) && debuff_state_of(agent)->vz <= 0 &&
+            *z - ground <= distance(from, agent_position(agent)) * agent->archetype->max_slope / SLOPE_OF_45_DEGREES;
+        if (!agent->ai->is_thrown || slides) *z = ground;
+    }
+    bool was_above_kill_z = *z >= agent->world->scenario.kill_z;
+    if (*z > ground || debuff_state_of(agent)->vz > 0) apply_gravity(agent);
+    if (terrain->map.heights && was_above_kill_z && max_float(*z, ground) < agent->world->scenario.kill_z)
+        defer(agent, DEFERRED_DEATH, (Deferred){.death.cause = MUSTER_DEATH_KILL_Z});
+    return *z <= ground;
+}
+
 void finish_terrain_step(const Agent *agent, Vec from) {
     const Terrain *terrain = &agent->world->terrain;
-    float *clearance = &agent->agents->clearance[agent->row];
     if (!is_present(agent->agents, agent->row)) {
         fall(agent);
         return;
     }
     move_over_terrain(agent, from);
-    bool was_thrown = agent->ai->is_thrown;
-    if (agent->agents->z[agent->row] > 0 || debuff_state_of(agent)->vz > 0) apply_gravity(agent);
-    bool is_grounded = agent->agents->z[agent->row] <= 0;
-    float to_pit = shapes_nearest(&terrain->pits, agent_position(agent)).distance;
+    bool was_thrown = agent->ai->is_thrown, is_grounded = follow_ground(agent, from);
+    float to_pit = has_pits(terrain) ? terrain_nearest_pit(terrain, agent_position(agent)).distance : FAR;
     if (is_grounded && to_pit < 0) {
         start_falling(agent);
         return;
     }
     if (is_grounded && was_thrown) slide_on_ground(agent);
     if (was_thrown) request_animation(agent);
-    float to_obstacle = shapes_nearest(&terrain->obstacles, agent_position(agent)).distance - agent->archetype->radius;
+    Mover body = body_of(agent->archetype);
+    float to_wall =
+        terrain->map.is_uneven ? 0 : terrain_nearest(terrain, &body, agent_position(agent)).distance - body.radius;
     /* The clearance stays above zero however near the terrain is, so that an agent that stands by a wall costs
      * nothing. */
-    *clearance = agent->ai->is_thrown ? 0 : max_float(min_float(to_pit, to_obstacle) - clearance_margin, 1e-9f);
+    agent->agents->clearance[agent->row] =
+        agent->ai->is_thrown ? 0 : max_float(min_float(to_pit, to_wall) - clearance_margin, 1e-9f);
 }

@@ -1,6 +1,8 @@
 /* The entry point for every change to a world. It checks a command against its schema, calls its handler, and collects
  * its results. */
 #include "commands/commands.h"
+#include "navigation/buildings.h"
+#include "navigation/navigation.h"
 
 static bool command_reseed(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     (void)error;
@@ -8,10 +10,27 @@ static bool command_reseed(MusterWorld *world, const MusterCommand *command, Mus
     return true;
 }
 
+/* If memory runs out here the world is spoiled, which the caller finds out. */
+static void change_pathfinder(MusterWorld *world) {
+    roadmaps_free(&world->memory, &world->roadmaps);
+    world->roadmaps = (Roadmaps){0};
+    shape_tree_free(&world->memory, &world->terrain.obstacles);
+    shape_tree_free(&world->memory, &world->terrain.pits);
+    world->rules->pathfinder->load_shapes(world, &(MusterError){0});
+    buildings_add_missing(world);
+    for (int32_t row = 0; row < world->agents.count; row++) {
+        if (!is_present(&world->agents, row)) continue;
+        Agent agent = agent_at(world, row);
+        forget_route(&agent, 0);
+    }
+}
+
 static bool command_set_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     if (!rules_check_move(world->scenario.rules, command->rules, error)) return false;
+    const Pathfinder *before = world->rules->pathfinder;
     world->scenario.rules = command->rules;
     world->rules = rules_of(command->rules);
+    if (world->rules->pathfinder != before) change_pathfinder(world);
     return true;
 }
 
@@ -35,7 +54,7 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
         [MUSTER_COMMAND_DESPAWN] = command_despawn,       [MUSTER_COMMAND_SET_ARCHETYPES] = command_set_archetypes,
         [MUSTER_COMMAND_SPAWN_FX] = command_spawn_fx,     [MUSTER_COMMAND_DESPAWN_FX] = command_despawn_fx,
         [MUSTER_COMMAND_REFRESH_FX] = command_refresh_fx, [MUSTER_COMMAND_RESEED] = command_reseed,
-        [MUSTER_COMMAND_SET_RULES] = command_set_rules,
+        [MUSTER_COMMAND_SET_RULES] = command_set_rules,   [MUSTER_COMMAND_EDIT_TERRAIN] = command_edit_terrain,
     };
     if (!world_begin_change(world, error)) return false;
     world->results.count = world->rejections.count = 0;

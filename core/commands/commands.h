@@ -7,7 +7,7 @@
 /* A handler may assume that the command has passed its schema's checks. */
 typedef bool CommandHandler(MusterWorld *world, const MusterCommand *command, MusterError *error);
 
-CommandHandler command_spawn, command_order, command_despawn, command_set_archetypes;
+CommandHandler command_spawn, command_order, command_despawn, command_set_archetypes, command_edit_terrain;
 CommandHandler command_spawn_fx, command_despawn_fx, command_refresh_fx;
 
 /* Makes room for the results and rejections of the command in progress, so that adding them cannot fail. */

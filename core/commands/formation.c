@@ -86,22 +86,23 @@ static Vec place_in_disc(const Formation *formation, int32_t index) {
                      (float)(ring * formation->spacing));
 }
 
-static Vec place_at_random(const MusterWorld *world, const Formation *formation, int32_t id, float radius) {
+static Vec place_at_random(const MusterWorld *world, const Formation *formation, int32_t id, const Mover *mover) {
     for (int32_t draw = 1;; draw++) {
         uint64_t bits = random_bits(world->scenario.seed, RANDOM_SCATTER, id, 0, draw);
         Vec place = from_corner(formation, formation->extent[0] * fraction_of_bits(bits),
                                 formation->extent[1] * fraction_of_bits(bits >> 32));
-        place = terrain_keep_on_field(&world->terrain, place, radius);
+        place = terrain_keep_on_field(&world->terrain, place, mover->radius);
         if (draw == SCATTER_DRAWS || terrain_is_empty(&world->terrain) ||
-            terrain_has_room(&world->terrain, place, radius, AVOID_PITS_TOO))
+            terrain_has_room(&world->terrain, mover, place))
             return place;
     }
 }
 
-Vec formation_place(const MusterWorld *world, const Formation *formation, int32_t index, int32_t id, float radius) {
+Vec formation_place(const MusterWorld *world, const Formation *formation, int32_t index, int32_t id,
+                    const Mover *mover) {
     const MusterSpawn *spawn = formation->spawn;
     if (spawn->positions.given) return vec_from(spawn->positions.items[index % spawn->positions.count].xy);
-    if (spawn->formation == MUSTER_SCATTER) return place_at_random(world, formation, id, radius);
+    if (spawn->formation == MUSTER_SCATTER) return place_at_random(world, formation, id, mover);
     if (spawn->formation == MUSTER_CIRCLE) return place_in_disc(formation, index);
     int32_t column = index % formation->columns, row = index / formation->columns;
     return from_corner(formation, column * formation->spacing, row * formation->spacing);

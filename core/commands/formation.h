@@ -14,4 +14,5 @@ typedef struct {
 /* `spawn` must be filled in, and have at least one agent. */
 Formation formation_of(const MusterWorld *world, const MusterSpawn *spawn);
 /* Returns the place of the spawn's agent number `index`, whose id seeds a scatter. The place may be in an obstacle. */
-Vec formation_place(const MusterWorld *world, const Formation *formation, int32_t index, int32_t id, float radius);
+Vec formation_place(const MusterWorld *world, const Formation *formation, int32_t index, int32_t id,
+                    const Mover *mover);

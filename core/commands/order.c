@@ -68,13 +68,13 @@ static Ids *select_rows(MusterWorld *world, const MusterSelection *selection, co
 }
 
 static Vec centre_of(const Agents *agents, const int32_t *rows, int32_t count) {
-    enum { UNITS_PER_METRE = 65536 };
+    enum { STEPS_PER_METRE = 65536 };
     int64_t x = 0, y = 0; /* The sums are integers, so that the order of the list cannot matter. */
     for (int32_t i = 0; i < count; i++) {
-        x += (int64_t)(agents->x[rows[i]] * UNITS_PER_METRE);
-        y += (int64_t)(agents->y[rows[i]] * UNITS_PER_METRE);
+        x += (int64_t)(agents->x[rows[i]] * STEPS_PER_METRE);
+        y += (int64_t)(agents->y[rows[i]] * STEPS_PER_METRE);
     }
-    return (Vec){(float)((double)x / count / UNITS_PER_METRE), (float)((double)y / count / UNITS_PER_METRE)};
+    return (Vec){(float)((double)x / count / STEPS_PER_METRE), (float)((double)y / count / STEPS_PER_METRE)};
 }
 
 void give_order(MusterWorld *world, const MusterOrder *order, const int32_t *rows, int32_t count) {

@@ -1,6 +1,8 @@
 /* The spawn command. It checks every spawn, creates the agents of those that come now, and keeps the rest as waves. */
 #include "commands/commands.h"
 #include "commands/formation.h"
+#include "navigation/buildings.h"
+#include "navigation/navigation.h"
 #include "world/archetypes.h"
 #include "world/pool.h"
 #include "world/teams.h"
@@ -18,18 +20,21 @@ static bool check_places(const MusterWorld *world, const MusterSpawn *spawn, Mus
            (check_order(world, &spawn->order, error) || muster_fail_within(error, "order"));
 }
 
-static bool check_room(const MusterWorld *world, const MusterSpawn *spawn, float radius, MusterError *error) {
+static bool check_room(const MusterWorld *world, const MusterSpawn *spawn, Mover body, MusterError *error) {
     Formation formation = formation_of(world, spawn);
-    double reach = 4 * radius, share = reach * reach / ((formation.extent[0] + reach) * (formation.extent[1] + reach));
+    double reach = 4 * body.radius,
+           share = reach * reach / ((formation.extent[0] + reach) * (formation.extent[1] + reach));
     if ((double)spawn->count * spawn->count * share > most_overlapping_pairs) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
                            "%d agents are too many for %g by %g m; give them more room", spawn->count,
                            formation.extent[0], formation.extent[1]);
     }
     Vec centre = vec_from(formation.centre);
-    return terrain_place(&world->terrain, &centre, radius) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
-                       "fits nowhere between the obstacles; make it smaller");
+    /* The search may fill the world's cache of tiles, which is no part of its state. */
+    if (move_to_free_place((MusterWorld *)world, &body, &centre)) return true;
+    return world->memory.has_run_out ? deadline_fail(&world->deadline, error)
+                                     : muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
+                                                   "fits nowhere between the obstacles; make it smaller");
 }
 
 bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
@@ -49,7 +54,7 @@ bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError
                            world->scenario.max_agents);
     }
     return check_places(world, spawn, error) &&
-           (spawn->count == 0 || check_room(world, spawn, world->archetypes[archetype].radius, error));
+           (spawn->count == 0 || check_room(world, spawn, body_of(&world->archetypes[archetype]), error));
 }
 
 bool muster_world_check_first_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
@@ -65,6 +70,7 @@ static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec p
     agents->tag[row] = tag;
     agents->x[row] = agents->seek_x[row] = position.x;
     agents->y[row] = agents->seek_y[row] = position.y;
+    if (world->terrain.map.heights) agents->z[row] = terrain_height_at(&world->terrain, position);
     agents->face_x[row] = facing.x;
     agents->face_y[row] = facing.y;
     agents->life_due[row] = first_tick;
@@ -80,12 +86,12 @@ static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec p
 }
 
 /* Moves `place` onto the field and out of obstacles, and returns whether an obstacle was in the way. */
-static bool find_free_place(const MusterWorld *world, const Formation *formation, Vec *place, float radius) {
-    Vec on_field = *place = terrain_keep_on_field(&world->terrain, *place, radius);
+static bool find_free_place(MusterWorld *world, const Formation *formation, Vec *place, Mover body) {
+    Vec on_field = *place = terrain_keep_on_field(&world->terrain, *place, body.radius);
     if (terrain_is_empty(&world->terrain)) return false;
-    if (!terrain_place(&world->terrain, place, radius)) {
+    if (!move_to_free_place(world, &body, place)) {
         *place = vec_from(formation->centre);
-        terrain_place(&world->terrain, place, radius);
+        move_to_free_place(world, &body, place);
     }
     return !vec_equal(*place, on_field);
 }
@@ -112,14 +118,16 @@ MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t c
             first_row = world->agents.count;
     const CompiledArchetype *archetype = &world->archetypes[archetype_index];
     Formation formation = formation_of(world, spawn);
+    Mover wary_body = wary_body_of(archetype);
     Vec facing = direction_of_degrees(spawn->facing);
     for (int32_t i = 0; i < count; i++) {
         if (i > 0 && should_abort_at(world, i)) break;
         int32_t row = pool_alloc(world);
-        Vec place = formation_place(world, &formation, i, world->agents.id[row], archetype->radius);
-        result.moved += find_free_place(world, &formation, &place, archetype->radius) || formation.is_adjusted;
+        Vec place = formation_place(world, &formation, i, world->agents.id[row], &wary_body);
+        result.moved += find_free_place(world, &formation, &place, body_of(archetype)) || formation.is_adjusted;
         initialise_agent(world, row, archetype_index | spawn->team << TAG_TEAM_SHIFT, place, facing, first_tick);
         join_team(world, spawn->team, archetype);
+        if (archetype->speed == 0) buildings_add(world, row);
     }
     order_newcomers(world, &spawn->order, first_row);
     outcome_reopen(world, spawn->team);

@@ -28,6 +28,8 @@ static const MusterField move_fields[] = {
      .help = "Of starting, turning and braking."},
     {NUMBER(MusterMoveConfig, turn_speed, "turnSpeed", 1000, 0, 1e9), .unit = "deg/s", .help = "Of its facing."},
     {METRES(MusterMoveConfig, acceptance_radius, "acceptanceRadius", 1), .help = "How near a goal counts as arrived."},
+    {NUMBER(MusterMoveConfig, max_slope, "maxSlope", 45, 0, 90), .unit = "deg", .min_rules = 2,
+     .help = "Ground that is steeper than this is a wall to it."},
 };
 static const MusterSchema move = {SCHEMA("Move", MusterMoveConfig, move_fields)};
 
@@ -45,7 +47,7 @@ static const MusterField trace_fields[] = {
     {NUMBER(MusterTraceConfig, angle, "angle", 360, 0, 360), .unit = "deg", .help = "The whole width of its view."},
     {SECONDS(MusterTraceConfig, cooldown, "cooldown", 0.5), .help = "Between two scans."},
     {ENUM(MusterTraceConfig, sort_mode, "sortMode", sort_modes), .help = "Which enemy it prefers."},
-    {BOOL(MusterTraceConfig, line_of_sight, "lineOfSight", false), .help = "True: obstacles hide enemies."},
+    {BOOL(MusterTraceConfig, line_of_sight, "lineOfSight", false), .help = "True: obstacles, walls and hills hide enemies."},
 };
 static const MusterSchema trace = {SCHEMA("Trace", MusterTraceConfig, trace_fields)};
 

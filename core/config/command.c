@@ -75,10 +75,11 @@ static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
 };
 
 const MusterEnum muster_command_type_names = {NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX",
-                                                    "DESPAWN_FX", "REFRESH_FX", "RESEED", "SET_RULES")};
+                                                    "DESPAWN_FX", "REFRESH_FX", "RESEED", "SET_RULES", "EDIT_TERRAIN")};
 
 const MusterSchema *muster_command_schema(MusterCommandType type) {
     static const MusterSchema unknown = {.name = "UnknownCommand", .size = sizeof(MusterCommand)};
+    if (type == MUSTER_COMMAND_EDIT_TERRAIN) return &terrain_edit_schema;
     return (uint32_t)type < MUSTER_COMMAND_TYPE_COUNT ? &schemas[type] : &unknown;
 }
 

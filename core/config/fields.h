@@ -52,4 +52,5 @@ enum {
 
 #define RULES(Type) INT(Type, rules, "rules", MUSTER_RULES_VERSION, MUSTER_FIRST_RULES_VERSION, MUSTER_RULES_VERSION)
 
-extern const MusterField fx_config_item, clip_item, archetype_item, spawn_item;
+extern const MusterField fx_config_item, clip_item, archetype_item, spawn_item, shape_item;
+extern const MusterSchema shape_schema, terrain_edit_schema;

@@ -31,7 +31,7 @@ const MusterEventKind muster_event_kinds[MUSTER_EVENT_TYPE_COUNT] = {
     [MUSTER_EVENT_APPEAR] = {NULL, NULL, sizeof(MusterEvent)},
     [MUSTER_EVENT_SLEEP] = {&enter_and_exit, NULL, sizeof(MusterEvent)},
     [MUSTER_EVENT_PATROL] = {&patrol_states, NULL, sizeof(MusterEvent)},
-    [MUSTER_EVENT_MOVE] = {&move_states, NULL, sizeof(MusterEvent)},
+    [MUSTER_EVENT_MOVE] = {&move_states, NULL, sizeof(MusterMoveEvent)},
     [MUSTER_EVENT_TRACE] = {&trace_states, "traceResultId", sizeof(MusterEvent)},
     [MUSTER_EVENT_CHASE] = {&chase_states, "targetId", sizeof(MusterEvent)},
     [MUSTER_EVENT_REINFORCE] = {&enter_and_exit, "allyId", sizeof(MusterEvent)},
@@ -41,4 +41,5 @@ const MusterEventKind muster_event_kinds[MUSTER_EVENT_TYPE_COUNT] = {
     [MUSTER_EVENT_DEATH] = {&death_states, "instigatorId", sizeof(MusterEvent)},
     [MUSTER_EVENT_ANIM_STATE_CHANGE] = {&muster_anim_state_names, NULL, sizeof(MusterAnimEvent)},
     [MUSTER_EVENT_FX] = {&fx_operations, NULL, sizeof(MusterFxEvent)},
+    [MUSTER_EVENT_TERRAIN] = {NULL, NULL, sizeof(MusterTerrainEvent)},
 };

@@ -1,33 +1,11 @@
-/* The schema of a scenario, with its shapes and seats. */
+/* The schema of a scenario, with its seats. */
 #include "config/fields.h"
+#include "config/legend.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { LONGEST_ID_BYTES = 63 };
-
-static bool check_shape(const void *value, MusterError *error) {
-    const MusterShape *shape = value;
-    if (!isnan(shape->rect[0]) == !isnan(shape->circle[0])) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                           "needs exactly one of rect [x0, y0, x1, y1] and circle [x, y, r]");
-    }
-    if (shape->rect[0] > shape->rect[2] || shape->rect[1] > shape->rect[3]) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "rect",
-                           "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
-    }
-    if (shape->circle[2] <= 0) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "circle", "has no size; give [x, y, r] with r above 0");
-    }
-    return true;
-}
-
-static const MusterField shape_fields[] = {
-    {PLACE(MusterShape, rect, "rect"), .help = "[x0, y0, x1, y1]"},
-    {PLACE(MusterShape, circle, "circle"), .help = "[x, y, r]"},
-};
-static const MusterSchema shape_schema = {SCHEMA("Shape", MusterShape, shape_fields), .check = check_shape};
-static const MusterField shape_item = {ITEM(shape_schema)};
 
 static bool check_seat(const void *value, MusterError *error) {
     const MusterSeat *seat = value;
@@ -60,6 +38,26 @@ bool muster_is_valid_id(const char *id) {
     return length > 0 && length <= LONGEST_ID_BYTES && id[length] == '\0' && id[0] != '-';
 }
 
+static void derive_size(void *value) {
+    MusterScenario *scenario = value;
+    const MusterMap *map = &scenario->map;
+    if (isnan(map->cell_size)) return;
+    /* A map that is too large is refused by its own check, which names the cure. */
+    scenario->size[0] = fmin(fmax(map_column_count(map) * map->cell_size, 1), LARGEST_FIELD_METRES);
+    scenario->size[1] = fmin(fmax(map_row_count(map) * map->cell_size, 1), LARGEST_FIELD_METRES);
+}
+
+/* Ground beyond the map would have no height, and so would be a way round every cliff. */
+static bool check_heights_cover_field(const MusterScenario *scenario, MusterError *error) {
+    const MusterMap *map = &scenario->map;
+    if (map->heights.count == 0) return true;
+    double width = map_column_count(map) * map->cell_size, height = map_row_count(map) * map->cell_size;
+    const double rounding = 1e-6;
+    return (scenario->size[0] <= fmax(width, 1) + rounding && scenario->size[1] <= fmax(height, 1) + rounding) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "size",
+                       "is larger than the map's heights, which cover [%g, %g]; leave size out", width, height);
+}
+
 static bool check_scenario(const void *value, MusterError *error) {
     const MusterScenario *scenario = value;
     if (scenario->id && !muster_is_valid_id(scenario->id)) {
@@ -70,7 +68,7 @@ static bool check_scenario(const void *value, MusterError *error) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "obstacles", "and pits are too many; give at most %d in all",
                            MUSTER_MAX_SHAPES);
     }
-    return true;
+    return check_heights_cover_field(scenario, error);
 }
 
 #define LIMIT(member, key)                                                                                             \
@@ -85,7 +83,8 @@ static const MusterField scenario_fields[] = {
     {SEED(MusterScenario)},
     {INT(MusterScenario, tick_rate, "tickRate", 20, 1, 240), .unit = "1/s", .help = "Ticks in a simulated second."},
     {VECTOR(MusterScenario, size, "size", 1, LARGEST_FIELD_METRES), .default_vector = {200, 200}, .unit = "m",
-     .help = "The field runs from [0, 0] to here. Its edge is a wall."},
+     .derive_default = derive_size,
+     .help = "The field runs from [0, 0] to here. Its edge is a wall. With a map, the default is the map's size."},
     {BOOL(MusterScenario, running, "running", false), .flags = MUSTER_FIELD_UNHASHED,
      .help = "True: ticks follow the clock. False: only a step advances the world."},
     {NUMBER(MusterScenario, speed, "speed", 1, 0.001, 1000000), .flags = MUSTER_FIELD_UNHASHED,
@@ -106,10 +105,14 @@ static const MusterField scenario_fields[] = {
     {BOOL(MusterScenario, fog, "fog", false),
      .help = "A seat sees only what is within the trace.radius of its living agents, and a target that leaves its "
              "team's sight is lost."},
+    {BOOL(MusterScenario, fog_line_of_sight, "fogLineOfSight", false), .min_rules = 2,
+     .help = "True: under fog, obstacles, walls and hills hide what is behind them."},
     {MAP(MusterScenario, seats, "seats", seat_item, MUSTER_MAX_SEATS), .flags = MUSTER_FIELD_UNHASHED,
      .help = "Who plays, by name."},
     {NUMBER(MusterScenario, step_deadline, "stepDeadline", 5, 0.001, 86400), .unit = "s",
      .flags = MUSTER_FIELD_UNHASHED, .help = "How long after the first seat's vote a step waits for the others."},
+    {STRUCT(MusterScenario, map, "map", muster_map_schema), .flags = MUSTER_FIELD_OPTIONAL, .min_rules = 2,
+     .help = "A grid of cells, and the height of the ground."},
     {LIST(MusterScenario, obstacles, "obstacles", shape_item, MUSTER_MAX_SHAPES), .help = "Nobody enters these."},
     {LIST(MusterScenario, pits, "pits", shape_item, MUSTER_MAX_SHAPES), .help = "Who is pushed over one falls."},
     {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES),

@@ -1,6 +1,8 @@
 /* Cloning a world by copying its tables array by array, without going through a snapshot. */
 #include "lockstep/tables.h"
 #include "muster/lockstep.h"
+#include "navigation/buildings.h"
+#include "world/edited_terrain.h"
 
 static bool copy_table(MusterWorld *copy, const MusterWorld *world, const StateTable *table) {
     if (!resize_table(copy, table, rows_in(world, table))) return false;
@@ -42,7 +44,8 @@ MusterWorld *muster_world_clone(const MusterWorld *world, const MusterRuntime *r
     bool is_copied = true;
     for (int32_t i = 0; i < state_table_count && is_copied; i++) is_copied = copy_table(copy, world, &state_tables[i]);
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++) adopt_hosts(&copy->host_pools[pool_type]);
-    if (is_copied && copy_lookups(copy, world) && muster_value_copy(&waves_schema, &copy->waves, &world->waves))
+    if (is_copied && copy_lookups(copy, world) && terrain_edits_relink(copy) && buildings_relink(copy) &&
+        muster_value_copy(&waves_schema, &copy->waves, &world->waves))
         return copy;
     muster_world_destroy(copy);
     muster_fail_memory(error);

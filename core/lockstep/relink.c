@@ -4,7 +4,9 @@
 
 #include "combat/combat.h"
 #include "lockstep/wire.h"
+#include "navigation/buildings.h"
 #include "world/archetypes.h"
+#include "world/edited_terrain.h"
 #include "world/pool.h"
 
 #include <stdlib.h>
@@ -143,6 +145,9 @@ bool relink(MusterWorld *world, const FxTemplateSet *fx_templates, MusterError *
     if (!link_agents(world)) return refuse_damaged(error, "its agents contradict each other");
     if (!link_projectiles(world) || !link_debuffs(world))
         return refuse_damaged(error, "a projectile or debuff is impossible");
+    if (!terrain_edits_relink(world) || !buildings_relink(world))
+        return world->memory.has_run_out ? muster_fail_memory(error)
+                                         : refuse_damaged(error, "its terrain is impossible");
     if (!link_waves(world)) return refuse_damaged(error, "a wave is impossible");
     return (link_hosts(world, FX_POOL_NETWORKED, fx_templates) && link_hosts(world, FX_POOL_LOCAL, fx_templates)) ||
            refuse_damaged(error, "an FX host is impossible");

@@ -41,6 +41,13 @@ static void write_column(SnapshotWriter *writer, const TableColumn *column, cons
     writer->size += width * (size_t)rows;
 }
 
+static bool is_all_zero(const TableColumn *column, const char *cells, int32_t rows) {
+    for (size_t row = 0; row < (size_t)rows; row++) {
+        if (read_cell(column->type, cells + row * column->stride) != 0) return false;
+    }
+    return true;
+}
+
 static void write_table(SnapshotWriter *writer, const MusterWorld *world, const StateTable *table) {
     int32_t rows = rows_in(world, table);
     if (rows == 0 || (table->is_local && !writer->is_checkpoint)) return;
@@ -49,6 +56,7 @@ static void write_table(SnapshotWriter *writer, const MusterWorld *world, const 
     for (int32_t i = 0; i < table->layout->column_count; i++) {
         const TableColumn *column = &table->layout->columns[i];
         if (column->role == DERIVED || (column->role == CHECKPOINT && !writer->is_checkpoint)) continue;
+        if (column->is_optional && is_all_zero(column, cells_in(world, table, column), rows)) continue;
         write_column(writer, column, cells_in(world, table, column), rows);
     }
     write_text(writer, "");

@@ -12,6 +12,14 @@ typedef ARRAY(char) AnyArray;
     &(const TableLayout) {                                                                                             \
         columns, MUSTER_COUNT_OF(columns)                                                                              \
     }
+#define OPTIONAL_COUNTER(member, label) MEMBER_COLUMN(Counters, member, label), .is_optional = true
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member and a text cannot stand in parentheses. */
+#define ITEM_COLUMN(Record, member, label, index)                                                                      \
+    { MEMBER_COLUMN(Record, member[index], label #index) }
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define FOUR_COLUMNS(Record, member, label, a, b, c, d)                                                                \
+    ITEM_COLUMN(Record, member, label, a), ITEM_COLUMN(Record, member, label, b),                                      \
+        ITEM_COLUMN(Record, member, label, c), ITEM_COLUMN(Record, member, label, d)
 #define TEAM UP_TO(MUSTER_TEAM_COUNT - 1)
 
 static const TableColumn counters[] = {
@@ -24,6 +32,41 @@ static const TableColumn counters[] = {
     {MEMBER_COLUMN(Counters, skipped_agents, "skippedAgents"), LONG_COUNTER},
     {MEMBER_COLUMN(Counters, skipped_projectiles, "skippedProjectiles"), LONG_COUNTER},
     {MEMBER_COLUMN(Counters, unsorted_rows, "unsortedRows"), .role = SAVED, COUNTER},
+    {OPTIONAL_COUNTER(terrain_revision, "terrainRevision"), COUNTER},
+    {OPTIONAL_COUNTER(added_shape_count, "addedShapeCount"), UP_TO(1.1e9)},
+    {OPTIONAL_COUNTER(last_building_number, "lastBuildingNumber"), UP_TO(2e9)},
+    {OPTIONAL_COUNTER(edited.low.x, "editedX0"), COORDINATE},
+    {OPTIONAL_COUNTER(edited.low.y, "editedY0"), COORDINATE},
+    {OPTIONAL_COUNTER(edited.high.x, "editedX1"), COORDINATE},
+    {OPTIONAL_COUNTER(edited.high.y, "editedY1"), COORDINATE},
+    {OPTIONAL_COUNTER(rerouting_teams, "reroutingTeams")},
+    {OPTIONAL_COUNTER(has_new_terrain, "hasNewTerrain")},
+    {OPTIONAL_COUNTER(has_had_walls, "hasHadWalls")},
+};
+
+static const TableColumn added_shapes[] = {
+    {MEMBER_COLUMN(AddedShape, id, "id"), UP_TO(2e9)},  {MEMBER_COLUMN(AddedShape, is_pit, "isPit")},
+    {MEMBER_COLUMN(AddedShape, is_circle, "isCircle")}, FOUR_COLUMNS(AddedShape, numbers, "number", 0, 1, 2, 3),
+    FOUR_COLUMNS(AddedShape, name, "name", 0, 1, 2, 3), FOUR_COLUMNS(AddedShape, name, "name", 4, 5, 6, 7),
+};
+
+static const TableColumn removed_shapes[] = {{ARRAY_COLUMN(Ids, items, "id"), COUNTER}};
+
+static const TableColumn edited_blocks[] = {
+    {MEMBER_COLUMN(EditedBlock, block, "block"), COUNTER},
+    FOUR_COLUMNS(EditedBlock, rows, "row", 0, 1, 2, 3),
+    FOUR_COLUMNS(EditedBlock, rows, "row", 4, 5, 6, 7),
+};
+
+static const TableColumn buildings[] = {
+    {MEMBER_COLUMN(Building, number, "number"), COUNTER},
+    {MEMBER_COLUMN(Building, agent.id, "uniqueId"), ID},
+    {MEMBER_COLUMN(Building, agent.slot, "slot"), ID},
+    {MEMBER_COLUMN(Building, position.x, "x"), COORDINATE},
+    {MEMBER_COLUMN(Building, position.y, "y"), COORDINATE},
+    {MEMBER_COLUMN(Building, radius, "radius"), BETWEEN(0.001, 1e4)},
+    {MEMBER_COLUMN(Building, known_by, "knownBy")},
+    {MEMBER_COLUMN(Building, team, "team"), TEAM},
 };
 
 static const TableColumn teams[] = {
@@ -50,7 +93,7 @@ static const TableColumn projectiles[] = {
     {MEMBER_COLUMN(Projectile, target.slot, "targetSlot"), ID},
     {MEMBER_COLUMN(Projectile, position.x, "x"), COORDINATE},
     {MEMBER_COLUMN(Projectile, position.y, "y"), COORDINATE},
-    {MEMBER_COLUMN(Projectile, z, "z"), BETWEEN(0, 1e20)},
+    {MEMBER_COLUMN(Projectile, z, "z"), BETWEEN(-1e20, 1e20)},
     {MEMBER_COLUMN(Projectile, direction.x, "directionX"), UNIT},
     {MEMBER_COLUMN(Projectile, direction.y, "directionY"), UNIT},
     {MEMBER_COLUMN(Projectile, vz, "vz"), QUANTITY},
@@ -118,6 +161,10 @@ const StateTable state_tables[] = {
     {"idleLocalFxHosts", IN_WORLD(host_pools[FX_POOL_LOCAL].idle), LAYOUT(idle_slots), .is_local = true},
     {"localFxPool", IN_WORLD(host_pools[FX_POOL_LOCAL].counters), LAYOUT(pool_counters), .fixed_rows = 1,
      .is_local = true},
+    {"addedShapes", IN_WORLD(edits.added_shapes), LAYOUT(added_shapes)},
+    {"removedShapes", IN_WORLD(edits.removed_shapes), LAYOUT(removed_shapes)},
+    {"editedCells", IN_WORLD(edits.blocks), LAYOUT(edited_blocks)},
+    {"buildings", IN_WORLD(buildings), LAYOUT(buildings)},
 };
 const int32_t state_table_count = MUSTER_COUNT_OF(state_tables);
 

@@ -10,6 +10,7 @@ static int64_t drain_queues(MusterWorld *world) {
         for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
             count += outbox_drain(&world->chunks.items[chunk].outbox, &world->pages, type);
         }
+        count += outbox_drain(&world->fx_outbox, &world->pages, type);
     }
     return count + outbox_drain(&world->fx_outbox, &world->pages, MUSTER_EVENT_FX);
 }

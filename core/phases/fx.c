@@ -1,7 +1,7 @@
 /* The FX phase. The tick's cues become hosts, and then each pool's hosts follow their parents, spawn and end. It raises
  * the `fx` events on one thread, networked hosts before local ones, so that a renderer can use them as an ordered
  * command buffer. */
-#include "behaviour/agent.h"
+#include "world/agent.h"
 #include "phases/phases.h"
 #include "world/teams.h"
 

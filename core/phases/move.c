@@ -20,7 +20,7 @@ static void route_chunk(void *argument, int32_t chunk) {
 
 static void find_routes(MusterWorld *world) {
     for_each_chunk(world, route_chunk);
-    /* Routes that need a new roadmap or flow field are planned on one thread. They go in the order of rows, where
+    /* Routes that need something built are planned on one thread. They go in the order of rows, where
      * neighbours want the same fields. The order changes no route. */
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
         const DeferredList *unrouted = &world->chunks.items[chunk].deferred[DEFERRED_ROUTE];
@@ -47,10 +47,21 @@ static void walk_chunk(void *argument, int32_t chunk) {
     }
 }
 
+static void place_stranded_agents(MusterWorld *world) {
+    const DeferredList *stranded = gather_deferred(world, DEFERRED_PLACEMENT);
+    for (int32_t i = 0; i < stranded->count; i++) {
+        Agent agent = agent_at(world, stranded->items[i].row);
+        move_agent_to_free_place(&agent);
+        world->agents.clearance[agent.row] = 0;
+        world->agents.think_due[agent.row] = agent.tick;
+    }
+}
+
 void phase_move(MusterWorld *world) {
-    if (!terrain_is_empty(&world->terrain)) find_routes(world);
+    if (needs_routes(world)) find_routes(world);
     if (world->grid.is_stale && !grid_build(world, false)) return;
     run_in_parallel(world, grid_band_count(&world->grid), collide_band, world);
     for_each_chunk(world, walk_chunk);
+    if (world->terrain.map.heights) place_stranded_agents(world);
     grid_update(world);
 }

@@ -5,6 +5,7 @@
 #include "world/state.h"
 
 void phase_appear(MusterWorld *world);
+void phase_terrain(MusterWorld *world);
 void phase_move(MusterWorld *world);
 void phase_fog(MusterWorld *world);
 void phase_think(MusterWorld *world);

@@ -8,8 +8,11 @@
 #define EVENT_TYPES_BELOW(count) ((1U << (count)) - 1)
 
 static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
-    [1] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_FX + 1)},
-    [2] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_TYPE_COUNT)},
+    [1] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_FX + 1), .pathfinder = &corner_graph_pathfinder},
+    [2] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_TYPE_COUNT),
+           .pathfinder = &mesh_pathfinder,
+           .has_buildings = true,
+           .plans_per_tick = 2500},
 };
 
 const Rules *rules_of(int32_t version) {

@@ -8,10 +8,16 @@
 
 #include "muster/rules.h"
 
+typedef struct Pathfinder Pathfinder; /* navigation/navigation.h defines it. */
+extern const Pathfinder corner_graph_pathfinder, mesh_pathfinder;
+
 typedef struct {
     /* The event types that exist, as bits. An archetype's `events` are cut to these, so that a type which is added
      * later shows in no snapshot or scenario of an older world. */
     uint32_t event_types;
+    const Pathfinder *pathfinder;
+    bool has_buildings;     /* Agents that cannot move are walls to pathfinding, and the terrain can be edited. */
+    int32_t plans_per_tick; /* A larger team spreads its planning over several ticks. 0 means no limit. */
 } Rules;
 
 /* `version` must be known. */

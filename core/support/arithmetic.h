@@ -35,6 +35,16 @@ static inline int32_t clamp_to_index(float value, int32_t last) {
     return min_int((int32_t)clamp_float(value, 0, FAR), last);
 }
 
+/* Returns a cell's place on the Z-order curve, on which cells that are near each other mostly stay near. */
+static inline uint32_t z_order(uint16_t column, uint16_t row) {
+    uint64_t bits = column | (uint64_t)row << 32;
+    bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
+    bits = (bits | bits << 2) & 0x3333333333333333;
+    bits = (bits | bits << 1) & 0x5555555555555555;
+    return (uint32_t)(bits | bits >> 31);
+}
+
 /* Converts health, damage or score to whole MUSTER_POINTs, rounding to the nearest and saturating. */
 static inline int64_t to_points(double value) {
     const double most = 4e18;

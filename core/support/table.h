@@ -26,6 +26,7 @@ typedef struct {
     double low, high; /* A snapshot's cells must be in this range. If both are 0, any finite value is valid. */
     bool is_points;   /* The cells count MUSTER_POINTs, which a diff prints as decimals. */
     bool is_sparse;   /* The array is all zero in most worlds, and its pages are left untouched while it is. */
+    bool is_optional; /* A snapshot leaves the column out while it is all zero, as older rules always have it. */
 } TableColumn;
 
 #define COLUMN_TYPE_OF(value)                                                                                          \

@@ -1,15 +1,67 @@
-/* Finding free places among obstacles and pits, and moving circles along them. */
+/* Finding the walls near a circle, and moving circles along them. */
 #include "terrain/terrain.h"
 
-bool terrain_init(Memory *memory, Terrain *terrain, const MusterScenario *scenario) {
-    terrain->size = vec_from(scenario->size);
-    return shapes_build(memory, &terrain->obstacles, &scenario->obstacles) &&
-           shapes_build(memory, &terrain->pits, &scenario->pits);
-}
+/* Looking farther would let an agent walk longer before it looks again, but costs by the square. */
+static const float cells_searched = 2;
 
 void terrain_free(Memory *memory, Terrain *terrain) {
-    ARRAY_FREE(memory, &terrain->obstacles);
-    ARRAY_FREE(memory, &terrain->pits);
+    shape_tree_free(memory, &terrain->obstacles);
+    shape_tree_free(memory, &terrain->pits);
+    shape_tree_free(memory, &terrain->buildings);
+    map_free(memory, &terrain->map);
+}
+
+NearestEdge terrain_nearest_within(const Terrain *terrain, const Mover *mover, Vec point, float limit) {
+    Walls walls = terrain_walls(terrain, mover);
+    NearestEdge none = {limit, {1, 0}}, best = none;
+    for (int i = 0; i < WALL_TREES; i++) {
+        if (walls.trees[i]->count > 0)
+            best = nearer_edge(best, shape_tree_nearest(walls.trees[i], walls.selections[i], point, none));
+    }
+    float reach = mover->radius + cells_searched * terrain->map.cell_size;
+    for (int i = 0; i < WALL_LAYERS && terrain->map.rows > 0; i++)
+        best = layer_nearest(&walls.layers[i], point, reach, best);
+    return best;
+}
+
+NearestEdge terrain_nearest_pit(const Terrain *terrain, Vec point) {
+    NearestEdge best = shape_tree_nearest(&terrain->pits, EVERY_TAG, point, NO_EDGE);
+    CellLayer pits = map_cells(&terrain->map, CELL_PIT);
+    if (!pits.mask) return best;
+    best = layer_nearest(&pits, point, cells_searched * pits.cell_size, best);
+    /* The line between two cells of a pit is no ledge. */
+    if (layer_is_wall(&pits, layer_index(&pits, point.x, pits.columns), layer_index(&pits, point.y, pits.rows)))
+        best.distance = min_float(best.distance, -1e-6f);
+    return best;
+}
+
+bool terrain_sweep(const Terrain *terrain, const Mover *mover, const Ray *ray, float margin, ShapeVisitor *visit,
+                   void *context) {
+    Walls walls = terrain_walls(terrain, mover);
+    for (int i = 0; i < WALL_TREES; i++) {
+        if (walls.trees[i]->count > 0 &&
+            shape_tree_sweep(walls.trees[i], walls.selections[i], ray, margin, visit, context))
+            return true;
+    }
+    for (int i = 0; i < WALL_LAYERS && terrain->map.rows > 0; i++) {
+        if (layer_sweep(&walls.layers[i], ray, margin, visit, context)) return true;
+    }
+    return false;
+}
+
+typedef struct {
+    Ray ray;
+    float clearance;
+} StraightWalk;
+
+static bool blocks_walk(void *context, const Shape *shape) {
+    const StraightWalk *walk = context;
+    return shape_blocks(shape, &walk->ray, walk->clearance);
+}
+
+bool terrain_lets_walk(const Terrain *terrain, const Mover *mover, Vec from, Vec to, float clearance) {
+    StraightWalk walk = {ray_between(from, to), clearance};
+    return !terrain_sweep(terrain, mover, &walk.ray, clearance, blocks_walk, &walk);
 }
 
 Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius) {
@@ -17,81 +69,34 @@ Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius) {
     return vec_clamp(point, margin, vec_subtract(terrain->size, margin));
 }
 
-NearestEdge terrain_nearest(const Terrain *terrain, Vec point, Avoid avoid) {
-    NearestEdge obstacle = shapes_nearest(&terrain->obstacles, point);
-    if (avoid == AVOID_OBSTACLES) return obstacle;
-    NearestEdge pit = shapes_nearest(&terrain->pits, point);
-    return pit.distance < obstacle.distance ? pit : obstacle;
+bool terrain_has_room(const Terrain *terrain, const Mover *mover, Vec point) {
+    return vec_equal(point, terrain_keep_on_field(terrain, point, mover->radius * FIT_FRACTION)) &&
+           terrain_nearest_within(terrain, mover, point, mover->radius).distance >= mover->radius * FIT_FRACTION;
 }
 
-bool terrain_has_room(const Terrain *terrain, Vec point, float radius, Avoid avoid) {
-    return vec_equal(point, terrain_keep_on_field(terrain, point, radius * FIT_FRACTION)) &&
-           terrain_nearest(terrain, point, avoid).distance >= radius * FIT_FRACTION;
-}
-
-bool terrain_push_out(const Terrain *terrain, Vec *point, float radius, Avoid avoid) {
+bool terrain_push_out(const Terrain *terrain, const Mover *mover, Vec *point) {
     enum { MOST_PUSHES = 6 };
+    float radius = mover->radius;
     for (int pushes = 0;; pushes++) {
         *point = terrain_keep_on_field(terrain, *point, radius);
-        NearestEdge nearest = terrain_nearest(terrain, *point, avoid);
+        NearestEdge nearest = terrain_nearest_within(terrain, mover, *point, radius);
         if (nearest.distance >= radius * 0.9995f || pushes == MOST_PUSHES)
             return nearest.distance >= radius * FIT_FRACTION;
         *point = vec_along(*point, nearest.outward, radius - nearest.distance);
     }
 }
 
-/* Returns the point beside one of a shape's four sides that is nearest to `point`. For a circle, side 0 is its nearest
- * point, and the others are a quarter or half turn from that. */
-static Vec place_beside(const Shape *shape, int side, Vec point, float radius) {
-    static const Vec normals[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    if (shape->radius > 0) {
-        Vec out = shape_nearest(shape, point).outward;
-        Vec turned[] = {out, {-out.x, -out.y}, {-out.y, out.x}, {out.y, -out.x}};
-        return vec_along(shape->low, turned[side], shape->radius + radius);
-    }
-    Vec on_side = vec_clamp(vec_along(point, normals[side], FAR), shape->low, shape->high);
-    return vec_along(on_side, normals[side], radius);
-}
-
-static bool search_shapes(const Terrain *terrain, const Shapes *shapes, const PlaceSearch *search, Vec *best,
-                          bool has_best) {
-    for (int32_t node = 0; node < shapes->count; node++) {
-        for (int side = 0; side < 4 && is_leaf(shapes, node); side++) {
-            float to_beat = has_best ? distance_squared(*best, search->near) : FAR * FAR;
-            Vec place = place_beside(&shapes->items[node].shape, side, search->near, search->radius);
-            if (distance_squared(place, search->near) >= to_beat) continue;
-            if (!terrain_push_out(terrain, &place, search->radius, search->avoid)) continue;
-            if (distance_squared(place, search->near) >= to_beat) continue;
-            if (search->accepts && !search->accepts(search->context, place)) continue;
-            *best = place;
-            has_best = true;
-        }
-    }
-    return has_best;
-}
-
-bool terrain_find_place(const Terrain *terrain, const PlaceSearch *search, Vec *best, bool has_best) {
-    has_best = search_shapes(terrain, &terrain->obstacles, search, best, has_best);
-    return search->avoid == AVOID_OBSTACLES ? has_best : search_shapes(terrain, &terrain->pits, search, best, has_best);
-}
-
-bool terrain_place(const Terrain *terrain, Vec *point, float radius) {
-    PlaceSearch search = {.near = *point, .radius = radius, .avoid = AVOID_OBSTACLES};
-    return terrain_push_out(terrain, point, radius, AVOID_OBSTACLES) ||
-           terrain_find_place(terrain, &search, point, false);
-}
-
-Vec terrain_slide(const Terrain *terrain, Vec from, Vec to, float radius) {
+Vec terrain_slide(const Terrain *terrain, const Mover *mover, Vec from, Vec to) {
     enum { MOST_SLIDE_STEPS = 64 };
     Vec at = from, delta = vec_subtract(to, from);
     for (int steps = 0; steps < MOST_SLIDE_STEPS; steps++) {
         /* A step of half a radius into a shape leaves the centre outside it, so the circle is pushed back the way it
          * came. */
-        float safe = max_float(shapes_nearest(&terrain->obstacles, at).distance - radius, radius / 2);
-        float length = vec_length(delta);
+        float length = vec_length(delta), safe = mover->radius / 2;
+        if (length > safe) safe = max_float(terrain_nearest(terrain, mover, at).distance - mover->radius, safe);
         Vec step = length <= safe ? delta : vec_scale(delta, safe / length);
         Vec next = steps == 0 && length <= safe ? to : vec_add(at, step);
-        if (!terrain_push_out(terrain, &next, radius, AVOID_OBSTACLES)) break;
+        if (!terrain_push_out(terrain, mover, &next)) break;
         at = next;
         if (length <= safe) break;
         delta = vec_subtract(delta, step);

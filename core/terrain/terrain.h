@@ -1,73 +1,83 @@
-/* The terrain is the field with its obstacles and pits. These functions tell where a circle may stand or walk among
- * them. */
+/* The terrain is the field with its shapes, its map and its buildings. These functions tell where a circle may stand or
+ * walk among them. */
 #pragma once
 
-#include "terrain/shapes.h"
+#include "terrain/map.h"
+#include "terrain/shape_tree.h"
 
 typedef struct {
     Vec size; /* The field runs from (0, 0) to here, in metres. */
-    Shapes obstacles, pits;
+    ShapeTree obstacles, pits;
+    ShapeTree buildings; /* Only pathfinding looks at these. Their bodies collide as agents. */
+    Map map;
 } Terrain;
 
-typedef enum { AVOID_OBSTACLES, AVOID_PITS_TOO } Avoid;
+/* A mover says what counts as a wall for some circle. Obstacles and blocked cells always do. */
+typedef struct {
+    float radius;
+    Slope max_slope; /* Steeper ground is a wall. */
+    bool avoids_pits;
+    uint32_t buildings; /* This selects the buildings that are walls by their tags. 0 selects none. */
+} Mover;
 
 /* A circle fits where this fraction of its radius is free, so that a gap of exactly its width is open. */
 #define FIT_FRACTION 0.99f
 
-bool terrain_init(Memory *memory, Terrain *terrain, const MusterScenario *scenario);
 void terrain_free(Memory *memory, Terrain *terrain);
 
+/* Returns whether nothing but other agents could stop, slow or lift an agent. */
 static inline bool terrain_is_empty(const Terrain *terrain) {
-    return terrain->obstacles.count + terrain->pits.count == 0;
+    return terrain->obstacles.count + terrain->pits.count + terrain->map.rows == 0;
 }
+
+static inline float terrain_height_at(const Terrain *terrain, Vec point) {
+    return terrain->map.heights ? map_height_at(&terrain->map, point) : 0;
+}
+
+/* A mover's walls are in these trees and layers. */
+enum { WALL_TREES = 3, WALL_LAYERS = 2 };
+typedef struct {
+    const ShapeTree *trees[WALL_TREES];
+    uint32_t selections[WALL_TREES];
+    CellLayer layers[WALL_LAYERS];
+} Walls;
+
+static inline Walls terrain_walls(const Terrain *terrain, const Mover *mover) {
+    return (Walls){{&terrain->obstacles, &terrain->pits, &terrain->buildings},
+                   {EVERY_TAG, mover->avoids_pits ? EVERY_TAG : 0, mover->buildings},
+                   {map_cells(&terrain->map, CELL_BLOCKED | (mover->avoids_pits ? CELL_PIT : 0)),
+                    map_cliffs(&terrain->map, mover->max_slope)}};
+}
+
+/* Each of these returns the nearest edge. It looks no farther than `limit`, and on a map only a few cells beyond the
+ * circle, and then says that there is an edge where it stopped looking. */
+NearestEdge terrain_nearest_within(const Terrain *terrain, const Mover *mover, Vec point, float limit);
+static inline NearestEdge terrain_nearest(const Terrain *terrain, const Mover *mover, Vec point) {
+    return terrain_nearest_within(terrain, mover, point, FAR);
+}
+NearestEdge terrain_nearest_pit(const Terrain *terrain, Vec point);
 
 static inline bool terrain_has_pit_at(const Terrain *terrain, Vec point) {
-    return shapes_nearest(&terrain->pits, point).distance < 0;
+    return terrain_nearest_pit(terrain, point).distance < 0;
 }
 
-/* A run of similar tests remembers the shape that blocked the last one and tries it first, since it mostly blocks the
- * next too. The cache starts as NULL, and changes no answer. */
-typedef const Shape *BlockerCache;
+/* Visits the mover's walls that come within `margin` of a ray, and some more. Returns true if the visitor stopped it.
+ */
+bool terrain_sweep(const Terrain *terrain, const Mover *mover, const Ray *ray, float margin, ShapeVisitor *visit,
+                   void *context);
 
-/* Returns whether a straight walk keeps `clearance` metres from all obstacles and pits. */
-static inline bool terrain_lets_walk_past(const Terrain *terrain, Vec from, Vec to, float clearance,
-                                          BlockerCache *last) {
-    if (*last && shape_blocks(*last, from, to, clearance)) return false;
-    const Shape *blocker = shapes_find_blocker(&terrain->obstacles, from, to, clearance);
-    if (!blocker) blocker = shapes_find_blocker(&terrain->pits, from, to, clearance);
-    if (blocker) *last = blocker;
-    return !blocker;
-}
-
-static inline bool terrain_lets_walk(const Terrain *terrain, Vec from, Vec to, float clearance) {
-    return terrain_lets_walk_past(terrain, from, to, clearance, &(BlockerCache){NULL});
-}
+/* Returns whether a straight walk keeps `clearance` metres from the mover's walls, in the sense of `shape_blocks`. */
+bool terrain_lets_walk(const Terrain *terrain, const Mover *mover, Vec from, Vec to, float clearance);
 
 /* Returns the nearest point at which the whole circle is on the field. */
 Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius);
-NearestEdge terrain_nearest(const Terrain *terrain, Vec point, Avoid avoid);
-/* Returns whether a circle at the point is on the field, and clear of the shapes to avoid. */
-bool terrain_has_room(const Terrain *terrain, Vec point, float radius, Avoid avoid);
 
-/* Moves a circle out of the shapes that it overlaps, by the shortest way. Returns false if that finds no free place. */
-bool terrain_push_out(const Terrain *terrain, Vec *point, float radius, Avoid avoid);
+/* Returns whether a circle at the point is on the field, and clear of its walls. */
+bool terrain_has_room(const Terrain *terrain, const Mover *mover, Vec point);
 
-typedef struct {
-    Vec near;
-    float radius;
-    Avoid avoid;
-    bool (*accepts)(void *context, Vec place); /* This may reject a free place. NULL accepts them all. */
-    void *context;
-} PlaceSearch;
+/* Moves a circle out of the walls that it overlaps, by the shortest way. Returns false if that finds no free place. */
+bool terrain_push_out(const Terrain *terrain, const Mover *mover, Vec *point);
 
-/* Searches along the edges of all shapes for the free place nearest to `near`. If `has_best` is set, `best` starts with
- * a place to beat. Returns whether `best` holds a place. */
-bool terrain_find_place(const Terrain *terrain, const PlaceSearch *search, Vec *best, bool has_best);
-
-/* Moves `point` to the nearest place where the circle is on the field and outside all obstacles. Returns false if there
- * is none. */
-bool terrain_place(const Terrain *terrain, Vec *point, float radius);
-
-/* Returns where a circle ends up when it is moved from a free place towards `to`. It slides along obstacles, and never
+/* Returns where a circle ends up when it is moved from a free place towards `to`. It slides along its walls, and never
  * passes through one however long the move is. */
-Vec terrain_slide(const Terrain *terrain, Vec from, Vec to, float radius);
+Vec terrain_slide(const Terrain *terrain, const Mover *mover, Vec from, Vec to);

@@ -8,6 +8,7 @@
 #define AI(member, label) RECORD_COLUMN(Agents, ai_states, AiState, member, label)
 #define VITAL(member, label) RECORD_COLUMN(Agents, vitals, Vitals, member, label)
 #define NAV(member, label) RECORD_COLUMN(Agents, nav_states, NavState, member, label), .is_sparse = true
+#define ROUTE(member, label) RECORD_COLUMN(Agents, routes, Route, member, label), .is_sparse = true, .is_optional = true
 #define DEBUFF(member, label) RECORD_COLUMN(Agents, debuff_states, DebuffState, member, label), .is_sparse = true
 
 static const TableColumn columns[] = {
@@ -100,6 +101,18 @@ static const TableColumn columns[] = {
     {NAV(route[1], "route1")},
     {NAV(route[2], "route2")},
     {NAV(route[3], "route3")},
+    {NAV(waypoint_count, "waypointCount"), .is_optional = true, UP_TO(ROUTE_LENGTH)},
+    {NAV(route_flags, "routeFlags"), .is_optional = true},
+
+    {ROUTE(waypoints[0].x, "waypoint0X"), COORDINATE},
+    {ROUTE(waypoints[0].y, "waypoint0Y"), COORDINATE},
+    {ROUTE(waypoints[1].x, "waypoint1X"), COORDINATE},
+    {ROUTE(waypoints[1].y, "waypoint1Y"), COORDINATE},
+    {ROUTE(waypoints[2].x, "waypoint2X"), COORDINATE},
+    {ROUTE(waypoints[2].y, "waypoint2Y"), COORDINATE},
+    {ROUTE(waypoints[3].x, "waypoint3X"), COORDINATE},
+    {ROUTE(waypoints[3].y, "waypoint3Y"), COORDINATE},
+    {ROUTE(remoteness, "remoteness"), UP_TO(1e7)},
 
     {DEBUFF(over_time_left, "overTimeLeft"), .role = DERIVED},
     {DEBUFF(over_time_stacks, "overTimeStacks"), .role = DERIVED},

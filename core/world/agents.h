@@ -109,10 +109,24 @@ typedef struct {
     uint8_t crowd_width;    /* The width of its crowd at corners, in agent diameters. It grows in a jam. */
     uint8_t lane; /* Its lane in that crowd, from 1 on the left to 255 on the right, or 0 until it needs one. */
     bool keeps_formation;
-    Vec anchor;                   /* The route ends at this point, which is in sight of the destination. */
-    Vec planned_for;              /* The destination was here when the route was planned. */
-    uint16_t route[ROUTE_LENGTH]; /* The next corners of the route, as navigation.c encodes them. */
+    uint8_t waypoint_count, route_flags; /* These belong with the agent's Route. The flags are RouteFlags. */
+    Vec anchor;                          /* The route ends at this point. */
+    Vec planned_for;                     /* The destination was here when the route was planned. */
+    uint16_t route[ROUTE_LENGTH];        /* Under rules 1, the next corners of the route. See corner_graph/. */
 } NavState;
+
+typedef enum {
+    ROUTE_IS_WHOLE = 1 << 0,       /* The last waypoint is the end of the route. */
+    ROUTE_IS_STALE = 1 << 1,       /* The terrain has changed since the route was planned. */
+    ROUTE_IS_CUT_OFF = 1 << 2,     /* No way leads to the agent's goal, so it makes do with the nearest place. */
+    ROUTE_BREAKS_THROUGH = 1 << 3, /* The route leads through the enemy's buildings. */
+} RouteFlag;
+
+/* A route over the navigation mesh. It is all zero for an agent that has never had one. */
+typedef struct {
+    Vec waypoints[ROUTE_LENGTH];
+    float remoteness; /* The least distance to the end of the route from which the agent has planned, in metres. */
+} Route;
 
 /* The debuff state sums up an agent's entries in the world's `debuffs`, and holds its motion while it is thrown. */
 typedef struct {
@@ -152,6 +166,7 @@ typedef struct {
     AiState *ai_states;
     Vitals *vitals;
     NavState *nav_states;
+    Route *routes;
     DebuffState *debuff_states;
 } Agents;
 

@@ -3,6 +3,7 @@
 
 #include "config/fields.h"
 #include "fx/template.h"
+#include "terrain/map.h"
 
 #include <stdlib.h>
 
@@ -47,6 +48,7 @@ bool compiled_archetype_init(CompiledArchetype *compiled, const MusterArchetype 
         .events = archetype->events,
         .speed = (float)archetype->move.speed,
         .acceptance_radius = max_float((float)archetype->move.acceptance_radius, 0.01f),
+        .max_slope = slope_of_degrees(archetype->move.max_slope),
         .range = (float)attack->range,
         .trace_radius = (float)archetype->trace.radius,
         .view_cosine = cosine_within(archetype->trace.angle / 2),

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t events;                /* Bit i is set when its agents raise events of MusterEventType i. */
     uint32_t fx_cues;               /* Bit i is set when FxCue i has any FX. */
     float speed, acceptance_radius; /* These are in m/s and in metres. */
+    uint16_t max_slope;             /* Ground that is steeper than this Slope is a wall. */
     /* The attack's range and the trace's radius are in metres. An enemy is in view, or may be swung at, when the cosine
      * of its angle from the facing is at least `view_cosine` or `aim_cosine`. */
     float range, trace_radius, view_cosine, aim_cosine;

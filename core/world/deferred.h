@@ -7,7 +7,8 @@
 #include "world/compiled_archetype.h"
 
 typedef enum {
-    DEFERRED_ROUTE,          /* The agent's route needs a roadmap or flow field that is not cached. */
+    DEFERRED_ROUTE,          /* The agent's route needs something that is not cached. */
+    DEFERRED_PLACEMENT,      /* The agent has come to rest where it cannot stand, and must be moved. */
     DEFERRED_SWING,          /* The agent's HIT event awaits the results of its hits. The payload is `swing`. */
     DEFERRED_SHOT,           /* The agent fires a projectile. The payload is `shot`. */
     DEFERRED_DEATH,          /* The agent dies, unless a hit kills it first. The payload is `death`. */

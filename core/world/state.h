@@ -2,12 +2,14 @@
 #pragma once
 
 #include "config/spawn.h"
+#include "corner_graph/roadmap.h"
 #include "fx/hosts.h"
 #include "kernels/kernels.h"
+#include "navmesh/mesh.h"
 #include "rules/rules.h"
 #include "support/deadline.h"
-#include "terrain/roadmap.h"
 #include "world/chunk.h"
+#include "world/terrain_state.h"
 
 /* The counters are the world's own scalar state. */
 typedef struct {
@@ -16,6 +18,12 @@ typedef struct {
     MusterOutcome outcome;
     int64_t skipped_agents, skipped_projectiles; /* These count what was not made because the world was at its limit. */
     int32_t unsorted_rows;                       /* This many rows were added since the rows were last sorted. */
+
+    int32_t terrain_revision, added_shape_count, last_building_number;
+    Box edited;               /* While `has_new_terrain` is set, all edits since the last tick are within this box. */
+    uint16_t rerouting_teams; /* Bit i is set when the terrain that team i knows has changed since the last tick. */
+    bool has_new_terrain;
+    bool has_had_walls; /* The world has had an edit or a building, so it keeps routes even while it has no terrain. */
 } Counters;
 
 /* A sum of MUSTER_POINTs that may be too large for 64 bits is kept as whole units and a remainder. */
@@ -72,6 +80,8 @@ struct MusterWorld {
     Ids pierced;             /* The ids that each projectile has hit so far, in the projectiles' order. */
     Debuffs debuffs;
     FxHostPool host_pools[FX_POOL_COUNT];
+    TerrainEdits edits;
+    ARRAY(Building) buildings; /* These are sorted by number. */
 
     /* This group is derived from the state, or is a cache. */
     const Rules *rules; /* This is the table's row for `scenario.rules`. */
@@ -81,7 +91,9 @@ struct MusterWorld {
     const char **archetype_names;
     float reinforce_radius; /* The largest `reinforce.radius` of any archetype, or negative if none reinforces. */
     Terrain terrain;
+    uint64_t terrain_hash; /* The part of the scenario's hash that comes from its map and shapes. */
     Roadmaps roadmaps;
+    MeshCache mesh_cache;
     Grid grid;
     Ids row_of_slot;                  /* A free slot has NO_ROW. */
     ARRAY(AgentHandle) handles_by_id; /* Every agent's handle is here, by rising id, among some stale ones. */
@@ -92,7 +104,7 @@ struct MusterWorld {
     ARRAY(Chunk) chunks;
     PendingHits indirect_hits; /* The hits of projectiles and debuffs, which belong to no chunk. */
     ARRAY(MusterGroup) groups; /* The groups that this tick's waves have spawned. */
-    Outbox fx_outbox;
+    Outbox fx_outbox;          /* The events that belong to no chunk: those of FX hosts, and of the terrain. */
     EventPagePool pages;
     MusterEvents events;
     DeferredList deferred, spare_deferred;
@@ -165,6 +177,8 @@ const DeferredList *gather_deferred(MusterWorld *world, DeferredType type);
 /* Creates a world at tick 0 with no agents, for loading or cloning into. It checks and copies the scenario, whose
  * archetypes keep their order. */
 MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error);
+/* Returns the hash of the scenario, without reading its terrain again. */
+uint64_t world_scenario_hash(const MusterWorld *world);
 /* Fills in `error` and returns false if the world is spoiled. */
 bool world_check_unspoiled(const MusterWorld *world, MusterError *error);
 /* Starts a command or a step: releases the last tick's events and restarts the deadline. It fails if the world is

@@ -34,9 +34,10 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
         .skipped_agents = world->counters.skipped_agents,
         .skipped_fx_hosts = networked->counters.skipped + local->counters.skipped,
         .skipped_projectiles = world->counters.skipped_projectiles,
+        .terrain_revision = world->counters.terrain_revision,
         .memory_bytes = world->memory.bytes,
-        .may_surge =
-            world->waves.count > 0 || world->scenario.obstacles.count + world->scenario.pits.count > FEW_SHAPES,
+        .may_surge = world->waves.count > 0 || world->terrain.map.rows > 0 ||
+                     world->terrain.obstacles.count + world->terrain.pits.count + world->buildings.count > FEW_SHAPES,
     };
     for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
         const Team *team = &world->teams[i];

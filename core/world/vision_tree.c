@@ -3,6 +3,8 @@
  * nothing to the whole field. */
 #include "world/vision_tree.h"
 
+#include "terrain/sight_line.h"
+
 enum { LEAF_SOURCES = 8, ROOT = 1 };
 
 struct VisionSource {
@@ -16,13 +18,8 @@ struct VisionNode {
     float reach_squared; /* The largest reach of the sources in this box, squared. It is negative if there are none. */
 };
 
-/* Turns a fraction from 0 to 1 into 16 bits, and spreads those over the even bits of the result. */
-static uint32_t spread_bits(float share) {
-    uint32_t bits = (uint32_t)clamp_to_index(share * UINT16_MAX, UINT16_MAX);
-    bits = (bits | bits << 8) & 0x00FF00FF;
-    bits = (bits | bits << 4) & 0x0F0F0F0F;
-    bits = (bits | bits << 2) & 0x33333333;
-    return (bits | bits << 1) & 0x55555555;
+static uint16_t step_of(float share) {
+    return (uint16_t)clamp_to_index(share * UINT16_MAX, UINT16_MAX);
 }
 
 static void sort_by_byte(const VisionSource *from, VisionSource *to, int32_t count, int shift) {
@@ -39,7 +36,7 @@ static int32_t gather_sources(const MusterWorld *world, uint32_t teams, VisionSo
     for (int32_t row = 0; row < agents->count; row++) {
         if (!(teams >> tag_team(agents->tag[row]) & 1) || !is_alive(&agents->ai_states[row])) continue;
         Vec at = position_of(agents, row);
-        uint32_t key = spread_bits(at.x / world->size.x) | spread_bits(at.y / world->size.y) << 1;
+        uint32_t key = z_order(step_of(at.x / world->size.x), step_of(at.y / world->size.y));
         sources[count++] = (VisionSource){at, square(archetype_of(world, row)->trace_radius), key};
     }
     for (int shift = 0; shift < 32; shift += 16) {
@@ -86,14 +83,25 @@ VisionTree vision_tree_build(const MusterWorld *world, uint32_t teams, void *roo
     VisionSource *sources = room;
     int32_t count = gather_sources(world, teams, sources);
     VisionNode *nodes = (VisionNode *)(sources + 2 * (size_t)count);
-    VisionTree tree = {sources, count, nodes, leaves_for(count)};
+    VisionTree tree = {sources, count, nodes, leaves_for(count),
+                       world->scenario.fog_line_of_sight ? &world->terrain : NULL};
     for (int32_t i = tree.first_leaf * 2 - 1; i >= ROOT; i--)
         nodes[i] = i >= tree.first_leaf ? node_of_leaf(&tree, i) : join(nodes[(size_t)i * 2], nodes[i * 2 + 1]);
     return tree;
 }
 
-static bool reaches(const VisionSource *source, Vec point) {
-    return distance_squared(source->position, point) <= source->reach_squared;
+bool vision_tree_build_in_scratch(MusterWorld *world, uint32_t teams, VisionTree *tree) {
+    if (!ARRAY_RESERVE_TOTAL(&world->memory, &world->vision_tree_memory,
+                             (int64_t)(vision_tree_bytes(world) / sizeof(int64_t) + 1)))
+        return false;
+    *tree = vision_tree_build(world, teams, world->vision_tree_memory.items);
+    return true;
+}
+
+static bool reaches(const VisionTree *tree, const VisionSource *source, Vec point) {
+    return distance_squared(source->position, point) <= source->reach_squared &&
+           (!tree->cover ||
+            terrain_sees(tree->cover, eye_at(tree->cover, source->position), eye_at(tree->cover, point)));
 }
 
 static float gap_squared(const VisionNode *node, Vec point) {
@@ -106,7 +114,7 @@ static const VisionSource *find_source(const VisionTree *tree, int32_t node, Vec
     if (node >= tree->first_leaf) {
         IndexRange range = sources_of_leaf(tree, node);
         for (int32_t i = range.begin; i < range.end; i++)
-            if (reaches(&tree->sources[i], point)) return &tree->sources[i];
+            if (reaches(tree, &tree->sources[i], point)) return &tree->sources[i];
         return NULL;
     }
     int32_t nearer = node * 2;
@@ -116,6 +124,6 @@ static const VisionSource *find_source(const VisionTree *tree, int32_t node, Vec
 }
 
 bool vision_tree_sees(const VisionTree *tree, Vec point, const VisionSource **last) {
-    if (!*last || !reaches(*last, point)) *last = find_source(tree, ROOT, point);
+    if (!*last || !reaches(tree, *last, point)) *last = find_source(tree, ROOT, point);
     return *last;
 }

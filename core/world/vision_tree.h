@@ -12,12 +12,15 @@ typedef struct {
     int32_t source_count;
     VisionNode *nodes; /* The root is node 1, and the children of node i are 2i and 2i + 1. */
     int32_t first_leaf;
+    const Terrain *cover; /* The terrain that hides what is behind it, or NULL if none does. */
 } VisionTree;
 
 /* Returns how many bytes a tree needs in this world, whatever its teams. */
 size_t vision_tree_bytes(const MusterWorld *world);
 /* Builds a tree in `room`, which has `vision_tree_bytes` bytes. Bit i of `teams` stands for team i. */
 VisionTree vision_tree_build(const MusterWorld *world, uint32_t teams, void *room);
+/* Builds a tree in the world's own scratch memory, where it lasts until the next. Returns false if memory runs out. */
+bool vision_tree_build_in_scratch(MusterWorld *world, uint32_t teams, VisionTree *tree);
 /* Returns whether any source sees the point. `*last` starts as NULL, and remembers the source that saw the last point.
  * That one is tried first, since points that are asked in turn are mostly close together. */
 bool vision_tree_sees(const VisionTree *tree, Vec point, const VisionSource **last);

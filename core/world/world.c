@@ -1,5 +1,8 @@
 /* Creating and destroying a world, and preparing it for each command or step. */
+#include "config/value_hash.h"
+#include "navigation/navigation.h"
 #include "world/archetypes.h"
+#include "world/edited_terrain.h"
 
 #include <stdlib.h>
 
@@ -25,6 +28,18 @@ static void fill_in_defaults(MusterScenario *scenario) {
     for (int32_t i = 0; i < scenario->spawns.count; i++) spawn_fill_in(&scenario->spawns.items[i]);
 }
 
+/* Hashes either the scenario's terrain, which is large and never changes, or all the rest. */
+static uint64_t hash_scenario_part(const MusterScenario *scenario, bool wants_terrain) {
+    uint64_t hash = 0;
+    for (int32_t i = 0; i < muster_scenario_schema.field_count; i++) {
+        const MusterField *field = &muster_scenario_schema.fields[i];
+        const void *place = (const char *)scenario + field->offset;
+        bool is_terrain = place == &scenario->map || place == &scenario->obstacles || place == &scenario->pits;
+        if (is_terrain == wants_terrain) hash += field_hash(field, place);
+    }
+    return hash;
+}
+
 static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keeps_order, MusterError *error) {
     if (!muster_value_copy(&muster_scenario_schema, &world->scenario, scenario)) return muster_fail_memory(error);
     fill_in_defaults(&world->scenario);
@@ -35,8 +50,14 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     world->pages.memory = &world->memory;
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)
         host_pool_init(&world->host_pools[pool_type], pool_type);
-    if (!terrain_init(&world->memory, &world->terrain, scenario)) return muster_fail_memory(error);
-    return take_archetypes(world, keeps_order, error);
+    world->terrain.size = world->size;
+    world->terrain_hash = hash_scenario_part(&world->scenario, true);
+    if (!map_init(&world->memory, &world->terrain.map, &scenario->map)) return muster_fail_memory(error);
+    return world->rules->pathfinder->load_shapes(world, error) && take_archetypes(world, keeps_order, error);
+}
+
+uint64_t world_scenario_hash(const MusterWorld *world) {
+    return world->terrain_hash + hash_scenario_part(&world->scenario, false);
 }
 
 void muster_world_set_resources(MusterWorld *world, const MusterRuntime *runtime) {
@@ -111,6 +132,8 @@ static void free_state(MusterWorld *world) {
     ARRAY_FREE(memory, &world->projectiles);
     ARRAY_FREE(memory, &world->pierced);
     ARRAY_FREE(memory, &world->debuffs);
+    ARRAY_FREE(memory, &world->buildings);
+    terrain_edits_free(memory, &world->edits);
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)
         host_pool_free(memory, &world->host_pools[pool_type]);
     muster_value_free(&waves_schema, &world->waves);
@@ -122,6 +145,7 @@ static void free_derived(MusterWorld *world) {
     Memory *memory = &world->memory;
     terrain_free(memory, &world->terrain);
     roadmaps_free(memory, &world->roadmaps);
+    mesh_cache_free(memory, &world->mesh_cache);
     grid_free(memory, &world->grid);
     ARRAY_FREE(memory, &world->row_of_slot);
     ARRAY_FREE(memory, &world->handles_by_id);

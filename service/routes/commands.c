@@ -1,5 +1,5 @@
-/* Implements the routes whose body is a command: spawning, ordering and despawning agents, and spawning and despawning
- * FX hosts. */
+/* Implements the routes whose body is a command: spawning, ordering and despawning agents, spawning and despawning FX
+ * hosts, and editing the terrain. */
 #include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
@@ -108,5 +108,16 @@ static const Route despawn_fx_route = {
     .job = {JOB_CHANGES, .may_run_inline = true, .run = apply},
 };
 
-const RouteList commands_routes = {&spawn_route,    &order_route,      &despawn_route,
-                                   &spawn_fx_route, &despawn_fx_route, NULL};
+static const Route edit_terrain_route = {
+    {"POST", WORLD_PATH "/terrain:edit", "editTerrain", "Worlds",
+     "Adds and removes shapes, and overwrites cells of the map",
+     "In the next tick, walkers find new ways, and those caught inside are moved out.",
+     .reply = &api_terrain_reply_shape, .takes_request_id = true},
+    .has_command_body = true,
+    .command_type = MUSTER_COMMAND_EDIT_TERRAIN,
+    .takes_scenario = true,
+    .job = {JOB_CHANGES, .run = apply},
+};
+
+const RouteList commands_routes = {
+    &spawn_route, &order_route, &despawn_route, &spawn_fx_route, &despawn_fx_route, &edit_terrain_route, NULL};

@@ -1,53 +1,8 @@
-/* Implements the routes that copy a world's state at any retained tick, as a snapshot or as a fork. The present is
- * copied on the world's turn, and the past is simulated again on the history scheduler. */
+/* Implements the routes that copy a world's state at any retained tick, as a snapshot or as a fork. */
 #include "service/follow/journal_cursor.h"
-#include "service/platform/clock.h"
-#include "service/routes/call.h"
-#include "service/routes/requested_moment.h"
-#include "service/runner/rewind.h"
+#include "service/routes/state_copy.h"
 
 #define BINARY "application/octet-stream"
-
-typedef struct {
-    RequestedMoment requested;
-    MusterWorld *state;
-    ForkPoint point;
-    WorldRecord parent;
-} StateCopy;
-
-static void free_copy(void *work) {
-    StateCopy *copy = work;
-    if (copy->state) muster_world_destroy(copy->state);
-    world_record_free(&copy->parent);
-}
-
-static bool rewind_copy(RouteCall *call, StateCopy *copy) {
-    Rewind rewind;
-    Moment *at = &copy->requested.at;
-    int64_t start = clock_now_nanoseconds();
-    bool ok =
-        (rewind_open(&rewind, call->world, at->epoch, at->tick, REWIND_TO_STATE) && rewind_run(&rewind, at->tick)) ||
-        rewind_explain(&rewind, "tick", &call->job.reply);
-    *at = rewind.at;
-    RecoveryCost recovery_cost = {.checkpoint_at = rewind.start.at,
-                                  .work_nanoseconds = clock_now_nanoseconds() - start};
-    copy->point = (ForkPoint){rewind.at, copy->requested.epoch.first_tick, false, recovery_cost};
-    copy->state = rewind.state;
-    rewind.state = NULL;
-    rewind_close(&rewind);
-    return ok;
-}
-
-typedef struct {
-    int32_t tick, epoch;
-} SnapshotQuery;
-
-static const MusterField snapshot_fields[] = {
-    {FIELD_TICK(SnapshotQuery, tick, "tick"),
-     .help = "Just after this tick ran, before its commands. By default, now."},
-    {FIELD_EPOCH(SnapshotQuery)},
-};
-static const MusterSchema snapshot_schema = {SCHEMA_OF("SnapshotQuery", SnapshotQuery, snapshot_fields)};
 
 static void write_snapshot(RouteCall *call, const MusterWorld *state, Moment at) {
     Reply *reply = &call->job.reply;
@@ -63,40 +18,17 @@ static void write_snapshot(RouteCall *call, const MusterWorld *state, Moment at)
     journal_cursor_write((JournalCursor){live_world_key(call->world), at}, reply->header_value);
 }
 
-static JobProgress snapshot_if_now(Job *job, LiveWorld *world) {
-    RouteCall *call = call_of(job);
-    const SnapshotQuery *query = call->query;
-    RequestedMoment *requested = &((StateCopy *)call->work)->requested;
-    if (requested_moment_resolve(world, query->epoch, query->tick, requested, &job->reply) && requested->is_now)
-        write_snapshot(call, live_world_state(world), live_world_now(world));
-    return JOB_DONE;
-}
-
-static void snapshot_past(RouteCall *call) {
-    StateCopy *copy = call->work;
-    if (rewind_copy(call, copy)) write_snapshot(call, copy->state, copy->requested.at);
-    /* The call lasts until the client has read the reply, and the copy must not hold the worlds' memory that long. */
-    if (copy->state) muster_world_destroy(copy->state);
-    copy->state = NULL;
-    call_finish(call);
-}
-
-static void queue_snapshot_past(RouteCall *call) {
-    call_later(call, call->service->worlds.history_scheduler, snapshot_past);
-}
-
 static void snapshot(RouteCall *call) {
-    static const JobType type = {JOB_READS, .run = snapshot_if_now};
-    call_run_then(call, &type, queue_snapshot_past);
+    state_copy_read(call, write_snapshot);
 }
 
 static const Route snapshot_route = {
     {"GET", WORLD_PATH "/snapshot", "getSnapshot", "Lockstep", "The state, without local FX hosts",
-     "The header " JOURNAL_CURSOR_HEADER " says where the journal goes on from it.", .query = &snapshot_schema,
+     "The header " JOURNAL_CURSOR_HEADER " says where the journal goes on from it.", .query = &moment_query_schema,
      .reply_media_type = BINARY},
     ROLE_VIEWER,
     .work_size = sizeof(StateCopy),
-    .free_work = free_copy,
+    .free_work = state_copy_free,
     .handle = snapshot,
 };
 
@@ -152,7 +84,7 @@ static JobProgress create_fork(Job *job, LiveWorld *world) {
 static void fork_copy(RouteCall *call) {
     static const JobType type = {JOB_CREATES, .run = create_fork};
     StateCopy *copy = call->work;
-    if (copy->state || rewind_copy(call, copy)) {
+    if (copy->state || state_copy_rewind(call)) {
         call_create_world(call, ((const Fork *)call->body)->id, live_world_is_durable(call->world), &type);
     } else {
         call_finish(call);
@@ -173,7 +105,7 @@ static const Route fork_route = {
     {"POST", WORLD_PATH ":fork", "forkWorld", "Lockstep", "Makes a paused copy, which shares the past up to that tick",
      .body = &fork_schema, .reply = &served_world_shape, .takes_request_id = true},
     .work_size = sizeof(StateCopy),
-    .free_work = free_copy,
+    .free_work = state_copy_free,
     .handle = fork_world,
 };
 

@@ -133,7 +133,7 @@ static const Route scenario_route = {
     {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
      "The scenario, with defaults filled in and today's archetypes",
      "POST /v1/worlds accepts it. If anything had to be cut for that, `warnings` says what. A seat gets size, "
-     "obstacles, pits and archetypes alone.",
+     "map, obstacles, pits and archetypes alone.",
      .reply_config = &api_scenario_schema},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .run = read_scenario},

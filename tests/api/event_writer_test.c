@@ -51,7 +51,8 @@ static void plain_events_have_a_state_and_an_id(void **state) {
     assert_writes(MUSTER_EVENT_APPEAR, &event, "{}");
     assert_writes(MUSTER_EVENT_SLEEP, &event, "{'state': 'EXIT'}");
     assert_writes(MUSTER_EVENT_PATROL, &event, "{'state': 'PATROLLING'}");
-    assert_writes(MUSTER_EVENT_MOVE, &event, "{'state': 'ARRIVED'}");
+    assert_writes(MUSTER_EVENT_MOVE, &(MusterMoveEvent){event, false}.base, "{'state': 'ARRIVED'}");
+    assert_writes(MUSTER_EVENT_MOVE, &(MusterMoveEvent){event, true}.base, "{'state': 'ARRIVED', 'blocked': true}");
     assert_writes(MUSTER_EVENT_TRACE, &event, "{'state': 'FOUND', 'traceResultId': 4}");
     assert_writes(MUSTER_EVENT_CHASE, &event, "{'state': 'CHASING', 'targetId': 4}");
     assert_writes(MUSTER_EVENT_REINFORCE, &event, "{'state': 'EXIT', 'allyId': 4}");

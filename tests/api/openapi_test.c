@@ -94,6 +94,7 @@ static void a_whole_battle_matches_its_schemas(void **state) {
     MusterWorld *world = make_world(sample_scenario);
     uint32_t types = 0;
     int projectile_count = 0;
+    apply_command(world, MUSTER_COMMAND_EDIT_TERRAIN, "{'add': {'pits': [{'circle': [2, 2, 1]}]}}");
     for (int tick = 0; tick < 200; tick++) {
         types |= check_events(*state, step_world(world));
         projectile_count += check_views(*state, world);

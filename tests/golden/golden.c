@@ -68,10 +68,10 @@ static void write_script(Script *script) {
     script->fx.sub_type_index = 1;
     script->fx.interp_mode = MUSTER_INTERP_CPU;
     script->fx.transform.translation[0] = script->fx.spawn_probability[3] = script->fx.life_span = 0.3;
-    script->shapes[0] = (MusterShape){{58, 0, 62, 30}, {none, none, none}};
-    script->shapes[1] = (MusterShape){{58, 50, 62, 80}, {none, none, none}};
-    script->shapes[2] = (MusterShape){{none, none, none, none}, {50, 44, 2.7}};
-    script->shapes[3] = (MusterShape){{none, none, none, none}, {67, 36, 3.1}};
+    script->shapes[0] = (MusterShape){{58, 0, 62, 30}, {none, none, none}, NULL};
+    script->shapes[1] = (MusterShape){{58, 50, 62, 80}, {none, none, none}, NULL};
+    script->shapes[2] = (MusterShape){{none, none, none, none}, {50, 44, 2.7}, NULL};
+    script->shapes[3] = (MusterShape){{none, none, none, none}, {67, 36, 3.1}, NULL};
     write_archetypes(script);
     write_spawns(script);
 

@@ -100,7 +100,10 @@ static void a_thawed_owner_writes_and_shows_nothing_that_conflicts(void **state)
     long status = finish_request(stale).status;
     if (status != 307) assert_int_equal(status, 503);
     json_t *shown = drain_messages(direct);
-    assert_string_not_equal(text_at(json_array_get(shown, json_array_size(shown) - 1), "event"), "end");
+    const char *last_message = text_at(json_array_get(shown, json_array_size(shown) - 1), "event");
+    assert_string_not_equal(last_message, "end");
+    /* It says this if it was frozen while it made the stream's history. */
+    if (strcmp(last_message, "interrupted") == 0) json_array_remove(shown, json_array_size(shown) - 1);
     AWAIT(send_json(battle.owner, "GET", "w", NULL).status == 307);
     assert_true(metric(battle.owner, "muster_leases_lost_total") == 1);
     assert_int_equal(tick_of(battle.gateway, "fleeting"), 7);

@@ -30,6 +30,7 @@ static const char *fill_in(Server *server, const char *pattern) {
 static bool is_for_seats(const char *route) {
     static const char *const routes[] = {"GET ",
                                          "GET /scenario",
+                                         "GET /terrain",
                                          "GET /events",
                                          "GET /observation",
                                          "GET /agents",

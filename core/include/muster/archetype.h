@@ -33,7 +33,7 @@ typedef struct {
 } MusterColliderConfig;
 
 typedef struct {
-    double speed, acceleration, turn_speed, acceptance_radius;
+    double speed, acceleration, turn_speed, acceptance_radius, max_slope;
 } MusterMoveConfig;
 
 typedef struct {

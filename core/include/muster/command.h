@@ -14,6 +14,7 @@ typedef enum {
     MUSTER_COMMAND_REFRESH_FX,
     MUSTER_COMMAND_RESEED,
     MUSTER_COMMAND_SET_RULES,
+    MUSTER_COMMAND_EDIT_TERRAIN,
     MUSTER_COMMAND_TYPE_COUNT,
 } MusterCommandType;
 
@@ -47,6 +48,7 @@ typedef struct {
         MUSTER_LIST(int64_t) fx_host_ids;
         int64_t seed;
         int32_t rules; /* The version must be no older than the world's. */
+        MusterTerrainEdit terrain;
     };
 } MusterCommand;
 

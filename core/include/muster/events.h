@@ -20,12 +20,13 @@ typedef enum {
     MUSTER_EVENT_DEATH,
     MUSTER_EVENT_ANIM_STATE_CHANGE,
     MUSTER_EVENT_FX,
+    MUSTER_EVENT_TERRAIN,
     MUSTER_EVENT_TYPE_COUNT,
 } MusterEventType;
 
 #define MUSTER_EVENT_TYPE_NAMES                                                                                        \
     "pool", "appear", "sleep", "patrol", "move", "trace", "chase", "reinforce", "attack", "hit", "statisticsChange",   \
-        "death", "animStateChange", "fx"
+        "death", "animStateChange", "fx", "terrain"
 
 /* Returns the type whose records are at that place, from 0, in a tick's events. The types come by rising number, except
  * that `fx` is always last: a renderer must know what happened to the agents before it draws their effects. */
@@ -67,6 +68,19 @@ typedef struct {
     float position[3];
     int32_t other_id; /* The id of a second agent, whose role the type's `other_key` names. */
 } MusterEvent;
+
+typedef struct {
+    MusterEvent base;
+    bool blocked; /* The agent has ARRIVED short of its goal, because no way leads there. */
+} MusterMoveEvent;
+
+/* This reports all edits since the tick before. It belongs to no agent, like an `fx` record without an owner, and its
+ * position is the centre of its area. */
+typedef struct {
+    MusterEvent base;
+    int32_t revision; /* The terrain has now had this many edits. */
+    float area[4];    /* All that changed is within this rectangle x0, y0, x1, y1. */
+} MusterTerrainEvent;
 
 typedef enum { MUSTER_CAUSER_AGENT, MUSTER_CAUSER_PROJECTILE, MUSTER_CAUSER_DEBUFF } MusterCauserKind;
 

@@ -4,10 +4,10 @@
 
 #include "muster/archetype.h"
 #include "muster/rules.h"
+#include "muster/terrain.h"
 
 enum {
     MUSTER_MAX_ARCHETYPES = 1024,
-    MUSTER_MAX_SHAPES = 2048, /* Obstacles and pits count together. */
     MUSTER_MAX_WAVES = 10000,
     MUSTER_MAX_SEATS = 32,
     MUSTER_SEAT_NAME_SIZE = 64,
@@ -63,14 +63,6 @@ typedef struct {
 
 typedef MUSTER_LIST(MusterSpawn) MusterSpawnList;
 
-/* A shape is a rectangle x0, y0, x1, y1 or a circle x, y, r. Exactly one of the two is set. */
-typedef struct {
-    double rect[4];
-    double circle[3];
-} MusterShape;
-
-typedef MUSTER_LIST(MusterShape) MusterShapeList;
-
 /* A seat is a player, with the teams that it commands. The simulation stores seats but does not use them. */
 typedef struct {
     char *name;
@@ -92,9 +84,10 @@ typedef struct {
     double gravity, kill_z;
     double pool_idle_life_span;
     int32_t hash_every_ticks;
-    bool fog;
+    bool fog, fog_line_of_sight;
     MUSTER_LIST(MusterSeat) seats;
     double step_deadline;
+    MusterMap map;
     MusterShapeList obstacles, pits;
     MusterArchetypeList archetypes;
     MusterSpawnList spawns;

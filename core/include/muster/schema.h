@@ -68,6 +68,9 @@ typedef struct MusterField {
     double default_value; /* This is the default of a BOOL, INT, LONG, NUMBER, ENUM or FLAGS. */
     double default_vector[4];
     const char *default_text;
+    /* A reader that is not given the field calls this with the struct that holds it, once the rest is read, so that the
+     * default can follow from other fields. It may be NULL. */
+    void (*derive_default)(void *value);
     int32_t length; /* A VECTOR has this many parts. */
     const MusterEnum *names;
     int32_t min_rules; /* The field may leave its default only under these rules or newer. 0 allows it under any. */

@@ -46,6 +46,10 @@ int32_t muster_world_tick(const MusterWorld *world);
  * an index into those: `default` comes first, then the scenario's own by name, and then those added later. */
 const MusterScenario *muster_world_scenario(const MusterWorld *world);
 
+/* Copies the terrain as edits have left it, whereas the scenario keeps it as it began. The caller frees the copy with
+ * muster_value_free. Returns false if memory runs out, and the copy then needs no freeing. */
+bool muster_world_terrain(const MusterWorld *world, MusterTerrain *terrain);
+
 typedef struct {
     bool has_played;
     int64_t alive, dead, kills;
@@ -64,6 +68,7 @@ typedef struct {
     int32_t living_count, projectile_count;
     MusterPool agents, networked_fx_hosts, local_fx_hosts;
     int64_t skipped_agents, skipped_fx_hosts, skipped_projectiles;
+    int32_t terrain_revision; /* The terrain has had this many edits. */
     size_t memory_bytes;
     bool may_surge; /* The world has waves to come or much terrain, so its next tick may cost far more than its last. */
 } MusterSummary;

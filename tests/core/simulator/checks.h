@@ -24,6 +24,11 @@ static inline const MusterArchetype *archetype_of(const Tick *tick, const Muster
     return &muster_world_scenario(tick->world)->archetypes.items[agent->archetype];
 }
 
+static inline bool may_be_in_a_pit(const Tick *tick, const MusterAgent *agent) {
+    bool has_hills = muster_world_scenario(tick->world)->map.heights.count > 0;
+    return agent->position[2] < 0 || (has_hills && agent->anim_state == MUSTER_ANIM_FALLING);
+}
+
 typedef void EventCheck(void *context, MusterEventType type, const MusterEvent *event);
 void check_each_event(const MusterEvents *events, EventCheck *check, void *context);
 

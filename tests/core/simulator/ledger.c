@@ -42,7 +42,7 @@ static bool are_equal(const MusterStatistics *a, const MusterStatistics *b) {
 
 static void enter(void *context, MusterEventType type, const MusterEvent *event) {
     Ledger *ledger = context;
-    if (type == MUSTER_EVENT_FX) return;
+    if (type == MUSTER_EVENT_FX || type == MUSTER_EVENT_TERRAIN) return;
     Account *account = &ledger->accounts[event->unique_id];
     int32_t now = ledger->tick->events->tick;
     if (type == MUSTER_EVENT_ATTACK) ledger->swing_results += ((const MusterAttackEvent *)event)->result_count;

@@ -34,7 +34,7 @@ typedef struct {
 
 struct Machines {
     int64_t seen[MUSTER_EVENT_TYPE_COUNT][MOST_STATES];
-    MusterEventType last_type;
+    int32_t place; /* The place of the last event's type in the order of the drain. */
     History histories[MOST_IDS];
 };
 
@@ -58,10 +58,9 @@ static bool keeps_its_other(MusterEventType type, int state) {
 
 static void follow(void *context, MusterEventType type, const MusterEvent *event) {
     Machines *machines = context;
-    REQUIRE(type >= machines->last_type, type);
-    machines->last_type = type;
+    while (muster_event_type_at(machines->place) != type) REQUIRE(++machines->place < MUSTER_EVENT_TYPE_COUNT, type);
     machines->seen[type][event->state]++;
-    if (type == MUSTER_EVENT_FX) return;
+    if (type == MUSTER_EVENT_FX || type == MUSTER_EVENT_TERRAIN) return;
 
     int32_t id = event->unique_id;
     History *history = &machines->histories[id];
@@ -83,14 +82,14 @@ static void follow(void *context, MusterEventType type, const MusterEvent *event
 }
 
 void machines_check(Machines *machines, const Tick *tick) {
-    machines->last_type = 0;
+    machines->place = 0;
     check_each_event(tick->events, follow, machines);
     for (const MusterAgent *agent = tick->after.items; agent < tick->after.items + tick->after.count; agent++) {
         const History *history = &machines->histories[agent->unique_id];
         int shown = history->last[MUSTER_EVENT_ANIM_STATE_CHANGE];
         REQUIRE((int)agent->anim_state == (shown ? shown - 1 : MUSTER_ANIM_IDLE), agent->unique_id);
         REQUIRE(agent->alive == (agent->anim_state != MUSTER_ANIM_DYING), agent->unique_id);
-        if (!agent->alive || agent->position[2] < 0) continue;
+        if (!agent->alive || may_be_in_a_pit(tick, agent)) continue;
         bool has_target = history->last[MUSTER_EVENT_TRACE] == MUSTER_TRACE_FOUND + 1;
         REQUIRE(agent->target_id == (has_target ? history->other[MUSTER_EVENT_TRACE] : MUSTER_NOBODY),
                 agent->unique_id);

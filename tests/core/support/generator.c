@@ -25,13 +25,16 @@ static const char *expand_number(Generator *generator, ApiBuffer *out, const cha
     return end;
 }
 
-/* @ is a point on the field, and $ the count of a spawn. */
+/* @ is a point on the field, and $ the count of a spawn. % is a speed of 0, but not for large spawns, since thousands
+ * of scattered buildings make every search slow. */
 static void expand_letter(Generator *generator, ApiBuffer *out, char letter) {
     if (letter == '@') {
         api_buffer_printf(out, "%d, ", draw_int(generator, 0, (int32_t)generator->size[0]));
         api_buffer_printf(out, "%d", draw_int(generator, 0, (int32_t)generator->size[1]));
     } else if (letter == '$') {
         api_buffer_printf(out, "%d", draw_int(generator, generator->crowd / 4, generator->crowd));
+    } else if (letter == '%') {
+        api_buffer_append_text(out, generator->crowd > 100 ? "1" : "0");
     } else {
         api_buffer_append(out, &letter, 1);
     }
@@ -62,7 +65,7 @@ static const char *expand(Generator *generator, ApiBuffer *out, const char *text
 static const char *const archetype_parts[] = {
     "{'score': #0..5, 'health': {'max': #5..60, 'locked': <false|false|false|false|false|true>},"
     "'collider': {'radius': <0.5|0.5|0.3|0.7|0.1|2.5>, 'mass': <1|1|#1..20>},"
-    "'move': {'speed': <0|#1..9|#1..9|#1..9|40>, 'acceleration': <30|#2..200>, 'turnSpeed': <1000|90>, "
+    "'move': {'speed': <%|#1..9|#1..9|#1..9|40>, 'acceleration': <30|#2..200>, 'turnSpeed': <1000|90>, "
     "'acceptanceRadius': <1|0|3>},"
     "'appear': {'delay': <0|#0..1>, 'duration': <0|#0..1>, " FX "},"
     "'trace': {'enable': <true|true|true|true|false>, 'radius': #2..25, 'angle': <360|360|120>, 'cooldown': "
@@ -117,6 +120,53 @@ static void write_shapes(Generator *generator, ApiBuffer *out, const char *key, 
     api_buffer_append_text(out, "], ");
 }
 
+/* Most cells are like the one before them, which makes walls and patches rather than noise. */
+static void write_rows(Generator *generator, ApiBuffer *out, int32_t columns, int32_t rows) {
+    static const char kinds[] = "..........#~=f_";
+    api_buffer_append_text(out, "'rows': [");
+    for (int32_t row = 0; row < rows; row++) {
+        char kind = '.';
+        api_buffer_append_text(out, row > 0 ? ", '" : "'");
+        for (int32_t column = 0; column < columns; column++) {
+            if (draw_int(generator, 0, 2) == 0) kind = kinds[draw_int(generator, 0, sizeof kinds - 2)];
+            api_buffer_append(out, &kind, 1);
+        }
+        api_buffer_append_text(out, "'");
+    }
+    api_buffer_append_text(out, "]");
+}
+
+/* The ground rolls gently, but for a plateau with cliffs round it. */
+static void write_heights(Generator *generator, ApiBuffer *out, int32_t columns, int32_t rows) {
+    int32_t plateau_row = draw_int(generator, 0, rows - 1), plateau_column = draw_int(generator, 0, columns - 1);
+    api_buffer_append_text(out, ", 'heights': [");
+    for (int32_t row = 0; row < rows; row++) {
+        for (int32_t column = 0; column < columns; column++) {
+            bool is_high = abs(row - plateau_row) < 3 && abs(column - plateau_column) < 3;
+            api_buffer_printf(out, "%s%g",
+                              column > 0 ? ","
+                              : row > 0  ? ",["
+                                         : "[",
+                              (is_high ? 9 : 0) + draw_int(generator, 0, 9) / 10.0);
+        }
+        api_buffer_append_text(out, "]");
+    }
+    api_buffer_append_text(out, "]");
+}
+
+static void write_map(Generator *generator, ApiBuffer *out) {
+    int32_t cell_size = draw_int(generator, 2, 4);
+    int32_t columns = (int32_t)generator->size[0] / cell_size + 1, rows = (int32_t)generator->size[1] / cell_size + 1;
+    expand(generator, out, "'fog': <true|false>, 'fogLineOfSight': <true|false>, ", true);
+    api_buffer_printf(out,
+                      "'map': {'cellSize': %d, 'legend': {'~': {'speed': 0.5}, '=': {'speed': 1.5}, 'f': "
+                      "{'blocksSight': true}, '_': {'pit': true}}, ",
+                      cell_size);
+    write_rows(generator, out, columns, rows);
+    if (draw_int(generator, 0, 1)) write_heights(generator, out, columns, rows);
+    api_buffer_append_text(out, "}, ");
+}
+
 MusterScenario random_scenario(Generator *generator) {
     static const char *const names[ARCHETYPES] = {"a", "b", "c", "default"};
     ApiBuffer out = {0};
@@ -124,19 +174,25 @@ MusterScenario random_scenario(Generator *generator) {
         generator->size[axis] = draw_int(generator, 30, 50) + (int)(3 * sqrt(generator->crowd));
     api_buffer_printf(&out, "{'seed': %d, 'size': [%g, %g], ", draw_int(generator, 0, 1000000), generator->size[0],
                       generator->size[1]);
-    expand(
-        generator, &out,
-        "'rules': <1|2>, 'tickRate': <20|20|7|60>, 'killZ': -3, 'poolIdleLifeSpan': #0..2, 'maxFxHosts': <50000|40>, "
-        "'maxProjectiles': <50000|10>, ",
-        true);
+    int32_t rules = draw_int(generator, 0, 2) > 0 ? 2 : 1;
+    api_buffer_printf(&out, "'rules': %d, ", rules);
+    if (rules == 2 && draw_int(generator, 0, 1)) write_map(generator, &out);
+    expand(generator, &out,
+           "'tickRate': <20|20|7|60>, 'killZ': -3, 'poolIdleLifeSpan': #0..2, 'maxFxHosts': <50000|40>, "
+           "'maxProjectiles': <50000|10>, ",
+           true);
     bool has_terrain = draw_int(generator, 0, 3) > 0;
     write_shapes(generator, &out, "obstacles", has_terrain ? draw_int(generator, 0, 12) : 0);
     write_shapes(generator, &out, "pits", has_terrain ? draw_int(generator, 0, 3) : 0);
     api_buffer_append_text(&out, "'archetypes': {");
     for (int i = 0; i < ARCHETYPES; i++) {
         write_archetype(generator, &out, names[i]);
-        api_buffer_append_text(&out, i + 1 < ARCHETYPES ? ", " : "}, 'spawns': [");
+        api_buffer_append_text(&out, ", ");
     }
+    expand(generator, &out,
+           "'tower': {'move': {'speed': 0}, 'collider': {'radius': #1..2}}}, 'spawns': ["
+           "<|{'archetype': 'tower', 'team': <0|1>, 'count': 12, 'formation': 'SCATTER'},>",
+           true);
     for (int i = 0; i < 2 * TEAMS; i++) expand(generator, &out, i + 1 < 2 * TEAMS ? SPAWN "," : SPAWN "]}", true);
     char *text = api_buffer_take_text(&out);
     MusterScenario scenario = scenario_of(text);
@@ -153,6 +209,18 @@ static int32_t some_agent(Generator *generator, const MusterWorld *world) {
 static void write_selection(Generator *generator, const MusterWorld *world, ApiBuffer *out) {
     api_buffer_append_text(out, "'agents': [");
     for (int i = 0; i < 4; i++) api_buffer_printf(out, "%d%s", some_agent(generator, world), i < 3 ? ", " : "]");
+}
+
+static void write_edit(Generator *generator, const MusterWorld *world, ApiBuffer *out) {
+    const MusterScenario *scenario = muster_world_scenario(world);
+    expand(generator, out, "<||'remove': {'obstacles': [{'name': 'gate'}]},> 'add': {", true);
+    write_shapes(generator, out, "pits", draw_int(generator, 0, 1));
+    expand(generator, out, "'obstacles': [{<|'name': 'gate',> 'circle': [@, #1..4]}]}", true);
+    if (scenario->map.rows.count == 0) return;
+    api_buffer_printf(out, ", 'cells': [{'column': %d, ", draw_int(generator, 0, 5));
+    api_buffer_printf(out, "'row': %d, ", draw_int(generator, 0, 5));
+    write_rows(generator, out, 3, 3);
+    api_buffer_append_text(out, "}]");
 }
 
 static void write_body(Generator *generator, const MusterWorld *world, MusterCommandType type, ApiBuffer *out) {
@@ -182,6 +250,7 @@ static void write_body(Generator *generator, const MusterWorld *world, MusterCom
         break;
     case MUSTER_COMMAND_RESEED: expand(generator, out, "'seed': $", true); break;
     case MUSTER_COMMAND_SET_RULES: expand(generator, out, "'rules': <1|1|1|2>", true); break;
+    case MUSTER_COMMAND_EDIT_TERRAIN: write_edit(generator, world, out); break;
     default: break;
     }
 }

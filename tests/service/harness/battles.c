@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int roll(unsigned *seed, int low, int high) {
     return low + rand_r(seed) % (high - low + 1);
@@ -44,11 +45,11 @@ const char *rich_scenario(Server *server, const char *id, unsigned seed, const c
 }
 
 Command random_command(Server *server, const char *id, unsigned *seed, const char *more) {
-    int kind = roll(seed, 0, 6), x = roll(seed, 5, 25), y = roll(seed, 5, 55), team = roll(seed, 0, 1),
+    int kind = roll(seed, 0, 7), x = roll(seed, 5, 25), y = roll(seed, 5, 55), team = roll(seed, 0, 1),
         number = roll(seed, 1, 30);
-    static const char *const verbs[] = {"/agents:spawn",  "/agents:command",  "/agents:despawn",
-                                        "/fxHosts:spawn", "/fxHosts:despawn", "",
-                                        "/agents:command"};
+    static const char *const verbs[] = {"/agents:spawn",   "/agents:command",  "/agents:despawn",
+                                        "/fxHosts:spawn",  "/fxHosts:despawn", "",
+                                        "/agents:command", "/terrain:edit"};
     const char *members[] = {
         format(server, "'spawns': [{'archetype': 'knight', 'team': %d, 'positions': [[%d.25, %d.1]]}]", team, x, y),
         format(server, "'orders': [{'team': %d, 'type': 'ATTACK_MOVE', 'to': [%d, %d]}]", team, x * 2, y),
@@ -60,15 +61,18 @@ Command random_command(Server *server, const char *id, unsigned *seed, const cha
         format(server, "'hosts': [%d, %d]", number, (1 << 30) + number),
         format(server, "'archetypes': {'knight': {'move': {'speed': %d}}}", 3 + number % 5),
         format(server, "'orders': [{'agents': [%d, %d], 'type': '%s'}]", number, x, team ? "HOLD" : "PATROL"),
+        format(server, "'add': {'obstacles': [{'name': 'hut', 'circle': [%d, %d, 2]}]}", x * 2, y),
     };
     return (Command){verbs[kind][0] ? "POST" : "PATCH", format(server, "%s%s", id, verbs[kind]),
-                     format(server, "{%s%s}", members[kind], more)};
+                     format(server, "{%s%s}", members[kind], more), strstr(verbs[kind], "terrain") ? 2 : 1};
 }
 
 void play(Server *server, const char *id, unsigned seed, int until_tick) {
-    for (int tick = tick_of(server, id); tick < until_tick;) {
+    const json_t *world = get(server, id);
+    for (int tick = (int)integer_at(world, "tick"); tick < until_tick;) {
         for (int count = roll(&seed, 0, 2); count > 0; count--) {
             Command command = random_command(server, id, &seed, "");
+            if (command.min_rules > integer_at(world, "rules")) continue;
             Response response = send_json(server, command.method, command.path, command.body);
             if (response.status != 200) fail_msg("%s gave %s", command.body, response.body.bytes);
         }

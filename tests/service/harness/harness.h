@@ -143,6 +143,7 @@ const char *rich_scenario(Server *server, const char *id, unsigned seed, const c
 
 typedef struct {
     const char *method, *path, *body;
+    int min_rules;
 } Command;
 
 /* Any kind of command that such a world accepts. `more` adds keys to its body. */

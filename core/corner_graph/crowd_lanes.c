@@ -1,5 +1,5 @@
 /* Choosing a walker's lane, and finding the point at which that lane rounds a corner. */
-#include "terrain/crowd_lanes.h"
+#include "corner_graph/crowd_lanes.h"
 
 enum { LANE_TRIES = 4, LAST_LANE = UINT8_MAX - 1 };
 
@@ -23,7 +23,7 @@ Vec lane_place(const Walker *walker, const Corner *corner, Vec next, uint8_t cro
     float from_left = (float)(*lane - 1) / LAST_LANE, offset = width * (turns_left ? from_left : 1 - from_left);
     for (int tries = 0; tries < LANE_TRIES && offset > walker->radius; tries++) {
         Vec place = vec_along(corner->position, corner->outward, offset);
-        if (walker_sees(walker, place) && terrain_lets_walk(walker->terrain, place, next, walker->radius)) return place;
+        if (walker_sees(walker, place) && shapes_let_walk(walker->terrain, place, next, walker->radius)) return place;
         offset *= 0.6f;
     }
     return corner->position;

@@ -1,8 +1,8 @@
-/* Pathfinding over the terrain's roadmap. An agent remembers the next few corners of its route. Every so often it
- * checks whether it can cut to a later corner, or go straight to its destination. */
-#include "behaviour/navigation.h"
+/* The pathfinding of rules 1, over a roadmap of corners. An agent remembers the next few corners of its route. Every so
+ * often it checks whether it can cut to a later corner, or go straight to its destination. */
+#include "navigation/navigation.h"
 
-#include "terrain/crowd_lanes.h"
+#include "corner_graph/crowd_lanes.h"
 
 /* An agent checks its route this often, and less often while it walks straight to a goal. */
 static const double route_check_seconds = 0.5, direct_route_check_seconds = 1;
@@ -10,9 +10,6 @@ static const double route_check_seconds = 0.5, direct_route_check_seconds = 1;
 static const float lenient_clearance = 0.5f;
 /* A chaser plans again when its target has moved by this fraction of the distance between them. */
 static const float stale_route_share = 0.15f;
-
-/* Each jam widens the crowd that a walker makes room for by this many diameters. */
-enum { CROWD_WIDTH_PER_JAM = 3 };
 
 /* A route stores each corner's index plus one, so that 0 can end it. This value stands for the anchor. */
 enum { ROUTE_ANCHOR = AT_ANCHOR + 1 };
@@ -25,19 +22,6 @@ typedef struct {
 } Navigator;
 
 typedef enum { PLANNED, NO_PATH, MUST_BUILD } PlanResult;
-
-void forget_route(const Agent *agent, int32_t planning_tick) {
-    if (terrain_is_empty(&agent->world->terrain)) return;
-    bool walks = agent->ai->move_mode == MOVE_MODE_WALK || agent->ai->move_mode == MOVE_MODE_CHASE;
-    memset(agent_nav(agent)->route, 0, sizeof agent_nav(agent)->route);
-    agent->agents->route_due[agent->row] = walks ? planning_tick : NEVER_TICK;
-}
-
-void report_jam(const Agent *agent) {
-    NavState *nav = agent_nav(agent);
-    if (has_waypoint(agent)) nav->crowd_width = (uint8_t)min_int(nav->crowd_width + CROWD_WIDTH_PER_JAM, UINT8_MAX);
-    nav->lane = 0;
-}
 
 static bool find_roadmap(Navigator *navigator) {
     MusterWorld *world = navigator->agent->world;
@@ -151,7 +135,7 @@ static bool can_keep_route(const Navigator *navigator, Vec destination) {
                       stale_route_share * distance(destination, walker->position))
         return false;
     Vec seek_point = seek_point_of(navigator->agent->agents, navigator->agent->row);
-    return terrain_lets_walk(walker->terrain, walker->position, seek_point, walker->radius * lenient_clearance);
+    return shapes_let_walk(walker->terrain, walker->position, seek_point, walker->radius * lenient_clearance);
 }
 
 /* Reads more corners from the flow field when only one is left. Returns false if the field is not cached. */
@@ -189,7 +173,7 @@ static bool go_around(Navigator *navigator, Vec destination, bool has_room) {
     return refill_route(navigator);
 }
 
-bool navigate(const Agent *agent, bool may_build) {
+static bool navigate_by_corners(const Agent *agent, bool may_build) {
     /* The work is done on a copy, so that an attempt that must be repeated leaves no trace. */
     NavState nav = *agent_nav(agent);
     const Terrain *terrain = &agent->world->terrain;
@@ -197,7 +181,8 @@ bool navigate(const Agent *agent, bool may_build) {
     bool chases = agent->ai->move_mode == MOVE_MODE_CHASE;
     Vec wanted = chases ? position_of(agent->agents, agent_target(agent)) : nav.goal, destination = wanted;
     bool is_known_free = !chases && nav.route[0];
-    bool has_room = is_known_free || terrain_push_out(terrain, &destination, agent->archetype->radius, AVOID_PITS_TOO);
+    Mover mover = avoiding_pits(agent->archetype->radius);
+    bool has_room = is_known_free || terrain_push_out(terrain, &mover, &destination);
     if (has_room && !chases) nav.goal = destination;
 
     bool may_cut = chases || nav.crowd_width == 0 || !nav.route[1];
@@ -215,3 +200,19 @@ bool navigate(const Agent *agent, bool may_build) {
     *agent_nav(agent) = nav;
     return true;
 }
+
+static bool load_shapes(MusterWorld *world, MusterError *error) {
+    const MusterScenario *scenario = &world->scenario;
+    if (scenario->obstacles.count + scenario->pits.count > MOST_ROADMAP_SHAPES) {
+        return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "obstacles",
+                           "and pits are too many for rules 1; give at most %d in all, or \"rules\": 2",
+                           MOST_ROADMAP_SHAPES);
+    }
+    return build_median_trees(&world->memory, &world->terrain, scenario) || muster_fail_memory(error);
+}
+
+static bool find_place_by_shapes(MusterWorld *world, const Mover *mover, Vec near, Vec *place) {
+    return shapes_find_place(&world->terrain, &(PlaceSearch){.near = near, .mover = *mover}, place, false);
+}
+
+const Pathfinder corner_graph_pathfinder = {load_shapes, navigate_by_corners, find_place_by_shapes};

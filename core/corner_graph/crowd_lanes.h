@@ -3,7 +3,7 @@
  * `next` is the waypoint after the corner. */
 #pragma once
 
-#include "terrain/route.h"
+#include "corner_graph/route.h"
 
 /* Returns the point at which the walker rounds the corner, in a crowd that is `crowd_width` walkers wide. If `*lane` is
  * 0, a lane is first chosen from where the walker stands. */

@@ -1,9 +1,9 @@
 /* Building a roadmap: placing corners around each shape, linking those that see each other, and grouping them into
  * connected regions. */
-#include "terrain/roadmap.h"
+#include "corner_graph/roadmap.h"
 
 enum { MOST_CORNERS_PER_SHAPE = 24 };
-_Static_assert(MUSTER_MAX_SHAPES *MOST_CORNERS_PER_SHAPE < AT_ANCHOR, "a corner's number must fit its links");
+_Static_assert(MOST_ROADMAP_SHAPES *MOST_CORNERS_PER_SHAPE < AT_ANCHOR, "a corner's number must fit its links");
 
 /* Corners stand this many walker radii off their shape where there is room, so that walkers need not hit them
  * exactly. */
@@ -19,7 +19,7 @@ static float passage_width(const Terrain *terrain, Vec base, Vec normal) {
     float radius = 0;
     for (int i = 0; i < HALVINGS; i++) {
         float wider = radius + widest_passage_metres / (float)(4 << i);
-        if (terrain_has_room(terrain, vec_along(base, normal, wider), wider, AVOID_PITS_TOO)) radius = wider;
+        if (has_room_for(terrain, vec_along(base, normal, wider), wider)) radius = wider;
     }
     return 2 * radius;
 }
@@ -32,7 +32,7 @@ static void add_corner(Roadmap *roadmap, const Terrain *terrain, Vec base, Vec o
     width = min_float(width, passage_width(terrain, base, vec_rotate(outward, (Vec){half_turn.x, -half_turn.y})));
     float stand_off = clamp_float(0.49f * width, roadmap->radius, corner_offset_radii * roadmap->radius);
     Vec position = vec_along(base, outward, stand_off / half_turn.x);
-    if (!terrain_has_room(terrain, position, roadmap->radius, AVOID_PITS_TOO)) return;
+    if (!has_room_for(terrain, position, roadmap->radius)) return;
     roadmap->corners.items[roadmap->corners.count++] = (Corner){
         .position = position,
         .outward = outward,
@@ -48,16 +48,18 @@ static void add_corners_of(Roadmap *roadmap, const Terrain *terrain, const Shape
     Vec half_turn = direction_of_degrees(180.0 / count);
     for (int i = 0; i < count; i++) {
         Vec outward = direction_of_degrees((i + 0.5) * 360 / count);
-        Vec on_box = {outward.x > 0 ? shape->high.x : shape->low.x, outward.y > 0 ? shape->high.y : shape->low.y};
+        Vec on_box = {outward.x > 0 ? shape->box.high.x : shape->box.low.x,
+                      outward.y > 0 ? shape->box.high.y : shape->box.low.y};
         add_corner(roadmap, terrain, vec_along(on_box, outward, shape->radius / half_turn.x), outward, half_turn);
     }
 }
 
-static bool add_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain, const Shapes *shapes) {
-    for (int32_t node = 0; node <= shapes->count; node++) {
+static bool add_corners(Memory *memory, Roadmap *roadmap, const Terrain *terrain, const ShapeTree *tree) {
+    for (int32_t node = 0; node <= tree->nodes.count; node++) {
         if (!ARRAY_RESERVE_TOTAL(memory, &roadmap->corners, roadmap->corners.count + MOST_CORNERS_PER_SHAPE + 1))
             return false;
-        if (node < shapes->count && is_leaf(shapes, node)) add_corners_of(roadmap, terrain, &shapes->items[node].shape);
+        if (node < tree->nodes.count && is_leaf(&tree->nodes.items[node]))
+            add_corners_of(roadmap, terrain, &tree->nodes.items[node].shape);
     }
     return true;
 }
@@ -71,7 +73,7 @@ static bool are_linked(const Roadmap *roadmap, const Terrain *terrain, const Cor
                        BlockerCache *blocker) {
     Vec delta = vec_subtract(b->position, a->position);
     return grazes(a, delta) && grazes(b, delta) &&
-           terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * FIT_FRACTION, blocker);
+           shapes_let_walk_past(terrain, a->position, b->position, roadmap->radius * FIT_FRACTION, blocker);
 }
 
 /* Lists the links of one corner. Each pair is tested once, from its lower corner, and the higher one copies the link.
@@ -135,7 +137,7 @@ static void merge_regions_in_sight(Roadmap *roadmap, const Terrain *terrain) {
         BlockerCache blocker = NULL;
         for (const Corner *b = a + 1; b < end; b++) {
             if (a->region == b->region) continue;
-            if (terrain_lets_walk_past(terrain, a->position, b->position, roadmap->radius * FIT_FRACTION, &blocker))
+            if (shapes_let_walk_past(terrain, a->position, b->position, roadmap->radius * FIT_FRACTION, &blocker))
                 rename_region(roadmap, b->region, a->region);
         }
     }

@@ -1,7 +1,7 @@
 /* Planning one walker's path over a roadmap. A walker is a circle at a position, and knows nothing of agents. */
 #pragma once
 
-#include "terrain/roadmap.h"
+#include "corner_graph/roadmap.h"
 
 typedef struct {
     const Terrain *terrain;
@@ -12,7 +12,7 @@ typedef struct {
 
 /* Returns whether the walker could go straight to the point without touching an obstacle or a pit. */
 static inline bool walker_sees(const Walker *walker, Vec point) {
-    return terrain_lets_walk(walker->terrain, walker->position, point, walker->radius * FIT_FRACTION);
+    return shapes_let_walk(walker->terrain, walker->position, point, walker->radius * FIT_FRACTION);
 }
 
 /* Returns an anchor for the destination: a point in sight of it that nearby destinations share, so that they also share

@@ -7,7 +7,10 @@
 #pragma once
 
 #include "support/deadline.h"
-#include "terrain/terrain.h"
+#include "corner_graph/shapes.h"
+
+/* Building a roadmap takes time by the square of the shapes. */
+enum { MOST_ROADMAP_SHAPES = 2048 };
 
 enum { AT_ANCHOR = UINT16_MAX - 1 }; /* In place of a next corner, this means that the anchor itself comes next. */
 

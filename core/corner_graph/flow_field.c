@@ -1,7 +1,7 @@
 /* Flow fields. Each is the result of Dijkstra's search over a roadmap's corners, outwards from one anchor. They are
  * cached by anchor, and the whole cache is dropped when it outgrows its bound. */
+#include "corner_graph/roadmap.h"
 #include "support/random.h"
-#include "terrain/roadmap.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static void spread(const Roadmap *roadmap, const Terrain *terrain, Vec anchor, F
     BlockerCache blocker = NULL;
     for (int32_t i = 0; i < roadmap->corners.count; i++) {
         bool sees =
-            terrain_lets_walk_past(terrain, anchor, corners[i].position, roadmap->radius * FIT_FRACTION, &blocker);
+            shapes_let_walk_past(terrain, anchor, corners[i].position, roadmap->radius * FIT_FRACTION, &blocker);
         flows[i] = (FlowStep){sees ? distance(anchor, corners[i].position) : FAR, AT_ANCHOR};
         open->places[i] = NOT_QUEUED;
         if (sees) queue_or_promote(open, i);

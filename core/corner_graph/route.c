@@ -1,13 +1,13 @@
 /* The queries that connect a walker's position and destination to the corners of a roadmap. */
-#include "terrain/route.h"
+#include "corner_graph/route.h"
 
 static Walker walker_at(const Walker *walker, Vec position) {
     return (Walker){walker->terrain, walker->roadmap, position, walker->radius};
 }
 
 static bool sees_corner(const Walker *walker, int32_t corner, BlockerCache *blocker) {
-    return terrain_lets_walk_past(walker->terrain, walker->position, walker->roadmap->corners.items[corner].position,
-                                  walker->radius * FIT_FRACTION, blocker);
+    return shapes_let_walk_past(walker->terrain, walker->position, walker->roadmap->corners.items[corner].position,
+                                walker->radius * FIT_FRACTION, blocker);
 }
 
 /* Returns the nearest corner in sight whose distance is between `near` and `far`, or -1. */
@@ -41,7 +41,7 @@ Vec route_anchor(const Walker *walker, Vec destination) {
     float tile = away > 48 ? 8 : away > 12 ? 2 : 1;
     Vec centre = {(floorf(destination.x / tile) + 0.5f) * tile, (floorf(destination.y / tile) + 0.5f) * tile};
     Walker there = walker_at(walker, destination);
-    if (terrain_has_room(walker->terrain, centre, walker->radius, AVOID_PITS_TOO) && walker_sees(&there, centre)) {
+    if (has_room_for(walker->terrain, centre, walker->radius) && walker_sees(&there, centre)) {
         return centre;
     }
     int32_t corner = nearest_corner_between(&there, 0, 2 * tile);
@@ -58,16 +58,19 @@ static int32_t region_of(const Walker *walker) {
 static Vec walk_straight(const Walker *walker, Vec from, Vec destination) {
     const Terrain *terrain = walker->terrain;
     float clearance = walker->radius * FIT_FRACTION;
-    float fraction = min_float(shapes_first_contact(&terrain->obstacles, from, destination, clearance),
-                               shapes_first_contact(&terrain->pits, from, destination, clearance));
+    Ray ray = ray_between(from, destination);
+    float fraction = min_float(shape_tree_first_contact(&terrain->obstacles, &ray, clearance),
+                               shape_tree_first_contact(&terrain->pits, &ray, clearance));
+    Mover mover = avoiding_pits(walker->radius);
     Vec place = vec_along(from, vec_subtract(destination, from), min_float(fraction, 1));
-    return terrain_push_out(terrain, &place, walker->radius, AVOID_PITS_TOO) ? place : from;
+    return terrain_push_out(terrain, &mover, &place) ? place : from;
 }
 
 /* Returns where a walk ends that goes straight towards the destination, and then slides along whatever stopped it. */
 static Vec walk_up_to(const Walker *walker, Vec from, Vec destination) {
     Vec stop = walk_straight(walker, from, destination);
-    Vec outward = terrain_nearest(walker->terrain, stop, AVOID_PITS_TOO).outward;
+    Mover mover = avoiding_pits(walker->radius);
+    Vec outward = terrain_nearest(walker->terrain, &mover, stop).outward;
     Vec abreast = vec_along(destination, outward, vec_dot(vec_subtract(stop, destination), outward));
     return walk_straight(walker, stop, abreast);
 }
@@ -111,13 +114,12 @@ static bool can_reach(void *context, Vec place) {
 
 Vec route_nearest_reachable(const Walker *walker, Vec destination) {
     Reachability reach = {.walker = walker, .region = region_of(walker)};
-    if (terrain_has_room(walker->terrain, destination, walker->radius, AVOID_PITS_TOO) &&
-        can_reach(&reach, destination)) {
+    if (has_room_for(walker->terrain, destination, walker->radius) && can_reach(&reach, destination)) {
         return destination;
     }
-    PlaceSearch search = {destination, walker->radius, AVOID_PITS_TOO, can_reach, &reach};
+    PlaceSearch search = {destination, avoiding_pits(walker->radius), can_reach, &reach};
     Vec best = approach_in_region(walker, reach.region, destination);
-    terrain_find_place(walker->terrain, &search, &best, true);
+    shapes_find_place(walker->terrain, &search, &best, true);
     return best;
 }
 

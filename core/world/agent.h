@@ -42,6 +42,10 @@ static inline uint32_t agent_enemies(const Agent *agent) {
 static inline Vec agent_position(const Agent *agent) {
     return position_of(agent->agents, agent->row);
 }
+/* Returns the height of the ground under the agent. */
+static inline float agent_ground(const Agent *agent) {
+    return terrain_height_at(&agent->world->terrain, agent_position(agent));
+}
 static inline Vitals *agent_vitals(const Agent *agent) {
     return &agent->agents->vitals[agent->row];
 }

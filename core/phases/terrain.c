@@ -1,0 +1,70 @@
+/* The terrain phase. The agents react to the edits since the last tick, and to buildings that have come or gone. */
+#include "navigation/buildings.h"
+#include "navigation/navigation.h"
+#include "phases/phases.h"
+
+static void raise_terrain_event(MusterWorld *world) {
+    Box area = world->counters.edited;
+    Vec centre = box_centre(area);
+    MusterTerrainEvent *event = outbox_add(&world->fx_outbox, &world->pages, MUSTER_EVENT_TERRAIN, sizeof *event);
+    *event = (MusterTerrainEvent){{.team = MUSTER_NO_TEAM,
+                                   .archetype = MUSTER_NO_ARCHETYPE,
+                                   .unique_id = MUSTER_NOBODY,
+                                   .slot = MUSTER_NOBODY,
+                                   .position = {centre.x, centre.y, terrain_height_at(&world->terrain, centre)},
+                                   .other_id = MUSTER_NOBODY},
+                                  world->counters.terrain_revision,
+                                  {area.low.x, area.low.y, area.high.x, area.high.y}};
+}
+
+/* Returns whether a building had to move. */
+static bool fit_to_edit(const Agent *agent, Box edited) {
+    Vec position = agent_position(agent);
+    float *clearance = &agent->agents->clearance[agent->row];
+    float gap = sqrtf(box_distance_squared(edited, position)) - agent->archetype->radius;
+    if (is_present(agent->agents, agent->row)) *clearance = min_float(*clearance, max_float(gap, 0));
+    Mover body = body_of(agent->archetype);
+    if (agent->ai->is_thrown) body.max_slope = STEEPEST_SLOPE;
+    bool is_falling = agent->ai->life == LIFE_ACTIVE && !is_present(agent->agents, agent->row);
+    if (gap > 0 || is_falling || terrain_has_room(&agent->world->terrain, &body, position)) return false;
+    move_agent_to_free_place(agent);
+    agent->world->grid.is_stale = true;
+    if (is_present(agent->agents, agent->row)) agent->agents->think_due[agent->row] = agent->tick;
+    return agent->archetype->speed == 0;
+}
+
+static void fit_agents_to_edits(MusterWorld *world) {
+    bool has_moved_building = false;
+    for (int32_t row = 0; row < world->agents.count && !should_abort_at(world, row); row++) {
+        if (!is_alive(&world->agents.ai_states[row])) continue;
+        Agent agent = agent_at(world, row);
+        has_moved_building |= fit_to_edit(&agent, world->counters.edited);
+    }
+    if (has_moved_building) buildings_add_missing(world);
+}
+
+static void reroute_chunk(void *argument, int32_t chunk) {
+    MusterWorld *world = argument;
+    IndexRange rows = chunk_rows(world, chunk);
+    for (int32_t row = rows.begin; row < rows.end; row++) {
+        if (!is_present(&world->agents, row) ||
+            !(world->counters.rerouting_teams >> tag_team(world->agents.tag[row]) & 1))
+            continue;
+        Agent agent = agent_at(world, row);
+        reconsider_route(&agent);
+    }
+}
+
+void phase_terrain(MusterWorld *world) {
+    Counters *counters = &world->counters;
+    if (!counters->has_had_walls) return;
+    if (counters->has_new_terrain) {
+        raise_terrain_event(world);
+        fit_agents_to_edits(world);
+        counters->has_new_terrain = false;
+        counters->edited = (Box){0};
+    }
+    buildings_update(world);
+    if (counters->rerouting_teams) for_each_chunk(world, reroute_chunk);
+    counters->rerouting_teams = 0;
+}
