@@ -10,8 +10,8 @@
 const MusterSchema cli_no_flags = {.name = "NoFlags", .size = 1};
 
 static const CliCommand *const commands[] = {
-    &cli_serve_command,   &cli_run_command,    &cli_matchup_command, &cli_replay_command,   &cli_diff_command,
-    &cli_migrate_command, &cli_health_command, &cli_backup_command,  &cli_transfer_command,
+    &cli_serve_command, &cli_run_command,     &cli_matchup_command, &cli_replay_command, &cli_diff_command,
+    &cli_map_command,   &cli_migrate_command, &cli_health_command,  &cli_backup_command, &cli_transfer_command,
 };
 
 static void print_usage(FILE *out) {

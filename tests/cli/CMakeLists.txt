@@ -9,3 +9,6 @@ foreach(source ${suites})
   muster_add_test(cli_${name} SOURCES ${source} LIBRARIES cli_test_helpers)
   add_dependencies(cli_${name} muster)
 endforeach()
+
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+target_link_libraries(cli_map_test PRIVATE PkgConfig::PNG)
