@@ -44,6 +44,15 @@ test("a world is copied by its scenario and changed with a mask, and matchups ar
   assert.deepEqual(names, [name]);
 });
 
+test("terrain is edited, and read at any tick", async (context) => {
+  const { world } = await startDuel(context);
+  const obstacles = [{ rect: [2, 2, 4, 4], name: "hut" }];
+  await world.step({ ticks: 2 });
+  assert.equal((await world.editTerrain({ add: { obstacles } })).revision, 1);
+  assert.deepEqual((await world.terrain()).obstacles, obstacles);
+  assert.deepEqual((await world.terrain({ tick: 1 })).obstacles, []);
+});
+
 test("two seats step together, each with its own view", async (context) => {
   const { server, muster } = await startDuel(context);
   const seats = { red: { teams: [0] }, blue: { teams: [1] } };

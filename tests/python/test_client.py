@@ -36,6 +36,16 @@ def test_columns_may_be_arrays_with_gaps(client, duel):
     assert reply.rejected == [{"uniqueId": 9, "reason": "NOT_FOUND"}]
 
 
+def test_terrain_is_edited_and_read_at_any_tick(client):
+    world = client.create_world({"map": {"rows": ["....", "...."]}, "pits": [{"name": "well", "circle": [1, 1, 0.5]}]})
+    world.step(2)
+    assert world.edit_terrain(cells=[{"column": 2, "row": 0, "rows": ["##"]}])["revision"] == 1
+    world.edit_terrain(remove={"pits": [{"name": "well"}]}, add={"obstacles": [{"rect": [0, 0, 1, 1]}]})
+    now, before = world.terrain(), world.terrain(tick=1)
+    assert (now["map"]["rows"], now["pits"], now["obstacles"]) == (["..##", "...."], [], [{"rect": [0, 0, 1, 1]}])
+    assert (before["revision"], before["map"]["rows"], len(before["pits"])) == (0, ["....", "...."], 1)
+
+
 def test_a_fork_and_a_reset_repeat_a_battle(client, duel):
     with client.create_world(duel, seed=0) as world:
         fork = world.fork()

@@ -52,6 +52,15 @@ export class WorldClient {
     return this.#get("/scenario", {}, options);
   }
 
+  /** The shapes and the map, with all edits up to now or up to a `tick`. */
+  terrain(query: Query<"getTerrain"> = {}, options?: CallOptions): Promise<Reply<"getTerrain">> {
+    return this.#get("/terrain", query, options);
+  }
+
+  editTerrain(body: Body<"editTerrain">, options?: CallOptions): Promise<Reply<"editTerrain">> {
+    return this.#post("/terrain:edit", body, options);
+  }
+
   hash(options?: CallOptions): Promise<Reply<"getHash">> {
     return this.#get("/hash", {}, options);
   }

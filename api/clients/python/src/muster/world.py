@@ -11,7 +11,7 @@ from .stream import stream_events
 from .transport import Json, Transport
 
 
-def _given(**values: int | None) -> Json:
+def _given(**values: object) -> Json:
     return {key: value for key, value in values.items() if value is not None}
 
 
@@ -43,6 +43,20 @@ class World:
     def scenario(self) -> Json:
         """With the defaults filled in."""
         return self._transport.call("GET", f"{self.path}/scenario")
+
+    def terrain(self, *, tick: int | None = None) -> Json:
+        """Its shapes and its map, with all edits up to now or up to that tick."""
+        return self._transport.call("GET", f"{self.path}/terrain", tick=tick)
+
+    def edit_terrain(
+        self,
+        *,
+        add: Mapping[str, Any] | None = None,
+        remove: Mapping[str, Any] | None = None,
+        cells: Sequence[Mapping[str, Any]] | None = None,
+    ) -> Json:
+        """`add` and `remove` take `obstacles` and `pits`. Each of `cells` has a `column`, a `row` and `rows`."""
+        return self._transport.call("POST", f"{self.path}/terrain:edit", _given(add=add, remove=remove, cells=cells))
 
     def hash(self) -> str:
         return str(self._transport.call("GET", f"{self.path}/hash")["hash"])
