@@ -18,6 +18,34 @@ test("the field shows teams, facing, obstacles and pits", async (context) => {
   await dashboard.draws("dark", [52.3, 20]);
 });
 
+test("the field shows a map with its first row on top, and its hills", async (context) => {
+  const rows = ["..#...", "......", "......", "...o.."];
+  const heights = rows.map(() => [0, 0, 0, 0, 3, 3]);
+  const map = { cellSize: 10, rows, heights, legend: { o: { pit: true } } };
+  const dashboard = await openDashboard(context, { world: { ...peacefulWorld, map } });
+  await dashboard.draws("stone", [25, 35]);
+  await dashboard.draws("dark", [25, 5]);
+  await dashboard.draws("pit", [35, 5]);
+  const [low, high] = [await dashboard.colourAt([5, 30]), await dashboard.colourAt([56, 30])];
+  assert.ok(brightness(high) > brightness(low) + 60, `${high} should be paler than ${low}`);
+});
+
+test("the field shows edits of the terrain, now and as they were in the past", async (context) => {
+  const map = { cellSize: 10, rows: ["..#...", "......", "......", "......"] };
+  const dashboard = await openDashboard(context, { world: { ...peacefulWorld, map }, ticks: 20 });
+  const cells = [{ column: 2, row: 0, rows: ["."] }];
+  await dashboard.server.call("worlds/w/terrain:edit", { cells, add: { obstacles: [{ rect: [24, 4, 36, 10] }] } });
+  await dashboard.draws("stone", [30, 7]);
+  await dashboard.draws("dark", [25, 35]);
+  await dashboard.server.call("worlds/w:step", { ticks: 200 });
+  await dashboard.drawsTick(220);
+  await dashboard.page.locator('[aria-label="Timeline"][max="220"]').fill("10");
+  await dashboard.draws("stone", [25, 35]);
+  await dashboard.draws("dark", [30, 7]);
+  await dashboard.button("Watch from here").click();
+  await dashboard.draws("stone", [30, 7]);
+});
+
 test("the field shows a projectile, and the health that it takes", async (context) => {
   const archer = {
     trace: { radius: 50 },
@@ -98,7 +126,7 @@ test("far out a crowd comes as density, and zoomed in as the agents of that area
     .split(",")
     .map(Number);
   assert.ok(x0 < 250 && x1 > 250 && x1 - x0 < 100);
-  assert.ok(streams.every((query) => query.has("area") || query.get("types") === "outcome"));
+  assert.ok(streams.every((query) => query.has("area") || ["outcome", "terrain"].includes(query.get("types"))));
 
   const [before] = await dashboard.area();
   await dashboard.drag([250, 500], [245, 500]);

@@ -10,6 +10,7 @@ const crowdSize = 5000;
 class Layer {
   readonly #program: ProgramInfo;
   readonly #texture: WebGLTexture;
+  readonly #picture: WebGLTexture;
   #uploadedVersion = -1;
   #rows = 0;
 
@@ -19,6 +20,7 @@ class Layer {
   ) {
     this.#program = createProgramInfo(gl, layerLooks[name].sources);
     this.#texture = createTexture(gl, { minMag: gl.NEAREST, width: 1, height: 1 });
+    this.#picture = createTexture(gl, { min: gl.LINEAR_MIPMAP_LINEAR, wrap: gl.CLAMP_TO_EDGE, width: 1, height: 1 });
   }
 
   draw(sprites: Sprites, uniforms: object): void {
@@ -27,12 +29,22 @@ class Layer {
     // Far away, a few sprites are drawn larger than life; many would then run together.
     const leastRadiusPixels = layerLooks[this.name].leastRadiusPixels * (sprites.count > crowdSize ? 0.45 : 1);
     this.gl.useProgram(this.#program.program);
-    setUniforms(this.#program, { ...uniforms, sprites: this.#texture, leastRadiusPixels });
+    setUniforms(this.#program, { ...uniforms, sprites: this.#texture, picture: this.#picture, leastRadiusPixels });
     this.gl.drawArrays(this.gl.TRIANGLES, 0, sprites.count * 6);
   }
 
-  #upload({ rows, data, version }: Sprites): void {
+  #uploadPicture(picture: ImageData): void {
     const { gl } = this;
+    gl.bindTexture(gl.TEXTURE_2D, this.#picture);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, this.name === "cells"); // The relief's alpha is a height.
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+    gl.generateMipmap(gl.TEXTURE_2D);
+  }
+
+  #upload({ rows, data, version, picture }: Sprites): void {
+    const { gl } = this;
+    if (picture) this.#uploadPicture(picture);
     const width = spritesPerRow * texelsPerSprite;
     gl.bindTexture(gl.TEXTURE_2D, this.#texture);
     if (rows > this.#rows) {

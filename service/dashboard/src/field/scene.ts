@@ -5,8 +5,9 @@ import { teamColour } from "../palette.js";
 import { fillAgents, fillProjectiles, type Look, unknownLook } from "./bodies.js";
 import { type Area, clamp, type Point } from "./camera.js";
 import { Effects } from "./effects.js";
-import { agentVariant, type LayerName, layerNames, terrainVariant } from "./shaders.js";
+import { agentVariant, type LayerName, layerNames } from "./shaders.js";
 import { Sprites } from "./sprites.js";
+import { fillTerrain } from "./terrain.js";
 
 function mixedColour(teams: Density["teams"], cell: number, total: number): number {
   const channel = (shift: number) =>
@@ -25,13 +26,6 @@ function fillDensity(sprites: Sprites, { columns, rows, teams }: Density, [x0, y
       .add(width / 2, mixedColour(teams, cell, total), height / 2, 0.2 + 0.75 * Math.sqrt(total / fullest))
       .at(x0 + ((cell % columns) + 0.5) * width, y0 + (Math.floor(cell / columns) + 0.5) * height);
   });
-}
-
-function addShape(sprites: Sprites, { rect, circle }: Schemas["Shape"], variant: number): void {
-  if (circle) sprites.add(circle[2], 0, circle[2], variant + 1).at(circle[0], circle[1]);
-  if (!rect) return;
-  const [x0, y0, x1, y1] = rect;
-  sprites.add((x1 - x0) / 2, 0, (y1 - y0) / 2, variant).at((x0 + x1) / 2, (y0 + y1) / 2);
 }
 
 /** A frame counts archetypes in the scenario's order: `default`, and then by name. JavaScript moves keys that are whole
@@ -65,12 +59,12 @@ export class Scene {
     this.effects = new Effects(tickRate);
   }
 
-  setScenario({ size = [0, 0], obstacles = [], pits = [], archetypes = {} }: Scenario): void {
-    const { terrain } = this.#layers;
-    terrain.clear();
-    addShape(terrain, { rect: [0, 0, ...size] }, terrainVariant.ground);
-    for (const pit of pits) addShape(terrain, pit, terrainVariant.pit);
-    for (const obstacle of obstacles) addShape(terrain, obstacle, terrainVariant.obstacle);
+  setTerrain(terrain: Schemas["Terrain"]): void {
+    fillTerrain(this.#layers, terrain);
+    this.invalidate();
+  }
+
+  setScenario({ archetypes = {} }: Scenario): void {
     this.#looks = inIndexOrder(archetypes).map(({ collider, attack }) => ({
       radius: collider?.radius ?? unknownLook.radius,
       variant: attack?.mode === "PROJECTILE" ? agentVariant.ranged : 0,

@@ -2,7 +2,17 @@
 // colour at a point in metres from its centre.
 import { spritesPerRow, texelsPerSprite } from "./sprites.js";
 
-export const layerNames = ["terrain", "stains", "density", "agents", "projectiles", "effects"] as const;
+export const layerNames = [
+  "ground",
+  "relief",
+  "cells",
+  "shapes",
+  "stains",
+  "density",
+  "agents",
+  "projectiles",
+  "effects",
+] as const;
 export type LayerName = (typeof layerNames)[number];
 
 const shared = (direction: "in" | "out") => `#version 300 es
@@ -37,6 +47,7 @@ void main() {
 }`;
 
 const fragment = (paint: string) => `${shared("in")}
+uniform sampler2D picture;
 out vec4 result;
 float inside(float gap) { return clamp(.5 - gap / metresPerPixel, 0., 1.); }
 vec4 over(vec4 below, vec3 tint, float cover) { return mix(below, vec4(tint, 1), cover); }
@@ -74,6 +85,21 @@ const terrain = `
   float hatch = step(.5, fract((point.x + point.y) / max(1.2, 8. * metresPerPixel)));
   vec3 stone = mix(vec3(.42, .47, .55), vec3(.24, .28, .34) + .018 * hatch, inside(gap + 1.5 * metresPerPixel));
   return over(vec4(0, 0, 0, .45 * (1. - smoothstep(-.6, .6, shadow))), stone, inside(gap));`;
+
+const picturePlace = "vec2 place = point / vec2(radius, value) * vec2(.5, -.5) + .5;";
+
+// A contour line runs at each tenth of the range of heights.
+const relief = `${picturePlace}
+  vec4 ground = texture(picture, place);
+  float level = ground.a * 10.;
+  float contour = clamp(1. - abs(fract(level) - .5) / max(fwidth(level), 1e-4), 0., 1.);
+  return vec4(ground.rgb * (1. + .3 * contour), 1);`;
+
+// The filter is linear, so that a far map does not flicker. Near, it blends only across the pixel at a cell's edge.
+const cells = `${picturePlace}
+  vec2 size = vec2(textureSize(picture, 0)), cell = place * size, edge = round(cell);
+  vec2 sharp = edge + clamp((cell - edge) / min(fwidth(cell), 1.), -.5, .5);
+  return textureGrad(picture, sharp / size, dFdx(place), dFdy(place));`;
 
 const stain = `
   float gap = length(point) / radius + .12 * sin(point.x * 2.3 + value) * sin(point.y * 2.9 + value * 2.);
@@ -115,7 +141,10 @@ const effect = `
   return vec4(colour * light, 0);`;
 
 export const layerLooks: Record<LayerName, ReturnType<typeof layer>> = {
-  terrain: layer(0, "vec2(radius, value) + 1.2 + metresPerPixel", terrain),
+  ground: layer(0, "vec2(radius, value) + metresPerPixel", terrain),
+  relief: layer(0, "radius, value", relief),
+  cells: layer(0, "radius, value", cells),
+  shapes: layer(0, "vec2(radius, value) + 1.2 + metresPerPixel", terrain),
   stains: layer(2, "radius", stain),
   density: layer(0, "radius, value", "return vec4(colour, 1) * variant;"),
   agents: layer(2.2, "radius * (1. + min(height * .2, .8)) * 1.55 + metresPerPixel", agent, { phaseIsFacing: true }),

@@ -8,6 +8,8 @@ export class Sprites {
   count = 0;
   /** Rises with each change, so that a renderer knows when to upload. */
   version = 0;
+  /** What the sprites of a map's layer show. */
+  picture: ImageData | null = null;
 
   get rows(): number {
     return Math.ceil(this.count / spritesPerRow);

@@ -23,6 +23,7 @@ export const eventTypes: EventType[] = [
   "pool",
   "statisticsChange",
   "animStateChange",
+  "terrain",
   "outcome",
 ];
 

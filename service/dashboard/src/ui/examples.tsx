@@ -1,6 +1,7 @@
 // The example scenarios, each with a map of how it begins.
 import { useSignal } from "@preact/signals";
 import type { Scenario, Schemas } from "muster-client";
+import { cellPicture, mapSize, reliefPicture } from "../field/map_pictures.js";
 import { teamCss } from "../palette.js";
 
 /** The files of examples/, put here by the build. */
@@ -21,7 +22,26 @@ function shapesOf({ area, at, positions = [], count = 1 }: Schemas["Spawn"]): Sc
   return positions.map(([x, y]) => ({ circle: [x, y, 2] }));
 }
 
-function Thumbnail({ size = [1, 1], obstacles = [], pits = [], spawns = [] }: Scenario) {
+function addressOf(picture: ImageData): string {
+  const canvas = Object.assign(document.createElement("canvas"), { width: picture.width, height: picture.height });
+  canvas.getContext("2d")?.putImageData(picture, 0, 0);
+  return canvas.toDataURL();
+}
+
+/** The thumbnail is turned over, since y rises on the field. A picture's first row is its top, so it is turned back. */
+function MapImages({ map }: { map: Schemas["Map"] }) {
+  const [width, height] = mapSize(map);
+  const pictures = [reliefPicture(map), cellPicture(map)].filter((picture) => picture !== null);
+  return (
+    <g transform={`translate(0 ${height}) scale(1 -1)`}>
+      {pictures.map(addressOf).map((address) => (
+        <image key={address} href={address} width={width} height={height} />
+      ))}
+    </g>
+  );
+}
+
+function Thumbnail({ map = {}, size = mapSize(map), obstacles = [], pits = [], spawns = [] }: Scenario) {
   const shapes = [
     ...pits.map((pit) => ({ ...pit, fill: "#3a161c" })),
     ...obstacles.map((obstacle) => ({ ...obstacle, fill: "#66738a" })),
@@ -29,6 +49,7 @@ function Thumbnail({ size = [1, 1], obstacles = [], pits = [], spawns = [] }: Sc
   ];
   return (
     <svg viewBox={`0 0 ${size[0]} ${size[1]}`} aria-hidden="true">
+      <MapImages map={map} />
       {shapes.map(Shape)}
     </svg>
   );

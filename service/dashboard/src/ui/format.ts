@@ -30,6 +30,10 @@ export function describe(event: WorldEvent): string {
       return `${count(event.statistics.totalDamage)} dealt, ${event.statistics.totalKills} killed`;
     case "fx":
       return `${words(event.operation)} host ${event.hostId}`;
+    case "move":
+      return words(event.state) + (event.blocked ? ", blocked" : "");
+    case "terrain":
+      return `edit ${event.revision}`;
     case "outcome":
       return event.winner === null ? "a draw" : `team ${event.winner} wins`;
     default:

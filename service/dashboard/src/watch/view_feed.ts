@@ -38,7 +38,7 @@ class ViewFeed implements Feed {
       frames: isMoving.value ? Math.max(1, Math.round(ticksPerSecond.value / framesPerSecond)) : 1,
       maxFrameAgents,
       area: this.area.value,
-      types: this.#isCrowded.value ? ["outcome"] : ["fx", "death"],
+      types: this.#isCrowded.value ? ["terrain"] : ["fx", "death", "terrain"],
       initialState: !this.#isCrowded.value,
     };
   }
@@ -64,6 +64,7 @@ class ViewFeed implements Feed {
     // These follow a stream's first frame, which on a paused world is its only one.
     if (event.type === "fx" && event.operation === "REFRESH") this.watch.scene.invalidate();
     if (event.type === "death") this.watch.scene.effects.takeDeath(event);
+    if (event.type === "terrain") this.watch.lastTerrainEventTick = event.tick;
   }
 
   async #takeFrame(message: FrameMessage, signal: AbortSignal): Promise<void> {

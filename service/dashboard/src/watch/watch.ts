@@ -1,12 +1,13 @@
 // One open world: what is known of it, which moment of it is shown, and what is selected.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { MusterError, type Scenario, type World, type WorldClient } from "muster-client";
+import { MusterError, type Scenario, type Schemas, type World, type WorldClient } from "muster-client";
 import { Camera } from "../field/camera.js";
 import { Scene } from "../field/scene.js";
 import { messageOf, type Session } from "../session.js";
 import { repeat } from "../timing.js";
 import { History } from "./history.js";
 import { MatchupRun } from "./matchup_run.js";
+import { followTerrain } from "./terrain_feed.js";
 import { followView } from "./view_feed.js";
 
 const pollEveryMs = 400;
@@ -32,13 +33,16 @@ export class Watch {
   readonly ticksPerSecond = computed(() => this.world.value.tickRate * this.world.value.speed);
   /** Rises when a command has changed a paused world, which has no tick to show it by. */
   readonly edits = signal(0);
+  /** The tick of the latest edit of the terrain that the stream has brought since the last jump in time. */
+  lastTerrainEventTick = 0;
   readonly #stops: (() => void)[];
   #replyCount = 0;
 
   static async open(session: Session, id: string): Promise<Watch> {
     const remote = session.client.value.world(id);
     const world = await remote.get();
-    return new Watch(session, remote, world, await remote.scenario());
+    const [scenario, terrain] = await Promise.all([remote.scenario(), remote.terrain()]);
+    return new Watch(session, remote, world, scenario, terrain);
   }
 
   private constructor(
@@ -46,11 +50,13 @@ export class Watch {
     readonly remote: WorldClient,
     world: World,
     scenario: Scenario,
+    terrain: Schemas["Terrain"],
   ) {
     this.world = signal(world);
     this.scenario = signal(scenario);
     this.camera = new Camera(world.size);
     this.scene = new Scene(world.tickRate);
+    this.scene.setTerrain(terrain);
     this.history = new History(world.tickRate);
     this.matchup = new MatchupRun(session.client.value, world.id);
     this.#takeWorld(world);
@@ -59,6 +65,7 @@ export class Watch {
       effect(() => this.scene.setSelection(this.selection.value)),
       repeat(pollEveryMs, () => this.#poll()),
       followView(this),
+      followTerrain(this),
     ];
   }
 
@@ -74,6 +81,7 @@ export class Watch {
   /** A tick that has not yet run is the present. */
   goTo(tick: number | null, isPlaying = false): void {
     const isPast = tick !== null && tick < this.world.value.tick;
+    this.lastTerrainEventTick = 0;
     batch(() => {
       this.past.value = isPast ? { tick: Math.max(tick, 0), isPlaying } : null;
       this.shownTick.value = this.past.value?.tick ?? this.world.value.tick;
