@@ -69,3 +69,16 @@ compare_with_floor() {
         report "$2" "$value" "no ratio: the floor runs only on x86-64 with AVX2"
     fi
 }
+
+# city JQ_FILTER: prints the path of the scenario that the filter makes with the functions of tests/bench/cities.jq.
+city() {
+    local file
+    file=$(mktemp -p "$scratch")
+    jq -cn -L tests/bench "include \"cities\"; $1 | .spawns[]?.count |= (. / $shrink | ceil)" >"$file"
+    echo "$file"
+}
+
+# ticks_ms FILE TICKS [JQ_FILTER]: the milliseconds of each tick on one thread, reduced by the filter to their sum.
+ticks_ms() {
+    build/tests/bench/ticks "$1" "$2" | jq "${3:-add}"
+}
