@@ -30,7 +30,7 @@ static void join_round(const Round *round, Vote *vote, LiveWorld *world) {
     Step *step = &vote->step;
     step->last_tick = round->span.last_tick;
     step->request.span.until_outcome = round->span.request.span.until_outcome;
-    step->late_seats = json_incref(round->span.late_seats);
+    step->late_seats = json_deep_copy(round->span.late_seats); /* Each seat's reply is freed on its own thread. */
     if (!vote->call->request_id[0]) return;
     Job receipt = {.fingerprint = vote->call->job.fingerprint};
     memcpy(receipt.request_id, vote->call->request_id, sizeof receipt.request_id);
