@@ -26,7 +26,8 @@ void legend_init(Legend *legend, const MusterMap *map) {
         add_kind(legend, (CellKind){{*wall}, .is_blocked = true, .blocks_sight = true, .speed = 1});
     for (int32_t i = 0; i < map->legend.count; i++) {
         const MusterLegendEntry *entry = &map->legend.items[i];
-        CellKind kind = {"", entry->blocked, entry->pit, entry->blocks_sight, isnan(entry->speed) ? 1 : (float)entry->speed};
+        CellKind kind = {"", entry->blocked, entry->pit, entry->blocks_sight,
+                         isnan(entry->speed) ? 1 : (float)entry->speed};
         memcpy(kind.character, entry->character, (size_t)character_bytes(entry->character));
         add_kind(legend, kind);
     }
@@ -41,20 +42,23 @@ int32_t legend_find_wide(const Legend *legend, const char *text) {
 
 int32_t map_rows_width(const MusterMapRows *rows) {
     int32_t width = 0;
-    for (const char *text = rows->count > 0 ? rows->items[0] : NULL; text && *text; text += character_bytes(text)) width++;
+    for (const char *text = rows->count > 0 ? rows->items[0] : NULL; text && *text; text += character_bytes(text))
+        width++;
     return width;
 }
 
 static bool refuse_character(const char *character, int32_t row, int32_t column, MusterError *error) {
     if ((unsigned char)*character < ' ') {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                           "row %d, column %d has the control character %d; give each row as a text of its own, with no "
-                           "tabs or line ends",
-                           row, column, *character);
+        return muster_fail(
+            error, MUSTER_INVALID_ARGUMENT, "",
+            "row %d, column %d has the control character %d; give each row as a text of its own, with no "
+            "tabs or line ends",
+            row, column, *character);
     }
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                       "row %d, column %d has the unknown character '%.*s'; use '.' or '#', or add it to the map's legend",
-                       row, column, character_bytes(character), character);
+    return muster_fail(
+        error, MUSTER_INVALID_ARGUMENT, "",
+        "row %d, column %d has the unknown character '%.*s'; use '.', '#' or a character of the map's legend", row,
+        column, character_bytes(character), character);
 }
 
 static bool check_row(const Legend *legend, const char *text, int32_t row, int32_t width, MusterError *error) {
@@ -64,9 +68,9 @@ static bool check_row(const Legend *legend, const char *text, int32_t row, int32
         if (legend_next_kind(legend, &text) < 0) return refuse_character(character, row, column, error);
     }
     if (column == 0) return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "row %d is empty; remove it", row);
-    return column == width || muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                                          "row %d has %d columns, but row 0 has %d; make all rows equally long", row,
-                                          column, width);
+    return column == width ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
+                       "row %d has %d columns, but row 0 has %d; make all rows equally long", row, column, width);
 }
 
 bool legend_check_rows(const Legend *legend, const MusterMapRows *rows, MusterError *error) {

@@ -34,7 +34,8 @@ int32_t legend_find_wide(const Legend *legend, const char *text);
 static inline int32_t legend_next_kind(const Legend *legend, const char **text) {
     const char *character = *text;
     *text += character_bytes(character);
-    return *text == character + 1 ? legend->kind_of_ascii[(unsigned char)*character] : legend_find_wide(legend, character);
+    return *text == character + 1 ? legend->kind_of_ascii[(unsigned char)*character]
+                                  : legend_find_wide(legend, character);
 }
 
 /* Returns how many cells the first row has, or 0 if there are no rows. */

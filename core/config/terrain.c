@@ -109,8 +109,8 @@ static bool check_map(const void *value, MusterError *error) {
         return false;
     double longest = fmax(map_row_count(map), map_column_count(map)) * map->cell_size;
     return longest <= LARGEST_FIELD_METRES ||
-           muster_fail(error, MUSTER_LIMIT_EXCEEDED, "cellSize", "makes the map %g m long; keep it within %d m", longest,
-                       LARGEST_FIELD_METRES);
+           muster_fail(error, MUSTER_LIMIT_EXCEEDED, "cellSize", "makes the map %g m long; keep it within %d m",
+                       longest, LARGEST_FIELD_METRES);
 }
 
 static void derive_cell_size(void *value) {
@@ -184,13 +184,15 @@ static const MusterField edit_fields[] = {
     {LIST(MusterCommand, terrain.cells, "cells", patch_item, MUSTER_MAX_SHAPES), .min_rules = 2,
      .help = "Rectangles of the map to overwrite, in turn."},
 };
-const MusterSchema terrain_edit_schema = {SCHEMA("EditTerrainCommand", MusterCommand, edit_fields), .check = check_edit};
+const MusterSchema terrain_edit_schema = {SCHEMA("EditTerrainCommand", MusterCommand, edit_fields),
+                                          .check = check_edit};
 
 static const MusterField terrain_fields[] = {
     {INT(MusterTerrain, revision, "revision", 0, 0, INT32_MAX), .help = "How many edits the terrain has had."},
     {VECTOR(MusterTerrain, size, "size", 1, LARGEST_FIELD_METRES), .default_vector = {200, 200}, .unit = "m",
      .help = "The field runs from [0, 0] to here."},
-    {LIST(MusterTerrain, obstacles, "obstacles", shape_item, MUSTER_MAX_SHAPES), .help = "The obstacles, oldest first."},
+    {LIST(MusterTerrain, obstacles, "obstacles", shape_item, MUSTER_MAX_SHAPES),
+     .help = "The obstacles, oldest first."},
     {LIST(MusterTerrain, pits, "pits", shape_item, MUSTER_MAX_SHAPES), .help = "The pits, oldest first."},
     {STRUCT(MusterTerrain, map, "map", muster_map_schema), .flags = MUSTER_FIELD_OPTIONAL,
      .help = "The map with its edits, if the world has one."},

@@ -6,8 +6,8 @@
  * result depends on which of them happen to be cached. */
 #pragma once
 
-#include "support/deadline.h"
 #include "corner_graph/shapes.h"
+#include "support/deadline.h"
 
 /* Building a roadmap takes time by the square of the shapes. */
 enum { MOST_ROADMAP_SHAPES = 2048 };

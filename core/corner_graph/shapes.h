@@ -26,7 +26,8 @@ static inline bool shapes_let_walk_past(const Terrain *terrain, Vec from, Vec to
     Ray ray = ray_between(from, to);
     if (*last && is_near_ray(*last, &ray, clearance) && shape_blocks(*last, &ray, clearance)) return false;
     const Shape *blocker = shape_tree_find_blocker(&terrain->obstacles, EVERY_TAG, &ray, clearance);
-    if (!blocker && terrain->pits.count > 0) blocker = shape_tree_find_blocker(&terrain->pits, EVERY_TAG, &ray, clearance);
+    if (!blocker && terrain->pits.count > 0)
+        blocker = shape_tree_find_blocker(&terrain->pits, EVERY_TAG, &ray, clearance);
     if (blocker) *last = blocker;
     return !blocker;
 }

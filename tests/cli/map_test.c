@@ -14,12 +14,9 @@ static void assert_prints(const Program *program, const char *expected) {
 
 static void a_moving_ai_map_is_the_same_however_it_was_saved(void **state) {
     static const char *const commands[] = {
-        MAKE_MAP "muster map a.map",
-        "sed 's/$/\\r/' a.map | muster map -",
-        "tr '\\n' '\\r' < a.map | muster map -",
-        "(printf '\\357\\273\\277'; cat a.map; echo; echo) | muster map -",
-        "iconv -t UTF-16 a.map | muster map -",
-        "head -c -1 a.map | sed 's/$/ /' | muster map -",
+        (MAKE_MAP "muster map a.map"),           "sed 's/$/\\r/' a.map | muster map -",
+        "tr '\\n' '\\r' < a.map | muster map -", "(printf '\\357\\273\\277'; cat a.map; echo; echo) | muster map -",
+        "iconv -t UTF-16 a.map | muster map -",  "head -c -1 a.map | sed 's/$/ /' | muster map -",
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(commands); i++) {
         program_run(*state, 0, commands[i]);
