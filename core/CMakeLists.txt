@@ -9,7 +9,7 @@ target_link_libraries(muster_core PUBLIC m)
 find_path(XXHASH_DIRECTORY xxhash.h PATHS /usr/include REQUIRED)
 target_compile_options(muster_core PRIVATE -idirafter${XXHASH_DIRECTORY})
 
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/wide/*.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/wide/*.c kernels/wide/jostle/*.c)
 function(muster_add_kernels set lanes)
   add_library(muster_kernels_${set} OBJECT ${kernel_sources})
   target_include_directories(muster_kernels_${set} PRIVATE include .)

@@ -6,6 +6,7 @@
 
 #include "api/codec/decoder.h"
 #include "api/codec/encode.h"
+#include "api/codec/scenario_warnings.h"
 #include "api/json/json.h"
 
 bool api_decode_command_body(MusterCommandType type, const json_t *body, MusterCommand *command,
@@ -36,6 +37,7 @@ bool api_decode_archetype_patch(const MusterScenario *current, const json_t *arc
               api_decode_over(schema, body, command, &(ApiDecodeOptions){.warnings = warnings}, error) &&
               muster_value_check(schema, command, error);
     json_decref(body);
+    if (ok) api_warn_of_archetypes(&command->archetypes, current->tick_rate, warnings);
     if (!ok) muster_command_free(command);
     return ok;
 }

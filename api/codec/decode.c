@@ -7,6 +7,7 @@
 
 #include "api/codec/decoder.h"
 #include "api/codec/encode.h"
+#include "api/codec/scenario_warnings.h"
 #include "api/json/json.h"
 #include "api/support/names.h"
 #include "muster/fx.h"
@@ -131,7 +132,8 @@ static bool decode_items(ApiDecoder *decoder, const MusterField *field, const js
     for (size_t i = 0; i < count; i++) {
         const json_t *item = json_array_get(array, i);
         ApiPath here = {path, NULL, i};
-        if (json_is_null(item)) return api_fail_at(decoder->error, &here, "is null; remove it from the list");
+        if (json_is_null(item))
+            return api_fail_at(decoder->error, &here, "is null; give a value, or remove it from the list");
         if (!decode_field(decoder, field->item, item, item_at(field, place, i), &here)) return false;
     }
     return true;
@@ -239,10 +241,19 @@ bool api_decode_over(const MusterSchema *schema, const json_t *json, void *value
     return api_decode_struct(&decoder, schema, json, value, NULL);
 }
 
+/* A server's scenario starts with the core's. */
+static bool is_scenario(const MusterSchema *schema) {
+    return schema == &muster_scenario_schema || (schema->field_count > 0 && schema->fields->offset == 0 &&
+                                                 !*schema->fields->name && is_scenario(schema->fields->schema));
+}
+
 bool api_decode(const MusterSchema *schema, const json_t *json, void *value, const ApiDecodeOptions *options,
                 MusterError *error) {
     muster_value_init(schema, value);
-    if (api_decode_over(schema, json, value, options, error) && muster_value_check(schema, value, error)) return true;
-    muster_value_free(schema, value);
-    return false;
+    if (!api_decode_over(schema, json, value, options, error) || !muster_value_check(schema, value, error)) {
+        muster_value_free(schema, value);
+        return false;
+    }
+    if (options && is_scenario(schema)) api_warn_of_scenario(value, options->warnings);
+    return true;
 }

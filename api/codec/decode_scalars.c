@@ -159,7 +159,11 @@ static bool decode_parts(ApiDecoder *decoder, const MusterField *field, const js
 
 bool api_decode_vector(ApiDecoder *decoder, const MusterField *field, const json_t *json, double *parts,
                        const ApiPath *path) {
-    double read[4] = {0};
+    double read[4] = {0}, degrees;
+    if (field->flags & MUSTER_FIELD_DIRECTION && api_read_number(json, &degrees)) {
+        muster_direction_of_degrees(degrees, parts);
+        return true;
+    }
     muster_field_init(field, read);
     if (has_optional_height(field) && isnan(read[2])) read[2] = 0;
     if (!decode_parts(decoder, field, json, read, path)) return false;

@@ -8,19 +8,37 @@
 #include "api/codec/decoder.h"
 #include "api/support/names.h"
 
-typedef enum { UNIQUE_ID, TYPE, X, Y, TARGET_ID, ANIM_INDEX, COLUMN_COUNT } OrderColumn;
+typedef enum {
+    UNIQUE_ID,
+    TYPE,
+    X,
+    Y,
+    TARGET_ID,
+    ANIM_INDEX,
+    DIRECTION_X,
+    DIRECTION_Y,
+    FACING,
+    QUEUE,
+    COLUMN_COUNT
+} OrderColumn;
 
-static const char *const column_names[COLUMN_COUNT] = {"uniqueId", "type", "x", "y", "targetId", "animIndex"};
+static const char *const column_names[COLUMN_COUNT] = {"uniqueId",  "type",       "x",          "y",      "targetId",
+                                                       "animIndex", "directionX", "directionY", "facing", "queue"};
 
 enum { SPARSE = API_LIST | API_OPTIONAL };
 static const ApiMember members[] = {
     {"uniqueId", API_INTEGER, API_LIST, .help = "Who. Each other column is as long, or is one value for all."},
     {"type", API_ENUM, SPARSE, .names = &muster_order_type_names,
-     .help = "Default: ATTACK where there is a target, and otherwise MOVE_TO."},
-    {"x", API_NUMBER, SPARSE, .help = "Of the goal of MOVE_TO and ATTACK_MOVE, or of the origin of PATROL."},
+     .help = "Default: ATTACK where there is a target, STEER where there is only a direction, and otherwise MOVE_TO."},
+    {"x", API_NUMBER, SPARSE,
+     .help = "Of the goal of MOVE_TO, ATTACK_MOVE and ATTACK_GROUND, or of the origin of PATROL."},
     {"y", API_NUMBER, SPARSE, .help = "Of the same."},
-    {"targetId", API_INTEGER, SPARSE, .help = "The enemy of ATTACK; -1 for none."},
+    {"targetId", API_INTEGER, SPARSE, .help = "The enemy of ATTACK, or the leader of FOLLOW; -1 for none."},
     {"animIndex", API_INTEGER, SPARSE, .help = "The clip of PLAY_ANIMATION; -1 for none."},
+    {"directionX", API_NUMBER, SPARSE, .help = "Of the direction of STEER."},
+    {"directionY", API_NUMBER, SPARSE, .help = "Of the same."},
+    {"facing", API_NUMBER, SPARSE, .help = "The way to face after MOVE_TO, ATTACK_MOVE, HOLD or STOP, in degrees."},
+    {"queue", API_BOOLEAN, SPARSE, .help = "True: the order begins when the agent has done its earlier ones."},
 };
 const ApiShape api_order_columns_shape = {"OrderColumns", "One order for each agent, as columns.",
                                           API_MEMBERS(members)};
@@ -28,7 +46,8 @@ const ApiShape api_order_columns_shape = {"OrderColumns", "One order for each ag
 /* This struct holds one agent's value from each column. */
 typedef struct {
     int32_t unique_id, type, target_id, anim_index;
-    double x, y;
+    double x, y, direction_x, direction_y, facing;
+    bool queue;
 } OrderRow;
 
 #define INTEGER(member)                                                                                                \
@@ -40,6 +59,10 @@ static const MusterField cell_fields[COLUMN_COUNT] = {
     [Y] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(OrderRow, y)},
     [TARGET_ID] = INTEGER(target_id),
     [ANIM_INDEX] = INTEGER(anim_index),
+    [DIRECTION_X] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(OrderRow, direction_x)},
+    [DIRECTION_Y] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(OrderRow, direction_y)},
+    [FACING] = {.kind = MUSTER_FIELD_NUMBER, .offset = offsetof(OrderRow, facing)},
+    [QUEUE] = {.kind = MUSTER_FIELD_BOOL, .offset = offsetof(OrderRow, queue)},
 };
 
 typedef struct {
@@ -89,7 +112,14 @@ static bool read_cell(OrderColumnReader *reader, OrderColumn column, const json_
 }
 
 static bool read_shared_cells(OrderColumnReader *reader) {
-    reader->shared = (OrderRow){.type = MUSTER_UNSET, .target_id = MUSTER_NOBODY, .anim_index = -1, .x = NAN, .y = NAN};
+    reader->shared = (OrderRow){.type = MUSTER_UNSET,
+                                .target_id = MUSTER_NOBODY,
+                                .anim_index = -1,
+                                .x = NAN,
+                                .y = NAN,
+                                .direction_x = NAN,
+                                .direction_y = NAN,
+                                .facing = NAN};
     for (OrderColumn column = 0; column < COLUMN_COUNT; column++) {
         const json_t *json = reader->columns[column];
         if (!json_is_array(json) && !read_cell(reader, column, json, &reader->shared)) return false;
@@ -103,6 +133,41 @@ static bool require(const OrderColumnReader *reader, OrderColumn column, bool is
                        "has no value, which %s needs; give one, or another type", muster_order_type_names.names[type]);
 }
 
+static bool can_face(int32_t type) {
+    return type == MUSTER_ORDER_MOVE_TO || type == MUSTER_ORDER_ATTACK_MOVE || type == MUSTER_ORDER_HOLD ||
+           type == MUSTER_ORDER_STOP;
+}
+
+/* Takes from a row what the order's type uses. */
+static bool fill_order(const OrderColumnReader *reader, const OrderRow *row, MusterOrder *order) {
+    order->queue = row->queue;
+    if (can_face(order->type)) order->facing = row->facing;
+    if (order->type == MUSTER_ORDER_PATROL && isnan(row->x) && isnan(row->y)) return true;
+    switch (order->type) {
+    case MUSTER_ORDER_MOVE_TO:
+    case MUSTER_ORDER_ATTACK_MOVE:
+    case MUSTER_ORDER_ATTACK_GROUND:
+    case MUSTER_ORDER_PATROL:
+        order->to[0] = row->x;
+        order->to[1] = row->y;
+        return require(reader, X, !isnan(row->x), order->type) && require(reader, Y, !isnan(row->y), order->type);
+    case MUSTER_ORDER_STEER:
+        order->direction[0] = row->direction_x;
+        order->direction[1] = row->direction_y;
+        return require(reader, DIRECTION_X, !isnan(row->direction_x), order->type) &&
+               require(reader, DIRECTION_Y, !isnan(row->direction_y), order->type);
+    case MUSTER_ORDER_ATTACK:
+    case MUSTER_ORDER_FOLLOW:
+        /* With no target, the world rejects this row alone and says why. */
+        order->target_id = row->target_id >= 0 ? row->target_id : MUSTER_NOBODY;
+        return true;
+    case MUSTER_ORDER_PLAY_ANIMATION:
+        order->anim_index = row->anim_index;
+        return require(reader, ANIM_INDEX, row->anim_index >= 0, order->type);
+    default: return true;
+    }
+}
+
 static bool read_row(OrderColumnReader *reader, int32_t *unique_id, MusterOrder *order) {
     OrderRow row = reader->shared;
     for (OrderColumn column = 0; column < COLUMN_COUNT; column++) {
@@ -110,24 +175,11 @@ static bool read_row(OrderColumnReader *reader, int32_t *unique_id, MusterOrder 
         if (json_is_array(json) && !read_cell(reader, column, json_array_get(json, reader->row), &row)) return false;
     }
     *unique_id = row.unique_id;
-    order->type = row.type != MUSTER_UNSET ? row.type : row.target_id >= 0 ? MUSTER_ORDER_ATTACK : MUSTER_ORDER_MOVE_TO;
-    if (order->type == MUSTER_ORDER_PATROL && isnan(row.x) && isnan(row.y)) return true;
-    switch (order->type) {
-    case MUSTER_ORDER_MOVE_TO:
-    case MUSTER_ORDER_ATTACK_MOVE:
-    case MUSTER_ORDER_PATROL:
-        order->to[0] = row.x;
-        order->to[1] = row.y;
-        return require(reader, X, !isnan(row.x), order->type) && require(reader, Y, !isnan(row.y), order->type);
-    case MUSTER_ORDER_ATTACK:
-        /* With no target, the world rejects this row alone and says why. */
-        order->target_id = row.target_id >= 0 ? row.target_id : MUSTER_NOBODY;
-        return true;
-    case MUSTER_ORDER_PLAY_ANIMATION:
-        order->anim_index = row.anim_index;
-        return require(reader, ANIM_INDEX, row.anim_index >= 0, order->type);
-    default: return true;
-    }
+    order->type = row.type != MUSTER_UNSET                  ? row.type
+                  : row.target_id >= 0                      ? MUSTER_ORDER_ATTACK
+                  : isnan(row.x) && !isnan(row.direction_x) ? MUSTER_ORDER_STEER
+                                                            : MUSTER_ORDER_MOVE_TO;
+    return fill_order(reader, &row, order);
 }
 
 /* Every order starts as a copy of one blank order, because setting the defaults from the schema for each would cost

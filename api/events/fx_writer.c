@@ -101,6 +101,7 @@ void api_write_fx_event(ApiBuffer *buffer, int32_t tick, const MusterFxEvent *ev
     out = put_integer(out, ",\"hostId\":", host->id);
     out = put_integer(out, ",\"ownerUniqueId\":", host->owner_id);
     out = put_integer(out, ",\"attachToId\":", host->attach_to_id);
+    if (host->projectile_id) out = put_integer(out, ",\"attachToProjectileId\":", host->projectile_id);
     if (event->base.state == MUSTER_FX_DESTROY)
         out = put_name(out, ",\"reason\":", &muster_fx_end_reason_names, event->reason);
     out = put_config_fields(put(out, ","), &muster_fx_config_schema, config);

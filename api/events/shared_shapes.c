@@ -37,6 +37,8 @@ static const ApiShape component_shape = {"FxComponent", "One unbatched effect of
 
 static const ApiMember placement[] = {
     {"attachToId", API_INTEGER, .help = "Its parent; -1 for none."},
+    {"attachToProjectileId", API_INTEGER, API_OPTIONAL,
+     .help = "The projectile that it follows, if any; -1 for a seat under fog."},
     {"spawnTransform", API_SHAPE, .shape = &transform_shape, .help = "Where it is now."},
     {"spawnEventParentTransform", API_SHAPE, .shape = &transform_shape, .help = "Its parent's, at the request."},
     {"spawnEventWorldTransform", API_SHAPE, .shape = &transform_shape, .help = "Its own, at the request."},

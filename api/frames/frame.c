@@ -108,14 +108,15 @@ static void pack_projectiles(ApiBuffer *packed, const FrameView *view) {
 }
 
 static void pack_host(ApiBuffer *packed, const FrameView *view, const MusterFxHost *host, int64_t *last_id) {
-    bool follows = host->is_active && host->config->attached && host->attach_to_id != MUSTER_NOBODY;
-    if (!follows) return;
+    bool follows_agent = host->config->attached && host->attach_to_id != MUSTER_NOBODY;
+    if (!host->is_active || !(follows_agent || host->projectile_id)) return;
     MusterFxTransforms transforms = muster_fx_transforms(host);
     const float *at = transforms.spawn.translation;
     if (!muster_area_holds(view->filter.area, at[0], at[1])) return;
     char *out = api_buffer_reserve(packed, LONGEST_RECORD_BYTES);
     if (!out) return;
-    out = put_varint(put_varint(out, (uint64_t)(host->id - *last_id)), (uint64_t)host->attach_to_id);
+    out =
+        put_varint(put_varint(out, (uint64_t)(host->id - *last_id)), follows_agent ? (uint64_t)host->attach_to_id : 0);
     finish_at(packed, put_turn(put_height(put_place(out, view, at), at[2]), host->parent.facing));
     *last_id = host->id;
 }

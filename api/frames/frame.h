@@ -21,7 +21,7 @@
  *                 u8      health, in 255ths of its archetype's maximum, from 1 to 255
  *                 height  only if hasHeight; otherwise z is 0
  *     projectile  varint step, u8 team, place, height, turn (where it flies)
- *     host        varint step, varint attachToId, place, height, turn (its parent's facing)
+ *     host        varint step, varint attachToId (0 on a projectile), place, height, turn (its parent's facing)
  *
  * Only living agents are listed, and `archetype` is an index as in an observation. Only active hosts that follow a
  * parent are listed; the others never move, and their `fx` events say where they are.

@@ -41,6 +41,7 @@ static void redact(const ApiViewpoint *viewpoint, MusterFxEvent *event) {
     MusterFxHost *host = &event->host;
     host->id = base_id_of(host);
     host->is_pooled = false;
+    if (host->projectile_id) host->projectile_id = MUSTER_NOBODY;
     bool is_own = api_viewpoint_owns(viewpoint, event->base.team);
     if (!is_own && !covers(viewpoint, &host->requested_at)) host->requested_at = host->parent;
     if (!is_own && !api_viewpoint_sees(viewpoint, host->owner_id)) {

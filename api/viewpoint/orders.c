@@ -31,7 +31,7 @@ static bool selects_foreign_agents(const ApiViewpoint *viewpoint, const MusterCo
 
 static bool names_targets(const MusterCommand *orders) {
     for (int32_t i = 0; i < orders->orders.count; i++)
-        if (orders->orders.items[i].order.type == MUSTER_ORDER_ATTACK) return true;
+        if (muster_order_has_target(orders->orders.items[i].order.type)) return true;
     return false;
 }
 
@@ -82,7 +82,7 @@ static bool allocate_screening(const MusterWorld *world, const MusterCommand *or
 static void screen(const ApiViewpoint *viewpoint, MusterCommand *orders, int32_t *hidden_ids) {
     for (int32_t i = 0; i < orders->orders.count; i++) {
         MusterGroupOrder *group = &orders->orders.items[i];
-        if (group->order.type == MUSTER_ORDER_ATTACK)
+        if (muster_order_has_target(group->order.type))
             group->order.target_id = api_viewpoint_visible_id(viewpoint, group->order.target_id);
         for (int32_t j = 0; j < group->selection.agents.count; j++) {
             int32_t *id = &group->selection.agents.items[j];

@@ -88,9 +88,10 @@ json_t *api_viewpoint_trim_scenario(json_t *scenario) {
 json_t *api_viewpoint_view_agent(const ApiViewpoint *viewpoint, MusterAgent agent, json_t *receiver) {
     bool is_own = api_viewpoint_owns(viewpoint, agent.team);
     agent.target_id = api_viewpoint_visible_id(viewpoint, agent.target_id);
-    if (agent.order.type == MUSTER_ORDER_ATTACK)
+    if (muster_order_has_target(agent.order.type))
         agent.order.target_id = api_viewpoint_visible_id(viewpoint, agent.order.target_id);
     if (!is_own) agent.order.type = MUSTER_UNSET;
+    if (!is_own) agent.queued_orders = 0;
     json_t *view = api_view_agent(&agent, muster_world_scenario(viewpoint->world));
     if (viewpoint->is_seat) json_object_del(view, "slot");
     if (is_own) return api_json_set(view, "receiver", receiver);

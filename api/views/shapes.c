@@ -90,6 +90,7 @@ static const ApiMember agent[] = {
     {"health", API_NUMBER, .help = "What is left."},
     {"targetId", API_INTEGER, .help = "-1 for none."},
     {"order", API_CONFIG, API_NULLABLE, .schema = &muster_order_schema, .help = "Null for none."},
+    {"queuedOrders", API_INTEGER, API_OPTIONAL, .help = "How many orders wait behind that one, if any do."},
     {"animState", API_ENUM, .names = &muster_anim_state_names, .help = "What a renderer should play."},
     {"attackState", API_ENUM, .names = &muster_swing_state_names, .help = "How far its attack has come."},
     {"readyTick", API_INTEGER, .help = "The first tick in which it could begin a swing."},

@@ -108,6 +108,7 @@ json_t *api_view_agent(const MusterAgent *agent, const MusterScenario *scenario)
     view = api_json_set(view, "health", api_json_points(agent->health));
     view = api_json_set(view, "targetId", json_integer(agent->target_id));
     view = api_json_set(view, "order", has_order ? api_encode(&muster_order_schema, &agent->order) : json_null());
+    if (agent->queued_orders > 0) view = api_json_set(view, "queuedOrders", json_integer(agent->queued_orders));
     view = api_json_set(view, "animState", view_name(&muster_anim_state_names, agent->anim_state));
     view = api_json_set(view, "attackState", view_name(&muster_swing_state_names, agent->swing_state));
     view = api_json_set(view, "readyTick", json_integer(agent->ready_tick));
@@ -148,6 +149,7 @@ json_t *api_view_fx_host(const MusterFxHost *host) {
     view = api_json_set(view, "state", json_string(host->is_active ? "ACTIVE" : "DELAYED"));
     view = api_json_set(view, "ownerId", json_integer(host->owner_id));
     view = api_json_set(view, "attachToId", json_integer(host->attach_to_id));
+    if (host->projectile_id) view = api_json_set(view, "attachToProjectileId", json_integer(host->projectile_id));
     view = api_json_merge(view, api_encode(&muster_fx_config_schema, host->config));
     view = api_json_set(view, "spawnTransform", view_transform(&transforms.spawn));
     view = api_json_set(view, "spawnEventParentTransform", view_transform(&transforms.spawn_event_parent));

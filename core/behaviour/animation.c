@@ -63,6 +63,7 @@ void animate(const Agent *agent) {
     const AiState *ai = agent->ai;
     MusterAnimState state = wanted_animation(agent);
     bool is_other_montage = state == MUSTER_ANIM_MONTAGE && ai->clip != agent_nav(agent)->subject;
-    if (state != ai->animation || is_other_montage) play(agent, state);
+    bool is_other_swing = state == MUSTER_ANIM_ATTACKING && has_unshown_swing(agent);
+    if (state != ai->animation || is_other_montage || is_other_swing) play(agent, state);
     agent->agents->animation_due[agent->row] = state == MUSTER_ANIM_BEING_HIT ? ai->flinch_end_tick : NEVER_TICK;
 }

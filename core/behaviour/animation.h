@@ -11,6 +11,11 @@ void animate(const Agent *agent);
 /* Returns the archetype's montage clip with that index, or a default clip with that index if it has none. */
 MusterClip montage_clip(const Agent *agent, int32_t index);
 
+/* Returns whether a swing has begun in this tick, and needs a clip even if the last one's still plays. */
+static inline bool has_unshown_swing(const Agent *agent) {
+    return agent->ai->swing_tick == agent->tick && agent->world->rules->animates_each_swing;
+}
+
 /* Makes the report phase of this tick animate the agent, if its state has changed. */
 static inline void request_animation(const Agent *agent) {
     if (wanted_animation(agent) != agent->ai->animation) agent->agents->animation_due[agent->row] = agent->tick;

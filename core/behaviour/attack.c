@@ -2,8 +2,9 @@
  * archetype, so an agent need not think in between. */
 #include "behaviour/attack.h"
 
-#include "behaviour/reach.h"
+#include "behaviour/animation.h"
 #include "behaviour/strike.h"
+#include "world/reach.h"
 
 static MusterAttackEvent *raise_attack(const Agent *agent, int state) {
     MusterAttackEvent *event =
@@ -25,17 +26,20 @@ static void start_aiming(const Agent *agent, int32_t earliest_tick) {
     AiState *ai = agent->ai;
     ai->swing = MUSTER_SWING_AIMING;
     ai->swing_tick = max_int(agent->tick + agent->archetype->aim_ticks, earliest_tick);
-    ai->swing_target = handle_of(agent->agents, agent_target(agent));
-    agent->agents->vx[agent->row] = agent->agents->vy[agent->row] = 0;
+    ai->swing_target = attacks_ground(agent) ? (AgentHandle){MUSTER_NOBODY, MUSTER_NOBODY}
+                                             : handle_of(agent->agents, agent_target(agent));
+    if (!agent->archetype->attacks_while_moving) agent->agents->vx[agent->row] = agent->agents->vy[agent->row] = 0;
     raise_attack(agent, MUSTER_ATTACK_AIMING);
 }
 
 static bool faces_target(const Agent *agent) {
-    Vec delta = vec_subtract(position_of(agent->agents, agent_target(agent)), agent_position(agent));
+    if (agent->archetype->attacks_while_moving && is_marching(agent)) return true;
+    Vec delta = vec_subtract(aim_point(agent), agent_position(agent));
     return vec_dot(delta, facing_of(agent->agents, agent->row)) >= agent->archetype->aim_cosine * vec_length(delta);
 }
 
-/* Records the hits of a melee or suicide attack. `event` is NULL if the archetype raises no `attack` events. */
+/* Records the hits of a melee or suicide attack, on the ground if `target` is NO_ROW. `event` is NULL if the archetype
+ * raises no `attack` events. */
 static void strike_target(const Agent *agent, int32_t target, MusterAttackEvent *event) {
     bool is_suicide = agent->archetype->config->attack.mode == MUSTER_MODE_SUICIDE;
     Strike strike = {
@@ -46,23 +50,40 @@ static void strike_target(const Agent *agent, int32_t target, MusterAttackEvent 
         .causer_id = agent_id(agent),
         .source = agent_position(agent),
         .heading = facing_of(agent->agents, agent->row),
-        .splash_centre = position_of(agent->agents, is_suicide ? agent->row : target),
+        .splash_centre = is_suicide         ? agent_position(agent)
+                         : target == NO_ROW ? aim_point(agent)
+                                            : position_of(agent->agents, target),
     };
     int32_t first = agent->chunk->hits.count;
     strike_land(agent->world, &strike, target);
     if (event) defer(agent, DEFERRED_SWING, (Deferred){.swing = {event, first, strike.hits->count - first}});
 }
 
-/* Carries out the moment of HIT. The swing misses if its target is gone, or has moved beyond the range's tolerance. */
+/* The FX go with the swing's own clip, which one that has only just begun has yet to draw. */
+static void cue_attack_fx(const Agent *agent) {
+    bool has_clip = agent->ai->animation == MUSTER_ANIM_ATTACKING && !has_unshown_swing(agent);
+    cue_fx_with_clip(agent, FX_CUE_ATTACK, has_clip ? agent->ai->clip : -1);
+}
+
+/* A swing at the ground misses if its order has been replaced. */
+static bool lands(const Agent *agent, int32_t target) {
+    float tolerance = (float)agent->archetype->config->attack.range_tolerance;
+    if (agent->ai->swing_target.id == MUSTER_NOBODY)
+        return attacks_ground(agent) && has_ground_in_reach(agent, tolerance);
+    return is_present(agent->agents, target) && is_within_reach(agent, target, tolerance);
+}
+
+/* Carries out the moment of HIT. The swing misses if its target is gone, is behind terrain, or has moved beyond the
+ * range's tolerance. */
 static void deliver(const Agent *agent) {
     const MusterAttackConfig *config = &agent->archetype->config->attack;
     MusterAttackEvent *event = raise_attack(agent, MUSTER_ATTACK_HIT);
     AgentHandle aimed_at = agent->ai->swing_target;
     int32_t target = aimed_at.id == agent->ai->target_id ? agent_target(agent) : row_of(agent->world, aimed_at);
-    cue_fx(agent, FX_CUE_ATTACK);
+    if (config->fx_at == MUSTER_FX_AT_HIT) cue_attack_fx(agent);
     if (config->mode == MUSTER_MODE_SUICIDE)
         defer(agent, DEFERRED_DEATH, (Deferred){.death.cause = MUSTER_DEATH_SUICIDE_ATTACK});
-    if (!is_present(agent->agents, target) || !is_within_reach(agent, target, (float)config->range_tolerance)) return;
+    if (!lands(agent, target)) return;
     if (config->mode == MUSTER_MODE_PROJECTILE) {
         defer(agent, DEFERRED_SHOT, (Deferred){.shot = {event, target}});
     } else {
@@ -117,6 +138,8 @@ void attack(const Agent *agent) {
     ai->swing = MUSTER_SWING_WINDING_UP;
     ai->swing_tick = agent->tick;
     raise_attack(agent, MUSTER_ATTACK_BEGIN);
+    if (agent->world->rules->animates_each_swing) agent->agents->animation_due[agent->row] = agent->tick;
+    if (agent->archetype->config->attack.fx_at == MUSTER_FX_AT_BEGIN) cue_attack_fx(agent);
     advance_swing(agent);
     /* A swing that takes no time is over already. The next one may aim, but begins in the next tick. */
     if (ai->swing == MUSTER_SWING_IDLE) start_aiming(agent, agent->tick + 1);

@@ -1,5 +1,6 @@
-/* An idle task is what an agent does while it has no target to fight: it walks to an ordered goal, patrols, or
- * reinforces an ally. Each is a small state machine over the values of IdleTask. */
+/* An idle task is what an agent does while it has no target to fight: it walks to an ordered goal, patrols,
+ * reinforces an ally, follows, steers, seeks or goes back to its station. Each is a small state machine over the values
+ * of IdleTask. */
 #pragma once
 
 #include "world/agent.h"
@@ -19,7 +20,5 @@ bool is_free_to_reinforce(const Agent *agent);
 /* Sends the agent to where the ally in `ally_row` stands now. */
 void begin_reinforcing(const Agent *agent, int32_t ally_row);
 
-/* Returns how near to its goal the agent must come to have arrived, in metres. */
-float arrival_radius(const Agent *agent);
-/* Returns how far from its goal an arrived agent may be pushed before it heads back, in metres. */
-float leash_length(const Agent *agent);
+/* Has an agent that was at the end of its leash go back to its station. */
+void go_back(const Agent *agent);

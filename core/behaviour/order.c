@@ -5,9 +5,9 @@
 #include "behaviour/animation.h"
 #include "behaviour/attack.h"
 #include "behaviour/idle_task.h"
-#include "behaviour/reach.h"
 #include "behaviour/sleep.h"
 #include "behaviour/trace.h"
+#include "world/reach.h"
 
 static void stop_looking(const Agent *agent) {
     drop_target(agent);
@@ -27,16 +27,28 @@ static void leave_chase(const Agent *agent) {
     agent->ai->chase = CHASE_NONE;
 }
 
+static bool is_way_to_go(uint8_t order) {
+    return order == MUSTER_ORDER_MOVE_TO || order == MUSTER_ORDER_FOLLOW || order == MUSTER_ORDER_STEER;
+}
+
 void begin_order(const Agent *agent) {
     AiState *ai = agent->ai;
     ai->has_new_order = false;
     ai->montage_end_tick = 0;
     ai->move_mode = MOVE_MODE_STAND;
-    stop_aiming(agent, MUSTER_ATTACK_INVALID_TARGET);
+    ai->has_station = false;
+    *agent_steer_flags(agent) &= ~(STEER_SHOVED | STEER_MAKES_WAY);
+    bool fights_on = agent->archetype->attacks_while_moving && is_way_to_go(ai->order);
+    if (!fights_on) stop_aiming(agent, MUSTER_ATTACK_INVALID_TARGET);
     leave_idle_task(agent);
     if (ai->order != MUSTER_ORDER_SLEEP) wake_up(agent);
     switch (ai->order) {
-    case MUSTER_ORDER_MOVE_TO: stop_looking(agent); break;
+    case MUSTER_ORDER_MOVE_TO:
+    case MUSTER_ORDER_FOLLOW:
+    case MUSTER_ORDER_STEER:
+        if (!fights_on && is_marching(agent)) stop_looking(agent);
+        break;
+    case MUSTER_ORDER_ATTACK_GROUND: stop_looking(agent); break;
     case MUSTER_ORDER_ATTACK: take_ordered_target(agent); break;
     case MUSTER_ORDER_STOP: drop_target(agent); break;
     case MUSTER_ORDER_HOLD: agent->agents->vx[agent->row] = agent->agents->vy[agent->row] = 0; break;

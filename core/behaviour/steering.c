@@ -1,8 +1,14 @@
 /* Writing the seek point, the steering flags and the desired speed of each move mode. */
 #include "behaviour/steering.h"
 
-#include "behaviour/idle_task.h"
-#include "navigation/navigation.h"
+#include "behaviour/walk.h"
+#include "crowd/progress.h"
+#include "crowd/station.h"
+#include "world/orders.h"
+#include "world/reach.h"
+
+/* An agent that goes or faces in a direction seeks a point this many metres that way. */
+static const float horizon = 1e5f;
 
 void update_desired_speed(const Agent *agent) {
     const AiState *ai = agent->ai;
@@ -13,18 +19,22 @@ void update_desired_speed(const Agent *agent) {
     } else if (ai->move_mode == MOVE_MODE_WALK) {
         factor = ai->idle_task == IDLE_TASK_PATROLLING ? (float)config->patrol.speed_multiplier : 1;
     }
-    agent->agents->desired_speed[agent->row] = ai->is_thrown ? 0 : agent->archetype->speed * factor * (1 - ai->slow);
+    float speed = agent->archetype->speed * factor;
+    if (ai->has_options && ai->move_mode == MOVE_MODE_WALK && ai->idle_task != IDLE_TASK_RETURNING &&
+        ai->order != NO_ORDER && agent_options(agent)->top_speed > 0)
+        speed = min_float(speed, agent_options(agent)->top_speed);
+    agent->agents->desired_speed[agent->row] = ai->is_thrown ? 0 : speed * (1 - ai->slow);
 }
 
-/* Sets the seek point, its band of distances and the flags. The bumps that the kernel has reported are kept. */
+/* Sets the seek point, its band of distances and the flags. The kernels' reports and the squeeze are kept. */
 static void seek(const Agent *agent, Vec seek_point, int32_t steer_flags, float near, float far) {
     const Agents *agents = agent->agents;
-    int32_t row = agent->row;
+    int32_t row = agent->row, kept = STEER_BUMPS | STEER_SQUEEZE | STEER_SHOVED | STEER_MAKES_WAY;
     agents->seek_x[row] = seek_point.x;
     agents->seek_y[row] = seek_point.y;
     agents->seek_near[row] = near;
     agents->seek_far[row] = far;
-    agents->steer_flags[row] = (agents->steer_flags[row] & STEER_BUMPS) | steer_flags;
+    agents->steer_flags[row] = (agents->steer_flags[row] & kept) | steer_flags;
 }
 
 /* A chaser stops where the circles touch, or nearer if its target could step out of reach in one tick. */
@@ -34,23 +44,87 @@ static float chase_stop_distance(const Agent *agent) {
     return max_float(agent->archetype->radius + target->radius - escape, 0);
 }
 
-void steer(const Agent *agent) {
-    MoveMode move_mode = agent->ai->move_mode;
-    if (move_mode == MOVE_MODE_STAND) {
-        seek(agent, agent_position(agent), is_swinging(agent->ai) ? 0 : STEER_SETTLED, 0, FAR);
-    } else if (move_mode == MOVE_MODE_FACE) {
-        seek(agent, position_of(agent->agents, agent_target(agent)), STEER_TURNS | STEER_FOLLOWS, 0, FAR);
-    } else if (move_mode == MOVE_MODE_REST) {
-        seek(agent, agent_nav(agent)->goal, STEER_SETTLED, 0,
-             agent->ai->idle_task == IDLE_TASK_ARRIVED ? leash_length(agent) : FAR);
+bool is_turning_to_order(const Agent *agent) {
+    const AiState *ai = agent->ai;
+    if (!ai->has_options || (ai->move_mode != MOVE_MODE_STAND && ai->move_mode != MOVE_MODE_REST) ||
+        ai->order == NO_ORDER || is_swinging(ai) || agent->archetype->config->move.turn_speed == 0)
+        return false;
+    Vec wanted = agent_options(agent)->direction;
+    return !vec_equal(wanted, (Vec){0, 0}) && vec_dot(wanted, facing_of(agent->agents, agent->row)) < 0.999999f;
+}
+
+static Vec point_in_ordered_direction(const Agent *agent) {
+    return vec_along(agent_position(agent), agent_options(agent)->direction, horizon);
+}
+
+static void steer_at_rest(const Agent *agent) {
+    bool has_band = crowd_makes_way(agent) ? !is_making_way(agent) : agent->ai->idle_task == IDLE_TASK_ARRIVED;
+    seek(agent, agent_nav(agent)->goal, STEER_SETTLED, 0, has_band ? rest_radius(agent) : FAR);
+}
+
+static void steer_on_the_way(const Agent *agent) {
+    if (agent->ai->move_mode == MOVE_MODE_WALK && agent->ai->idle_task == IDLE_TASK_STEERING) {
+        seek(agent, point_in_ordered_direction(agent), STEER_TURNS, 0, FAR);
     } else if (needs_routes(agent->world) && has_waypoint(agent)) {
         seek(agent, seek_point_of(agent->agents, agent->row), STEER_TURNS, 0, FAR);
-    } else if (move_mode == MOVE_MODE_CHASE) {
+    } else if (agent->ai->move_mode == MOVE_MODE_CHASE) {
         seek(agent, position_of(agent->agents, agent_target(agent)), STEER_TURNS | STEER_FOLLOWS,
              chase_stop_distance(agent), FAR);
     } else {
-        seek(agent, agent_nav(agent)->goal, STEER_TURNS | STEER_BRAKES, arrival_radius(agent), FAR);
+        bool goes_on = has_queued_order(agent->agents, agent->row) || agent->ai->idle_task == IDLE_TASK_FOLLOWING;
+        seek(agent, agent_nav(agent)->goal, goes_on ? STEER_TURNS : STEER_TURNS | STEER_BRAKES, arrival_radius(agent),
+             FAR);
     }
+}
+
+/* Returns the flags that tell a crowd which makes way how to treat the agent. */
+static int32_t stance_in_crowd(const Agent *agent) {
+    const AiState *ai = agent->ai;
+    /* One that rests among its own crowd does not step aside, or latecomers would plough through to the middle. */
+    int32_t weight = ai->order == MUSTER_ORDER_HOLD       ? STEER_ANCHORED
+                     : ai->idle_task == IDLE_TASK_BLOCKED ? 0
+                                                          : STEER_STEPS_ASIDE;
+    int32_t idle = weight | (ai->idle_task == IDLE_TASK_WAITING ? 0 : STEER_KEEPS_PLACE);
+    int32_t engaged = STEER_ANCHORED | STEER_ENGAGED | (ai->order == MUSTER_ORDER_HOLD ? STEER_KEEPS_PLACE : 0);
+    switch (ai->move_mode) {
+    case MOVE_MODE_CHASE: return STEER_QUEUES;
+    case MOVE_MODE_WALK:
+        if (ai->idle_task == IDLE_TASK_RETURNING || ai->idle_task == IDLE_TASK_GOING_BACK) return STEER_STEPS_ASIDE;
+        return ai->order == MUSTER_ORDER_ATTACK_MOVE || ai->idle_task == IDLE_TASK_REINFORCING ||
+                       ai->idle_task == IDLE_TASK_SEEKING
+                   ? STEER_QUEUES
+                   : 0;
+    case MOVE_MODE_WAIT: return engaged;
+    case MOVE_MODE_FACE: return ai->swing != MUSTER_SWING_IDLE || can_chase(agent) ? engaged : idle | STEER_SETTLED;
+    default: return is_swinging(ai) ? engaged : idle;
+    }
+}
+
+/* Only a walker squeezes, and only one that keeps its place makes way. */
+static void take_stance(const Agent *agent) {
+    int32_t *flags = agent_steer_flags(agent), stance = stance_in_crowd(agent);
+    if (agent->ai->move_mode != MOVE_MODE_WALK && agent->ai->move_mode != MOVE_MODE_CHASE) *flags &= ~STEER_SQUEEZE;
+    if (!(stance & STEER_KEEPS_PLACE)) *flags &= ~(STEER_SHOVED | STEER_MAKES_WAY);
+    *flags |= stance;
+}
+
+void steer(const Agent *agent) {
+    MoveMode move_mode = agent->ai->move_mode;
+    if (is_turning_to_order(agent)) {
+        seek(agent, point_in_ordered_direction(agent), STEER_TURNS | STEER_SETTLED, 0, FAR);
+    } else if (move_mode == MOVE_MODE_STAND) {
+        seek(agent, agent_position(agent), is_swinging(agent->ai) ? 0 : STEER_SETTLED, 0, FAR);
+    } else if (move_mode == MOVE_MODE_FACE) {
+        seek(agent, aim_point(agent), STEER_TURNS | STEER_FOLLOWS, 0, FAR);
+    } else if (move_mode == MOVE_MODE_REST) {
+        steer_at_rest(agent);
+    } else if (move_mode == MOVE_MODE_WAIT) {
+        seek(agent, seek_point_of(agent->agents, agent->row), *agent_steer_flags(agent) & (STEER_TURNS | STEER_FOLLOWS),
+             0, FAR);
+    } else {
+        steer_on_the_way(agent);
+    }
+    if (crowd_makes_way(agent) && agent->archetype->speed > 0) take_stance(agent);
     update_desired_speed(agent);
 }
 
@@ -58,6 +132,7 @@ void halt(const Agent *agent) {
     const Agents *agents = agent->agents;
     int32_t row = agent->row;
     agent->ai->move_mode = MOVE_MODE_STAND;
+    *agent_steer_flags(agent) &= STEER_BUMPS;
     seek(agent, agent_position(agent), 0, 0, FAR);
     agents->desired_speed[row] = agents->vx[row] = agents->vy[row] = 0;
     agents->route_due[row] = agents->think_due[row] = NEVER_TICK;

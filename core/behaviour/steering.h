@@ -8,6 +8,8 @@
 void steer(const Agent *agent);
 /* Recomputes the desired speed, after a slow or a launch has begun or ended. */
 void update_desired_speed(const Agent *agent);
+/* Returns whether the agent stands, and has yet to turn the way that its order says. */
+bool is_turning_to_order(const Agent *agent);
 /* Stops the agent at once, and cancels its timers for thinking and pathfinding. */
 void halt(const Agent *agent);
 /* Returns whether the agent is nearer to its seek point than `seek_near`, or farther than `seek_far`. */
@@ -17,7 +19,8 @@ bool is_outside_seek_band(const Agent *agent);
 static inline bool follow_route(const Agent *agent, bool may_build) {
     MoveMode move_mode = agent->ai->move_mode;
     if (move_mode == MOVE_MODE_REST && has_route_flag(agent, ROUTE_IS_STALE)) return navigate(agent, may_build);
-    if (move_mode != MOVE_MODE_WALK && !(move_mode == MOVE_MODE_CHASE && agent_has_target(agent))) {
+    bool has_goal = move_mode == MOVE_MODE_WALK && agent->ai->idle_task != IDLE_TASK_STEERING;
+    if (!has_goal && !(move_mode == MOVE_MODE_CHASE && agent_has_target(agent))) {
         forget_route(agent, NEVER_TICK);
         return true;
     }

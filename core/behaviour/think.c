@@ -4,7 +4,11 @@
 #include "behaviour/attack.h"
 #include "behaviour/idle_task.h"
 #include "behaviour/move_mode.h"
+#include "behaviour/seek.h"
 #include "behaviour/trace.h"
+#include "crowd/station.h"
+#include "crowd/yielding.h"
+#include "world/orders.h"
 
 void think(const Agent *agent) {
     AiState *ai = agent->ai;
@@ -13,8 +17,14 @@ void think(const Agent *agent) {
         return;
     }
     if (ai->order == MUSTER_ORDER_PLAY_ANIMATION && agent->tick >= ai->montage_end_tick) ai->order = NO_ORDER;
+    update_making_way(agent);
+    if (crowd_makes_way(agent) && (ai->move_mode == MOVE_MODE_CHASE || ai->move_mode == MOVE_MODE_WAIT))
+        check_queue(agent);
     update_idle_task(agent);
     trace(agent);
     attack(agent);
+    if (agent->archetype->seeks) update_seeking(agent);
     choose_move_mode(agent, agent->tick + 1);
+    if (has_queued_order(agent->agents, agent->row) && is_order_done(ai))
+        defer(agent, DEFERRED_NEXT_ORDER, (Deferred){0});
 }

@@ -1,98 +1,17 @@
-/* Scanning the grid for the best enemy, and taking and dropping targets. */
+/* Taking and dropping targets. */
 #include "behaviour/trace.h"
 
 #include "behaviour/attack.h"
 #include "behaviour/idle_task.h"
-#include "behaviour/reach.h"
+#include "behaviour/scan.h"
+#include "behaviour/seek.h"
 #include "behaviour/sleep.h"
 #include "navigation/navigation.h"
-#include "terrain/sight_line.h"
 #include "world/pool.h"
+#include "world/reach.h"
 
-/* A target is lost beyond this multiple of the trace's radius. */
-static const float losing_radii = 1.5f;
-/* An agent has come up against a building that is this many metres beyond its reach. */
-static const float breaking_in_gap = 0.25f;
-
-/* Of two enemies, the agent prefers the one of lower rank, then of lower score, and then of lower id. */
-typedef struct {
-    int32_t rank;
-    double score;
-    int32_t id, row;
-} TargetCandidate;
-
-typedef struct {
-    GridSearch search; /* This is first, so that the search's callback can reach the rest. */
-    const Agent *agent;
-    bool is_stationary; /* The agent will not chase, so it ranks enemies within its reach first. */
-    TargetCandidate best;
-} Scan;
-
-static double score_of(const Agent *agent, int32_t row, float squared) {
-    switch (agent->archetype->config->trace.sort_mode) {
-    case MUSTER_FARTHEST: return -squared;
-    case MUSTER_WEAKEST: return (double)agent->agents->vitals[row].health;
-    case MUSTER_RANDOM:
-        /* The draw is the same in every tick, or a chaser would change its target at each scan. */
-        return fraction_of_bits(
-            random_bits(agent->world->scenario.seed, RANDOM_PREFERENCE, agent_id(agent), 0, agent->agents->id[row]));
-    default: return squared;
-    }
-}
-
-static TargetCandidate candidate_of(const Scan *scan, int32_t row, float squared) {
-    const Agent *agent = scan->agent;
-    int32_t rank = scan->is_stationary && squared > reach_squared(agent, row, 0);
-    return (TargetCandidate){rank, score_of(agent, row, squared), agent->agents->id[row], row};
-}
-
-static bool is_better(TargetCandidate a, TargetCandidate b) {
-    if (a.rank != b.rank) return a.rank < b.rank;
-    return a.score != b.score ? a.score < b.score : a.id < b.id;
-}
-
-static bool can_see(const Agent *agent, int32_t row, float squared) {
-    Vec from = agent_position(agent), to = position_of(agent->agents, row);
-    float view_cosine = agent->archetype->view_cosine;
-    if (view_cosine >= -1 &&
-        vec_dot(vec_subtract(to, from), facing_of(agent->agents, agent->row)) < view_cosine * sqrtf(squared)) {
-        return false;
-    }
-    const Terrain *terrain = &agent->world->terrain;
-    return !(agent->archetype->config->trace.line_of_sight ||
-             (agent->world->scenario.fog && agent->world->scenario.fog_line_of_sight)) ||
-           terrain_sees(terrain, eye_at(terrain, from), eye_at(terrain, to));
-}
-
-static void consider(GridSearch *search, int32_t row, float squared) {
-    Scan *scan = (Scan *)search;
-    TargetCandidate candidate = candidate_of(scan, row, squared);
-    if (!is_better(candidate, scan->best) || !can_see(scan->agent, row, squared)) return;
-    scan->best = candidate;
-    if (scan->agent->archetype->config->trace.sort_mode == MUSTER_NEAREST && candidate.rank == 0)
-        search->radius_squared = squared;
-}
-
-/* Returns the row of the best enemy, which may be the present target, or NO_ROW if there is none. */
-static int32_t scan_for_enemy(const Agent *agent) {
-    Scan scan = {
-        .search = {agent_position(agent), square(agent->archetype->trace_radius), agent_enemies(agent), consider,
-                   false},
-        .agent = agent,
-        .is_stationary = !can_chase(agent),
-        .best = {.rank = INT32_MAX, .row = NO_ROW},
-    };
-    int32_t target = agent_target(agent);
-    if (target != NO_ROW) {
-        float squared = distance_squared(position_of(agent->agents, target), agent_position(agent));
-        scan.best = candidate_of(&scan, target, squared);
-        if (agent->archetype->config->trace.sort_mode == MUSTER_NEAREST && scan.best.rank == 0) {
-            scan.search.radius_squared = min_float(scan.search.radius_squared, squared);
-        }
-    }
-    agent->world->kernels->search(&agent->world->grid, &scan.search);
-    return scan.best.row;
-}
+/* A wary agent asks the pathfinder about the enemies in sight at most once in this time. */
+static const double path_check_seconds = 3;
 
 void drop_target(const Agent *agent) {
     AiState *ai = agent->ai;
@@ -102,7 +21,7 @@ void drop_target(const Agent *agent) {
                            : MUSTER_ATTACK_INVALID_TARGET);
     raise_event(agent, MUSTER_EVENT_TRACE, MUSTER_TRACE_LOST, ai->target_id);
     if (ai->chase != CHASE_NONE) raise_event(agent, MUSTER_EVENT_CHASE, MUSTER_CHASE_EXIT, ai->target_id);
-    if (ai->move_mode == MOVE_MODE_CHASE) ai->move_mode = MOVE_MODE_STAND;
+    if (ai->move_mode == MOVE_MODE_CHASE || ai->move_mode == MOVE_MODE_WAIT) ai->move_mode = MOVE_MODE_STAND;
     ai->chase = CHASE_NONE;
     ai->target_id = MUSTER_NOBODY;
     agent->agents->target_row[agent->row] = NO_ROW;
@@ -110,7 +29,9 @@ void drop_target(const Agent *agent) {
 
 static void take_target(const Agent *agent, int32_t row) {
     if (row == agent_target(agent)) return;
+    bool waits = agent->ai->move_mode == MOVE_MODE_WAIT && agent_has_target(agent);
     drop_target(agent);
+    if (waits) agent->ai->move_mode = MOVE_MODE_WAIT; /* A nearer target gives it no more room. */
     agent->ai->target_id = agent->agents->id[row];
     agent->ai->is_looking = false;
     agent->agents->target_row[agent->row] = row;
@@ -131,46 +52,32 @@ void take_ordered_target(const Agent *agent) {
     if (!is_enemy || agent->agents->ai_states[row].life >= LIFE_ACTIVE) agent->ai->order = NO_ORDER;
 }
 
-static bool is_building(const Agent *agent, int32_t row) {
-    return row != NO_ROW && archetype_of(agent->world, row)->speed == 0;
-}
-
-static void consider_building(GridSearch *search, int32_t row, float squared) {
-    Scan *scan = (Scan *)search;
-    TargetCandidate candidate = {0, sqrtf(squared) - archetype_of(scan->agent->world, row)->radius,
-                                 scan->agent->agents->id[row], row};
-    if (is_building(scan->agent, row) && squared <= reach_squared(scan->agent, row, breaking_in_gap) &&
-        is_better(candidate, scan->best))
-        scan->best = candidate;
-}
-
-/* An agent that breaks through attacks the building that it has come up against, whether or not its trace would find
- * it. */
-static int32_t scan_for_building(const Agent *agent) {
-    float reach = agent->archetype->radius + agent->archetype->range + breaking_in_gap;
-    Scan scan = {.search = {agent_position(agent), square(reach), agent_enemies(agent), consider_building, true},
-                 .agent = agent,
-                 .best = {.rank = INT32_MAX, .row = NO_ROW}};
-    agent->world->kernels->search(&agent->world->grid, &scan.search);
-    return scan.best.row;
-}
-
 static bool is_breaking_through(const Agent *agent) {
     return agent->ai->order == MUSTER_ORDER_ATTACK_MOVE && has_route_flag(agent, ROUTE_BREAKS_THROUGH);
 }
 
+static TraceState *trace_state_of(const Agent *agent) {
+    return &agent->agents->trace_states[agent->row];
+}
+
 float losing_distance_squared(const Agent *agent) {
-    if (is_breaking_through(agent) && is_building(agent, agent_target(agent)))
-        return max_float(square(losing_radii * agent->archetype->trace_radius),
-                         reach_squared(agent, agent_target(agent), 2 * breaking_in_gap));
-    return square(agent->ai->order == MUSTER_ORDER_ATTACK ? FAR : losing_radii * agent->archetype->trace_radius);
+    int32_t target = agent_target(agent);
+    float losing = losing_distance(agent, target);
+    if (is_breaking_through(agent) && archetype_of(agent->world, target)->speed == 0)
+        return max_float(square(losing), reach_squared(agent, target, 2 * BREAKING_IN_GAP));
+    bool is_provoked = agent->archetype->retaliates && trace_state_of(agent)->provoker_id == agent->ai->target_id;
+    return square(agent->ai->order == MUSTER_ORDER_ATTACK || is_provoked ? FAR : losing);
+}
+
+/* Returns whether the agent's order leaves it free to pick a target of its own. */
+static bool may_pick_target(const Agent *agent) {
+    return agent->ai->order != MUSTER_ORDER_ATTACK && !attacks_ground(agent) &&
+           (!is_marching(agent) || agent->archetype->attacks_while_moving);
 }
 
 static bool may_scan(const Agent *agent) {
-    const AiState *ai = agent->ai;
-    bool is_marching = ai->order == MUSTER_ORDER_MOVE_TO && ai->idle_task <= IDLE_TASK_MOVING;
-    return (agent->archetype->config->trace.enable || is_breaking_through(agent)) && !is_marching &&
-           ai->order != MUSTER_ORDER_ATTACK && (!ai->is_asleep || agent->archetype->config->sleep.can_trace);
+    return (agent->archetype->config->trace.enable || is_breaking_through(agent)) && may_pick_target(agent) &&
+           (!agent->ai->is_asleep || agent->archetype->config->sleep.can_trace);
 }
 
 int32_t trace_due(const Agent *agent, bool is_in_reach) {
@@ -182,32 +89,108 @@ int32_t trace_due(const Agent *agent, bool is_in_reach) {
 static bool has_lost_target(const Agent *agent) {
     int32_t target = agent_target(agent);
     return !is_present(agent->agents, target) ||
-           distance_squared(position_of(agent->agents, target), agent_position(agent)) > losing_distance_squared(agent);
+           distance_squared(position_of(agent->agents, target), agent_position(agent)) >
+               losing_distance_squared(agent) ||
+           (agent->ai->order == MUSTER_ORDER_FOLLOW && !may_pick_target(agent));
 }
 
 void lose_target(const Agent *agent) {
+    if (agent->archetype->retaliates) trace_state_of(agent)->provoker_id = 0;
     drop_target(agent);
     if (agent->ai->order == MUSTER_ORDER_ATTACK) agent->ai->order = NO_ORDER;
     agent->ai->scan_tick = agent->tick + 1;
 }
 
-void trace(const Agent *agent) {
-    AiState *ai = agent->ai;
-    if (agent_has_target(agent) && has_lost_target(agent)) {
+/* A chase is in vain if its route ends out of reach, or leads so far round that the target would be lost on the way.
+ * One that was ordered first goes as near as it can. */
+static bool is_chase_in_vain(const Agent *agent) {
+    if (agent->ai->move_mode != MOVE_MODE_CHASE || !needs_routes(agent->world)) return false;
+    const NavState *nav = agent_nav(agent);
+    if (nav->route_flags & ROUTE_IS_IN_VAIN && !has_target_in_reach(agent))
+        return agent->ai->order != MUSTER_ORDER_ATTACK || agent_progress(agent)->stalled_checks > 0 ||
+               nav->waypoint_count == 0 || distance(agent_position(agent), nav->anchor) < 4 * agent->archetype->radius;
+    for (int32_t i = 0; i < nav->waypoint_count; i++) {
+        if (distance_squared(agent->agents->routes[agent->row].waypoints[i], aim_point(agent)) >
+            losing_distance_squared(agent))
+            return true;
+    }
+    return false;
+}
+
+static bool is_at_end_of_leash(const Agent *agent) {
+    return agent->ai->has_station && agent->ai->move_mode == MOVE_MODE_CHASE && is_on_leash(agent) &&
+           distance(agent_position(agent), agent_station(agent)->place) > agent->archetype->leash &&
+           !has_target_in_reach(agent);
+}
+
+/* Returns whether the agent has given up its target. */
+static bool review_target(const Agent *agent) {
+    if (has_lost_target(agent)) {
         lose_target(agent);
+        if (agent->ai->is_wary) trace_state_of(agent)->path_check_tick = 0;
+    } else if (is_chase_in_vain(agent)) {
+        lose_target(agent);
+        agent->ai->is_wary = true;
+    } else if (is_at_end_of_leash(agent)) {
+        lose_target(agent);
+        go_back(agent);
+    }
+    return !agent_has_target(agent);
+}
+
+void note_provocation(const Agent *agent, int32_t instigator_id) {
+    if (agent_has_target(agent) && trace_state_of(agent)->provoker_id == agent->ai->target_id) return;
+    trace_state_of(agent)->provoker_id = instigator_id;
+    agent->agents->think_due[agent->row] = agent->tick;
+}
+
+/* Under fog an attacker that is out of sight cannot be a target, so the agent goes to look where the blow came from. */
+static void retaliate(const Agent *agent) {
+    int32_t id = trace_state_of(agent)->provoker_id;
+    if (id <= 0 || id == agent->ai->target_id) return;
+    trace_state_of(agent)->provoker_id = 0;
+    int32_t row = pool_find(agent->world, id);
+    if (agent_has_target(agent) || !is_present(agent->agents, row) || !may_pick_target(agent) || agent->ai->is_asleep ||
+        !(agent_enemies(agent) >> tag_team(agent->agents->tag[row]) & 1) || !is_worth_chasing(agent, row))
+        return;
+    if (agent->world->scenario.fog && !is_in_sight(agent, row)) {
+        if (can_chase(agent)) investigate(agent, position_of(agent->agents, row));
         return;
     }
-    if (trace_due(agent, has_target_in_reach(agent)) > agent->tick) return;
-    if (ai->order == MUSTER_ORDER_ATTACK) {
-        take_ordered_target(agent);
-        return;
-    }
+    take_target(agent, row);
+    trace_state_of(agent)->provoker_id = id;
+}
+
+static void scan(const Agent *agent) {
+    AiState *ai = agent->ai;
     if (!agent_has_target(agent) && !ai->is_looking) {
         ai->is_looking = true;
         raise_event(agent, MUSTER_EVENT_TRACE, MUSTER_TRACE_BEGIN, MUSTER_NOBODY);
     }
     ai->scan_tick = next_staggered_tick(agent, agent->archetype->scan_ticks);
-    int32_t found = agent->archetype->config->trace.enable ? scan_for_enemy(agent) : agent_target(agent);
-    if (found == NO_ROW && is_breaking_through(agent)) found = scan_for_building(agent);
-    if (found != NO_ROW) take_target(agent, found);
+    ScanResult found = {agent_target(agent), false};
+    if (agent->archetype->config->trace.enable) found = scan_for_enemy(agent, WITHOUT_PATHS);
+    if (found.row == NO_ROW && is_breaking_through(agent)) found.row = scan_for_building(agent);
+    if (found.row != NO_ROW) take_target(agent, found.row);
+    if (found.row == NO_ROW && !found.has_doubts) ai->is_wary = false;
+    if (found.has_doubts && agent->tick >= trace_state_of(agent)->path_check_tick)
+        defer(agent, DEFERRED_PATH_CHECK, (Deferred){0});
+}
+
+void trace_by_paths(const Agent *agent) {
+    trace_state_of(agent)->path_check_tick = agent->tick + world_ticks(agent->world, path_check_seconds);
+    if (is_swinging(agent->ai)) return;
+    int32_t row = scan_for_enemy(agent, WITH_PATHS).row;
+    if (row != NO_ROW) take_target(agent, row);
+}
+
+void trace(const Agent *agent) {
+    if (agent_has_target(agent) && review_target(agent)) return;
+    if (agent->archetype->retaliates) retaliate(agent);
+    if (trace_due(agent, has_target_in_reach(agent)) > agent->tick) return;
+    if (agent->ai->order == MUSTER_ORDER_ATTACK) {
+        take_ordered_target(agent);
+    } else {
+        scan(agent);
+    }
 }

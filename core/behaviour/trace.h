@@ -6,6 +6,11 @@
 
 /* Drops a target that is lost, or else scans for one if a scan is due. */
 void trace(const Agent *agent);
+/* Does a scan that `trace` has deferred, in which the pathfinder says whom the agent can get at. No worker may be
+ * running. */
+void trace_by_paths(const Agent *agent);
+/* Tells an agent that retaliates who has hit it. It answers in the next tick. */
+void note_provocation(const Agent *agent, int32_t instigator_id);
 /* Takes the target of the agent's ATTACK order. */
 void take_ordered_target(const Agent *agent);
 /* Clears the agent's target, if it has one, and ends the aiming and the chase that depended on it. */

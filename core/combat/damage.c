@@ -2,6 +2,7 @@
 #include "behaviour/animation.h"
 #include "behaviour/life.h"
 #include "behaviour/sleep.h"
+#include "behaviour/trace.h"
 #include "combat/combat.h"
 
 static PendingHit *merge(PendingHit *first, PendingHit *second) {
@@ -86,6 +87,9 @@ void apply_hits(const Agent *victim, PendingHit *hits) {
             victim->world->archetypes[hit->archetype].has_debuffs) {
             inflict_debuffs(victim, hit);
         }
+        if (victim->archetype->retaliates && hit->team != agent_team(victim) &&
+            hit->result.causer_kind != MUSTER_CAUSER_DEBUFF)
+            note_provocation(victim, hit->result.instigator_id);
         MusterHitEvent *event = raise_record(victim, MUSTER_EVENT_HIT, sizeof *event, 0, hit->result.instigator_id);
         if (event) event->hit = hit->result;
         cue_fx(victim, FX_CUE_HIT);

@@ -1,8 +1,8 @@
-/* Firing and moving projectiles. Each tick's flight is swept as a whole line segment, so that no speed lets a
+/* Moving projectiles. Each tick's flight is swept as a whole line segment, so that no speed lets a
  * projectile tunnel through an agent or an obstacle. */
 #include "behaviour/strike.h"
 #include "combat/combat.h"
-#include "terrain/sight_line.h"
+#include "combat/flight.h"
 
 /* A long flight is searched in pieces, because a grid search covers a circle. */
 static const float longest_piece_metres = 8;
@@ -24,61 +24,6 @@ typedef struct {
     float fraction, distance_squared; /* The best enemy so far is touched at this fraction of the segment. */
     int32_t row;                      /* That enemy's row, or NO_ROW. */
 } Sweep;
-
-/* A straight or tracking projectile climbs by `vz` for each metre, towards the height of its target's eyes. */
-static void climb_towards(const MusterWorld *world, Projectile *projectile, int32_t target) {
-    AirPoint eye = eye_at(&world->terrain, position_of(&world->agents, target));
-    projectile->vz = (eye.z - projectile->z) / max_float(distance(eye.place, projectile->position), 0.1f);
-}
-
-static void aim_over_ground(const MusterWorld *world, Projectile *projectile, double speed, int32_t target) {
-    const Terrain *terrain = &world->terrain;
-    if (projectile->motion == MUSTER_BALLISTIC) {
-        projectile->z = terrain_height_at(terrain, projectile->position);
-        float rise = terrain_height_at(terrain, position_of(&world->agents, target)) - projectile->z;
-        projectile->vz += rise * (float)speed / max_float(projectile->distance_left, 0.1f);
-    } else {
-        projectile->z = eye_at(terrain, projectile->position).z;
-        climb_towards(world, projectile, target);
-    }
-}
-
-static void fire(MusterWorld *world, const Deferred *work) {
-    Agent shooter = agent_at(world, work->row);
-    const MusterProjectileConfig *config = &shooter.archetype->config->projectile;
-    Projectile *projectile = ARRAY_ADD(&world->memory, &world->projectiles);
-    if (!projectile) return;
-    Vec delta = vec_subtract(position_of(&world->agents, work->shot.target_row), agent_position(&shooter));
-    *projectile = (Projectile){
-        .id = world->counters.next_projectile_id++,
-        .instigator = handle_of(&world->agents, work->row),
-        .target = handle_of(&world->agents, work->shot.target_row),
-        .position = agent_position(&shooter),
-        .direction = vec_unit(delta, facing_of(&world->agents, work->row)),
-        .end_tick = shooter.tick + max_int(1, world_ticks(world, config->life_span)) - 1,
-        .archetype = (uint16_t)tag_archetype(world->agents.tag[work->row]),
-        .team = (uint8_t)agent_team(&shooter),
-        .motion = (uint8_t)config->motion,
-    };
-    if (config->motion == MUSTER_BALLISTIC) {
-        projectile->distance_left = vec_length(delta);
-        projectile->vz = (float)(world->scenario.gravity * projectile->distance_left / config->speed / 2);
-    }
-    if (world->terrain.map.heights) aim_over_ground(world, projectile, config->speed, work->shot.target_row);
-    if (work->shot.event) work->shot.event->projectile_id = projectile->id;
-}
-
-void projectiles_fire(MusterWorld *world) {
-    const DeferredList *shots = gather_deferred(world, DEFERRED_SHOT);
-    for (int32_t i = 0; i < shots->count; i++) {
-        if (world->projectiles.count < world->scenario.max_projectiles &&
-            world->counters.next_projectile_id < INT32_MAX) {
-            fire(world, &shots->items[i]);
-        } else {
-            world->counters.skipped_projectiles++;
-        }
-    }
-}
 
 static bool has_pierced(const Flight *flight, int32_t id) {
     const Ids *pierced = flight->pierced;
@@ -148,11 +93,22 @@ static void strike_victim(const Flight *flight, int32_t victim) {
     projectile->pierced_count++;
 }
 
+/* Reports the point of the piece of flight at which it touched its victim. */
+static void report_hit(const Flight *flight, Vec from, float length, int32_t victim) {
+    Projectile *projectile = flight->projectile;
+    Vec delta = vec_scale(projectile->direction, length);
+    float reach = archetype_of(flight->world, victim)->radius + (float)flight->config->radius;
+    float fraction = circle_first_contact(position_of(&flight->world->agents, victim), reach, from, delta);
+    projectile->position = vec_along(from, delta, min_float(fraction, 1));
+    report_flight(flight->world, projectile, FLIGHT_STRUCK);
+}
+
 static void hit_all_along(const Flight *flight, Vec from, float length) {
     while (!is_spent(flight)) {
         int32_t victim = first_enemy(flight, from, length);
         if (victim == NO_ROW || should_abort(flight->world)) return;
         strike_victim(flight, victim);
+        if (flight->projectile->motion != MUSTER_BALLISTIC) report_hit(flight, from, length, victim);
     }
 }
 
@@ -163,7 +119,18 @@ static void home_in(const Flight *flight) {
     if (!is_present(agents, target) || has_pierced(flight, projectile->target.id)) return;
     projectile->direction =
         vec_unit(vec_subtract(position_of(agents, target), projectile->position), projectile->direction);
-    if (flight->world->terrain.map.heights) climb_towards(flight->world, projectile, target);
+    if (flight->world->terrain.map.heights) climb_towards(flight->world, projectile, position_of(agents, target));
+}
+
+/* Ends a flight where the projectile is. With a splash it hits all around, and without one whoever stands there. */
+static void land(const Flight *flight) {
+    Projectile *projectile = flight->projectile;
+    report_flight(flight->world, projectile, FLIGHT_STRUCK);
+    if (flight->world->archetypes[projectile->archetype].config->damage.radius > 0) {
+        strike_victim(flight, first_enemy(flight, projectile->position, 0));
+    } else if (projectile->motion == MUSTER_BALLISTIC) {
+        hit_all_along(flight, projectile->position, 0);
+    }
 }
 
 /* Moves a straight or tracking projectile by `length` metres, and returns whether it flies on. */
@@ -177,12 +144,24 @@ static bool fly_level(const Flight *flight, float length) {
         float z = projectile->z + projectile->vz * piece;
         float wall = terrain_first_shot_contact(terrain, (AirPoint){from, projectile->z}, (AirPoint){to, z});
         hit_all_along(flight, from, piece * min_float(wall, 1));
-        if (is_spent(flight) || wall != FAR || !vec_equal(to, terrain_keep_on_field(terrain, to, 0))) return false;
-        projectile->position = to;
-        projectile->z = z;
+        if (is_spent(flight)) return false;
+        projectile->position = wall == FAR ? to : vec_along(from, projectile->direction, piece * wall);
+        projectile->z = wall == FAR ? z : projectile->z + projectile->vz * piece * wall;
+        if (wall != FAR) report_flight(flight->world, projectile, FLIGHT_STRUCK);
+        if (wall != FAR || !vec_equal(to, terrain_keep_on_field(terrain, to, 0))) return false;
         length -= piece;
     }
     return true;
+}
+
+/* Moves a straight or tracking projectile that is aimed at the ground. */
+static bool fly_to_ground(const Flight *flight, float length) {
+    Projectile *projectile = flight->projectile;
+    if (!fly_level(flight, min_float(length, projectile->distance_left))) return false;
+    projectile->distance_left -= length;
+    if (projectile->distance_left > 0) return true;
+    land(flight);
+    return false;
 }
 
 /* Moves a ballistic projectile, which hits nothing until it lands, and returns whether it flies on. */
@@ -196,11 +175,7 @@ static bool fly_arc(const Flight *flight, float length) {
                               terrain_height_at(&flight->world->terrain, projectile->position));
     projectile->vz -= pull;
     if (projectile->distance_left > 0) return true;
-    if (flight->world->archetypes[projectile->archetype].config->damage.radius > 0) {
-        strike_victim(flight, first_enemy(flight, projectile->position, 0));
-    } else {
-        hit_all_along(flight, projectile->position, 0);
-    }
+    land(flight);
     return false;
 }
 
@@ -217,11 +192,14 @@ void projectiles_fly(MusterWorld *world) {
             pierced->items[pierced->count++] = world->pierced.items[next_pierced++];
         Flight flight = {world, projectile, &world->archetypes[projectile->archetype].config->projectile, pierced};
         float length = (float)flight.config->speed * world->tick_seconds;
-        bool flies_on = projectile->motion == MUSTER_BALLISTIC ? fly_arc(&flight, length) : fly_level(&flight, length);
+        bool flies_on = projectile->motion == MUSTER_BALLISTIC   ? fly_arc(&flight, length)
+                        : projectile->target.id == MUSTER_NOBODY ? fly_to_ground(&flight, length)
+                                                                 : fly_level(&flight, length);
         if (flies_on && world->counters.tick < projectile->end_tick) {
             world->projectiles.items[kept++] = *projectile;
         } else {
             pierced->count -= projectile->pierced_count;
+            report_flight(world, projectile, FLIGHT_ENDED);
         }
     }
     world->projectiles.count = kept;

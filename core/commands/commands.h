@@ -20,6 +20,8 @@ bool check_on_field(const MusterWorld *world, const double point[2], const char 
 
 /* Checks what the schema cannot, which is that the order's goal is on this world's field. */
 bool check_order(const MusterWorld *world, const MusterOrder *order, MusterError *error);
+/* Makes room for giving the order to that many agents, apart from their queues. */
+bool group_reserve(MusterWorld *world, const MusterOrder *order, int64_t count);
 /* Stores one order with a group of agents, all of which must be able to follow it. */
 void give_order(MusterWorld *world, const MusterOrder *order, const int32_t *rows, int32_t count);
 /* Returns whether agents of the archetype can carry out the order, and sets `reason` if they cannot. */

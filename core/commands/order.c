@@ -1,6 +1,7 @@
 /* The commands for a selection of agents, which are orders and despawning. They are only stored with the agents here,
  * and take effect in the next tick. */
 #include "commands/commands.h"
+#include "world/orders.h"
 #include "world/pool.h"
 
 /* An order for a whole team visits every agent, so one command may hold only this many. */
@@ -13,10 +14,11 @@ static bool refuse(MusterRejectReason *reason, MusterRejectReason why) {
 
 bool can_follow(const CompiledArchetype *archetype, const MusterOrder *order, MusterRejectReason *reason) {
     bool walks = order->type == MUSTER_ORDER_MOVE_TO || order->type == MUSTER_ORDER_ATTACK_MOVE ||
-                 order->type == MUSTER_ORDER_PATROL;
+                 order->type == MUSTER_ORDER_PATROL || order->type == MUSTER_ORDER_FOLLOW ||
+                 order->type == MUSTER_ORDER_STEER;
+    bool attacks = order->type == MUSTER_ORDER_ATTACK || order->type == MUSTER_ORDER_ATTACK_GROUND;
     if (walks && archetype->speed == 0) return refuse(reason, MUSTER_REJECT_IMMOVABLE);
-    if (order->type == MUSTER_ORDER_ATTACK && !archetype->config->attack.enable)
-        return refuse(reason, MUSTER_REJECT_CANNOT_ATTACK);
+    if (attacks && !archetype->config->attack.enable) return refuse(reason, MUSTER_REJECT_CANNOT_ATTACK);
     return true;
 }
 
@@ -25,11 +27,14 @@ static bool can_take_order(const MusterWorld *world, const MusterOrder *order, i
     const Agents *agents = &world->agents;
     if (!is_alive(&agents->ai_states[row])) return refuse(reason, MUSTER_REJECT_DEAD);
     if (!can_follow(archetype_of(world, row), order, reason)) return false;
-    if (order->type != MUSTER_ORDER_ATTACK) return true;
+    if (order->queue && queue_length(world, row) == MUSTER_MAX_QUEUED_ORDERS)
+        return refuse(reason, MUSTER_REJECT_QUEUE_FULL);
+    if (!muster_order_has_target(order->type)) return true;
     int32_t target = pool_find(world, order->target_id);
     if (target == NO_ROW || !is_alive(&agents->ai_states[target]) || agents->ai_states[target].is_despawning) {
         return refuse(reason, MUSTER_REJECT_INVALID_TARGET);
     }
+    if (order->type == MUSTER_ORDER_FOLLOW) return target != row || refuse(reason, MUSTER_REJECT_INVALID_TARGET);
     return tag_team(agents->tag[target]) != tag_team(agents->tag[row]) || refuse(reason, MUSTER_REJECT_FRIENDLY_TARGET);
 }
 
@@ -67,36 +72,6 @@ static Ids *select_rows(MusterWorld *world, const MusterSelection *selection, co
     return rows;
 }
 
-static Vec centre_of(const Agents *agents, const int32_t *rows, int32_t count) {
-    enum { STEPS_PER_METRE = 65536 };
-    int64_t x = 0, y = 0; /* The sums are integers, so that the order of the list cannot matter. */
-    for (int32_t i = 0; i < count; i++) {
-        x += (int64_t)(agents->x[rows[i]] * STEPS_PER_METRE);
-        y += (int64_t)(agents->y[rows[i]] * STEPS_PER_METRE);
-    }
-    return (Vec){(float)((double)x / count / STEPS_PER_METRE), (float)((double)y / count / STEPS_PER_METRE)};
-}
-
-void give_order(MusterWorld *world, const MusterOrder *order, const int32_t *rows, int32_t count) {
-    const Agents *agents = &world->agents;
-    bool has_goal = !isnan(order->to[0]), keeps_shape = has_goal && order->keep_formation && count > 1;
-    Vec centre = keeps_shape ? centre_of(agents, rows, count) : (Vec){0, 0};
-    for (int32_t i = 0; i < count; i++) {
-        int32_t row = rows[i];
-        NavState *nav = &agents->nav_states[row];
-        nav->ordered_to = has_goal ? vec_from(order->to) : position_of(agents, row);
-        nav->ordered_goal = nav->ordered_to;
-        if (keeps_shape) nav->ordered_goal = vec_add(nav->ordered_to, vec_subtract(position_of(agents, row), centre));
-        nav->keeps_formation = order->keep_formation;
-        nav->subject = order->type == MUSTER_ORDER_ATTACK           ? order->target_id
-                       : order->type == MUSTER_ORDER_PLAY_ANIMATION ? order->anim_index
-                                                                    : 0;
-        agents->ai_states[row].order = (uint8_t)order->type;
-        agents->ai_states[row].has_new_order = true;
-        agents->life_due[row] = 0;
-    }
-}
-
 bool check_order(const MusterWorld *world, const MusterOrder *order, MusterError *error) {
     return check_on_field(world, order->to, "to", error);
 }
@@ -120,12 +95,16 @@ bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *co
 
 bool command_order(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     if (!muster_world_check_orders(world, command, error)) return false;
-    int64_t total = 0, largest = 0;
+    int64_t total = 0, largest = 0, queued = 0;
     for (int32_t i = 0; i < command->orders.count; i++) {
-        int64_t count = most_selected(world, &command->orders.items[i].selection);
+        const MusterGroupOrder *group = &command->orders.items[i];
+        int64_t count = most_selected(world, &group->selection);
+        if (!group_reserve(world, &group->order, count)) return muster_fail_memory(error);
+        queued += group->order.queue ? count : 0;
         total += count;
         largest = count > largest ? count : largest;
     }
+    if (!queues_reserve(world, queued)) return muster_fail_memory(error);
     if (!reserve_selections(world, command->orders.count, largest, total, error)) return false;
     for (int32_t i = 0; i < command->orders.count; i++) {
         const MusterGroupOrder *group = &command->orders.items[i];

@@ -32,9 +32,10 @@ static bool check_room(const MusterWorld *world, const MusterSpawn *spawn, Mover
     Vec centre = vec_from(formation.centre);
     /* The search may fill the world's cache of tiles, which is no part of its state. */
     if (move_to_free_place((MusterWorld *)world, &body, &centre)) return true;
-    return world->memory.has_run_out ? deadline_fail(&world->deadline, error)
-                                     : muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
-                                                   "fits nowhere between the obstacles; make it smaller");
+    return world->memory.has_run_out
+               ? deadline_fail(&world->deadline, error)
+               : muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
+                             "fits nowhere on the terrain; make it smaller, or leave it open ground");
 }
 
 bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {
@@ -186,6 +187,9 @@ bool command_spawn(MusterWorld *world, const MusterCommand *command, MusterError
     int64_t agents = check_spawns(world, spawns, error);
     if (agents < 0 || !results_reserve(world, spawns->count, 0, error)) return false;
     if (!spawns_reserve(world, agents)) return muster_fail_memory(error);
+    for (int32_t i = 0; i < spawns->count; i++) {
+        if (!group_reserve(world, &spawns->items[i].order, agents)) return muster_fail_memory(error);
+    }
     if (!add_waves(world, spawns, error)) return false;
     for (int32_t i = 0; i < spawns->count && !should_abort(world); i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);

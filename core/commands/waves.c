@@ -29,7 +29,10 @@ bool waves_add(MusterWorld *world, const MusterSpawn *wave, MusterError *error) 
 bool waves_reserve(MusterWorld *world) {
     int64_t agents = 0, room = room_for_agents(world);
     for (int32_t i = 0; i < world->waves.count; i++) {
-        if (world->waves.items[i].at_tick <= world->counters.tick + 1) agents += world->waves.items[i].count;
+        const MusterSpawn *wave = &world->waves.items[i];
+        if (wave->at_tick > world->counters.tick + 1) continue;
+        agents += wave->count;
+        if (!group_reserve(world, &wave->order, wave->count < room ? wave->count : room)) return false;
     }
     return agents == 0 || spawns_reserve(world, agents < room ? agents : room);
 }

@@ -1,7 +1,7 @@
 /* The schema of an archetype and its sections. Each row gives a field's key, default, limits, unit and help text. */
 #include "config/fields.h"
 
-enum { MOST_FX = 64, MOST_CLIPS = 256, LONGEST_NAME_BYTES = 128, LARGEST_RADIUS = 1000 };
+enum { MOST_FX = 64, MOST_CLIPS = 256, LONGEST_NAME_BYTES = 128, LARGEST_RADIUS = 1000, MOST_PROJECTILES_A_SHOT = 100 };
 
 #define SPEED(Type, member, key, value) NUMBER(Type, member, key, value, 0, FASTEST_METRES_PER_SECOND), .unit = "m/s"
 #define POINTS(Type, member, key, value) NUMBER(Type, member, key, value, 0, MOST_POINTS)
@@ -43,17 +43,25 @@ static const MusterSchema appear = {SCHEMA("Appear", MusterAppearConfig, appear_
 static const MusterEnum sort_modes = {NAMES("NEAREST", "FARTHEST", "WEAKEST", "RANDOM")};
 static const MusterField trace_fields[] = {
     {BOOL(MusterTraceConfig, enable, "enable", true), .help = "False: it has a target only when ordered."},
-    {METRES(MusterTraceConfig, radius, "radius", 10), .help = "How far it finds enemies, centre to centre."},
+    {METRES(MusterTraceConfig, radius, "radius", 10),
+     .help = "How far it finds enemies, to their centre, or to the edge of a larger one."},
     {NUMBER(MusterTraceConfig, angle, "angle", 360, 0, 360), .unit = "deg", .help = "The whole width of its view."},
     {SECONDS(MusterTraceConfig, cooldown, "cooldown", 0.5), .help = "Between two scans."},
     {ENUM(MusterTraceConfig, sort_mode, "sortMode", sort_modes), .help = "Which enemy it prefers."},
-    {BOOL(MusterTraceConfig, line_of_sight, "lineOfSight", false), .help = "True: obstacles, walls and hills hide enemies."},
+    {BOOL(MusterTraceConfig, line_of_sight, "lineOfSight", false),
+     .help = "True: obstacles, walls and hills hide enemies."},
+    {BOOL(MusterTraceConfig, retaliate, "retaliate", false), .min_rules = 2,
+     .help = "True: when it is hit and has no target, it goes for the attacker, however far."},
+    {BOOL(MusterTraceConfig, seek, "seek", false), .min_rules = 2,
+     .help = "True: with no enemy in sight and nothing else to do, it goes looking for one."},
 };
 static const MusterSchema trace = {SCHEMA("Trace", MusterTraceConfig, trace_fields)};
 
 static const MusterField chase_fields[] = {
     {BOOL(MusterChaseConfig, enable, "enable", true), .help = "False: it walks after a target only when ordered."},
     {MULTIPLIER(MusterChaseConfig, speed_multiplier, "speedMultiplier", 1), .help = "Of move.speed, while chasing."},
+    {METRES(MusterChaseConfig, leash, "leash", 0), .min_rules = 2,
+     .help = "It chases no farther than this from where it stood, and then goes back. 0 is no limit."},
 };
 static const MusterSchema chase = {SCHEMA("Chase", MusterChaseConfig, chase_fields)};
 
@@ -98,6 +106,7 @@ static bool check_attack(const void *value, MusterError *error) {
 }
 
 static const MusterEnum attack_modes = {NAMES("DAMAGE", "PROJECTILE", "SUICIDE")};
+static const MusterEnum fx_moments = {NAMES("HIT", "BEGIN")};
 static const MusterField attack_fields[] = {
     {BOOL(MusterAttackConfig, enable, "enable", true), .help = "False: it never swings."},
     {ENUM(MusterAttackConfig, mode, "mode", attack_modes), .help = "What happens at HIT."},
@@ -109,7 +118,10 @@ static const MusterField attack_fields[] = {
     {SECONDS(MusterAttackConfig, duration, "duration", 1), .help = "From BEGIN to COOLING."},
     {SECONDS(MusterAttackConfig, cooldown, "cooldown", 0), .help = "From COOLING to COMPLETE."},
     {METRES(MusterAttackConfig, range_tolerance, "rangeTolerance", 4), .help = "How far beyond range a swing lands."},
-    {FX(MusterAttackConfig, "at HIT")},
+    {BOOL(MusterAttackConfig, while_moving, "whileMoving", false), .min_rules = 2,
+     .help = "True: it walks on while it swings, in any direction, and fights on the way of a MOVE_TO too."},
+    {ENUM(MusterAttackConfig, fx_at, "fxAt", fx_moments), .min_rules = 2, .help = "When in a swing its fx start."},
+    {FX(MusterAttackConfig, "at HIT, or as fxAt says")},
 };
 static const MusterSchema attack = {SCHEMA("Attack", MusterAttackConfig, attack_fields), .check = check_attack};
 
@@ -182,6 +194,15 @@ static const MusterField projectile_fields[] = {
     {NUMBER(MusterProjectileConfig, radius, "radius", 0.1, 0, LARGEST_RADIUS), .unit = "m", .help = "Of its circle."},
     {SECONDS(MusterProjectileConfig, life_span, "lifeSpan", 5), .help = "After this it vanishes."},
     {INT(MusterProjectileConfig, pierce, "pierce", 1, 1, 1000), .help = "How many enemies it can hit."},
+    {BOOL(MusterProjectileConfig, lead, "lead", false), .min_rules = 2,
+     .help = "True: it is aimed at where a moving target will be."},
+    {NUMBER(MusterProjectileConfig, spread, "spread", 0, 0, 360), .unit = "deg", .min_rules = 2,
+     .help = "The whole width of the fan in which it flies, at random. A BALLISTIC one also falls short or long."},
+    {INT(MusterProjectileConfig, count, "count", 1, 1, MOST_PROJECTILES_A_SHOT), .min_rules = 2,
+     .help = "How many each shot fires."},
+    {FX(MusterProjectileConfig, "with each projectile, and are attached to it"), .min_rules = 2},
+    {LIST(MusterProjectileConfig, impact_fx, "impactFx", fx_config_item, MOST_FX), .min_rules = 2,
+     .help = "Effects that start where it lands, or hits an enemy or a wall."},
 };
 static const MusterSchema projectile = {SCHEMA("ProjectileConfig", MusterProjectileConfig, projectile_fields)};
 

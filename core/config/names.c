@@ -12,8 +12,8 @@ const MusterEnum muster_fx_system_names = {NAMES("NIAGARA", "CASCADE")};
 const MusterEnum muster_release_step_names = {NAMES("DEACTIVATE", "RELEASE_TO_POOL", "DESTROY")};
 const MusterEnum muster_outcome_reason_names = {NAMES("LAST_TEAM_STANDING", "TIME_LIMIT")};
 const MusterEnum muster_swing_state_names = {NAMES("IDLE", "AIMING", "BEGIN", "HIT", "COOLING")};
-const MusterEnum muster_reject_reason_names = {
-    NAMES("NOT_FOUND", "DEAD", "DESPAWNING", "IMMOVABLE", "CANNOT_ATTACK", "INVALID_TARGET", "FRIENDLY_TARGET")};
+const MusterEnum muster_reject_reason_names = {NAMES("NOT_FOUND", "DEAD", "DESPAWNING", "IMMOVABLE", "CANNOT_ATTACK",
+                                                     "INVALID_TARGET", "FRIENDLY_TARGET", "QUEUE_FULL")};
 
 static const MusterEnum pool_states = {NAMES("POOL_SPAWN", "POOL_RECYCLE")};
 static const MusterEnum enter_and_exit = {NAMES("ENTER", "EXIT")};

@@ -1,4 +1,4 @@
-/* The schemas of a spawn and an order, and the checks of which fields go together. */
+/* The schema of a spawn, and the checks of which fields go together. */
 #include "config/spawn.h"
 #include "config/fields.h"
 
@@ -7,35 +7,6 @@
 static bool refuse(MusterError *error, const char *field, const char *message) {
     return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
 }
-
-static bool check_order(const void *value, MusterError *error) {
-    const MusterOrder *order = value;
-    bool has_goal = !isnan(order->to[0]), has_target = order->target_id != MUSTER_UNSET;
-    bool has_clip = order->anim_index != MUSTER_UNSET;
-    switch (order->type) {
-    case MUSTER_UNSET:
-        return !(has_goal || has_target || has_clip) || refuse(error, "type", "is missing; give one, such as MOVE_TO");
-    case MUSTER_ORDER_MOVE_TO:
-    case MUSTER_ORDER_ATTACK_MOVE: return has_goal || refuse(error, "to", "is missing; give the goal as [x, y]");
-    case MUSTER_ORDER_ATTACK: return has_target || refuse(error, "targetId", "is missing; give an enemy's uniqueId");
-    case MUSTER_ORDER_PLAY_ANIMATION: return has_clip || refuse(error, "animIndex", "is missing; give a clip's index");
-    default: return true;
-    }
-}
-
-const MusterEnum muster_order_type_names = {
-    NAMES("MOVE_TO", "ATTACK_MOVE", "ATTACK", "STOP", "HOLD", "PATROL", "SLEEP", "WAKE", "PLAY_ANIMATION", NULL)};
-
-static const MusterField order_fields[] = {
-    {ENUM(MusterOrder, type, "type", muster_order_type_names), .flags = MUSTER_FIELD_OPTIONAL,
-     .help = "What to do. An order replaces the last one."},
-    {PLACE(MusterOrder, to, "to"), .help = "The goal of MOVE_TO and ATTACK_MOVE; for PATROL, a new origin."},
-    {OPTIONAL_INT(MusterOrder, target_id, "targetId", MUSTER_NOBODY, INT32_MAX), .help = "The enemy of ATTACK."},
-    {OPTIONAL_INT(MusterOrder, anim_index, "animIndex", 0, INT32_MAX), .help = "The clip of PLAY_ANIMATION."},
-    {BOOL(MusterOrder, keep_formation, "keepFormation", true),
-     .help = "Each agent heads for its own place around the goal; false sends all to the one point."},
-};
-const MusterSchema muster_order_schema = {SCHEMA("Order", MusterOrder, order_fields), .check = check_order};
 
 static bool check_positions(const MusterSpawn *spawn, MusterError *error) {
     if (!isnan(spawn->at[0]) || !isnan(spawn->area[0]) || spawn->formation != MUSTER_UNSET) {

@@ -45,7 +45,7 @@ bool muster_field_is_set(const MusterField *field, const void *place) {
         return muster_field_is_set(field->schema->fields, (const char *)place + field->schema->fields->offset);
     case MUSTER_FIELD_LIST:
     case MUSTER_FIELD_MAP: return muster_list_at(place).given;
-    case MUSTER_FIELD_BOOL:
+    case MUSTER_FIELD_BOOL: return *(const bool *)place;
     case MUSTER_FIELD_FLAGS: break;
     }
     return true;

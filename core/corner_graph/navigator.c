@@ -215,4 +215,4 @@ static bool find_place_by_shapes(MusterWorld *world, const Mover *mover, Vec nea
     return shapes_find_place(&world->terrain, &(PlaceSearch){.near = near, .mover = *mover}, place, false);
 }
 
-const Pathfinder corner_graph_pathfinder = {load_shapes, navigate_by_corners, find_place_by_shapes};
+const Pathfinder corner_graph_pathfinder = {load_shapes, navigate_by_corners, find_place_by_shapes, .can_get_at = NULL};

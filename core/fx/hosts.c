@@ -18,6 +18,7 @@ static const TableColumn columns[] = {
     {HOST(owner_team, "ownerTeam")},
     {HOST(parent.id, "attachToId"), ID},
     {HOST(parent.slot, "attachToSlot"), ID},
+    {HOST(projectile_id, "projectileId"), .is_optional = true, COUNTER},
     {HOST(requested_at.position[0], "requestedX"), COORDINATE},
     {HOST(requested_at.position[1], "requestedY"), COORDINATE},
     {HOST(requested_at.position[2], "requestedZ"), QUANTITY},
@@ -53,6 +54,7 @@ void host_pool_free(Memory *memory, FxHostPool *pool) {
 void hosts_count(FxHostPool *pool, const FxHost *host, int32_t change) {
     pool->live_count += change;
     if (host->parent.id != MUSTER_NOBODY) pool->attached_count += change;
+    if (host->projectile_id) pool->riding_count += change;
     if (fx_template_trails(host->fx_template)) pool->trailing_count += change;
 }
 
@@ -79,6 +81,7 @@ int64_t hosts_add(MusterWorld *world, const FxHostRequest *request) {
         .fx_template = fx_template_retain(request->fx_template),
         .owner = has_owner ? handle_of(agents, request->owner_row) : nobody,
         .parent = has_parent && config->attached ? handle_of(agents, request->parent_row) : nobody,
+        .projectile_id = request->projectile_id,
         .requested_at = pose,
         .left_at = pose,
         .launch_speed = request->launch_speed,
@@ -136,7 +139,20 @@ MusterPose pose_of(const Agents *agents, int32_t row) {
     return (MusterPose){{agents->x[row], agents->y[row], agents->z[row]}, {agents->face_x[row], agents->face_y[row]}};
 }
 
+const Projectile *find_projectile(const MusterWorld *world, int32_t id) {
+    const Projectiles *all = &world->projectiles;
+    int32_t index = MUSTER_BISECT(i, 0, all->count, all->items[i].id < id);
+    return index < all->count && all->items[index].id == id ? &all->items[index] : NULL;
+}
+
+MusterPose pose_of_projectile(const Projectile *projectile) {
+    return (MusterPose){{projectile->position.x, projectile->position.y, projectile->z},
+                        {projectile->direction.x, projectile->direction.y}};
+}
+
 static MusterPose parent_pose(const MusterWorld *world, const FxHost *host) {
+    const Projectile *projectile = host->projectile_id ? find_projectile(world, host->projectile_id) : NULL;
+    if (projectile) return pose_of_projectile(projectile);
     if (host->parent.id == MUSTER_NOBODY) return host->left_at;
     return pose_of(&world->agents, world->row_of_slot.items[host->parent.slot]);
 }
@@ -157,6 +173,7 @@ static MusterFxHost view_with_position(const MusterWorld *world, const FxHost *h
         .config = &host->fx_template->config,
         .owner_id = host->owner.id,
         .attach_to_id = host->parent.id,
+        .projectile_id = host->projectile_id,
         .requested_at = host->requested_at,
         .parent = parent_pose(world, host),
         .launch_speed = host->launch_speed,

@@ -5,6 +5,8 @@
 #include "fx/template.h"
 #include "world/agents.h"
 
+struct Projectile;
+
 typedef enum { HOST_GONE, HOST_DELAYED, HOST_ACTIVE } FxHostState;
 
 /* An attached host's position is computed from its parent's when it is read, so following costs a tick nothing. */
@@ -14,6 +16,7 @@ typedef struct {
     int64_t fx_template_hash; /* Snapshots store this in place of the pointer. */
     FxTemplate *fx_template;
     AgentHandle owner, parent; /* `parent.id` is MUSTER_NOBODY unless the host is attached. */
+    int32_t projectile_id;     /* The host is attached to this projectile. It is 0 for none. */
     MusterPose requested_at;   /* The parent had this pose when the host was requested. */
     MusterPose left_at;        /* This pose stands in for the parent's while the host is not attached. */
     float trail[3];            /* A trailing host is at this position, in metres. */
@@ -52,7 +55,7 @@ typedef struct {
     FxHosts hosts;
     ARRAY(IdleSlot) idle; /* The slot that has been idle longest comes first. */
     FxPoolCounters counters;
-    int32_t live_count, attached_count, trailing_count;
+    int32_t live_count, attached_count, trailing_count, riding_count; /* The last counts those on projectiles. */
 } FxHostPool;
 
 typedef enum { FX_POOL_NETWORKED, FX_POOL_LOCAL, FX_POOL_COUNT } FxPoolType;
@@ -72,6 +75,7 @@ typedef struct {
     MusterPose pose;               /* The host takes this pose if it has no parent. */
     float launch_speed;
     int32_t tick; /* The config's delay counts from this tick. */
+    int32_t projectile_id;
 } FxHostRequest;
 
 void host_pool_init(FxHostPool *pool, FxPoolType pool_type);
@@ -94,6 +98,9 @@ int32_t hosts_seek(const FxHosts *hosts, int64_t id);
 int32_t hosts_find(const FxHosts *hosts, int64_t id);
 
 MusterPose pose_of(const Agents *agents, int32_t row);
+/* Returns the projectile with that id, or NULL if it does not fly. */
+const struct Projectile *find_projectile(const MusterWorld *world, int32_t id);
+MusterPose pose_of_projectile(const struct Projectile *projectile);
 /* Computes where the host belongs, which is its parent's position plus its rotated offset. */
 void host_place(const MusterWorld *world, const FxHost *host, float place[3]);
 MusterFxHost host_view(const MusterWorld *world, const FxHost *host);

@@ -2,6 +2,7 @@
  * instruction set, and gives the same bits at every vector width. */
 #pragma once
 
+#include "rules/rules.h"
 #include "spatial/grid.h"
 
 enum { MOST_SIMD_LANES = 16 };
@@ -12,8 +13,18 @@ enum { MOST_SIMD_LANES = 16 };
 /* A walker that is pushed back by this much goes no faster than those ahead of it. Since no agent then leans on the
  * next, the pressure in a jam does not grow with its depth. */
 #define FULL_RESISTANCE (0.3f * PUSH_UNITS_PER_RADIUS)
-/* The `contacts` column holds a count in its low bits, and above that a flag for a settled agent in the way. */
-enum { CONTACT_COUNT_MASK = (1 << 28) - 1, CONTACT_SETTLED_AHEAD = 1 << 28 };
+/* The `contacts` column holds a count in its low bits, and above that flags that become the steering flags of the same
+ * meaning. */
+enum {
+    CONTACT_COUNT_MASK = (1 << 27) - 1,
+    CONTACT_SHOVES = 1 << 27,
+    CONTACT_SETTLED_AHEAD = 1 << 28,
+    CONTACT_CROSSING_AHEAD = 1 << 29,
+    CONTACT_ENGAGED_AHEAD = 1 << 30,
+};
+/* The `resistance` column holds push units in its low bits, and above that the side on which to pass those who come
+ * against the walker. */
+enum { RESISTANCE_MASK = (1 << 16) - 1, SWERVES_LEFT = 1 << 16, SWERVES_RIGHT = 1 << 17 };
 
 /* This names an agent that has used up its clearance, and where it stood before this tick's step. */
 typedef struct {
@@ -43,7 +54,7 @@ typedef struct {
     /* Marks the grid entries that a circle could touch, so that `collide` looks at them. */
     void (*mark_for_collision)(const Grid *grid, Vec centre, float radius);
     /* Sums the pushes on the marked agents of one strip. */
-    void (*collide)(MusterWorld *world, int32_t strip);
+    void (*collide[CROWD_KERNEL_COUNT])(MusterWorld *world, int32_t strip);
     /* Turns, moves and pushes the agents of one chunk, records which have moved, and lists those that need a terrain
      * step. */
     int32_t (*walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);

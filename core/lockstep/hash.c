@@ -38,16 +38,22 @@ static void add_column(uint64_t *sums, int32_t count, const TableColumn *column,
     }
 }
 
+static uint64_t bit_of_array(const TableColumn *column) {
+    _Static_assert(sizeof(Agents) <= 64 * sizeof(void *), "each array of the largest table needs a bit");
+    return (uint64_t)1 << column->array / sizeof(void *);
+}
+
 static uint64_t hash_block(const TableHasher *hasher, int32_t first, int32_t count) {
     const StateTable *table = hasher->table;
     uint64_t sums[BLOCK_ROWS] = {0}, total = 0;
-    size_t zero_array = 0; /* This names the latest sparse array that is all zero in these rows, and can be skipped. */
+    uint64_t zero_arrays =
+        0; /* This has a bit for each sparse array that is all zero in these rows, and can be skipped. */
     for (int32_t i = 0; i < table->layout->column_count; i++) {
         const TableColumn *column = &table->layout->columns[i];
         if (column->is_sparse && column->offset == 0 &&
             are_rows_zero(column, table_in(hasher->world, table), first, count))
-            zero_array = column->array;
-        if (column->role != HASHED || (column->is_sparse && column->array == zero_array)) continue;
+            zero_arrays |= bit_of_array(column);
+        if (column->role != HASHED || (column->is_sparse && zero_arrays & bit_of_array(column))) continue;
         const char *cells = cells_in(hasher->world, table, column) + (size_t)first * column->stride;
         add_column(sums, count, column, cells, hasher->column_keys[i]);
     }

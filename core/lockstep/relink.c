@@ -7,6 +7,7 @@
 #include "navigation/buildings.h"
 #include "world/archetypes.h"
 #include "world/edited_terrain.h"
+#include "world/orders.h"
 #include "world/pool.h"
 
 #include <stdlib.h>
@@ -148,6 +149,9 @@ bool relink(MusterWorld *world, const FxTemplateSet *fx_templates, MusterError *
     if (!terrain_edits_relink(world) || !buildings_relink(world))
         return world->memory.has_run_out ? muster_fail_memory(error)
                                          : refuse_damaged(error, "its terrain is impossible");
+    if (!queues_are_sound(world))
+        return world->memory.has_run_out ? muster_fail_memory(error)
+                                         : refuse_damaged(error, "a queue of orders is impossible");
     if (!link_waves(world)) return refuse_damaged(error, "a wave is impossible");
     return (link_hosts(world, FX_POOL_NETWORKED, fx_templates) && link_hosts(world, FX_POOL_LOCAL, fx_templates)) ||
            refuse_damaged(error, "an FX host is impossible");

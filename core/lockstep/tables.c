@@ -42,6 +42,23 @@ static const TableColumn counters[] = {
     {OPTIONAL_COUNTER(rerouting_teams, "reroutingTeams")},
     {OPTIONAL_COUNTER(has_new_terrain, "hasNewTerrain")},
     {OPTIONAL_COUNTER(has_had_walls, "hasHadWalls")},
+    {OPTIONAL_COUNTER(first_free_order, "firstFreeOrder"), COUNTER},
+};
+
+static const TableColumn queued_orders[] = {
+    {MEMBER_COLUMN(QueuedOrder, order.to.x, "toX"), COORDINATE},
+    {MEMBER_COLUMN(QueuedOrder, order.to.y, "toY"), COORDINATE},
+    {MEMBER_COLUMN(QueuedOrder, order.goal.x, "goalX"), COORDINATE},
+    {MEMBER_COLUMN(QueuedOrder, order.goal.y, "goalY"), COORDINATE},
+    {MEMBER_COLUMN(QueuedOrder, order.subject, "subject"), ID},
+    {MEMBER_COLUMN(QueuedOrder, order.options.direction.x, "directionX"), UNIT},
+    {MEMBER_COLUMN(QueuedOrder, order.options.direction.y, "directionY"), UNIT},
+    {MEMBER_COLUMN(QueuedOrder, order.options.top_speed, "topSpeed"), UP_TO(FAR)},
+    {MEMBER_COLUMN(QueuedOrder, order.options.pass_radius, "passRadius"), UP_TO(FAR)},
+    {MEMBER_COLUMN(QueuedOrder, order.options.signature, "signature")},
+    {MEMBER_COLUMN(QueuedOrder, order.type, "type"), UP_TO(MUSTER_ORDER_TYPE_COUNT - 1)},
+    {MEMBER_COLUMN(QueuedOrder, order.keeps_formation, "keepsFormation")},
+    {MEMBER_COLUMN(QueuedOrder, next, "next"), COUNTER},
 };
 
 static const TableColumn added_shapes[] = {
@@ -165,6 +182,7 @@ const StateTable state_tables[] = {
     {"removedShapes", IN_WORLD(edits.removed_shapes), LAYOUT(removed_shapes)},
     {"editedCells", IN_WORLD(edits.blocks), LAYOUT(edited_blocks)},
     {"buildings", IN_WORLD(buildings), LAYOUT(buildings)},
+    {"queuedOrders", IN_WORLD(queued_orders), LAYOUT(queued_orders)},
 };
 const int32_t state_table_count = MUSTER_COUNT_OF(state_tables);
 

@@ -146,7 +146,8 @@ static void discover_as(MusterWorld *world, int32_t team) {
          building++) {
         if (!is_misjudged(building, team)) continue;
         if (!vision_tree.nodes && !vision_tree_build_in_scratch(world, 1U << team, &vision_tree)) return;
-        if (vision_tree_sees(&vision_tree, building->position, &last) || is_touched(world, building, team))
+        if (vision_tree_sees(&vision_tree, building->position, building->radius, &last) ||
+            is_touched(world, building, team))
             set_known_by(world, building, building->known_by ^ 1U << team);
     }
 }

@@ -12,11 +12,12 @@ bool turn_at(const MeshWalker *walker, Vec waypoint, Vec next, Turn *turn) {
 /* Returns how far out from the turn a crowd can spread, up to `wanted` metres. The opposite wall leaves it half. */
 static float room_at(const MeshWalker *walker, const Turn *turn, float wanted) {
     float room = wanted;
-    for (int tries = 0; tries < 2 * LANE_TRIES && room > walker->mover.radius; tries++, room *= 0.75f) {
+    for (int tries = 0; tries < 2 * LANE_TRIES && room > walker->mover.radius; tries++) {
         Vec place = vec_along(turn->corner, turn->outward, room);
         if (vec_equal(place, terrain_keep_on_field(walker->terrain, place, walker->mover.radius)) &&
             terrain_lets_walk(walker->terrain, &walker->mover, turn->corner, place, walker->mover.radius))
             return room;
+        room *= 0.75f;
     }
     return 0;
 }
@@ -39,10 +40,11 @@ Vec turn_lane_place(const MeshWalker *walker, const Turn *turn, uint8_t crowd_wi
         *lane = (uint8_t)(1 + LAST_LANE * (goes_left ? share : 1 - share));
     }
     float from_left = (float)(*lane - 1) / LAST_LANE, offset = width * (goes_left ? from_left : 1 - from_left);
-    for (int tries = 0; tries < LANE_TRIES && offset > radius; tries++, offset *= 0.6f) {
+    for (int tries = 0; tries < LANE_TRIES && offset > radius; tries++) {
         MeshWalker there = {walker->terrain, walker->mover, .position = vec_along(turn->corner, turn->outward, offset)};
         if (!walker_is_walled_off(walker, there.position) && !walker_is_walled_off(&there, turn->next))
             return there.position;
+        offset *= 0.6f;
     }
     return turn->corner;
 }

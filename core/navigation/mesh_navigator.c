@@ -1,15 +1,19 @@
 /* Pathfinding over the navigation mesh. An agent remembers its next few waypoints as points. Every so often it checks
  * whether it can cut to a later one, or go straight to its destination, and it plans again when they run out. */
 #include "navigation/buildings.h"
+#include "navigation/formation_place.h"
 #include "navigation/navigation.h"
 #include "navigation/walker.h"
 #include "navmesh/path.h"
 #include "world/edited_terrain.h"
+#include "world/reach.h"
 
-/* An agent checks its route this often, and less often while it walks straight to a goal. */
-static const double route_check_seconds = 0.5, direct_route_check_seconds = 1;
+/* An agent checks its route this often, and less often while it walks straight to a goal or creeps in a jam. */
+static const double route_check_seconds = 0.5, direct_route_check_seconds = 1, jammed_route_check_seconds = 1.5;
 /* A chaser plans again when its target has moved by this fraction of the distance between them. */
 static const float stale_route_share = 0.15f;
+/* A route that ends this many metres beyond reach is not yet in vain, since the mesh knows circles only roughly. */
+static const float reach_tolerance = 0.1f;
 
 /* The work is done on copies of the agent's state, so that an attempt that must be repeated leaves no trace. */
 typedef struct {
@@ -19,6 +23,7 @@ typedef struct {
     MeshWalker walker;
     MeshQuery query;
     bool is_chasing;
+    bool has_news; /* The chaser has a new route, or none that serves, and must think whether to go on. */
     Vec heading_for;
 } Navigator;
 
@@ -98,15 +103,25 @@ static bool try_breaking_through(Navigator *navigator, Vec wanted) {
     return has_way;
 }
 
+/* Judges the end of a chaser's route, which may not be the place that it wanted. */
+static void judge_chase(Navigator *navigator, Vec end) {
+    const Agent *agent = navigator->agent;
+    set_flag(navigator, ROUTE_IS_IN_VAIN, !can_strike_from(agent, end, agent_target(agent), reach_tolerance));
+    navigator->has_news = navigator->nav.waypoint_count > 0 || has_flag(navigator, ROUTE_IS_IN_VAIN);
+}
+
 /* Plans a route to the destination, or else through the enemy's buildings, or else to the nearest place that can be
  * reached. */
 static void plan(Navigator *navigator, Vec wanted, Vec destination) {
     navigator->nav.planned_for = destination;
     if (!plan_to(navigator, destination) && !navigator->query.has_failed && !try_breaking_through(navigator, wanted)) {
-        Vec substitute = find_nearest_reachable(&navigator->query, navigator->walker.position, wanted);
+        Vec near =
+            navigator->is_chasing ? position_of(navigator->agent->agents, agent_target(navigator->agent)) : wanted;
+        Vec substitute = find_nearest_reachable(&navigator->query, navigator->walker.position, near, FAR);
         if (!plan_to(navigator, substitute)) stand_at(navigator, navigator->walker.position);
         if (!navigator->is_chasing) set_flag(navigator, ROUTE_IS_CUT_OFF, true);
     }
+    if (navigator->is_chasing) judge_chase(navigator, navigator->nav.anchor);
     if (!navigator->is_chasing) navigator->nav.goal = navigator->nav.anchor;
 }
 
@@ -168,7 +183,8 @@ static bool can_keep_route(Navigator *navigator, Vec destination) {
  * stands at the end of its route waits for a whole period. */
 static void head_on(const Navigator *navigator) {
     const Agent *agent = navigator->agent;
-    int32_t period = world_ticks(agent->world, route_check_seconds);
+    int32_t period =
+        world_ticks(agent->world, keeps_lane(navigator) ? jammed_route_check_seconds : route_check_seconds);
     float way = distance(navigator->walker.position, navigator->heading_for) - turning_distance(agent);
     int32_t ticks = max_int(1, clamp_to_index(way / step_length(agent), period));
     if (navigator->nav.waypoint_count == 1 && is_at(navigator, navigator->nav.anchor)) ticks = period;
@@ -203,16 +219,37 @@ static void start_afresh(Navigator *navigator) {
     navigator->nav.route_flags = 0;
 }
 
+/* Settles the goal of an ordered walk. The agent is cut off if the order named a point in the depth of a wall. */
+static void fit_goal(Navigator *navigator) {
+    NavState *nav = &navigator->nav;
+    const CompiledArchetype *archetype = navigator->agent->archetype;
+    set_flag(navigator, ROUTE_HAS_PLACE, true);
+    if (!vec_equal(nav->ordered_goal, nav->ordered_to)) {
+        nav->goal = place_on_same_side(&navigator->query, nav->ordered_to, nav->goal);
+        return;
+    }
+    MeshQuery among_walls = navigator->query;
+    among_walls.mover.buildings = 0;
+    Vec room;
+    if (find_room(&among_walls, nav->goal, &room) &&
+        distance(room, nav->goal) > archetype->acceptance_radius + archetype->radius)
+        set_flag(navigator, ROUTE_IS_CUT_OFF, true);
+    navigator->query.has_failed |= among_walls.has_failed;
+}
+
 static void find_way(Navigator *navigator) {
     NavState *nav = &navigator->nav;
     if (has_flag(navigator, ROUTE_IS_STALE)) start_afresh(navigator);
     choose_walls(navigator, !navigator->is_chasing && has_flag(navigator, ROUTE_BREAKS_THROUGH));
+    if (!navigator->is_chasing && !has_flag(navigator, ROUTE_HAS_PLACE) && is_on_ordered_walk(navigator->agent))
+        fit_goal(navigator);
     Vec wanted = navigator->is_chasing ? place_of_target(navigator->agent) : nav->goal, destination = wanted;
     if (navigator->is_chasing || nav->waypoint_count == 0) find_room(&navigator->query, wanted, &destination);
     if (!navigator->is_chasing) nav->goal = destination;
     bool may_cut = !keeps_lane(navigator) || nav->waypoint_count <= 1;
     if (may_cut && walker_has_best_way(&navigator->walker, destination)) {
         nav->waypoint_count = 0;
+        if (navigator->is_chasing) judge_chase(navigator, destination);
         return;
     }
     if (!can_keep_route(navigator, destination)) {
@@ -254,6 +291,7 @@ static bool navigate_on_mesh(const Agent *agent, bool may_build) {
         return true;
     }
     *agent_nav(agent) = navigator.nav;
+    if (navigator.has_news) agent->agents->think_due[agent->row] = agent->tick;
     if (navigator.nav.waypoint_count > 0) {
         *route = navigator.route;
         head_on(&navigator);
@@ -269,4 +307,20 @@ static bool find_place_on_mesh(MusterWorld *world, const Mover *mover, Vec near,
     return find_room(&query, near, place);
 }
 
-const Pathfinder mesh_pathfinder = {load_scenario_shapes, navigate_on_mesh, find_place_on_mesh};
+static bool can_get_at(const Agent *agent, int32_t row, float limit) {
+    Mover mover = wary_body_of(agent->archetype);
+    mover.buildings = buildings_in_the_way(agent, false);
+    MeshQuery query = query_of(agent->world, mover, true);
+    float reach = sqrtf(reach_squared(agent, row, reach_tolerance));
+    Vec nearest = find_nearest_reachable(&query, agent_position(agent), position_of(agent->agents, row), reach);
+    Path path;
+    if (!can_strike_from(agent, nearest, row, reach_tolerance) ||
+        !plan_path(&query, agent_position(agent), nearest, 0, &path))
+        return false;
+    for (int32_t i = 0; i < path.count; i++) {
+        if (distance(path.bends[i], position_of(agent->agents, row)) > limit) return false;
+    }
+    return true;
+}
+
+const Pathfinder mesh_pathfinder = {load_scenario_shapes, navigate_on_mesh, find_place_on_mesh, can_get_at};

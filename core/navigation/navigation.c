@@ -31,7 +31,8 @@ static int32_t planning_delay(const Agent *agent) {
 }
 
 static bool is_walking(const Agent *agent) {
-    return agent->ai->move_mode == MOVE_MODE_WALK || agent->ai->move_mode == MOVE_MODE_CHASE;
+    const AiState *ai = agent->ai;
+    return (ai->move_mode == MOVE_MODE_WALK && ai->idle_task != IDLE_TASK_STEERING) || ai->move_mode == MOVE_MODE_CHASE;
 }
 
 void forget_route(const Agent *agent, int32_t planning_tick) {
@@ -39,7 +40,11 @@ void forget_route(const Agent *agent, int32_t planning_tick) {
     NavState *nav = agent_nav(agent);
     memset(nav->route, 0, sizeof nav->route);
     nav->waypoint_count = 0;
-    bool plans = is_walking(agent) && planning_tick != NEVER_TICK;
+    nav->route_flags &= (uint8_t)~ROUTE_IS_IN_VAIN;
+    /* One that was cut off may have been fighting when the terrain changed. */
+    bool has_news = agent->ai->move_mode == MOVE_MODE_REST && nav->route_flags & ROUTE_IS_STALE &&
+                    nav->route_flags & ROUTE_IS_CUT_OFF;
+    bool plans = (is_walking(agent) || has_news) && planning_tick != NEVER_TICK;
     agent->agents->route_due[agent->row] =
         plans ? planning_tick + (agent->ai->move_mode == MOVE_MODE_WALK ? planning_delay(agent) : 0) : NEVER_TICK;
 }

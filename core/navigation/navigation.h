@@ -9,6 +9,10 @@ struct Pathfinder {
     bool (*navigate)(const Agent *agent, bool may_build);
     /* Finds the free place nearest to a point from which the mover cannot be pushed out. */
     bool (*find_place)(MusterWorld *world, const Mover *mover, Vec near, Vec *place);
+    /* Returns whether the agent could walk to a place from which it can strike the one in `row`, and be within `limit`
+     * metres of it at each of its first bends. No worker may be running. It is NULL in a pathfinder that never finds a
+     * chase to be in vain. */
+    bool (*can_get_at)(const Agent *agent, int32_t row, float limit);
 };
 
 /* Returns whether anything could be in a walker's way. A world in which nothing can pays nothing for routes. */

@@ -1,8 +1,8 @@
 /* Judging straight walks, and steering round the corners that a path only just clears. */
 #include "navigation/walker.h"
 
-/* Returns how long a straight walk takes at a speed of 1. It looks at the ground once in each cell. */
-static float time_between(const Map *map, Vec from, Vec to) {
+/* It looks at the ground once in each cell. */
+float time_between(const Map *map, Vec from, Vec to) {
     enum { MOST_SAMPLES = 512 };
     float length = distance(from, to), sum = 0;
     int32_t count = 2 + clamp_to_index(length / map->cell_size, MOST_SAMPLES);
@@ -91,9 +91,10 @@ static Vec place_on_tangent(const MeshWalker *walker, const Snag *snag, float be
 static Vec place_beside(const MeshWalker *walker, const Snag *snag) {
     float berth = snag->radius == walker->mover.radius ? 0 : snag->side > 0 ? walker->left_berth : walker->right_berth;
     berth = min_float(berth, distance(snag->centre, walker->position) - snag->radius);
-    for (; berth > walker->mover.radius; berth /= 2) {
+    while (berth > walker->mover.radius) {
         Vec place = place_on_tangent(walker, snag, berth);
         if (walker_can_go_straight(walker, place)) return place;
+        berth /= 2;
     }
     return place_on_tangent(walker, snag, 0);
 }

@@ -34,12 +34,13 @@ static DistanceField *try_anchor(MeshQuery *query, Vec place, Location goal, flo
 static DistanceField *find_shared_field(MeshQuery *query, Location goal, float remoteness) {
     float finest = FINEST_SHARED_SPACING * mesh_scale(query->terrain), spacing = finest / 2;
     while (2 * spacing * REMOTENESS_PER_SPACING <= remoteness) spacing *= 2;
-    for (; spacing >= finest; spacing /= 2) {
+    while (spacing >= finest) {
         for (int32_t halves = 0; halves < 2; halves++) {
             Vec place = lattice_point(place_at(goal.point), spacing, (float)halves / 2);
             DistanceField *field = try_anchor(query, place, goal, remoteness / REMOTENESS_PER_MISS);
             if (field) return field;
         }
+        spacing /= 2;
     }
     return NULL;
 }

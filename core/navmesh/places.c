@@ -63,14 +63,15 @@ static bool try_room_in(void *context, Area *area) {
     return search->query->has_failed;
 }
 
-static bool search_outwards(RoomSearch *search) {
+static bool search_outwards(RoomSearch *search, float limit) {
     MeshQuery *query = search->query;
-    float across = query->terrain->size.x + query->terrain->size.y,
+    float across = min_float(query->terrain->size.x + query->terrain->size.y, limit),
           reach = search->mover.radius + mesh_scale(query->terrain);
-    for (; !query->has_failed; reach = min_float(2 * reach, search->distance)) {
+    while (!query->has_failed) {
         mesh_visit(query, rect_around(search->near, reach), search->region ? BUILT_TILES_ONLY : ALL_TILES, try_room_in,
                    search);
         if (search->distance <= reach || reach > across) break;
+        reach = min_float(2 * reach, search->distance);
     }
     return search->distance != FAR && !query->has_failed;
 }
@@ -82,13 +83,13 @@ bool find_room(MeshQuery *query, Vec near, Vec *place) {
     MeshQuery plain = *query;
     plain.mover.radius = 0;
     RoomSearch search = {&plain, query->mover, .near = terrain_keep_on_field(query->terrain, near, 0), .distance = FAR};
-    bool is_found = query_open(&plain) && search_outwards(&search);
+    bool is_found = query_open(&plain) && search_outwards(&search, FAR);
     query->has_failed |= plain.has_failed;
     *place = is_found ? search.best : near;
     return is_found;
 }
 
-Vec find_nearest_reachable(MeshQuery *query, Vec from, Vec near) {
+Vec find_nearest_reachable(MeshQuery *query, Vec from, Vec near, float limit) {
     Location start = query_open(query) ? locate(query, from, location_reach(query)) : (Location){0};
     if (!start.area) return from;
     const DistanceField *region = fields_find_region(query, start.area);
@@ -98,5 +99,5 @@ Vec find_nearest_reachable(MeshQuery *query, Vec from, Vec near) {
         region = field;
     }
     RoomSearch search = {query, query->mover, region, near, .distance = FAR};
-    return search_outwards(&search) ? search.best : from;
+    return search_outwards(&search, limit) ? search.best : from;
 }

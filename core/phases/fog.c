@@ -1,7 +1,9 @@
-/* The fog phase. In a world with fog of war, an agent loses a target that nobody in its team can see. */
+/* The fog phase. In a world with fog of war, an agent loses a target or a leader that nobody in its team can see. */
+#include "behaviour/follow.h"
 #include "behaviour/trace.h"
 #include "navigation/buildings.h"
 #include "phases/phases.h"
+#include "world/pool.h"
 #include "world/vision_tree.h"
 
 /* An agent knows of the building that it breaks through by touch. */
@@ -10,28 +12,49 @@ static bool is_breaking_in(const MusterWorld *world, int32_t row) {
            world->agents.nav_states[row].route_flags & ROUTE_BREAKS_THROUGH;
 }
 
-/* Returns whether the agent's target may be beyond its own sight. Most are not, so a team's vision tree is rarely
- * built. */
-static bool relies_on_team(const MusterWorld *world, int32_t row) {
+/* Returns the row of the other team's agent that this one follows, or NO_ROW. */
+static int32_t foreign_leader(const MusterWorld *world, int32_t row) {
     const Agents *agents = &world->agents;
-    int32_t target = agents->target_row[row];
-    return is_present(agents, target) && is_present(agents, row) && !is_breaking_in(world, row) &&
+    if (agents->ai_states[row].order != MUSTER_ORDER_FOLLOW) return NO_ROW;
+    int32_t leader = pool_find(world, agents->nav_states[row].subject);
+    return leader != NO_ROW && tag_team(agents->tag[leader]) != tag_team(agents->tag[row]) ? leader : NO_ROW;
+}
+
+/* Returns whether the other agent may be beyond this one's own sight. Most are not, so a team's vision tree is rarely
+ * built. */
+static bool may_be_unseen(const MusterWorld *world, int32_t row, int32_t other) {
+    const Agents *agents = &world->agents;
+    return is_present(agents, other) && is_present(agents, row) &&
            (world->scenario.fog_line_of_sight ||
-            distance_squared(position_of(agents, row), position_of(agents, target)) >
+            distance_squared(position_of(agents, row), position_of(agents, other)) >
                 square(archetype_of(world, row)->trace_radius));
 }
 
-static void lose_unseen_targets(MusterWorld *world, int32_t team, int32_t first_row) {
+static bool may_lose_target(const MusterWorld *world, int32_t row) {
+    return may_be_unseen(world, row, world->agents.target_row[row]) && !is_breaking_in(world, row);
+}
+
+static bool may_lose_leader(const MusterWorld *world, int32_t row) {
+    return may_be_unseen(world, row, foreign_leader(world, row));
+}
+
+static bool is_seen(const MusterWorld *world, const VisionTree *tree, int32_t row, const VisionSource **last) {
+    return vision_tree_sees(tree, position_of(&world->agents, row), archetype_of(world, row)->radius, last);
+}
+
+static void lose_unseen(MusterWorld *world, int32_t team, int32_t first_row) {
     const Agents *agents = &world->agents;
-    VisionTree vision_tree;
-    if (!vision_tree_build_in_scratch(world, 1U << team, &vision_tree)) return;
+    VisionTree tree;
+    if (!vision_tree_build_in_scratch(world, 1U << team, &tree)) return;
     const VisionSource *last = NULL;
     for (int32_t row = first_row; row < agents->count; row++) {
-        if (tag_team(agents->tag[row]) != team || !relies_on_team(world, row)) continue;
-        if (vision_tree_sees(&vision_tree, position_of(agents, agents->target_row[row]), &last)) continue;
+        if (tag_team(agents->tag[row]) != team) continue;
         Agent agent = agent_at(world, row);
-        lose_target(&agent);
-        agents->think_due[row] = agent.tick;
+        bool loses_target = may_lose_target(world, row) && !is_seen(world, &tree, agents->target_row[row], &last);
+        bool loses_leader = may_lose_leader(world, row) && !is_seen(world, &tree, foreign_leader(world, row), &last);
+        if (loses_target) lose_target(&agent);
+        if (loses_leader) stop_following(&agent);
+        if (loses_target || loses_leader) agents->think_due[row] = agent.tick;
     }
 }
 
@@ -41,8 +64,8 @@ void phase_fog(MusterWorld *world) {
     uint32_t checked_teams = 0;
     for (int32_t row = 0; row < world->agents.count; row++) {
         int32_t team = tag_team(world->agents.tag[row]);
-        if (checked_teams >> team & 1 || !relies_on_team(world, row)) continue;
+        if (checked_teams >> team & 1 || !(may_lose_target(world, row) || may_lose_leader(world, row))) continue;
         checked_teams |= 1U << team;
-        lose_unseen_targets(world, team, row);
+        lose_unseen(world, team, row);
     }
 }

@@ -1,34 +1,10 @@
 /* The FX phase. The tick's cues become hosts, and then each pool's hosts follow their parents, spawn and end. It raises
  * the `fx` events on one thread, networked hosts before local ones, so that a renderer can use them as an ordered
  * command buffer. */
-#include "world/agent.h"
+#include "fx/cues.h"
 #include "phases/phases.h"
+#include "support/random.h"
 #include "world/teams.h"
-
-/* Adds the config's `quantity` of hosts, or as many as the world's limit allows. */
-static void request_hosts(MusterWorld *world, FxHostRequest request) {
-    const MusterFxConfig *config = &request.fx_template->config;
-    FxHostPool *pool = &world->host_pools[pool_of_config(config)];
-    int32_t count = min_int(config->quantity, max_int(world->scenario.max_fx_hosts - pool->live_count, 0));
-    pool->counters.skipped += config->quantity - count;
-    if (!table_reserve(&world->memory, &hosts_layout, &pool->hosts, (int64_t)pool->hosts.count + count)) return;
-    for (int32_t i = 0; i < count; i++) hosts_add(world, &request);
-}
-
-/* Requests hosts for each FX that the owner's archetype lists for the cue. */
-static void start_cued_fx(MusterWorld *world, const Deferred *work) {
-    Agent owner = agent_at(world, work->row);
-    FxCue cue = work->fx.cue;
-    int32_t clip = work->fx.clip >= 0 ? work->fx.clip : owner.ai->clip;
-    int32_t target = cue == FX_CUE_ATTACK ? row_of(world, owner.ai->swing_target) : NO_ROW;
-    for (int32_t i = 0; i < fx_cue_configs(owner.archetype->config, cue)->count; i++) {
-        FxTemplate *fx_template = owner.archetype->fx_templates[cue][i];
-        if (!fx_plays_with_clip(&fx_template->config, clip)) continue;
-        bool is_at_target = fx_template->config.spawn_origin == MUSTER_AT_TARGET && target != NO_ROW;
-        request_hosts(world,
-                      (FxHostRequest){fx_template, work->row, is_at_target ? target : work->row, .tick = owner.tick});
-    }
-}
 
 static void raise_fx_event(MusterWorld *world, const FxHost *host, uint8_t operation) {
     MusterFxEvent *event = outbox_add(&world->fx_outbox, &world->pages, MUSTER_EVENT_FX, sizeof *event);
@@ -152,8 +128,7 @@ static void free_expired_slots(FxHostPool *pool, int32_t tick) {
 }
 
 void phase_fx(MusterWorld *world) {
-    const DeferredList *fx_cues = gather_deferred(world, DEFERRED_FX_CUE);
-    for (int32_t i = 0; i < fx_cues->count; i++) start_cued_fx(world, &fx_cues->items[i]);
+    start_cued_fx(world);
     bool is_anyone_recycled = has_deferred(world, DEFERRED_RECYCLE);
     for (FxHostPool *pool = world->host_pools; pool < world->host_pools + FX_POOL_COUNT; pool++) {
         int32_t parts = (pool->hosts.count + CHUNK_ROWS - 1) / CHUNK_ROWS;

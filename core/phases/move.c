@@ -34,7 +34,8 @@ static void find_routes(MusterWorld *world) {
 static void collide_band(void *argument, int32_t band) {
     MusterWorld *world = argument;
     IndexRange strips = grid_band(&world->grid, band);
-    for (int32_t strip = strips.begin; strip < strips.end; strip++) world->kernels->collide(world, strip);
+    for (int32_t strip = strips.begin; strip < strips.end; strip++)
+        world->kernels->collide[world->rules->crowd_kernels](world, strip);
 }
 
 static void walk_chunk(void *argument, int32_t chunk) {

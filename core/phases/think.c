@@ -1,8 +1,13 @@
 /* The think phase, in which woken agents pick targets, attack and choose how to move, and the projectile phase after
  * it. Both only record hits, which land in the react phase. */
 #include "behaviour/think.h"
+#include "behaviour/move_mode.h"
+#include "behaviour/seek.h"
+#include "behaviour/trace.h"
 #include "combat/combat.h"
+#include "crowd/yielding.h"
 #include "phases/phases.h"
+#include "world/orders.h"
 
 static void list_outgoing_hits(MusterWorld *world, int32_t index) {
     Chunk *chunk = &world->chunks.items[index];
@@ -54,8 +59,48 @@ static void think_chunk(void *argument, int32_t chunk) {
     list_outgoing_hits(world, chunk);
 }
 
+static void look_chunk(void *argument, int32_t chunk) {
+    MusterWorld *world = argument;
+    const DeferredList *lookers = &world->chunks.items[chunk].deferred[DEFERRED_LOOK];
+    for (int32_t i = 0; i < lookers->count && !should_abort_at(world, i); i++) {
+        Agent agent = agent_at(world, lookers->items[i].row);
+        look_at_neighbours(&agent);
+    }
+}
+
+static void check_paths(MusterWorld *world) {
+    const DeferredList *wary = gather_deferred(world, DEFERRED_PATH_CHECK);
+    for (int32_t i = 0; i < wary->count && !should_abort(world); i++) {
+        Agent agent = agent_at(world, wary->items[i].row);
+        trace_by_paths(&agent);
+        choose_move_mode(&agent, agent.tick + 1);
+    }
+}
+
+static void send_seekers(MusterWorld *world) {
+    const DeferredList *seekers = gather_deferred(world, DEFERRED_SEEK);
+    if (seekers->count == 0) return;
+    TeamMap map;
+    if (!world->scenario.fog) team_map_fill(&map, world);
+    for (int32_t i = 0; i < seekers->count && !should_abort_at(world, i); i++) {
+        Agent agent = agent_at(world, seekers->items[i].row);
+        if (agent_has_target(&agent)) continue;
+        choose_place_to_seek(&agent, &map);
+        choose_move_mode(&agent, agent.tick + 1);
+    }
+}
+
+static void start_queued_orders(MusterWorld *world) {
+    const DeferredList *done = gather_deferred(world, DEFERRED_NEXT_ORDER);
+    for (int32_t i = 0; i < done->count; i++) queue_advance(world, done->items[i].row);
+}
+
 void phase_think(MusterWorld *world) {
     for_each_chunk(world, think_chunk);
+    check_paths(world);
+    send_seekers(world);
+    if (has_deferred(world, DEFERRED_LOOK)) for_each_chunk(world, look_chunk);
+    start_queued_orders(world);
 }
 
 void phase_projectiles(MusterWorld *world) {

@@ -8,11 +8,20 @@
 #define EVENT_TYPES_BELOW(count) ((1U << (count)) - 1)
 
 static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
-    [1] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_FX + 1), .pathfinder = &corner_graph_pathfinder},
+    [1] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_FX + 1),
+           .pathfinder = &corner_graph_pathfinder,
+           .crowd = &jostling_crowd,
+           .crowd_kernels = CROWD_JOSTLES},
     [2] = {.event_types = EVENT_TYPES_BELOW(MUSTER_EVENT_TYPE_COUNT),
            .pathfinder = &mesh_pathfinder,
            .has_buildings = true,
-           .plans_per_tick = 2500},
+           .plans_per_tick = 2500,
+           .crowd = &yielding_crowd,
+           .crowd_kernels = CROWD_YIELDS,
+           .terrain_stops_blows = true,
+           .finds_bodies_by_edge = true,
+           .ignores_repeated_orders = true,
+           .animates_each_swing = true},
 };
 
 const Rules *rules_of(int32_t version) {

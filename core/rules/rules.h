@@ -11,6 +11,11 @@
 typedef struct Pathfinder Pathfinder; /* navigation/navigation.h defines it. */
 extern const Pathfinder corner_graph_pathfinder, mesh_pathfinder;
 
+/* A crowd model says how agents get past each other. crowd/progress.h defines it. */
+typedef struct CrowdModel CrowdModel;
+extern const CrowdModel jostling_crowd, yielding_crowd;
+typedef enum { CROWD_JOSTLES, CROWD_YIELDS, CROWD_KERNEL_COUNT } CrowdKernels;
+
 typedef struct {
     /* The event types that exist, as bits. An archetype's `events` are cut to these, so that a type which is added
      * later shows in no snapshot or scenario of an older world. */
@@ -18,6 +23,12 @@ typedef struct {
     const Pathfinder *pathfinder;
     bool has_buildings;     /* Agents that cannot move are walls to pathfinding, and the terrain can be edited. */
     int32_t plans_per_tick; /* A larger team spreads its planning over several ticks. 0 means no limit. */
+    const CrowdModel *crowd;
+    CrowdKernels crowd_kernels; /* These go with the crowd model. */
+    bool terrain_stops_blows;   /* An agent needs a clear line to its target, unless its shots arc. */
+    bool finds_bodies_by_edge;  /* An agent sees one that is larger than itself as soon as it sees its edge. */
+    bool ignores_repeated_orders;
+    bool animates_each_swing; /* A swing that follows another at once draws a clip of its own. */
 } Rules;
 
 /* `version` must be known. */

@@ -109,6 +109,26 @@ static inline Vec vec_unit(Vec a, Vec fallback) {
     return length > 1e-6f ? (Vec){a.x / length, a.y / length} : fallback;
 }
 
+/* Returns the point of a filled circle that is nearest to `point`. */
+static inline Vec nearest_in_circle(Vec centre, float radius, Vec point) {
+    float away = distance(centre, point);
+    return away <= radius ? point : vec_along(centre, vec_subtract(point, centre), radius / away);
+}
+
+/* This sums vectors as integers, so that their order cannot matter. */
+typedef struct {
+    int64_t x, y;
+} VecSum;
+enum { VEC_SUM_STEPS = 65536 };
+
+static inline void vec_sum_add(VecSum *sum, Vec a) {
+    sum->x += (int64_t)(a.x * VEC_SUM_STEPS);
+    sum->y += (int64_t)(a.y * VEC_SUM_STEPS);
+}
+static inline Vec vec_sum_mean(VecSum sum, int32_t count) {
+    return (Vec){(float)((double)sum.x / count / VEC_SUM_STEPS), (float)((double)sum.y / count / VEC_SUM_STEPS)};
+}
+
 /* Returns the unit vector at that angle, counterclockwise from +x. It is exact at every multiple of 90 degrees. */
 Vec direction_of_degrees(double degrees);
 /* Returns the angle of a direction, from 0 up to but not including 360 degrees. */

@@ -14,6 +14,8 @@ typedef enum {
     RANDOM_PATROL,
     RANDOM_CLIP,
     RANDOM_FX,
+    RANDOM_SPREAD,
+    RANDOM_SEEK,
 } RandomStream;
 
 /* This is SplitMix64's finaliser. Each input bit flips about half of the output bits, and no two inputs give the same

@@ -33,7 +33,8 @@ typedef struct {
 } NearestWall;
 
 /* Only the first wall to each side of the point can be a row's nearest. */
-static void search_row(const CellLayer *layer, const CellRange *range, int32_t row, int32_t middle, NearestWall *nearest) {
+static void search_row(const CellLayer *layer, const CellRange *range, int32_t row, int32_t middle,
+                       NearestWall *nearest) {
     const int32_t columns[] = {first_wall(layer, row, middle, range->first_column, -1),
                                first_wall(layer, row, middle + 1, range->last_column, 1)};
     for (int side = 0; side < 2; side++) {
@@ -50,7 +51,8 @@ NearestEdge layer_nearest(const CellLayer *layer, Vec point, float reach, Neares
     float worth_within = max_float(best.distance, rounding);
     CellRange range = layer_range(layer, box_widened((Box){point, point}, worth_within));
     if (range.first_column > range.last_column) return best;
-    int32_t middle = max_int(min_int(layer_index(layer, point.x, layer->columns), range.last_column), range.first_column);
+    int32_t middle =
+        max_int(min_int(layer_index(layer, point.x, layer->columns), range.last_column), range.first_column);
     NearestWall nearest = {.point = point, .distance_squared = square(worth_within)};
     for (int32_t row = range.first_row; row <= range.last_row; row++) search_row(layer, &range, row, middle, &nearest);
     if (nearest.distance_squared == square(worth_within)) return best;
@@ -61,11 +63,13 @@ static bool sweep_row(const CellLayer *layer, const Ray *ray, float margin, int3
                       void *context) {
     float enters = (layer_edge(layer, row) - margin - ray->from.y) * ray->inverse.y;
     float leaves = (layer_edge(layer, row + 1) + margin - ray->from.y) * ray->inverse.y;
-    float x0 = ray->from.x + ray->delta.x * clamp_float(enters, 0, 1), x1 = ray->from.x + ray->delta.x * clamp_float(leaves, 0, 1);
+    float x0 = ray->from.x + ray->delta.x * clamp_float(enters, 0, 1),
+          x1 = ray->from.x + ray->delta.x * clamp_float(leaves, 0, 1);
     int32_t left = max_int(layer_index(layer, min_float(x0, x1) - margin, layer->columns), 0);
     int32_t right = min_int(layer_index(layer, max_float(x0, x1) + margin, layer->columns), layer->columns - 1);
     int32_t step = ray->delta.x < 0 ? -1 : 1, last = step > 0 ? right : left;
-    for (int32_t column = step > 0 ? left : right; (column = first_wall(layer, row, column, last, step)) >= 0; column += step) {
+    for (int32_t column = step > 0 ? left : right; (column = first_wall(layer, row, column, last, step)) >= 0;
+         column += step) {
         Shape wall = layer_cell(layer, column, row);
         if (visit(context, &wall)) return true;
     }

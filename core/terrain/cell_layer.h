@@ -1,5 +1,5 @@
-/* A cell layer is a view of a grid in which some cells are walls. Its queries give those cells as square shapes, so that
- * all else can treat them like any other rectangle. A query costs by the cells that it passes. */
+/* A cell layer is a view of a grid in which some cells are walls. Its queries give those cells as square shapes, so
+ * that all else can treat them like any other rectangle. A query costs by the cells that it passes. */
 #pragma once
 
 #include "terrain/shape.h"
@@ -23,9 +23,9 @@ static inline float layer_edge(const CellLayer *layer, int32_t index) {
 }
 
 static inline Shape layer_cell(const CellLayer *layer, int32_t column, int32_t row) {
-    return (Shape){
-        {{layer_edge(layer, column), layer_edge(layer, row)}, {layer_edge(layer, column + 1), layer_edge(layer, row + 1)}},
-        0};
+    return (Shape){{{layer_edge(layer, column), layer_edge(layer, row)},
+                    {layer_edge(layer, column + 1), layer_edge(layer, row + 1)}},
+                   0};
 }
 
 /* What is off the grid is no wall. */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 static uint16_t flags_of(const CellKind *kind) {
-    return (kind->is_blocked ? CELL_BLOCKED : 0) | (kind->is_pit ? CELL_PIT : 0) | (kind->blocks_sight ? CELL_HIDES : 0) |
-           (kind->is_blocked && kind->blocks_sight ? CELL_STOPS_SHOTS : 0);
+    return (kind->is_blocked ? CELL_BLOCKED : 0) | (kind->is_pit ? CELL_PIT : 0) |
+           (kind->blocks_sight ? CELL_HIDES : 0) | (kind->is_blocked && kind->blocks_sight ? CELL_STOPS_SHOTS : 0);
 }
 
 void map_set_kind(Map *map, size_t cell, int32_t kind) {
@@ -28,7 +28,8 @@ static void read_cells(Map *map, const MusterMap *config) {
     memset(map->cells, 0, map_cell_count(map) * sizeof *map->cells);
     for (int32_t row = 0; row < config->rows.count; row++) {
         size_t cell = first_cell_of_typed_row(map, row);
-        for (const char *text = config->rows.items[row]; *text;) map_set_kind(map, cell++, legend_next_kind(map->legend, &text));
+        for (const char *text = config->rows.items[row]; *text;)
+            map_set_kind(map, cell++, legend_next_kind(map->legend, &text));
     }
 }
 
@@ -64,7 +65,8 @@ static void read_heights(Map *map, const MusterMap *config) {
     map->is_uneven = true;
     for (int32_t row = 0; row < map->rows; row++) {
         float *heights = map->heights + first_cell_of_typed_row(map, row);
-        for (int32_t column = 0; column < map->columns; column++) heights[column] = (float)config->heights.items[row].items[column];
+        for (int32_t column = 0; column < map->columns; column++)
+            heights[column] = (float)config->heights.items[row].items[column];
     }
     Slope *slope = map->slopes;
     for (int32_t row = 0; row <= map->rows; row++) {

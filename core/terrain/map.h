@@ -20,9 +20,9 @@ typedef struct {
     int32_t columns, rows;
     float cell_size;
     Legend *legend;
-    uint16_t *cells; /* Row 0 is the lowest one, unlike in a scenario. */
-    float *heights;  /* This has the same layout. It is NULL if the ground is flat. */
-    Slope *slopes;   /* With heights, this has one more row and one more column. */
+    uint16_t *cells;         /* Row 0 is the lowest one, unlike in a scenario. */
+    float *heights;          /* This has the same layout. It is NULL if the ground is flat. */
+    Slope *slopes;           /* With heights, this has one more row and one more column. */
     uint16_t possible_flags; /* Some kind in the legend has each of these flags. */
     bool is_uneven;          /* A walker's speed or height depends on where it is. */
     float top_speed;         /* No ground has a greater factor of speed. */

@@ -52,7 +52,8 @@ static bool is_branch_above(const ShapeNode *node, uint64_t key) {
 static void fit_bounds(ShapeTree *tree, int32_t branch) {
     ShapeNode *nodes = tree->nodes.items;
     const int32_t *children = nodes[branch].children;
-    nodes[branch].shape.box = box_union(shape_bounds(&nodes[children[0]].shape), shape_bounds(&nodes[children[1]].shape));
+    nodes[branch].shape.box =
+        box_union(shape_bounds(&nodes[children[0]].shape), shape_bounds(&nodes[children[1]].shape));
 }
 
 /* Adds a leaf to a subtree, and returns the subtree's new top. */
@@ -121,7 +122,8 @@ void shape_tree_list_group(const ShapeTree *tree, uint32_t group, void (*visit)(
 
 static void find_nearest(const ShapeNode *nodes, int32_t top, uint32_t selection, Vec point, NearestEdge *best) {
     if (is_leaf(&nodes[top])) {
-        if (is_selected_by(nodes[top].tag, selection)) *best = nearer_edge(*best, shape_nearest(&nodes[top].shape, point));
+        if (is_selected_by(nodes[top].tag, selection))
+            *best = nearer_edge(*best, shape_nearest(&nodes[top].shape, point));
         return;
     }
     const int32_t *children = nodes[top].children;
@@ -174,7 +176,8 @@ bool shape_tree_visit(const ShapeTree *tree, uint32_t selection, Box box, ShapeV
     start_walk(&walk, tree, selection);
     while (walk.depth > 0) {
         const ShapeNode *node = &walk.nodes[walk.pending[--walk.depth]];
-        if (boxes_touch(shape_bounds(&node->shape), box) && enter(&walk, node) && visit(context, &node->shape)) return true;
+        if (boxes_touch(shape_bounds(&node->shape), box) && enter(&walk, node) && visit(context, &node->shape))
+            return true;
     }
     return false;
 }

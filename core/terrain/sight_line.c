@@ -10,7 +10,8 @@ static float first_ground_contact(const Map *map, AirPoint from, AirPoint to) {
     int32_t samples = 1 + clamp_to_index(vec_length(delta) / map->cell_size * SAMPLES_PER_CELL, MOST_SAMPLES);
     for (int32_t i = 1; i <= samples; i++) {
         float fraction = (float)i / (float)samples;
-        if (map_height_at(map, vec_along(from.place, delta, fraction)) > from.z + (to.z - from.z) * fraction) return fraction;
+        if (map_height_at(map, vec_along(from.place, delta, fraction)) > from.z + (to.z - from.z) * fraction)
+            return fraction;
     }
     return FAR;
 }
@@ -24,8 +25,8 @@ static bool hides(void *context, const Shape *cell) {
 bool terrain_sees(const Terrain *terrain, AirPoint from, AirPoint to) {
     Ray ray = ray_between(from.place, to.place);
     CellLayer cover = map_cells(&terrain->map, CELL_HIDES);
-    return !shape_tree_find_blocker(&terrain->obstacles, EVERY_TAG, &ray, 0) && !layer_sweep(&cover, &ray, 0, hides, &ray) &&
-           first_ground_contact(&terrain->map, from, to) == FAR;
+    return !shape_tree_find_blocker(&terrain->obstacles, EVERY_TAG, &ray, 0) &&
+           !layer_sweep(&cover, &ray, 0, hides, &ray) && first_ground_contact(&terrain->map, from, to) == FAR;
 }
 
 typedef struct {

@@ -52,6 +52,19 @@ static inline Vitals *agent_vitals(const Agent *agent) {
 static inline NavState *agent_nav(const Agent *agent) {
     return &agent->agents->nav_states[agent->row];
 }
+static inline Progress *agent_progress(const Agent *agent) {
+    return &agent->agents->progress[agent->row];
+}
+static inline Station *agent_station(const Agent *agent) {
+    return &agent->agents->stations[agent->row];
+}
+/* Read these only if `has_options` is set, which spares most agents a miss of the cache. */
+static inline OrderOptions *agent_options(const Agent *agent) {
+    return &agent->agents->order_states[agent->row].options;
+}
+static inline int32_t *agent_steer_flags(const Agent *agent) {
+    return &agent->agents->steer_flags[agent->row];
+}
 /* Returns the row of the agent's target, or NO_ROW. */
 static inline int32_t agent_target(const Agent *agent) {
     return agent->agents->target_row[agent->row];
@@ -108,9 +121,12 @@ static inline void defer(const Agent *agent, DeferredType type, Deferred work) {
     if (entry) *entry = work;
 }
 
-/* Asks the FX phase to start the FX that the agent's archetype lists for the cue. */
+/* Asks the FX phase to start the FX that the agent's archetype lists for the cue, and that go with the clip. A clip of
+ * -1 stands for whichever plays by then. */
+static inline void cue_fx_with_clip(const Agent *agent, FxCue cue, int32_t clip) {
+    if (agent->archetype->fx_cues >> cue & 1) defer(agent, DEFERRED_FX_CUE, (Deferred){.fx = {cue, clip}});
+}
+
 static inline void cue_fx(const Agent *agent, FxCue cue) {
-    if (!(agent->archetype->fx_cues >> cue & 1)) return;
-    bool is_swing = cue == FX_CUE_ATTACK && agent->ai->animation == MUSTER_ANIM_ATTACKING;
-    defer(agent, DEFERRED_FX_CUE, (Deferred){.fx = {cue, is_swing ? agent->ai->clip : -1}});
+    cue_fx_with_clip(agent, cue, -1);
 }

@@ -8,7 +8,12 @@
 #define AI(member, label) RECORD_COLUMN(Agents, ai_states, AiState, member, label)
 #define VITAL(member, label) RECORD_COLUMN(Agents, vitals, Vitals, member, label)
 #define NAV(member, label) RECORD_COLUMN(Agents, nav_states, NavState, member, label), .is_sparse = true
-#define ROUTE(member, label) RECORD_COLUMN(Agents, routes, Route, member, label), .is_sparse = true, .is_optional = true
+#define PROGRESS(member, label) RECORD_COLUMN(Agents, progress, Progress, member, label), .is_sparse = true
+#define OPTIONAL(records, Record, member, label)                                                                       \
+    RECORD_COLUMN(Agents, records, Record, member, label), .is_sparse = true, .is_optional = true
+#define ROUTE(member, label) OPTIONAL(routes, Route, member, label)
+#define STATION(member, label) OPTIONAL(stations, Station, member, label)
+#define ORDER(member, label) OPTIONAL(order_states, OrderState, member, label)
 #define DEBUFF(member, label) RECORD_COLUMN(Agents, debuff_states, DebuffState, member, label), .is_sparse = true
 
 static const TableColumn columns[] = {
@@ -55,8 +60,8 @@ static const TableColumn columns[] = {
     {AI(life, "life"), UP_TO(LIFE_CORPSE)},
     {AI(swing, "swing"), UP_TO(MUSTER_SWING_COOLING)},
     {AI(chase, "chase"), UP_TO(CHASE_REACHED)},
-    {AI(idle_task, "errand"), UP_TO(IDLE_TASK_REINFORCING)},
-    {AI(move_mode, "course"), UP_TO(MOVE_MODE_REST)},
+    {AI(idle_task, "errand"), UP_TO(IDLE_TASK_SEEKING)},
+    {AI(move_mode, "course"), UP_TO(MOVE_MODE_WAIT)},
     {AI(order, "order"), UP_TO(MUSTER_ORDER_TYPE_COUNT - 1)},
     {AI(animation, "animation"), UP_TO(MUSTER_ANIM_STATE_COUNT - 1)},
     {AI(is_looking, "isLooking")},
@@ -84,11 +89,11 @@ static const TableColumn columns[] = {
     {NAV(goal.y, "goalY"), COORDINATE},
     {RECORD_COLUMN(Agents, patrol_origins, Vec, x, "patrolOriginX"), COORDINATE},
     {RECORD_COLUMN(Agents, patrol_origins, Vec, y, "patrolOriginY"), COORDINATE},
-    {NAV(checked_at.x, "checkedAtX"), COORDINATE},
-    {NAV(checked_at.y, "checkedAtY"), COORDINATE},
-    {NAV(check_tick, "checkTick"), TICK},
-    {NAV(stalled_checks, "stalls")},
-    {NAV(blocked_checks, "setbacks")},
+    {PROGRESS(checked_at.x, "checkedAtX"), COORDINATE},
+    {PROGRESS(checked_at.y, "checkedAtY"), COORDINATE},
+    {PROGRESS(check_tick, "checkTick"), TICK},
+    {PROGRESS(stalled_checks, "stalls")},
+    {PROGRESS(blocked_checks, "setbacks")},
     {NAV(returns, "returns")},
     {NAV(crowd_width, "berth")},
     {NAV(lane, "lane")},
@@ -113,6 +118,23 @@ static const TableColumn columns[] = {
     {ROUTE(waypoints[3].x, "waypoint3X"), COORDINATE},
     {ROUTE(waypoints[3].y, "waypoint3Y"), COORDINATE},
     {ROUTE(remoteness, "remoteness"), UP_TO(1e7)},
+
+    {AI(has_options, "hasOptions"), .is_optional = true},
+    {AI(has_station, "hasStation"), .is_optional = true},
+    {AI(is_wary, "isWary"), .is_optional = true},
+    {AI(finding, "finding"), .is_optional = true, UP_TO(FOUND_NO_RIVAL)},
+    {STATION(place.x, "stationX"), COORDINATE},
+    {STATION(place.y, "stationY"), COORDINATE},
+    {STATION(slack, "slack"), UP_TO(1e8)},
+    {STATION(calm_tick, "calmTick"), TICK},
+    {OPTIONAL(trace_states, TraceState, provoker_id, "provokerId"), ID},
+    {OPTIONAL(trace_states, TraceState, path_check_tick, "pathCheckTick"), TICK},
+    {ORDER(options.direction.x, "directionX"), UNIT},
+    {ORDER(options.direction.y, "directionY"), UNIT},
+    {ORDER(options.top_speed, "topSpeed"), UP_TO(FAR)},
+    {ORDER(options.pass_radius, "passRadius"), UP_TO(FAR)},
+    {ORDER(options.signature, "orderSignature")},
+    {ORDER(first_queued, "firstQueuedOrder"), COUNTER},
 
     {DEBUFF(over_time_left, "overTimeLeft"), .role = DERIVED},
     {DEBUFF(over_time_stacks, "overTimeStacks"), .role = DERIVED},

@@ -31,7 +31,24 @@ enum {
     STEER_SETTLED = 1 << 3,        /* The agent has nowhere to go, so others should not wait for it to move. */
     STEER_BUMPED = 1 << 4,         /* Another agent has been in the way since the last progress check. */
     STEER_BUMPED_SETTLED = 1 << 5, /* One of those in the way was settled. */
-    STEER_BUMPS = STEER_BUMPED | STEER_BUMPED_SETTLED,
+
+    /* Only a crowd that yields has the rest. */
+    STEER_ANCHORED = 1 << 6,      /* The agent gives way to friends only a little. */
+    STEER_ENGAGED = 1 << 7,       /* The agent stands and fights, or waits behind those who do. */
+    STEER_QUEUES = 1 << 8,        /* The agent is on its way to a fight, and waits behind engaged friends. */
+    STEER_KEEPS_PLACE = 1 << 9,   /* The agent wakes when it is first shoved, to note where it stood. */
+    STEER_MET_CROSSING = 1 << 10, /* One of those in the way was one that it could squeeze past. */
+    STEER_MET_ENGAGED = 1 << 11,  /* One of those in the way was one that it queues behind. */
+    STEER_SHOVED = 1 << 12,       /* A walker has pushed it, directly or through others. */
+    STEER_MAKES_WAY = 1 << 13,    /* The agent has been shoved lately, and waits for that to end. */
+    STEER_STEPS_ASIDE = 1 << 14,  /* The agent gives way to friends more than its mass would. */
+    /* These four bits tell how far a walker squeezes past others. At FULL_SQUEEZE it passes through them. */
+    STEER_SQUEEZE_SHIFT = 16,
+    STEER_SQUEEZE = 15 << STEER_SQUEEZE_SHIFT,
+    MILD_SQUEEZE = 5,
+    FULL_SQUEEZE = 15,
+
+    STEER_BUMPS = STEER_BUMPED | STEER_BUMPED_SETTLED | STEER_MET_CROSSING | STEER_MET_ENGAGED,
 };
 
 /* An agent is hidden during `appear.delay`, and appearing during `appear.duration`. An empty row has LIFE_NONE. */
@@ -48,11 +65,31 @@ typedef enum {
     IDLE_TASK_PATROLLING,  /* The agent walks to a patrol point. */
     IDLE_TASK_WAITING,     /* The agent waits at a patrol point. */
     IDLE_TASK_REINFORCING, /* The agent walks to where an ally was hit. */
+    IDLE_TASK_GOING_BACK,  /* The agent walks back to its station. */
+    IDLE_TASK_FOLLOWING,   /* The agent walks after its leader. */
+    IDLE_TASK_ESCORTING,   /* The agent rests beside its leader. */
+    IDLE_TASK_STEERING,    /* The agent walks in a direction. */
+    IDLE_TASK_SEEKING,     /* The agent walks to where an enemy may be. */
 } IdleTask;
 
 /* The move mode says how an agent moves: it stands still, stands and faces its target, chases its target, walks to a
- * goal, or rests at a goal that it has reached. */
-typedef enum { MOVE_MODE_STAND, MOVE_MODE_FACE, MOVE_MODE_CHASE, MOVE_MODE_WALK, MOVE_MODE_REST } MoveMode;
+ * goal, rests at a goal that it has reached, or waits behind friends who fight. */
+typedef enum {
+    MOVE_MODE_STAND,
+    MOVE_MODE_FACE,
+    MOVE_MODE_CHASE,
+    MOVE_MODE_WALK,
+    MOVE_MODE_REST,
+    MOVE_MODE_WAIT
+} MoveMode;
+
+/* A finding is what a walker that is held up learns from a look at its neighbours. */
+typedef enum {
+    FOUND_NOTHING,
+    FOUND_GOAL_TAKEN, /* The walker touches one who rests at the same goal, or one who stands on it. */
+    FOUND_NO_ROOM,    /* Friends who fight, or wait to, leave it no step forwards. */
+    FOUND_NO_RIVAL,   /* An agent that has been pushed off its goal has none of its own crowd before it. */
+} Finding;
 
 enum { NO_ORDER = MUSTER_ORDER_NONE, ROUTE_LENGTH = 4 };
 
@@ -73,12 +110,16 @@ typedef struct {
     /* These hold a LifeStage, a MusterSwingState, a ChaseState, an IdleTask, a MoveMode, a MusterOrderType or NO_ORDER,
      * and a MusterAnimState. */
     uint8_t life, swing, chase, idle_task, move_mode, order, animation;
+    uint8_t finding; /* The Finding of its last look at its neighbours. */
     bool is_looking; /* The agent has raised the trace's BEGIN event, and has found no target since. */
     bool is_asleep;
     bool is_thrown;     /* The agent has been launched or is falling, and cannot walk. */
     bool has_new_order; /* A command has set `order`, which the agent begins in the next tick. */
     bool is_despawning; /* A command has despawned the agent, which is recycled in the next tick. */
     bool is_selected;   /* This is set only during a command, so that an id given twice counts once. */
+    bool has_options;   /* The agent's OrderOptions or its queue of orders are in use. */
+    bool has_station;   /* The agent has a place to go back to. */
+    bool is_wary;       /* The agent has met a target that it cannot get at, and checks the next ones first. */
     float slow;         /* Slows have taken this fraction of the agent's speed. */
 } AiState;
 
@@ -97,14 +138,10 @@ typedef struct {
 typedef struct {
     Vec ordered_to;         /* The order named this point. */
     Vec ordered_goal;       /* This is the agent's own place in the formation around that point. */
-    int32_t subject;        /* The target id of an ATTACK order, or the clip index of a PLAY_ANIMATION order. */
+    int32_t subject;        /* The target id of an ATTACK or FOLLOW, or the clip index of a PLAY_ANIMATION. */
     int32_t ally_id;        /* The agent is reinforcing this ally. */
     int32_t idle_task_tick; /* The present patrol leg, wait or reinforcement ends in this tick at the latest. */
     Vec goal;               /* The idle task leads to this point. */
-    Vec checked_at;         /* The agent stood here at its last progress check. */
-    int32_t check_tick;     /* That check was in this tick. */
-    uint8_t stalled_checks; /* The number of checks in a row that found almost no progress. */
-    uint8_t blocked_checks; /* The number of checks at which settled agents held it up, since it last walked freely. */
     uint8_t returns;        /* The number of times that it has walked back to its goal. */
     uint8_t crowd_width;    /* The width of its crowd at corners, in agent diameters. It grows in a jam. */
     uint8_t lane; /* Its lane in that crowd, from 1 on the left to 255 on the right, or 0 until it needs one. */
@@ -115,11 +152,60 @@ typedef struct {
     uint16_t route[ROUTE_LENGTH];        /* Under rules 1, the next corners of the route. See corner_graph/. */
 } NavState;
 
+/* A walker's progress is checked twice a second. It is all zero for an agent that has never been checked. */
+typedef struct {
+    Vec checked_at;         /* The agent stood here at its last check. */
+    int32_t check_tick;     /* That check was in this tick. */
+    uint8_t stalled_checks; /* The number of checks that found almost no progress, since it last made some. */
+    uint8_t blocked_checks; /* The number of checks at which standing agents held it up, since it last walked freely. */
+} Progress;
+
+/* A station is where an agent goes back to, after it has made way or has chased to the end of its leash. */
+typedef struct {
+    Vec place;
+    float slack;       /* An agent that stopped short of its goal is content this many metres from there. */
+    int32_t calm_tick; /* An agent that makes way looks in this tick whether it is still being shoved. */
+} Station;
+
+typedef struct {
+    int32_t provoker_id;     /* An agent that retaliates was last hit by this enemy. It is 0 for none. */
+    int32_t path_check_tick; /* A wary agent may next ask the pathfinder about enemies in this tick. */
+} TraceState;
+
+/* These are the parts of an agent's order that most orders lack. Each is zero when it is not used. */
+typedef struct {
+    Vec direction;     /* STEER goes this way. After any other order, the agent faces this way when it stands. */
+    float top_speed;   /* The agent walks no faster than this, in m/s. */
+    float pass_radius; /* A crowd passes a waypoint within this many metres. */
+    int32_t signature; /* A hash of the options as they were given, which tells whether an order is repeated. */
+} OrderOptions;
+
+/* This is an order as one agent carries it out. The present one is spread over the agent's states. */
+typedef struct {
+    Vec to, goal; /* The order named the first point. The second is the agent's own place around it. */
+    int32_t subject;
+    OrderOptions options;
+    uint8_t type;
+    bool keeps_formation;
+} AgentOrder;
+
+typedef struct {
+    AgentOrder order;
+    int32_t next; /* The next item of its list, counted from 1, or 0 at the end. */
+} QueuedOrder;
+
+typedef struct {
+    OrderOptions options;
+    int32_t first_queued; /* The agent's next order is this item of the world's `queued_orders`, counted from 1. */
+} OrderState;
+
 typedef enum {
     ROUTE_IS_WHOLE = 1 << 0,       /* The last waypoint is the end of the route. */
     ROUTE_IS_STALE = 1 << 1,       /* The terrain has changed since the route was planned. */
     ROUTE_IS_CUT_OFF = 1 << 2,     /* No way leads to the agent's goal, so it makes do with the nearest place. */
     ROUTE_BREAKS_THROUGH = 1 << 3, /* The route leads through the enemy's buildings. */
+    ROUTE_HAS_PLACE = 1 << 4,      /* The agent's place in its formation has been fitted to the terrain. */
+    ROUTE_IS_IN_VAIN = 1 << 5,     /* A chaser could not strike its target from the end of its route. */
 } RouteFlag;
 
 /* A route over the navigation mesh. It is all zero for an agent that has never had one. */
@@ -166,7 +252,11 @@ typedef struct {
     AiState *ai_states;
     Vitals *vitals;
     NavState *nav_states;
+    Progress *progress;
     Route *routes;
+    Station *stations;
+    TraceState *trace_states;
+    OrderState *order_states;
     DebuffState *debuff_states;
 } Agents;
 

@@ -64,12 +64,14 @@ bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes,
     CompiledArchetype *compiled = calloc((size_t)archetypes->count, sizeof *compiled);
     const char **names = calloc((size_t)archetypes->count, sizeof *names);
     bool is_made = compiled && names;
-    float reinforce_radius = -1;
+    float reinforce_radius = -1, smallest_radius = FAR, largest_radius = 0;
     for (int32_t i = 0; is_made && i < archetypes->count; i++) {
         MusterArchetype *archetype = &archetypes->items[i];
         archetype->events &= world->rules->event_types;
         is_made = compiled_archetype_init(&compiled[i], archetype, world->scenario.tick_rate);
         names[i] = archetype->name;
+        smallest_radius = min_float(smallest_radius, compiled[i].radius);
+        largest_radius = max_float(largest_radius, compiled[i].radius);
         if (archetype->reinforce.enable)
             reinforce_radius = max_float(reinforce_radius, (float)archetype->reinforce.radius);
     }
@@ -84,6 +86,8 @@ bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes,
     *archetypes = (MusterArchetypeList){0};
     world->archetypes = compiled;
     world->archetype_names = names;
+    world->smallest_radius = smallest_radius;
+    world->largest_radius = largest_radius;
     world->reinforce_radius = reinforce_radius;
     grid_assign_layers(&world->grid, compiled, world->scenario.archetypes.count);
     return true;

@@ -78,7 +78,7 @@ MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filte
 static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {
     const Agents *agents = &world->agents;
     const AiState *ai = &agents->ai_states[row];
-    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, agents->debuff_states[row].thrown_velocity);
+    Vec velocity = velocity_of(world, row);
     return (MusterCombatant){
         .unique_id = agents->id[row],
         .team = tag_team(agents->tag[row]),

@@ -9,11 +9,22 @@
 
 const MusterFxList *fx_cue_configs(const MusterArchetype *archetype, FxCue cue) {
     const MusterFxList *lists[FX_CUE_COUNT] = {
-        [FX_CUE_APPEAR] = &archetype->appear.fx, [FX_CUE_SLEEP] = &archetype->sleep.fx,
-        [FX_CUE_PATROL] = &archetype->patrol.fx, [FX_CUE_ATTACK] = &archetype->attack.fx,
-        [FX_CUE_HIT] = &archetype->hit.fx,       [FX_CUE_DEATH] = &archetype->death.fx,
+        [FX_CUE_APPEAR] = &archetype->appear.fx,
+        [FX_CUE_SLEEP] = &archetype->sleep.fx,
+        [FX_CUE_PATROL] = &archetype->patrol.fx,
+        [FX_CUE_ATTACK] = &archetype->attack.fx,
+        [FX_CUE_HIT] = &archetype->hit.fx,
+        [FX_CUE_DEATH] = &archetype->death.fx,
+        [FX_CUE_PROJECTILE] = &archetype->projectile.fx,
+        [FX_CUE_IMPACT] = &archetype->projectile.impact_fx,
     };
     return lists[cue];
+}
+
+double muster_attack_period(const MusterAttackConfig *attack, int32_t tick_rate) {
+    int32_t ticks = ticks_of_seconds(attack->min_aim_time, tick_rate) + ticks_of_seconds(attack->duration, tick_rate) +
+                    ticks_of_seconds(attack->cooldown, tick_rate);
+    return (double)max_int(ticks, 1) / tick_rate;
 }
 
 /* Returns the least dot product of two unit vectors that are within `degrees` of each other, less a margin for their
@@ -65,6 +76,11 @@ bool compiled_archetype_init(CompiledArchetype *compiled, const MusterArchetype 
         .corpse_ticks = max_int(1, ticks_of_seconds(archetype->death.despawn_delay, tick_rate)),
         .max_health = to_points(archetype->health.max),
         .score = to_points(archetype->score),
+        .leash = (float)archetype->chase.leash,
+        .retaliates = archetype->trace.retaliate,
+        .seeks = archetype->trace.seek,
+        .attacks_while_moving = attack->while_moving,
+        .needs_clear_line = attack->mode != MUSTER_MODE_PROJECTILE || archetype->projectile.motion != MUSTER_BALLISTIC,
         .has_debuffs = debuffs->launch.enable || debuffs->slow.enable || debuffs->damage_over_time.enable,
     };
     muster_field_init(&clip_item, &compiled->default_clip);

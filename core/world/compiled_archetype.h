@@ -7,7 +7,7 @@
 
 typedef struct FxTemplate FxTemplate;
 
-/* An FX cue is a moment in an agent's life for which its archetype has a list of FX. */
+/* An FX cue is a moment in the life of an agent or its projectile for which its archetype has a list of FX. */
 typedef enum {
     FX_CUE_APPEAR,
     FX_CUE_SLEEP,
@@ -15,6 +15,8 @@ typedef enum {
     FX_CUE_ATTACK,
     FX_CUE_HIT,
     FX_CUE_DEATH,
+    FX_CUE_PROJECTILE,
+    FX_CUE_IMPACT,
     FX_CUE_COUNT,
 } FxCue;
 
@@ -24,6 +26,7 @@ typedef struct {
     float inverse_mass; /* This is 0 for an archetype that cannot be moved. */
     float speed_change; /* The velocity changes by at most this many m/s in one tick. */
     Vec turn;      /* The cosine and sine of the largest turn in one tick. The cosine is -2 if any turn is possible. */
+    float range;   /* The attack's reach between the circles' edges, in metres. */
     int32_t layer; /* The index of the grid layer that holds its agents. */
 
     const MusterArchetype *config;
@@ -31,13 +34,15 @@ typedef struct {
     uint32_t fx_cues;               /* Bit i is set when FxCue i has any FX. */
     float speed, acceptance_radius; /* These are in m/s and in metres. */
     uint16_t max_slope;             /* Ground that is steeper than this Slope is a wall. */
-    /* The attack's range and the trace's radius are in metres. An enemy is in view, or may be swung at, when the cosine
+    /* The trace's radius is in metres. An enemy is in view, or may be swung at, when the cosine
      * of its angle from the facing is at least `view_cosine` or `aim_cosine`. */
-    float range, trace_radius, view_cosine, aim_cosine;
+    float trace_radius, view_cosine, aim_cosine;
     int32_t scan_ticks, aim_ticks, hit_ticks, swing_ticks, cooldown_ticks, flinch_ticks;
     int32_t appear_delay_ticks, appear_ticks, life_ticks, corpse_ticks; /* A negative `life_ticks` is unlimited. */
     int64_t max_health, score;                                          /* Both are in MUSTER_POINTs. */
-    bool has_debuffs;
+    float leash; /* A chase ends this many metres from where it began. It is 0 for no limit. */
+    bool has_debuffs, retaliates, seeks, attacks_while_moving;
+    bool needs_clear_line;                   /* Terrain can stop its blows or shots. */
     MusterClip default_clip;                 /* This clip plays in a state for which the archetype lists none. */
     FxTemplate **fx_templates[FX_CUE_COUNT]; /* Each cue has one template for each config of its list. */
 } CompiledArchetype;

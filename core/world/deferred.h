@@ -9,6 +9,10 @@
 typedef enum {
     DEFERRED_ROUTE,          /* The agent's route needs something that is not cached. */
     DEFERRED_PLACEMENT,      /* The agent has come to rest where it cannot stand, and must be moved. */
+    DEFERRED_LOOK,           /* The agent looks at its neighbours, once they have all thought. */
+    DEFERRED_PATH_CHECK,     /* The agent asks the pathfinder which enemies it could get at. */
+    DEFERRED_SEEK,           /* The agent needs a place at which to look for enemies. */
+    DEFERRED_NEXT_ORDER,     /* The agent has done its order, and has another in its queue. */
     DEFERRED_SWING,          /* The agent's HIT event awaits the results of its hits. The payload is `swing`. */
     DEFERRED_SHOT,           /* The agent fires a projectile. The payload is `shot`. */
     DEFERRED_DEATH,          /* The agent dies, unless a hit kills it first. The payload is `death`. */

@@ -2,6 +2,7 @@
 #include "world/pool.h"
 
 #include "muster/bisect.h"
+#include "world/orders.h"
 
 static bool reserve_chunks(MusterWorld *world, int64_t rows) {
     int64_t wanted = (rows + CHUNK_ROWS - 1) / CHUNK_ROWS;
@@ -46,6 +47,7 @@ void pool_blank_row(Agents *agents, int32_t row) {
 
 void pool_free(MusterWorld *world, int32_t row) {
     Agents *agents = &world->agents;
+    queue_clear(world, row);
     int32_t *free_slot = ARRAY_ADD(&world->memory, &world->free_slots);
     if (free_slot) *free_slot = agents->slot[row];
     world->row_of_slot.items[agents->slot[row]] = NO_ROW;

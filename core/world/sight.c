@@ -27,7 +27,9 @@ static bool mark_seen(MusterSight *sight, const MusterWorld *world) {
     for (int32_t row = 0; sight->seen && row < agents->count; row++) {
         if (agents->id[row] == 0) continue;
         bool is_foreign = !is_own(sight, tag_team(agents->tag[row]));
-        if (is_foreign && !vision_tree_sees(&sight->vision_tree, position_of(agents, row), &last)) continue;
+        if (is_foreign &&
+            !vision_tree_sees(&sight->vision_tree, position_of(agents, row), archetype_of(world, row)->radius, &last))
+            continue;
         int32_t bit = agents->id[row] - sight->first_id;
         sight->seen[bit / 64] |= (uint64_t)1 << bit % 64;
         sight->seen_count++;
@@ -61,7 +63,7 @@ bool muster_sight_has_agent(const MusterSight *sight, int32_t unique_id) {
 }
 
 bool muster_sight_covers(const MusterSight *sight, float x, float y) {
-    return !sight || vision_tree_sees(&sight->vision_tree, (Vec){x, y}, &(const VisionSource *){NULL});
+    return !sight || vision_tree_sees(&sight->vision_tree, (Vec){x, y}, 0, &(const VisionSource *){NULL});
 }
 
 int32_t muster_sight_agent_count(const MusterSight *sight) {

@@ -18,6 +18,7 @@ typedef struct {
     MusterOutcome outcome;
     int64_t skipped_agents, skipped_projectiles; /* These count what was not made because the world was at its limit. */
     int32_t unsorted_rows;                       /* This many rows were added since the rows were last sorted. */
+    int32_t first_free_order; /* This item of `queued_orders`, counted from 1, heads the list of free ones. */
 
     int32_t terrain_revision, added_shape_count, last_building_number;
     Box edited;               /* While `has_new_terrain` is set, all edits since the last tick are within this box. */
@@ -39,12 +40,13 @@ typedef struct {
     PointSum health, damage, score;
 } Team;
 
-typedef struct {
+typedef struct Projectile {
     int32_t id;
     AgentHandle instigator, target;
     Vec position, direction; /* The position is in metres, and the direction is a unit vector. */
     float z, vz;             /* A ballistic projectile's height in metres, and its upward velocity in m/s. */
-    float distance_left;     /* A ballistic projectile lands after this many more metres. */
+    float distance_left;     /* A ballistic projectile, or one that is aimed at the ground, lands after this many more
+                                metres. */
     int32_t end_tick;        /* This is the last tick in which it flies. */
     int32_t pierced_count;   /* It has hit this many agents, whose ids are in the world's `pierced`. */
     uint16_t archetype;      /* The index of the shooter's archetype. */
@@ -62,6 +64,20 @@ typedef struct {
     uint8_t team; /* The instigator's team. */
 } Debuff;
 
+/* A projectile that has FX reports the moments of its flight. */
+typedef enum { FLIGHT_FIRED, FLIGHT_STRUCK, FLIGHT_ENDED } FlightMoment;
+typedef struct {
+    Projectile projectile; /* This is a copy, as it was at that moment. */
+    FlightMoment moment;
+} FlightReport;
+
+typedef struct {
+    int32_t id, row;
+    Vec from, facing; /* The agent starts out from here, facing this way. */
+    Vec place;        /* Its place in the formation, relative to the centre. */
+    float key;        /* The members are being sorted by this. */
+} GroupMember;
+
 typedef ARRAY(int32_t) Ids;
 typedef ARRAY(Projectile) Projectiles;
 typedef ARRAY(Debuff) Debuffs;
@@ -76,6 +92,7 @@ struct MusterWorld {
     Team teams[MUSTER_TEAM_COUNT];
     Agents agents;
     Ids free_slots;
+    ARRAY(QueuedOrder) queued_orders;
     Projectiles projectiles; /* The projectiles are sorted by rising id. */
     Ids pierced;             /* The ids that each projectile has hit so far, in the projectiles' order. */
     Debuffs debuffs;
@@ -89,6 +106,7 @@ struct MusterWorld {
     float tick_seconds;
     CompiledArchetype *archetypes; /* There is one for each of the scenario's archetypes, in the same order. */
     const char **archetype_names;
+    float smallest_radius, largest_radius; /* Of the archetypes' colliders. */
     float reinforce_radius; /* The largest `reinforce.radius` of any archetype, or negative if none reinforces. */
     Terrain terrain;
     uint64_t terrain_hash; /* The part of the scenario's hash that comes from its map and shapes. */
@@ -109,6 +127,8 @@ struct MusterWorld {
     MusterEvents events;
     DeferredList deferred, spare_deferred;
     Ids spare_ids;
+    ARRAY(GroupMember) group;           /* The agents of an order that arranges them. */
+    ARRAY(FlightReport) flight_reports; /* What the FX phase needs to know of this tick's projectiles. */
     ARRAY(FxTemplate *) spare_fx_templates;
     ARRAY(int64_t) vision_tree_memory;
     ARRAY(MusterResult) results;

@@ -1,6 +1,7 @@
 /* The public functions that read a world's summary, agents and projectiles. Nothing here changes the world. */
 #include "world/view.h"
 
+#include "world/orders.h"
 #include "world/pool.h"
 #include "world/teams.h"
 
@@ -52,20 +53,38 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
     return summary;
 }
 
-static MusterOrder order_of(const AiState *ai, const NavState *nav) {
+/* Rounds to a tenth of a millimetre, so that 10.1 does not come back as 10.100000381. */
+static double rounded(float value) {
+    return floor(value * 1e4 + 0.5) / 1e4;
+}
+
+static void show_options(const MusterWorld *world, int32_t row, MusterOrder *order) {
+    const OrderOptions *options = &world->agents.order_states[row].options;
+    if (order->type == MUSTER_ORDER_STEER) {
+        float share = min_float(options->top_speed / (archetype_of(world, row)->speed + 1e-9f), 1);
+        order->direction[0] = rounded(options->direction.x * share);
+        order->direction[1] = rounded(options->direction.y * share);
+    } else if (!vec_equal(options->direction, (Vec){0, 0})) {
+        order->facing = rounded(degrees_of_direction(options->direction));
+    }
+}
+
+static MusterOrder order_of(const MusterWorld *world, int32_t row) {
+    const AiState *ai = &world->agents.ai_states[row];
+    const NavState *nav = &world->agents.nav_states[row];
     MusterOrder order;
     muster_value_init(&muster_order_schema, &order);
     if (ai->order == NO_ORDER) return order;
     order.type = ai->order;
     order.keep_formation = nav->keeps_formation;
-    if (order.type == MUSTER_ORDER_ATTACK) order.target_id = nav->subject;
+    if (muster_order_has_target(order.type)) order.target_id = nav->subject;
     if (order.type == MUSTER_ORDER_PLAY_ANIMATION) order.anim_index = nav->subject;
     if (order.type == MUSTER_ORDER_MOVE_TO || order.type == MUSTER_ORDER_ATTACK_MOVE ||
-        order.type == MUSTER_ORDER_PATROL) {
-        /* Round to a tenth of a millimetre, so that 10.1 does not come back as 10.100000381. */
-        order.to[0] = floor(nav->ordered_to.x * 1e4 + 0.5) / 1e4;
-        order.to[1] = floor(nav->ordered_to.y * 1e4 + 0.5) / 1e4;
+        order.type == MUSTER_ORDER_PATROL || order.type == MUSTER_ORDER_ATTACK_GROUND) {
+        order.to[0] = rounded(nav->ordered_to.x);
+        order.to[1] = rounded(nav->ordered_to.y);
     }
+    if (ai->has_options) show_options(world, row, &order);
     return order;
 }
 
@@ -81,7 +100,7 @@ static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
     const Agents *agents = &world->agents;
     const AiState *ai = &agents->ai_states[row];
     const DebuffState *debuff_state = &agents->debuff_states[row];
-    Vec velocity = vec_add((Vec){agents->vx[row], agents->vy[row]}, debuff_state->thrown_velocity);
+    Vec velocity = velocity_of(world, row);
     return (MusterAgent){
         .unique_id = agents->id[row],
         .slot = agents->slot[row],
@@ -93,7 +112,8 @@ static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
         .facing = degrees_of_direction(facing_of(agents, row)),
         .health = agents->vitals[row].health,
         .target_id = ai->target_id,
-        .order = order_of(ai, &agents->nav_states[row]),
+        .order = order_of(world, row),
+        .queued_orders = is_alive(ai) ? queue_length(world, row) : 0,
         .anim_state = ai->animation,
         .swing_state = ai->swing,
         .ready_tick = ready_tick_of(world, row),

@@ -10,6 +10,16 @@ static inline MusterStatistics statistics_of(const MusterWorld *world, int32_t r
     return (MusterStatistics){vitals->damage, vitals->damage_taken, vitals->score, vitals->kills, seconds};
 }
 
+/* Returns the agent's velocity over the ground, in m/s. The kernels keep that of its walk as if the ground were plain.
+ */
+static inline Vec velocity_of(const MusterWorld *world, int32_t row) {
+    const Agents *agents = &world->agents;
+    Vec walking = {agents->vx[row], agents->vy[row]};
+    if (world->terrain.map.is_uneven)
+        walking = vec_scale(walking, map_speed_at(&world->terrain.map, position_of(agents, row)));
+    return vec_add(walking, agents->debuff_states[row].thrown_velocity);
+}
+
 /* Returns the first tick in which the agent could begin a swing. */
 static inline int32_t ready_tick_of(const MusterWorld *world, int32_t row) {
     const AiState *ai = &world->agents.ai_states[row];

@@ -9,7 +9,7 @@ enum { LEAF_SOURCES = 8, ROOT = 1 };
 
 struct VisionSource {
     Vec position;
-    float reach_squared;
+    float reach_squared, radius;
     uint32_t key; /* The source's place on the Z-order curve. */
 };
 
@@ -37,7 +37,8 @@ static int32_t gather_sources(const MusterWorld *world, uint32_t teams, VisionSo
         if (!(teams >> tag_team(agents->tag[row]) & 1) || !is_alive(&agents->ai_states[row])) continue;
         Vec at = position_of(agents, row);
         uint32_t key = z_order(step_of(at.x / world->size.x), step_of(at.y / world->size.y));
-        sources[count++] = (VisionSource){at, square(archetype_of(world, row)->trace_radius), key};
+        sources[count++] =
+            (VisionSource){at, square(archetype_of(world, row)->trace_radius), archetype_of(world, row)->radius, key};
     }
     for (int shift = 0; shift < 32; shift += 16) {
         sort_by_byte(sources, sources + count, count, shift);
@@ -83,8 +84,12 @@ VisionTree vision_tree_build(const MusterWorld *world, uint32_t teams, void *roo
     VisionSource *sources = room;
     int32_t count = gather_sources(world, teams, sources);
     VisionNode *nodes = (VisionNode *)(sources + 2 * (size_t)count);
-    VisionTree tree = {sources, count, nodes, leaves_for(count),
-                       world->scenario.fog_line_of_sight ? &world->terrain : NULL};
+    VisionTree tree = {sources,
+                       count,
+                       nodes,
+                       leaves_for(count),
+                       world->scenario.fog_line_of_sight ? &world->terrain : NULL,
+                       world->rules->finds_bodies_by_edge ? world->smallest_radius : FAR};
     for (int32_t i = tree.first_leaf * 2 - 1; i >= ROOT; i--)
         nodes[i] = i >= tree.first_leaf ? node_of_leaf(&tree, i) : join(nodes[(size_t)i * 2], nodes[i * 2 + 1]);
     return tree;
@@ -98,7 +103,9 @@ bool vision_tree_build_in_scratch(MusterWorld *world, uint32_t teams, VisionTree
     return true;
 }
 
-static bool reaches(const VisionTree *tree, const VisionSource *source, Vec point) {
+/* A body that is larger than the source is seen by the nearest point of its edge. */
+static bool reaches(const VisionTree *tree, const VisionSource *source, Vec point, float radius) {
+    if (radius > source->radius) point = nearest_in_circle(point, radius, source->position);
     return distance_squared(source->position, point) <= source->reach_squared &&
            (!tree->cover ||
             terrain_sees(tree->cover, eye_at(tree->cover, source->position), eye_at(tree->cover, point)));
@@ -109,21 +116,24 @@ static float gap_squared(const VisionNode *node, Vec point) {
 }
 
 /* Returns some source below the node that sees the point, or NULL. The nearer child is tried first. */
-static const VisionSource *find_source(const VisionTree *tree, int32_t node, Vec point) {
-    if (gap_squared(&tree->nodes[node], point) > tree->nodes[node].reach_squared) return NULL;
+static const VisionSource *find_source(const VisionTree *tree, int32_t node, Vec point, float radius) {
+    float squared = gap_squared(&tree->nodes[node], point);
+    if (radius > 0) squared = square(max_float(sqrtf(squared) - radius - SEARCH_MARGIN, 0));
+    if (squared > tree->nodes[node].reach_squared) return NULL;
     if (node >= tree->first_leaf) {
         IndexRange range = sources_of_leaf(tree, node);
         for (int32_t i = range.begin; i < range.end; i++)
-            if (reaches(tree, &tree->sources[i], point)) return &tree->sources[i];
+            if (reaches(tree, &tree->sources[i], point, radius)) return &tree->sources[i];
         return NULL;
     }
     int32_t nearer = node * 2;
     nearer += gap_squared(&tree->nodes[nearer + 1], point) < gap_squared(&tree->nodes[nearer], point);
-    const VisionSource *found = find_source(tree, nearer, point);
-    return found ? found : find_source(tree, nearer ^ 1, point);
+    const VisionSource *found = find_source(tree, nearer, point, radius);
+    return found ? found : find_source(tree, nearer ^ 1, point, radius);
 }
 
-bool vision_tree_sees(const VisionTree *tree, Vec point, const VisionSource **last) {
-    if (!*last || !reaches(tree, *last, point)) *last = find_source(tree, ROOT, point);
+bool vision_tree_sees(const VisionTree *tree, Vec centre, float radius, const VisionSource **last) {
+    if (radius <= tree->largest_point) radius = 0;
+    if (!*last || !reaches(tree, *last, centre, radius)) *last = find_source(tree, ROOT, centre, radius);
     return *last;
 }

@@ -129,6 +129,7 @@ static void free_state(MusterWorld *world) {
     Memory *memory = &world->memory;
     table_free(memory, &agents_layout, &world->agents);
     ARRAY_FREE(memory, &world->free_slots);
+    ARRAY_FREE(memory, &world->queued_orders);
     ARRAY_FREE(memory, &world->projectiles);
     ARRAY_FREE(memory, &world->pierced);
     ARRAY_FREE(memory, &world->debuffs);
@@ -154,6 +155,8 @@ static void free_derived(MusterWorld *world) {
     ARRAY_FREE(memory, &world->chunks);
     ARRAY_FREE(memory, &world->indirect_hits);
     ARRAY_FREE(memory, &world->groups);
+    ARRAY_FREE(memory, &world->group);
+    ARRAY_FREE(memory, &world->flight_reports);
     event_pages_free(&world->pages);
     ARRAY_FREE(memory, &world->deferred);
     ARRAY_FREE(memory, &world->spare_deferred);

@@ -141,7 +141,7 @@ static void an_fx_event_says_what_the_view_of_its_host_says(void **state) {
     config.niagara_asset = config.cascade_asset = asset;
     config.transform.translation[0] = 0.35;
     const MusterPose pose = {{1.1F, 2.2F, 0}, {0.6F, 0.8F}};
-    MusterFxEvent event = {.host = {5, 6, &config, 2, 3, pose, pose, .launch_speed = 0.1F, .is_active = true}};
+    MusterFxEvent event = {.host = {5, 6, &config, 2, 3, 4, pose, pose, .launch_speed = 0.1F, .is_active = true}};
 
     json_t *json = write_and_read(MUSTER_EVENT_FX, &event.base), *view = api_view_fx_host(&event.host), *member;
     const MusterEnum view_alone = {(const char *[]){"id", "state", "ownerId", "pairedFxEntityActive"}, 4};

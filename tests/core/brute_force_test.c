@@ -78,6 +78,8 @@ static int32_t best_enemy(const MusterAgent *agents, int32_t count, const Muster
     for (const MusterAgent *other = agents; other < agents + count; other++) {
         float x = other->position[0] - agent->position[0], y = other->position[1] - agent->position[1],
               squared = x * x + y * y;
+        double radius = radii[other->archetype - 1];
+        if (radius > radii[agent->archetype - 1]) squared = powf(fmaxf(sqrtf(squared) - (float)radius, 0), 2);
         if (other->team == agent->team || squared > sight * sight || sign * squared >= best_score) continue;
         best = other->unique_id;
         best_score = sign * squared;

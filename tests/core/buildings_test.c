@@ -76,7 +76,7 @@ TEST(under_fog_a_way_gives_no_unseen_building_away) {
     Battle open = under_fog("");
     Battle walled =
         under_fog(", {'archetype': 'tower', 'team': 1, 'count': 9, 'columns': 1, 'spacing': 2, 'at': [60, 20]}");
-    for (int32_t tick = 1; battle_agent(&open, 1).position[0] < 55; tick++) {
+    for (int32_t tick = 1; battle_agent(&open, 1).position[0] < 53.5; tick++) {
         battle_run_to(&open, tick);
         battle_run_to(&walled, tick);
         MusterAgent agent = battle_agent(&open, 1);

@@ -42,7 +42,13 @@ TEST(no_speed_passes_through_an_enemy_or_a_wall) {
     const char *wall = "{'rect': [41.5, 40, 41.51, 60]}";
     assert_hits("'motion': 'STRAIGHT', 'speed': 1e6", "", (const char *[]){"8(1)", "", ""});
     assert_hits("'motion': 'STRAIGHT', 'speed': 1e6, 'pierce': 9", wall, (const char *[]){"8(1)", "", ""});
-    assert_hits("'speed': 1e6", "{'circle': [25, 50, 0.01]}", (const char *[]){"", "", ""});
+
+    Battle battle = range("'speed': 200", ""); /* The post goes up while the shot is in the air. */
+    battle_run_to(&battle, 8);
+    battle_apply(&battle, MUSTER_COMMAND_EDIT_TERRAIN, "{'add': {'obstacles': [{'circle': [25, 50, 0.01]}]}}");
+    battle_run_to(&battle, 200);
+    assert_string_equal(battle_story(&battle, 2, "hit"), "");
+    battle_end(&battle);
 }
 
 TEST(piercing_hits_each_enemy_once) {

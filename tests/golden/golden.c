@@ -56,8 +56,10 @@ static void write_spawns(Script *script) {
         if (spawn->formation == MUSTER_SCATTER) continue;
         spawn->at[0] = spawn->team ? 85 : 35;
         spawn->at[1] = 40;
-        spawn->order =
-            (MusterOrder){MUSTER_ORDER_ATTACK_MOVE, {120 - spawn->at[0], 45}, MUSTER_UNSET, MUSTER_UNSET, i < 2};
+        spawn->order.type = MUSTER_ORDER_ATTACK_MOVE;
+        spawn->order.to[0] = 120 - spawn->at[0];
+        spawn->order.to[1] = 45;
+        spawn->order.keep_formation = i < 2;
     }
 }
 

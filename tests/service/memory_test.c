@@ -149,8 +149,11 @@ static void large_commands_are_read_back_in_short_pages(void **state) {
     json_t *page = get(server, format(server, "w/journal?cursor=%s", cursor));
     size_t count = size_at(page, "commands");
     assert_true(count > 0 && count < COUNT && integer_at(page, "finalTick") < COUNT);
-    page = get(server, format(server, "w/journal?cursor=%s", text_at(page, "cursor")));
-    assert_int_equal(count + size_at(page, "commands"), COUNT);
+    while (count < COUNT && size_at(page, "commands") > 0) {
+        page = get(server, format(server, "w/journal?cursor=%s", text_at(page, "cursor")));
+        count += size_at(page, "commands");
+    }
+    assert_int_equal(count, COUNT);
     post_bytes(server, "/v1/worlds:import?id=copy", download(server, "w/replay"));
     assert_string_equal(hash_of(server, "copy"), hash);
     server_kill(server);

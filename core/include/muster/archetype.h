@@ -8,6 +8,7 @@ typedef enum { MUSTER_NEAREST, MUSTER_FARTHEST, MUSTER_WEAKEST, MUSTER_RANDOM } 
 typedef enum { MUSTER_MODE_DAMAGE, MUSTER_MODE_PROJECTILE, MUSTER_MODE_SUICIDE } MusterAttackMode;
 typedef enum { MUSTER_NORMAL, MUSTER_FIRE, MUSTER_ICE, MUSTER_POISON, MUSTER_DAMAGE_TYPE_COUNT } MusterDamageType;
 typedef enum { MUSTER_TRACKING, MUSTER_STRAIGHT, MUSTER_BALLISTIC } MusterMotion;
+typedef enum { MUSTER_FX_AT_HIT, MUSTER_FX_AT_BEGIN } MusterFxMoment;
 
 /* These numbers are stored, so new states go last. core/behaviour/animation.c decides which state wins over which. */
 typedef enum {
@@ -45,12 +46,12 @@ typedef struct {
     bool enable;
     double radius, angle, cooldown;
     int32_t sort_mode; /* MusterSortMode */
-    bool line_of_sight;
+    bool line_of_sight, retaliate, seek;
 } MusterTraceConfig;
 
 typedef struct {
     bool enable;
-    double speed_multiplier;
+    double speed_multiplier, leash;
 } MusterChaseConfig;
 
 typedef struct {
@@ -73,6 +74,8 @@ typedef struct {
     bool enable;
     int32_t mode; /* MusterAttackMode */
     double range, angle_tolerance, min_aim_time, time_of_hit, duration, cooldown, range_tolerance;
+    bool while_moving;
+    int32_t fx_at; /* MusterFxMoment */
     MusterFxList fx;
 } MusterAttackConfig;
 
@@ -120,6 +123,10 @@ typedef struct {
     int32_t motion; /* MusterMotion */
     double speed, radius, life_span;
     int32_t pierce;
+    bool lead;
+    double spread;
+    int32_t count;
+    MusterFxList fx, impact_fx;
 } MusterProjectileConfig;
 
 typedef struct {
@@ -168,6 +175,9 @@ typedef struct {
 } MusterArchetype;
 
 typedef MUSTER_LIST(MusterArchetype) MusterArchetypeList;
+
+/* Returns the seconds from one swing to the next, once each of its parts has been rounded to ticks. */
+double muster_attack_period(const MusterAttackConfig *attack, int32_t tick_rate);
 
 extern const MusterSchema muster_archetype_schema;
 extern const MusterEnum muster_anim_state_names;

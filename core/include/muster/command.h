@@ -69,6 +69,7 @@ typedef enum {
     MUSTER_REJECT_CANNOT_ATTACK,
     MUSTER_REJECT_INVALID_TARGET,
     MUSTER_REJECT_FRIENDLY_TARGET,
+    MUSTER_REJECT_QUEUE_FULL,
 } MusterRejectReason;
 
 extern const MusterEnum muster_reject_reason_names;

@@ -76,6 +76,7 @@ typedef struct {
     const MusterFxConfig *config;
     int32_t owner_id;
     int32_t attach_to_id;
+    int32_t projectile_id;   /* It follows this projectile, or none if this is 0. */
     MusterPose requested_at; /* The parent's pose when the host was requested. */
     MusterPose parent;       /* The parent's pose now, or its last one if the host is not attached. */
     float lag[3];            /* With CPU interpolation, the host's offset from where it belongs, in metres. */

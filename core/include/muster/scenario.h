@@ -9,6 +9,7 @@
 enum {
     MUSTER_MAX_ARCHETYPES = 1024,
     MUSTER_MAX_WAVES = 10000,
+    MUSTER_MAX_QUEUED_ORDERS = 64, /* This many may wait behind an agent's present order. */
     MUSTER_MAX_SEATS = 32,
     MUSTER_SEAT_NAME_SIZE = 64,
     MUSTER_DEFAULT_LIMIT = 2000000, /* This limits agents, FX hosts and projectiles where a scenario does not. */
@@ -28,15 +29,28 @@ typedef enum {
     MUSTER_ORDER_PLAY_ANIMATION,
     /* An agent without an order holds this. It has no name, so nobody can give it. New types go after it. */
     MUSTER_ORDER_NONE,
+    MUSTER_ORDER_FOLLOW,
+    MUSTER_ORDER_STEER,
+    MUSTER_ORDER_ATTACK_GROUND,
     MUSTER_ORDER_TYPE_COUNT,
 } MusterOrderType;
+
+static inline bool muster_order_has_target(int32_t type) {
+    return type == MUSTER_ORDER_ATTACK || type == MUSTER_ORDER_FOLLOW;
+}
+
+typedef enum { MUSTER_LINE, MUSTER_COLUMN, MUSTER_WEDGE } MusterOrderFormation;
 
 typedef struct {
     int32_t type; /* The type is a MusterOrderType, or MUSTER_UNSET for no order. */
     double to[2];
     int32_t target_id;
     int32_t anim_index;
-    bool keep_formation;
+    bool keep_formation, queue, match_speed;
+    int32_t formation; /* MusterOrderFormation */
+    int32_t columns;
+    double spacing, facing;
+    double direction[2];
 } MusterOrder;
 
 typedef enum { MUSTER_GRID, MUSTER_CIRCLE, MUSTER_SCATTER } MusterFormation;

@@ -37,6 +37,8 @@ enum {
     MUSTER_FIELD_SERVER_ONLY = 1 << 4,
     /* A snapshot holds the field in its header, and not among the scenario's fields. */
     MUSTER_FIELD_IN_HEADER = 1 << 5,
+    /* The field is a VECTOR of two parts, which a reader also takes as one angle in degrees. */
+    MUSTER_FIELD_DIRECTION = 1 << 6,
 };
 
 /* Declares a list of `Item`. `given` tells an empty list from an absent one. Every such list has the layout of
@@ -104,7 +106,8 @@ bool muster_value_check(const MusterSchema *schema, const void *value, MusterErr
 void muster_field_init(const MusterField *field, void *place);
 void muster_field_free(const MusterField *field, void *place);
 size_t muster_field_size(const MusterField *field);
-/* Returns false for an optional field that is absent: MUSTER_UNSET, NaN, a NULL text or a list that was not given. */
+/* Returns false for an optional field that is absent: MUSTER_UNSET, NaN, false, a NULL text or a list that was not
+ * given. */
 bool muster_field_is_set(const MusterField *field, const void *place);
 const char *muster_field_text(const MusterField *field, const void *place);
 
@@ -116,6 +119,9 @@ MusterList muster_list_at(const void *place);
 
 /* Puts an item's key, or else its index, in front of the error's field. Returns false. */
 bool muster_fail_within_item(MusterError *error, const MusterField *list, const void *item, int32_t index);
+
+/* Writes the unit vector at an angle, with the same bits on every machine. 0 degrees is +x, and 90 is +y. */
+void muster_direction_of_degrees(double degrees, double direction[2]);
 
 /* Returns whether the field, or a field within it, may hold memory of its own. */
 static inline bool muster_field_may_own(const MusterField *field) {

@@ -100,6 +100,7 @@ typedef struct {
     float facing;                   /* The facing is in degrees, from 0 up to but not including 360. */
     int64_t health;                 /* The health is in MUSTER_POINTs. */
     int32_t target_id;
+    int32_t queued_orders; /* This many orders wait behind `order`. */
     MusterOrder order;
     MusterAnimState anim_state;
     MusterSwingState swing_state;

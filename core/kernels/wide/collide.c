@@ -1,209 +1,203 @@
-/* The collide kernel sums the pushes that part overlapping circles. The lanes hold a block of neighbours from one
- * strip, and each agent nearby is tested against them all. A cheap test of distance comes first, and the exact push is
- * computed for the few that pass it. */
-#include "kernels/wide/lanes.h"
+/* The collide kernel of a crowd that yields. Circles that overlap push each other apart, and three rules keep walkers
+ * going:
+ *
+ * - Between friends, one that is idle gives way more than its mass would, and one that holds its ground less.
+ * - Two walkers who block each other agree on the side on which they pass, and prefer the right.
+ * - A walker that is held up squeezes past friends who do not go its way, as far as it must. So friends cannot
+ * deadlock.
+ */
+#include "kernels/wide/contacts.h"
 
-enum { BATCH = 256 };
-
-/* An overlap below this fraction of the smaller radius is left alone, so that a crowd comes to a full rest. */
-static const float slop = 0.01f;
-/* One contact pushes by at most this many units, so that it converts safely to a 32-bit integer. */
-static const float largest_push = 1e9f;
-
-/* A block is one vector of neighbouring grid entries, with the sums of the pushes on them. */
+/* These are factors of an agent's inverse mass, between friends of whom one walks. One that only goes back to its place
+ * displaces nobody, so that coming to rest cannot go on for ever. */
+static const float returning_lightness = 48, idle_lightness = 3, anchored_lightness = 1.0f / 16;
+/* Two headings count as one way while their cosine is above the first of these, and fully cross below the second. */
+static const float same_way_cosine = 0.85f, crossing_cosine = 0.35f;
+/* A walker passes on the left only if the other is more than this far to its right, as the sine of an angle. The
+ * second is added when they meet head-on, which makes lanes. */
+static const float keep_right_sine = 0.2f, head_on_keep_right_sine = 0.4f;
 typedef struct {
-    Ints entries, exists; /* `exists` masks the lanes that hold a marked entry of the strip. */
-    Vecs position;
-    int32_t near[2 * BATCH], near_count; /* These entries have passed the test of distance, and await the exact push. */
+    CollisionBlock bodies; /* This is first, so that the handler can reach the rest. */
+    Ints steer_flags, walks, teams;
+    Floats range, squeeze, friendly_inverse_mass;
+    Unsigneds crossing_resistance; /* The resistance of those that it could squeeze past. */
+    Unsigneds swerve; /* The resistance of those to be passed on the left, less that of those on the right. */
+} CrowdBlock;
 
-    /* The rest is loaded only at the first contact, since many blocks have none. */
-    bool is_loaded;
-    Ints rows;
-    Floats radius, inverse_mass, units_per_metre;
-    Vecs heading; /* The unit vector towards each agent's seek point. */
-    /* These sums are in push units. Resistance is the part of the pushes that opposes the heading. */
-    Unsigneds push_x, push_y, resistance;
-    Ints contacts;
-    Floats slowest_ahead; /* The least speed, along the agent's heading, of the neighbours that resist it. */
-} CollisionBlock;
+/* This is the agent that the lanes are tested against. */
+typedef struct {
+    const CompiledArchetype *archetype;
+    int32_t row, steer_flags, team;
+    bool walks;
+    Vec heading; /* This is zero unless it walks. */
+} Neighbour;
 
-static void load_bodies(const MusterWorld *world, CollisionBlock *block) {
+static Floats squeeze_of(Ints steer_flags) {
+    return to_floats((steer_flags & STEER_SQUEEZE) >> STEER_SQUEEZE_SHIFT) * (1.0f / FULL_SQUEEZE);
+}
+
+static Floats lightness_of(Ints steer_flags) {
+    Floats yielding = select_floats((steer_flags & STEER_SETTLED) != 0, splat_floats(idle_lightness),
+                                    splat_floats(returning_lightness));
+    Floats other =
+        select_floats((steer_flags & STEER_ANCHORED) != 0, splat_floats(anchored_lightness), splat_floats(1));
+    return select_floats((steer_flags & STEER_STEPS_ASIDE) != 0, yielding, other);
+}
+
+static void load_crowd(const MusterWorld *world, CrowdBlock *block) {
+    CollisionBlock *bodies = &block->bodies;
+    load_bodies(world, bodies);
+    block->steer_flags = gather_ints(world->agents.steer_flags, bodies->rows);
+    block->walks = gather_floats(world->agents.desired_speed, bodies->rows) > 0;
+    bodies->heading = select_vecs(block->walks, bodies->heading, (Vecs){{0}, {0}});
+    block->teams = bodies->tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
+    block->range = OF_ARCHETYPES(world, bodies->tags, range);
+    block->squeeze = or_zero(block->walks, squeeze_of(block->steer_flags));
+    block->friendly_inverse_mass = bodies->inverse_mass * lightness_of(block->steer_flags);
+    block->swerve = block->crossing_resistance = (Unsigneds){0};
+}
+
+static Neighbour neighbour_at(const MusterWorld *world, int32_t entry, int32_t row) {
     const Agents *agents = &world->agents;
-    Ints rows = load_ints(world->grid.keys.items + block->entries[0]) & KEY_ROW_MASK;
-    block->rows = rows = select_ints(block->exists, rows, splat_ints(rows[0]));
-    Ints tags = gather_ints(agents->tag, rows);
-    block->exists &= (tags & TAG_PRESENT) != 0;
-    block->radius = OF_ARCHETYPES(world, tags, radius);
-    block->inverse_mass = OF_ARCHETYPES(world, tags, inverse_mass);
-    block->units_per_metre = PUSH_UNITS_PER_RADIUS / block->radius;
-    Vecs delta =
-        minus((Vecs){gather_floats(agents->seek_x, rows), gather_floats(agents->seek_y, rows)}, block->position);
-    block->heading = times(delta, 1 / lengths(delta));
-    block->push_x = block->push_y = block->resistance = (Unsigneds){0};
-    block->contacts = (Ints){0};
-    block->slowest_ahead = splat_floats(FAR);
-    block->is_loaded = true;
+    Vec way = {agents->seek_x[row] - world->grid.x.items[entry], agents->seek_y[row] - world->grid.y.items[entry]};
+    bool walks = agents->desired_speed[row] > 0;
+    return (Neighbour){
+        archetype_of(world, row),   row,   agents->steer_flags[row],
+        tag_team(agents->tag[row]), walks, vec_scale(way, (float)walks / sqrtf(vec_dot(way, way) + 1e-20f))};
 }
 
-/* Returns tiny offsets for agents that stand exactly on another. The two ids pick a line, and the agents part along it
- * in opposite directions. */
-static Vecs coincident_offsets(Ints ids, int32_t other_id) {
-    Unsigneds mixed = ((Unsigneds)ids + (uint32_t)other_id) * 0x9E3779B1U + (Unsigneds)(ids ^ other_id) * 0x85EBCA6BU;
-    mixed = (mixed ^ mixed >> 15) * 0xC2B2AE35U;
-    Floats size = select_floats(ids < other_id, splat_floats(1e-10f), splat_floats(-1e-10f));
-    return times((Vecs){to_floats((Ints)mixed >> 20) + 0.5f, to_floats((Ints)(mixed << 12) >> 20) + 0.5f}, size);
+static Ints has_flag(const CrowdBlock *block, int32_t flag) {
+    return (block->steer_flags & flag) != 0;
 }
 
-static Unsigneds to_push_units(Floats push) {
-    return (Unsigneds)to_ints(push);
+static int32_t mask_of(bool condition) {
+    return -(int32_t)condition;
 }
 
-/* Adds the push of one grid entry to every lane of the block that it overlaps. */
-static void push_from(const MusterWorld *world, CollisionBlock *block, int32_t entry) {
-    const Grid *grid = &world->grid;
-    int32_t row = grid->keys.items[entry] & KEY_ROW_MASK, tag = world->agents.tag[row];
-    if (!(tag & TAG_PRESENT)) return;
-    const CompiledArchetype *other = &world->archetypes[tag_archetype(tag)];
-
-    Ints is_pair = block->exists & (block->entries != entry);
-    Vecs offset = {block->position.x - grid->x.items[entry], block->position.y - grid->y.items[entry]};
-    Ints is_coincident = is_pair & (offset.x == 0) & (offset.y == 0);
-    if (any(is_coincident)) {
-        Ints ids = gather_ints(world->agents.id, block->rows);
-        offset = select_vecs(is_coincident, coincident_offsets(ids, world->agents.id[row]), offset);
-    }
-    Floats apart = square_roots(dots(offset, offset) + 1e-30f);
-    Floats depth = block->radius + other->radius - apart;
-    Ints touches = is_pair & (depth > slop * min_floats(block->radius, splat_floats(other->radius)));
-
-    /* The agent gives way by its share of the two inverse masses. */
-    Floats units = min_floats(depth * block->units_per_metre, splat_floats(largest_push)) * block->inverse_mass;
-    Vecs push = times(offset, or_zero(touches, units / (apart * (block->inverse_mass + other->inverse_mass) + 1e-30f)));
-    Unsigneds against = to_push_units(max_floats(-dots(push, block->heading), splat_floats(0)));
-    block->push_x += to_push_units(push.x);
-    block->push_y += to_push_units(push.y);
-    block->resistance += against;
-    block->contacts -= touches;
-    Floats speed = block->heading.x * world->agents.vx[row] + block->heading.y * world->agents.vy[row];
-    block->slowest_ahead = select_floats(against != 0, min_floats(speed, block->slowest_ahead), block->slowest_ahead);
-    int32_t settled = world->agents.steer_flags[row] & STEER_SETTLED ? CONTACT_SETTLED_AHEAD : 0;
-    block->contacts |= (against != 0) & settled;
+/* A walker queues behind an engaged friend that stands where it would want to stand itself. It goes past one with a
+ * longer reach. */
+static Ints queues_behind(const CrowdBlock *block, const Neighbour *other) {
+    return has_flag(block, STEER_QUEUES) & mask_of(other->steer_flags & STEER_ENGAGED) &
+           (block->range >= other->archetype->range);
 }
 
-static void push_from_near(const MusterWorld *world, CollisionBlock *block) {
-    if (!block->is_loaded) load_bodies(world, block);
-    for (int32_t i = 0; i < block->near_count; i++) push_from(world, block, block->near[i]);
-    block->near_count = 0;
+static Ints is_queued_behind(const CrowdBlock *block, const Neighbour *other) {
+    return has_flag(block, STEER_ENGAGED) & mask_of(other->steer_flags & STEER_QUEUES) &
+           (block->range <= other->archetype->range);
 }
 
-/* Collects the entries of a range that are within `reach` of any lane, and applies their pushes in batches. */
-static void try_range(MusterWorld *world, CollisionBlock *block, IndexRange range, float reach) {
-    const float *x = world->grid.x.items, *y = world->grid.y.items;
-    Vecs position = block->position;
-    Ints entries = block->entries;
-    for (int32_t begin = range.begin; begin < range.end; begin += BATCH) {
-        int32_t count = block->near_count, end = min_int(range.end, begin + BATCH);
-        for (int32_t entry = begin; entry < end; entry++) {
-            Vecs offset = {position.x - x[entry], position.y - y[entry]};
-            block->near[count] = entry;
-            count += any((dots(offset, offset) < reach * reach) & (entries != entry));
+/* Returns how much of a walker's squeeze applies to each pair, from 0 to 1. It is the same from either side. Enemies
+ * may pass only while both walk and ignore each other. */
+static Floats crossing_of(const CrowdBlock *block, const Neighbour *other, Ints is_friend, Ints queues) {
+    Ints both_march =
+        block->walks & ~has_flag(block, STEER_QUEUES) & mask_of(other->walks && !(other->steer_flags & STEER_QUEUES));
+    Ints may_pass = ((is_friend & ~queues & ~is_queued_behind(block, other)) | both_march) &
+                    mask_of(other->archetype->inverse_mass > 0);
+    Floats crossing = (same_way_cosine - dots(block->bodies.heading, splat_vecs(other->heading))) *
+                      (1 / (same_way_cosine - crossing_cosine));
+    return or_zero(may_pass, min_floats(max_floats(crossing, splat_floats(0)), splat_floats(1)));
+}
+
+/* Two walkers can pass by stepping aside, so between them only a squeeze that is more than mild counts. */
+static Floats squeeze_between(const CrowdBlock *block, const Neighbour *other) {
+    const float mild = (float)MILD_SQUEEZE / FULL_SQUEEZE;
+    if (!other->walks) return block->squeeze;
+    Floats squeeze = max_floats(block->squeeze, squeeze_of(splat_ints(other->steer_flags)));
+    return select_floats(block->walks, max_floats(squeeze - mild, splat_floats(0)) * (1 / (1 - mild)), squeeze);
+}
+
+/* Both walkers judge by their relative motion, so they turn the same way round each other. */
+static void choose_side(CrowdBlock *block, const Neighbour *other, const Contact *contact, Unsigneds against) {
+    Vecs heading = splat_vecs(other->heading), approach = minus(block->bodies.heading, heading);
+    Ints is_mutual = (dots(heading, contact->offset) > 0) & (dots(heading, block->bodies.heading) < same_way_cosine);
+    Floats to_the_right = crosses(approach, contact->offset);
+    Floats bias =
+        keep_right_sine + head_on_keep_right_sine * max_floats(-dots(heading, block->bodies.heading), splat_floats(0));
+    bias *= contact->apart;
+    Ints goes_left = (to_the_right > 0) & (to_the_right * to_the_right > bias * bias * dots(approach, approach));
+    block->swerve += (Unsigneds)(is_mutual & select_ints(goes_left, (Ints)against, -(Ints)against));
+}
+
+/* An idle agent steps out of a walker's way instead of being driven along it. It goes to the side that it is on, and
+ * otherwise to the walker's left. */
+static Vecs deflect(Vecs push, const Neighbour *walker, Ints is_idle) {
+    Vecs heading = splat_vecs(walker->heading), left = {-heading.y, heading.x};
+    Floats along = or_zero(is_idle, max_floats(dots(push, heading), splat_floats(0)));
+    return plus(push, times(left, select_floats(dots(push, left) < 0, -along, along) * 0.5f));
+}
+
+/* This is kept out of line, because most contacts have no need of it. */
+__attribute__((noinline)) static void push_by_manners(const MusterWorld *world, CrowdBlock *block, int32_t entry,
+                                                      int32_t row) {
+    CollisionBlock *bodies = &block->bodies;
+    const Neighbour neighbour = neighbour_at(world, entry, row), *other = &neighbour;
+    const Contact geometry = contact_with(world, bodies, entry, other->archetype->radius), *contact = &geometry;
+    Ints is_friend = block->teams == other->team, queues = is_friend & queues_behind(block, other);
+    Floats crossing = crossing_of(block, other, is_friend, queues);
+    Floats depth =
+        (bodies->radius + other->archetype->radius) * (1 - squeeze_between(block, other) * crossing) - contact->apart;
+    Ints touches = contact->overlaps & (depth > contact->least_depth);
+
+    Ints has_lightness = is_friend & (block->walks | mask_of(other->walks));
+    Floats own = select_floats(has_lightness, block->friendly_inverse_mass, bodies->inverse_mass);
+    Floats others = other->archetype->inverse_mass *
+                    select_floats(has_lightness, lightness_of(splat_ints(other->steer_flags)), splat_floats(1));
+    Vecs push = push_of(bodies, contact, depth, touches, own, others);
+
+    Ints is_shoved = touches & has_flag(block, STEER_KEEPS_PLACE) & (is_friend | has_flag(block, STEER_ANCHORED)) &
+                     mask_of(other->walks || other->steer_flags & STEER_MAKES_WAY);
+    if (any(is_shoved)) push = deflect(push, other, is_shoved & has_flag(block, STEER_STEPS_ASIDE));
+    Unsigneds against = add_push(&world->agents, bodies, other->row, push, touches);
+    bodies->contacts |= (is_shoved & CONTACT_SHOVES) | ((against != 0) & queues & CONTACT_ENGAGED_AHEAD);
+    block->crossing_resistance += against & (Unsigneds)(crossing > 0);
+    if (other->walks) choose_side(block, other, contact, against);
+}
+
+/* Returns whether more than mass could matter to any lane that the entry touches. It cannot between two who walk the
+ * same way, or both stand. This errs on the safe side, and so needs no root. */
+static bool needs_manners(const MusterWorld *world, const CrowdBlock *block, int32_t entry, int32_t row) {
+    const Agents *agents = &world->agents;
+    const CollisionBlock *bodies = &block->bodies;
+    Vec place = {world->grid.x.items[entry], world->grid.y.items[entry]},
+        way = vec_subtract(seek_point_of(agents, row), place);
+    Vecs offset = minus(bodies->position, splat_vecs(place));
+    Floats reach = bodies->radius + archetype_of(world, row)->radius, along = dots(bodies->heading, splat_vecs(way));
+    int32_t flags = agents->steer_flags[row];
+    bool walks = agents->desired_speed[row] > 0;
+    float least =
+        walks && !(flags & STEER_STEPS_ASIDE) ? square(same_way_cosine + 0.01f) * vec_dot(way, way) + 1e-6f : FAR * FAR;
+    Ints differs = (along * abs_floats(along) < least) | has_flag(block, STEER_STEPS_ASIDE);
+    Ints moves = block->walks | mask_of(walks || flags & STEER_MAKES_WAY);
+    return any((dots(offset, offset) < reach * reach) & (bodies->entries != entry) & differs & moves);
+}
+
+/* Both ways give the same bits where both apply, so it cannot matter which other lanes share the block. */
+static void push_from_near(const MusterWorld *world, CollisionBlock *bodies) {
+    CrowdBlock *block = (CrowdBlock *)bodies;
+    if (!bodies->is_loaded) load_crowd(world, block);
+    for (int32_t i = 0; i < bodies->near_count; i++) {
+        int32_t entry = bodies->near[i], row = world->grid.keys.items[entry] & KEY_ROW_MASK;
+        if (!(world->agents.tag[row] & TAG_PRESENT)) continue;
+        if (needs_manners(world, block, entry, row)) {
+            push_by_manners(world, block, entry, row);
+        } else {
+            push_by_mass(world, bodies, entry, row);
         }
-        block->near_count = count;
-        if (count < BATCH) continue;
-        push_from_near(world, block);
-        if (should_abort(world)) return;
     }
 }
 
-/* Resistance holds a walker back to the speed of those ahead, and no further. */
-static Ints resistance_of(const Agents *agents, const CollisionBlock *block) {
-    Floats full = min_floats(to_floats((Ints)(block->resistance & INT32_MAX)), splat_floats(FULL_RESISTANCE));
-    Floats kept_up = min_floats(max_floats(block->slowest_ahead, splat_floats(0)) /
-                                    (gather_floats(agents->desired_speed, block->rows) + 1e-6f),
-                                splat_floats(1));
-    return (block->resistance != 0) & (to_ints(full * (1 - kept_up)) + 1);
-}
-
-static void store_pushes(const Agents *agents, const CollisionBlock *block) {
-    Ints resistance = resistance_of(agents, block);
-    FOR_EACH_LANE (lane, block->contacts != 0) {
-        int32_t row = block->rows[lane];
-        agents->push_x[row] = (int32_t)block->push_x[lane];
-        agents->push_y[row] = (int32_t)block->push_y[lane];
-        agents->resistance[row] = resistance[lane];
-        agents->contacts[row] = block->contacts[lane];
-    }
-}
-
-/* A neighbourhood is the run of one layer's strips that the agents of some strip could touch. */
-typedef struct {
-    int32_t first, last;
-    float reach; /* Two agents that are farther apart than this overlap by no more than the slop. */
-} Neighbourhood;
-
-static int32_t find_neighbourhoods(const Grid *grid, int32_t index, Neighbourhood *found) {
-    const GridLayer *own = &grid->layers[grid->strips.items[index].layer];
-    float bottom = (float)(index - own->first_strip) * own->strip_height;
-    int32_t count = 0;
-    for (const GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        float reach = (own->radius + layer->radius) * 1.00001f - slop * min_float(own->radius, layer->radius);
-        int32_t first = strip_at(layer, bottom - reach - 2 * SEARCH_MARGIN);
-        int32_t last = strip_at(layer, bottom + own->strip_height + reach + 2 * SEARCH_MARGIN);
-        if (grid->strips.items[first].begin < grid->strips.items[last].end) {
-            found[count++] = (Neighbourhood){first, last, reach};
-        }
-    }
-    return count;
-}
-
-/* Returns the collision marks of the 64 entries from `first` on. */
-static uint64_t marks_from(const Grid *grid, int32_t first) {
-    _Atomic uint64_t *words = grid->collision_marks.items + (uint32_t)first / 64;
-    uint32_t shift = (uint32_t)first % 64;
-    return atomic_load_explicit(words, memory_order_relaxed) >> shift |
-           atomic_load_explicit(words + 1, memory_order_relaxed) << 1 << (63 - shift);
-}
-
-/* Returns the first marked entry from `first` on. The result is at least `end` if there is none before that. */
-static int32_t next_marked(const Grid *grid, int32_t first, int32_t end) {
-    for (; first < end; first += 64) {
-        uint64_t bits = marks_from(grid, first);
-        if (bits) return first + __builtin_ctzll(bits);
-    }
-    return end;
-}
-
-static void start_block(const Grid *grid, CollisionBlock *block, int32_t first, int32_t end) {
-    block->entries = counting_from(first);
-    Ints is_marked = (splat_ints((uint16_t)marks_from(grid, first)) >> counting_from(0) & 1) != 0;
-    block->exists = is_marked & (block->entries < end);
-    Vecs nowhere = {splat_floats(grid->x.items[first]), splat_floats(-FAR)};
-    block->position = select_vecs(block->exists, load_vecs(grid->x.items, grid->y.items, first), nowhere);
-    block->near_count = 0;
-    block->is_loaded = false;
+/* A walker that is mostly held up by its own queue has no reason to squeeze. */
+static void store(const Agents *agents, CollisionBlock *bodies) {
+    const CrowdBlock *block = (const CrowdBlock *)bodies;
+    bodies->contacts |=
+        (block->crossing_resistance > bodies->resistance - block->crossing_resistance) & CONTACT_CROSSING_AHEAD;
+    Ints swerve = (Ints)block->swerve;
+    store_pushes(agents, bodies,
+                 resistance_of(agents, bodies) | ((swerve > 0) & SWERVES_LEFT) | ((swerve < 0) & SWERVES_RIGHT));
 }
 
 void KERNEL(collide)(MusterWorld *world, int32_t strip) {
-    const Grid *grid = &world->grid;
-    int32_t end = grid->strips.items[strip].end, first = next_marked(grid, grid->strips.items[strip].begin, end);
-    if (first >= end) return;
-    Neighbourhood around[MOST_LAYERS];
-    int32_t layer_count = find_neighbourhoods(grid, strip, around);
-    CollisionBlock block;
-    for (; first < end && !world->memory.has_run_out; first = next_marked(grid, first + LANES, end)) {
-        start_block(grid, &block, first, end);
-        float left = FAR, right = -FAR;
-        EACH_LANE(lane) {
-            left = min_float(left, block.position.x[lane]);
-            right = max_float(right, block.position.x[lane]);
-        }
-        for (const Neighbourhood *layer = around; layer < around + layer_count; layer++) {
-            float margin = layer->reach + SEARCH_MARGIN;
-            for (int32_t other = layer->first; other <= layer->last; other++) {
-                try_range(world, &block, strip_range(grid, other, left - margin, right + margin), layer->reach);
-            }
-        }
-        if (block.near_count > 0) push_from_near(world, &block);
-        if (block.is_loaded) store_pushes(&world->agents, &block);
-    }
+    static const ContactHandler handler = {push_from_near, store};
+    CrowdBlock block;
+    KERNEL(find_contacts)(world, strip, &handler, &block.bodies);
 }

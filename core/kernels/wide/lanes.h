@@ -20,6 +20,7 @@ void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool include
                          int32_t *strips);
 void KERNEL(mark_for_collision)(const Grid *grid, Vec centre, float radius);
 void KERNEL(collide)(MusterWorld *world, int32_t strip);
+void KERNEL(jostle_collide)(MusterWorld *world, int32_t strip);
 int32_t KERNEL(walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);
 int32_t KERNEL(wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
 void KERNEL(search)(const Grid *grid, GridSearch *search);

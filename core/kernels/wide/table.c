@@ -5,7 +5,7 @@ const Kernels KERNEL(kernels) = {
     .list_due = KERNEL(list_due),
     .find_strips = KERNEL(find_strips),
     .mark_for_collision = KERNEL(mark_for_collision),
-    .collide = KERNEL(collide),
+    .collide = {[CROWD_JOSTLES] = KERNEL(jostle_collide), [CROWD_YIELDS] = KERNEL(collide)},
     .walk = KERNEL(walk),
     .wake = KERNEL(wake),
     .search = KERNEL(search),

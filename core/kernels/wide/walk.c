@@ -1,10 +1,7 @@
 /* The walk kernel does one tick of turning, walking and being pushed. A lane with nothing to do keeps its exact bits,
  * so it cannot matter whether its vector was skipped. */
-#include "kernels/wide/lanes.h"
-
-/* A blocked walker turns this fraction of its lost speed into a step aside. It tries harder to get round a settled
- * agent, which will not move on. */
-static const float sidestep = 0.15f, sidestep_from_settled = 0.3f;
+#include "kernels/wide/jostle/yield.h"
+#include "kernels/wide/yield.h"
 
 /* An agent with more than one contact is in a crush. There most of each push carries over to the next tick, which
  * spreads a pile as a wave and not by slow diffusion. Three things damp that wave: many contacts push no harder than a
@@ -12,15 +9,6 @@ static const float sidestep = 0.15f, sidestep_from_settled = 0.3f;
 enum { CRUSH_CONTACTS = 2 };
 static const float settled_carry_over = 0.97f, carry_over = 0.6f;
 static const float full_strength_contacts = 5, longest_crush_push_radii = 6;
-
-/* This holds one vector of agents, from the row `first` on, while they are moved. */
-typedef struct {
-    int32_t first;
-    Ints tags, steer_flags, contacts;
-    Floats radius, desired_speed;
-    Vecs position, velocity, seek_point, heading; /* `heading` is the unit vector towards the seek point. */
-    Floats distance_left;                         /* The seek point is this many metres away. */
-} WalkBlock;
 
 static void turn(const MusterWorld *world, const WalkBlock *walkers) {
     const Agents *agents = &world->agents;
@@ -79,27 +67,6 @@ static Vecs take_pushes(const Agents *agents, const WalkBlock *walkers) {
     return select_vecs(is_crushed, drift, push);
 }
 
-/* Agents that meet resistance slow down and step aside. They keep to the side that they are already moving or pushed
- * to, and otherwise go right. */
-static void yield(const MusterWorld *world, WalkBlock *walkers, Vecs push) {
-    const Agents *agents = &world->agents;
-    Ints resistance = load_ints(agents->resistance + walkers->first) & (walkers->desired_speed > 0);
-    store_ints(agents->resistance + walkers->first, (Ints){0});
-    Ints is_resisted = resistance != 0, meets_settled = (walkers->contacts & CONTACT_SETTLED_AHEAD) != 0;
-    if (!any(is_resisted)) return;
-    walkers->steer_flags |= is_resisted & (STEER_BUMPED | (meets_settled & STEER_BUMPED_SETTLED));
-    store_ints(agents->steer_flags + walkers->first, walkers->steer_flags);
-
-    Vecs heading = walkers->heading;
-    Floats lost = walkers->desired_speed * min_floats(to_floats(resistance) * (1 / FULL_RESISTANCE), splat_floats(1));
-    Floats ahead = min_floats(dots(heading, walkers->velocity), walkers->desired_speed - lost);
-    Floats left = lost * select_floats(meets_settled, splat_floats(sidestep_from_settled), splat_floats(sidestep));
-    left = select_floats(crosses(heading, push) + crosses(heading, walkers->velocity) * world->tick_seconds > 0, left,
-                         -left);
-    Vecs velocity = {heading.x * ahead - heading.y * left, heading.y * ahead + heading.x * left};
-    walkers->velocity = select_vecs(is_resisted, velocity, walkers->velocity);
-}
-
 static Floats keep_within(Floats value, Floats radius, float size) {
     Floats margin = min_floats(radius, splat_floats(size / 2));
     return min_floats(max_floats(value, margin), size - margin);
@@ -126,7 +93,12 @@ static void advance(const MusterWorld *world, WalkBlock *walkers, Ints is_busy) 
     Ints is_touched = walkers->contacts != 0;
     if (any(is_touched)) {
         push = take_pushes(agents, walkers);
-        yield(world, walkers, push);
+        if (world->rules->crowd_kernels == CROWD_JOSTLES) {
+            jostle(world, walkers, push);
+        } else {
+            yield(world, walkers, push);
+            push = notice_shoves(world, walkers, push);
+        }
     }
     Vecs step = times(walkers->velocity, splat_floats(world->tick_seconds));
     Vecs to = plus(walkers->position, select_vecs(is_touched, plus(step, push), step));

@@ -25,6 +25,7 @@ export interface Frame {
   /** `health` is a share of the most, and `archetype` an index into the scenario's. */
   agents: Bodies & { team: Uint8Array; archetype: Uint16Array; health: Float32Array };
   projectiles: Bodies & { team: Uint8Array };
+  /** `attachToId` is 0 for a host on a projectile. */
   hosts: Bodies & { attachToId: Uint32Array };
   /** In place of the bodies, when the area holds more than `maxFrameAgents`. */
   density?: Density;
