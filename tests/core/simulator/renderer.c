@@ -50,6 +50,12 @@ void renderer_check(Renderer *renderer, const Tick *tick) {
         REQUIRE(host->attach_to_id == MUSTER_NOBODY ||
                     (parent && distance_to(*parent, host->parent.position[0], host->parent.position[1]) == 0),
                 host->id);
+        MusterProjectile shot;
+        REQUIRE(!host->projectile_id ||
+                    (muster_world_projectiles(tick->world, host->projectile_id - 1, &shot, 1) &&
+                     shot.id == host->projectile_id && shot.position[0] == host->parent.position[0] &&
+                     shot.position[1] == host->parent.position[1]),
+                host->id);
         if (!host->is_active) continue;
         REQUIRE(json_integer_value(json_object_get(renderer->hosts, key_of(host->id, key))) == host->paired_fx_entity,
                 host->id);

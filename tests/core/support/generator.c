@@ -7,7 +7,8 @@ int32_t draw_int(Generator *generator, int32_t low, int32_t high) {
     return low + (int32_t)((generator->state >> 33) % (uint64_t)(high - low + 1));
 }
 
-/* Writes a template in which <a|b|c> is one of its choices, and #low..high a number of hundredths between those. */
+/* Writes a template in which <a|b|c> is one of its choices, and #low..high a number of hundredths between those. What
+ * stands between ( and ) is left out under rules 1. */
 static const char *expand(Generator *generator, ApiBuffer *out, const char *text, bool is_chosen);
 
 static const char *expand_choice(Generator *generator, ApiBuffer *out, const char *text, bool is_chosen) {
@@ -26,13 +27,15 @@ static const char *expand_number(Generator *generator, ApiBuffer *out, const cha
 }
 
 /* @ is a point on the field, and $ the count of a spawn. % is a speed of 0, but not for large spawns, since thousands
- * of scattered buildings make every search slow. */
+ * of scattered buildings make every search slow. ! is the type of an order under rules 1, and otherwise nothing. */
 static void expand_letter(Generator *generator, ApiBuffer *out, char letter) {
     if (letter == '@') {
         api_buffer_printf(out, "%d, ", draw_int(generator, 0, (int32_t)generator->size[0]));
         api_buffer_printf(out, "%d", draw_int(generator, 0, (int32_t)generator->size[1]));
     } else if (letter == '$') {
         api_buffer_printf(out, "%d", draw_int(generator, generator->crowd / 4, generator->crowd));
+    } else if (letter == '!') {
+        api_buffer_append_text(out, generator->has_first_rules ? "HOLD'" : "");
     } else if (letter == '%') {
         api_buffer_append_text(out, generator->crowd > 100 ? "1" : "0");
     } else {
@@ -41,10 +44,12 @@ static void expand_letter(Generator *generator, ApiBuffer *out, char letter) {
 }
 
 static const char *expand(Generator *generator, ApiBuffer *out, const char *text, bool is_chosen) {
-    while (*text && *text != '|' && *text != '>') {
+    while (*text && *text != '|' && *text != '>' && *text != ')') {
         char letter = *text++;
         if (letter == '<') {
             text = expand_choice(generator, out, text, is_chosen);
+        } else if (letter == '(') {
+            text = expand(generator, out, text, is_chosen && !generator->has_first_rules) + 1;
         } else if (letter == '#') {
             text = expand_number(generator, out, text, is_chosen);
         } else if (is_chosen) {
@@ -70,13 +75,14 @@ static const char *const archetype_parts[] = {
     "'appear': {'delay': <0|#0..1>, 'duration': <0|#0..1>, " FX "},"
     "'trace': {'enable': <true|true|true|true|false>, 'radius': #2..25, 'angle': <360|360|120>, 'cooldown': "
     "<0.5|0|#0..2>,"
-    "'sortMode': '<NEAREST|NEAREST|FARTHEST|WEAKEST|RANDOM>', 'lineOfSight': <true|false>},"
-    "'chase': {'enable': <true|true|false>, 'speedMultiplier': #1..2},"
+    "'sortMode': '<NEAREST|NEAREST|FARTHEST|WEAKEST|RANDOM>', 'lineOfSight': <true|false>"
+    "(, 'retaliate': <true|false>, 'seek': <true|false|false>)},"
+    "'chase': {'enable': <true|true|false>, 'speedMultiplier': #1..2(, 'leash': <0|0|#0..9>)},"
     "'patrol': {'enable': <true|false>, 'wait': #0..1, 'maxMovingTime': #0..3, " FX "},"
     "'sleep': {'enable': <true|false|false>, 'wakeOnHit': <true|false>, 'canTrace': <true|false>, " FX "},"
     "'reinforce': {'enable': <true|false>},",
     "'attack': {'enable': <true|true|true|true|false>, 'mode': '<DAMAGE|DAMAGE|PROJECTILE|PROJECTILE|SUICIDE>', "
-    "'range': <0|2|#0..15>,"
+    "'range': <0|2|#0..15>, ('whileMoving': <true|false|false>, 'fxAt': '<HIT|BEGIN>',)"
     "'minAimTime': <0|#0..1>, <'timeOfHit': #0..1|'timeOfHit': 0, 'duration': <0|0.3>>, 'cooldown': <0|#0..1>, " FX "},"
     "'damage': {'amount': #0..15, 'type': '<NORMAL|FIRE|ICE|POISON>', 'percent': <0|0.1>, 'critProbability': <0|0.3>,"
     "'radius': <0|0|#0..5>, 'falloff': <true|false>, 'friendlyFire': <true|false>},"
@@ -85,15 +91,21 @@ static const char *const archetype_parts[] = {
     "'damageOverTime': {'enable': <true|false>, 'total': #0..20, 'segments': <1|7>, 'interval': #0..1}},"
     "'defence': {'armor': <0|#0..3>, 'immunity': {'fire': #0..1, 'percent': #0..1, 'slow': <0|1>, 'launch': <0|0.5>}},"
     "'projectile': {'motion': '<TRACKING|STRAIGHT|BALLISTIC>', 'speed': <#3..40|5000>, 'radius': #0..1, 'pierce': "
-    "<1|4>},"
+    "<1|4>(, 'lead': <true|false>, 'spread': <0|#0..90>, 'count': <1|1|3>, " FX ", 'impactFx': [<|" FX_CONFIG ">])},",
     "'hit': {" FX "}, 'death': {'lifeSpan': <-1|-1|#0..9>, 'despawnDelay': #0..1, " FX "},"
     "'animations': {'attacking': [{'index': 1}, {'index': 2}], 'montage': [{'index': 1, 'length': 0.3}]}}",
 };
 
+/* Under rules 1 this is a HOLD. */
+#define NEW_ORDER                                                                                                      \
+    "'type': '!(<FOLLOW', 'targetId': $|STEER', 'direction': <#0..360|[0, 0]|[0.3, 0]>|ATTACK_GROUND', 'to': [@]|"     \
+    "HOLD', 'facing': #0..360>)"
+#define OPTIONS "(, 'queue': <true|false|false>)"
 #define ORDER                                                                                                          \
     "<'type': '<MOVE_TO|ATTACK_MOVE|ATTACK_MOVE>', 'to': [@], 'keepFormation': <true|false>|"                          \
-    "'type': '<MOVE_TO|ATTACK_MOVE>', 'to': [@]|'type': 'ATTACK', 'targetId': $|"                                      \
-    "'type': '<STOP|HOLD|PATROL|SLEEP|WAKE>'|'type': 'PLAY_ANIMATION', 'animIndex': <1|2>>"
+    "'type': '<MOVE_TO|ATTACK_MOVE>', 'to': [@](<|, 'facing': #0..360><|, 'matchSpeed': true>"                         \
+    "<||, 'formation': '<LINE|COLUMN|WEDGE>'<|, 'columns': 3, 'spacing': #0..3>>)|'type': 'ATTACK', 'targetId': $|"    \
+    "'type': '<STOP|HOLD|PATROL|SLEEP|WAKE>'|'type': 'PLAY_ANIMATION', 'animIndex': <1|2>|" NEW_ORDER ">" OPTIONS
 #define SPAWN                                                                                                          \
     "{'archetype': '<a|b|c|default>', 'team': <0|1|2>, 'count': $, 'facing': #0..360, <|'order': {" ORDER "},>"        \
     "<||'everyTicks': <25|60>, 'times': 3,> <'at': [@], 'spacing': <1.5|0.7>, 'formation': "                           \
@@ -175,6 +187,7 @@ MusterScenario random_scenario(Generator *generator) {
     api_buffer_printf(&out, "{'seed': %d, 'size': [%g, %g], ", draw_int(generator, 0, 1000000), generator->size[0],
                       generator->size[1]);
     int32_t rules = draw_int(generator, 0, 2) > 0 ? 2 : 1;
+    generator->has_first_rules = rules == 1;
     api_buffer_printf(&out, "'rules': %d, ", rules);
     if (rules == 2 && draw_int(generator, 0, 1)) write_map(generator, &out);
     expand(generator, &out,
@@ -259,6 +272,7 @@ MusterCommand random_command(Generator *generator, const MusterWorld *world) {
     int32_t roll = draw_int(generator, 0, 2 * MUSTER_COMMAND_TYPE_COUNT - 1);
     MusterCommandType type = roll < MUSTER_COMMAND_TYPE_COUNT ? (MusterCommandType)roll : MUSTER_COMMAND_ORDER;
     ApiBuffer out = {0};
+    generator->has_first_rules = muster_world_scenario(world)->rules == 1;
     api_buffer_append_text(&out, "{");
     write_body(generator, world, type, &out);
     api_buffer_append_text(&out, "}");

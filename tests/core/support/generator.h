@@ -7,6 +7,7 @@ typedef struct {
     uint64_t state;
     int32_t crowd; /* The most agents in one spawn. */
     double size[2];
+    bool has_first_rules; /* What it makes is for a world under rules 1. */
 } Generator;
 
 /* Draws a number from `low` to `high`, both included. */
