@@ -216,6 +216,25 @@ static void any_stray_value_is_read_or_refused_by_name(void **state) {
     json_decref(whole);
 }
 
+static void assert_order_refused(const char *order, const char *field, const char *cure) {
+    char text[256], path[64];
+    (void)snprintf(text, sizeof text, "{'spawns': [{'order': {%s}}]}", order);
+    (void)snprintf(path, sizeof path, "spawns[0].order.%s", field);
+    assert_refused(scenario, text, path, cure);
+}
+
+static void an_order_takes_only_the_options_of_its_type(void **state) {
+    (void)state;
+    assert_order_refused("'type': 'STEER'", "direction", "such as [1, 0]");
+    assert_order_refused("'type': 'FOLLOW'", "targetId", "the leader's uniqueId");
+    assert_order_refused("'type': 'ATTACK_GROUND'", "to", "is missing");
+    assert_order_refused("'type': 'HOLD', 'direction': [1, 0]", "direction", "give facing");
+    assert_order_refused("'type': 'HOLD', 'formation': 'LINE'", "formation", "MOVE_TO and ATTACK_MOVE");
+    assert_order_refused("'type': 'SLEEP', 'facing': 90", "facing", "HOLD and STOP");
+    assert_order_refused("'type': 'MOVE_TO', 'to': [1, 1], 'columns': 3", "formation", "LINE, COLUMN or WEDGE");
+    assert_reads("{'spawns': [{'order': {'type': 'STEER', 'direction': 90}}]}", "spawns.0.order.direction", "[0, 1]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_and_names_match_in_any_spelling),
@@ -224,6 +243,7 @@ int main(void) {
         cmocka_unit_test(vectors_come_in_every_form),
         cmocka_unit_test(giving_a_section_switches_it_on),
         cmocka_unit_test(mistakes_name_their_field_and_cure),
+        cmocka_unit_test(an_order_takes_only_the_options_of_its_type),
         cmocka_unit_test(no_number_is_bent_to_fit),
         cmocka_unit_test(encoding_loses_nothing),
         cmocka_unit_test(stored_commands_read_back_as_they_were),

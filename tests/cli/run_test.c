@@ -74,6 +74,18 @@ static void adjusted_values_are_warned_of(void **state) {
     assert_contains(program->err, "warning: archetypes.a.hit.fx[0].SubType");
 }
 
+static void an_attack_that_ticks_cannot_time_is_warned_of(void **state) {
+    Program *program = *state;
+    program_run(program, 0, "muster run scenarios/../cases/tick-rate.json --ticks 1");
+    assert_contains(program->err, "warning: archetypes.a.attack: repeats every 0.1 s and not every 0.12 s");
+    program_run(program, 0, "jq '.tickRate = 10' scenarios/../cases/tick-rate.json | muster run - --ticks 1");
+    assert_contains(program->err, "repeats every 0.1 s");
+    program_run(program, 0, "jq '.tickRate = 60' scenarios/../cases/tick-rate.json | muster run - --ticks 1");
+    assert_contains(program->err, "repeats every 0.1167 s");
+    program_run(program, 0, "jq '.tickRate = 100' scenarios/../cases/tick-rate.json | muster run - --ticks 1");
+    assert_null(strstr(program->err, "warning"));
+}
+
 static void migrating_twice_changes_nothing(void **state) {
     Program *program = *state;
     program_run(program, 0, "muster migrate scenarios/legacy-fx-configs.json --length-scale 0.01 | tee once.json");
@@ -96,6 +108,7 @@ int main(void) {
         cmocka_unit_test(bad_input_is_refused_and_loses_nothing),
         cmocka_unit_test(a_full_disk_fails_the_job),
         cmocka_unit_test(adjusted_values_are_warned_of),
+        cmocka_unit_test(an_attack_that_ticks_cannot_time_is_warned_of),
         cmocka_unit_test(migrating_twice_changes_nothing),
     };
     return cmocka_run_group_tests(tests, program_set_up, program_tear_down);

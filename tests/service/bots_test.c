@@ -71,6 +71,24 @@ static void columns_do_what_listed_orders_do(void **state) {
     assert_string_equal(hash_of(server, "columns"), hash);
 }
 
+static void columns_steer_face_and_queue(void **state) {
+    Server *server = *state;
+    create_lookout(server, "listed");
+    create_lookout(server, "columns");
+    post(server, "listed:step",
+         "{'ticks':30,'orders':[{'agents':[1],'type':'STEER','direction':[0,0.5]},{'agents':[3],'type':'FOLLOW',"
+         "'targetId':4},{'agents':[2],'type':'MOVE_TO','to':[9,30],'facing':90},"
+         "{'agents':[2],'type':'ATTACK_GROUND','to':[9,40],'queue':true}]}");
+    post(server, "columns:step",
+         "{'ticks':30,'orderColumns':{'uniqueId':[1,3,2,2],'type':[null,'FOLLOW',null,'ATTACK_GROUND'],"
+         "'x':[null,9,9,9],'y':[null,9,30,40],'targetId':[-1,4,-1,-1],'directionX':0,'directionY':0.5,'facing':90,"
+         "'queue':[0,0,false,1]}}");
+    assert_string_equal(hash_of(server, "columns"), hash_of(server, "listed"));
+    assert_int_equal(integer_at(get(server, "columns/agents/2"), "queuedOrders"), 1);
+    assert_error(send_json(server, "POST", "columns:step", "{'orderColumns':{'uniqueId':[1],'directionX':1}}"), 400,
+                 "orderColumns.directionY");
+}
+
 static void bad_columns_change_nothing(void **state) {
     Server *server = *state;
     create_lookout(server, "w");
@@ -159,6 +177,7 @@ int main(void) {
         SERVER_TEST(observes_all_or_what_a_team_sees, ""),
         SERVER_TEST(a_step_observes_what_a_read_does, ""),
         SERVER_TEST(columns_do_what_listed_orders_do, ""),
+        SERVER_TEST(columns_steer_face_and_queue, ""),
         SERVER_TEST(bad_columns_change_nothing, ""),
         SERVER_TEST(a_batch_equals_its_steps_one_by_one, "--threads 3"),
         SERVER_TEST(each_step_of_a_batch_fails_alone, ""),

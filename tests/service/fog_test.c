@@ -22,7 +22,8 @@ static const char *scenario(Server *server, const char *id, int variant, const c
         "{'id': '%s', 'size': [300, 100], 'fog': true, 'seats': {'red': {'teams': [0]}},"
         " 'receivers': {'bot': {'seat': 'red', 'webhook': {'url': '%s'}}}, 'archetypes': {"
         "  'knight': {" BODY ", 'damage': {'amount': 25, 'critProbability': 0.3}},"
-        "  'archer': {" BODY ", 'debuffs': {'damageOverTime': {'total': 12}}, 'projectile': {'speed': 10},"
+        "  'archer': {" BODY ", 'debuffs': {'damageOverTime': {'total': 12}}, "
+        "   'projectile': {'speed': 10, 'fx': [{'subTypeIndex': 2}], 'impactFx': [{'lifeSpan': 0.5}]},"
         "   'damage': {'critProbability': 0.3},"
         "   'attack': {'mode': 'PROJECTILE', 'range': 8, 'fx': [{'spawnOrigin': 'AT_TARGET', 'lifeSpan': 1.5}]}},"
         "  'post': {'health': {'max': 1000}, 'move': {'speed': 0}, 'trace': {'radius': 3}},"
@@ -279,12 +280,27 @@ static void a_target_is_lost_when_it_leaves_the_teams_sight(void **state) {
     assert_string_equal(hash_of(server, "fork"), hash_of(server, "misty"));
 }
 
+static void a_seat_can_follow_only_whom_it_sees(void **state) {
+    Server *server = *state;
+    post(server, "/v1/worlds",
+         "{'id': 'w', 'fog': true, 'seats': {'red': {'teams': [0]}}, 'archetypes': {'default': {'attack': {'enable': "
+         "false}, 'chase': {'enable': false}}}, 'spawns': [{'at': [5, 5]}, {'team': 1, 'positions': [[12, 5], [150, "
+         "150]]}]}");
+    const char *seat = take_seat(server, "w", "red");
+    json_t *reply = json_of(send_as(server, seat, "POST", "w:step",
+                                    "{'orders': [{'agents': [1], 'type': 'FOLLOW', 'targetId': 3},"
+                                    " {'agents': [1], 'type': 'FOLLOW', 'targetId': 2}]}"));
+    assert_string_equal(text_at(reply, "results.0.rejected.0.reason"), "INVALID_TARGET");
+    assert_int_equal(integer_at(reply, "results.1.applied"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_seat_gets_the_same_bytes_whatever_is_hidden, ""),
         SERVER_TEST(a_splash_lists_its_victims_by_id, ""),
         SERVER_TEST(hidden_deaths_do_not_show_in_when_a_walker_gives_up, ""),
         SERVER_TEST(a_target_is_lost_when_it_leaves_the_teams_sight, ""),
+        SERVER_TEST(a_seat_can_follow_only_whom_it_sees, ""),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
