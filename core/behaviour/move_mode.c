@@ -69,7 +69,7 @@ static void set_wake_conditions(const Agent *agent, bool is_in_reach) {
     const AiState *ai = agent->ai;
     bool polls = agent_target(agent) != NO_ROW && watch_target(agent, is_in_reach);
     polls |= (attacks_ground(agent) && !is_in_reach) || is_turning_to_order(agent) ||
-             (ai->move_mode == MOVE_MODE_CHASE && ai->has_station);
+             (ai->move_mode == MOVE_MODE_CHASE && (ai->has_station || is_flanking(agent)));
     int32_t due = min_int(min_int(trace_due(agent, is_in_reach), attack_due(agent, is_in_reach)), crowd_due(agent));
     if (polls) due = min_int(due, next_poll_tick(agent));
     if (ai->idle_task != IDLE_TASK_NONE) due = min_int(due, idle_task_due(agent));

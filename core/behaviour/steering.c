@@ -2,6 +2,7 @@
 #include "behaviour/steering.h"
 
 #include "behaviour/walk.h"
+#include "crowd/flank.h"
 #include "crowd/progress.h"
 #include "crowd/station.h"
 #include "world/orders.h"
@@ -62,11 +63,21 @@ static void steer_at_rest(const Agent *agent) {
     seek(agent, agent_nav(agent)->goal, STEER_SETTLED, 0, has_band ? rest_radius(agent) : FAR);
 }
 
+static void steer_while_waiting(const Agent *agent) {
+    if (agent->ai->chase == CHASE_CHASING && !has_waypoint(agent)) {
+        seek(agent, aim_point(agent), STEER_TURNS | STEER_FOLLOWS, 0, FAR);
+    } else {
+        seek(agent, seek_point_of(agent->agents, agent->row), STEER_TURNS, 0, FAR);
+    }
+}
+
 static void steer_on_the_way(const Agent *agent) {
     if (agent->ai->move_mode == MOVE_MODE_WALK && agent->ai->idle_task == IDLE_TASK_STEERING) {
         seek(agent, point_in_ordered_direction(agent), STEER_TURNS, 0, FAR);
     } else if (needs_routes(agent->world) && has_waypoint(agent)) {
         seek(agent, seek_point_of(agent->agents, agent->row), STEER_TURNS, 0, FAR);
+    } else if (is_flanking(agent)) {
+        seek(agent, vec_along(agent_position(agent), flank_direction(agent), horizon), STEER_TURNS, 0, FAR);
     } else if (agent->ai->move_mode == MOVE_MODE_CHASE) {
         seek(agent, position_of(agent->agents, agent_target(agent)), STEER_TURNS | STEER_FOLLOWS,
              chase_stop_distance(agent), FAR);
@@ -77,6 +88,18 @@ static void steer_on_the_way(const Agent *agent) {
     }
 }
 
+/* One that fights from the outer half of its reach lets those behind push it forwards, until they are in reach too. */
+static bool has_room_to_step_up(const Agent *agent) {
+    float half_range = agent->archetype->range / 2;
+    return half_range > agent->archetype->radius && agent_target(agent) != NO_ROW && can_chase(agent) &&
+           !is_within_range(agent, agent_target(agent), -half_range);
+}
+
+static int32_t stance_of_fighter(const Agent *agent) {
+    if (agent->ai->order == MUSTER_ORDER_HOLD) return STEER_ANCHORED | STEER_ENGAGED | STEER_KEEPS_PLACE;
+    return has_room_to_step_up(agent) ? 0 : STEER_ANCHORED | STEER_ENGAGED;
+}
+
 /* Returns the flags that tell a crowd which makes way how to treat the agent. */
 static int32_t stance_in_crowd(const Agent *agent) {
     const AiState *ai = agent->ai;
@@ -85,7 +108,6 @@ static int32_t stance_in_crowd(const Agent *agent) {
                      : ai->idle_task == IDLE_TASK_BLOCKED ? 0
                                                           : STEER_STEPS_ASIDE;
     int32_t idle = weight | (ai->idle_task == IDLE_TASK_WAITING ? 0 : STEER_KEEPS_PLACE);
-    int32_t engaged = STEER_ANCHORED | STEER_ENGAGED | (ai->order == MUSTER_ORDER_HOLD ? STEER_KEEPS_PLACE : 0);
     switch (ai->move_mode) {
     case MOVE_MODE_CHASE: return STEER_QUEUES;
     case MOVE_MODE_WALK:
@@ -94,9 +116,10 @@ static int32_t stance_in_crowd(const Agent *agent) {
                        ai->idle_task == IDLE_TASK_SEEKING
                    ? STEER_QUEUES
                    : 0;
-    case MOVE_MODE_WAIT: return engaged;
-    case MOVE_MODE_FACE: return ai->swing != MUSTER_SWING_IDLE || can_chase(agent) ? engaged : idle | STEER_SETTLED;
-    default: return is_swinging(ai) ? engaged : idle;
+    case MOVE_MODE_WAIT: return STEER_ANCHORED | STEER_ENGAGED;
+    case MOVE_MODE_FACE:
+        return ai->swing != MUSTER_SWING_IDLE || can_chase(agent) ? stance_of_fighter(agent) : idle | STEER_SETTLED;
+    default: return is_swinging(ai) ? stance_of_fighter(agent) : idle;
     }
 }
 
@@ -119,8 +142,7 @@ void steer(const Agent *agent) {
     } else if (move_mode == MOVE_MODE_REST) {
         steer_at_rest(agent);
     } else if (move_mode == MOVE_MODE_WAIT) {
-        seek(agent, seek_point_of(agent->agents, agent->row), *agent_steer_flags(agent) & (STEER_TURNS | STEER_FOLLOWS),
-             0, FAR);
+        steer_while_waiting(agent);
     } else {
         steer_on_the_way(agent);
     }

@@ -60,6 +60,10 @@ static TraceState *trace_state_of(const Agent *agent) {
     return &agent->agents->trace_states[agent->row];
 }
 
+static void put_off_path_check(const Agent *agent) {
+    trace_state_of(agent)->path_check_tick = agent->tick + world_ticks(agent->world, path_check_seconds);
+}
+
 float losing_distance_squared(const Agent *agent) {
     int32_t target = agent_target(agent);
     float losing = losing_distance(agent, target);
@@ -129,6 +133,7 @@ static bool review_target(const Agent *agent) {
         lose_target(agent);
         if (agent->ai->is_wary) trace_state_of(agent)->path_check_tick = 0;
     } else if (is_chase_in_vain(agent)) {
+        if (agent->ai->order == MUSTER_ORDER_ATTACK) put_off_path_check(agent);
         lose_target(agent);
         agent->ai->is_wary = true;
     } else if (is_at_end_of_leash(agent)) {
@@ -161,6 +166,12 @@ static void retaliate(const Agent *agent) {
     trace_state_of(agent)->provoker_id = id;
 }
 
+/* One that retaliates stays wary while an attacker that it cannot get at goes on hitting it from beyond its sight. */
+static bool is_under_fire(const Agent *agent) {
+    return agent->archetype->retaliates &&
+           agent->tick < agent->ai->flinch_end_tick + world_ticks(agent->world, path_check_seconds);
+}
+
 static void scan(const Agent *agent) {
     AiState *ai = agent->ai;
     if (!agent_has_target(agent) && !ai->is_looking) {
@@ -172,13 +183,13 @@ static void scan(const Agent *agent) {
     if (agent->archetype->config->trace.enable) found = scan_for_enemy(agent, WITHOUT_PATHS);
     if (found.row == NO_ROW && is_breaking_through(agent)) found.row = scan_for_building(agent);
     if (found.row != NO_ROW) take_target(agent, found.row);
-    if (found.row == NO_ROW && !found.has_doubts) ai->is_wary = false;
+    if (found.row == NO_ROW && !found.has_doubts && !is_under_fire(agent)) ai->is_wary = false;
     if (found.has_doubts && agent->tick >= trace_state_of(agent)->path_check_tick)
         defer(agent, DEFERRED_PATH_CHECK, (Deferred){0});
 }
 
 void trace_by_paths(const Agent *agent) {
-    trace_state_of(agent)->path_check_tick = agent->tick + world_ticks(agent->world, path_check_seconds);
+    put_off_path_check(agent);
     if (is_swinging(agent->ai)) return;
     int32_t row = scan_for_enemy(agent, WITH_PATHS).row;
     if (row != NO_ROW) take_target(agent, row);

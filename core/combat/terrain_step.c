@@ -5,6 +5,7 @@
 #include "behaviour/life.h"
 #include "behaviour/steering.h"
 #include "combat/combat.h"
+#include "navigation/navigation.h"
 
 /* A thrown agent on the ground slows by this many m/s^2. The default launch then carries it about seven metres. */
 static const float ground_friction = 30;
@@ -137,6 +138,16 @@ static Vec walk(const Agent *agent, Vec from, Vec to) {
     return has_pits(terrain) ? avoid_pits(agent, from, to) : to;
 }
 
+/* One that is steered may press against a wall for long, and must not seem to be moving all that while. */
+static void lose_blocked_speed(const Agent *agent, Vec from, Vec to) {
+    const Agents *agents = agent->agents;
+    Vec velocity = {agents->vx[agent->row], agents->vy[agent->row]};
+    Vec made_good = vec_scale(vec_subtract(to, from), 1 / (agent->world->tick_seconds * ground_speed(agent)));
+    if (vec_length(made_good) > 0.99f * vec_length(velocity)) return;
+    agents->vx[agent->row] = made_good.x;
+    agents->vy[agent->row] = made_good.y;
+}
+
 static void move_over_terrain(const Agent *agent, Vec from) {
     const Terrain *terrain = &agent->world->terrain;
     Mover body = body_of(agent->archetype);
@@ -145,6 +156,7 @@ static void move_over_terrain(const Agent *agent, Vec from) {
     to = terrain_keep_on_field(terrain, to, agent->archetype->radius);
     if (terrain->obstacles.count + terrain->map.rows > 0) to = terrain_slide(terrain, &body, from, to);
     if (vec_equal(to, agent_position(agent))) return;
+    if (agent->ai->idle_task == IDLE_TASK_STEERING && !agent->ai->is_thrown) lose_blocked_speed(agent, from, to);
     agent->agents->x[agent->row] = to.x;
     agent->agents->y[agent->row] = to.y;
     /* The walk kernel tested the wake condition at another position, so it is tested again. */

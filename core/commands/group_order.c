@@ -35,11 +35,21 @@ static AgentOrder previous_order(const MusterWorld *world, const MusterOrder *or
     return last ? *last : order_of_agent(&world->agents, row);
 }
 
+/* An agent that could not get at its target goes on trying by itself, and fights others meanwhile. */
+static bool has_just_given_up(const MusterWorld *world, int32_t row, int32_t target_id) {
+    const Agents *agents = &world->agents;
+    return agents->ai_states[row].order == NO_ORDER && agents->ai_states[row].is_wary &&
+           agents->nav_states[row].subject == target_id &&
+           world->counters.tick < agents->trace_states[row].path_check_tick;
+}
+
 static bool is_repeated(const MusterWorld *world, const MusterOrder *order, const AgentOrder *shared, int32_t row) {
     if (!world->rules->ignores_repeated_orders) return false;
     const AiState *ai = &world->agents.ai_states[row];
     if (order->type == MUSTER_ORDER_WAKE && ai->order == NO_ORDER && ai->life == LIFE_ACTIVE && !order->queue)
         return !ai->is_asleep;
+    if (order->type == MUSTER_ORDER_ATTACK && !order->queue && has_just_given_up(world, row, order->target_id))
+        return true;
     AgentOrder previous = previous_order(world, order, row);
     return previous.type == shared->type && previous.subject == shared->subject &&
            previous.keeps_formation == shared->keeps_formation &&
@@ -71,6 +81,13 @@ static bool must_queue(const MusterWorld *world, const MusterOrder *order, int32
     return order->queue && (has_queued_order(&world->agents, row) || !is_order_done(&world->agents.ai_states[row]));
 }
 
+/* An order to stand, which begins on arrival, leaves the agent to turn as the order before it said. */
+static void keep_facing(AgentOrder *own, AgentOrder previous) {
+    if ((own->type == MUSTER_ORDER_HOLD || own->type == MUSTER_ORDER_STOP) &&
+        vec_equal(own->options.direction, (Vec){0, 0}))
+        own->options.direction = previous.options.direction;
+}
+
 static void hand_out(MusterWorld *world, const MusterOrder *order, int32_t row, AgentOrder own) {
     bool is_old = is_repeated(world, order, &own, row);
     if (isnan(order->to[0]) && !must_queue(world, order, row)) own.to = own.goal = position_of(&world->agents, row);
@@ -78,6 +95,7 @@ static void hand_out(MusterWorld *world, const MusterOrder *order, int32_t row, 
     if (is_old) {
         if (!order->queue) change_place(world, row, &own);
     } else if (must_queue(world, order, row)) {
+        keep_facing(&own, previous_order(world, order, row));
         queue_append(world, row, &own);
     } else {
         order_start(world, row, &own);

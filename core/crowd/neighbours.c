@@ -1,4 +1,5 @@
 /* A walker's look at those who touch it. */
+#include "crowd/flank.h"
 #include "crowd/yielding.h"
 
 /* A walker looks for room one step of this many radii away: straight on, and turned to either side by this much. */
@@ -126,8 +127,16 @@ static Finding look_from_rest(const Agent *agent) {
     return look.is_goal_taken ? FOUND_GOAL_TAKEN : FOUND_NO_RIVAL;
 }
 
+static Finding look_on_the_way(const Agent *agent) {
+    bool may_flank =
+        agent->ai->chase == CHASE_CHASING && is_present(agent->agents, agent_target(agent)) && !has_waypoint(agent);
+    if (is_flanking(agent)) return may_flank ? look_for_flank(agent) : FOUND_NOTHING;
+    Finding finding = look_ahead(agent);
+    return finding == FOUND_NO_ROOM && may_flank ? look_for_flank(agent) : finding;
+}
+
 void look_at_neighbours(const Agent *agent) {
-    Finding finding = agent->ai->move_mode == MOVE_MODE_REST ? look_from_rest(agent) : look_ahead(agent);
+    Finding finding = agent->ai->move_mode == MOVE_MODE_REST ? look_from_rest(agent) : look_on_the_way(agent);
     if (finding == agent->ai->finding) return;
     agent->ai->finding = (uint8_t)finding;
     agent->agents->think_due[agent->row] = agent->tick;

@@ -87,6 +87,11 @@ static bool check_progress(const Agent *agent) {
 }
 
 void check_queue(const Agent *agent) {
+    if (is_flanking(agent)) {
+        defer(agent, DEFERRED_LOOK, (Deferred){0});
+        restart_progress_check(agent);
+        return;
+    }
     bool waits = agent->ai->move_mode == MOVE_MODE_WAIT;
     if (!waits && !(*agent_steer_flags(agent) & (STEER_MET_CROSSING | STEER_MET_ENGAGED | STEER_SQUEEZE))) return;
     int32_t ticks = agent->tick - agent_progress(agent)->check_tick, period = progress_period(agent);

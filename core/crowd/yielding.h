@@ -2,6 +2,7 @@
  * behind those who fight, and stops only among those who have its goal. */
 #pragma once
 
+#include "crowd/flank.h"
 #include "crowd/progress.h"
 #include "navigation/navigation.h"
 
@@ -16,7 +17,7 @@ static inline MoveMode wait_if_held_up(const Agent *agent, MoveMode move_mode) {
     bool goes_on = (ai->move_mode == move_mode || ai->move_mode == MOVE_MODE_WAIT) &&
                    (move_mode == MOVE_MODE_WALK || move_mode == MOVE_MODE_CHASE);
     if (goes_on && ai->finding == FOUND_NO_ROOM) return MOVE_MODE_WAIT;
-    ai->finding = FOUND_NOTHING;
+    if (!goes_on || move_mode != MOVE_MODE_CHASE || !is_flanking(agent)) ai->finding = FOUND_NOTHING;
     return move_mode;
 }
 

@@ -7,12 +7,17 @@
 /* A way round a house is no detour. One counts as such beyond this many times the straight line, plus this many radii.
  */
 static const float detour_factor = 1.6f, detour_radii = 8;
+/* A place that is deeper in a wall than this many radii does not move out to a face that the centre cannot see. */
+static const float deepest_radii = 4;
 enum { BISECTIONS = 8 };
 
 static bool is_on_same_side(MeshQuery *query, DistanceField *field, Vec centre, Vec place) {
     const Map *map = &query->terrain->map;
     Vec room;
     if (!find_room(query, place, &room)) return false;
+    if (distance(room, place) > deepest_radii * query->mover.radius &&
+        !terrain_lets_walk(query->terrain, &query->mover, centre, room, query->mover.radius * FIT_FRACTION))
+        return false;
     Location there = locate(query, room, location_reach(query));
     float straight = max_float(distance(centre, room), map->is_uneven ? time_between(map, centre, room) : 0);
     Cost most_cost =

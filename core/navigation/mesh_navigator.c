@@ -219,22 +219,26 @@ static void start_afresh(Navigator *navigator) {
     navigator->nav.route_flags = 0;
 }
 
-/* Settles the goal of an ordered walk. The agent is cut off if the order named a point in the depth of a wall. */
-static void fit_goal(Navigator *navigator) {
-    NavState *nav = &navigator->nav;
+static bool is_deep_in_wall(Navigator *navigator, Vec point) {
     const CompiledArchetype *archetype = navigator->agent->archetype;
-    set_flag(navigator, ROUTE_HAS_PLACE, true);
-    if (!vec_equal(nav->ordered_goal, nav->ordered_to)) {
-        nav->goal = place_on_same_side(&navigator->query, nav->ordered_to, nav->goal);
-        return;
-    }
     MeshQuery among_walls = navigator->query;
     among_walls.mover.buildings = 0;
     Vec room;
-    if (find_room(&among_walls, nav->goal, &room) &&
-        distance(room, nav->goal) > archetype->acceptance_radius + archetype->radius)
-        set_flag(navigator, ROUTE_IS_CUT_OFF, true);
+    bool is_deep = find_room(&among_walls, point, &room) &&
+                   distance(room, point) > archetype->acceptance_radius + archetype->radius;
     navigator->query.has_failed |= among_walls.has_failed;
+    return is_deep;
+}
+
+/* Settles the goal of an ordered walk. The agent is cut off if the order's point and its own place are in the depth of
+ * a wall. */
+static void fit_goal(Navigator *navigator) {
+    NavState *nav = &navigator->nav;
+    set_flag(navigator, ROUTE_HAS_PLACE, true);
+    if (is_deep_in_wall(navigator, nav->ordered_to) && is_deep_in_wall(navigator, nav->goal))
+        set_flag(navigator, ROUTE_IS_CUT_OFF, true);
+    if (!vec_equal(nav->ordered_goal, nav->ordered_to))
+        nav->goal = place_on_same_side(&navigator->query, nav->ordered_to, nav->goal);
 }
 
 static void find_way(Navigator *navigator) {

@@ -122,7 +122,7 @@ static const TableColumn columns[] = {
     {AI(has_options, "hasOptions"), .is_optional = true},
     {AI(has_station, "hasStation"), .is_optional = true},
     {AI(is_wary, "isWary"), .is_optional = true},
-    {AI(finding, "finding"), .is_optional = true, UP_TO(FOUND_NO_RIVAL)},
+    {AI(finding, "finding"), .is_optional = true, UP_TO(FOUND_ROOM_TO_THE_RIGHT)},
     {STATION(place.x, "stationX"), COORDINATE},
     {STATION(place.y, "stationY"), COORDINATE},
     {STATION(slack, "slack"), UP_TO(1e8)},

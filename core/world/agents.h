@@ -86,9 +86,11 @@ typedef enum {
 /* A finding is what a walker that is held up learns from a look at its neighbours. */
 typedef enum {
     FOUND_NOTHING,
-    FOUND_GOAL_TAKEN, /* The walker touches one who rests at the same goal, or one who stands on it. */
-    FOUND_NO_ROOM,    /* Friends who fight, or wait to, leave it no step forwards. */
-    FOUND_NO_RIVAL,   /* An agent that has been pushed off its goal has none of its own crowd before it. */
+    FOUND_GOAL_TAKEN,       /* The walker touches one who rests at the same goal, or one who stands on it. */
+    FOUND_NO_ROOM,          /* Friends who fight, or wait to, leave it no step forwards. */
+    FOUND_NO_RIVAL,         /* An agent that has been pushed off its goal has none of its own crowd before it. */
+    FOUND_ROOM_TO_THE_LEFT, /* A chaser could strike its target if it walked round it that way. */
+    FOUND_ROOM_TO_THE_RIGHT,
 } Finding;
 
 enum { NO_ORDER = MUSTER_ORDER_NONE, ROUTE_LENGTH = 4 };

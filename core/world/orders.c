@@ -10,7 +10,7 @@ AgentOrder order_of_agent(const Agents *agents, int32_t row) {
 }
 
 static bool are_in_use(const OrderOptions *options) {
-    return options->signature != 0 || options->pass_radius > 0;
+    return options->signature != 0 || options->pass_radius > 0 || !vec_equal(options->direction, (Vec){0, 0});
 }
 
 void order_start(MusterWorld *world, int32_t row, const AgentOrder *order) {

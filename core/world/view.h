@@ -17,6 +17,11 @@ static inline Vec velocity_of(const MusterWorld *world, int32_t row) {
     Vec walking = {agents->vx[row], agents->vy[row]};
     if (world->terrain.map.is_uneven)
         walking = vec_scale(walking, map_speed_at(&world->terrain.map, position_of(agents, row)));
+    if (agents->ai_states[row].idle_task == IDLE_TASK_STEERING) { /* It may be pressing against the field's edge. */
+        Vec at = position_of(agents, row), next = vec_along(at, walking, world->tick_seconds);
+        Vec kept = terrain_keep_on_field(&world->terrain, next, archetype_of(world, row)->radius);
+        walking = (Vec){kept.x == at.x ? 0 : walking.x, kept.y == at.y ? 0 : walking.y};
+    }
     return vec_add(walking, agents->debuff_states[row].thrown_velocity);
 }
 

@@ -192,6 +192,74 @@ TEST(a_ring_swaps_sides_within_two_and_a_half_free_walks) {
     free(scenario);
 }
 
+static void held_gate(Case *c) {
+    case_run_to(c, 400);
+    assert_near(mean_displacement(c, 1, 6), 0, 0.05);
+    for (int32_t id = 7; id <= 16; id++) assert_true(case_agent(c, id).position[0] < 40);
+}
+
+TEST(a_line_on_hold_shuts_a_gate_to_enemies) {
+    for_each_variant_of(
+        "{'size': [80, 50], 'obstacles': [{'rect': [39, 0, 41, 22]}, {'rect': [39, 28, 41, 50]}],"
+        "'archetypes': {'default': {'health': {'locked': true}}}, 'spawns': ["
+        "{'team': 1, 'count': 6, 'at': [40, 25], 'columns': 1, 'spacing': 1, 'order': {'type': 'HOLD'}},"
+        "{'count': 10, 'at': [25, 25], 'order': {'type': 'MOVE_TO', 'to': [65, 25]}}]}",
+        held_gate);
+}
+
+static int32_t count_fighters(Case *c) {
+    case_run_to(c, 900);
+    int32_t count = 0;
+    for (int32_t id = 2; id <= 101; id++) count += case_agent(c, id).swing_state != MUSTER_SWING_IDLE;
+    return count;
+}
+
+static void siege_ring(Case *c) {
+    assert_in_range(count_fighters(c), 42, 62);
+}
+
+static void firing_line(Case *c) {
+    assert_in_range(count_fighters(c), 90, 100);
+}
+
+#define HUNDRED_AGAINST(radius, range)                                                                                 \
+    "{'size': [80, 50], 'archetypes': {'default': {'attack': {'range': " range                                         \
+    "}}, 'keep': {'health': {'locked': true},"                                                                         \
+    "'collider': {'radius': " radius "}, 'move': {'speed': 0}, " PASSIVE                                               \
+    "}}, 'spawns': [{'archetype': 'keep', 'team': 1,"                                                                  \
+    "'at': [55, 25]}, {'count': 100, 'at': [15, 25], 'order': {'type': 'ATTACK', 'targetId': 1}}]}"
+
+TEST(attackers_surround_a_large_target) {
+    for_each_variant_of(HUNDRED_AGAINST("8", "0.5"), siege_ring);
+}
+
+TEST(archers_step_up_until_all_can_shoot) {
+    for_each_variant_of(HUNDRED_AGAINST("0.5", "15"), firing_line);
+}
+
+static void line_in_corridor(Case *c) {
+    case_run_to(c, 400);
+    for (int32_t id = 1; id <= 20; id++) assert_near(case_agent(c, id).position[1], 25, 2);
+}
+
+TEST(a_formation_does_not_split_across_thick_walls) {
+    for_each_variant_of(
+        "{'size': [80, 50], 'obstacles': [{'rect': [30, 0, 50, 23]}, {'rect': [30, 27, 50, 50]}], 'spawns': ["
+        "{'count': 20, 'at': [15, 25], 'order': {'type': 'MOVE_TO', 'to': [40, 25], 'formation': 'LINE'}}]}",
+        line_in_corridor);
+}
+
+static void goal_in_rock(Case *c) {
+    case_run_to(c, 400);
+    assert_in_range(c->blocked_count, 25, 30); /* One that is pushed off its place arrives again. */
+}
+
+TEST(a_group_that_is_sent_into_a_rock_is_blocked) {
+    for_each_variant_of("{'size': [80, 50], 'obstacles': [{'rect': [50, 20, 60, 30]}], 'spawns': ["
+                        "{'count': 25, 'at': [15, 25], 'order': {'type': 'MOVE_TO', 'to': [55, 25]}}]}",
+                        goal_in_rock);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_who_cross_at_right_angles_both_arrive),
@@ -208,6 +276,11 @@ int main(void) {
         cmocka_unit_test(swordsmen_go_through_their_own_archers),
         cmocka_unit_test(blocks_of_a_hundred_cross_within_two_and_a_half_free_walks),
         cmocka_unit_test(a_ring_swaps_sides_within_two_and_a_half_free_walks),
+        cmocka_unit_test(a_line_on_hold_shuts_a_gate_to_enemies),
+        cmocka_unit_test(attackers_surround_a_large_target),
+        cmocka_unit_test(archers_step_up_until_all_can_shoot),
+        cmocka_unit_test(a_formation_does_not_split_across_thick_walls),
+        cmocka_unit_test(a_group_that_is_sent_into_a_rock_is_blocked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

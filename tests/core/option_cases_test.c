@@ -71,7 +71,7 @@ static void impact(Case *c) {
     assert_int_equal(json_integer_value(json_object_get(battle_event(&c->battle, 1, "fx", 0), "tick")), tick);
     MusterFxHost host;
     assert_true(muster_world_fx_host(c->battle.world, 1, &host));
-    assert_near(hypot(host.parent.position[0] - shell.position[0], host.parent.position[1] - shell.position[1]), 0,
+    assert_near(hypotf(host.parent.position[0] - shell.position[0], host.parent.position[1] - shell.position[1]), 0,
                 30.0 / c->tick_rate);
     assert_null(battle_event(&c->battle, 2, "hit", 0));
 }

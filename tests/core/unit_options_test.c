@@ -102,7 +102,7 @@ TEST(a_volley_fills_its_fan) {
     assert_int_equal(muster_world_projectiles(battle.world, 0, shots, COUNT + 1), COUNT);
     double least = 0, most = 0;
     for (int i = 0; i < COUNT; i++) {
-        double degrees = atan2(shots[i].velocity[1], shots[i].velocity[0]) * 180 / acos(-1);
+        double degrees = atan2f(shots[i].velocity[1], shots[i].velocity[0]) * 180 / acos(-1);
         least = fmin(least, degrees);
         most = fmax(most, degrees);
     }
@@ -135,6 +135,17 @@ TEST(an_attacks_effect_can_start_with_the_swing) {
     battle_end(&battle);
 }
 
+TEST(one_that_cannot_get_at_its_attacker_does_not_start_at_each_hit) {
+    Battle battle = battle_start("{'size': [60, 20], 'pits': [{'rect': [28, 0, 32, 20]}], 'archetypes': {"
+                                 "'sniper': {'trace': {'radius': 40}, 'attack': {'mode': 'PROJECTILE', 'range': 35}},"
+                                 "'default': {'health': {'locked': true}, 'trace': {'retaliate': true}}}, 'spawns': ["
+                                 "{'at': [10, 10]}, {'archetype': 'sniper', 'team': 1, 'at': [42, 10]}]}");
+    battle_run_to(&battle, 600);
+    assert_non_null(battle_event(&battle, 1, "hit", 20));
+    assert_null(battle_event(&battle, 1, "chase", 3));
+    battle_end(&battle);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seekers_end_a_battle),
@@ -145,6 +156,7 @@ int main(void) {
         cmocka_unit_test(a_volley_fills_its_fan),
         cmocka_unit_test(an_effect_rides_on_its_shot_and_another_plays_where_it_hits),
         cmocka_unit_test(an_attacks_effect_can_start_with_the_swing),
+        cmocka_unit_test(one_that_cannot_get_at_its_attacker_does_not_start_at_each_hit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,6 +110,36 @@ TEST(a_goal_in_the_depth_of_a_wall_is_blocked) {
     battle_end(&battle);
 }
 
+TEST(one_that_is_steered_against_a_wall_or_the_edge_has_no_velocity) {
+    Battle battle = battle_start("{'size': [40, 20], 'obstacles': [{'rect': [20, 0, 22, 20]}], 'spawns': ["
+                                 "{'positions': [[15, 10], [35, 10]], 'order': {'type': 'STEER', 'direction': 0}}]}");
+    battle_run_to(&battle, 60);
+    for (int32_t id = 1; id <= 2; id++) assert_near(battle_agent(&battle, id).velocity[0], 0, 0.01);
+    battle_end(&battle);
+}
+
+TEST(a_queued_hold_keeps_the_facing_of_the_walk_before_it) {
+    Battle battle =
+        battle_start("{'spawns': [{'at': [10, 10], 'order': {'type': 'MOVE_TO', 'to': [30, 10], 'facing': 90}}]}");
+    battle_order(&battle, "'agents': [1], 'type': 'HOLD', 'queue': true");
+    battle_run_to(&battle, 120);
+    assert_int_equal(battle_agent(&battle, 1).order.type, MUSTER_ORDER_HOLD);
+    assert_near(battle_agent(&battle, 1).facing, 90, 0.1);
+    battle_end(&battle);
+}
+
+TEST(repeating_an_attack_that_is_in_vain_does_not_keep_an_agent_from_fighting) {
+    Battle battle = battle_start("{'size': [60, 20], 'obstacles': [{'rect': [40, 0, 42, 20]}], 'archetypes': {'post': {"
+                                 "'health': {'max': 1000}, " PASSIVE "}}, 'spawns': [{'at': [30, 10]},"
+                                 "{'archetype': 'post', 'team': 1, 'positions': [[47, 10], [38, 12]]}]}");
+    for (int32_t tick = 1; tick <= 300; tick++) {
+        battle_order(&battle, "'agents': [1], 'type': 'ATTACK', 'targetId': 2");
+        battle_run_to(&battle, tick);
+    }
+    assert_true(battle_agent(&battle, 3).health <= 900 * (int64_t)MUSTER_POINT);
+    battle_end(&battle);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_follower_keeps_pace_round_a_wall_and_stops_when_its_leader_is_gone),
@@ -119,6 +149,9 @@ int main(void) {
         cmocka_unit_test(an_attack_on_the_ground_walks_into_range_and_goes_on_striking_there),
         cmocka_unit_test(one_that_was_walled_in_sets_out_again_after_a_fight),
         cmocka_unit_test(a_goal_in_the_depth_of_a_wall_is_blocked),
+        cmocka_unit_test(one_that_is_steered_against_a_wall_or_the_edge_has_no_velocity),
+        cmocka_unit_test(a_queued_hold_keeps_the_facing_of_the_walk_before_it),
+        cmocka_unit_test(repeating_an_attack_that_is_in_vain_does_not_keep_an_agent_from_fighting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

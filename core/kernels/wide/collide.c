@@ -1,7 +1,8 @@
-/* The collide kernel of a crowd that yields. Circles that overlap push each other apart, and three rules keep walkers
- * going:
+/* The collide kernel of a crowd that yields. Circles that overlap push each other apart, and these rules say who
+ * gives way:
  *
  * - Between friends, one that is idle gives way more than its mass would, and one that holds its ground less.
+ * - One on HOLD does not give way to an enemy at all, unless that is much heavier.
  * - Two walkers who block each other agree on the side on which they pass, and prefer the right.
  * - A walker that is held up squeezes past friends who do not go its way, as far as it must. So friends cannot
  * deadlock.
@@ -11,6 +12,8 @@
 /* These are factors of an agent's inverse mass, between friends of whom one walks. One that only goes back to its place
  * displaces nobody, so that coming to rest cannot go on for ever. */
 static const float returning_lightness = 48, idle_lightness = 3, anchored_lightness = 1.0f / 16;
+/* An enemy must be more than this many times as heavy to move one who holds. */
+static const float holding_strength = 2;
 /* Two headings count as one way while their cosine is above the first of these, and fully cross below the second. */
 static const float same_way_cosine = 0.85f, crossing_cosine = 0.35f;
 /* A walker passes on the left only if the other is more than this far to its right, as the sine of an angle. The
@@ -19,7 +22,7 @@ static const float keep_right_sine = 0.2f, head_on_keep_right_sine = 0.4f;
 typedef struct {
     CollisionBlock bodies; /* This is first, so that the handler can reach the rest. */
     Ints steer_flags, walks, teams;
-    Floats range, squeeze, friendly_inverse_mass;
+    Floats range, squeeze;
     Unsigneds crossing_resistance; /* The resistance of those that it could squeeze past. */
     Unsigneds swerve; /* The resistance of those to be passed on the left, less that of those on the right. */
 } CrowdBlock;
@@ -53,7 +56,6 @@ static void load_crowd(const MusterWorld *world, CrowdBlock *block) {
     block->teams = bodies->tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
     block->range = OF_ARCHETYPES(world, bodies->tags, range);
     block->squeeze = or_zero(block->walks, squeeze_of(block->steer_flags));
-    block->friendly_inverse_mass = bodies->inverse_mass * lightness_of(block->steer_flags);
     block->swerve = block->crossing_resistance = (Unsigneds){0};
 }
 
@@ -89,8 +91,9 @@ static Ints is_queued_behind(const CrowdBlock *block, const Neighbour *other) {
 /* Returns how much of a walker's squeeze applies to each pair, from 0 to 1. It is the same from either side. Enemies
  * may pass only while both walk and ignore each other. */
 static Floats crossing_of(const CrowdBlock *block, const Neighbour *other, Ints is_friend, Ints queues) {
+    const int32_t not_marching = STEER_QUEUES | STEER_STEPS_ASIDE;
     Ints both_march =
-        block->walks & ~has_flag(block, STEER_QUEUES) & mask_of(other->walks && !(other->steer_flags & STEER_QUEUES));
+        block->walks & ~has_flag(block, not_marching) & mask_of(other->walks && !(other->steer_flags & not_marching));
     Ints may_pass = ((is_friend & ~queues & ~is_queued_behind(block, other)) | both_march) &
                     mask_of(other->archetype->inverse_mass > 0);
     Floats crossing = (same_way_cosine - dots(block->bodies.heading, splat_vecs(other->heading))) *
@@ -126,6 +129,17 @@ static Vecs deflect(Vecs push, const Neighbour *walker, Ints is_idle) {
     return plus(push, times(left, select_floats(dots(push, left) < 0, -along, along) * 0.5f));
 }
 
+static Ints holds(Ints steer_flags) {
+    return (steer_flags & (STEER_ANCHORED | STEER_KEEPS_PLACE)) == (STEER_ANCHORED | STEER_KEEPS_PLACE);
+}
+
+/* Returns the inverse mass by which one agent gives way to another, of which at least one walks. */
+static Floats yielding_of(Floats inverse_mass, Ints steer_flags, Floats others_inverse_mass, Ints is_friend) {
+    Floats braced = max_floats(inverse_mass - holding_strength * others_inverse_mass, splat_floats(0));
+    return select_floats(is_friend, inverse_mass * lightness_of(steer_flags),
+                         select_floats(holds(steer_flags), braced, inverse_mass));
+}
+
 /* This is kept out of line, because most contacts have no need of it. */
 __attribute__((noinline)) static void push_by_manners(const MusterWorld *world, CrowdBlock *block, int32_t entry,
                                                       int32_t row) {
@@ -138,10 +152,11 @@ __attribute__((noinline)) static void push_by_manners(const MusterWorld *world, 
         (bodies->radius + other->archetype->radius) * (1 - squeeze_between(block, other) * crossing) - contact->apart;
     Ints touches = contact->overlaps & (depth > contact->least_depth);
 
-    Ints has_lightness = is_friend & (block->walks | mask_of(other->walks));
-    Floats own = select_floats(has_lightness, block->friendly_inverse_mass, bodies->inverse_mass);
-    Floats others = other->archetype->inverse_mass *
-                    select_floats(has_lightness, lightness_of(splat_ints(other->steer_flags)), splat_floats(1));
+    Ints either_walks = block->walks | mask_of(other->walks);
+    Floats own = bodies->inverse_mass, others = splat_floats(other->archetype->inverse_mass);
+    Floats own_yielding = yielding_of(own, block->steer_flags, others, is_friend);
+    others = select_floats(either_walks, yielding_of(others, splat_ints(other->steer_flags), own, is_friend), others);
+    own = select_floats(either_walks, own_yielding, own);
     Vecs push = push_of(bodies, contact, depth, touches, own, others);
 
     Ints is_shoved = touches & has_flag(block, STEER_KEEPS_PLACE) & (is_friend | has_flag(block, STEER_ANCHORED)) &
