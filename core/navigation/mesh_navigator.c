@@ -235,7 +235,8 @@ static bool is_deep_in_wall(Navigator *navigator, Vec point) {
 static void fit_goal(Navigator *navigator) {
     NavState *nav = &navigator->nav;
     set_flag(navigator, ROUTE_HAS_PLACE, true);
-    if (is_deep_in_wall(navigator, nav->ordered_to) && is_deep_in_wall(navigator, nav->goal))
+    if (distance(nav->ordered_to, nav->goal) <= FARTHEST_WALL_METRES && is_deep_in_wall(navigator, nav->ordered_to) &&
+        is_deep_in_wall(navigator, nav->goal))
         set_flag(navigator, ROUTE_IS_CUT_OFF, true);
     if (!vec_equal(nav->ordered_goal, nav->ordered_to))
         nav->goal = place_on_same_side(&navigator->query, nav->ordered_to, nav->goal);
