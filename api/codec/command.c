@@ -38,6 +38,7 @@ bool api_decode_archetype_patch(const MusterScenario *current, const json_t *arc
               muster_value_check(schema, command, error);
     json_decref(body);
     if (ok) api_warn_of_archetypes(&command->archetypes, current->tick_rate, warnings);
+    if (ok) api_warn_of_tags(current, &command->archetypes, warnings);
     if (!ok) muster_command_free(command);
     return ok;
 }

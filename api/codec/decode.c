@@ -178,6 +178,15 @@ static bool decode_list(ApiDecoder *decoder, const MusterField *field, const jso
     return ok;
 }
 
+static bool decode_box(ApiDecoder *decoder, const MusterField *field, const json_t *json, void *place,
+                       const ApiPath *path) {
+    if (muster_list_at(place).count == 0) {
+        if (!api_decode_charge_items(field->item, 1, decoder->error)) return false;
+        if (!muster_list_extend(field, place, 1)) return muster_fail_memory(decoder->error);
+    }
+    return decode_field(decoder, field->item, json, item_at(field, place, 0), path);
+}
+
 static char **name_of(const MusterField *map, void *item) {
     return (char **)((char *)item + map->item->schema->fields->offset);
 }
@@ -203,13 +212,14 @@ static bool decode_map(ApiDecoder *decoder, const MusterField *field, const json
         return false;
     if (field->flags & MUSTER_FIELD_OPTIONAL) muster_list_extend(field, place, 0);
     const MusterSchema body = api_map_entry_schema(field);
-    const MusterField entry = {.name = "", .kind = MUSTER_FIELD_STRUCT, .schema = &body};
+    const MusterField entry = api_map_value_field(field, &body);
     const char *name;
     json_t *member;
     json_object_foreach ((json_t *)json, name, member) {
         void *item = find_or_add_entry(field, place, name);
         if (!item) return muster_fail_memory(decoder->error);
-        if (!decode_field(decoder, &entry, member, item, &(ApiPath){path, name, 0})) return false;
+        if (!decode_field(decoder, &entry, member, (char *)item + entry.offset, &(ApiPath){path, name, 0}))
+            return false;
     }
     return true;
 }
@@ -221,6 +231,7 @@ static bool decode_field(ApiDecoder *decoder, const MusterField *field, const js
         muster_field_init(field, place);
         return true;
     }
+    if (field->flags & MUSTER_FIELD_BOXED) return decode_box(decoder, field, json, place, path);
     switch (field->kind) {
     case MUSTER_FIELD_VECTOR: return api_decode_vector(decoder, field, json, place, path);
     case MUSTER_FIELD_STRUCT: return decode_section(decoder, field, json, place, path);

@@ -42,9 +42,9 @@ bool api_fail_type(ApiDecoder *decoder, const ApiPath *path, const char *expecte
 bool api_fail_name(ApiDecoder *decoder, const ApiPath *path, const char *problem, const char *typed,
                    const MusterEnum *names) {
     if (names->count == 0) return api_fail_at(decoder->error, path, "%s; none is expected here", problem);
-    ApiSuggestion suggestion = {.typed = typed};
+    MusterSuggestion suggestion = {.typed = typed};
     for (int32_t i = 0; i < names->count; i++)
-        if (names->names[i]) api_suggestion_offer(&suggestion, names->names[i]);
+        if (names->names[i]) muster_suggestion_offer(&suggestion, names->names[i]);
     if (suggestion.best) return api_fail_at(decoder->error, path, "%s; did you mean \"%s\"?", problem, suggestion.best);
 
     char list[NAME_LIST_BYTES] = "";

@@ -147,7 +147,8 @@ static bool decode_named_parts(ApiDecoder *decoder, const MusterField *field, co
 static bool decode_parts(ApiDecoder *decoder, const MusterField *field, const json_t *json, double *parts,
                          const ApiPath *path) {
     if (json_is_array(json)) return decode_listed_parts(decoder, field, json, parts, path);
-    if (json_is_object(json)) return decode_named_parts(decoder, field, json, parts, path);
+    if (json_is_object(json) && field->length < MUSTER_LONGEST_VECTOR)
+        return decode_named_parts(decoder, field, json, parts, path);
     const char *text = json_string_value(json);
     if (!text || !strpbrk(text, ",=") || strlen(text) > LONGEST_VECTOR_TEXT)
         return fail_vector(decoder, field, json, path);
@@ -159,7 +160,7 @@ static bool decode_parts(ApiDecoder *decoder, const MusterField *field, const js
 
 bool api_decode_vector(ApiDecoder *decoder, const MusterField *field, const json_t *json, double *parts,
                        const ApiPath *path) {
-    double read[4] = {0}, degrees;
+    double read[MUSTER_LONGEST_VECTOR] = {0}, degrees;
     if (field->flags & MUSTER_FIELD_DIRECTION && api_read_number(json, &degrees)) {
         muster_direction_of_degrees(degrees, parts);
         return true;

@@ -10,7 +10,7 @@ json_t *api_encode_default(const MusterField *field) {
         uint32_t bits;
         int64_t long_integer;
         char *text;
-        double parts[4];
+        double parts[MUSTER_LONGEST_VECTOR];
     } place;
     muster_field_init(field, &place);
     return api_encode_field(field, &place);
@@ -30,6 +30,8 @@ static void shorten_section(const MusterField *field, json_t *object) {
 
 static void shorten(const MusterField *field, json_t *json) {
     if (field->kind == MUSTER_FIELD_STRUCT) shorten_section(field, json);
+    if (field->flags & MUSTER_FIELD_BOXED) shorten(field->item, json);
+    if (field->flags & (MUSTER_FIELD_BOXED | MUSTER_FIELD_BARE_VALUES)) return;
     if (field->kind != MUSTER_FIELD_LIST && field->kind != MUSTER_FIELD_MAP) return;
     size_t index;
     const char *key;

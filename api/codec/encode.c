@@ -14,6 +14,11 @@ MusterSchema api_map_entry_schema(const MusterField *map) {
     return body;
 }
 
+MusterField api_map_value_field(const MusterField *map, const MusterSchema *entry) {
+    if (map->flags & MUSTER_FIELD_BARE_VALUES) return entry->fields[0];
+    return (MusterField){.name = "", .kind = MUSTER_FIELD_STRUCT, .schema = entry};
+}
+
 static json_t *encode_flags(const MusterEnum *names, uint32_t bits) {
     json_t *array = json_array();
     for (int32_t i = 0; i < names->count; i++)
@@ -54,16 +59,19 @@ static json_t *encode_list(const MusterField *field, MusterList list) {
 static json_t *encode_map(const MusterField *field, MusterList list) {
     const MusterField *key = field->item->schema->fields;
     const MusterSchema body = api_map_entry_schema(field);
+    const MusterField value = api_map_value_field(field, &body);
     json_t *object = json_object();
     for (size_t i = 0; object && i < (size_t)list.count; i++) {
         const char *item = (const char *)list.items + i * body.size;
-        object = api_json_set(object, muster_field_text(key, item + key->offset), api_encode(&body, item));
+        object = api_json_set(object, muster_field_text(key, item + key->offset),
+                              api_encode_field(&value, item + value.offset));
     }
     return object;
 }
 
 json_t *api_encode_field(const MusterField *field, const void *place) {
     if (!muster_field_is_set(field, place)) return json_null();
+    if (field->flags & MUSTER_FIELD_BOXED) return api_encode_field(field->item, muster_list_at(place).items);
     switch (field->kind) {
     case MUSTER_FIELD_BOOL: return json_boolean(*(const bool *)place);
     case MUSTER_FIELD_INT: return json_integer(*(const int32_t *)place);
@@ -99,7 +107,7 @@ static void write_field(ApiBuffer *buffer, const MusterField *field, const void 
         bool has_members = buffer->size > start;
         if (has_members) buffer->bytes[start] = '{'; /* This replaces the comma before the first member. */
         api_buffer_append_text(buffer, has_members ? "}" : "{}");
-    } else if (field->kind == MUSTER_FIELD_LIST) {
+    } else if (field->kind == MUSTER_FIELD_LIST && !(field->flags & MUSTER_FIELD_BOXED)) {
         MusterList list = muster_list_at(place);
         api_buffer_append_text(buffer, "[");
         for (size_t i = 0; i < (size_t)list.count && !buffer->failed; i++) {

@@ -15,3 +15,5 @@ void api_write_members(ApiBuffer *buffer, const MusterSchema *schema, const void
 
 /* Returns the schema of a MAP's item without its first field, which JSON shows as the item's key instead. */
 MusterSchema api_map_entry_schema(const MusterField *map);
+/* Returns the field as which each value of the map is written. `entry` is the schema above, and must outlive it. */
+MusterField api_map_value_field(const MusterField *map, const MusterSchema *entry);

@@ -26,26 +26,27 @@ static const MusterField *first_member(const MusterField *parent) {
 }
 
 /* Returns the field that a key names within a struct or a map, or NULL. */
-static const MusterField *find_child(const MusterField *parent, const char *key, ApiSuggestion *suggestion) {
+static const MusterField *find_child(const MusterField *parent, const char *key, MusterSuggestion *suggestion) {
     if (parent->kind == MUSTER_FIELD_MAP) return parent->item;
     const MusterField *end = parent->schema->fields + parent->schema->field_count;
     for (const MusterField *field = first_member(parent); field < end; field++) {
         if (api_names_match(field->name, key)) return field;
-        if (suggestion) api_suggestion_offer(suggestion, field->name);
+        if (suggestion) muster_suggestion_offer(suggestion, field->name);
     }
     return NULL;
 }
 
 /* `mask` is NULL below a field that is in the mask as a whole, where the path is only checked. */
 static bool add_path(json_t *mask, const MusterField *parent, const char *path, MusterError *error) {
-    if (parent->kind != MUSTER_FIELD_STRUCT && parent->kind != MUSTER_FIELD_MAP)
+    if ((parent->kind != MUSTER_FIELD_STRUCT && parent->kind != MUSTER_FIELD_MAP) ||
+        parent->flags & MUSTER_FIELD_BARE_VALUES)
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "goes into %s, which is replaced whole; end it there",
                            parent->name);
     char segment[SEGMENT_SIZE];
     const char *rest = read_segment(path, segment);
     if (!rest || *path == '*')
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is not a path; give names with dots between them");
-    ApiSuggestion suggestion = {.typed = segment};
+    MusterSuggestion suggestion = {.typed = segment};
     const MusterField *field = find_child(parent, segment, &suggestion);
     if (!field) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "has the unknown field \"%s\"; try \"%s\"",

@@ -49,8 +49,8 @@ static bool is_lone_config(const json_t *json) {
     const char *key;
     json_t *member;
     json_object_foreach ((json_t *)json, key, member) {
-        ApiSuggestion suggestion = {.typed = key};
-        for (size_t i = 0; i < MUSTER_COUNT_OF(fields); i++) api_suggestion_offer(&suggestion, fields[i].name);
+        MusterSuggestion suggestion = {.typed = key};
+        for (size_t i = 0; i < MUSTER_COUNT_OF(fields); i++) muster_suggestion_offer(&suggestion, fields[i].name);
         if (suggestion.best) return false;
     }
     return json_object_size(json) > 0;

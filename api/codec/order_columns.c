@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/codec/decoder.h"
 #include "api/support/names.h"
@@ -19,17 +20,19 @@ typedef enum {
     DIRECTION_Y,
     FACING,
     QUEUE,
+    ABILITY,
     COLUMN_COUNT
 } OrderColumn;
 
-static const char *const column_names[COLUMN_COUNT] = {"uniqueId",  "type",       "x",          "y",      "targetId",
-                                                       "animIndex", "directionX", "directionY", "facing", "queue"};
+static const char *const column_names[COLUMN_COUNT] = {
+    "uniqueId", "type", "x", "y", "targetId", "animIndex", "directionX", "directionY", "facing", "queue", "ability"};
 
 enum { SPARSE = API_LIST | API_OPTIONAL };
 static const ApiMember members[] = {
     {"uniqueId", API_INTEGER, API_LIST, .help = "Who. Each other column is as long, or is one value for all."},
     {"type", API_ENUM, SPARSE, .names = &muster_order_type_names,
-     .help = "Default: ATTACK where there is a target, STEER where there is only a direction, and otherwise MOVE_TO."},
+     .help = "Default: CAST where there is an ability, ATTACK where there is a target, STEER where there is only a "
+             "direction, and otherwise MOVE_TO."},
     {"x", API_NUMBER, SPARSE,
      .help = "Of the goal of MOVE_TO, ATTACK_MOVE and ATTACK_GROUND, or of the origin of PATROL."},
     {"y", API_NUMBER, SPARSE, .help = "Of the same."},
@@ -39,6 +42,8 @@ static const ApiMember members[] = {
     {"directionY", API_NUMBER, SPARSE, .help = "Of the same."},
     {"facing", API_NUMBER, SPARSE, .help = "The way to face after MOVE_TO, ATTACK_MOVE, HOLD or STOP, in degrees."},
     {"queue", API_BOOLEAN, SPARSE, .help = "True: the order begins when the agent has done its earlier ones."},
+    {"ability", API_TEXT, SPARSE,
+     .help = "What to CAST: at the target if there is one, else at x and y, else at itself."},
 };
 const ApiShape api_order_columns_shape = {"OrderColumns", "One order for each agent, as columns.",
                                           API_MEMBERS(members)};
@@ -48,6 +53,7 @@ typedef struct {
     int32_t unique_id, type, target_id, anim_index;
     double x, y, direction_x, direction_y, facing;
     bool queue;
+    const char *ability; /* This belongs to the JSON. */
 } OrderRow;
 
 #define INTEGER(member)                                                                                                \
@@ -107,6 +113,11 @@ static bool check_lengths(const OrderColumnReader *reader) {
 static bool read_cell(OrderColumnReader *reader, OrderColumn column, const json_t *cell, OrderRow *row) {
     if (!cell || (json_is_null(cell) && column != UNIQUE_ID)) return true;
     ApiPath whole = {.key = column_names[column]}, item = {&whole, NULL, reader->row};
+    if (column == ABILITY) {
+        row->ability = json_string_value(cell);
+        return row->ability ||
+               api_fail_type(&reader->decoder, &whole, "the name of an ability, or a list of them", cell);
+    }
     return api_decode_scalar(&reader->decoder, &cell_fields[column], cell, (char *)row + cell_fields[column].offset,
                              json_is_array(reader->columns[column]) ? &item : &whole);
 }
@@ -138,6 +149,17 @@ static bool can_face(int32_t type) {
            type == MUSTER_ORDER_STOP;
 }
 
+static bool fill_cast(const OrderColumnReader *reader, const OrderRow *row, MusterOrder *order) {
+    if (!require(reader, ABILITY, row->ability && row->ability[0], order->type)) return false;
+    order->ability = strdup(row->ability);
+    if (!order->ability) return muster_fail_memory(reader->decoder.error);
+    if (row->target_id >= 0) order->target_id = row->target_id;
+    if (row->target_id >= 0 || isnan(row->x)) return true;
+    order->to[0] = row->x;
+    order->to[1] = row->y;
+    return require(reader, Y, !isnan(row->y), order->type);
+}
+
 /* Takes from a row what the order's type uses. */
 static bool fill_order(const OrderColumnReader *reader, const OrderRow *row, MusterOrder *order) {
     order->queue = row->queue;
@@ -161,6 +183,7 @@ static bool fill_order(const OrderColumnReader *reader, const OrderRow *row, Mus
         /* With no target, the world rejects this row alone and says why. */
         order->target_id = row->target_id >= 0 ? row->target_id : MUSTER_NOBODY;
         return true;
+    case MUSTER_ORDER_CAST: return fill_cast(reader, row, order);
     case MUSTER_ORDER_PLAY_ANIMATION:
         order->anim_index = row->anim_index;
         return require(reader, ANIM_INDEX, row->anim_index >= 0, order->type);
@@ -176,6 +199,7 @@ static bool read_row(OrderColumnReader *reader, int32_t *unique_id, MusterOrder 
     }
     *unique_id = row.unique_id;
     order->type = row.type != MUSTER_UNSET                  ? row.type
+                  : row.ability && row.ability[0]           ? MUSTER_ORDER_CAST
                   : row.target_id >= 0                      ? MUSTER_ORDER_ATTACK
                   : isnan(row.x) && !isnan(row.direction_x) ? MUSTER_ORDER_STEER
                                                             : MUSTER_ORDER_MOVE_TO;

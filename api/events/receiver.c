@@ -102,9 +102,9 @@ bool api_check_seat(const MusterScenario *scenario, const char *seat, MusterErro
     if (scenario->seats.count == 0)
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat",
                            "this world has no seats; give its scenario `seats`");
-    ApiSuggestion suggestion = {.typed = seat};
+    MusterSuggestion suggestion = {.typed = seat};
     for (int32_t i = 0; i < scenario->seats.count; i++)
-        api_suggestion_offer(&suggestion, scenario->seats.items[i].name);
+        muster_suggestion_offer(&suggestion, scenario->seats.items[i].name);
     return muster_fail(error, MUSTER_INVALID_ARGUMENT, "seat", "this world has no seat \"%s\"; try \"%s\"",
                        api_excerpt(seat).text, suggestion.best ? suggestion.best : scenario->seats.items[0].name);
 }

@@ -45,12 +45,13 @@ static const ApiMember debuffs[] = {
 static const ApiShape debuffs_shape = {"DebuffInfo", "The debuffs of a hit, after immunity.", API_MEMBERS(debuffs)};
 
 static const ApiMember hit[] = {
-    {"instigatorId", API_INTEGER, .help = "The agent that is credited."},
+    {"instigatorId", API_INTEGER, .help = "The agent that is credited; -1 for none."},
     {"causerKind", API_ENUM, .names = &muster_causer_kind_names, .help = "What dealt it."},
-    {"causerId", API_INTEGER, .help = "The agent or projectile; for a debuff, the agent that inflicted it."},
+    {"causerId", API_INTEGER, .help = "The agent or projectile; for a debuff or effect, the agent that it came from."},
     {"isCritical", API_BOOLEAN, .help = "Whether the critical roll succeeded."},
     {"isKill", API_BOOLEAN, .help = "Whether it took the last of the victim's health."},
     {"dmgDealt", API_NUMBER, .help = "The health that it took."},
+    {"shieldDealt", API_NUMBER, API_OPTIONAL, .help = "What it took from the shield, of a victim who has one."},
     {"health", API_NUMBER, .help = "What the victim has left."},
     {"hitDirection", API_VECTOR, .length = 3, .help = "From the source to the victim."},
     {"hitLocation", API_VECTOR, .length = 3, .help = "Where it landed."},
@@ -133,6 +134,31 @@ static const ApiMember terrain[] = {
     {"revision", API_INTEGER, .help = "How many edits the terrain has now had."},
     {"area", API_VECTOR, .length = 4, .help = "All that changed is within this rectangle x0, y0, x1, y1."},
 };
+static const ApiMember heal[] = {
+    {TYPE("heal")},
+    {"instigatorId", API_INTEGER, .help = "The healer; -1 for none."},
+    {"amount", API_NUMBER, .help = "The health that it gained."},
+    {"health", API_NUMBER, .help = "What it has now."},
+};
+static const ApiMember status[] = {
+    {TYPE("status")},
+    {STATE(MUSTER_EVENT_STATUS)},
+    {"instigatorId", API_INTEGER, .help = "Who last gave it; -1 for none."},
+    {"name", API_TEXT, .help = "Of the status."},
+};
+static const ApiMember transform[] = {
+    {TYPE("transform")},
+    {"instigatorId", API_INTEGER, .help = "Who changed it; -1 for none."},
+    {"previousArchetype", API_TEXT, .help = "Its new archetype is in selfEntity."},
+    {"previousTeam", API_INTEGER, .help = "So is its new team."},
+};
+static const ApiMember ability[] = {
+    {TYPE("ability")},
+    {STATE(MUSTER_EVENT_ABILITY)},
+    {"targetId", API_INTEGER, .help = "Whom it is aimed at; -1 for a point or the caster."},
+    {"name", API_TEXT, .help = "Of the ability."},
+    {"to", API_VECTOR, API_OPTIONAL, .length = 2, .help = "The point of aim. A seat gets none that it cannot see."},
+};
 static const ApiMember outcome[] = {{TYPE("outcome")}};
 
 static const ApiShape variants[] = {
@@ -153,6 +179,10 @@ static const ApiShape variants[] = {
      .base = &agent_event_shape},
     {"FxEvent", "A command for renderers.", API_MEMBERS(fx), .base = &api_fx_placement_shape},
     {"TerrainEvent", "The terrain was edited.", API_MEMBERS(terrain)},
+    {"HealEvent", "An agent was healed.", API_MEMBERS(heal), .base = &agent_event_shape},
+    {"StatusEvent", "A status began or ended.", API_MEMBERS(status), .base = &agent_event_shape},
+    {"TransformEvent", "An agent changed its archetype or team.", API_MEMBERS(transform), .base = &agent_event_shape},
+    {"AbilityEvent", "A cast changed its state.", API_MEMBERS(ability), .base = &agent_event_shape},
     {"OutcomeEvent", "The battle was decided.", API_MEMBERS(outcome), .base = &api_outcome_shape},
 };
 const ApiShape api_event_shape = {"Event", "Something that happened in a tick.", .variants = variants,

@@ -4,7 +4,9 @@
 #include "muster/world.h"
 
 static const ApiMember outcome[] = {
-    {"winner", API_INTEGER, API_NULLABLE, .help = "A team, or null for a draw."},
+    {"winner", API_INTEGER, API_NULLABLE, .help = "A team, or null for a draw. Of allies it is the lowest."},
+    {"winners", API_INTEGER, API_LIST | API_OPTIONAL,
+     .help = "All teams of the winning side, in a world with alliances."},
     {"tick", API_INTEGER, .help = "When it was decided."},
     {"reason", API_ENUM, .names = &muster_outcome_reason_names, .help = "Why it ended."},
 };

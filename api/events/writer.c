@@ -6,8 +6,10 @@
 #include "api/json/put.h"
 #include "api/support/text.h"
 
-/* These bound the text of an event and of each hit in it, with every number at its longest. */
-enum { EVENT_BYTES = 1024, HIT_BYTES = 1024 };
+#include <math.h>
+
+/* These bound the text of an event and of each hit in it, with every number and second name at its longest. */
+enum { EVENT_BYTES = 1536, HIT_BYTES = 1024 };
 
 /* Each debuff is written with a comma after it, and the last comma becomes the closing brace. */
 static char *put_debuffs(char *out, const MusterDebuffInfo *debuffs) {
@@ -35,6 +37,7 @@ static char *put_hit(char *out, const MusterHit *hit) {
     out = put_bool(out, ",\"isCritical\":", hit->is_critical);
     out = put_bool(out, ",\"isKill\":", hit->is_kill);
     out = put_points(out, ",\"dmgDealt\":", hit->damage_dealt);
+    if (hit->has_shield) out = put_points(out, ",\"shieldDealt\":", hit->shield_dealt);
     out = put_points(out, ",\"health\":", hit->health);
     out = put_floats(out, ",\"hitDirection\":", hit->direction, 3);
     out = put_floats(out, ",\"hitLocation\":", hit->location, 3);
@@ -72,7 +75,25 @@ static char *put_animation(char *out, const MusterAnimEvent *event) {
     return put(put_bool(out, ",\"progress\":0,\"looping\":", event->looping), "}");
 }
 
-static char *put_payload(char *out, MusterEventType type, const MusterEvent *event) {
+static char *put_text(char *out, const char *prefix, const char *text) {
+    return api_put_quoted(put(out, prefix), text, strlen(text));
+}
+
+static char *put_heal(char *out, const MusterHealEvent *event) {
+    return put_points(put_points(out, ",\"amount\":", event->amount), ",\"health\":", event->health);
+}
+
+static char *put_transform(char *out, const MusterEvents *events, const MusterTransformEvent *event) {
+    out = put_text(out, ",\"previousArchetype\":", events->archetype_names[event->previous_archetype]);
+    return put_integer(out, ",\"previousTeam\":", event->previous_team);
+}
+
+static char *put_ability(char *out, const MusterAbilityEvent *event) {
+    out = put_text(out, ",\"name\":", event->name);
+    return isnan(event->to[0]) ? out : put_floats(out, ",\"to\":", event->to, 2);
+}
+
+static char *put_payload(char *out, const MusterEvents *events, MusterEventType type, const MusterEvent *event) {
     if (type == MUSTER_EVENT_HIT) return put_hit(out, &((const MusterHitEvent *)event)->hit);
     if (type == MUSTER_EVENT_ANIM_STATE_CHANGE) return put_animation(out, (const MusterAnimEvent *)event);
     if (type == MUSTER_EVENT_STATISTICS_CHANGE)
@@ -80,8 +101,15 @@ static char *put_payload(char *out, MusterEventType type, const MusterEvent *eve
     const MusterEventKind *kind = &muster_event_kinds[type];
     if (kind->states) out = put_name(out, ",\"state\":", kind->states, event->state);
     if (kind->other_key) out = put_integer(stpcpy(put(out, ",\""), kind->other_key), "\":", event->other_id);
-    if (type == MUSTER_EVENT_MOVE && ((const MusterMoveEvent *)event)->blocked) return put(out, ",\"blocked\":true");
-    return type == MUSTER_EVENT_ATTACK ? put_attack(out, (const MusterAttackEvent *)event) : out;
+    switch (type) {
+    case MUSTER_EVENT_MOVE: return ((const MusterMoveEvent *)event)->blocked ? put(out, ",\"blocked\":true") : out;
+    case MUSTER_EVENT_ATTACK: return put_attack(out, (const MusterAttackEvent *)event);
+    case MUSTER_EVENT_HEAL: return put_heal(out, (const MusterHealEvent *)event);
+    case MUSTER_EVENT_STATUS: return put_text(out, ",\"name\":", ((const MusterStatusEvent *)event)->name);
+    case MUSTER_EVENT_TRANSFORM: return put_transform(out, events, (const MusterTransformEvent *)event);
+    case MUSTER_EVENT_ABILITY: return put_ability(out, (const MusterAbilityEvent *)event);
+    default: return out;
+    }
 }
 
 static void write_terrain_event(ApiBuffer *buffer, int32_t tick, const MusterTerrainEvent *event) {
@@ -116,7 +144,7 @@ void api_write_event(ApiBuffer *buffer, const MusterEvents *events, MusterEventT
     out = put_integer(out, "\"team\":", event->team);
     out = api_put_quoted(put(out, ",\"archetype\":"), archetype, archetype_length);
     out = put(put_floats(out, ",\"position\":", event->position, 3), "}");
-    finish_at(buffer, put(put_payload(out, type, event), "}"));
+    finish_at(buffer, put(put_payload(out, events, type, event), "}"));
 }
 
 void api_write_outcome(ApiBuffer *buffer, const MusterOutcome *outcome) {
@@ -125,5 +153,11 @@ void api_write_outcome(ApiBuffer *buffer, const MusterOutcome *outcome) {
     out = put_integer(out, "{\"type\":\"outcome\",\"tick\":", outcome->tick);
     out = put(out, ",\"winner\":");
     out = outcome->winner == MUSTER_NOBODY ? put(out, "null") : api_put_integer(out, outcome->winner);
+    if (outcome->has_alliances) {
+        out = put(out, ",\"winners\":[");
+        for (uint32_t teams = outcome->winners; teams; teams &= teams - 1)
+            out = put_integer(out, out[-1] == '[' ? "" : ",", __builtin_ctz(teams));
+        out = put(out, "]");
+    }
     finish_at(buffer, put(put_name(out, ",\"reason\":", &muster_outcome_reason_names, outcome->reason), "}"));
 }

@@ -99,11 +99,13 @@ static json_t *at_most(json_t *schema, const char *keyword, double count) {
 
 static json_t *map_of(ApiComponents *components, const MusterField *map) {
     const MusterSchema entry = api_map_entry_schema(map);
-    json_t *reference = refer_to_table(components, &entry, map->item->schema);
+    json_t *reference = map->flags & MUSTER_FIELD_BARE_VALUES ? bounded(entry.fields)
+                                                              : refer_to_table(components, &entry, map->item->schema);
     return at_most(api_json_set(of_type("object"), "additionalProperties", reference), "maxProperties", map->max);
 }
 
 static json_t *type_of_field(ApiComponents *components, const MusterField *field) {
+    if (field->flags & MUSTER_FIELD_BOXED) field = field->item;
     switch (field->kind) {
     case MUSTER_FIELD_BOOL: return of_type("boolean");
     case MUSTER_FIELD_INT:

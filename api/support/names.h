@@ -1,8 +1,9 @@
 /* These functions deal with names as people type them. They treat `maxAgents`, `max_agents` and `MAX_AGENTS` as one
- * name, suggest a name for a mistyped one, and make what was typed safe to quote in a message. */
+ * name, and make what was typed safe to quote in a message. */
 #pragma once
 
 #include "muster/schema.h"
+#include "muster/suggestion.h"
 
 /* Compares two names without regard to letter case, underscores or spaces. Unreal's display names, such as "At Target",
  * have spaces. */
@@ -10,15 +11,6 @@ bool api_names_match(const char *left, const char *right);
 
 /* Returns the index of the name that matches, or -1 if none does. */
 int32_t api_find_name(const MusterEnum *names, const char *name);
-
-/* An ApiSuggestion finds the name that a typo most likely meant. Set `typed`, offer each candidate, and read `best`. */
-typedef struct {
-    const char *typed;
-    const char *best; /* This is NULL while no candidate is close enough. */
-    int32_t distance;
-} ApiSuggestion;
-
-void api_suggestion_offer(ApiSuggestion *suggestion, const char *candidate);
 
 /* An excerpt is a user's text made fit for a message. It is cut short between characters, and has `?` in place of
  * control characters and of bytes that are not UTF-8. */

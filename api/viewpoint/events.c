@@ -3,6 +3,7 @@
  * splash's victims, would be a leak: it follows the agents' rows, which hidden agents help to arrange. */
 #include "api/viewpoint/viewpoint.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +24,9 @@ static bool is_seen(const ApiViewpoint *viewpoint, MusterEventType type, const M
     if (type == MUSTER_EVENT_FX) return true; /* These are filtered later, all together. */
     if (type == MUSTER_EVENT_TERRAIN || api_viewpoint_owns(viewpoint, event->team)) return true;
     if (type == MUSTER_EVENT_STATISTICS_CHANGE) return false;
+    if (type == MUSTER_EVENT_TRANSFORM &&
+        api_viewpoint_owns(viewpoint, ((const MusterTransformEvent *)event)->previous_team))
+        return true; /* A seat hears that it has lost an agent, who may have been its only eyes there. */
     if (type == MUSTER_EVENT_POOL && event->state == MUSTER_POOL_RECYCLE)
         return muster_sight_covers(viewpoint->sight, event->position[0], event->position[1]);
     return api_viewpoint_sees(viewpoint, event->unique_id);
@@ -55,12 +59,17 @@ static void redact_attack(SeatEventBuilder *builder, MusterAttackEvent *attack) 
     qsort(first, (size_t)attack->result_count, sizeof *first, compare_victims);
 }
 
+static void redact_ability(const ApiViewpoint *viewpoint, MusterAbilityEvent *event) {
+    if (!muster_sight_covers(viewpoint->sight, event->to[0], event->to[1])) event->to[0] = event->to[1] = NAN;
+}
+
 static void redact(SeatEventBuilder *builder, MusterEventType type, MusterEvent *event) {
     event->slot = MUSTER_NOBODY;
     if (!builder->viewpoint->sight) return;
     event->other_id = api_viewpoint_visible_id(builder->viewpoint, event->other_id);
     if (type == MUSTER_EVENT_HIT) redact_hit(builder->viewpoint, &((MusterHitEvent *)event)->hit, event->position);
     if (type == MUSTER_EVENT_ATTACK) redact_attack(builder, (MusterAttackEvent *)event);
+    if (type == MUSTER_EVENT_ABILITY) redact_ability(builder->viewpoint, (MusterAbilityEvent *)event);
 }
 
 static int compare_ranks(const void *left_event, const void *right_event) {

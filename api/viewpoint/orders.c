@@ -31,12 +31,12 @@ static bool selects_foreign_agents(const ApiViewpoint *viewpoint, const MusterCo
 
 static bool names_targets(const MusterCommand *orders) {
     for (int32_t i = 0; i < orders->orders.count; i++)
-        if (muster_order_has_target(orders->orders.items[i].order.type)) return true;
+        if (muster_order_has_target(&orders->orders.items[i].order)) return true;
     return false;
 }
 
 static bool may_select(const ApiViewpoint *viewpoint, const MusterSelection *selection, MusterError *error) {
-    if (!selection->agents.given && !api_viewpoint_owns(viewpoint, selection->team)) {
+    if (selection->team != MUSTER_UNSET && !api_viewpoint_owns(viewpoint, selection->team)) {
         return muster_fail(error, MUSTER_FAILED_PRECONDITION, "team",
                            "is not played by this seat; order its own teams");
     }
@@ -71,7 +71,9 @@ static bool allocate_screening(const MusterWorld *world, const MusterCommand *or
     size_t most = 1;
     for (int32_t i = 0; i < orders->orders.count; i++) {
         const MusterSelection *selection = &orders->orders.items[i].selection;
-        most += (size_t)(selection->agents.given ? selection->agents.count : summary.teams[selection->team].alive);
+        most += (size_t)(selection->select.items   ? summary.living_count
+                         : selection->agents.given ? selection->agents.count
+                                                   : summary.teams[selection->team].alive);
     }
     screening->hidden_ids = malloc(most * sizeof(int32_t));
     screening->results = malloc(((size_t)orders->orders.count + 1) * sizeof(MusterResult));
@@ -79,10 +81,28 @@ static bool allocate_screening(const MusterWorld *world, const MusterCommand *or
     return screening->hidden_ids && screening->results && screening->rejections;
 }
 
+static bool narrow_to_own_teams(const ApiViewpoint *viewpoint, MusterIntegers *teams) {
+    static const MusterField team = {.kind = MUSTER_FIELD_INT}, list = {.kind = MUSTER_FIELD_LIST, .item = &team};
+    uint32_t kept = teams->given ? 0 : viewpoint->teams;
+    for (int32_t i = 0; i < teams->count; i++) kept |= viewpoint->teams & 1U << teams->items[i];
+    teams->count = 0;
+    if (!muster_list_extend(&list, teams, __builtin_popcount(kept))) return false;
+    for (int32_t i = 0; kept; kept &= kept - 1) teams->items[i++] = __builtin_ctz(kept);
+    return true;
+}
+
+static bool narrow_selectors(const ApiViewpoint *viewpoint, MusterCommand *orders) {
+    for (int32_t i = 0; i < orders->orders.count; i++) {
+        MusterSelector *selector = orders->orders.items[i].selection.select.items;
+        if (selector && !narrow_to_own_teams(viewpoint, &selector->teams)) return false;
+    }
+    return true;
+}
+
 static void screen(const ApiViewpoint *viewpoint, MusterCommand *orders, int32_t *hidden_ids) {
     for (int32_t i = 0; i < orders->orders.count; i++) {
         MusterGroupOrder *group = &orders->orders.items[i];
-        if (muster_order_has_target(group->order.type))
+        if (muster_order_has_target(&group->order))
             group->order.target_id = api_viewpoint_visible_id(viewpoint, group->order.target_id);
         for (int32_t j = 0; j < group->selection.agents.count; j++) {
             int32_t *id = &group->selection.agents.items[j];
@@ -97,8 +117,8 @@ bool api_seat_screen_orders(const MusterWorld *world, const char *seat, MusterCo
                             ApiScreening *screening) {
     ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
     if (!viewpoint.is_seat) return true;
-    bool ok =
-        allocate_screening(world, orders, screening) && (!names_targets(orders) || api_viewpoint_add_sight(&viewpoint));
+    bool ok = allocate_screening(world, orders, screening) && narrow_selectors(&viewpoint, orders) &&
+              (!names_targets(orders) || api_viewpoint_add_sight(&viewpoint));
     if (ok) screen(&viewpoint, orders, screening->hidden_ids);
     api_viewpoint_close(&viewpoint);
     return ok;

@@ -82,13 +82,20 @@ json_t *api_viewpoint_view_pools(const ApiViewpoint *viewpoint) {
 }
 
 json_t *api_viewpoint_trim_scenario(json_t *scenario) {
-    return keep_only(scenario, (const char *const[]){"size", "map", "obstacles", "pits", "archetypes", NULL});
+    return keep_only(scenario, (const char *const[]){"size", "map", "obstacles", "pits", "zones", "alliances",
+                                                     "statuses", "archetypes", NULL});
+}
+
+int32_t *api_viewpoint_query(const ApiViewpoint *viewpoint, const MusterQuery *query, int32_t *count,
+                             MusterError *error) {
+    MusterAsker asker = {viewpoint->sight, viewpoint->teams ? __builtin_ctz(viewpoint->teams) : MUSTER_NOBODY};
+    return muster_world_query(viewpoint->world, query, asker, count, error);
 }
 
 json_t *api_viewpoint_view_agent(const ApiViewpoint *viewpoint, MusterAgent agent, json_t *receiver) {
     bool is_own = api_viewpoint_owns(viewpoint, agent.team);
     agent.target_id = api_viewpoint_visible_id(viewpoint, agent.target_id);
-    if (muster_order_has_target(agent.order.type))
+    if (muster_order_has_target(&agent.order))
         agent.order.target_id = api_viewpoint_visible_id(viewpoint, agent.order.target_id);
     if (!is_own) agent.order.type = MUSTER_UNSET;
     if (!is_own) agent.queued_orders = 0;

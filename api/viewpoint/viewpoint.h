@@ -51,6 +51,10 @@ json_t *api_viewpoint_trim_world(const ApiViewpoint *viewpoint, json_t *world);
 json_t *api_viewpoint_view_pools(const ApiViewpoint *viewpoint);
 /* Takes ownership of an encoded scenario, and returns the part of it that a seat may know. */
 json_t *api_viewpoint_trim_scenario(json_t *scenario);
+/* Works like muster_world_query, among the visible. Without a source, relations are seen from the seat's lowest team.
+ */
+int32_t *api_viewpoint_query(const ApiViewpoint *viewpoint, const MusterQuery *query, int32_t *count,
+                             MusterError *error);
 /* Returns the JSON of an agent, which must be visible. Takes ownership of `receiver`. */
 json_t *api_viewpoint_view_agent(const ApiViewpoint *viewpoint, MusterAgent agent, json_t *receiver);
 /* Returns the visible projectiles in order of id, in an array to free(). Under fog, their ids only number this list. */
@@ -86,8 +90,8 @@ typedef struct {
 } ApiScreening;
 
 /* Rewrites a seat's orders so that a target that it cannot see, or a selected agent that is not its own, becomes an id
- * that no agent has. The world then answers as it does for an agent that does not exist. Returns false when memory runs
- * out. */
+ * that no agent has. The world then answers as it does for an agent that does not exist. A selector is narrowed to the
+ * seat's teams. Returns false when memory runs out. */
 bool api_seat_screen_orders(const MusterWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening);
 /* Returns the results of screened orders with the seat's original ids put back. They last as long as the screening. */
 MusterResults api_screening_restore(ApiScreening *screening, MusterResults results);

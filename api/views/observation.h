@@ -12,7 +12,7 @@ typedef enum { API_OBSERVATION_JSON, API_OBSERVATION_NPY } ApiObservationFormat;
 typedef struct {
     /* The team may be MUSTER_UNSET. The writers do not read it: their caller makes a sight from it. */
     int32_t view_team;
-    uint32_t fields; /* Bit i asks for column i, and 0 asks for all. `uniqueId` is always sent. */
+    uint32_t fields; /* Bit i asks for column i, and 0 asks for the usual ones. `uniqueId` is always sent. */
     int32_t format;  /* This is an ApiObservationFormat. */
 } ApiObservationRequest;
 

@@ -112,9 +112,16 @@ void api_write_results(ApiBuffer *buffer, MusterCommandType type, int32_t tick, 
     case MUSTER_COMMAND_SPAWN_FX: write_host_ids(buffer, results); break;
     case MUSTER_COMMAND_DESPAWN_FX: write_applied(buffer, results, HOST_ID_PREFIX); break;
     case MUSTER_COMMAND_EDIT_TERRAIN: write_integer(buffer, "\"revision\":", results.items[0].count); break;
+    case MUSTER_COMMAND_APPLY: write_integer(buffer, "\"applied\":", results.items[0].count); break;
     default: break;
     }
     if (buffer->size > size_before) api_buffer_append_text(buffer, ",");
     write_warnings(buffer, results, warnings);
     api_buffer_append_text(buffer, "}");
+}
+
+void api_write_query_reply(ApiBuffer *buffer, int32_t tick, const int32_t *ids, int32_t count) {
+    api_buffer_printf(buffer, "{\"tick\":%d,\"agents\":[", tick);
+    for (int32_t i = 0; i < count; i++) write_integer(buffer, i > 0 ? "," : "", ids[i]);
+    api_buffer_append_text(buffer, "]}");
 }

@@ -12,6 +12,14 @@ static const ApiMember team[] = {
     {"kills", API_INTEGER, .help = "By its agents, living or not."},
     {"damage", API_NUMBER, .help = "Dealt by its agents, living or not."},
     {"score", API_NUMBER, .help = "For those kills."},
+    {"friendlyKills", API_INTEGER, API_OPTIONAL,
+     .help = "The part of kills that was of its own side. This and the rest need rules 2."},
+    {"friendlyDamage", API_NUMBER, API_OPTIONAL, .help = "The part of damage that was to its own side."},
+    {"fallKills", API_INTEGER, API_OPTIONAL,
+     .help = "Enemies who fell to their death after its launch. They are no part of kills."},
+    {"shieldDamage", API_NUMBER, API_OPTIONAL,
+     .help = "What its agents took from shields, which is no part of damage."},
+    {"healing", API_NUMBER, API_OPTIONAL, .help = "The health that its agents' effects gave."},
 };
 const ApiShape api_team_shape = {"Team", "The totals of one team.", API_MEMBERS(team)};
 
@@ -72,22 +80,41 @@ const ApiShape api_hash_shape = {"StateHash", "The hash of a world's state.", AP
 static const ApiMember debuffs[] = {
     {"isLaunched", API_BOOLEAN, .help = "Whether a launch is still carrying it."},
     {"slowStacks", API_INTEGER, .help = "How many slows it has."},
-    {"speedFactor", API_NUMBER, .help = "What they leave of its speed; 1 with none."},
+    {"speedFactor", API_NUMBER, .help = "What they and its statuses make of its speed; 1 with none."},
     {"damageOverTimeStacks", API_INTEGER, .help = "How many stacks of damage over time it has."},
     {"damageOverTimeLeft", API_NUMBER, .help = "What they have yet to deal."},
 };
 static const ApiShape debuffs_shape = {"AgentDebuffs", "The debuffs that an agent suffers.", API_MEMBERS(debuffs)};
 
+static const ApiMember held_status[] = {
+    {"name", API_TEXT, .help = "One of the scenario's statuses."},
+    {"stacks", API_INTEGER, .help = "From 1 to its maxStacks."},
+    {"endTick", API_INTEGER, API_NULLABLE, .help = "It ends in this tick; null if it is unlimited."},
+};
+static const ApiShape held_status_shape = {"AgentStatus", "A status that an agent has.", API_MEMBERS(held_status)};
+
+static const ApiMember cooldown[] = {
+    {"name", API_TEXT, .help = "One of its archetype's abilities."},
+    {"readyTick", API_INTEGER, .help = "The first tick in which it could begin to cast it, energy permitting."},
+};
+static const ApiShape cooldown_shape = {"AgentCooldown", "When an ability is ready.", API_MEMBERS(cooldown)};
+
 static const ApiMember agent[] = {
     {"uniqueId", API_INTEGER, .help = "From 1, in spawn order, and never reused."},
     {"slot", API_INTEGER, API_OPTIONAL, .help = "In the pool. A later agent may reuse it. A seat gets none."},
-    {"team", API_INTEGER, .help = "Different teams are enemies."},
+    {"team", API_INTEGER, .help = "Different teams are enemies, unless they are allied."},
     {"archetype", API_TEXT, .help = "Its name."},
     {"alive", API_BOOLEAN, .help = "False for a corpse."},
     {"position", API_VECTOR, .length = 3, .help = "In metres; z is up."},
     {"velocity", API_VECTOR, .length = 3, .help = "In metres a second."},
     {"facing", API_NUMBER, .help = "Degrees counter-clockwise from +x."},
     {"health", API_NUMBER, .help = "What is left."},
+    {"shield", API_NUMBER, API_OPTIONAL, .help = "What is left, if its archetype has one."},
+    {"energy", API_NUMBER, API_OPTIONAL, .help = "What is left, if its archetype has any."},
+    {"statuses", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &held_status_shape,
+     .help = "If the scenario defines any."},
+    {"cooldowns", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &cooldown_shape,
+     .help = "If its archetype has abilities."},
     {"targetId", API_INTEGER, .help = "-1 for none."},
     {"order", API_CONFIG, API_NULLABLE, .schema = &muster_order_schema, .help = "Null for none."},
     {"queuedOrders", API_INTEGER, API_OPTIONAL, .help = "How many orders wait behind that one, if any do."},
@@ -149,6 +176,16 @@ static const ApiMember applied[] = {
 const ApiShape api_order_result_shape = {"OrderResult", "What became of one order.", API_MEMBERS(applied)};
 const ApiShape api_despawn_reply_shape = {"DespawnReply", "The agents that will be recycled.", API_MEMBERS(applied),
                                           .base = &command_reply_shape};
+
+static const ApiMember apply_reply[] = {{"applied", API_INTEGER, .help = "How many agents were picked."}};
+const ApiShape api_apply_reply_shape = {"ApplyReply", "The effects will land in the next tick.",
+                                        API_MEMBERS(apply_reply), .base = &command_reply_shape};
+
+static const ApiMember query_reply[] = {
+    {"tick", API_INTEGER, .help = "The last tick that ran."},
+    {"agents", API_INTEGER, API_LIST, .help = "Their uniqueIds: rising, or with limit or sortMode in that order."},
+};
+const ApiShape api_query_reply_shape = {"QueryReply", "The agents that a selector picks.", API_MEMBERS(query_reply)};
 
 static const ApiMember terrain_reply[] = {{"revision", API_INTEGER, .help = "How many edits the terrain has now had."}};
 const ApiShape api_terrain_reply_shape = {"TerrainReply", "The terrain was edited.", API_MEMBERS(terrain_reply),

@@ -9,28 +9,42 @@ static json_t *view_name(const MusterEnum *names, int32_t index) {
     return json_string(names->names[index]);
 }
 
+static json_t *view_winners(uint32_t teams) {
+    json_t *list = json_array();
+    for (; teams; teams &= teams - 1) list = api_json_append(list, json_integer(__builtin_ctz(teams)));
+    return list;
+}
+
 json_t *api_view_outcome(const MusterOutcome *outcome) {
     if (outcome->tick == 0) return json_null();
     json_t *view = json_object();
     view = api_json_set(view, "winner", outcome->winner == MUSTER_NOBODY ? json_null() : json_integer(outcome->winner));
+    if (outcome->has_alliances) view = api_json_set(view, "winners", view_winners(outcome->winners));
     view = api_json_set(view, "tick", json_integer(outcome->tick));
     return api_json_set(view, "reason", view_name(&muster_outcome_reason_names, outcome->reason));
 }
 
-static json_t *view_team(int32_t index, const MusterTeam *team) {
+static json_t *view_team(int32_t index, const MusterTeam *team, bool has_details) {
     json_t *view = api_json_set(json_object(), "team", json_integer(index));
     view = api_json_set(view, "alive", json_integer(team->alive));
     view = api_json_set(view, "dead", json_integer(team->dead));
     view = api_json_set(view, "health", json_real(team->health));
     view = api_json_set(view, "kills", json_integer(team->kills));
     view = api_json_set(view, "damage", json_real(team->damage));
-    return api_json_set(view, "score", json_real(team->score));
+    view = api_json_set(view, "score", json_real(team->score));
+    if (!has_details) return view;
+    view = api_json_set(view, "friendlyKills", json_integer(team->friendly_kills));
+    view = api_json_set(view, "friendlyDamage", json_real(team->friendly_damage));
+    view = api_json_set(view, "fallKills", json_integer(team->fall_kills));
+    view = api_json_set(view, "shieldDamage", json_real(team->shield_damage));
+    return api_json_set(view, "healing", json_real(team->healing));
 }
 
 json_t *api_view_teams(const MusterSummary *summary) {
     json_t *teams = json_array();
     for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++)
-        if (summary->teams[i].has_played) teams = api_json_append(teams, view_team(i, &summary->teams[i]));
+        if (summary->teams[i].has_played)
+            teams = api_json_append(teams, view_team(i, &summary->teams[i], summary->has_team_details));
     return teams;
 }
 
@@ -95,6 +109,35 @@ static json_t *view_statistics(const MusterStatistics *statistics) {
     return api_json_set(view, "totalTime", api_json_float(statistics->total_time));
 }
 
+static json_t *view_statuses(const MusterAgent *agent, const MusterScenario *scenario) {
+    json_t *list = json_array();
+    for (const MusterHeldStatus *held = agent->statuses; held < agent->statuses + agent->status_count; held++) {
+        json_t *view =
+            json_pack("{s:s,s:i}", "name", scenario->statuses.items[held->index].name, "stacks", held->stacks);
+        list = api_json_append(
+            list, api_json_set(view, "endTick", held->end_tick ? json_integer(held->end_tick) : json_null()));
+    }
+    return list;
+}
+
+static json_t *view_cooldowns(const MusterAgent *agent, const MusterArchetype *archetype) {
+    json_t *list = json_array();
+    for (int32_t i = 0; i < archetype->abilities.count; i++)
+        list = api_json_append(list, json_pack("{s:s,s:i}", "name", archetype->abilities.items[i].name, "readyTick",
+                                               agent->ability_ready_ticks[i]));
+    return list;
+}
+
+/* Each of these is shown only where the scenario has a use for it. */
+static json_t *with_gameplay(json_t *view, const MusterAgent *agent, const MusterScenario *scenario) {
+    const MusterArchetype *archetype = &scenario->archetypes.items[agent->archetype];
+    if (archetype->shield.max > 0) view = api_json_set(view, "shield", api_json_points(agent->shield));
+    if (archetype->energy.max > 0) view = api_json_set(view, "energy", api_json_points(agent->energy));
+    if (scenario->statuses.count > 0) view = api_json_set(view, "statuses", view_statuses(agent, scenario));
+    if (archetype->abilities.count > 0) view = api_json_set(view, "cooldowns", view_cooldowns(agent, archetype));
+    return view;
+}
+
 json_t *api_view_agent(const MusterAgent *agent, const MusterScenario *scenario) {
     bool has_order = agent->order.type != MUSTER_UNSET;
     json_t *view = api_json_set(json_object(), "uniqueId", json_integer(agent->unique_id));
@@ -106,6 +149,7 @@ json_t *api_view_agent(const MusterAgent *agent, const MusterScenario *scenario)
     view = api_json_set(view, "velocity", api_json_floats(agent->velocity, 3));
     view = api_json_set(view, "facing", api_json_float(agent->facing));
     view = api_json_set(view, "health", api_json_points(agent->health));
+    view = with_gameplay(view, agent, scenario);
     view = api_json_set(view, "targetId", json_integer(agent->target_id));
     view = api_json_set(view, "order", has_order ? api_encode(&muster_order_schema, &agent->order) : json_null());
     if (agent->queued_orders > 0) view = api_json_set(view, "queuedOrders", json_integer(agent->queued_orders));

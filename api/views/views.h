@@ -40,3 +40,4 @@ void api_warn_of_results(MusterResults results, json_t *warnings);
 /* Each sums the results of many orders into one `{applied, rejected}`. */
 void api_write_order_result(ApiBuffer *buffer, MusterResults results);
 json_t *api_view_merged_order_results(MusterResults results);
+void api_write_query_reply(ApiBuffer *buffer, int32_t tick, const int32_t *ids, int32_t count);

@@ -1,6 +1,8 @@
 /* Choosing an agent's animation state by priority, and drawing a clip for it. */
 #include "behaviour/animation.h"
 
+#include "world/modifiers.h"
+
 MusterAnimState wanted_animation(const Agent *agent) {
     const AiState *ai = agent->ai;
     if (ai->life == LIFE_CORPSE) return MUSTER_ANIM_DYING;
@@ -35,10 +37,12 @@ static MusterClip draw_clip(const Agent *agent, MusterAnimState state) {
 /* Returns the rate that stretches a clip to fill a state of known length, or 1 for other states. */
 static float play_rate(const Agent *agent, MusterAnimState state, double clip_seconds) {
     const MusterArchetype *config = agent->archetype->config;
-    double seconds = state == MUSTER_ANIM_ATTACKING   ? config->attack.duration
-                     : state == MUSTER_ANIM_APPEARING ? config->appear.duration
-                     : state == MUSTER_ANIM_BEING_HIT ? config->hit.anim_length
-                                                      : 0;
+    double seconds =
+        state == MUSTER_ANIM_ATTACKING
+            ? config->attack.duration / fmax(modifier_of(agent->world, agent->row, MUSTER_MODIFIER_ATTACK_SPEED), 0.001)
+        : state == MUSTER_ANIM_APPEARING ? config->appear.duration
+        : state == MUSTER_ANIM_BEING_HIT ? config->hit.anim_length
+                                         : 0;
     return seconds >= 1e-6 && clip_seconds > 0 ? (float)(clip_seconds / seconds) : 1;
 }
 

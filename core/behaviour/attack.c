@@ -4,6 +4,7 @@
 
 #include "behaviour/animation.h"
 #include "behaviour/strike.h"
+#include "world/modifiers.h"
 #include "world/reach.h"
 
 static MusterAttackEvent *raise_attack(const Agent *agent, int state) {
@@ -22,13 +23,30 @@ void stop_aiming(const Agent *agent, int state) {
     raise_attack(agent, state);
 }
 
+static int32_t ticks_for(const Agent *agent, int32_t ticks) {
+    return hastened(agent->world, agent->row, ticks);
+}
+
+static Vec walking_velocity(const Agent *agent) {
+    return (Vec){agent->agents->vx[agent->row], agent->agents->vy[agent->row]};
+}
+
+/* One that charges strikes at once, and is carried on by its speed. */
+static bool is_charging(const Agent *agent) {
+    const MusterArchetype *config = agent->archetype->config;
+    if (!config->damage.charge.enable || config->attack.mode == MUSTER_MODE_PROJECTILE) return false;
+    float speed = vec_length(walking_velocity(agent));
+    return speed > 0 && speed >= config->damage.charge.min_speed;
+}
+
 static void start_aiming(const Agent *agent, int32_t earliest_tick) {
     AiState *ai = agent->ai;
     ai->swing = MUSTER_SWING_AIMING;
-    ai->swing_tick = max_int(agent->tick + agent->archetype->aim_ticks, earliest_tick);
+    ai->swing_tick = max_int(agent->tick + ticks_for(agent, agent->archetype->aim_ticks), earliest_tick);
     ai->swing_target = attacks_ground(agent) ? (AgentHandle){MUSTER_NOBODY, MUSTER_NOBODY}
                                              : handle_of(agent->agents, agent_target(agent));
-    if (!agent->archetype->attacks_while_moving) agent->agents->vx[agent->row] = agent->agents->vy[agent->row] = 0;
+    if (!agent->archetype->attacks_while_moving && !is_charging(agent))
+        agent->agents->vx[agent->row] = agent->agents->vy[agent->row] = 0;
     raise_attack(agent, MUSTER_ATTACK_AIMING);
 }
 
@@ -42,21 +60,12 @@ static bool faces_target(const Agent *agent) {
  * raises no `attack` events. */
 static void strike_target(const Agent *agent, int32_t target, MusterAttackEvent *event) {
     bool is_suicide = agent->archetype->config->attack.mode == MUSTER_MODE_SUICIDE;
-    Strike strike = {
-        .hits = &agent->chunk->hits,
-        .archetype = agent->archetype,
-        .instigator = {agent_id(agent), agent->row, agent_team(agent)},
-        .causer_kind = MUSTER_CAUSER_AGENT,
-        .causer_id = agent_id(agent),
-        .source = agent_position(agent),
-        .heading = facing_of(agent->agents, agent->row),
-        .splash_centre = is_suicide         ? agent_position(agent)
-                         : target == NO_ROW ? aim_point(agent)
-                                            : position_of(agent->agents, target),
-    };
+    Strike strike = {delivery_of(agent, &agent->archetype->config->attack.effects, FROM_SWING), agent->archetype,
+                     agent_id(agent), is_charging(agent) ? walking_velocity(agent) : (Vec){0, 0}};
+    if (!is_suicide) strike.delivery.aim = target == NO_ROW ? aim_point(agent) : position_of(agent->agents, target);
     int32_t first = agent->chunk->hits.count;
     strike_land(agent->world, &strike, target);
-    if (event) defer(agent, DEFERRED_SWING, (Deferred){.swing = {event, first, strike.hits->count - first}});
+    if (event) defer(agent, DEFERRED_SWING, (Deferred){.swing = {event, first, agent->chunk->hits.count - first}});
 }
 
 /* The FX go with the swing's own clip, which one that has only just begun has yet to draw. */
@@ -68,9 +77,10 @@ static void cue_attack_fx(const Agent *agent) {
 /* A swing at the ground misses if its order has been replaced. */
 static bool lands(const Agent *agent, int32_t target) {
     float tolerance = (float)agent->archetype->config->attack.range_tolerance;
+    if (is_disarmed(agent->world, agent->row)) return false;
     if (agent->ai->swing_target.id == MUSTER_NOBODY)
         return attacks_ground(agent) && has_ground_in_reach(agent, tolerance);
-    return is_present(agent->agents, target) && is_within_reach(agent, target, tolerance);
+    return is_present(agent->agents, target) && is_within_reach(agent, target, tolerance) && may_target(agent, target);
 }
 
 /* Carries out the moment of HIT. The swing misses if its target is gone, is behind terrain, or has moved beyond the
@@ -96,9 +106,9 @@ static int32_t end_of_state(const Agent *agent) {
     const CompiledArchetype *archetype = agent->archetype;
     int32_t begin = agent->ai->swing_tick;
     switch (agent->ai->swing) {
-    case MUSTER_SWING_WINDING_UP: return begin + archetype->hit_ticks;
-    case MUSTER_SWING_FOLLOWING_THROUGH: return begin + archetype->swing_ticks;
-    case MUSTER_SWING_COOLING: return begin + archetype->swing_ticks + archetype->cooldown_ticks;
+    case MUSTER_SWING_WINDING_UP: return begin + ticks_for(agent, archetype->hit_ticks);
+    case MUSTER_SWING_FOLLOWING_THROUGH: return begin + ticks_for(agent, archetype->swing_ticks);
+    case MUSTER_SWING_COOLING: return begin + ticks_for(agent, archetype->swing_ticks + archetype->cooldown_ticks);
     default: return NEVER_TICK;
     }
 }
@@ -121,13 +131,30 @@ static void advance_swing(const Agent *agent) {
     }
 }
 
+static bool is_hindered(const Agent *agent) {
+    return agent->ai->is_casting || is_disarmed(agent->world, agent->row);
+}
+
 static bool is_ready_to_aim(const Agent *agent) {
-    return agent->ai->swing == MUSTER_SWING_IDLE && agent->archetype->config->attack.enable;
+    return agent->ai->swing == MUSTER_SWING_IDLE && agent->archetype->config->attack.enable && !is_hindered(agent);
+}
+
+static void begin_swing(const Agent *agent) {
+    AiState *ai = agent->ai;
+    ai->swing = MUSTER_SWING_WINDING_UP;
+    ai->swing_tick = agent->tick;
+    raise_attack(agent, MUSTER_ATTACK_BEGIN);
+    if (agent->world->rules->animates_each_swing) agent->agents->animation_due[agent->row] = agent->tick;
+    if (agent->archetype->config->attack.fx_at == MUSTER_FX_AT_BEGIN) cue_attack_fx(agent);
+    if (!is_charging(agent)) return;
+    ai->swing = MUSTER_SWING_FOLLOWING_THROUGH;
+    deliver(agent);
 }
 
 void attack(const Agent *agent) {
     AiState *ai = agent->ai;
     advance_swing(agent);
+    if (ai->swing == MUSTER_SWING_AIMING && is_hindered(agent)) stop_aiming(agent, MUSTER_ATTACK_INVALID_TARGET);
     if (!is_ready_to_aim(agent) && ai->swing != MUSTER_SWING_AIMING) return;
     if (!has_target_in_reach(agent)) {
         stop_aiming(agent, MUSTER_ATTACK_OUT_OF_RANGE);
@@ -135,11 +162,7 @@ void attack(const Agent *agent) {
     }
     if (ai->swing == MUSTER_SWING_IDLE) start_aiming(agent, agent->tick);
     if (ai->swing_tick > agent->tick || !faces_target(agent)) return;
-    ai->swing = MUSTER_SWING_WINDING_UP;
-    ai->swing_tick = agent->tick;
-    raise_attack(agent, MUSTER_ATTACK_BEGIN);
-    if (agent->world->rules->animates_each_swing) agent->agents->animation_due[agent->row] = agent->tick;
-    if (agent->archetype->config->attack.fx_at == MUSTER_FX_AT_BEGIN) cue_attack_fx(agent);
+    begin_swing(agent);
     advance_swing(agent);
     /* A swing that takes no time is over already. The next one may aim, but begins in the next tick. */
     if (ai->swing == MUSTER_SWING_IDLE) start_aiming(agent, agent->tick + 1);

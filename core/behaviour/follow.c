@@ -18,6 +18,7 @@ static int32_t leader_of(const Agent *agent) {
 
 /* Returns the distance between centres that the agent keeps. */
 static float following_distance(const Agent *agent, int32_t leader) {
+    if (agent->ai->order == MUSTER_ORDER_CAST) return -FAR; /* It goes on at full speed until it is in range. */
     return agent->archetype->acceptance_radius + 2 * agent->archetype->radius +
            archetype_of(agent->world, leader)->radius;
 }
@@ -52,7 +53,8 @@ static void keep_up(const Agent *agent, int32_t leader) {
     float leader_speed = distance(place, nav->ordered_goal) / ((float)poll_period(agent) * agent->world->tick_seconds);
     bool has_moved = !vec_equal(place, nav->ordered_goal), is_standing = leader_speed < agent->archetype->speed / 10;
     nav->ordered_goal = place;
-    bool is_at_end = distance(agent_position(agent), nav->goal) < agent->archetype->acceptance_radius;
+    bool is_at_end = distance(agent_position(agent), nav->goal) < agent->archetype->acceptance_radius &&
+                     (agent->ai->order != MUSTER_ORDER_CAST || has_route_flag(agent, ROUTE_IS_CUT_OFF));
     if (is_standing && (is_at_end || (gap < agent->archetype->radius && !has_waypoint(agent)))) {
         start_escorting(agent);
         return;

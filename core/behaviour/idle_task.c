@@ -7,14 +7,21 @@
 #include "crowd/station.h"
 #include "crowd/yielding.h"
 #include "navigation/navigation.h"
+#include "world/orders.h"
 #include "world/reach.h"
 
 static const double longest_reinforcing_seconds = 30;
 enum { PATROL_DRAWS = 8 };
 
-static bool has_goal_order(const AiState *ai) {
+static bool has_goal_order(const Agent *agent) {
+    const AiState *ai = agent->ai;
     return ai->order == MUSTER_ORDER_MOVE_TO || ai->order == MUSTER_ORDER_ATTACK_MOVE ||
-           ai->order == MUSTER_ORDER_ATTACK_GROUND;
+           ai->order == MUSTER_ORDER_ATTACK_GROUND ||
+           (ai->order == MUSTER_ORDER_CAST && agent_nav(agent)->subject == CAST_AT_POINT);
+}
+
+static bool is_follower(const Agent *agent) {
+    return follows_someone(agent->agents, agent->row);
 }
 
 static bool is_on_patrol(const AiState *ai) {
@@ -65,9 +72,7 @@ void leave_idle_task(const Agent *agent) {
 }
 
 void leave_idle_task_for_target(const Agent *agent) {
-    uint8_t order = agent->ai->order;
-    if (!has_goal_order(agent->ai) && order != MUSTER_ORDER_FOLLOW && order != MUSTER_ORDER_STEER)
-        leave_idle_task(agent);
+    if (!has_goal_order(agent) && !is_follower(agent) && agent->ai->order != MUSTER_ORDER_STEER) leave_idle_task(agent);
 }
 
 static void settle_short_of_goal(const Agent *agent) {
@@ -89,8 +94,8 @@ static void arrive_at_ordered_goal(const Agent *agent, IdleTask how) {
 /* An agent that has something else to do needs its station no longer. One that could not get there takes a new one. */
 static void arrive_at_station(const Agent *agent) {
     leave_idle_task(agent);
-    if (has_goal_order(agent->ai) || agent->ai->order == MUSTER_ORDER_FOLLOW || wants_patrol(agent) ||
-        has_route_flag(agent, ROUTE_IS_CUT_OFF) || is_off_station(agent))
+    if (has_goal_order(agent) || is_follower(agent) || wants_patrol(agent) || has_route_flag(agent, ROUTE_IS_CUT_OFF) ||
+        is_off_station(agent))
         agent->ai->has_station = false;
 }
 
@@ -117,7 +122,7 @@ static bool is_at_goal(const Agent *agent) {
 
 void update_idle_task(const Agent *agent) {
     const AiState *ai = agent->ai;
-    if (ai->order == MUSTER_ORDER_FOLLOW) watch_leader(agent);
+    if (is_follower(agent)) watch_leader(agent);
     if (ai->idle_task == IDLE_TASK_NONE) return;
     const NavState *nav = agent_nav(agent);
     bool has_time_limit = ai->idle_task == IDLE_TASK_PATROLLING || ai->idle_task == IDLE_TASK_REINFORCING ||
@@ -166,11 +171,11 @@ void go_back(const Agent *agent) {
 }
 
 static void begin_idle_task(const Agent *agent) {
-    if (has_goal_order(agent->ai)) {
+    if (has_goal_order(agent)) {
         agent_nav(agent)->returns = 0;
         start_walk(agent, IDLE_TASK_MOVING, agent_nav(agent)->ordered_goal);
         raise_move_event(agent, MUSTER_MOVE_MOVING);
-    } else if (agent->ai->order == MUSTER_ORDER_FOLLOW) {
+    } else if (is_follower(agent)) {
         start_following(agent);
     } else if (agent->ai->order == MUSTER_ORDER_STEER) {
         if (is_marching(agent)) start_walk(agent, IDLE_TASK_STEERING, agent_position(agent));
@@ -217,7 +222,7 @@ int32_t idle_task_due(const Agent *agent) {
     const AiState *ai = agent->ai;
     int32_t due =
         is_on_patrol(ai) || ai->idle_task == IDLE_TASK_REINFORCING ? agent_nav(agent)->idle_task_tick : NEVER_TICK;
-    if (ai->order == MUSTER_ORDER_FOLLOW) due = agent_nav(agent)->idle_task_tick;
+    if (is_follower(agent)) due = agent_nav(agent)->idle_task_tick;
     return ai->move_mode == MOVE_MODE_WALK ? min_int(due, progress_due(agent)) : due;
 }
 

@@ -5,6 +5,7 @@
 #include "behaviour/animation.h"
 #include "behaviour/sleep.h"
 #include "behaviour/steering.h"
+#include "world/statuses.h"
 
 static void enter_stage(const Agent *agent, LifeStage stage) {
     agent->ai->life = (uint8_t)stage;
@@ -35,6 +36,7 @@ void remove_from_play(const Agent *agent) {
     ai->idle_task = IDLE_TASK_NONE;
     ai->order = NO_ORDER;
     ai->montage_end_tick = 0;
+    ai->is_casting = false;
     halt(agent);
 }
 
@@ -42,7 +44,20 @@ static void leave_team(const Agent *agent) {
     TeamDelta *delta = chunk_team_delta(agent->chunk, agent_team(agent));
     delta->alive--;
     delta->health -= agent_vitals(agent)->health;
+    statuses_clear(agent);
     remove_from_play(agent);
+}
+
+static void count_fall(const Agent *agent) {
+    int32_t launcher_team = agent->agents->debuff_states[agent->row].launcher_team - 1;
+    if (launcher_team >= 0 && agent_enemies(agent) >> launcher_team & 1)
+        chunk_team_delta(agent->chunk, launcher_team)->fall_kills++;
+}
+
+static void await_death_effects(const Agent *agent) {
+    agent->ai->has_just_died = true;
+    agent->agents->effect_due[agent->row] = agent->tick + 1;
+    defer(agent, DEFERRED_LAST_WORD, (Deferred){0});
 }
 
 void die(const Agent *agent, int cause, int32_t instigator_id) {
@@ -51,8 +66,10 @@ void die(const Agent *agent, int cause, int32_t instigator_id) {
     raise_event(agent, MUSTER_EVENT_DEATH, cause, instigator_id);
     cue_fx(agent, FX_CUE_DEATH);
     chunk_team_delta(agent->chunk, agent_team(agent))->dead++;
+    if (cause == MUSTER_DEATH_KILL_Z) count_fall(agent);
     leave_team(agent);
     enter_stage(agent, LIFE_CORPSE);
+    if (agent->archetype->has_death_effects) await_death_effects(agent);
     if (agent->ai->is_thrown) {
         agent->ai->is_thrown = false;
         debuff_state->thrown_velocity = (Vec){0, 0};
@@ -91,6 +108,7 @@ static void enter_next_stage(const Agent *agent) {
         agent->agents->tag[agent->row] |= TAG_PRESENT;
         agent->agents->clearance[agent->row] = terrain_is_empty(&agent->world->terrain) ? FAR * FAR : 0;
         agent->chunk->has_newcomers = true;
+        if (agent->archetype->regenerates) agent->agents->effect_due[agent->row] = agent->tick;
         if (agent->archetype->config->sleep.enable) fall_asleep(agent);
         break;
     }

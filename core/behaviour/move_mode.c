@@ -2,6 +2,7 @@
  * decides otherwise. */
 #include "behaviour/move_mode.h"
 
+#include "behaviour/ability.h"
 #include "behaviour/animation.h"
 #include "behaviour/attack.h"
 #include "behaviour/idle_task.h"
@@ -36,6 +37,11 @@ static MoveMode wanted_move_mode(const Agent *agent, bool is_in_reach) {
         ai->chase = CHASE_REACHED;
         raise_event(agent, MUSTER_EVENT_CHASE, MUSTER_CHASE_REACHED, ai->target_id);
     }
+    const HeldStatus *disabling = disabling_status(agent->world, agent->row);
+    if (disabling)
+        return config_of_status(agent->world, disabling)->stun || agent->archetype->speed == 0 ? MOVE_MODE_STAND
+                                                                                               : MOVE_MODE_FLEE;
+    if (may_cast(agent) && stands_to_cast(agent)) return MOVE_MODE_STAND;
     bool is_held =
         agent->archetype->attacks_while_moving ? is_in_reach && !is_marching(agent) : is_in_reach || is_swinging(ai);
     if (is_held || ai->is_asleep || ai->montage_end_tick > agent->tick) return standing;
@@ -73,6 +79,7 @@ static void set_wake_conditions(const Agent *agent, bool is_in_reach) {
     int32_t due = min_int(min_int(trace_due(agent, is_in_reach), attack_due(agent, is_in_reach)), crowd_due(agent));
     if (polls) due = min_int(due, next_poll_tick(agent));
     if (ai->idle_task != IDLE_TASK_NONE) due = min_int(due, idle_task_due(agent));
+    if (may_cast(agent)) due = min_int(due, abilities_due(agent));
     if (agent->archetype->seeks) due = min_int(due, seeking_due(agent));
     if (ai->order == MUSTER_ORDER_PLAY_ANIMATION) due = min_int(due, ai->montage_end_tick);
     agent->agents->think_due[agent->row] = due;

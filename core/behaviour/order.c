@@ -2,6 +2,7 @@
  * task. */
 #include "behaviour/order.h"
 
+#include "behaviour/ability.h"
 #include "behaviour/animation.h"
 #include "behaviour/attack.h"
 #include "behaviour/idle_task.h"
@@ -28,7 +29,8 @@ static void leave_chase(const Agent *agent) {
 }
 
 static bool is_way_to_go(uint8_t order) {
-    return order == MUSTER_ORDER_MOVE_TO || order == MUSTER_ORDER_FOLLOW || order == MUSTER_ORDER_STEER;
+    return order == MUSTER_ORDER_MOVE_TO || order == MUSTER_ORDER_FOLLOW || order == MUSTER_ORDER_STEER ||
+           order == MUSTER_ORDER_CAST;
 }
 
 void begin_order(const Agent *agent) {
@@ -40,12 +42,14 @@ void begin_order(const Agent *agent) {
     *agent_steer_flags(agent) &= ~(STEER_SHOVED | STEER_MAKES_WAY);
     bool fights_on = agent->archetype->attacks_while_moving && is_way_to_go(ai->order);
     if (!fights_on) stop_aiming(agent, MUSTER_ATTACK_INVALID_TARGET);
+    cancel_cast(agent);
     leave_idle_task(agent);
     if (ai->order != MUSTER_ORDER_SLEEP) wake_up(agent);
     switch (ai->order) {
     case MUSTER_ORDER_MOVE_TO:
     case MUSTER_ORDER_FOLLOW:
     case MUSTER_ORDER_STEER:
+    case MUSTER_ORDER_CAST:
         if (!fights_on && is_marching(agent)) stop_looking(agent);
         break;
     case MUSTER_ORDER_ATTACK_GROUND: stop_looking(agent); break;

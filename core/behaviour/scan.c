@@ -19,6 +19,7 @@ typedef struct {
     const Agent *agent;
     ScanMode mode;
     bool chases;
+    float sight_squared;
     bool prefers_reach; /* The agent ranks first the enemies that it can strike from where it stands. */
     TargetCandidate best, best_in_doubt;
 } Scan;
@@ -41,10 +42,21 @@ static float seen_distance_squared(const Agent *agent, int32_t row, float square
     return allowance > 0 ? square(max_float(sqrtf(squared) - allowance, 0)) : squared;
 }
 
+/* Returns the index of the first of `trace.priorities` that keeps the other agent, or their count. */
+static int32_t priority_of(const Agent *agent, int32_t row) {
+    const MusterSelectorList *priorities = &agent->archetype->config->trace.priorities;
+    int32_t index = 0;
+    while (index < priorities->count &&
+           !selector_keeps(agent->world, &priorities->items[index], source_of_row(agent->world, agent->row), row))
+        index++;
+    return index;
+}
+
 static TargetCandidate candidate_of(const Scan *scan, int32_t row, float squared, float seen_squared) {
     const Agent *agent = scan->agent;
-    int32_t rank =
+    bool is_out_of_reach =
         scan->prefers_reach && (squared > reach_squared(agent, row, 0) || !has_line(agent, agent_position(agent), row));
+    int32_t rank = is_out_of_reach * (agent->archetype->config->trace.priorities.count + 1) + priority_of(agent, row);
     return (TargetCandidate){rank, score_of(agent, row, seen_squared), agent->agents->id[row], row};
 }
 
@@ -56,6 +68,7 @@ static bool is_better(TargetCandidate a, TargetCandidate b) {
 static bool is_hidden(const Agent *agent, int32_t row) {
     const MusterScenario *scenario = &agent->world->scenario;
     if (!agent->archetype->config->trace.line_of_sight && !(scenario->fog && scenario->fog_line_of_sight)) return false;
+    if (agent->archetype->flies) return false;
     const Terrain *terrain = &agent->world->terrain;
     Vec from = agent_position(agent), to = position_of(agent->agents, row);
     if (edge_allowance(agent, row) > 0) to = nearest_in_circle(to, edge_allowance(agent, row), from);
@@ -70,7 +83,7 @@ static bool is_in_view(const Agent *agent, int32_t row, float squared) {
 
 bool is_in_sight(const Agent *agent, int32_t row) {
     float squared = distance_squared(position_of(agent->agents, row), agent_position(agent));
-    return seen_distance_squared(agent, row, squared) <= square(agent->archetype->trace_radius) &&
+    return seen_distance_squared(agent, row, squared) <= square(sight_of(agent->world, agent->row)) &&
            !is_hidden(agent, row);
 }
 
@@ -83,6 +96,7 @@ static bool is_within_leash(const Agent *agent, int32_t row) {
 }
 
 static bool has_straight_way(const Agent *agent, int32_t row) {
+    if (agent->archetype->flies) return true;
     Mover mover = wary_body_of(agent->archetype);
     mover.buildings = buildings_in_the_way(agent, false);
     Vec from = agent_position(agent);
@@ -117,9 +131,10 @@ static void consider(GridSearch *search, int32_t row, float squared) {
     Scan *scan = (Scan *)search;
     const Agent *agent = scan->agent;
     float seen_squared = search->reaches_edges ? seen_distance_squared(agent, row, squared) : squared;
-    if (seen_squared > square(agent->archetype->trace_radius)) return;
+    if (seen_squared > scan->sight_squared) return;
     TargetCandidate candidate = candidate_of(scan, row, squared, seen_squared);
     if (!is_better(candidate, scan->best) || !is_in_view(agent, row, squared) || is_hidden(agent, row)) return;
+    if (agent->archetype->config->attack.targets.items && !may_target(agent, row)) return;
     if (scan->chases && (!is_within_leash(agent, row) || !can_get_at(scan, candidate))) return;
     scan->best = candidate;
     narrow(scan, seen_squared);
@@ -130,11 +145,13 @@ ScanResult scan_for_enemy(const Agent *agent, ScanMode mode) {
     int32_t target = agent_target(agent);
     bool may_meet_larger =
         agent->world->largest_radius > agent->archetype->radius && agent->world->rules->finds_bodies_by_edge;
-    Scan scan = {{agent_position(agent), square(agent->archetype->trace_radius), agent_enemies(agent), consider,
-                  may_meet_larger},
+    float sight_squared = square(sight_of(agent->world, agent->row));
+    uint32_t teams = teams_in_relation(&agent->world->relations, agent_team(agent), agent->archetype->target_relation);
+    Scan scan = {{agent_position(agent), sight_squared, teams, consider, may_meet_larger},
                  agent,
                  mode,
                  can_chase(agent),
+                 sight_squared,
                  .best = no_candidate,
                  .best_in_doubt = no_candidate};
     scan.prefers_reach =
@@ -152,7 +169,8 @@ static void consider_building(GridSearch *search, int32_t row, float squared) {
     Scan *scan = (Scan *)search;
     const CompiledArchetype *archetype = archetype_of(scan->agent->world, row);
     TargetCandidate candidate = {0, sqrtf(squared) - archetype->radius, scan->agent->agents->id[row], row};
-    if (archetype->speed == 0 && is_better(candidate, scan->best) && is_within_reach(scan->agent, row, BREAKING_IN_GAP))
+    if (archetype->speed == 0 && is_better(candidate, scan->best) &&
+        is_within_reach(scan->agent, row, BREAKING_IN_GAP) && may_target(scan->agent, row))
         scan->best = candidate;
 }
 

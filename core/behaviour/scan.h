@@ -1,6 +1,7 @@
 /* Scanning the grid for the enemy that an agent prefers. Nothing here changes the agent. */
 #pragma once
 
+#include "world/modifiers.h"
 #include "world/reach.h"
 
 /* An agent has come up against a building that is this many metres beyond its reach. */
@@ -32,7 +33,7 @@ static inline float edge_allowance(const Agent *agent, int32_t row) {
 
 /* Returns the distance between centres beyond which the agent loses a target that it found by itself. */
 static inline float losing_distance(const Agent *agent, int32_t row) {
-    return 1.5f * agent->archetype->trace_radius + edge_allowance(agent, row);
+    return 1.5f * sight_of(agent->world, agent->row) + edge_allowance(agent, row);
 }
 
 static inline bool is_on_leash(const Agent *agent) {

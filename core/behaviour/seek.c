@@ -5,6 +5,7 @@
 #include "behaviour/walk.h"
 #include "navigation/navigation.h"
 #include "world/orders.h"
+#include "world/reach.h"
 
 /* A seeker makes for the enemy that is nearest now, once in this time. */
 static const double seeking_seconds = 2;
@@ -71,7 +72,8 @@ static int32_t pick_enemy(const Agent *agent, const TeamMap *map, bool is_random
         if (!(agent_enemies(agent) >> team & 1) || agent->world->teams[team].alive == 0) continue;
         for (size_t cell = 0; cell < MUSTER_COUNT_OF(map->rows[team]); cell++) {
             int32_t row = map->rows[team][cell];
-            if (row == NO_ROW) continue;
+            if (row == NO_ROW || (agent->archetype->target_relation == MUSTER_ENEMY && !may_target(agent, row)))
+                continue;
             float score = is_random ? fraction_of_bits(agent_random(agent, RANDOM_SEEK, agent->agents->id[row]))
                                     : distance_squared(position_of(agent->agents, row), agent_position(agent));
             if (best == NO_ROW || score < least) best = row, least = score;

@@ -5,6 +5,7 @@
 #include "crowd/flank.h"
 #include "crowd/progress.h"
 #include "crowd/station.h"
+#include "world/modifiers.h"
 #include "world/orders.h"
 #include "world/reach.h"
 
@@ -19,12 +20,15 @@ void update_desired_speed(const Agent *agent) {
         factor = (float)config->chase.speed_multiplier;
     } else if (ai->move_mode == MOVE_MODE_WALK) {
         factor = ai->idle_task == IDLE_TASK_PATROLLING ? (float)config->patrol.speed_multiplier : 1;
+    } else if (ai->move_mode == MOVE_MODE_FLEE) {
+        factor = 1;
     }
     float speed = agent->archetype->speed * factor;
     if (ai->has_options && ai->move_mode == MOVE_MODE_WALK && ai->idle_task != IDLE_TASK_RETURNING &&
         ai->order != NO_ORDER && agent_options(agent)->top_speed > 0)
         speed = min_float(speed, agent_options(agent)->top_speed);
-    agent->agents->desired_speed[agent->row] = ai->is_thrown ? 0 : speed * (1 - ai->slow);
+    agent->agents->desired_speed[agent->row] =
+        ai->is_thrown ? 0 : min_float(speed * speed_factor_of(agent->world, agent->row), FAR);
 }
 
 /* Sets the seek point, its band of distances and the flags. The kernels' reports and the squeeze are kept. */
@@ -110,6 +114,7 @@ static int32_t stance_in_crowd(const Agent *agent) {
     int32_t idle = weight | (ai->idle_task == IDLE_TASK_WAITING ? 0 : STEER_KEEPS_PLACE);
     switch (ai->move_mode) {
     case MOVE_MODE_CHASE: return STEER_QUEUES;
+    case MOVE_MODE_FLEE: return 0;
     case MOVE_MODE_WALK:
         if (ai->idle_task == IDLE_TASK_RETURNING || ai->idle_task == IDLE_TASK_GOING_BACK) return STEER_STEPS_ASIDE;
         return ai->order == MUSTER_ORDER_ATTACK_MOVE || ai->idle_task == IDLE_TASK_REINFORCING ||
@@ -133,7 +138,12 @@ static void take_stance(const Agent *agent) {
 
 void steer(const Agent *agent) {
     MoveMode move_mode = agent->ai->move_mode;
-    if (is_turning_to_order(agent)) {
+    const HeldStatus *disabling = disabling_status(agent->world, agent->row);
+    if (move_mode == MOVE_MODE_FLEE) {
+        seek(agent, vec_along(agent_position(agent), disabling->away, horizon), STEER_TURNS, 0, FAR);
+    } else if (agent->ai->is_casting && !disabling) {
+        seek(agent, gauges_of(agent->world, agent->row)->cast_to, STEER_TURNS | STEER_SETTLED, 0, FAR);
+    } else if (!disabling && is_turning_to_order(agent)) {
         seek(agent, point_in_ordered_direction(agent), STEER_TURNS | STEER_SETTLED, 0, FAR);
     } else if (move_mode == MOVE_MODE_STAND) {
         seek(agent, agent_position(agent), is_swinging(agent->ai) ? 0 : STEER_SETTLED, 0, FAR);

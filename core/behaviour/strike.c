@@ -1,32 +1,35 @@
-/* Recording the pending hits of a strike, with a grid search for its splash. */
+/* Recording the pending hits of a strike, with a grid search for its splash or beam. */
 #include "behaviour/strike.h"
+
+#include "world/reach.h"
 
 typedef struct {
     GridSearch search; /* This is first, so that the search's callback can reach the rest. */
     MusterWorld *world;
-    const Strike *strike;
+    Strike strike;
     int32_t victim;
+    Vec beam_end;
 } Splash;
 
-static void add_hit(MusterWorld *world, const Strike *strike, int32_t victim, Vec source, float falloff) {
-    PendingHit *hit = ARRAY_ADD(&world->memory, strike->hits);
-    if (!hit) return;
-    const Agents *agents = &world->agents;
-    Vec direction = vec_unit(vec_subtract(position_of(agents, victim), source), strike->heading);
-    Vec location = vec_along(position_of(agents, victim), direction, -archetype_of(world, victim)->radius);
-    *hit = (PendingHit){
-        .result = {.damaged_id = agents->id[victim],
-                   .instigator_id = strike->instigator.id,
-                   .causer_id = strike->causer_id,
-                   .causer_kind = (uint8_t)strike->causer_kind,
-                   .direction = {direction.x, direction.y, 0},
-                   .location = {location.x, location.y, agents->z[victim]}},
-        .victim_row = victim,
-        .instigator_row = strike->instigator.row,
-        .falloff = falloff,
-        .archetype = (uint16_t)(strike->archetype - world->archetypes),
-        .team = (uint8_t)strike->instigator.team,
-    };
+/* An ally gets a weapon's effects, but its damage and debuffs only by friendly fire. */
+static void strike_one(MusterWorld *world, const Strike *strike, int32_t victim, float falloff) {
+    const MusterArchetype *weapon = strike->archetype->config;
+    const Delivery *delivery = &strike->delivery;
+    bool hurts = weapon->damage.friendly_fire ||
+                 !are_allied(&world->relations, delivery->instigator.team, team_of(world, victim));
+    for (int32_t number = 0; hurts && number < weapon->attack.strikes; number++) {
+        PendingHit *hit = add_hit(world, delivery, victim);
+        if (!hit) return;
+        hit->result.causer_kind = delivery->origin == FROM_SWING ? MUSTER_CAUSER_AGENT : MUSTER_CAUSER_PROJECTILE;
+        hit->result.causer_id = strike->causer_id;
+        hit->damage = &weapon->damage;
+        hit->falloff = falloff;
+        hit->strike = (uint8_t)number;
+        if (number > 0) continue;
+        hit->debuffs = strike->archetype->has_debuffs ? &weapon->debuffs : NULL;
+        hit->approach_speed = vec_dot(strike->velocity, (Vec){hit->result.direction[0], hit->result.direction[1]});
+    }
+    deliver_effects(world, delivery, victim);
 }
 
 static float falloff_at(const MusterDamageConfig *damage, float distance_squared) {
@@ -34,23 +37,58 @@ static float falloff_at(const MusterDamageConfig *damage, float distance_squared
                                                      : 1;
 }
 
+/* Friendly fire sets the relation of `attack.targets` aside, and leaves its other keys. */
+static bool is_caught(const Splash *splash, int32_t row) {
+    const Delivery *delivery = &splash->strike.delivery;
+    const MusterArchetype *weapon = splash->strike.archetype->config;
+    if (row == splash->victim || row == delivery->instigator.row) return false;
+    if (!weapon->attack.targets.items) return true;
+    MusterSelector targets = *weapon->attack.targets.items;
+    targets.relation = MUSTER_ANY;
+    return selector_keeps(splash->world, &targets,
+                          (Source){delivery->instigator.id, delivery->instigator.team, delivery->from}, row);
+}
+
 static void splash_on(GridSearch *search, int32_t row, float distance_squared) {
     const Splash *splash = (const Splash *)search;
-    const Strike *strike = splash->strike;
-    if (row == splash->victim || row == strike->instigator.row) return;
-    add_hit(splash->world, strike, row, search->centre,
-            falloff_at(&strike->archetype->config->damage, distance_squared));
+    if (is_caught(splash, row))
+        strike_one(splash->world, &splash->strike, row,
+                   falloff_at(&splash->strike.archetype->config->damage, distance_squared));
+}
+
+static void beam_on(GridSearch *search, int32_t row, float unused_distance_squared) {
+    (void)unused_distance_squared;
+    const Splash *splash = (const Splash *)search;
+    float width = (float)splash->strike.archetype->config->damage.beam.items->width;
+    if (is_in_beam(splash->strike.delivery.from, splash->beam_end, width, position_of(&splash->world->agents, row)) &&
+        is_caught(splash, row))
+        strike_one(splash->world, &splash->strike, row, 1);
+}
+
+static void spread(MusterWorld *world, const Strike *strike, int32_t victim) {
+    const MusterDamageConfig *damage = &strike->archetype->config->damage;
+    const Delivery *delivery = &strike->delivery;
+    uint32_t teams = teams_in_relation(&world->relations, delivery->instigator.team,
+                                       damage->friendly_fire ? MUSTER_ANY : strike->archetype->target_relation);
+    Splash splash = {
+        {delivery->aim, square((float)damage->radius), teams, splash_on, false}, world, *strike, .victim = victim};
+    if (damage->beam.items) {
+        float length = (float)damage->beam.items->length;
+        Vec direction = vec_unit(vec_subtract(delivery->aim, delivery->from), delivery->heading);
+        splash.beam_end = vec_along(delivery->from, direction, length);
+        splash.search.centre = vec_along(delivery->from, direction, length / 2);
+        splash.search.radius_squared = square((length + (float)damage->beam.items->width) / 2 + SEARCH_MARGIN);
+        splash.search.visit = beam_on;
+    } else {
+        splash.strike.delivery.from = delivery->aim;
+    }
+    world->kernels->search(&world->grid, &splash.search);
 }
 
 void strike_land(MusterWorld *world, const Strike *strike, int32_t victim) {
     const MusterDamageConfig *damage = &strike->archetype->config->damage;
-    if (victim != NO_ROW) {
-        float away_squared = distance_squared(position_of(&world->agents, victim), strike->splash_centre);
-        add_hit(world, strike, victim, strike->source, falloff_at(damage, away_squared));
-    }
-    if (damage->radius == 0) return;
-    uint32_t teams = damage->friendly_fire ? ALL_TEAMS : ALL_TEAMS & ~(1U << strike->instigator.team);
-    Splash splash = {
-        {strike->splash_centre, square((float)damage->radius), teams, splash_on, false}, world, strike, victim};
-    world->kernels->search(&world->grid, &splash.search);
+    if (victim != NO_ROW)
+        strike_one(world, strike, victim,
+                   falloff_at(damage, distance_squared(position_of(&world->agents, victim), strike->delivery.aim)));
+    if (damage->radius > 0 || damage->beam.items) spread(world, strike, victim);
 }

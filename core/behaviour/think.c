@@ -1,6 +1,7 @@
 /* The order of one agent's decisions within a tick. */
 #include "behaviour/think.h"
 
+#include "behaviour/ability.h"
 #include "behaviour/attack.h"
 #include "behaviour/idle_task.h"
 #include "behaviour/move_mode.h"
@@ -21,6 +22,7 @@ void think(const Agent *agent) {
     if (crowd_makes_way(agent) && (ai->move_mode == MOVE_MODE_CHASE || ai->move_mode == MOVE_MODE_WAIT))
         check_queue(agent);
     update_idle_task(agent);
+    if (may_cast(agent)) use_abilities(agent);
     trace(agent);
     attack(agent);
     if (agent->archetype->seeks) update_seeking(agent);

@@ -43,7 +43,7 @@ static void take_target(const Agent *agent, int32_t row) {
 /* An order to attack waits for an enemy that is still appearing, and lapses when there is none to wait for. */
 void take_ordered_target(const Agent *agent) {
     int32_t row = pool_find(agent->world, agent_nav(agent)->subject);
-    bool is_enemy = row != NO_ROW && tag_team(agent->agents->tag[row]) != agent_team(agent);
+    bool is_enemy = row != NO_ROW && may_target(agent, row);
     if (is_enemy && is_present(agent->agents, row)) {
         take_target(agent, row);
         return;
@@ -92,7 +92,7 @@ int32_t trace_due(const Agent *agent, bool is_in_reach) {
 
 static bool has_lost_target(const Agent *agent) {
     int32_t target = agent_target(agent);
-    return !is_present(agent->agents, target) ||
+    return !is_present(agent->agents, target) || !may_target(agent, target) ||
            distance_squared(position_of(agent->agents, target), agent_position(agent)) >
                losing_distance_squared(agent) ||
            (agent->ai->order == MUSTER_ORDER_FOLLOW && !may_pick_target(agent));
@@ -156,7 +156,7 @@ static void retaliate(const Agent *agent) {
     trace_state_of(agent)->provoker_id = 0;
     int32_t row = pool_find(agent->world, id);
     if (agent_has_target(agent) || !is_present(agent->agents, row) || !may_pick_target(agent) || agent->ai->is_asleep ||
-        !(agent_enemies(agent) >> tag_team(agent->agents->tag[row]) & 1) || !is_worth_chasing(agent, row))
+        !may_target(agent, row) || !is_worth_chasing(agent, row))
         return;
     if (agent->world->scenario.fog && !is_in_sight(agent, row)) {
         if (can_chase(agent)) investigate(agent, position_of(agent->agents, row));

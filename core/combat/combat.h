@@ -1,12 +1,42 @@
-/* Combat is what happens after an attack is made: damage, debuffs, being thrown, and the flight of projectiles. */
+/* Combat is what happens after an attack is made: damage, effects, statuses, debuffs, being thrown, and the flight of
+ * projectiles. */
 #pragma once
 
 #include "world/agent.h"
 
-/* Applies this tick's hits to their victim, in the order of their instigators' ids, until one kills it. `hits` is
- * linked by `next`, in any order. */
-void apply_hits(const Agent *victim, PendingHit *hits);
+static inline Vec direction_of_hit(const PendingHit *hit) {
+    return (Vec){hit->result.direction[0], hit->result.direction[1]};
+}
 
+/* The slot is MUSTER_NOBODY if there is no instigator, or it has been recycled. */
+static inline AgentHandle instigator_of_hit(const MusterWorld *world, const PendingHit *hit) {
+    return (AgentHandle){hit->result.instigator_id,
+                         hit->instigator_row == NO_ROW ? MUSTER_NOBODY : world->agents.slot[hit->instigator_row]};
+}
+
+/* Applies this tick's hits to their victim: first all damage, in the order of the instigators' ids and until it kills,
+ * and then the other effects. `hits` is linked by `next`, in any order. */
+void apply_hits(const Agent *victim, PendingHit *hits);
+/* Works out a hit's damage, and takes it from the victim's shield and health. */
+void apply_damage(const Agent *victim, PendingHit *hit);
+/* Returns the speed at which a charge meets its victim, in m/s, or 0 for an ordinary hit. */
+float closing_speed(const Agent *victim, const PendingHit *hit);
+/* Applies an effect other than damage, or defers it if it changes what workers share. */
+void apply_effect(const Agent *subject, const PendingHit *hit);
+
+/* Gives an agent one tick's health, shield and energy. */
+void regenerate(const Agent *agent);
+/* Records the hits of the agent's statuses whose interval has passed. */
+void statuses_deliver(const Agent *agent);
+/* Records the hits of a corpse's death effects. */
+void death_effects_deliver(const Agent *corpse);
+/* Ends the statuses whose time is up, and sets the agent's `effect_due`. */
+void statuses_expire(const Agent *agent);
+/* Has an agent act on its modifiers from the next tick on, after its statuses have changed. */
+void follow_statuses(const Agent *agent);
+
+/* Throws the victim along the hit's direction, and returns the speeds that its immunity has left. */
+MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaunchConfig config);
 /* Applies a hit's launch at once, and defers its slow and its damage over time to `debuffs_update`. */
 void inflict_debuffs(const Agent *victim, PendingHit *hit);
 /* Records a pending hit for each segment of damage over time that is due. */

@@ -1,102 +1,127 @@
-/* Applying a tick's hits to one victim: the damage formula, the statistics, the events, and its death or its flinch. */
-#include "behaviour/animation.h"
-#include "behaviour/life.h"
-#include "behaviour/sleep.h"
-#include "behaviour/trace.h"
+/* What one hit takes from its victim. It is mitigated, then absorbed by the shield, and what is left is applied to
+ * health. */
 #include "combat/combat.h"
+#include "world/modifiers.h"
 
-static PendingHit *merge(PendingHit *first, PendingHit *second) {
-    PendingHit *merged = NULL, **tail = &merged;
-    while (first && second) {
-        PendingHit **least = second->result.instigator_id < first->result.instigator_id ? &second : &first;
-        *tail = *least;
-        tail = &(*least)->next;
-        *least = (*least)->next;
-    }
-    *tail = first ? first : second;
-    return merged;
-}
+/* No more than this counts of one hit, which is far beyond any health, and fits a count of MUSTER_POINTs. */
+static const double most_damage = 4e12;
 
-/* This merge sort is stable, so that one instigator's swing, projectiles and debuffs keep that order. */
-static PendingHit *sort_by_instigator(PendingHit *hits) {
-    if (!hits->next) return hits;
-    PendingHit *middle = hits;
-    for (const PendingHit *ahead = hits->next; ahead && ahead->next; ahead = ahead->next->next) middle = middle->next;
-    PendingHit *second = middle->next;
-    middle->next = NULL;
-    return merge(sort_by_instigator(hits), sort_by_instigator(second));
-}
+/* The victim's health takes `(amount - armor) * scale`, and its shield `amount * scale`. */
+typedef struct {
+    double amount, armor, falloff, scale;
+} Blow;
 
-static bool rolls_critical(const Agent *victim, const MusterHit *hit, double probability) {
-    if (probability == 0) return false;
+static bool rolls_critical(const Agent *victim, const PendingHit *pending) {
+    const MusterHit *hit = &pending->result;
+    if (pending->damage->crit_probability == 0) return false;
     RandomStream stream = hit->causer_kind == MUSTER_CAUSER_AGENT ? RANDOM_CRITICAL : RANDOM_PROJECTILE_CRITICAL;
     /* Projectile ids also count hidden shots, so under fog a roll by that id would reveal them. */
-    int32_t subject = victim->world->scenario.fog ? hit->instigator_id : hit->causer_id;
+    int64_t subject =
+        (victim->world->scenario.fog ? hit->instigator_id : hit->causer_id) + ((int64_t)pending->strike << 32);
     uint64_t bits = random_bits(victim->world->scenario.seed, stream, subject, victim->tick, hit->damaged_id);
-    return fraction_of_bits(bits) < probability;
+    return fraction_of_bits(bits) < pending->damage->crit_probability;
 }
 
-/* Returns the hit's damage in MUSTER_POINTs, after immunity, armour, falloff and the roll for a critical hit. */
-static int64_t damage_of(const Agent *victim, PendingHit *hit) {
-    if (hit->result.causer_kind == MUSTER_CAUSER_DEBUFF) return hit->result.damage_dealt;
-    const MusterDamageConfig *damage = &victim->world->archetypes[hit->archetype].config->damage;
+static double bonus_against(const MusterDamageConfig *damage, const MusterArchetype *victim) {
+    double sum = 0;
+    for (int32_t i = 0; i < damage->bonus.count; i++) {
+        if (muster_archetype_has_tag(victim, damage->bonus.items[i].tag)) sum += damage->bonus.items[i].amount;
+    }
+    return sum;
+}
+
+static double factor_of_side(const Agent *victim, const PendingHit *hit) {
+    const float eighth_turn = 0.70711f;
+    const MusterDamageConfig *damage = hit->damage;
+    if (hit->result.causer_kind == MUSTER_CAUSER_EFFECT ||
+        (damage->flank_multiplier == 1 && damage->rear_multiplier == 1))
+        return 1;
+    float from_behind = vec_dot(direction_of_hit(hit), facing_of(victim->agents, victim->row));
+    return from_behind > eighth_turn    ? damage->rear_multiplier
+           : from_behind > -eighth_turn ? damage->flank_multiplier
+                                        : 1;
+}
+
+float closing_speed(const Agent *victim, const PendingHit *hit) {
+    if (hit->approach_speed <= 0) return 0;
+    float speed = hit->approach_speed - vec_dot((Vec){victim->agents->vx[victim->row], victim->agents->vy[victim->row]},
+                                                direction_of_hit(hit));
+    return speed >= hit->damage->charge.min_speed ? speed : 0;
+}
+
+static Blow mitigate(const Agent *victim, PendingHit *hit) {
+    const MusterDamageConfig *damage = hit->damage;
     const MusterArchetype *own = victim->archetype->config;
     const MusterImmunityConfig *immunity = &own->defence.immunity;
-    double amount = damage->amount * (1 - immunity->by_type[damage->type]) +
-                    own->health.max * damage->percent * (1 - immunity->percent) - own->defence.armor;
-    hit->result.is_critical = rolls_critical(victim, &hit->result, damage->crit_probability);
-    return amount > 0 ? to_points(amount * hit->falloff * (hit->result.is_critical ? damage->crit_multiplier : 1)) : 0;
+    double flat = damage->amount + bonus_against(damage, own) + damage->charge.amount * closing_speed(victim, hit);
+    double amount =
+        flat * (1 - immunity->by_type[damage->type]) + own->health.max * damage->percent * (1 - immunity->percent);
+    hit->result.is_critical = rolls_critical(victim, hit);
+    double scale = (hit->result.is_critical ? damage->crit_multiplier : 1) *
+                   modifier_of(victim->world, victim->row, MUSTER_MODIFIER_DAMAGE_TAKEN);
+    return (Blow){amount * hit->power * factor_of_side(victim, hit), armor_of(victim->world, victim->row), hit->falloff,
+                  scale};
 }
 
-static void apply_damage(const Agent *victim, PendingHit *hit) {
+static int64_t points_of(double amount, Blow blow) {
+    return amount > 0 ? to_points(fmin(amount * blow.falloff * blow.scale, most_damage)) : 0;
+}
+
+/* Takes what it can from the victim's shield, and returns that. */
+static int64_t absorb(const Agent *victim, int64_t damage) {
+    if (victim->archetype->max_shield == 0 || damage == 0) return 0;
+    Gauges *gauges = gauges_of(victim->world, victim->row);
+    int64_t absorbed = damage < gauges->shield ? damage : gauges->shield;
+    gauges->shield -= absorbed;
+    gauges->hurt_tick = victim->tick;
+    return absorbed;
+}
+
+/* Each of these returns the damage to health in MUSTER_POINTs, after the shield has taken its part. */
+
+static int64_t damage_of_blow(const Agent *victim, PendingHit *hit) {
+    Blow blow = mitigate(victim, hit);
+    if (victim->archetype->config->health.locked) return 0;
+    int64_t whole = points_of(blow.amount, blow), absorbed = hit->result.shield_dealt = absorb(victim, whole);
+    if (absorbed > 0) blow.amount *= (double)(whole - absorbed) / (double)whole;
+    return blow.amount > 0 ? points_of(blow.amount - blow.armor, blow) : 0;
+}
+
+static int64_t damage_of_segment(const Agent *victim, PendingHit *hit) {
+    if (victim->archetype->config->health.locked) return 0;
+    int64_t damage = hit->result.damage_dealt;
+    if (victim->ai->has_statuses)
+        damage = llround((double)damage * modifier_of(victim->world, victim->row, MUSTER_MODIFIER_DAMAGE_TAKEN));
+    hit->result.shield_dealt = absorb(victim, damage);
+    return damage - hit->result.shield_dealt;
+}
+
+static void credit_team(const Agent *victim, const PendingHit *hit) {
+    const MusterHit *result = &hit->result;
+    TeamDelta *attackers = chunk_team_delta(victim->chunk, hit->team);
+    attackers->damage += result->damage_dealt;
+    attackers->shield_damage += result->shield_dealt;
+    attackers->kills += result->is_kill;
+    if (result->is_kill) attackers->score += victim->archetype->score;
+    if (agent_enemies(victim) >> hit->team & 1) return;
+    attackers->friendly_damage += result->damage_dealt;
+    attackers->friendly_kills += result->is_kill;
+}
+
+void apply_damage(const Agent *victim, PendingHit *hit) {
     Vitals *vitals = agent_vitals(victim);
     MusterHit *result = &hit->result;
-    int64_t damage = damage_of(victim, hit);
-    if (victim->archetype->config->health.locked) damage = 0;
+    int64_t damage = hit->damage ? damage_of_blow(victim, hit) : damage_of_segment(victim, hit);
     result->damage_dealt = damage < vitals->health ? damage : vitals->health;
     result->health = vitals->health -= result->damage_dealt;
     result->is_kill = vitals->health == 0;
+    result->has_shield = victim->archetype->max_shield > 0;
     hit->has_landed = true;
+    if (victim->archetype->regenerates) victim->agents->effect_due[victim->row] = victim->tick;
+    if (hit->team != MUSTER_NO_TEAM) credit_team(victim, hit);
     if (result->damage_dealt == 0) return;
 
     vitals->damage_taken = add_saturating(vitals->damage_taken, result->damage_dealt);
     row_set_add(&victim->chunk->changed_statistics, victim->row);
     chunk_team_delta(victim->chunk, agent_team(victim))->health -= result->damage_dealt;
-    TeamDelta *attackers = chunk_team_delta(victim->chunk, hit->team);
-    attackers->damage += result->damage_dealt;
-    attackers->kills += result->is_kill;
-    if (result->is_kill) attackers->score += victim->archetype->score;
-}
-
-/* A victim that survives its hits flinches, and may wake up. */
-static void react(const Agent *victim) {
-    AiState *ai = victim->ai;
-    ai->flinch_end_tick = victim->tick + victim->archetype->flinch_ticks;
-    if (ai->is_asleep && victim->archetype->config->sleep.wake_on_hit) {
-        wake_up(victim);
-        victim->agents->think_due[victim->row] = victim->tick;
-    }
-    request_animation(victim);
-}
-
-void apply_hits(const Agent *victim, PendingHit *hits) {
-    if (victim->world->reinforce_radius >= 0) defer(victim, DEFERRED_REINFORCE_CALL, (Deferred){0});
-    for (PendingHit *hit = sort_by_instigator(hits); hit; hit = hit->next) {
-        apply_damage(victim, hit);
-        if (!hit->result.is_kill && hit->result.causer_kind != MUSTER_CAUSER_DEBUFF &&
-            victim->world->archetypes[hit->archetype].has_debuffs) {
-            inflict_debuffs(victim, hit);
-        }
-        if (victim->archetype->retaliates && hit->team != agent_team(victim) &&
-            hit->result.causer_kind != MUSTER_CAUSER_DEBUFF)
-            note_provocation(victim, hit->result.instigator_id);
-        MusterHitEvent *event = raise_record(victim, MUSTER_EVENT_HIT, sizeof *event, 0, hit->result.instigator_id);
-        if (event) event->hit = hit->result;
-        cue_fx(victim, FX_CUE_HIT);
-        if (hit->result.is_kill) {
-            die(victim, MUSTER_DEATH_OUT_OF_HEALTH, hit->result.instigator_id);
-            return;
-        }
-    }
-    react(victim);
 }

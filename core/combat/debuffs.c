@@ -4,44 +4,56 @@
 #include "behaviour/steering.h"
 #include "combat/combat.h"
 
-static void launch(const Agent *victim, const MusterLaunchConfig *config, MusterHit *hit) {
+MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaunchConfig config) {
     double share = victim->archetype->speed > 0 ? 1 - victim->archetype->config->defence.immunity.launch : 0;
-    float speed = (float)(config->speed * share), up_speed = (float)(config->up_speed * share);
-    if (speed + up_speed == 0) return;
-    hit->debuffs.launch_speed = speed;
-    hit->debuffs.launch_up_speed = up_speed;
+    float speed = (float)(config.speed * share),
+          up_speed = victim->archetype->flies ? 0 : (float)(config.up_speed * share);
+    if (speed == 0 && up_speed == 0) return (MusterLaunchConfig){0};
 
     const Agents *agents = victim->agents;
     DebuffState *debuff_state = &agents->debuff_states[victim->row];
-    debuff_state->thrown_velocity = (Vec){hit->direction[0] * speed, hit->direction[1] * speed};
+    debuff_state->thrown_velocity = vec_scale(direction_of_hit(hit), speed);
     if (up_speed > 0) debuff_state->vz = up_speed;
-    agent_vitals(victim)->launcher_id = hit->instigator_id;
+    if (victim->world->rules->keeps_team_details)
+        debuff_state->launcher_team = hit->team == MUSTER_NO_TEAM ? 0 : hit->team + 1;
+    agent_vitals(victim)->launcher_id = hit->result.instigator_id;
     victim->ai->is_thrown = true;
     agents->vx[victim->row] = agents->vy[victim->row] = agents->clearance[victim->row] = 0;
     update_desired_speed(victim);
+    return (MusterLaunchConfig){true, speed, up_speed};
 }
 
-static double over_time_total(const MusterArchetype *attacker, const MusterArchetype *victim) {
-    return attacker->debuffs.damage_over_time.total * (1 - victim->defence.immunity.by_type[attacker->damage.type]);
+/* A charge and the weapon's own launch add up. */
+static void launch_by_weapon(const Agent *victim, PendingHit *hit) {
+    MusterLaunchConfig config =
+        hit->debuffs && hit->debuffs->launch.enable ? hit->debuffs->launch : (MusterLaunchConfig){0};
+    if (hit->approach_speed > 0) config.speed += hit->damage->charge.launch * closing_speed(victim, hit);
+    config = launch(victim, hit, config);
+    hit->result.debuffs.launch_speed = (float)config.speed;
+    hit->result.debuffs.launch_up_speed = (float)config.up_speed;
+}
+
+static double over_time_total(const PendingHit *hit, const MusterArchetype *victim) {
+    return hit->debuffs->damage_over_time.total * (1 - victim->defence.immunity.by_type[hit->damage->type]);
 }
 
 void inflict_debuffs(const Agent *victim, PendingHit *hit) {
-    const MusterArchetype *attacker = victim->world->archetypes[hit->archetype].config,
-                          *own = victim->archetype->config;
-    const MusterDebuffsConfig *config = &attacker->debuffs;
+    const MusterArchetype *own = victim->archetype->config;
+    const MusterDebuffsConfig *config = hit->debuffs;
     MusterDebuffInfo *info = &hit->result.debuffs;
-    if (config->launch.enable) launch(victim, &config->launch, &hit->result);
+    if (config || hit->approach_speed > 0) launch_by_weapon(victim, hit);
+    if (!config) return;
     if (config->slow.enable && config->slow.duration > 0) {
         info->slow_strength = (float)(config->slow.strength * (1 - own->defence.immunity.slow));
         info->slow_duration = (float)config->slow.duration;
     }
     if (config->damage_over_time.enable) {
-        info->over_time_total = (float)over_time_total(attacker, own);
+        info->over_time_total = (float)over_time_total(hit, own);
         info->over_time_interval = (float)config->damage_over_time.interval;
         info->over_time_segments = config->damage_over_time.segments;
     }
     if (info->slow_strength > 0 || info->over_time_total > 0)
-        defer(victim, DEFERRED_DEBUFF, (Deferred){.debuff.hit = hit});
+        defer(victim, DEFERRED_DEBUFF, (Deferred){.landed.hit = hit});
 }
 
 static int32_t living_row(const MusterWorld *world, AgentHandle handle) {
@@ -79,6 +91,7 @@ static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
         .victim_row = victim,
         .instigator_row = row_of(world, debuff->instigator),
         .team = debuff->team,
+        .origin = FROM_DEBUFF,
     };
 }
 
@@ -133,8 +146,7 @@ static void start(MusterWorld *world, const PendingHit *hit, Debuff debuff) {
     Debuff *entry = ARRAY_ADD(&world->memory, &world->debuffs);
     if (!entry) return;
     debuff.victim = handle_of(&world->agents, hit->victim_row);
-    debuff.instigator.id = hit->result.instigator_id;
-    debuff.instigator.slot = hit->instigator_row == NO_ROW ? MUSTER_NOBODY : world->agents.slot[hit->instigator_row];
+    debuff.instigator = instigator_of_hit(world, hit);
     debuff.team = hit->team;
     debuff.due_tick = world->counters.tick + debuff.interval_ticks;
     *entry = debuff;
@@ -143,18 +155,17 @@ static void start(MusterWorld *world, const PendingHit *hit, Debuff debuff) {
 }
 
 static void start_debuffs_of(MusterWorld *world, const PendingHit *hit) {
-    const MusterArchetype *attacker = world->archetypes[hit->archetype].config;
     const MusterDebuffInfo *info = &hit->result.debuffs;
     if (info->slow_strength > 0) {
-        int32_t ticks = world_ticks(world, attacker->debuffs.slow.duration);
+        int32_t ticks = world_ticks(world, hit->debuffs->slow.duration);
         start(world, hit, (Debuff){.is_slow = true, .strength = info->slow_strength, .interval_ticks = ticks});
     }
     if (info->over_time_total > 0) {
         start(world, hit,
               (Debuff){
-                  .damage_left = to_points(over_time_total(attacker, archetype_of(world, hit->victim_row)->config)),
+                  .damage_left = to_points(over_time_total(hit, archetype_of(world, hit->victim_row)->config)),
                   .segments_left = info->over_time_segments,
-                  .interval_ticks = max_int(1, world_ticks(world, attacker->debuffs.damage_over_time.interval)),
+                  .interval_ticks = max_int(1, world_ticks(world, hit->debuffs->damage_over_time.interval)),
               });
     }
 }
@@ -162,5 +173,5 @@ static void start_debuffs_of(MusterWorld *world, const PendingHit *hit) {
 void debuffs_update(MusterWorld *world) {
     end_debuffs(world);
     const DeferredList *debuffed = gather_deferred(world, DEFERRED_DEBUFF);
-    for (int32_t i = 0; i < debuffed->count; i++) start_debuffs_of(world, debuffed->items[i].debuff.hit);
+    for (int32_t i = 0; i < debuffed->count; i++) start_debuffs_of(world, debuffed->items[i].landed.hit);
 }

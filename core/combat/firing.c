@@ -59,10 +59,12 @@ static void fire(const Agent *shooter, int32_t target, int32_t number) {
         .target = target == NO_ROW ? (AgentHandle){MUSTER_NOBODY, MUSTER_NOBODY} : handle_of(&world->agents, target),
         .position = agent_position(shooter),
         .direction = vec_unit(delta, facing_of(&world->agents, shooter->row)),
+        .extra_power = to_points(modifier_of(world, shooter->row, MUSTER_MODIFIER_DAMAGE)) - MUSTER_POINT,
         .end_tick = shooter->tick + max_int(1, world_ticks(world, config->life_span)) - 1,
         .archetype = (uint16_t)tag_archetype(world->agents.tag[shooter->row]),
         .team = (uint8_t)agent_team(shooter),
         .motion = (uint8_t)config->motion,
+        .is_at_flier = target != NO_ROW && archetype_of(world, target)->flies,
     };
     if (config->motion == MUSTER_BALLISTIC || target == NO_ROW) projectile->distance_left = vec_length(delta);
     if (config->motion == MUSTER_BALLISTIC)

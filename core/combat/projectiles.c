@@ -3,6 +3,7 @@
 #include "behaviour/strike.h"
 #include "combat/combat.h"
 #include "combat/flight.h"
+#include "world/reach.h"
 
 /* A long flight is searched in pieces, because a grid search covers a circle. */
 static const float longest_piece_metres = 8;
@@ -24,6 +25,18 @@ typedef struct {
     float fraction, distance_squared; /* The best enemy so far is touched at this fraction of the segment. */
     int32_t row;                      /* That enemy's row, or NO_ROW. */
 } Sweep;
+
+static const CompiledArchetype *weapon_of(const Flight *flight) {
+    return &flight->world->archetypes[flight->projectile->archetype];
+}
+
+/* A projectile passes those whom its shooter could not attack. It hits one who flies only if it was aimed at one. */
+static bool may_hit(const Flight *flight, int32_t row) {
+    const Projectile *projectile = flight->projectile;
+    return archetype_of(flight->world, row)->flies == projectile->is_at_flier &&
+           is_fair_game(flight->world, weapon_of(flight),
+                        (Source){projectile->instigator.id, projectile->team, projectile->position}, row);
+}
 
 static bool has_pierced(const Flight *flight, int32_t id) {
     const Ids *pierced = flight->pierced;
@@ -52,7 +65,7 @@ static void try_enemy(GridSearch *search, int32_t row, float unused_distance_squ
     float fraction = circle_first_contact(centre, reach, sweep->from, sweep->delta),
           squared = distance_squared(centre, sweep->from);
     if (fraction == FAR || !comes_first(sweep, fraction, squared, row) ||
-        has_pierced(sweep->flight, world->agents.id[row]))
+        has_pierced(sweep->flight, world->agents.id[row]) || !may_hit(sweep->flight, row))
         return;
     sweep->fraction = fraction;
     sweep->distance_squared = squared;
@@ -62,7 +75,8 @@ static void try_enemy(GridSearch *search, int32_t row, float unused_distance_squ
 /* Returns the row of the first enemy within `length` metres ahead that the projectile has not hit yet, or NO_ROW. */
 static int32_t first_enemy(const Flight *flight, Vec from, float length) {
     Vec delta = vec_scale(flight->projectile->direction, length);
-    uint32_t enemies = ALL_TEAMS & ~(1U << flight->projectile->team);
+    uint32_t enemies =
+        teams_in_relation(&flight->world->relations, flight->projectile->team, weapon_of(flight)->target_relation);
     GridSearch search = {vec_along(from, delta, 0.5f), square(length / 2 + (float)flight->config->radius), enemies,
                          try_enemy, true};
     Sweep sweep = {search, flight, from, delta, FAR, 0, NO_ROW};
@@ -76,16 +90,19 @@ static void strike_victim(const Flight *flight, int32_t victim) {
     /* The hit points along the line of flight. The splash is centred on the victim, or where a ballistic projectile
      * lands. */
     Vec centre = victim == NO_ROW ? projectile->position : position_of(&world->agents, victim);
-    Strike strike = {
+    const CompiledArchetype *archetype = &world->archetypes[projectile->archetype];
+    Delivery delivery = {
         .hits = &world->indirect_hits,
-        .archetype = &world->archetypes[projectile->archetype],
+        .effects = &archetype->config->attack.effects,
         .instigator = {projectile->instigator.id, row_of(world, projectile->instigator), projectile->team},
-        .causer_kind = MUSTER_CAUSER_PROJECTILE,
-        .causer_id = projectile->id,
-        .source = centre,
+        .origin = FROM_PROJECTILE,
+        .from = centre,
         .heading = projectile->direction,
-        .splash_centre = projectile->motion == MUSTER_BALLISTIC ? projectile->position : centre,
+        .aim = projectile->motion == MUSTER_BALLISTIC ? projectile->position : centre,
+        .strength = (double)(MUSTER_POINT + projectile->extra_power) / MUSTER_POINT,
+        .stacks = 1,
     };
+    Strike strike = {delivery, archetype, .causer_id = projectile->id};
     strike_land(world, &strike, victim);
     int32_t *entry = victim == NO_ROW ? NULL : ARRAY_ADD(&world->memory, flight->pierced);
     if (!entry) return;
@@ -126,7 +143,7 @@ static void home_in(const Flight *flight) {
 static void land(const Flight *flight) {
     Projectile *projectile = flight->projectile;
     report_flight(flight->world, projectile, FLIGHT_STRUCK);
-    if (flight->world->archetypes[projectile->archetype].config->damage.radius > 0) {
+    if (weapon_of(flight)->config->damage.radius > 0) {
         strike_victim(flight, first_enemy(flight, projectile->position, 0));
     } else if (projectile->motion == MUSTER_BALLISTIC) {
         hit_all_along(flight, projectile->position, 0);
@@ -142,7 +159,9 @@ static bool fly_level(const Flight *flight, float length) {
         float piece = min_float(length, longest_piece_metres);
         Vec from = projectile->position, to = vec_along(from, projectile->direction, piece);
         float z = projectile->z + projectile->vz * piece;
-        float wall = terrain_first_shot_contact(terrain, (AirPoint){from, projectile->z}, (AirPoint){to, z});
+        float wall = projectile->is_at_flier || weapon_of(flight)->flies
+                         ? FAR
+                         : terrain_first_shot_contact(terrain, (AirPoint){from, projectile->z}, (AirPoint){to, z});
         hit_all_along(flight, from, piece * min_float(wall, 1));
         if (is_spent(flight)) return false;
         projectile->position = wall == FAR ? to : vec_along(from, projectile->direction, piece * wall);

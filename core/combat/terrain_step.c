@@ -77,6 +77,7 @@ static void slide_on_ground(const Agent *agent) {
     }
     if (tumbles(agent)) return;
     debuff_state->thrown_velocity = (Vec){0, 0};
+    debuff_state->launcher_team = 0;
     agent_vitals(agent)->launcher_id = MUSTER_NOBODY;
     agent->ai->is_thrown = false;
     update_desired_speed(agent);
@@ -180,10 +181,29 @@ static bool follow_ground(const Agent *agent, Vec from) {
     return *z <= ground;
 }
 
+/* One that flies keeps to the height of the ground below it, and a launch only blows it along. */
+static void finish_flier_step(const Agent *agent) {
+    const Terrain *terrain = &agent->world->terrain;
+    Vec to = vec_along(agent_position(agent), debuff_state_of(agent)->thrown_velocity, agent->world->tick_seconds);
+    to = terrain_keep_on_field(terrain, to, agent->archetype->radius);
+    agent->agents->x[agent->row] = to.x;
+    agent->agents->y[agent->row] = to.y;
+    agent->agents->z[agent->row] = agent_ground(agent);
+    if (agent->ai->is_thrown) {
+        slide_on_ground(agent);
+        agent->agents->think_due[agent->row] = agent->tick;
+    }
+    agent->agents->clearance[agent->row] = agent->ai->is_thrown ? 0 : terrain->map.heights ? 1e-9f : FAR;
+}
+
 void finish_terrain_step(const Agent *agent, Vec from) {
     const Terrain *terrain = &agent->world->terrain;
     if (!is_present(agent->agents, agent->row)) {
         fall(agent);
+        return;
+    }
+    if (agent->archetype->flies) {
+        finish_flier_step(agent);
         return;
     }
     move_over_terrain(agent, from);

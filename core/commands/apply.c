@@ -25,9 +25,18 @@ static void change_pathfinder(MusterWorld *world) {
     }
 }
 
+/* An archetype that raised all types of event goes on raising all. */
+static void add_event_types(MusterWorld *world, uint32_t event_types) {
+    for (int32_t i = 0; i < world->scenario.archetypes.count; i++) {
+        if (world->archetypes[i].events == world->rules->event_types)
+            world->archetypes[i].events = world->scenario.archetypes.items[i].events = event_types;
+    }
+}
+
 static bool command_set_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     if (!rules_check_move(world->scenario.rules, command->rules, error)) return false;
     const Pathfinder *before = world->rules->pathfinder;
+    add_event_types(world, rules_of(command->rules)->event_types);
     world->scenario.rules = command->rules;
     world->rules = rules_of(command->rules);
     if (world->rules->pathfinder != before) change_pathfinder(world);
@@ -55,6 +64,7 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
         [MUSTER_COMMAND_SPAWN_FX] = command_spawn_fx,     [MUSTER_COMMAND_DESPAWN_FX] = command_despawn_fx,
         [MUSTER_COMMAND_REFRESH_FX] = command_refresh_fx, [MUSTER_COMMAND_RESEED] = command_reseed,
         [MUSTER_COMMAND_SET_RULES] = command_set_rules,   [MUSTER_COMMAND_EDIT_TERRAIN] = command_edit_terrain,
+        [MUSTER_COMMAND_APPLY] = command_apply,
     };
     if (!world_begin_change(world, error)) return false;
     world->results.count = world->rejections.count = 0;

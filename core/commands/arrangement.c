@@ -111,7 +111,8 @@ Vec arrange_group(MusterWorld *world, const MusterOrder *order) {
     group.centre = vec_sum_mean(sum, group.count);
     if (order->formation != MUSTER_UNSET && isnan(order->facing))
         group.front = vec_unit(vec_subtract(vec_from(order->to), group.centre), (Vec){1, 0});
-    if (isnan(order->to[0]) || !order->keep_formation || group.count == 1 || order->type == MUSTER_ORDER_ATTACK_GROUND)
+    if (isnan(order->to[0]) || !order->keep_formation || group.count == 1 ||
+        order->type == MUSTER_ORDER_ATTACK_GROUND || order->type == MUSTER_ORDER_CAST)
         return group.front;
     if (order->formation == MUSTER_UNSET) {
         keep_shape(&group);

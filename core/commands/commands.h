@@ -8,7 +8,7 @@
 typedef bool CommandHandler(MusterWorld *world, const MusterCommand *command, MusterError *error);
 
 CommandHandler command_spawn, command_order, command_despawn, command_set_archetypes, command_edit_terrain;
-CommandHandler command_spawn_fx, command_despawn_fx, command_refresh_fx;
+CommandHandler command_spawn_fx, command_despawn_fx, command_refresh_fx, command_apply;
 
 /* Makes room for the results and rejections of the command in progress, so that adding them cannot fail. */
 bool results_reserve(MusterWorld *world, int64_t results, int64_t rejections, MusterError *error);
@@ -18,7 +18,7 @@ void results_reject(MusterWorld *world, int64_t id, MusterRejectReason reason);
 /* Refuses a point that is off the field. A point that was not given passes. */
 bool check_on_field(const MusterWorld *world, const double point[2], const char *field, MusterError *error);
 
-/* Checks what the schema cannot, which is that the order's goal is on this world's field. */
+/* Checks what the schema cannot, which is that the order's goal is on this world's field and its ability exists. */
 bool check_order(const MusterWorld *world, const MusterOrder *order, MusterError *error);
 /* Makes room for giving the order to that many agents, apart from their queues. */
 bool group_reserve(MusterWorld *world, const MusterOrder *order, int64_t count);
@@ -33,6 +33,9 @@ bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError
 bool spawns_reserve(MusterWorld *world, int64_t agents);
 /* Creates the first `count` agents of a filled-in spawn, for which room must be reserved. They join in `first_tick`. */
 MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t count, int32_t first_tick);
+
+/* Applies the effects of this tick that move, change or make agents, or start FX. No worker may be running. */
+void apply_deferred_effects(MusterWorld *world);
 
 /* Appends a copy of the wave. After a failure the list may end in an empty wave, which the caller removes. */
 bool waves_add(MusterWorld *world, const MusterSpawn *wave, MusterError *error);

@@ -1,6 +1,5 @@
 /* The commands that spawn, despawn and refresh FX hosts. Their events are raised in the next tick's FX phase. */
 #include "commands/commands.h"
-#include "config/value_hash.h"
 #include "world/pool.h"
 
 static bool check_agent(const MusterWorld *world, int32_t id, const char *field, MusterError *error) {
@@ -32,18 +31,6 @@ static bool check_request(const MusterWorld *world, const MusterFxRequest *reque
            muster_fail(error, MUSTER_LIMIT_EXCEEDED, "config.quantity",
                        "the world has room for %d more hosts (maxFxHosts is %d); ask for fewer", room,
                        world->scenario.max_fx_hosts);
-}
-
-/* Returns a new reference to a template of that config, or NULL if memory runs out. A recent request's template is
- * reused. */
-static FxTemplate *fx_template_for(MusterWorld *world, const MusterFxConfig *config) {
-    int64_t hash = (int64_t)value_hash(&muster_fx_config_schema, config);
-    FxTemplate **recent = &world->recent_fx_templates[(uint64_t)hash % RECENT_FX_TEMPLATES];
-    if (!*recent || (*recent)->hash != hash) {
-        fx_template_release(*recent);
-        *recent = fx_template_create(config);
-    }
-    return *recent ? fx_template_retain(*recent) : NULL;
 }
 
 static FxHostRequest host_request(const MusterWorld *world, const MusterFxRequest *request, FxTemplate *fx_template) {

@@ -9,7 +9,7 @@ static const float slowest_wheeling_share = 0.4f;
 
 static bool has_options(const MusterOrder *order) {
     return order->match_speed || !isnan(order->facing) || order->formation != MUSTER_UNSET ||
-           !isnan(order->direction[0]);
+           !isnan(order->direction[0]) || order->ability;
 }
 
 bool group_reserve(MusterWorld *world, const MusterOrder *order, int64_t count) {
@@ -20,9 +20,11 @@ bool group_reserve(MusterWorld *world, const MusterOrder *order, int64_t count) 
 static AgentOrder shared_part(const MusterOrder *order) {
     AgentOrder shared = {.type = (uint8_t)order->type, .keeps_formation = order->keep_formation};
     if (!isnan(order->to[0])) shared.to = shared.goal = vec_from(order->to);
-    if (muster_order_has_target(order->type)) shared.subject = order->target_id;
+    if (order->type == MUSTER_ORDER_CAST) shared.subject = isnan(order->to[0]) ? CAST_AT_SELF : CAST_AT_POINT;
+    if (muster_order_has_target(order)) shared.subject = order->target_id;
     if (order->type == MUSTER_ORDER_PLAY_ANIMATION) shared.subject = order->anim_index;
     if (!has_options(order)) return shared;
+    if (order->ability) shared.options.ability = ability_key(order->ability);
     MusterOrder unqueued = *order;
     unqueued.queue = false;
     shared.options.signature = (int32_t)(value_hash(&muster_order_schema, &unqueued) >> 33) | 1;

@@ -4,6 +4,7 @@
 #include "navigation/buildings.h"
 #include "navigation/navigation.h"
 #include "world/archetypes.h"
+#include "world/gauges.h"
 #include "world/pool.h"
 #include "world/teams.h"
 
@@ -64,7 +65,7 @@ bool muster_world_check_first_spawn(const MusterWorld *world, const MusterSpawn 
     return check_spawn(world, &timeless, error);
 }
 
-static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec position, Vec facing,
+static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec position, Vec facing, int64_t health,
                              int32_t first_tick) {
     Agents *agents = &world->agents;
     pool_blank_row(agents, row);
@@ -79,11 +80,11 @@ static void initialise_agent(MusterWorld *world, int32_t row, int32_t tag, Vec p
                                        .swing_target = {MUSTER_NOBODY, MUSTER_NOBODY},
                                        .life = LIFE_SPAWNED,
                                        .order = NO_ORDER};
-    agents->vitals[row] = (Vitals){.health = archetype_of(world, row)->max_health,
-                                   .spawn_tick = first_tick - 1,
-                                   .life_tick = first_tick,
-                                   .launcher_id = MUSTER_NOBODY};
+    agents->vitals[row] =
+        (Vitals){.health = health, .spawn_tick = first_tick - 1, .life_tick = first_tick, .launcher_id = MUSTER_NOBODY};
     agents->patrol_origins[row] = position;
+    slot_tables_fit(world);
+    gauges_start(world, row);
 }
 
 /* Moves `place` onto the field and out of obstacles, and returns whether an obstacle was in the way. */
@@ -97,11 +98,11 @@ static bool find_free_place(MusterWorld *world, const Formation *formation, Vec 
     return !vec_equal(*place, on_field);
 }
 
-static void join_team(MusterWorld *world, int32_t index, const CompiledArchetype *archetype) {
+static void join_team(MusterWorld *world, int32_t index, int64_t health) {
     Team *team = &world->teams[index];
     team->has_played = true;
     team->alive++;
-    point_sum_add(&team->health, archetype->max_health);
+    point_sum_add(&team->health, health);
 }
 
 static void order_newcomers(MusterWorld *world, const MusterOrder *order, int32_t first_row) {
@@ -121,13 +122,16 @@ MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t c
     Formation formation = formation_of(world, spawn);
     Mover wary_body = wary_body_of(archetype);
     Vec facing = direction_of_degrees(spawn->facing);
+    int64_t health =
+        isnan(spawn->health) ? archetype->max_health : llround(fmax(spawn->health * (double)archetype->max_health, 1));
     for (int32_t i = 0; i < count; i++) {
         if (i > 0 && should_abort_at(world, i)) break;
         int32_t row = pool_alloc(world);
         Vec place = formation_place(world, &formation, i, world->agents.id[row], &wary_body);
         result.moved += find_free_place(world, &formation, &place, body_of(archetype)) || formation.is_adjusted;
-        initialise_agent(world, row, archetype_index | spawn->team << TAG_TEAM_SHIFT, place, facing, first_tick);
-        join_team(world, spawn->team, archetype);
+        initialise_agent(world, row, archetype_index | spawn->team << TAG_TEAM_SHIFT, place, facing, health,
+                         first_tick);
+        join_team(world, spawn->team, health);
         if (archetype->speed == 0) buildings_add(world, row);
     }
     order_newcomers(world, &spawn->order, first_row);
@@ -136,7 +140,8 @@ MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t c
 }
 
 bool spawns_reserve(MusterWorld *world, int64_t agents) {
-    return pool_reserve(world, agents) && ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_ids, agents);
+    return pool_reserve(world, agents) && slot_tables_reserve(world, world->row_of_slot.count + agents) &&
+           ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_ids, agents);
 }
 
 /* Returns a shallow copy of the spawn, with its count, formation and first tick filled in. */
@@ -169,16 +174,17 @@ static int64_t check_spawns(MusterWorld *world, const MusterSpawnList *spawns, M
 
 /* Keeps each spawn that comes later, or comes again, as a wave. On failure it keeps none. */
 static bool add_waves(MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
-    int32_t before = world->waves.count;
+    int32_t before = world->schedule.waves.count;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn wave = scheduled(world, &spawns->items[i]);
         if (wave.count == 0 || (wave.at_tick == world->counters.tick && !wave_advance(&wave))) continue;
         if (waves_add(world, &wave, error)) continue;
-        while (world->waves.count > before)
-            muster_value_free(&muster_spawn_schema, &world->waves.items[--world->waves.count]);
+        while (world->schedule.waves.count > before)
+            muster_value_free(&muster_spawn_schema, &world->schedule.waves.items[--world->schedule.waves.count]);
         return muster_fail_within(error, "spawns[%d]", i);
     }
-    for (int32_t i = before; i < world->waves.count; i++) outcome_reopen(world, world->waves.items[i].team);
+    for (int32_t i = before; i < world->schedule.waves.count; i++)
+        outcome_reopen(world, world->schedule.waves.items[i].team);
     return true;
 }
 

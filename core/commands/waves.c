@@ -17,19 +17,19 @@ bool wave_advance(MusterSpawn *wave) {
 }
 
 bool waves_add(MusterWorld *world, const MusterSpawn *wave, MusterError *error) {
-    MusterSpawnList *waves = &world->waves;
+    MusterSpawnList *waves = &world->schedule.waves;
     if (waves->count == MUSTER_MAX_WAVES) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "",
                            "a world has at most %d waves to come; join some with everyTicks", MUSTER_MAX_WAVES);
     }
-    if (!muster_list_extend(waves_schema.fields, waves, 1)) return muster_fail_memory(error);
+    if (!muster_list_extend(waves_field, waves, 1)) return muster_fail_memory(error);
     return muster_value_copy(&muster_spawn_schema, &waves->items[waves->count - 1], wave) || muster_fail_memory(error);
 }
 
 bool waves_reserve(MusterWorld *world) {
     int64_t agents = 0, room = room_for_agents(world);
-    for (int32_t i = 0; i < world->waves.count; i++) {
-        const MusterSpawn *wave = &world->waves.items[i];
+    for (int32_t i = 0; i < world->schedule.waves.count; i++) {
+        const MusterSpawn *wave = &world->schedule.waves.items[i];
         if (wave->at_tick > world->counters.tick + 1) continue;
         agents += wave->count;
         if (!group_reserve(world, &wave->order, wave->count < room ? wave->count : room)) return false;
@@ -51,13 +51,13 @@ static bool spawn_wave(MusterWorld *world, MusterSpawn *wave) {
 void waves_spawn(MusterWorld *world) {
     int32_t kept = 0;
     world->groups.count = 0;
-    for (int32_t i = 0; i < world->waves.count; i++) {
-        MusterSpawn *wave = &world->waves.items[i];
+    for (int32_t i = 0; i < world->schedule.waves.count; i++) {
+        MusterSpawn *wave = &world->schedule.waves.items[i];
         if (wave->at_tick <= world->counters.tick && !should_abort(world) && !spawn_wave(world, wave)) {
             muster_value_free(&muster_spawn_schema, wave);
         } else if (kept++ != i) {
-            world->waves.items[kept - 1] = *wave;
+            world->schedule.waves.items[kept - 1] = *wave;
         }
     }
-    world->waves.count = kept;
+    world->schedule.waves.count = kept;
 }

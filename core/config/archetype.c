@@ -1,20 +1,34 @@
 /* The schema of an archetype and its sections. Each row gives a field's key, default, limits, unit and help text. */
 #include "config/fields.h"
 
-enum { MOST_FX = 64, MOST_CLIPS = 256, LONGEST_NAME_BYTES = 128, LARGEST_RADIUS = 1000, MOST_PROJECTILES_A_SHOT = 100 };
+#include <string.h>
 
-#define SPEED(Type, member, key, value) NUMBER(Type, member, key, value, 0, FASTEST_METRES_PER_SECOND), .unit = "m/s"
-#define POINTS(Type, member, key, value) NUMBER(Type, member, key, value, 0, MOST_POINTS)
-#define MULTIPLIER(Type, member, key, value) NUMBER(Type, member, key, value, 0, 1000)
-#define FX(Type, when) LIST(Type, fx, "fx", fx_config_item, MOST_FX), .help = "Effects that start " when "."
-#define SWITCH(Type) BOOL(Type, enable, "enable", false), .help = "Giving the section switches it on, unless false."
+enum { MOST_CLIPS = 256, LARGEST_RADIUS = 1000, MOST_PROJECTILES_A_SHOT = 100, MOST_STRIKES = 16, MOST_PRIORITIES = 8 };
+
 #define SECTION(member, of) STRUCT(MusterArchetype, member, #member, of)
 
 static const MusterField health_fields[] = {
     {NUMBER(MusterHealthConfig, max, "max", 100, 0.000001, MOST_POINTS), .help = "Health at spawn."},
     {BOOL(MusterHealthConfig, locked, "locked", false), .help = "True: hits land, but take no health."},
+    {AMOUNT(MusterHealthConfig, regen, "regen", 0), .unit = "1/s", .min_rules = 2,
+     .help = "It heals by itself at this rate, with no event."},
 };
 static const MusterSchema health = {SCHEMA("Health", MusterHealthConfig, health_fields)};
+
+static const MusterField shield_fields[] = {
+    {AMOUNT(MusterShieldConfig, max, "max", 0), .help = "What it has at spawn; 0 is no shield."},
+    {AMOUNT(MusterShieldConfig, regen, "regen", 0), .unit = "1/s", .help = "It comes back at this rate."},
+    {SECONDS(MusterShieldConfig, regen_delay, "regenDelay", 0), .help = "From the last damage until it does."},
+};
+static const MusterSchema shield = {SCHEMA("Shield", MusterShieldConfig, shield_fields)};
+
+static const MusterField energy_fields[] = {
+    {AMOUNT(MusterEnergyConfig, max, "max", 0), .help = "The most that it can have."},
+    {AMOUNT(MusterEnergyConfig, initial, "initial", 0), .flags = MUSTER_FIELD_OPTIONAL,
+     .help = "What it has at spawn; by default the most."},
+    {AMOUNT(MusterEnergyConfig, regen, "regen", 0), .unit = "1/s", .help = "It comes back at this rate."},
+};
+static const MusterSchema energy = {SCHEMA("Energy", MusterEnergyConfig, energy_fields)};
 
 static const MusterField collider_fields[] = {
     {NUMBER(MusterColliderConfig, radius, "radius", 0.5, 0.01, LARGEST_RADIUS), .unit = "m", .help = "Of its circle."},
@@ -30,6 +44,8 @@ static const MusterField move_fields[] = {
     {METRES(MusterMoveConfig, acceptance_radius, "acceptanceRadius", 1), .help = "How near a goal counts as arrived."},
     {NUMBER(MusterMoveConfig, max_slope, "maxSlope", 45, 0, 90), .unit = "deg", .min_rules = 2,
      .help = "Ground that is steeper than this is a wall to it."},
+    {BOOL(MusterMoveConfig, flying, "flying", false), .min_rules = 2,
+     .help = "True: it passes over terrain and walkers, and has the tag `flying`."},
 };
 static const MusterSchema move = {SCHEMA("Move", MusterMoveConfig, move_fields)};
 
@@ -40,20 +56,21 @@ static const MusterField appear_fields[] = {
 };
 static const MusterSchema appear = {SCHEMA("Appear", MusterAppearConfig, appear_fields)};
 
-static const MusterEnum sort_modes = {NAMES("NEAREST", "FARTHEST", "WEAKEST", "RANDOM")};
 static const MusterField trace_fields[] = {
     {BOOL(MusterTraceConfig, enable, "enable", true), .help = "False: it has a target only when ordered."},
     {METRES(MusterTraceConfig, radius, "radius", 10),
      .help = "How far it finds enemies, to their centre, or to the edge of a larger one."},
     {NUMBER(MusterTraceConfig, angle, "angle", 360, 0, 360), .unit = "deg", .help = "The whole width of its view."},
     {SECONDS(MusterTraceConfig, cooldown, "cooldown", 0.5), .help = "Between two scans."},
-    {ENUM(MusterTraceConfig, sort_mode, "sortMode", sort_modes), .help = "Which enemy it prefers."},
+    {ENUM(MusterTraceConfig, sort_mode, "sortMode", sort_mode_names), .help = "Which enemy it prefers."},
     {BOOL(MusterTraceConfig, line_of_sight, "lineOfSight", false),
      .help = "True: obstacles, walls and hills hide enemies."},
     {BOOL(MusterTraceConfig, retaliate, "retaliate", false), .min_rules = 2,
      .help = "True: when it is hit and has no target, it goes for the attacker, however far."},
     {BOOL(MusterTraceConfig, seek, "seek", false), .min_rules = 2,
      .help = "True: with no enemy in sight and nothing else to do, it goes looking for one."},
+    {LIST(MusterTraceConfig, priorities, "priorities", muster_selector_item, MOST_PRIORITIES), .min_rules = 2,
+     .help = "It prefers those whom an earlier one of these picks, and sortMode decides among them."},
 };
 static const MusterSchema trace = {SCHEMA("Trace", MusterTraceConfig, trace_fields)};
 
@@ -121,23 +138,14 @@ static const MusterField attack_fields[] = {
     {BOOL(MusterAttackConfig, while_moving, "whileMoving", false), .min_rules = 2,
      .help = "True: it walks on while it swings, in any direction, and fights on the way of a MOVE_TO too."},
     {ENUM(MusterAttackConfig, fx_at, "fxAt", fx_moments), .min_rules = 2, .help = "When in a swing its fx start."},
+    {SELECTOR(MusterAttackConfig, targets, "targets"), .min_rules = 2,
+     .help = "Whom it can attack. The relation is ENEMY unless it says otherwise."},
+    {INT(MusterAttackConfig, strikes, "strikes", 1, 1, MOST_STRIKES), .min_rules = 2,
+     .help = "Each victim takes this many hits at once."},
+    {EFFECTS(MusterAttackConfig, effects), .help = "What else lands on each victim."},
     {FX(MusterAttackConfig, "at HIT, or as fxAt says")},
 };
 static const MusterSchema attack = {SCHEMA("Attack", MusterAttackConfig, attack_fields), .check = check_attack};
-
-static const MusterEnum damage_types = {NAMES("NORMAL", "FIRE", "ICE", "POISON")};
-static const MusterField damage_fields[] = {
-    {POINTS(MusterDamageConfig, amount, "amount", 10), .help = "Health that a hit takes, before defence."},
-    {ENUM(MusterDamageConfig, type, "type", damage_types), .help = "Picks the victim's immunity."},
-    {FRACTION(MusterDamageConfig, percent, "percent", 0),
-     .help = "Further damage, as a part of health.max: 0.1 is 10%."},
-    {FRACTION(MusterDamageConfig, crit_probability, "critProbability", 0), .help = "Rolled for each victim."},
-    {MULTIPLIER(MusterDamageConfig, crit_multiplier, "critMultiplier", 2), .help = "Of a critical hit."},
-    {METRES(MusterDamageConfig, radius, "radius", 0), .help = "Of the splash; 0 is none."},
-    {BOOL(MusterDamageConfig, falloff, "falloff", false), .help = "The splash fades linearly to its edge."},
-    {BOOL(MusterDamageConfig, friendly_fire, "friendlyFire", false), .help = "The splash hurts allies too."},
-};
-static const MusterSchema damage = {SCHEMA("Damage", MusterDamageConfig, damage_fields)};
 
 static const MusterField launch_fields[] = {
     {SWITCH(MusterLaunchConfig)},
@@ -155,7 +163,7 @@ static const MusterSchema slow = {SCHEMA("Slow", MusterSlowConfig, slow_fields)}
 
 static const MusterField over_time_fields[] = {
     {SWITCH(MusterDamageOverTimeConfig)},
-    {POINTS(MusterDamageOverTimeConfig, total, "total", 60), .help = "Over all segments, of the type of `damage`."},
+    {AMOUNT(MusterDamageOverTimeConfig, total, "total", 60), .help = "Over all segments, of the type of `damage`."},
     {INT(MusterDamageOverTimeConfig, segments, "segments", 6, 1, 10000), .help = "How many hits it comes in."},
     {SECONDS(MusterDamageOverTimeConfig, interval, "interval", 0.5), .help = "Before each segment."},
 };
@@ -181,7 +189,7 @@ static const MusterField immunity_fields[] = {
 static const MusterSchema immunity = {SCHEMA("Immunity", MusterImmunityConfig, immunity_fields)};
 
 static const MusterField defence_fields[] = {
-    {POINTS(MusterDefenceConfig, armor, "armor", 0), .help = "Taken off each hit, but not off damage over time."},
+    {AMOUNT(MusterDefenceConfig, armor, "armor", 0), .help = "Taken off each hit, but not off damage over time."},
     {STRUCT(MusterDefenceConfig, immunity, "immunity", immunity), .help = "The part that has no effect."},
 };
 static const MusterSchema defence = {SCHEMA("Defence", MusterDefenceConfig, defence_fields)};
@@ -217,6 +225,9 @@ static const MusterField death_fields[] = {
      .help = "From its first active tick to its death; negative is unlimited."},
     {SECONDS(MusterDeathConfig, despawn_delay, "despawnDelay", 3), .help = "How long its corpse stays."},
     {FX(MusterDeathConfig, "when it dies")},
+    {SELECTOR(MusterDeathConfig, select, "select"), .min_rules = 2,
+     .help = "Whom its effects land on; by default its corpse, which is the point of aim."},
+    {EFFECTS(MusterDeathConfig, effects), .help = "What happens in the tick after its death."},
 };
 static const MusterSchema death = {SCHEMA("Death", MusterDeathConfig, death_fields)};
 
@@ -240,15 +251,29 @@ static const MusterField animations_fields[] = {
 };
 static const MusterSchema animations = {SCHEMA("Animations", MusterAnimationsConfig, animations_fields)};
 
+bool muster_archetype_has_tag(const MusterArchetype *archetype, const char *tag) {
+    for (int32_t i = 0; i < archetype->tags.count; i++) {
+        if (strcmp(archetype->tags.items[i], tag) == 0) return true;
+    }
+    return archetype->move.flying && strcmp(tag, "flying") == 0;
+}
+
+static const MusterField tag_item = {.name = "", .kind = MUSTER_FIELD_TEXT, .max = MUSTER_NAME_SIZE - 1};
+
 static bool check_archetype(const void *value, MusterError *error) {
     const char *name = ((const MusterArchetype *)value)->name;
     return (name && *name) || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "has an archetype with no name; name it");
 }
 
 static const MusterField archetype_fields[] = {
-    {TEXT(MusterArchetype, name, "name", LONGEST_NAME_BYTES), .help = "What spawns call it."},
+    {TEXT(MusterArchetype, name, "name", LONGEST_ARCHETYPE_NAME_BYTES), .help = "What spawns call it."},
     {NUMBER(MusterArchetype, score, "score", 1, -MOST_POINTS, MOST_POINTS), .help = "Credited to its killer."},
+    {AMOUNT(MusterArchetype, cost, "cost", 0), .min_rules = 2, .help = "What one is worth. The rules do not use it."},
+    {LIST(MusterArchetype, tags, "tags", tag_item, MOST_TAGS), .min_rules = 2,
+     .help = "Free names, such as `armored`, for selectors and bonuses."},
     {SECTION(health, health), .help = "How much it can take."},
+    {SECTION(shield, shield), .min_rules = 2, .help = "It is lost before health, and armour does not cover it."},
+    {SECTION(energy, energy), .min_rules = 2, .help = "What its abilities cost."},
     {SECTION(collider, collider), .help = "Its body."},
     {SECTION(move, move), .help = "How it walks."},
     {SECTION(appear, appear), .help = "How it enters the world."},
@@ -258,13 +283,15 @@ static const MusterField archetype_fields[] = {
     {SECTION(sleep, sleeping), .flags = MUSTER_FIELD_SWITCH, .help = "Spawns asleep."},
     {SECTION(reinforce, reinforce), .flags = MUSTER_FIELD_SWITCH, .help = "Comes to an ally who is hit."},
     {SECTION(attack, attack), .help = "The timing and reach of its swing."},
-    {SECTION(damage, damage), .help = "What its hits take."},
+    {SECTION(damage, weapon_damage_schema), .help = "What its hits take."},
     {SECTION(debuffs, debuffs), .help = "What else its hits do."},
     {SECTION(defence, defence), .help = "What protects it."},
     {SECTION(projectile, projectile), .help = "What it fires, when attack.mode is PROJECTILE."},
     {SECTION(hit, hit), .help = "How it takes a hit."},
     {SECTION(death, death), .help = "How it leaves the world."},
     {SECTION(animations, animations), .help = "The clips of each animation state."},
+    {MAP(MusterArchetype, abilities, "abilities", ability_item, MUSTER_MAX_ABILITIES), .min_rules = 2,
+     .help = "What it can cast, by name."},
     {ROW(MusterArchetype, events, "events", MUSTER_FIELD_FLAGS), .names = &muster_event_type_names,
      .default_value = (1 << MUSTER_EVENT_TYPE_COUNT) - 1, .flags = MUSTER_FIELD_UNHASHED,
      .help = "The event types that its agents raise. FX hosts raise `fx` events whatever stands here."},

@@ -54,6 +54,7 @@ static const char *key_of(const MusterField *map, const void *item) {
 }
 
 bool muster_fail_within_item(MusterError *error, const MusterField *list, const void *item, int32_t index) {
+    if (list->flags & MUSTER_FIELD_BOXED) return false;
     return list->kind == MUSTER_FIELD_MAP ? muster_fail_within(error, "%.64s", key_of(list, item))
                                           : muster_fail_within(error, "[%d]", index);
 }

@@ -6,19 +6,20 @@
 
 static bool check_selection(const void *value, MusterError *error) {
     const MusterSelection *selection = value;
-    if (selection->agents.given != (selection->team != MUSTER_UNSET)) return true;
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "agents", "give either agents (a list of uniqueIds) or team%s",
-                       selection->agents.given ? ", not both" : "");
+    int given = selection->agents.given + (selection->team != MUSTER_UNSET) + selection->select.given;
+    return given == 1 ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "agents",
+                       "give either agents (a list of uniqueIds) or team or select%s", given ? ", not several" : "");
 }
 
-static const MusterField agent_id_item = {.name = "", .kind = MUSTER_FIELD_INT, BOUNDS(INT32_MIN, INT32_MAX)};
 static const MusterField selection_fields[] = {
     {LIST(MusterSelection, agents, "agents", agent_id_item, MOST_LIST_ITEMS), .flags = MUSTER_FIELD_OPTIONAL,
      .help = "Agents by uniqueId."},
     {OPTIONAL_INT(MusterSelection, team, "team", 0, MUSTER_TEAM_COUNT - 1), .help = "All the living of a team."},
+    {SELECTOR(MusterSelection, select, "select"), .min_rules = 2, .help = "All whom a selector picks."},
 };
-static const MusterSchema selection = {SCHEMA("Selection", MusterSelection, selection_fields),
-                                       .check = check_selection};
+const MusterSchema muster_selection_schema = {SCHEMA("Selection", MusterSelection, selection_fields),
+                                              .check = check_selection};
 
 static bool check_group_order(const void *value, MusterError *error) {
     if (((const MusterGroupOrder *)value)->order.type != MUSTER_UNSET) return true;
@@ -26,7 +27,7 @@ static bool check_group_order(const void *value, MusterError *error) {
 }
 
 static const MusterField group_order_fields[] = {
-    {STRUCT(MusterGroupOrder, selection, "", selection), .help = "Who."},
+    {STRUCT(MusterGroupOrder, selection, "", muster_selection_schema), .help = "Who."},
     {STRUCT(MusterGroupOrder, order, "", muster_order_schema), .help = "What."},
 };
 static const MusterSchema group_order = {SCHEMA("GroupOrder", MusterGroupOrder, group_order_fields),
@@ -52,7 +53,8 @@ static const MusterField spawn_fields[] = {
     {LIST(MusterCommand, spawns, "spawns", spawn_item, MOST_LIST_ITEMS), .help = "Groups of agents, and waves."}};
 static const MusterField order_fields[] = {
     {LIST(MusterCommand, orders, "orders", group_order_item, MOST_LIST_ITEMS), .help = "Given in turn."}};
-static const MusterField despawn_fields[] = {{STRUCT(MusterCommand, despawn, "", selection), .help = "Who."}};
+static const MusterField despawn_fields[] = {
+    {STRUCT(MusterCommand, despawn, "", muster_selection_schema), .help = "Who."}};
 static const MusterField archetypes_fields[] = {
     {MAP(MusterCommand, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES), .help = "By name."}};
 static const MusterField spawn_fx_fields[] = {
@@ -61,6 +63,16 @@ static const MusterField despawn_fx_fields[] = {
     {LIST(MusterCommand, fx_host_ids, "hosts", host_id_item, MOST_LIST_ITEMS), .help = "The ids of the hosts to end."}};
 static const MusterField reseed_fields[] = {{SEED(MusterCommand)}};
 static const MusterField rules_fields[] = {{RULES(MusterCommand), .help = "The version to go on under."}};
+static const MusterField apply_fields[] = {
+    {STRUCT(MusterCommand, apply.query, "", muster_query_schema), .help = "Who."},
+    {EFFECTS(MusterCommand, apply.effects), .help = "What lands on each of them, in the next tick."},
+};
+
+static bool check_apply(const void *value, MusterError *error) {
+    return ((const MusterCommand *)value)->apply.effects.count > 0 ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "effects",
+                       "is missing; give a list such as [{\"damage\": {\"amount\": 10}}]");
+}
 
 static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_SPAWN] = {SCHEMA("SpawnCommand", MusterCommand, spawn_fields)},
@@ -72,10 +84,12 @@ static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_REFRESH_FX] = {.name = "RefreshFxCommand", .size = sizeof(MusterCommand)},
     [MUSTER_COMMAND_RESEED] = {SCHEMA("ReseedCommand", MusterCommand, reseed_fields)},
     [MUSTER_COMMAND_SET_RULES] = {SCHEMA("SetRulesCommand", MusterCommand, rules_fields)},
+    [MUSTER_COMMAND_APPLY] = {SCHEMA("ApplyCommand", MusterCommand, apply_fields), .check = check_apply},
 };
 
 const MusterEnum muster_command_type_names = {NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX",
-                                                    "DESPAWN_FX", "REFRESH_FX", "RESEED", "SET_RULES", "EDIT_TERRAIN")};
+                                                    "DESPAWN_FX", "REFRESH_FX", "RESEED", "SET_RULES", "EDIT_TERRAIN",
+                                                    "APPLY")};
 
 const MusterSchema *muster_command_schema(MusterCommandType type) {
     static const MusterSchema unknown = {.name = "UnknownCommand", .size = sizeof(MusterCommand)};

@@ -28,6 +28,15 @@
 #define LIST(Type, member, key, of, most) ROW(Type, member, key, MUSTER_FIELD_LIST), .item = &(of), .max = (most)
 #define MAP(Type, member, key, of, most) ROW(Type, member, key, MUSTER_FIELD_MAP), .item = &(of), .max = (most)
 
+#define BOX(Type, member, key, of) LIST(Type, member, key, of, 1), .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_BOXED
+#define SPEED(Type, member, key, value) NUMBER(Type, member, key, value, 0, FASTEST_METRES_PER_SECOND), .unit = "m/s"
+#define AMOUNT(Type, member, key, value) NUMBER(Type, member, key, value, 0, MOST_POINTS)
+#define MULTIPLIER(Type, member, key, value) NUMBER(Type, member, key, value, 0, 1000)
+#define FX(Type, when) LIST(Type, fx, "fx", fx_config_item, MOST_FX), .help = "Effects that start " when "."
+#define SWITCH(Type) BOOL(Type, enable, "enable", false), .help = "Giving the section switches it on, unless false."
+#define EFFECTS(Type, member) LIST(Type, member, "effects", effect_item, MOST_EFFECTS), .min_rules = 2
+#define SELECTOR(Type, member, key) BOX(Type, member, key, muster_selector_item)
+
 #define SCHEMA(title, Type, rows)                                                                                      \
     .name = (title), .size = sizeof(Type), .fields = (rows), .field_count = MUSTER_COUNT_OF(rows)
 #define ITEM(of) .name = "", .kind = MUSTER_FIELD_STRUCT, .schema = &(of)
@@ -41,6 +50,10 @@ enum {
     FASTEST_METRES_PER_SECOND = 1000000,
     MOST_POINTS = 1000000000,
     MOST_LIST_ITEMS = 2000000,
+    MOST_FX = 64,
+    MOST_EFFECTS = 16,
+    MOST_TAGS = 32,
+    LONGEST_ARCHETYPE_NAME_BYTES = 128,
 };
 
 /* This is the largest integer that every JSON reader holds exactly. */
@@ -54,3 +67,9 @@ enum {
 
 extern const MusterField fx_config_item, clip_item, archetype_item, spawn_item, shape_item;
 extern const MusterSchema shape_schema, terrain_edit_schema;
+extern const MusterField effect_item, effect_spawn_item, status_item, ability_item, zone_item, team_item, agent_id_item;
+extern const MusterSchema weapon_damage_schema;
+extern const MusterEnum sort_mode_names;
+
+/* Refuses the key of a map's item if it is empty. */
+bool check_is_named(const char *name, MusterError *error);

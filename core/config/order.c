@@ -17,7 +17,8 @@ void muster_direction_of_degrees(double degrees, double direction[2]) {
 static bool check_formation(const MusterOrder *order, MusterError *error) {
     if (order->formation == MUSTER_UNSET) {
         return (order->columns == MUSTER_UNSET && isnan(order->spacing)) ||
-               refuse(error, "formation", "is missing; columns and spacing need LINE, COLUMN or WEDGE");
+               refuse(error, "formation",
+                      "is missing; columns and spacing go with a MOVE_TO or ATTACK_MOVE in LINE, COLUMN or WEDGE");
     }
     if (order->type != MUSTER_ORDER_MOVE_TO && order->type != MUSTER_ORDER_ATTACK_MOVE)
         return refuse(error, "formation", "belongs to MOVE_TO and ATTACK_MOVE; use one of those, or leave it out");
@@ -35,6 +36,8 @@ static bool check_options(const MusterOrder *order, MusterError *error) {
                       "belongs to MOVE_TO, ATTACK_MOVE and STEER; use one of those, or leave it out");
     if (!isnan(order->direction[0]) && order->type != MUSTER_ORDER_STEER)
         return refuse(error, "direction", "belongs to STEER; use that, or give facing to turn an agent");
+    if (order->ability && order->type != MUSTER_ORDER_CAST)
+        return refuse(error, "ability", "belongs to CAST; use that, or leave it out");
     return check_formation(order, error);
 }
 
@@ -53,6 +56,9 @@ static bool check_needs(const MusterOrder *order, MusterError *error) {
         return !isnan(order->direction[0]) ||
                refuse(error, "direction", "is missing; give one as [x, y], such as [1, 0]");
     case MUSTER_ORDER_PLAY_ANIMATION: return has_clip || refuse(error, "animIndex", "is missing; give a clip's index");
+    case MUSTER_ORDER_CAST:
+        if (has_goal && has_target) return refuse(error, "to", "is given with targetId; aim at one of them");
+        return order->ability || refuse(error, "ability", "is missing; give the name of one");
     default: return true;
     }
 }
@@ -62,18 +68,19 @@ static bool check_order(const void *value, MusterError *error) {
 }
 
 const MusterEnum muster_order_type_names = {NAMES("MOVE_TO", "ATTACK_MOVE", "ATTACK", "STOP", "HOLD", "PATROL", "SLEEP",
-                                                  "WAKE", "PLAY_ANIMATION", NULL, "FOLLOW", "STEER", "ATTACK_GROUND")};
+                                                  "WAKE", "PLAY_ANIMATION", NULL, "FOLLOW", "STEER", "ATTACK_GROUND",
+                                                  "CAST")};
 static const int32_t type_min_rules[MUSTER_ORDER_TYPE_COUNT] = {
-    [MUSTER_ORDER_FOLLOW] = 2, [MUSTER_ORDER_STEER] = 2, [MUSTER_ORDER_ATTACK_GROUND] = 2};
+    [MUSTER_ORDER_FOLLOW] = 2, [MUSTER_ORDER_STEER] = 2, [MUSTER_ORDER_ATTACK_GROUND] = 2, [MUSTER_ORDER_CAST] = 2};
 static const MusterEnum formations = {NAMES("LINE", "COLUMN", "WEDGE")};
 
 static const MusterField order_fields[] = {
     {ENUM(MusterOrder, type, "type", muster_order_type_names), .flags = MUSTER_FIELD_OPTIONAL,
      .name_min_rules = type_min_rules, .help = "What to do. An order replaces the last one, unless it is queued."},
     {PLACE(MusterOrder, to, "to"),
-     .help = "The goal of MOVE_TO, ATTACK_MOVE and ATTACK_GROUND; for PATROL, a new origin."},
+     .help = "The goal of MOVE_TO, ATTACK_MOVE, ATTACK_GROUND and CAST; for PATROL, a new origin."},
     {OPTIONAL_INT(MusterOrder, target_id, "targetId", MUSTER_NOBODY, INT32_MAX),
-     .help = "The enemy of ATTACK, or the leader of FOLLOW."},
+     .help = "The enemy of ATTACK, the leader of FOLLOW, or the target of CAST."},
     {OPTIONAL_INT(MusterOrder, anim_index, "animIndex", 0, INT32_MAX), .help = "The clip of PLAY_ANIMATION."},
     {BOOL(MusterOrder, keep_formation, "keepFormation", true),
      .help = "Each agent heads for its own place around the goal; false sends all to the one point."},
@@ -92,5 +99,8 @@ static const MusterField order_fields[] = {
     {VECTOR(MusterOrder, direction, "direction", -LONGEST_METRES, LONGEST_METRES),
      .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_DIRECTION, .min_rules = 2,
      .help = "The way that STEER goes. A length below 1 is that share of its speed. One number is read as degrees."},
+    {TEXT(MusterOrder, ability, "ability", MUSTER_NAME_SIZE - 1), .flags = MUSTER_FIELD_OPTIONAL, .min_rules = 2,
+     .refers_to = MUSTER_REFERS_TO_ABILITY,
+     .help = "What to CAST. With neither targetId nor to, the caster aims at itself."},
 };
 const MusterSchema muster_order_schema = {SCHEMA("Order", MusterOrder, order_fields), .check = check_order};

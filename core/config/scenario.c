@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_ID_BYTES = 63 };
+enum { LONGEST_ID_BYTES = 63, MOST_ZONES = 1024 };
 
 static bool check_seat(const void *value, MusterError *error) {
     const MusterSeat *seat = value;
@@ -18,7 +18,6 @@ static bool check_seat(const void *value, MusterError *error) {
            muster_fail(error, MUSTER_INVALID_ARGUMENT, "teams", "is empty; name the teams that it plays, such as [0]");
 }
 
-static const MusterField team_item = {.name = "", .kind = MUSTER_FIELD_INT, BOUNDS(0, MUSTER_TEAM_COUNT - 1)};
 static const MusterField seat_fields[] = {
     {TEXT(MusterSeat, name, "name", MUSTER_SEAT_NAME_SIZE - 1), .help = "What tokens and receivers call it."},
     {LIST(MusterSeat, teams, "teams", team_item, MUSTER_TEAM_COUNT), .help = "Those that it orders, and sees with."},
@@ -58,6 +57,23 @@ static bool check_heights_cover_field(const MusterScenario *scenario, MusterErro
                        "is larger than the map's heights, which cover [%g, %g]; leave size out", width, height);
 }
 
+static bool check_alliances(const MusterScenario *scenario, MusterError *error) {
+    uint32_t allied = 0;
+    for (int32_t i = 0; i < scenario->alliances.count; i++) {
+        uint32_t teams = 0;
+        for (int32_t j = 0; j < scenario->alliances.items[i].count; j++)
+            teams |= 1U << scenario->alliances.items[i].items[j];
+        if (teams & allied) {
+            muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
+                        "has team %d, which is in an earlier alliance too; join the two, or keep it in one",
+                        __builtin_ctz(teams & allied));
+            return muster_fail_within(error, "alliances[%d]", i);
+        }
+        allied |= teams;
+    }
+    return true;
+}
+
 static bool check_scenario(const void *value, MusterError *error) {
     const MusterScenario *scenario = value;
     if (scenario->id && !muster_is_valid_id(scenario->id)) {
@@ -68,8 +84,12 @@ static bool check_scenario(const void *value, MusterError *error) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "obstacles", "and pits are too many; give at most %d in all",
                            MUSTER_MAX_SHAPES);
     }
-    return check_heights_cover_field(scenario, error);
+    return check_heights_cover_field(scenario, error) && check_alliances(scenario, error) &&
+           muster_scenario_check_names(scenario, (MusterNameScope){.scenario = scenario}, error);
 }
+
+static const MusterField alliance_item = {
+    .name = "", .kind = MUSTER_FIELD_LIST, .item = &team_item, .max = MUSTER_TEAM_COUNT};
 
 #define LIMIT(member, key)                                                                                             \
     INT(MusterScenario, member, key, 0, 0, MUSTER_HIGHEST_LIMIT), .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_UNHASHED
@@ -115,6 +135,12 @@ static const MusterField scenario_fields[] = {
      .help = "A grid of cells, and the height of the ground."},
     {LIST(MusterScenario, obstacles, "obstacles", shape_item, MUSTER_MAX_SHAPES), .help = "Nobody enters these."},
     {LIST(MusterScenario, pits, "pits", shape_item, MUSTER_MAX_SHAPES), .help = "Who is pushed over one falls."},
+    {MAP(MusterScenario, zones, "zones", zone_item, MOST_ZONES), .min_rules = 2,
+     .help = "Places that selectors can name."},
+    {LIST(MusterScenario, alliances, "alliances", alliance_item, MUSTER_TEAM_COUNT), .min_rules = 2,
+     .help = "Lists of teams that do not fight each other, share their sight and win together."},
+    {MAP(MusterScenario, statuses, "statuses", status_item, MUSTER_MAX_STATUSES), .min_rules = 2,
+     .help = "What effects can put on an agent, by name."},
     {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES),
      .help = "By name. One named `default` always exists."},
     /* The spawns are not hashed as settings, because the agents and waves that they made are hashed as state. */
@@ -123,3 +149,13 @@ static const MusterField scenario_fields[] = {
 };
 const MusterSchema muster_scenario_schema = {SCHEMA("Scenario", MusterScenario, scenario_fields),
                                              .check = check_scenario};
+
+/* The spawns are checked when they are made. They stay in the scenario, and may come to name an ability that is gone.
+ */
+bool muster_scenario_check_names(const MusterScenario *scenario, MusterNameScope scope, MusterError *error) {
+    static const MusterField fields[] = {
+        {MAP(MusterScenario, statuses, "statuses", status_item, MUSTER_MAX_STATUSES)},
+        {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES)}};
+    static const MusterSchema definitions = {SCHEMA("Definitions", MusterScenario, fields)};
+    return muster_value_check_names(&definitions, scenario, scope, error);
+}

@@ -45,21 +45,29 @@ static bool check_spawn(const void *value, MusterError *error) {
 static const MusterEnum formations = {NAMES("GRID", "CIRCLE", "SCATTER")};
 static const MusterField point_item = {VECTOR(MusterPoint, xy, "", -LONGEST_METRES, LONGEST_METRES), .unit = "m"};
 
+#define COMMON_FIELDS(usual_centre)                                                                                    \
+    {NUMBER(MusterSpawn, health, "health", 1, 0.000001, 1), .min_rules = 2, .flags = MUSTER_FIELD_OPTIONAL,            \
+     .help = "The share of health.max that they start with; by default all."},                                         \
+        {STRUCT(MusterSpawn, order, "order", muster_order_schema), .flags = MUSTER_FIELD_OPTIONAL,                     \
+         .help = "A first order."},                                                                                    \
+        {LIST(MusterSpawn, positions, "positions", point_item, MOST_LIST_ITEMS), .flags = MUSTER_FIELD_OPTIONAL,       \
+         .help = "A point for each agent, or one for them all."},                                                      \
+        {PLACE(MusterSpawn, at, "at"), .help = "The centre of a GRID or CIRCLE; by default " usual_centre "."},        \
+        {ENUM(MusterSpawn, formation, "formation", formations), .flags = MUSTER_FIELD_OPTIONAL,                        \
+         .help = "By default GRID, or SCATTER where an area is given. CIRCLE is a filled disc."},                      \
+        {OPTIONAL_INT(MusterSpawn, columns, "columns", 1, INT32_MAX),                                                  \
+         .help = "Of a GRID, along x; by default a square's."},                                                        \
+        {METRES(MusterSpawn, spacing, "spacing", 1.5), .help = "Between neighbours in a GRID or CIRCLE."}, {           \
+        PLACE(MusterSpawn, area, "area"), .help = "[x0, y0, x1, y1] of a SCATTER; by default the whole field."         \
+    }
+
 static const MusterField spawn_fields[] = {
     {TEXT(MusterSpawn, archetype, "archetype", 128), .default_text = "default", .help = "The name of an archetype."},
-    {INT(MusterSpawn, team, "team", 0, 0, MUSTER_TEAM_COUNT - 1), .help = "Different teams are enemies."},
+    {INT(MusterSpawn, team, "team", 0, 0, MUSTER_TEAM_COUNT - 1),
+     .help = "Different teams are enemies, unless they are allied."},
     {OPTIONAL_INT(MusterSpawn, count, "count", 0, INT32_MAX), .help = "By default 1, or one for each position."},
     {NUMBER(MusterSpawn, facing, "facing", 0, -1000000, 1000000), .unit = "deg", .help = "0 faces +x, 90 faces +y."},
-    {STRUCT(MusterSpawn, order, "order", muster_order_schema), .flags = MUSTER_FIELD_OPTIONAL,
-     .help = "A first order."},
-    {LIST(MusterSpawn, positions, "positions", point_item, MOST_LIST_ITEMS), .flags = MUSTER_FIELD_OPTIONAL,
-     .help = "A point for each agent, or one for them all."},
-    {PLACE(MusterSpawn, at, "at"), .help = "The centre of a GRID or CIRCLE; by default the field's."},
-    {ENUM(MusterSpawn, formation, "formation", formations), .flags = MUSTER_FIELD_OPTIONAL,
-     .help = "By default GRID, or SCATTER where an area is given. CIRCLE is a filled disc."},
-    {OPTIONAL_INT(MusterSpawn, columns, "columns", 1, INT32_MAX), .help = "Of a GRID, along x; by default a square's."},
-    {METRES(MusterSpawn, spacing, "spacing", 1.5), .help = "Between neighbours in a GRID or CIRCLE."},
-    {PLACE(MusterSpawn, area, "area"), .help = "[x0, y0, x1, y1] of a SCATTER; by default the whole field."},
+    COMMON_FIELDS("the field's"),
     {OPTIONAL_INT(MusterSpawn, at_tick, "atTick", 0, MUSTER_LAST_TICK), .help = "When it first comes; by default now."},
     {OPTIONAL_INT(MusterSpawn, every_ticks, "everyTicks", 1, MUSTER_LAST_TICK), .help = "It comes again this often."},
     {OPTIONAL_INT(MusterSpawn, times, "times", 1, INT32_MAX), .help = "How often in all; by default without end."},
@@ -70,10 +78,26 @@ static const MusterField spawn_fields[] = {
 const MusterSchema muster_spawn_schema = {SCHEMA("Spawn", MusterSpawn, spawn_fields), .check = check_spawn};
 const MusterField spawn_item = {ITEM(muster_spawn_schema)};
 
-static const MusterField waves_field = {
-    .name = "waves", .kind = MUSTER_FIELD_LIST, .item = &spawn_item, .max = MUSTER_MAX_WAVES};
-const MusterSchema waves_schema = {
-    .name = "Waves", .size = sizeof(MusterSpawnList), .fields = &waves_field, .field_count = 1};
+enum { MOST_SPAWNED_BY_EFFECT = 1000 };
+
+static bool check_effect_spawn(const void *value, MusterError *error) {
+    return check_placement(value, error);
+}
+
+static const MusterField effect_spawn_fields[] = {
+    {TEXT(MusterSpawn, archetype, "archetype", LONGEST_ARCHETYPE_NAME_BYTES), .default_text = "default",
+     .refers_to = MUSTER_REFERS_TO_ARCHETYPE, .help = "The name of an archetype."},
+    {OPTIONAL_INT(MusterSpawn, team, "team", 0, MUSTER_TEAM_COUNT - 1),
+     .help = "By default the source's, or else the subject's."},
+    {OPTIONAL_INT(MusterSpawn, count, "count", 0, MOST_SPAWNED_BY_EFFECT),
+     .help = "By default 1, or one for each position."},
+    {NUMBER(MusterSpawn, facing, "facing", 0, -1000000, 1000000), .flags = MUSTER_FIELD_OPTIONAL, .unit = "deg",
+     .help = "By default the subject's."},
+    COMMON_FIELDS("where the effect lands"),
+};
+static const MusterSchema effect_spawn_schema = {SCHEMA("SpawnEffect", MusterSpawn, effect_spawn_fields),
+                                                 .check = check_effect_spawn};
+const MusterField effect_spawn_item = {ITEM(effect_spawn_schema)};
 
 void spawn_fill_in(MusterSpawn *spawn) {
     if (spawn->count == MUSTER_UNSET) spawn->count = spawn->positions.given ? spawn->positions.count : 1;

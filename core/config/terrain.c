@@ -42,6 +42,18 @@ static const MusterField shape_fields[] = {
 const MusterSchema shape_schema = {SCHEMA("Shape", MusterShape, shape_fields), .check = check_shape};
 const MusterField shape_item = {ITEM(shape_schema)};
 
+static bool check_zone(const void *value, MusterError *error) {
+    return check_is_named(((const MusterShape *)value)->name, error) && check_shape(value, error);
+}
+
+static const MusterField zone_fields[] = {
+    {TEXT(MusterShape, name, "name", MUSTER_NAME_SIZE - 1), .help = "What selectors call it."},
+    {PLACE(MusterShape, rect, "rect"), .help = "[x0, y0, x1, y1]"},
+    {PLACE(MusterShape, circle, "circle"), .help = "[x, y, r]"},
+};
+static const MusterSchema zone_schema = {SCHEMA("Zone", MusterShape, zone_fields), .check = check_zone};
+const MusterField zone_item = {ITEM(zone_schema)};
+
 static const MusterSchema shape_to_remove_schema = {SCHEMA("ShapeToRemove", MusterShape, shape_fields),
                                                     .check = check_shape_to_remove};
 static const MusterField shape_to_remove_item = {ITEM(shape_to_remove_schema)};

@@ -64,7 +64,7 @@ static uint64_t default_hash(const MusterField *field) {
         bool flag;
         int32_t integer;
         int64_t long_integer;
-        double vector[4];
+        double vector[MUSTER_LONGEST_VECTOR];
         char *text;
         MusterList list;
     } place;

@@ -18,7 +18,7 @@ typedef struct {
 static void note_body(GridSearch *search, int32_t row, float squared) {
     Probe *probe = (Probe *)search;
     const Agent *agent = probe->agent;
-    if (row == agent->row || row == agent_target(agent) || !is_present(agent->agents, row) ||
+    if (row == agent_target(agent) || !could_touch(agent, row) ||
         squared >= square(probe->radius + archetype_of(agent->world, row)->radius))
         return;
     probe->is_taken = true;

@@ -67,12 +67,12 @@ static void look_at(GridSearch *search, int32_t row, float unused_distance_squar
     (void)unused_distance_squared;
     Look *look = (Look *)search;
     const Agent *agent = look->agent;
-    if (row == agent->row || !is_present(agent->agents, row)) return;
+    if (!could_touch(agent, row)) return;
     uint32_t barred = 0;
     for (int step = 0; step < STEP_COUNT; step++)
         barred |= (uint32_t)is_in_the_way(look, row, look->steps[step]) << step;
     if (!barred) return;
-    bool is_friend = tag_team(agent->agents->tag[row]) == agent_team(agent);
+    bool is_friend = is_friend_of(agent, row);
     look->barred_steps |= barred;
     look->is_behind_engaged = look->is_behind_engaged || (is_friend && is_engaged_ahead(look, row));
     look->is_goal_taken |= takes_goal(look, row, is_friend);
@@ -113,15 +113,15 @@ static void look_for_rival(GridSearch *search, int32_t row, float squared) {
     Vec goal = agent_nav(agent)->goal;
     float touching = agent->archetype->radius + archetype_of(agent->world, row)->radius;
     look->is_goal_taken |=
-        squared < square(touching + rival_gap_radii * agent->archetype->radius) && is_present(agent->agents, row) &&
+        squared < square(touching + rival_gap_radii * agent->archetype->radius) && could_touch(agent, row) &&
         distance_squared(position_of(agent->agents, row), goal) < distance_squared(agent_position(agent), goal) &&
         rests_at_same_goal(agent, row, touching);
 }
 
 /* An agent that its own crowd has pushed outwards is still where it belongs. */
 static Finding look_from_rest(const Agent *agent) {
-    Look look = {{agent_position(agent), square((1 + rival_gap_radii) * agent->archetype->radius),
-                  1U << agent_team(agent), look_for_rival, true},
+    Look look = {{agent_position(agent), square((1 + rival_gap_radii) * agent->archetype->radius), agent_allies(agent),
+                  look_for_rival, true},
                  .agent = agent};
     agent->world->kernels->search(&agent->world->grid, &look.search);
     return look.is_goal_taken ? FOUND_GOAL_TAKEN : FOUND_NO_RIVAL;

@@ -2,7 +2,7 @@
 #include "fx/cues.h"
 
 #include "muster/bisect.h"
-#include "world/agent.h"
+#include "world/statuses.h"
 
 /* Adds the config's `quantity` of hosts, or as many as the world's limit allows. */
 static void request_hosts(MusterWorld *world, FxHostRequest request) {
@@ -12,6 +12,49 @@ static void request_hosts(MusterWorld *world, FxHostRequest request) {
     pool->counters.skipped += config->quantity - count;
     if (!table_reserve(&world->memory, &hosts_layout, &pool->hosts, (int64_t)pool->hosts.count + count)) return;
     for (int32_t i = 0; i < count; i++) hosts_add(world, &request);
+}
+
+void request_fx(MusterWorld *world, const MusterFxConfig *config, FxHostRequest request) {
+    int32_t clip =
+        request.owner_row != NO_ROW ? world->agents.ai_states[request.owner_row].clip : config->bind_to_anim_index;
+    if (!fx_plays_with_clip(config, clip)) return;
+    request.fx_template = fx_template_for(world, config);
+    request.tick = world->counters.tick;
+    if (request.fx_template) request_hosts(world, request);
+    world->memory.has_run_out |= !request.fx_template;
+    fx_template_release(request.fx_template);
+}
+
+MusterPose pose_at(const MusterWorld *world, Vec point, Vec facing) {
+    return (MusterPose){{point.x, point.y, terrain_height_at(&world->terrain, point)}, {facing.x, facing.y}};
+}
+
+static void start_listed_fx(MusterWorld *world, const Deferred *work) {
+    FxHostRequest request = {
+        .owner_row = work->row, .parent_row = work->listed_fx.parent_row, .status = work->listed_fx.status};
+    if (request.status && !find_held_status(world, work->row, request.status - 1)) return;
+    if (request.parent_row == NO_ROW)
+        request.pose = pose_at(world, gauges_of(world, work->row)->cast_to, facing_of(&world->agents, work->row));
+    for (int32_t i = 0; i < work->listed_fx.configs->count; i++)
+        request_fx(world, &work->listed_fx.configs->items[i], request);
+}
+
+static void end_status_fx(FxHostPool *pool, const DeferredList *ends) {
+    for (int32_t index = 0; index < pool->hosts.count; index++) {
+        const FxHost *host = &pool->hosts.items[index];
+        if (!host->status) continue;
+        for (int32_t end = MUSTER_BISECT(i, 0, ends->count, ends->items[i].id < host->owner.id);
+             end < ends->count && ends->items[end].id == host->owner.id; end++) {
+            if (ends->items[end].listed_fx.status == host->status) hosts_end_soon(pool, index, MUSTER_FX_END_DESPAWNED);
+        }
+    }
+}
+
+static void update_listed_fx(MusterWorld *world) {
+    const DeferredList *ends = gather_deferred(world, DEFERRED_STATUS_FX_END);
+    for (int pool = 0; pool < FX_POOL_COUNT && ends->count > 0; pool++) end_status_fx(&world->host_pools[pool], ends);
+    const DeferredList *starts = gather_deferred(world, DEFERRED_LISTED_FX);
+    for (int32_t i = 0; i < starts->count; i++) start_listed_fx(world, &starts->items[i]);
 }
 
 /* Requests hosts for each FX that the owner's archetype lists for the cue. */
@@ -27,10 +70,8 @@ static void start_agent_fx(MusterWorld *world, const Deferred *work) {
         if (is_at_target && target != NO_ROW) {
             request.parent_row = target;
         } else if (is_at_target && owner.ai->order == MUSTER_ORDER_ATTACK_GROUND) {
-            Vec point = agent_nav(&owner)->ordered_to, facing = facing_of(owner.agents, owner.row);
             request.parent_row = NO_ROW;
-            request.pose =
-                (MusterPose){{point.x, point.y, terrain_height_at(&world->terrain, point)}, {facing.x, facing.y}};
+            request.pose = pose_at(world, agent_nav(&owner)->ordered_to, facing_of(owner.agents, owner.row));
         }
         request_hosts(world, request);
     }
@@ -69,6 +110,7 @@ static void detach_from_spent(FxHostPool *pool, const FlightReport *ends, int32_
 void start_cued_fx(MusterWorld *world) {
     const DeferredList *cues = gather_deferred(world, DEFERRED_FX_CUE);
     for (int32_t i = 0; i < cues->count; i++) start_agent_fx(world, &cues->items[i]);
+    update_listed_fx(world);
     FlightReport *reports = world->flight_reports.items;
     int32_t end_count = 0;
     for (int32_t i = 0; i < world->flight_reports.count; i++) {

@@ -1,6 +1,7 @@
 /* The table of FX hosts: adding, ending and finding them, and computing what views and events say about them. */
 #include "fx/hosts.h"
 
+#include "config/value_hash.h"
 #include "muster/bisect.h"
 #include "world/bounds.h"
 #include "world/state.h"
@@ -19,6 +20,7 @@ static const TableColumn columns[] = {
     {HOST(parent.id, "attachToId"), ID},
     {HOST(parent.slot, "attachToSlot"), ID},
     {HOST(projectile_id, "projectileId"), .is_optional = true, COUNTER},
+    {HOST(status, "status"), .is_optional = true},
     {HOST(requested_at.position[0], "requestedX"), COORDINATE},
     {HOST(requested_at.position[1], "requestedY"), COORDINATE},
     {HOST(requested_at.position[2], "requestedZ"), QUANTITY},
@@ -58,6 +60,16 @@ void hosts_count(FxHostPool *pool, const FxHost *host, int32_t change) {
     if (fx_template_trails(host->fx_template)) pool->trailing_count += change;
 }
 
+FxTemplate *fx_template_for(MusterWorld *world, const MusterFxConfig *config) {
+    int64_t hash = (int64_t)value_hash(&muster_fx_config_schema, config);
+    FxTemplate **recent = &world->recent_fx_templates[(uint64_t)hash % RECENT_FX_TEMPLATES];
+    if (!*recent || (*recent)->hash != hash) {
+        fx_template_release(*recent);
+        *recent = fx_template_create(config);
+    }
+    return *recent ? fx_template_retain(*recent) : NULL;
+}
+
 static int64_t take_id(int64_t *next) {
     int64_t id = *next;
     *next = muster_next_host_id(id);
@@ -82,6 +94,7 @@ int64_t hosts_add(MusterWorld *world, const FxHostRequest *request) {
         .owner = has_owner ? handle_of(agents, request->owner_row) : nobody,
         .parent = has_parent && config->attached ? handle_of(agents, request->parent_row) : nobody,
         .projectile_id = request->projectile_id,
+        .status = (uint8_t)request->status,
         .requested_at = pose,
         .left_at = pose,
         .launch_speed = request->launch_speed,

@@ -23,6 +23,7 @@ typedef struct {
     float launch_speed;
     uint16_t owner_archetype;
     uint8_t owner_team;
+    uint8_t status;     /* The host ends with its owner's status of this index, counted from 1. It is 0 for none. */
     uint8_t state;      /* The state is an FxHostState. */
     uint8_t end_reason; /* The reason is a MusterFxEndReason. */
     bool is_ending;     /* The host ends at its due tick, even if it has not spawned. */
@@ -75,11 +76,14 @@ typedef struct {
     MusterPose pose;               /* The host takes this pose if it has no parent. */
     float launch_speed;
     int32_t tick; /* The config's delay counts from this tick. */
-    int32_t projectile_id;
+    int32_t projectile_id, status;
 } FxHostRequest;
 
 void host_pool_init(FxHostPool *pool, FxPoolType pool_type);
 void host_pool_free(Memory *memory, FxHostPool *pool);
+
+/* Returns a new reference to a template of that config, or NULL if memory runs out. A recent one is reused. */
+FxTemplate *fx_template_for(MusterWorld *world, const MusterFxConfig *config);
 
 /* Adds a delayed host to its pool, which must have room for it, and returns its id. */
 int64_t hosts_add(MusterWorld *world, const FxHostRequest *request);

@@ -45,7 +45,7 @@ MusterWorld *muster_world_clone(const MusterWorld *world, const MusterRuntime *r
     for (int32_t i = 0; i < state_table_count && is_copied; i++) is_copied = copy_table(copy, world, &state_tables[i]);
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++) adopt_hosts(&copy->host_pools[pool_type]);
     if (is_copied && copy_lookups(copy, world) && terrain_edits_relink(copy) && buildings_relink(copy) &&
-        muster_value_copy(&waves_schema, &copy->waves, &world->waves))
+        muster_value_copy(&schedule_schema, &copy->schedule, &world->schedule))
         return copy;
     muster_world_destroy(copy);
     muster_fail_memory(error);

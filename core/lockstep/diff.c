@@ -109,5 +109,5 @@ bool muster_world_diff(const MusterWorld *left, const MusterWorld *right, Muster
         if (!state_tables[i].is_local && tables_differ(left, right, &state_tables[i], difference)) return true;
     }
     return settings_differ(&muster_scenario_schema, &left->scenario, &right->scenario, difference) ||
-           settings_differ(&waves_schema, &left->waves, &right->waves, difference);
+           settings_differ(&schedule_schema, &left->schedule, &right->schedule, difference);
 }

@@ -116,7 +116,7 @@ static bool read_fx_templates(SnapshotReader *reader, FxTemplateSet *set) {
 
 static bool read_state(SnapshotReader *reader, MusterWorld *world) {
     FxTemplateSet fx_templates = {0};
-    bool is_read = read_value(reader, &waves_schema, &world->waves) && read_fx_templates(reader, &fx_templates) &&
+    bool is_read = read_value(reader, &schedule_schema, &world->schedule) && read_fx_templates(reader, &fx_templates) &&
                    read_tables(reader, world) && relink(world, &fx_templates, reader->error);
     for (int32_t i = 0; i < fx_templates.count; i++) fx_template_release(fx_templates.items[i]);
     free((void *)fx_templates.items);

@@ -7,6 +7,7 @@
 #include "navigation/buildings.h"
 #include "world/archetypes.h"
 #include "world/edited_terrain.h"
+#include "world/gauges.h"
 #include "world/orders.h"
 #include "world/pool.h"
 
@@ -102,8 +103,8 @@ static bool link_debuffs(MusterWorld *world) {
 }
 
 static bool link_waves(const MusterWorld *world) {
-    for (int32_t i = 0; i < world->waves.count; i++) {
-        const MusterSpawn *wave = &world->waves.items[i];
+    for (int32_t i = 0; i < world->schedule.waves.count; i++) {
+        const MusterSpawn *wave = &world->schedule.waves.items[i];
         bool has_placement = wave->positions.given ? wave->positions.count > 0 : wave->formation != MUSTER_UNSET;
         if (!has_placement || wave->count <= 0 || wave->at_tick <= world->counters.tick) return false;
         if (find_archetype(&world->scenario.archetypes, wave->archetype) < 0) return false;
@@ -144,6 +145,7 @@ bool relink(MusterWorld *world, const FxTemplateSet *fx_templates, MusterError *
         return muster_fail_memory(error);
     }
     if (!link_agents(world)) return refuse_damaged(error, "its agents contradict each other");
+    if (!slot_tables_are_sound(world)) return refuse_damaged(error, "a status, shield or ability is impossible");
     if (!link_projectiles(world) || !link_debuffs(world))
         return refuse_damaged(error, "a projectile or debuff is impossible");
     if (!terrain_edits_relink(world) || !buildings_relink(world))

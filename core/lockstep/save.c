@@ -69,7 +69,7 @@ static void write_world(SnapshotWriter *writer, const MusterWorld *world, const 
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
     write_bytes(writer, &header, sizeof header);
     write_value(writer, &muster_scenario_schema, &world->scenario);
-    write_value(writer, &waves_schema, &world->waves);
+    write_value(writer, &schedule_schema, &world->schedule);
     write_count(writer, fx_templates->count);
     for (int32_t i = 0; i < fx_templates->count; i++)
         write_value(writer, &muster_fx_config_schema, &fx_templates->items[i]->config);

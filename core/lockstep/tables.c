@@ -20,6 +20,7 @@ typedef ARRAY(char) AnyArray;
 #define FOUR_COLUMNS(Record, member, label, a, b, c, d)                                                                \
     ITEM_COLUMN(Record, member, label, a), ITEM_COLUMN(Record, member, label, b),                                      \
         ITEM_COLUMN(Record, member, label, c), ITEM_COLUMN(Record, member, label, d)
+#define TEAM_DETAIL(member, label) MEMBER_COLUMN(Team, member, label), .is_optional = true
 #define TEAM UP_TO(MUSTER_TEAM_COUNT - 1)
 
 static const TableColumn counters[] = {
@@ -55,6 +56,7 @@ static const TableColumn queued_orders[] = {
     {MEMBER_COLUMN(QueuedOrder, order.options.direction.y, "directionY"), UNIT},
     {MEMBER_COLUMN(QueuedOrder, order.options.top_speed, "topSpeed"), UP_TO(FAR)},
     {MEMBER_COLUMN(QueuedOrder, order.options.pass_radius, "passRadius"), UP_TO(FAR)},
+    {MEMBER_COLUMN(QueuedOrder, order.options.ability, "ability")},
     {MEMBER_COLUMN(QueuedOrder, order.options.signature, "signature")},
     {MEMBER_COLUMN(QueuedOrder, order.type, "type"), UP_TO(MUSTER_ORDER_TYPE_COUNT - 1)},
     {MEMBER_COLUMN(QueuedOrder, order.keeps_formation, "keepsFormation")},
@@ -97,6 +99,48 @@ static const TableColumn teams[] = {
     {MEMBER_COLUMN(Team, damage.millionths, "damageMillionths"), UP_TO(MUSTER_POINT - 1)},
     {MEMBER_COLUMN(Team, score.whole, "score")},
     {MEMBER_COLUMN(Team, score.millionths, "scoreMillionths"), UP_TO(MUSTER_POINT - 1)},
+    {TEAM_DETAIL(friendly_kills, "friendlyKills"), LONG_COUNTER},
+    {TEAM_DETAIL(fall_kills, "fallKills"), LONG_COUNTER},
+    {TEAM_DETAIL(friendly_damage.whole, "friendlyDamage")},
+    {TEAM_DETAIL(friendly_damage.millionths, "friendlyDamageMillionths"), UP_TO(MUSTER_POINT - 1)},
+    {TEAM_DETAIL(shield_damage.whole, "shieldDamage")},
+    {TEAM_DETAIL(shield_damage.millionths, "shieldDamageMillionths"), UP_TO(MUSTER_POINT - 1)},
+    {TEAM_DETAIL(healing.whole, "healing")},
+    {TEAM_DETAIL(healing.millionths, "healingMillionths"), UP_TO(MUSTER_POINT - 1)},
+};
+
+#define READY_TICK(index)                                                                                              \
+    { MEMBER_COLUMN(Gauges, ready_ticks[index], "readyTick" #index), TICK }
+
+static const TableColumn gauges[] = {
+    {MEMBER_COLUMN(Gauges, shield, "shield"), POINTS},
+    {MEMBER_COLUMN(Gauges, energy, "energy"), POINTS},
+    {MEMBER_COLUMN(Gauges, hurt_tick, "hurtTick"), TICK},
+    READY_TICK(0),
+    READY_TICK(1),
+    READY_TICK(2),
+    READY_TICK(3),
+    READY_TICK(4),
+    READY_TICK(5),
+    READY_TICK(6),
+    READY_TICK(7),
+    {MEMBER_COLUMN(Gauges, cast_ability, "castAbility")},
+    {MEMBER_COLUMN(Gauges, cast_tick, "castTick"), TICK},
+    {MEMBER_COLUMN(Gauges, cast_subject, "castSubject"), ID},
+    {MEMBER_COLUMN(Gauges, cast_to.x, "castToX"), COORDINATE},
+    {MEMBER_COLUMN(Gauges, cast_to.y, "castToY"), COORDINATE},
+};
+
+static const TableColumn statuses[] = {
+    {MEMBER_COLUMN(HeldStatus, source.id, "sourceId"), ID},
+    {MEMBER_COLUMN(HeldStatus, source.slot, "sourceSlot"), ID},
+    {MEMBER_COLUMN(HeldStatus, end_tick, "endTick"), COUNTER},
+    {MEMBER_COLUMN(HeldStatus, effects_tick, "effectsTick"), COUNTER},
+    {MEMBER_COLUMN(HeldStatus, away.x, "awayX"), UNIT},
+    {MEMBER_COLUMN(HeldStatus, away.y, "awayY"), UNIT},
+    {MEMBER_COLUMN(HeldStatus, stacks, "stacks")},
+    {MEMBER_COLUMN(HeldStatus, index, "status")},
+    {MEMBER_COLUMN(HeldStatus, team, "team")},
 };
 
 static const TableColumn free_slots[] = {{ARRAY_COLUMN(Ids, items, "slot"), COUNTER}};
@@ -115,11 +159,13 @@ static const TableColumn projectiles[] = {
     {MEMBER_COLUMN(Projectile, direction.y, "directionY"), UNIT},
     {MEMBER_COLUMN(Projectile, vz, "vz"), QUANTITY},
     {MEMBER_COLUMN(Projectile, distance_left, "wayLeft"), COORDINATE},
+    {MEMBER_COLUMN(Projectile, extra_power, "extraPower"), .is_optional = true, BETWEEN(-MUSTER_POINT, 1e9)},
     {MEMBER_COLUMN(Projectile, end_tick, "endTick"), TICK},
     {MEMBER_COLUMN(Projectile, pierced_count, "piercedCount"), COUNTER},
     {MEMBER_COLUMN(Projectile, archetype, "archetype")},
     {MEMBER_COLUMN(Projectile, team, "team"), TEAM},
     {MEMBER_COLUMN(Projectile, motion, "motion"), UP_TO(MUSTER_BALLISTIC)},
+    {MEMBER_COLUMN(Projectile, is_at_flier, "isAtFlier"), .is_optional = true},
 };
 
 static const TableColumn debuffs[] = {
@@ -183,6 +229,8 @@ const StateTable state_tables[] = {
     {"editedCells", IN_WORLD(edits.blocks), LAYOUT(edited_blocks)},
     {"buildings", IN_WORLD(buildings), LAYOUT(buildings)},
     {"queuedOrders", IN_WORLD(queued_orders), LAYOUT(queued_orders)},
+    {"gauges", IN_WORLD(gauges), LAYOUT(gauges)},
+    {"statuses", IN_WORLD(statuses), LAYOUT(statuses)},
 };
 const int32_t state_table_count = MUSTER_COUNT_OF(state_tables);
 

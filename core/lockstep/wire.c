@@ -113,6 +113,7 @@ static bool read_field(SnapshotReader *reader, const MusterField *field, void *p
     int32_t count;
     if (!read_count(reader, &count)) return false;
     if (count > field->max) return refuse_damaged(reader->error, "a list is too long");
+    if (count == 0 && field->flags & MUSTER_FIELD_BOXED) return refuse_damaged(reader->error, "a setting is empty");
     if (!muster_list_extend(field, place, count)) return muster_fail_memory(reader->error);
     char *items = muster_list_at(place).items;
     for (size_t i = 0; i < (size_t)count; i++) {

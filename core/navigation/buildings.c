@@ -16,7 +16,8 @@ enum { KNOWN_SHIFT = 16 };
 uint32_t buildings_in_the_way(const Agent *agent, bool breaks_through) {
     if (!agent->world->counters.has_had_walls) return 0;
     uint32_t own = 1U << agent_team(agent);
-    return (breaks_through ? own : ALL_TEAMS) | (agent->world->scenario.fog ? own : ALL_TEAMS) << KNOWN_SHIFT;
+    return (breaks_through ? agent_allies(agent) : ALL_TEAMS) | (agent->world->scenario.fog ? own : ALL_TEAMS)
+                                                                    << KNOWN_SHIFT;
 }
 
 static Shape shape_of(const Building *building) {
@@ -51,7 +52,7 @@ static bool buildings_reserve(MusterWorld *world, int64_t more) {
 
 static bool is_building(const MusterWorld *world, int32_t row) {
     return row != NO_ROW && world->rules->has_buildings && is_alive(&world->agents.ai_states[row]) &&
-           archetype_of(world, row)->speed == 0;
+           archetype_of(world, row)->speed == 0 && !archetype_of(world, row)->flies;
 }
 
 void buildings_add(MusterWorld *world, int32_t row) {
@@ -61,12 +62,13 @@ void buildings_add(MusterWorld *world, int32_t row) {
     *building = (Building){++world->counters.last_building_number, handle_of(agents, row), position_of(agents, row),
                            archetype_of(world, row)->radius, .team = (uint8_t)tag_team(agents->tag[row])};
     world->counters.has_had_walls = true;
-    set_known_by(world, building, world->scenario.fog ? 1U << building->team : ALL_TEAMS);
+    set_known_by(world, building, world->scenario.fog ? world->relations.allies[building->team] : ALL_TEAMS);
 }
 
 static bool still_stands(const MusterWorld *world, const Building *building) {
     int32_t row = row_of(world, building->agent);
-    return is_building(world, row) && archetype_of(world, row)->radius == building->radius &&
+    return is_building(world, row) && team_of(world, row) == building->team &&
+           archetype_of(world, row)->radius == building->radius &&
            vec_equal(position_of(&world->agents, row), building->position);
 }
 
@@ -80,7 +82,8 @@ static void remove_fallen(MusterWorld *world) {
         Building *building = &world->buildings.items[i];
         if (!is_gone(building) && !still_stands(world, building)) {
             building->agent = (AgentHandle){MUSTER_NOBODY, MUSTER_NOBODY};
-            set_known_by(world, building, world->scenario.fog ? building->known_by & ~(1U << building->team) : 0);
+            set_known_by(world, building,
+                         world->scenario.fog ? building->known_by & ~world->relations.allies[building->team] : 0);
         }
         if (building->known_by && kept++ != i) world->buildings.items[kept - 1] = *building;
     }
@@ -145,7 +148,8 @@ static void discover_as(MusterWorld *world, int32_t team) {
     for (Building *building = world->buildings.items; building < world->buildings.items + world->buildings.count;
          building++) {
         if (!is_misjudged(building, team)) continue;
-        if (!vision_tree.nodes && !vision_tree_build_in_scratch(world, 1U << team, &vision_tree)) return;
+        if (!vision_tree.nodes && !vision_tree_build_in_scratch(world, world->relations.allies[team], &vision_tree))
+            return;
         if (vision_tree_sees(&vision_tree, building->position, building->radius, &last) ||
             is_touched(world, building, team))
             set_known_by(world, building, building->known_by ^ 1U << team);

@@ -7,7 +7,8 @@ static const double longest_planning_seconds = 2;
 
 bool move_to_free_place(MusterWorld *world, const Mover *mover, Vec *point) {
     Vec near = *point;
-    return terrain_push_out(&world->terrain, mover, point) ||
+    if (mover->flies) *point = terrain_keep_on_field(&world->terrain, near, mover->radius);
+    return mover->flies || terrain_push_out(&world->terrain, mover, point) ||
            world->rules->pathfinder->find_place(world, mover, near, point);
 }
 
@@ -32,6 +33,7 @@ static int32_t planning_delay(const Agent *agent) {
 
 static bool is_walking(const Agent *agent) {
     const AiState *ai = agent->ai;
+    if (agent->archetype->flies) return false;
     return (ai->move_mode == MOVE_MODE_WALK && ai->idle_task != IDLE_TASK_STEERING) || ai->move_mode == MOVE_MODE_CHASE;
 }
 

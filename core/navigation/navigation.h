@@ -22,12 +22,12 @@ static inline bool needs_routes(const MusterWorld *world) {
 
 /* Returns what an archetype's body cannot enter. Pits are not among that, since it can be pushed into them. */
 static inline Mover body_of(const CompiledArchetype *archetype) {
-    return (Mover){.radius = archetype->radius, .max_slope = archetype->max_slope};
+    return (Mover){.radius = archetype->radius, .max_slope = archetype->max_slope, .flies = archetype->flies};
 }
 
 /* Returns what it keeps clear of by choice. */
 static inline Mover wary_body_of(const CompiledArchetype *archetype) {
-    return (Mover){archetype->radius, archetype->max_slope, .avoids_pits = true};
+    return (Mover){archetype->radius, archetype->max_slope, .avoids_pits = true, .flies = archetype->flies};
 }
 
 /* Plans or advances the route of an agent that walks to a goal or chases a target. If terrain is in the way, it writes
@@ -76,5 +76,5 @@ static inline int64_t team_size(const Agent *agent) {
 /* Returns the factor by which the ground under the agent changes its speed. */
 static inline float ground_speed(const Agent *agent) {
     const Map *map = &agent->world->terrain.map;
-    return map->is_uneven ? map_speed_at(map, agent_position(agent)) : 1;
+    return map->is_uneven && !agent->archetype->flies ? map_speed_at(map, agent_position(agent)) : 1;
 }

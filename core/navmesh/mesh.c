@@ -18,7 +18,8 @@ static Mover widest_like(const Terrain *terrain, Mover mover) {
     float cell = mesh_scale(terrain), width = min_float(cell, 1);
     while (width < 2 * FIT_FRACTION * mover.radius)
         width = min_float(width * WIDTH_PER_CLASS, width < cell ? cell : FAR);
-    return (Mover){width / 2, terrain->map.slopes ? mover.max_slope : STEEPEST_SLOPE, true, mover.buildings};
+    return (Mover){width / 2, terrain->map.slopes ? mover.max_slope : STEEPEST_SLOPE, true,
+                   .buildings = mover.buildings};
 }
 
 static Mesh *add_mesh(MeshQuery *query, Mover widest) {

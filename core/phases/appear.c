@@ -5,6 +5,16 @@
 #include "behaviour/order.h"
 #include "phases/phases.h"
 
+/* This spares a selector from looking through the chunk for those who are not in the grid yet. */
+static void note_if_all_active(MusterWorld *world, int32_t chunk) {
+    const Agents *agents = &world->agents;
+    IndexRange rows = chunk_rows(world, chunk);
+    while (rows.begin < rows.end &&
+           (is_present(agents, rows.begin) || !has_yet_to_appear(&agents->ai_states[rows.begin])))
+        rows.begin++;
+    world->chunks.items[chunk].is_all_active = rows.begin == rows.end;
+}
+
 static void age_chunk(void *world, int32_t chunk) {
     int32_t rows[CHUNK_ROWS];
     int32_t count = list_due_rows(world, ((MusterWorld *)world)->agents.life_due, chunk, rows);
@@ -12,6 +22,7 @@ static void age_chunk(void *world, int32_t chunk) {
         Agent agent = agent_at(world, rows[i]);
         advance_life(&agent);
     }
+    if (!((MusterWorld *)world)->chunks.items[chunk].is_all_active) note_if_all_active(world, chunk);
 }
 
 static void replan_chunk(void *argument, int32_t chunk) {

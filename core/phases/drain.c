@@ -2,6 +2,7 @@
  * the pool. */
 #include "phases/phases.h"
 #include "world/pool.h"
+#include "world/teams.h"
 
 static int64_t drain_queues(MusterWorld *world) {
     int64_t count = 0;
@@ -26,10 +27,11 @@ void phase_drain(MusterWorld *world) {
         .archetype_count = world->scenario.archetypes.count,
         .groups = world->groups.items,
         .group_count = world->groups.count,
-        .outcome = world->counters.outcome,
+        .outcome = outcome_of(world),
     };
     const DeferredList *recycled = gather_deferred(world, DEFERRED_RECYCLE);
     for (int32_t i = 0; i < recycled->count; i++) pool_free(world, recycled->items[i].row);
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) chunk_clear(&world->chunks.items[chunk]);
     world->indirect_hits.count = 0;
+    muster_field_free(applications_field, &world->schedule.applications);
 }

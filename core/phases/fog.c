@@ -1,8 +1,10 @@
-/* The fog phase. In a world with fog of war, an agent loses a target or a leader that nobody in its team can see. */
+/* The fog phase. In a world with fog of war, an agent loses a target or a leader that nobody on its side can see. */
 #include "behaviour/follow.h"
 #include "behaviour/trace.h"
 #include "navigation/buildings.h"
 #include "phases/phases.h"
+#include "world/modifiers.h"
+#include "world/orders.h"
 #include "world/pool.h"
 #include "world/vision_tree.h"
 
@@ -12,12 +14,16 @@ static bool is_breaking_in(const MusterWorld *world, int32_t row) {
            world->agents.nav_states[row].route_flags & ROUTE_BREAKS_THROUGH;
 }
 
-/* Returns the row of the other team's agent that this one follows, or NO_ROW. */
+static bool is_on_same_side(const MusterWorld *world, int32_t row, int32_t other) {
+    return are_allied(&world->relations, team_of(world, row), team_of(world, other));
+}
+
+/* Returns the row of the other side's agent that this one follows, or NO_ROW. */
 static int32_t foreign_leader(const MusterWorld *world, int32_t row) {
     const Agents *agents = &world->agents;
-    if (agents->ai_states[row].order != MUSTER_ORDER_FOLLOW) return NO_ROW;
+    if (!follows_someone(agents, row)) return NO_ROW;
     int32_t leader = pool_find(world, agents->nav_states[row].subject);
-    return leader != NO_ROW && tag_team(agents->tag[leader]) != tag_team(agents->tag[row]) ? leader : NO_ROW;
+    return leader != NO_ROW && !is_on_same_side(world, row, leader) ? leader : NO_ROW;
 }
 
 /* Returns whether the other agent may be beyond this one's own sight. Most are not, so a team's vision tree is rarely
@@ -26,8 +32,8 @@ static bool may_be_unseen(const MusterWorld *world, int32_t row, int32_t other) 
     const Agents *agents = &world->agents;
     return is_present(agents, other) && is_present(agents, row) &&
            (world->scenario.fog_line_of_sight ||
-            distance_squared(position_of(agents, row), position_of(agents, other)) >
-                square(archetype_of(world, row)->trace_radius));
+            distance_squared(position_of(agents, row), position_of(agents, other)) > square(sight_of(world, row))) &&
+           !is_on_same_side(world, row, other);
 }
 
 static bool may_lose_target(const MusterWorld *world, int32_t row) {
@@ -45,7 +51,7 @@ static bool is_seen(const MusterWorld *world, const VisionTree *tree, int32_t ro
 static void lose_unseen(MusterWorld *world, int32_t team, int32_t first_row) {
     const Agents *agents = &world->agents;
     VisionTree tree;
-    if (!vision_tree_build_in_scratch(world, 1U << team, &tree)) return;
+    if (!vision_tree_build_in_scratch(world, world->relations.allies[team], &tree)) return;
     const VisionSource *last = NULL;
     for (int32_t row = first_row; row < agents->count; row++) {
         if (tag_team(agents->tag[row]) != team) continue;

@@ -10,6 +10,7 @@ void phase_move(MusterWorld *world);
 void phase_fog(MusterWorld *world);
 void phase_think(MusterWorld *world);
 void phase_projectiles(MusterWorld *world);
+void phase_effects(MusterWorld *world);
 void phase_react(MusterWorld *world);
 void phase_report(MusterWorld *world);
 void phase_fx(MusterWorld *world);

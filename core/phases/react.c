@@ -1,9 +1,10 @@
-/* The react phase. All hits of the tick land together, each in its victim's chunk. Deaths, debuffs and calls for
- * reinforcements follow. */
+/* The react phase. All hits of the tick land together, each in its victim's chunk. Deaths, debuffs, calls for
+ * reinforcements and the effects that need one thread follow. */
 #include "behaviour/idle_task.h"
 #include "behaviour/life.h"
 #include "behaviour/move_mode.h"
 #include "combat/combat.h"
+#include "commands/commands.h"
 #include "phases/phases.h"
 
 static void add_reference(MusterWorld *world, PendingHitRefs *refs, PendingHit *hit) {
@@ -11,19 +12,36 @@ static void add_reference(MusterWorld *world, PendingHitRefs *refs, PendingHit *
     if (entry) *entry = hit;
 }
 
-/* Hands each hit from outside a chunk to the chunk of its victim. A projectile's or debuff's hit is also handed to the
- * chunk of its instigator, for the credit. */
+static void list_outgoing_hits(void *argument, int32_t index) {
+    MusterWorld *world = argument;
+    Chunk *chunk = &world->chunks.items[index];
+    for (int32_t i = 0; i < chunk->hits.count; i++) {
+        if (chunk_of(world, chunk->hits.items[i].victim_row) != chunk)
+            add_reference(world, &chunk->outgoing, &chunk->hits.items[i]);
+    }
+}
+
+static void hand_to_instigator(MusterWorld *world, PendingHit *hit) {
+    if (hit->instigator_row != NO_ROW && !hit->effect)
+        add_reference(world, &chunk_of(world, hit->instigator_row)->credits, hit);
+}
+
+/* Hands each hit from outside a chunk to the chunk of its victim. One that its instigator did not record is also handed
+ * to the instigator's chunk, for the credit. */
 static void deliver_hits(MusterWorld *world) {
+    for_each_chunk(world, list_outgoing_hits);
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
         const PendingHitRefs *outgoing = &world->chunks.items[chunk].outgoing;
         for (int32_t i = 0; i < outgoing->count; i++) {
             add_reference(world, &chunk_of(world, outgoing->items[i]->victim_row)->incoming, outgoing->items[i]);
         }
+        const PendingHits *status_hits = &world->chunks.items[chunk].status_hits;
+        for (int32_t i = 0; i < status_hits->count; i++) hand_to_instigator(world, &status_hits->items[i]);
     }
     for (int32_t i = 0; i < world->indirect_hits.count; i++) {
         PendingHit *hit = &world->indirect_hits.items[i];
         add_reference(world, &chunk_of(world, hit->victim_row)->incoming, hit);
-        if (hit->instigator_row != NO_ROW) add_reference(world, &chunk_of(world, hit->instigator_row)->credits, hit);
+        hand_to_instigator(world, hit);
     }
 }
 
@@ -44,6 +62,7 @@ static void land_hits(MusterWorld *world, int32_t index) {
     Chunk *chunk = &world->chunks.items[index];
     HitsByVictim victims;
     victims.struck = (RowSet){0};
+    for (int32_t i = chunk->status_hits.count - 1; i >= 0; i--) put_in_front(&victims, &chunk->status_hits.items[i]);
     for (int32_t i = chunk->incoming.count - 1; i >= 0; i--) put_in_front(&victims, chunk->incoming.items[i]);
     for (int32_t i = chunk->hits.count - 1; i >= 0; i--) {
         if (chunk_of(world, chunk->hits.items[i].victim_row) == chunk) put_in_front(&victims, &chunk->hits.items[i]);
@@ -70,15 +89,26 @@ static void apply_deferred_death(const Agent *agent, int cause) {
                                                : MUSTER_NOBODY);
 }
 
+/* This comes after the hits, so that a status which is renewed in its last tick goes on without a break. */
+static void expire_statuses(MusterWorld *world, int32_t chunk) {
+    int32_t rows[CHUNK_ROWS];
+    int32_t count = list_due_rows(world, world->agents.effect_due, chunk, rows);
+    for (int32_t i = 0; i < count; i++) {
+        Agent agent = agent_at(world, rows[i]);
+        statuses_expire(&agent);
+    }
+}
+
 static void react_chunk(void *argument, int32_t index) {
     MusterWorld *world = argument;
     const Chunk *chunk = &world->chunks.items[index];
-    if (chunk->hits.count + chunk->incoming.count > 0) land_hits(world, index);
+    if (chunk->hits.count + chunk->status_hits.count + chunk->incoming.count > 0) land_hits(world, index);
     const DeferredList *deaths = &chunk->deferred[DEFERRED_DEATH];
     for (int32_t i = 0; i < deaths->count; i++) {
         Agent agent = agent_at(world, deaths->items[i].row);
         apply_deferred_death(&agent, deaths->items[i].death.cause);
     }
+    if (world->has_effect_timers) expire_statuses(world, index);
 }
 
 /* A call is the search for allies who will reinforce the agent in the row `ally`. */
@@ -102,7 +132,7 @@ static void call_reinforcements(MusterWorld *world) {
     const DeferredList *hurt = gather_deferred(world, DEFERRED_REINFORCE_CALL);
     for (int32_t i = 0; i < hurt->count && !should_abort_at(world, i); i++) {
         int32_t row = hurt->items[i].row;
-        uint32_t allies = 1U << tag_team(world->agents.tag[row]);
+        uint32_t allies = world->relations.allies[team_of(world, row)];
         ReinforceCall call = {
             {position_of(&world->agents, row), square(world->reinforce_radius), allies, answer_call, false},
             world,
@@ -117,4 +147,5 @@ void phase_react(MusterWorld *world) {
     for_each_chunk(world, react_chunk);
     debuffs_update(world);
     call_reinforcements(world);
+    apply_deferred_effects(world);
 }

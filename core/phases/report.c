@@ -27,7 +27,8 @@ static void give_results(Chunk *chunk) {
         int32_t first = work->swing.first_hit;
         event->results = next;
         for (int32_t hit = first; hit < first + work->swing.hit_count; hit++) {
-            if (!chunk->hits.items[hit].has_landed) continue;
+            if (!chunk->hits.items[hit].has_landed || chunk->hits.items[hit].result.causer_kind == MUSTER_CAUSER_EFFECT)
+                continue;
             memmove(next++, &chunk->hits.items[hit].result, sizeof *next);
             event->result_count++;
         }

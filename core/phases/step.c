@@ -7,8 +7,8 @@
 
 static void run_phases(MusterWorld *world) {
     static void (*const phases[])(MusterWorld *) = {
-        waves_spawn,       sort_rows_if_due, phase_appear, phase_terrain,      phase_move, phase_fog,      phase_think,
-        phase_projectiles, phase_react,      phase_report, teams_apply_deltas, phase_fx,   outcome_decide,
+        waves_spawn,       sort_rows_if_due, phase_appear, phase_terrain, phase_move,         phase_fog, phase_think,
+        phase_projectiles, phase_effects,    phase_react,  phase_report,  teams_apply_deltas, phase_fx,  outcome_decide,
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(phases) && !world->memory.has_run_out; i++) phases[i](world);
 }

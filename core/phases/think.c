@@ -9,15 +9,6 @@
 #include "phases/phases.h"
 #include "world/orders.h"
 
-static void list_outgoing_hits(MusterWorld *world, int32_t index) {
-    Chunk *chunk = &world->chunks.items[index];
-    for (int32_t i = 0; i < chunk->hits.count; i++) {
-        if (chunk_of(world, chunk->hits.items[i].victim_row) == chunk) continue;
-        PendingHit **entry = ARRAY_ADD(&world->memory, &chunk->outgoing);
-        if (entry) *entry = &chunk->hits.items[i];
-    }
-}
-
 PREFETCHER fetch_thinker(const Agents *agents, int32_t row) {
     const void *const cells[] = {
         agents->id + row,
@@ -56,7 +47,6 @@ static void think_chunk(void *argument, int32_t chunk) {
         Agent agent = agent_at(world, rows[i]);
         think(&agent);
     }
-    list_outgoing_hits(world, chunk);
 }
 
 static void look_chunk(void *argument, int32_t chunk) {

@@ -21,7 +21,8 @@ static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
            .terrain_stops_blows = true,
            .finds_bodies_by_edge = true,
            .ignores_repeated_orders = true,
-           .animates_each_swing = true},
+           .animates_each_swing = true,
+           .keeps_team_details = true},
 };
 
 const Rules *rules_of(int32_t version) {

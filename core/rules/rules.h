@@ -29,6 +29,7 @@ typedef struct {
     bool finds_bodies_by_edge;  /* An agent sees one that is larger than itself as soon as it sees its edge. */
     bool ignores_repeated_orders;
     bool animates_each_swing; /* A swing that follows another at once draws a clip of its own. */
+    bool keeps_team_details;  /* The totals tell harm to a team's own side, and falls, from the rest. */
 } Rules;
 
 /* `version` must be known. */

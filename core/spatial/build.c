@@ -15,25 +15,36 @@ typedef struct {
     int32_t left_out;     /* This extra strip, past the last, gathers the rows that are not listed. */
 } GridBuild;
 
-void grid_assign_layers(Grid *grid, CompiledArchetype *archetypes, int32_t archetype_count) {
-    grid->layer_count = 0;
-    grid->is_stale = true;
-    grid->is_order_observable = false;
-    for (int32_t i = 0; i < archetype_count; i++)
-        grid->is_order_observable |= archetypes[i].config->damage.radius > 0 || archetypes[i].config->reinforce.enable;
+static void add_layers(Grid *grid, CompiledArchetype *archetypes, int32_t archetype_count, bool flies) {
     for (float done = 0;;) {
         float smallest = FAR;
         for (int32_t i = 0; i < archetype_count; i++) {
-            if (archetypes[i].radius > done) smallest = min_float(smallest, archetypes[i].radius);
+            if (archetypes[i].flies == flies && archetypes[i].radius > done)
+                smallest = min_float(smallest, archetypes[i].radius);
         }
         if (smallest == FAR) return;
         for (int32_t i = 0; i < archetype_count; i++) {
-            if (archetypes[i].radius < smallest || archetypes[i].radius > 2 * smallest) continue;
+            if (archetypes[i].flies != flies || archetypes[i].radius < smallest || archetypes[i].radius > 2 * smallest)
+                continue;
             archetypes[i].layer = grid->layer_count;
             done = max_float(done, archetypes[i].radius);
         }
-        grid->layers[grid->layer_count++].radius = done;
+        grid->layers[grid->layer_count++] = (GridLayer){.radius = done, .flies = flies};
+        grid->largest_radius = max_float(grid->largest_radius, done);
     }
+}
+
+void grid_assign_layers(Grid *grid, CompiledArchetype *archetypes, int32_t archetype_count) {
+    grid->layer_count = 0;
+    grid->largest_radius = 0;
+    grid->is_stale = true;
+    grid->is_order_observable = false;
+    for (int32_t i = 0; i < archetype_count; i++) {
+        const MusterArchetype *config = archetypes[i].config;
+        grid->is_order_observable |= config->damage.radius > 0 || config->damage.beam.items || config->reinforce.enable;
+    }
+    add_layers(grid, archetypes, archetype_count, false);
+    add_layers(grid, archetypes, archetype_count, true);
 }
 
 /* Chooses the height of each layer's strips, and returns how many strips there are in all. */

@@ -10,12 +10,14 @@
 
 #include "world/agents.h"
 #include "world/compiled_archetype.h"
+#include "world/relations.h"
 
 enum {
-    MOST_LAYERS = 18, /* A layer holds radii up to twice its smallest, and radii span a factor of 100,000. */
+    /* A layer holds radii up to twice its smallest, radii span a factor of 100,000, and fliers have layers of their
+       own. */
+    MOST_LAYERS = 2 * 18,
     KEY_TEAM_SHIFT = 27,
     KEY_ROW_MASK = (1 << KEY_TEAM_SHIFT) - 1,
-    ALL_TEAMS = (1 << MUSTER_TEAM_COUNT) - 1,
 };
 
 /* Searches are widened by this many metres, which is more than the rounding error of any coordinate. */
@@ -25,6 +27,7 @@ typedef struct {
     float radius; /* The largest radius of the layer's archetypes, in metres. */
     float strip_height, strips_per_metre;
     int32_t first_strip, strip_count;
+    bool flies; /* Those who fly touch only each other. */
 } GridLayer;
 
 typedef struct {
@@ -44,6 +47,7 @@ typedef struct {
 typedef struct {
     GridLayer layers[MOST_LAYERS];
     int32_t layer_count;
+    float largest_radius;
     ARRAY(GridStrip) strips;
     ARRAY(int32_t) cell_starts; /* The first entry of each cell. The cells of all strips follow one another. */
     ARRAY(float) x, y;          /* These two and `keys` are the entries, in the order of their cells. */
@@ -65,8 +69,9 @@ typedef struct {
     /* The grid must be built again, because agents have joined or rows have moved. An agent that has left play stays
      * listed without making it stale, so check its tag. */
     bool is_stale;
-    /* A splash lists its victims, and a call for reinforcements its helpers, in the grid's order. In a world that has
-     * either, the grid is never updated in place, so that its order is the same as after loading a snapshot. */
+    /* A splash or beam lists its victims, and a call for reinforcements its helpers, in the grid's order. In a world
+     * that has either, the grid is never updated in place, so that its order is the same as after loading a snapshot.
+     */
     bool is_order_observable;
 } Grid;
 

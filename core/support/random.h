@@ -16,6 +16,7 @@ typedef enum {
     RANDOM_FX,
     RANDOM_SPREAD,
     RANDOM_SEEK,
+    RANDOM_SELECTION,
 } RandomStream;
 
 /* This is SplitMix64's finaliser. Each input bit flips about half of the output bits, and no two inputs give the same

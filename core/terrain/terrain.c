@@ -71,7 +71,8 @@ Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius) {
 
 bool terrain_has_room(const Terrain *terrain, const Mover *mover, Vec point) {
     return vec_equal(point, terrain_keep_on_field(terrain, point, mover->radius * FIT_FRACTION)) &&
-           terrain_nearest_within(terrain, mover, point, mover->radius).distance >= mover->radius * FIT_FRACTION;
+           (mover->flies ||
+            terrain_nearest_within(terrain, mover, point, mover->radius).distance >= mover->radius * FIT_FRACTION);
 }
 
 bool terrain_push_out(const Terrain *terrain, const Mover *mover, Vec *point) {

@@ -18,6 +18,7 @@ typedef struct {
     Slope max_slope; /* Steeper ground is a wall. */
     bool avoids_pits;
     uint32_t buildings; /* This selects the buildings that are walls by their tags. 0 selects none. */
+    bool flies;         /* It has room wherever it is on the field. It has no use for the other questions. */
 } Mover;
 
 /* A circle fits where this fraction of its radius is free, so that a gap of exactly its width is open. */

@@ -37,7 +37,19 @@ static inline int32_t agent_team(const Agent *agent) {
 }
 /* Returns a mask in which bit i is set if team i is hostile to the agent. */
 static inline uint32_t agent_enemies(const Agent *agent) {
-    return ALL_TEAMS & ~(1U << agent_team(agent));
+    return enemies_of(&agent->world->relations, agent_team(agent));
+}
+/* Returns the mask of the agent's own side. */
+static inline uint32_t agent_allies(const Agent *agent) {
+    return agent->world->relations.allies[agent_team(agent)];
+}
+static inline bool is_friend_of(const Agent *agent, int32_t row) {
+    return agent_allies(agent) >> team_of(agent->world, row) & 1;
+}
+/* Those who fly touch only each other. */
+static inline bool could_touch(const Agent *agent, int32_t row) {
+    return row != agent->row && is_present(agent->agents, row) &&
+           archetype_of(agent->world, row)->flies == agent->archetype->flies;
 }
 static inline Vec agent_position(const Agent *agent) {
     return position_of(agent->agents, agent->row);
@@ -71,6 +83,11 @@ static inline int32_t agent_target(const Agent *agent) {
 }
 static inline bool agent_has_target(const Agent *agent) {
     return agent->ai->target_id != MUSTER_NOBODY;
+}
+
+/* A cast or an order can outlast a change of archetype that takes the agent's abilities away. */
+static inline bool may_cast(const Agent *agent) {
+    return agent->archetype->has_abilities || agent->ai->is_casting || agent->ai->order == MUSTER_ORDER_CAST;
 }
 
 /* Returns whether a swing has started aiming, and has not yet reached its cooldown. */
@@ -111,6 +128,12 @@ static inline void *raise_record(const Agent *agent, MusterEventType type, size_
 
 static inline void raise_event(const Agent *agent, MusterEventType type, int state, int32_t other_id) {
     raise_record(agent, type, sizeof(MusterEvent), state, other_id);
+}
+
+/* The rest of the field is zeroed, so that a record's bytes do not depend on what its page held before. */
+static inline void copy_name(char field[MUSTER_NAME_SIZE], const char *name) {
+    memset(field, 0, MUSTER_NAME_SIZE);
+    memcpy(field, name, strlen(name) + 1);
 }
 
 /* Adds work to the chunk's list of that type. The caller gives the payload, and this fills in the id and row. */

@@ -44,6 +44,7 @@ static const TableColumn columns[] = {
     {HOT(route_due, "routeDue")},
     {HOT(think_due, "thinkDue"), .role = SAVED},
     {HOT(animation_due, "animationDue"), .role = SAVED},
+    {HOT(effect_due, "effectDue"), .role = DERIVED, .is_sparse = true},
     {HOT(push_x, "pushX"), .role = DERIVED},
     {HOT(push_y, "pushY"), .role = DERIVED},
     {HOT(resistance, "resistance"), .role = DERIVED},
@@ -61,7 +62,7 @@ static const TableColumn columns[] = {
     {AI(swing, "swing"), UP_TO(MUSTER_SWING_COOLING)},
     {AI(chase, "chase"), UP_TO(CHASE_REACHED)},
     {AI(idle_task, "errand"), UP_TO(IDLE_TASK_SEEKING)},
-    {AI(move_mode, "course"), UP_TO(MOVE_MODE_WAIT)},
+    {AI(move_mode, "course"), UP_TO(MOVE_MODE_FLEE)},
     {AI(order, "order"), UP_TO(MUSTER_ORDER_TYPE_COUNT - 1)},
     {AI(animation, "animation"), UP_TO(MUSTER_ANIM_STATE_COUNT - 1)},
     {AI(is_looking, "isLooking")},
@@ -122,6 +123,9 @@ static const TableColumn columns[] = {
     {AI(has_options, "hasOptions"), .is_optional = true},
     {AI(has_station, "hasStation"), .is_optional = true},
     {AI(is_wary, "isWary"), .is_optional = true},
+    {AI(has_statuses, "hasStatuses"), .is_optional = true},
+    {AI(is_casting, "isCasting"), .is_optional = true},
+    {AI(has_just_died, "hasJustDied"), .is_optional = true},
     {AI(finding, "finding"), .is_optional = true, UP_TO(FOUND_ROOM_TO_THE_RIGHT)},
     {STATION(place.x, "stationX"), COORDINATE},
     {STATION(place.y, "stationY"), COORDINATE},
@@ -133,6 +137,7 @@ static const TableColumn columns[] = {
     {ORDER(options.direction.y, "directionY"), UNIT},
     {ORDER(options.top_speed, "topSpeed"), UP_TO(FAR)},
     {ORDER(options.pass_radius, "passRadius"), UP_TO(FAR)},
+    {ORDER(options.ability, "orderAbility")},
     {ORDER(options.signature, "orderSignature")},
     {ORDER(first_queued, "firstQueuedOrder"), COUNTER},
 
@@ -142,6 +147,7 @@ static const TableColumn columns[] = {
     {DEBUFF(thrown_velocity.x, "thrownVx"), QUANTITY},
     {DEBUFF(thrown_velocity.y, "thrownVy"), QUANTITY},
     {DEBUFF(vz, "vz"), QUANTITY},
+    {DEBUFF(launcher_team, "launcherTeam"), .is_optional = true, UP_TO(MUSTER_TEAM_COUNT)},
     {VITAL(launcher_id, "launcherId"), ID},
 };
 

@@ -73,14 +73,15 @@ typedef enum {
 } IdleTask;
 
 /* The move mode says how an agent moves: it stands still, stands and faces its target, chases its target, walks to a
- * goal, rests at a goal that it has reached, or waits behind friends who fight. */
+ * goal, rests at a goal that it has reached, waits behind friends who fight, or runs away. */
 typedef enum {
     MOVE_MODE_STAND,
     MOVE_MODE_FACE,
     MOVE_MODE_CHASE,
     MOVE_MODE_WALK,
     MOVE_MODE_REST,
-    MOVE_MODE_WAIT
+    MOVE_MODE_WAIT,
+    MOVE_MODE_FLEE
 } MoveMode;
 
 /* A finding is what a walker that is held up learns from a look at its neighbours. */
@@ -94,6 +95,8 @@ typedef enum {
 } Finding;
 
 enum { NO_ORDER = MUSTER_ORDER_NONE, ROUTE_LENGTH = 4 };
+/* These stand for the subject of a CAST order that has no target. */
+enum { CAST_AT_POINT = MUSTER_NOBODY, CAST_AT_SELF = 0 };
 
 /* A handle names an agent across ticks. It goes stale when the agent is recycled, and `row_of` then gives NO_ROW. */
 typedef struct {
@@ -122,6 +125,9 @@ typedef struct {
     bool has_options;   /* The agent's OrderOptions or its queue of orders are in use. */
     bool has_station;   /* The agent has a place to go back to. */
     bool is_wary;       /* The agent has met a target that it cannot get at, and checks the next ones first. */
+    bool has_statuses;  /* The agent has at least one status. */
+    bool is_casting;    /* The agent is in the cast time of an ability. */
+    bool has_just_died; /* The corpse's death effects are still to come. */
     float slow;         /* Slows have taken this fraction of the agent's speed. */
 } AiState;
 
@@ -140,7 +146,7 @@ typedef struct {
 typedef struct {
     Vec ordered_to;         /* The order named this point. */
     Vec ordered_goal;       /* This is the agent's own place in the formation around that point. */
-    int32_t subject;        /* The target id of an ATTACK or FOLLOW, or the clip index of a PLAY_ANIMATION. */
+    int32_t subject;        /* The target id of an ATTACK, FOLLOW or CAST, or the clip index of a PLAY_ANIMATION. */
     int32_t ally_id;        /* The agent is reinforcing this ally. */
     int32_t idle_task_tick; /* The present patrol leg, wait or reinforcement ends in this tick at the latest. */
     Vec goal;               /* The idle task leads to this point. */
@@ -179,6 +185,7 @@ typedef struct {
     Vec direction;     /* STEER goes this way. After any other order, the agent faces this way when it stands. */
     float top_speed;   /* The agent walks no faster than this, in m/s. */
     float pass_radius; /* A crowd passes a waypoint within this many metres. */
+    int32_t ability;   /* CAST uses the ability with this key. */
     int32_t signature; /* A hash of the options as they were given, which tells whether an order is repeated. */
 } OrderOptions;
 
@@ -220,8 +227,9 @@ typedef struct {
 typedef struct {
     int64_t over_time_left; /* This much damage over time is still to come, in MUSTER_POINTs. */
     int32_t over_time_stacks, slow_stacks;
-    Vec thrown_velocity; /* The velocity of a launch along the ground, in m/s. */
-    float vz;            /* The upward velocity, in m/s. */
+    Vec thrown_velocity;   /* The velocity of a launch along the ground, in m/s. */
+    float vz;              /* The upward velocity, in m/s. */
+    uint8_t launcher_team; /* The team of whoever launched it, counted from 1, or 0. */
 } DebuffState;
 
 typedef struct {
@@ -247,6 +255,8 @@ typedef struct {
     float *clearance;
     /* Each timer holds the tick in which its phase must next visit the agent, or NEVER_TICK. */
     int32_t *life_due, *route_due, *think_due, *animation_due;
+    /* This is the timer of its regeneration, statuses and death effects. It stays zero in a world that has none. */
+    int32_t *effect_due;
     /* The collide kernel passes these sums to the walk kernel. They are zero between ticks. */
     int32_t *push_x, *push_y, *resistance, *contacts;
 
@@ -278,6 +288,9 @@ static inline AgentHandle handle_of(const Agents *agents, int32_t row) {
 }
 static inline bool is_present(const Agents *agents, int32_t row) {
     return row != NO_ROW && agents->tag[row] & TAG_PRESENT;
+}
+static inline bool has_yet_to_appear(const AiState *ai) {
+    return ai->life != LIFE_NONE && ai->life < LIFE_ACTIVE;
 }
 static inline bool is_alive(const AiState *ai) {
     return ai->life != LIFE_NONE && ai->life != LIFE_CORPSE;

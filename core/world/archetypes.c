@@ -2,6 +2,7 @@
 #include "world/archetypes.h"
 
 #include "config/fields.h"
+#include "world/gauges.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,11 @@ static bool put_archetype(MusterArchetypeList *list, const MusterArchetype *arch
 }
 
 static int compare_names(const void *left, const void *right) {
-    return strcmp(((const MusterArchetype *)left)->name, ((const MusterArchetype *)right)->name);
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+void sort_by_name(void *items, int32_t count, size_t size) {
+    if (count > 1) qsort(items, (size_t)count, size, compare_names);
 }
 
 bool archetypes_merge(MusterArchetypeList *merged, const MusterArchetypeList *first, const MusterArchetypeList *then,
@@ -46,7 +51,9 @@ bool archetypes_merge(MusterArchetypeList *merged, const MusterArchetypeList *fi
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "archetypes", "a world has at most %d, `default` included",
                            MUSTER_MAX_ARCHETYPES);
     }
-    qsort(merged->items + first->count, (size_t)(merged->count - first->count), sizeof *merged->items, compare_names);
+    sort_by_name(merged->items + first->count, merged->count - first->count, sizeof *merged->items);
+    for (int32_t i = 0; i < merged->count; i++)
+        sort_by_name(merged->items[i].abilities.items, merged->items[i].abilities.count, sizeof(MusterAbility));
     return true;
 }
 
@@ -60,20 +67,34 @@ void world_free_compiled_archetypes(MusterWorld *world) {
     free((void *)world->archetype_names);
 }
 
+static void note_features(MusterWorld *world) {
+    world->smallest_radius = FAR;
+    world->largest_radius = 0;
+    world->reinforce_radius = -1;
+    world->needs_gauges = false;
+    world->has_effect_timers = world->scenario.statuses.count > 0;
+    for (int32_t i = 0; i < world->scenario.archetypes.count; i++) {
+        const CompiledArchetype *archetype = &world->archetypes[i];
+        world->smallest_radius = min_float(world->smallest_radius, archetype->radius);
+        world->largest_radius = max_float(world->largest_radius, archetype->radius);
+        if (archetype->config->reinforce.enable)
+            world->reinforce_radius = max_float(world->reinforce_radius, (float)archetype->config->reinforce.radius);
+        world->needs_gauges |= archetype->has_gauges;
+        world->has_effect_timers |= archetype->regenerates || archetype->has_death_effects;
+    }
+}
+
 bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes, MusterError *error) {
     CompiledArchetype *compiled = calloc((size_t)archetypes->count, sizeof *compiled);
     const char **names = calloc((size_t)archetypes->count, sizeof *names);
     bool is_made = compiled && names;
-    float reinforce_radius = -1, smallest_radius = FAR, largest_radius = 0;
     for (int32_t i = 0; is_made && i < archetypes->count; i++) {
         MusterArchetype *archetype = &archetypes->items[i];
         archetype->events &= world->rules->event_types;
         is_made = compiled_archetype_init(&compiled[i], archetype, world->scenario.tick_rate);
         names[i] = archetype->name;
-        smallest_radius = min_float(smallest_radius, compiled[i].radius);
-        largest_radius = max_float(largest_radius, compiled[i].radius);
-        if (archetype->reinforce.enable)
-            reinforce_radius = max_float(reinforce_radius, (float)archetype->reinforce.radius);
+        if (compiled[i].has_gauges)
+            is_made = is_made && ARRAY_RESERVE_TOTAL(&world->memory, &world->gauges, world->row_of_slot.count);
     }
     if (!is_made) {
         free_compiled(compiled, archetypes->count);
@@ -86,9 +107,8 @@ bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes,
     *archetypes = (MusterArchetypeList){0};
     world->archetypes = compiled;
     world->archetype_names = names;
-    world->smallest_radius = smallest_radius;
-    world->largest_radius = largest_radius;
-    world->reinforce_radius = reinforce_radius;
+    note_features(world);
+    slot_tables_fit(world);
     grid_assign_layers(&world->grid, compiled, world->scenario.archetypes.count);
     return true;
 }

@@ -16,3 +16,6 @@ void archetypes_free(MusterArchetypeList *archetypes);
  * left empty. On failure nothing changes. */
 bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes, MusterError *error);
 void world_free_compiled_archetypes(MusterWorld *world);
+
+/* Sorts structs that start with their name. */
+void sort_by_name(void *items, int32_t count, size_t size);

@@ -103,3 +103,30 @@ MusterCombatant *muster_world_combatants(const MusterWorld *world, MusterBodyFil
     free(marks);
     return combatants;
 }
+
+static MusterFullCombatant full_combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {
+    enum { STATUS_BITS = 31 };
+    MusterFullCombatant combatant = {.base = combatant_of(world, sight, row)};
+    for (int32_t i = 0; has_statuses(world, row) && i < statuses_per_agent(world); i++) {
+        const HeldStatus *held = &statuses_of(world, row)[i];
+        if (held->stacks > 0 && held->index < STATUS_BITS) combatant.statuses |= 1 << held->index;
+    }
+    if (!archetype_of(world, row)->has_gauges) return combatant;
+    const Gauges *gauges = gauges_of(world, row);
+    combatant.shield = gauges->shield;
+    combatant.energy = gauges->energy;
+    for (int32_t i = 0; i < MUSTER_MAX_ABILITIES; i++)
+        combatant.cooldowns[i] = max_int(gauges->ready_ticks[i] - world->counters.tick - 1, 0);
+    return combatant;
+}
+
+MusterFullCombatant *muster_world_full_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
+    int32_t *marks = rank_slots(world, filter, count);
+    MusterFullCombatant *combatants = marks ? malloc(((size_t)*count + 1) * sizeof *combatants) : NULL;
+    for (int32_t row = 0; combatants && row < world->agents.count; row++) {
+        int32_t rank = rank_of(&world->agents, marks, row);
+        if (rank != UNRANKED) combatants[rank] = full_combatant_of(world, filter.sight, row);
+    }
+    free(marks);
+    return combatants;
+}

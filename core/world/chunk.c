@@ -4,13 +4,15 @@
 void chunk_clear(Chunk *chunk) {
     for (DeferredType type = 0; type < DEFERRED_TYPE_COUNT; type++) chunk->deferred[type].count = 0;
     chunk->hits.count = chunk->incoming.count = chunk->credits.count = 0;
-    chunk->outgoing.count = 0;
+    chunk->outgoing.count = chunk->status_hits.count = 0;
     chunk->has_newcomers = false;
 }
 
 void chunk_free(Memory *memory, Chunk *chunk) {
     for (DeferredType type = 0; type < DEFERRED_TYPE_COUNT; type++) ARRAY_FREE(memory, &chunk->deferred[type]);
     ARRAY_FREE(memory, &chunk->hits);
+    ARRAY_FREE(memory, &chunk->status_hits);
+    ARRAY_FREE(memory, &chunk->candidates);
     ARRAY_FREE(memory, &chunk->incoming);
     ARRAY_FREE(memory, &chunk->credits);
     ARRAY_FREE(memory, &chunk->outgoing);

@@ -7,33 +7,60 @@
 #include "world/outbox.h"
 #include "world/row_set.h"
 
-/* A pending hit is one agent's damage to another. A swing, projectile or debuff records it, the react phase applies it
- * to the victim, and the report phase credits it to the instigator. */
+/* One instigator's hits on one victim land in this order. */
+typedef enum {
+    FROM_SWING,
+    FROM_PROJECTILE,
+    FROM_DEBUFF,
+    FROM_ABILITY,
+    FROM_DEATH,
+    FROM_STATUS,
+    FROM_COMMAND
+} HitOrigin;
+
+/* A pending hit is the one way in which anything lands on an agent. A weapon, debuff or effect records it with all that
+ * it will do, the react phase applies it to the victim, and the report phase credits it to the instigator. */
 typedef struct PendingHit {
     MusterHit result; /* Events report this record. Its damage and health are filled in when the hit lands. */
-    int32_t victim_row, instigator_row; /* `instigator_row` is NO_ROW if the instigator has been recycled. */
+    /* Each of these three may be NULL. A segment of damage over time has none, and its damage is in `result`. */
+    const MusterDamageConfig *damage;
+    const MusterDebuffsConfig *debuffs;
+    const MusterEffect *effect; /* An effect other than damage. If it has a place, that is the result's location. */
+    double power;               /* The damage before armour, or the healing, is multiplied by this. */
+    int32_t victim_row, instigator_row; /* `instigator_row` is NO_ROW if there is none, or it has been recycled. */
     float falloff;                      /* A splash scales the damage by this factor, from 0 to 1. */
-    uint16_t archetype;                 /* The index of the instigator's archetype. */
-    uint8_t team;                       /* The instigator's team. */
-    bool has_landed;                    /* This stays false if an earlier hit of the tick killed the victim. */
+    float approach_speed;               /* One who charges came on at this many m/s. */
+    uint8_t team;                       /* The instigator's team, or MUSTER_NO_TEAM. */
+    uint8_t origin;                     /* HitOrigin */
+    uint8_t strike;                     /* The number of this hit among those of its swing, from 0. */
+    bool has_landed;                    /* Its damage was applied, which it is not once the victim is dead. */
     struct PendingHit *next;            /* The next hit on the same victim. */
 } PendingHit;
 
+/* A candidate is an agent that a selector picks. Lower scores come first. */
+typedef struct {
+    double score;
+    int32_t id, row;
+} Candidate;
+
+typedef ARRAY(Candidate) Candidates;
 typedef ARRAY(PendingHit) PendingHits;
 typedef ARRAY(PendingHit *) PendingHitRefs;
 
 /* A team delta is what one chunk adds to a team's totals in one tick. */
 typedef struct {
-    int32_t alive, dead, kills;
-    int64_t health, damage, score; /* These are in MUSTER_POINTs. */
+    int32_t alive, dead, kills, friendly_kills, fall_kills;
+    int64_t health, damage, score, friendly_damage, shield_damage, healing; /* These are in MUSTER_POINTs. */
 } TeamDelta;
 
 typedef struct {
     Outbox outbox;
     DeferredList deferred[DEFERRED_TYPE_COUNT];
-    PendingHits hits;          /* The hits that this chunk's agents deal with their swings. */
+    PendingHits hits;          /* The hits that this chunk's agents deal with their swings, abilities and deaths. */
+    PendingHits status_hits;   /* The hits that they take from their statuses. */
+    Candidates candidates;     /* Those whom one agent's selector picks. */
     PendingHitRefs incoming;   /* The hits on this chunk's agents from other chunks, projectiles and debuffs. */
-    PendingHitRefs credits;    /* The hits that its agents' projectiles and debuffs deal. */
+    PendingHitRefs credits;    /* The hits that its agents deal in any other way. */
     PendingHitRefs outgoing;   /* Those of `hits` whose victims are in other chunks. */
     RowSet needs_replan;       /* These agents must choose a move mode before this tick's move phase. */
     RowSet changed_statistics; /* These agents raise a `statisticsChange` event in this tick. */
@@ -41,6 +68,7 @@ typedef struct {
     RowSet needs_relocation;   /* These agents have left their grid cell, or the bounds of their strip. */
     int64_t shift_count;       /* Relocating them would shift about this many of the grid's entries. */
     bool has_newcomers;        /* Some agents have become present, and are not in the grid yet. */
+    bool is_all_active;        /* It is known that none of its agents has yet to appear. */
     uint32_t changed_teams;    /* Bit i is set when `team_deltas[i]` is in use. */
     TeamDelta team_deltas[MUSTER_TEAM_COUNT];
 } Chunk;

@@ -2,6 +2,7 @@
 #include "world/compiled_archetype.h"
 
 #include "config/fields.h"
+#include "config/value_hash.h"
 #include "fx/template.h"
 #include "terrain/map.h"
 
@@ -46,6 +47,30 @@ static bool make_fx_templates(CompiledArchetype *compiled, FxCue cue) {
     return true;
 }
 
+int32_t ability_key(const char *name) {
+    return (int32_t)(text_hash(name) >> 33) | 1;
+}
+
+int32_t find_ability(const CompiledArchetype *archetype, int32_t key) {
+    for (int32_t i = 0; i < MUSTER_MAX_ABILITIES && key != 0; i++) {
+        if (archetype->ability_keys[i] == key) return i;
+    }
+    return -1;
+}
+
+static void compile_gameplay(CompiledArchetype *compiled, const MusterArchetype *archetype) {
+    const MusterSelector *targets = archetype->attack.targets.items;
+    compiled->target_relation = targets && targets->relation != MUSTER_UNSET ? targets->relation : MUSTER_ENEMY;
+    compiled->max_shield = to_points(archetype->shield.max);
+    compiled->max_energy = to_points(archetype->energy.max);
+    for (int32_t i = 0; i < archetype->abilities.count; i++)
+        compiled->ability_keys[i] = ability_key(archetype->abilities.items[i].name);
+    compiled->has_abilities = archetype->abilities.count > 0;
+    compiled->has_gauges = compiled->has_abilities || compiled->max_shield + compiled->max_energy > 0;
+    compiled->regenerates = archetype->health.regen + archetype->shield.regen + archetype->energy.regen > 0;
+    compiled->has_death_effects = archetype->death.effects.count > 0;
+}
+
 bool compiled_archetype_init(CompiledArchetype *compiled, const MusterArchetype *archetype, int32_t tick_rate) {
     const MusterAttackConfig *attack = &archetype->attack;
     const MusterDebuffsConfig *debuffs = &archetype->debuffs;
@@ -80,9 +105,12 @@ bool compiled_archetype_init(CompiledArchetype *compiled, const MusterArchetype 
         .retaliates = archetype->trace.retaliate,
         .seeks = archetype->trace.seek,
         .attacks_while_moving = attack->while_moving,
-        .needs_clear_line = attack->mode != MUSTER_MODE_PROJECTILE || archetype->projectile.motion != MUSTER_BALLISTIC,
+        .flies = archetype->move.flying,
+        .needs_clear_line = !archetype->move.flying && (attack->mode != MUSTER_MODE_PROJECTILE ||
+                                                        archetype->projectile.motion != MUSTER_BALLISTIC),
         .has_debuffs = debuffs->launch.enable || debuffs->slow.enable || debuffs->damage_over_time.enable,
     };
+    compile_gameplay(compiled, archetype);
     muster_field_init(&clip_item, &compiled->default_clip);
     for (FxCue cue = 0; cue < FX_CUE_COUNT; cue++) {
         if (!make_fx_templates(compiled, cue)) return false;

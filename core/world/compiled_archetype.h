@@ -42,10 +42,19 @@ typedef struct {
     int64_t max_health, score;                                          /* Both are in MUSTER_POINTs. */
     float leash; /* A chase ends this many metres from where it began. It is 0 for no limit. */
     bool has_debuffs, retaliates, seeks, attacks_while_moving;
+    int64_t max_shield, max_energy; /* Both are in MUSTER_POINTs. */
+    int32_t ability_keys[MUSTER_MAX_ABILITIES];
+    int32_t target_relation; /* It attacks those in this MusterRelation to itself. */
+    bool flies, regenerates, has_abilities, has_gauges, has_death_effects;
     bool needs_clear_line;                   /* Terrain can stop its blows or shots. */
     MusterClip default_clip;                 /* This clip plays in a state for which the archetype lists none. */
     FxTemplate **fx_templates[FX_CUE_COUNT]; /* Each cue has one template for each config of its list. */
 } CompiledArchetype;
+
+/* State names an ability by a key, which is never 0, so that it still means the same after a change of archetype. */
+int32_t ability_key(const char *name);
+/* Returns the index of the archetype's ability with that key, or -1. */
+int32_t find_ability(const CompiledArchetype *archetype, int32_t key);
 
 /* Returns the archetype's `fx` list for a cue. */
 const MusterFxList *fx_cue_configs(const MusterArchetype *archetype, FxCue cue);

@@ -16,9 +16,13 @@ typedef enum {
     DEFERRED_SWING,          /* The agent's HIT event awaits the results of its hits. The payload is `swing`. */
     DEFERRED_SHOT,           /* The agent fires a projectile. The payload is `shot`. */
     DEFERRED_DEATH,          /* The agent dies, unless a hit kills it first. The payload is `death`. */
-    DEFERRED_DEBUFF,         /* The agent took a hit that starts a slow or damage over time. The payload is `debuff`. */
+    DEFERRED_DEBUFF,         /* The agent took a hit that starts a slow or damage over time. The payload is `landed`. */
     DEFERRED_REINFORCE_CALL, /* The agent was hit, and calls for reinforcements. */
     DEFERRED_FX_CUE,         /* The agent starts the FX of a cue. The payload is `fx`. */
+    DEFERRED_LISTED_FX,      /* The agent starts the FX of an ability or a status. The payload is `listed_fx`. */
+    DEFERRED_STATUS_FX_END,  /* The FX of one of the agent's statuses end. The payload is `listed_fx`. */
+    DEFERRED_EFFECT,         /* An effect on the agent changes what workers share. The payload is `landed`. */
+    DEFERRED_LAST_WORD,      /* The agent has died, and its death effects come in the next tick. */
     DEFERRED_RECYCLE,        /* The agent's row goes back to the pool at the end of the tick. */
     DEFERRED_TYPE_COUNT,
 } DeferredType;
@@ -40,7 +44,12 @@ typedef struct {
         } death;
         struct {
             const struct PendingHit *hit;
-        } debuff;
+        } landed;
+        struct {
+            const MusterFxList *configs;
+            int32_t parent_row; /* This is NO_ROW for an ability that is aimed at a point. */
+            int32_t status;     /* The status's index, counted from 1, or 0 for an ability. */
+        } listed_fx;
         struct {
             FxCue cue;
             int32_t clip; /* The clip index of the swing that gave the cue, or -1 for whichever clip plays by then. */

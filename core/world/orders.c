@@ -35,6 +35,7 @@ bool is_order_done(const AiState *ai) {
         return !ai->has_new_order && ai->idle_task >= IDLE_TASK_RETURNING && ai->idle_task <= IDLE_TASK_BLOCKED;
     case MUSTER_ORDER_ATTACK:
     case MUSTER_ORDER_FOLLOW:
+    case MUSTER_ORDER_CAST:
     case MUSTER_ORDER_PLAY_ANIMATION: return false;
     default: return true;
     }

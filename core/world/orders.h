@@ -11,6 +11,12 @@ void order_start(MusterWorld *world, int32_t row, const AgentOrder *order);
 /* Returns whether the agent has done its order, or has one without an end, so that a queued order may begin. */
 bool is_order_done(const AiState *ai);
 
+/* Returns whether the agent's order is to walk after the one whom it names. */
+static inline bool follows_someone(const Agents *agents, int32_t row) {
+    uint8_t order = agents->ai_states[row].order;
+    return order == MUSTER_ORDER_FOLLOW || (order == MUSTER_ORDER_CAST && agents->nav_states[row].subject > 0);
+}
+
 static inline bool has_queued_order(const Agents *agents, int32_t row) {
     return agents->ai_states[row].has_options && agents->order_states[row].first_queued > 0;
 }

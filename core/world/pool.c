@@ -2,6 +2,7 @@
 #include "world/pool.h"
 
 #include "muster/bisect.h"
+#include "world/gauges.h"
 #include "world/orders.h"
 
 static bool reserve_chunks(MusterWorld *world, int64_t rows) {
@@ -36,6 +37,7 @@ int32_t pool_alloc(MusterWorld *world) {
     world->row_of_slot.items[agents->slot[row]] = row;
     world->handles_by_id.items[world->handles_by_id.count++] = handle_of(agents, row);
     world->counters.unsorted_rows++;
+    chunk_of(world, row)->is_all_active = false;
     return row;
 }
 
@@ -48,6 +50,7 @@ void pool_blank_row(Agents *agents, int32_t row) {
 void pool_free(MusterWorld *world, int32_t row) {
     Agents *agents = &world->agents;
     queue_clear(world, row);
+    gauges_clear(world, row);
     int32_t *free_slot = ARRAY_ADD(&world->memory, &world->free_slots);
     if (free_slot) *free_slot = agents->slot[row];
     world->row_of_slot.items[agents->slot[row]] = NO_ROW;

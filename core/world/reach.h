@@ -2,6 +2,19 @@
 #pragma once
 
 #include "world/agent.h"
+#include "world/selector.h"
+
+/* Returns whether `attack.targets` lets an agent of that archetype pick the one in `row`. */
+static inline bool is_fair_game(const MusterWorld *world, const CompiledArchetype *archetype, Source source,
+                                int32_t row) {
+    const MusterSelector *targets = archetype->config->attack.targets.items;
+    return teams_in_relation(&world->relations, source.team, archetype->target_relation) >> team_of(world, row) & 1 &&
+           (!targets || (world->agents.id[row] != source.id && selector_keeps(world, targets, source, row)));
+}
+
+static inline bool may_target(const Agent *agent, int32_t row) {
+    return is_fair_game(agent->world, agent->archetype, source_of_row(agent->world, agent->row), row);
+}
 
 /* Returns the square of the distance between centres at which the agent can strike the one in `row`. The extra
  * millimetre lets two circles that rest against each other count as touching. */
@@ -26,7 +39,7 @@ static inline bool may_lack_line(const Agent *agent) {
 bool has_line_to_circle(const Agent *agent, Vec from, Vec centre, float radius);
 
 static inline bool has_line(const Agent *agent, Vec from, int32_t row) {
-    return !may_lack_line(agent) ||
+    return !may_lack_line(agent) || archetype_of(agent->world, row)->flies ||
            has_line_to_circle(agent, from, position_of(agent->agents, row), archetype_of(agent->world, row)->radius);
 }
 
@@ -62,7 +75,7 @@ static inline bool is_marching(const Agent *agent) {
     const AiState *ai = agent->ai;
     return (ai->order == MUSTER_ORDER_MOVE_TO && ai->idle_task <= IDLE_TASK_MOVING) ||
            (ai->order == MUSTER_ORDER_FOLLOW && ai->idle_task != IDLE_TASK_ESCORTING) ||
-           (ai->order == MUSTER_ORDER_STEER && agent_options(agent)->top_speed > 0);
+           ai->order == MUSTER_ORDER_CAST || (ai->order == MUSTER_ORDER_STEER && agent_options(agent)->top_speed > 0);
 }
 
 /* Returns whether the agent would walk after a target that is out of reach. */

@@ -116,7 +116,10 @@ void sort_rows_if_due(MusterWorld *world) {
     list_rows(world, old_rows);
     if (count < world->agents.count || !is_rising(old_rows, count))
         move_rows(&(Permutation){world, old_rows, new_rows, .scratch = (char *)world->grid.by_strip.items}, count);
-    for (int32_t chunk = 0; chunk < world->chunks.count; chunk++) world->chunks.items[chunk].moved = (RowSet){0};
+    for (int32_t chunk = 0; chunk < world->chunks.count; chunk++) {
+        world->chunks.items[chunk].moved = (RowSet){0};
+        world->chunks.items[chunk].is_all_active = false;
+    }
     world->counters.unsorted_rows = 0;
     pool_drop_stale_handles(world);
 }

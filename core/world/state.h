@@ -1,6 +1,7 @@
 /* The struct that holds a whole world, and the helpers that every phase uses to reach its agents and chunks. */
 #pragma once
 
+#include "config/schedule.h"
 #include "config/spawn.h"
 #include "corner_graph/roadmap.h"
 #include "fx/hosts.h"
@@ -9,6 +10,7 @@
 #include "rules/rules.h"
 #include "support/deadline.h"
 #include "world/chunk.h"
+#include "world/relations.h"
 #include "world/terrain_state.h"
 
 /* The counters are the world's own scalar state. */
@@ -38,6 +40,8 @@ typedef struct {
     int32_t alive;
     int64_t dead, kills;
     PointSum health, damage, score;
+    int64_t friendly_kills, fall_kills;
+    PointSum friendly_damage, shield_damage, healing;
 } Team;
 
 typedef struct Projectile {
@@ -47,10 +51,12 @@ typedef struct Projectile {
     float z, vz;             /* A ballistic projectile's height in metres, and its upward velocity in m/s. */
     float distance_left;     /* A ballistic projectile, or one that is aimed at the ground, lands after this many more
                                 metres. */
+    int64_t extra_power;     /* Its damage is multiplied by one plus this many millionths. */
     int32_t end_tick;        /* This is the last tick in which it flies. */
     int32_t pierced_count;   /* It has hit this many agents, whose ids are in the world's `pierced`. */
     uint16_t archetype;      /* The index of the shooter's archetype. */
     uint8_t team, motion;    /* The shooter's team, and a MusterMotion. */
+    bool is_at_flier;        /* It was aimed at one who flies, and so passes over terrain and walkers. */
 } Projectile;
 
 /* A debuff is one slow, or one stack of damage over time. */
@@ -63,6 +69,27 @@ typedef struct {
     bool is_slow;
     uint8_t team; /* The instigator's team. */
 } Debuff;
+
+/* An agent's gauges are its shield, its energy and the state of its abilities. */
+typedef struct {
+    int64_t shield, energy;                    /* Both are in MUSTER_POINTs. */
+    int32_t hurt_tick;                         /* The agent last took damage in this tick. */
+    int32_t ready_ticks[MUSTER_MAX_ABILITIES]; /* Each ability is past its cooldown from this tick on. */
+    /* These describe its latest cast: the ability's key, the tick in which it lands, and its target and point of aim.
+     */
+    int32_t cast_ability, cast_tick, cast_subject;
+    Vec cast_to;
+} Gauges;
+
+/* This is one status on one agent, or an empty place for one if it has no stacks. */
+typedef struct {
+    AgentHandle source;
+    int32_t end_tick,
+        effects_tick; /* It ends in the first tick, which may be NEVER_TICK. Its effects next land in the second. */
+    Vec away;         /* One who flees runs this way. */
+    uint16_t stacks;
+    uint8_t index, team; /* The status's index in the scenario, and the source's team or MUSTER_NO_TEAM. */
+} HeldStatus;
 
 /* A projectile that has FX reports the moments of its flight. */
 typedef enum { FLIGHT_FIRED, FLIGHT_STRUCK, FLIGHT_ENDED } FlightMoment;
@@ -87,7 +114,7 @@ enum { RECENT_FX_TEMPLATES = 64 };
 struct MusterWorld {
     /* This first group is the world's state, which snapshots hold. */
     MusterScenario scenario;
-    MusterSpawnList waves; /* In each wave, `at_tick` is when it next comes, and `times` is how often it still will. */
+    Schedule schedule;
     Counters counters;
     Team teams[MUSTER_TEAM_COUNT];
     Agents agents;
@@ -96,12 +123,18 @@ struct MusterWorld {
     Projectiles projectiles; /* The projectiles are sorted by rising id. */
     Ids pierced;             /* The ids that each projectile has hit so far, in the projectiles' order. */
     Debuffs debuffs;
+    /* These two are in the order of slots, and are empty in a world that has no use for them. See world/gauges.h. */
+    ARRAY(Gauges) gauges;
+    ARRAY(HeldStatus) statuses;
     FxHostPool host_pools[FX_POOL_COUNT];
     TerrainEdits edits;
     ARRAY(Building) buildings; /* These are sorted by number. */
 
     /* This group is derived from the state, or is a cache. */
     const Rules *rules; /* This is the table's row for `scenario.rules`. */
+    Relations relations;
+    bool needs_gauges;      /* Some archetype has a shield, energy or abilities. */
+    bool has_effect_timers; /* The world has statuses, or some archetype regenerates or has death effects. */
     Vec size;
     float tick_seconds;
     CompiledArchetype *archetypes; /* There is one for each of the scenario's archetypes, in the same order. */
@@ -120,13 +153,14 @@ struct MusterWorld {
 
     /* This group is scratch space and output, which lasts for one tick or command. */
     ARRAY(Chunk) chunks;
-    PendingHits indirect_hits; /* The hits of projectiles and debuffs, which belong to no chunk. */
+    PendingHits indirect_hits; /* The hits of projectiles, debuffs and commands, which belong to no chunk. */
     ARRAY(MusterGroup) groups; /* The groups that this tick's waves have spawned. */
     Outbox fx_outbox;          /* The events that belong to no chunk: those of FX hosts, and of the terrain. */
     EventPagePool pages;
     MusterEvents events;
     DeferredList deferred, spare_deferred;
     Ids spare_ids;
+    Candidates candidates;              /* Those whom a command's selector picks. */
     ARRAY(GroupMember) group;           /* The agents of an order that arranges them. */
     ARRAY(FlightReport) flight_reports; /* What the FX phase needs to know of this tick's projectiles. */
     ARRAY(FxTemplate *) spare_fx_templates;
@@ -148,6 +182,10 @@ static inline int32_t world_ticks(const MusterWorld *world, double seconds) {
 
 static inline const CompiledArchetype *archetype_of(const MusterWorld *world, int32_t row) {
     return &world->archetypes[tag_archetype(world->agents.tag[row])];
+}
+
+static inline int32_t team_of(const MusterWorld *world, int32_t row) {
+    return tag_team(world->agents.tag[row]);
 }
 
 /* Returns the row of the agent that a handle names, or NO_ROW if the handle is stale. */

@@ -18,14 +18,21 @@ int32_t living_count(const MusterWorld *world) {
     return count;
 }
 
-static void apply_delta(Team *team, TeamDelta *delta) {
+static void apply_delta(Team *team, const TeamDelta *delta) {
     team->alive += delta->alive;
     team->dead += delta->dead;
     team->kills += delta->kills;
     point_sum_add(&team->health, delta->health);
     point_sum_add(&team->damage, delta->damage);
     point_sum_add(&team->score, delta->score);
-    *delta = (TeamDelta){0};
+}
+
+static void apply_details(Team *team, const TeamDelta *delta) {
+    team->friendly_kills += delta->friendly_kills;
+    team->fall_kills += delta->fall_kills;
+    point_sum_add(&team->friendly_damage, delta->friendly_damage);
+    point_sum_add(&team->shield_damage, delta->shield_damage);
+    point_sum_add(&team->healing, delta->healing);
 }
 
 void teams_apply_deltas(MusterWorld *world) {
@@ -34,28 +41,46 @@ void teams_apply_deltas(MusterWorld *world) {
         for (; chunk->changed_teams; chunk->changed_teams &= chunk->changed_teams - 1) {
             int team = __builtin_ctz(chunk->changed_teams);
             apply_delta(&world->teams[team], &chunk->team_deltas[team]);
+            if (world->rules->keeps_team_details) apply_details(&world->teams[team], &chunk->team_deltas[team]);
+            chunk->team_deltas[team] = (TeamDelta){0};
         }
     }
 }
 
 void outcome_reopen(MusterWorld *world, int32_t team) {
     MusterOutcome *outcome = &world->counters.outcome;
-    if (outcome->tick > 0 && outcome->reason != MUSTER_TIME_LIMIT && outcome->winner != team)
-        *outcome = (MusterOutcome){0};
+    bool has_won = outcome->winner != MUSTER_NOBODY && are_allied(&world->relations, outcome->winner, team);
+    if (outcome->tick > 0 && outcome->reason != MUSTER_TIME_LIMIT && !has_won) *outcome = (MusterOutcome){0};
+}
+
+/* Returns the teams of a side that have had agents. */
+static uint32_t players_on_side(const MusterWorld *world, int32_t ally) {
+    uint32_t teams = 0;
+    for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) teams |= (uint32_t)world->teams[team].has_played << team;
+    return teams & world->relations.allies[ally];
 }
 
 void outcome_decide(MusterWorld *world) {
     if (world->counters.outcome.tick > 0) return;
-    int32_t played = 0, standing = 0, winner = MUSTER_NOBODY, tick = world->counters.tick;
+    uint32_t played = 0, standing = 0;
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) {
-        played += world->teams[team].has_played;
-        if (world->teams[team].alive == 0) continue;
-        standing++;
-        winner = team;
+        played |= (uint32_t)world->teams[team].has_played << world->relations.sides[team];
+        standing |= (uint32_t)(world->teams[team].alive > 0) << world->relations.sides[team];
     }
-    if (played >= 2 && standing <= 1 && world->waves.count == 0) {
-        world->counters.outcome = (MusterOutcome){tick, winner, MUSTER_LAST_TEAM_STANDING};
+    int32_t tick = world->counters.tick;
+    if (__builtin_popcount(played) >= 2 && __builtin_popcount(standing) <= 1 && world->schedule.waves.count == 0 &&
+        !has_deferred(world, DEFERRED_LAST_WORD)) {
+        int32_t winner = standing ? __builtin_ctz(players_on_side(world, __builtin_ctz(standing))) : MUSTER_NOBODY;
+        world->counters.outcome = (MusterOutcome){tick, winner, .reason = MUSTER_LAST_TEAM_STANDING};
     } else if (world->scenario.max_ticks != MUSTER_UNSET && tick >= world->scenario.max_ticks) {
-        world->counters.outcome = (MusterOutcome){tick, MUSTER_NOBODY, MUSTER_TIME_LIMIT};
+        world->counters.outcome = (MusterOutcome){tick, MUSTER_NOBODY, .reason = MUSTER_TIME_LIMIT};
     }
+}
+
+MusterOutcome outcome_of(const MusterWorld *world) {
+    MusterOutcome outcome = world->counters.outcome;
+    outcome.has_alliances = world->scenario.alliances.count > 0;
+    if (outcome.tick > 0 && outcome.winner != MUSTER_NOBODY)
+        outcome.winners = (uint16_t)players_on_side(world, outcome.winner);
+    return outcome;
 }

@@ -13,8 +13,11 @@ int32_t living_count(const MusterWorld *world);
 /* Adds each chunk's team deltas to the teams' totals, and clears them. */
 void teams_apply_deltas(MusterWorld *world);
 
-/* Reopens a decided battle because that team has new agents or a new wave. A battle that this team won, or that reached
- * its time limit, stays decided. */
+/* Reopens a decided battle because that team has new agents or a new wave. A battle that this team's side won, or that
+ * reached its time limit, stays decided. */
 void outcome_reopen(MusterWorld *world, int32_t team);
-/* Sets the outcome if at most one team is left and no wave is to come, or if the time limit is reached. */
+/* Sets the outcome if at most one side is left and no wave or death effect is to come, or if the time limit is reached.
+ */
 void outcome_decide(MusterWorld *world);
+/* Returns the outcome with its winners. */
+MusterOutcome outcome_of(const MusterWorld *world);

@@ -26,7 +26,8 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
     const FxHostPool *networked = &world->host_pools[FX_POOL_NETWORKED], *local = &world->host_pools[FX_POOL_LOCAL];
     MusterSummary summary = {
         .tick = world->counters.tick,
-        .outcome = world->counters.outcome,
+        .outcome = outcome_of(world),
+        .has_team_details = world->rules->keeps_team_details,
         .living_count = living_count(world),
         .projectile_count = world->projectiles.count,
         .agents = {pool_agent_count(world), world->free_slots.count, 0},
@@ -37,7 +38,7 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
         .skipped_projectiles = world->counters.skipped_projectiles,
         .terrain_revision = world->counters.terrain_revision,
         .memory_bytes = world->memory.bytes,
-        .may_surge = world->waves.count > 0 || world->terrain.map.rows > 0 ||
+        .may_surge = world->schedule.waves.count > 0 || world->terrain.map.rows > 0 ||
                      world->terrain.obstacles.count + world->terrain.pits.count + world->buildings.count > FEW_SHAPES,
     };
     for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
@@ -48,7 +49,12 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
                                         team->kills,
                                         point_sum_value(team->health),
                                         point_sum_value(team->damage),
-                                        point_sum_value(team->score)};
+                                        point_sum_value(team->score),
+                                        team->friendly_kills,
+                                        point_sum_value(team->friendly_damage),
+                                        team->fall_kills,
+                                        point_sum_value(team->shield_damage),
+                                        point_sum_value(team->healing)};
     }
     return summary;
 }
@@ -60,6 +66,8 @@ static double rounded(float value) {
 
 static void show_options(const MusterWorld *world, int32_t row, MusterOrder *order) {
     const OrderOptions *options = &world->agents.order_states[row].options;
+    int32_t ability = find_ability(archetype_of(world, row), options->ability);
+    if (ability >= 0) order->ability = archetype_of(world, row)->config->abilities.items[ability].name;
     if (order->type == MUSTER_ORDER_STEER) {
         float share = min_float(options->top_speed / (archetype_of(world, row)->speed + 1e-9f), 1);
         order->direction[0] = rounded(options->direction.x * share);
@@ -77,10 +85,11 @@ static MusterOrder order_of(const MusterWorld *world, int32_t row) {
     if (ai->order == NO_ORDER) return order;
     order.type = ai->order;
     order.keep_formation = nav->keeps_formation;
-    if (muster_order_has_target(order.type)) order.target_id = nav->subject;
+    if (order.type == MUSTER_ORDER_ATTACK || follows_someone(&world->agents, row)) order.target_id = nav->subject;
     if (order.type == MUSTER_ORDER_PLAY_ANIMATION) order.anim_index = nav->subject;
     if (order.type == MUSTER_ORDER_MOVE_TO || order.type == MUSTER_ORDER_ATTACK_MOVE ||
-        order.type == MUSTER_ORDER_PATROL || order.type == MUSTER_ORDER_ATTACK_GROUND) {
+        order.type == MUSTER_ORDER_PATROL || order.type == MUSTER_ORDER_ATTACK_GROUND ||
+        (order.type == MUSTER_ORDER_CAST && nav->subject == CAST_AT_POINT)) {
         order.to[0] = rounded(nav->ordered_to.x);
         order.to[1] = rounded(nav->ordered_to.y);
     }
@@ -88,12 +97,32 @@ static MusterOrder order_of(const MusterWorld *world, int32_t row) {
     return order;
 }
 
-static MusterDebuffs debuffs_of(const Agents *agents, int32_t row) {
+static MusterDebuffs debuffs_of(const MusterWorld *world, int32_t row) {
+    const Agents *agents = &world->agents;
     const AiState *ai = &agents->ai_states[row];
     const DebuffState *debuff_state = &agents->debuff_states[row];
     if (!is_alive(ai)) return (MusterDebuffs){.speed_factor = 1};
-    return (MusterDebuffs){ai->is_thrown && agents->vitals[row].launcher_id != MUSTER_NOBODY, debuff_state->slow_stacks,
-                           debuff_state->over_time_stacks, 1 - ai->slow, debuff_state->over_time_left};
+    return (MusterDebuffs){ai->is_thrown &&
+                               (agents->vitals[row].launcher_id != MUSTER_NOBODY || is_present(agents, row)),
+                           debuff_state->slow_stacks, debuff_state->over_time_stacks, speed_factor_of(world, row),
+                           debuff_state->over_time_left};
+}
+
+static void show_gauges(const MusterWorld *world, int32_t row, MusterAgent *agent) {
+    const Gauges *gauges = gauges_of(world, row);
+    agent->shield = gauges->shield;
+    agent->energy = gauges->energy;
+    for (int32_t i = 0; i < MUSTER_MAX_ABILITIES; i++)
+        agent->ability_ready_ticks[i] = max_int(gauges->ready_ticks[i], world->counters.tick + 1);
+}
+
+static void show_statuses(const MusterWorld *world, int32_t row, MusterAgent *agent) {
+    for (int32_t i = 0; i < statuses_per_agent(world); i++) {
+        const HeldStatus *held = &statuses_of(world, row)[i];
+        if (held->stacks > 0)
+            agent->statuses[agent->status_count++] =
+                (MusterHeldStatus){held->index, held->stacks, held->end_tick == NEVER_TICK ? 0 : held->end_tick};
+    }
 }
 
 static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
@@ -101,7 +130,7 @@ static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
     const AiState *ai = &agents->ai_states[row];
     const DebuffState *debuff_state = &agents->debuff_states[row];
     Vec velocity = velocity_of(world, row);
-    return (MusterAgent){
+    MusterAgent agent = {
         .unique_id = agents->id[row],
         .slot = agents->slot[row],
         .team = tag_team(agents->tag[row]),
@@ -117,9 +146,12 @@ static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
         .anim_state = ai->animation,
         .swing_state = ai->swing,
         .ready_tick = ready_tick_of(world, row),
-        .debuffs = debuffs_of(agents, row),
+        .debuffs = debuffs_of(world, row),
         .statistics = statistics_of(world, row),
     };
+    if (archetype_of(world, row)->has_gauges) show_gauges(world, row, &agent);
+    if (ai->has_statuses) show_statuses(world, row, &agent);
+    return agent;
 }
 
 bool muster_world_agent(const MusterWorld *world, int32_t unique_id, MusterAgent *agent) {

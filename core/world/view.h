@@ -1,7 +1,7 @@
 /* Values that are computed from an agent's state, and that both views and events report. */
 #pragma once
 
-#include "world/state.h"
+#include "world/modifiers.h"
 
 static inline MusterStatistics statistics_of(const MusterWorld *world, int32_t row) {
     const Vitals *vitals = &world->agents.vitals[row];
@@ -15,7 +15,7 @@ static inline MusterStatistics statistics_of(const MusterWorld *world, int32_t r
 static inline Vec velocity_of(const MusterWorld *world, int32_t row) {
     const Agents *agents = &world->agents;
     Vec walking = {agents->vx[row], agents->vy[row]};
-    if (world->terrain.map.is_uneven)
+    if (world->terrain.map.is_uneven && !archetype_of(world, row)->flies)
         walking = vec_scale(walking, map_speed_at(&world->terrain.map, position_of(agents, row)));
     if (agents->ai_states[row].idle_task == IDLE_TASK_STEERING) { /* It may be pressing against the field's edge. */
         Vec at = position_of(agents, row), next = vec_along(at, walking, world->tick_seconds);
@@ -31,7 +31,8 @@ static inline int32_t ready_tick_of(const MusterWorld *world, int32_t row) {
     const CompiledArchetype *archetype = archetype_of(world, row);
     int32_t next = world->counters.tick + 1;
     if (ai->swing == MUSTER_SWING_AIMING) return max_int(next, ai->swing_tick);
-    int32_t complete =
-        ai->swing == MUSTER_SWING_IDLE ? next : ai->swing_tick + archetype->swing_ticks + archetype->cooldown_ticks;
-    return max_int(next, complete) + archetype->aim_ticks;
+    int32_t complete = ai->swing == MUSTER_SWING_IDLE
+                           ? next
+                           : ai->swing_tick + hastened(world, row, archetype->swing_ticks + archetype->cooldown_ticks);
+    return max_int(next, complete) + hastened(world, row, archetype->aim_ticks);
 }

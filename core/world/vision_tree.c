@@ -4,6 +4,7 @@
 #include "world/vision_tree.h"
 
 #include "terrain/sight_line.h"
+#include "world/modifiers.h"
 
 enum { LEAF_SOURCES = 8, ROOT = 1 };
 
@@ -11,6 +12,7 @@ struct VisionSource {
     Vec position;
     float reach_squared, radius;
     uint32_t key; /* The source's place on the Z-order curve. */
+    bool flies;   /* It sees over all terrain. */
 };
 
 struct VisionNode {
@@ -37,8 +39,8 @@ static int32_t gather_sources(const MusterWorld *world, uint32_t teams, VisionSo
         if (!(teams >> tag_team(agents->tag[row]) & 1) || !is_alive(&agents->ai_states[row])) continue;
         Vec at = position_of(agents, row);
         uint32_t key = z_order(step_of(at.x / world->size.x), step_of(at.y / world->size.y));
-        sources[count++] =
-            (VisionSource){at, square(archetype_of(world, row)->trace_radius), archetype_of(world, row)->radius, key};
+        sources[count++] = (VisionSource){at, square(sight_of(world, row)), archetype_of(world, row)->radius, key,
+                                          archetype_of(world, row)->flies};
     }
     for (int shift = 0; shift < 32; shift += 16) {
         sort_by_byte(sources, sources + count, count, shift);
@@ -107,7 +109,7 @@ bool vision_tree_build_in_scratch(MusterWorld *world, uint32_t teams, VisionTree
 static bool reaches(const VisionTree *tree, const VisionSource *source, Vec point, float radius) {
     if (radius > source->radius) point = nearest_in_circle(point, radius, source->position);
     return distance_squared(source->position, point) <= source->reach_squared &&
-           (!tree->cover ||
+           (!tree->cover || source->flies ||
             terrain_sees(tree->cover, eye_at(tree->cover, source->position), eye_at(tree->cover, point)));
 }
 

@@ -28,6 +28,17 @@ static void fill_in_defaults(MusterScenario *scenario) {
     for (int32_t i = 0; i < scenario->spawns.count; i++) spawn_fill_in(&scenario->spawns.items[i]);
 }
 
+static int compare_zones(const void *left, const void *right) {
+    return strcmp(((const MusterShape *)left)->name, ((const MusterShape *)right)->name);
+}
+
+/* The order of a file's keys then changes nothing, and a name can be found by bisection. */
+static void sort_definitions(MusterScenario *scenario) {
+    sort_by_name(scenario->statuses.items, scenario->statuses.count, sizeof *scenario->statuses.items);
+    if (scenario->zones.count > 1)
+        qsort(scenario->zones.items, (size_t)scenario->zones.count, sizeof(MusterShape), compare_zones);
+}
+
 /* Hashes either the scenario's terrain, which is large and never changes, or all the rest. */
 static uint64_t hash_scenario_part(const MusterScenario *scenario, bool wants_terrain) {
     uint64_t hash = 0;
@@ -45,6 +56,8 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     fill_in_defaults(&world->scenario);
     world->counters.next_agent_id = world->counters.next_projectile_id = 1;
     world->rules = rules_of(scenario->rules);
+    world->relations = relations_of(scenario);
+    sort_definitions(&world->scenario);
     world->size = vec_from(scenario->size);
     world->tick_seconds = 1 / (float)scenario->tick_rate;
     world->pages.memory = &world->memory;
@@ -133,11 +146,13 @@ static void free_state(MusterWorld *world) {
     ARRAY_FREE(memory, &world->projectiles);
     ARRAY_FREE(memory, &world->pierced);
     ARRAY_FREE(memory, &world->debuffs);
+    ARRAY_FREE(memory, &world->gauges);
+    ARRAY_FREE(memory, &world->statuses);
     ARRAY_FREE(memory, &world->buildings);
     terrain_edits_free(memory, &world->edits);
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)
         host_pool_free(memory, &world->host_pools[pool_type]);
-    muster_value_free(&waves_schema, &world->waves);
+    muster_value_free(&schedule_schema, &world->schedule);
     world_free_compiled_archetypes(world);
     muster_value_free(&muster_scenario_schema, &world->scenario);
 }
@@ -161,6 +176,7 @@ static void free_derived(MusterWorld *world) {
     ARRAY_FREE(memory, &world->deferred);
     ARRAY_FREE(memory, &world->spare_deferred);
     ARRAY_FREE(memory, &world->spare_ids);
+    ARRAY_FREE(memory, &world->candidates);
     ARRAY_FREE(memory, &world->spare_fx_templates);
     ARRAY_FREE(memory, &world->vision_tree_memory);
     ARRAY_FREE(memory, &world->results);

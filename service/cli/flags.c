@@ -61,8 +61,8 @@ static bool fail_unknown(const Parser *parser, const char *argument) {
     const MusterSchema *schema = parser->command->flags;
     ApiExcerpt flag = api_excerpt(argument);
     flag.text[strcspn(flag.text, "=")] = '\0'; /* The value after the `=` may be a secret. */
-    ApiSuggestion suggestion = {.typed = flag.text};
-    for (int32_t i = 0; i < schema->field_count; i++) api_suggestion_offer(&suggestion, schema->fields[i].name);
+    MusterSuggestion suggestion = {.typed = flag.text};
+    for (int32_t i = 0; i < schema->field_count; i++) muster_suggestion_offer(&suggestion, schema->fields[i].name);
     if (!suggestion.best) return muster_fail(parser->error, MUSTER_INVALID_ARGUMENT, flag.text, "is an unknown flag");
     return muster_fail(parser->error, MUSTER_INVALID_ARGUMENT, flag.text, "is an unknown flag; did you mean %s?",
                        cli_flag_name(find_field(schema, suggestion.best)).text);

@@ -31,10 +31,10 @@ static const CliCommand *find_command(const char *name) {
 }
 
 static CliExit refuse_command(const char *name) {
-    ApiSuggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < MUSTER_COUNT_OF(commands); i++) api_suggestion_offer(&suggestion, commands[i]->name);
-    api_suggestion_offer(&suggestion, "--help");
-    api_suggestion_offer(&suggestion, "--version");
+    MusterSuggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(commands); i++) muster_suggestion_offer(&suggestion, commands[i]->name);
+    muster_suggestion_offer(&suggestion, "--help");
+    muster_suggestion_offer(&suggestion, "--version");
     fprintf(stderr, "muster: \"%s\" is an unknown command", api_excerpt(name).text);
     if (suggestion.best) fprintf(stderr, "; did you mean \"%s\"?", suggestion.best);
     fputs("\nSee `muster --help`.\n", stderr);

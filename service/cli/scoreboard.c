@@ -17,7 +17,8 @@ static void print_outcome(FILE *out, const MusterSummary *summary) {
     if (outcome->winner == MUSTER_NOBODY)
         fprintf(out, "A draw at tick %d (%s).\n", outcome->tick, reason);
     else
-        fprintf(out, "Team %d wins at tick %d (%s).\n", outcome->winner, outcome->tick, reason);
+        fprintf(out, "Team %d%s wins at tick %d (%s).\n", outcome->winner,
+                outcome->winners & (outcome->winners - 1) ? ", with its allies," : "", outcome->tick, reason);
 }
 
 void scoreboard_print(FILE *out, const MusterWorld *world) {

@@ -36,7 +36,7 @@ struct Matchup {
     int32_t lane_count;
     atomic_int next_game, ended_count;
     atomic_bool is_cancelled;
-    int8_t *winners; /* The winning team of each game, or MUSTER_NOBODY. */
+    uint16_t *winners; /* Each game has a bit for each team that won it. */
     pthread_mutex_t tally_lock;
     MatchupTally tallies[MAX_VERSIONS];
 };
@@ -58,7 +58,7 @@ static void tally_game(MatchupTally *tally, const MusterSummary *summary, int32_
     tally->draws += summary->outcome.tick != 0 && winner == MUSTER_NOBODY;
     for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
         tally->teams[i].has_played |= summary->teams[i].has_played;
-        tally->teams[i].wins += winner == i;
+        tally->teams[i].wins += summary->outcome.winners >> i & 1;
         tally->teams[i].survivors += summary->teams[i].alive;
     }
 }
@@ -71,7 +71,7 @@ static void drop_world(MatchupLane *lane) {
 
 static void end_game(Matchup *matchup, MatchupLane *lane, const MusterSummary *summary) {
     int32_t winner = summary->outcome.tick != 0 ? summary->outcome.winner : MUSTER_NOBODY;
-    matchup->winners[lane->game] = (int8_t)winner;
+    matchup->winners[lane->game] = summary->outcome.winners;
     pthread_mutex_lock(&matchup->tally_lock);
     tally_game(&matchup->tallies[lane->game % matchup->version_count], summary, winner, lane->agent_steps);
     pthread_mutex_unlock(&matchup->tally_lock);
@@ -150,7 +150,7 @@ static bool make_lanes(Matchup *matchup, int32_t thread_count, MusterError *erro
         if (fitting < count) count = fitting;
         muster_world_destroy(world);
     }
-    matchup->winners = malloc((size_t)matchup->game_count);
+    matchup->winners = malloc((size_t)matchup->game_count * sizeof *matchup->winners);
     matchup->lanes = calloc(count, sizeof *matchup->lanes);
     if (!matchup->winners || !matchup->lanes) return muster_fail_memory(error);
     matchup->lane_count = (int32_t)count;
@@ -196,10 +196,11 @@ MatchupResult matchup_result(const Matchup *matchup) {
     assert(atomic_load(&matchup->ended_count) == matchup->game_count);
     MatchupResult result = {matchup->tallies[0], matchup->tallies[1]};
     for (int32_t seed = 0; seed < result.against.runs; seed++) {
-        const int8_t *winners = &matchup->winners[(size_t)seed * MAX_VERSIONS];
-        if (winners[0] == winners[1]) continue;
-        if (winners[0] != MUSTER_NOBODY) result.scenario.teams[winners[0]].sole_wins++;
-        if (winners[1] != MUSTER_NOBODY) result.against.teams[winners[1]].sole_wins++;
+        const uint16_t *winners = &matchup->winners[(size_t)seed * MAX_VERSIONS];
+        for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) {
+            result.scenario.teams[team].sole_wins += (winners[0] & ~winners[1]) >> team & 1;
+            result.against.teams[team].sole_wins += (winners[1] & ~winners[0]) >> team & 1;
+        }
     }
     return result;
 }

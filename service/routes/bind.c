@@ -18,14 +18,14 @@ static const MusterField fields[] = {
      .flags = MUSTER_FIELD_OPTIONAL, .help = "Agents by uniqueId."},
     {FIELD_OPTIONAL_INT(BindRequest, selection.team, "team", 0, MUSTER_TEAM_COUNT - 1),
      .help = "All the living of a team."},
+    {FIELD_LIST(BindRequest, selection.select, "select", muster_selector_item, 1),
+     .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_BOXED, .help = "All whom a selector picks."},
     {FIELD_TEXT(BindRequest, receiver, "receiver", MUSTER_RECEIVER_NAME_SIZE - 1),
      .help = "Its name. With none, the agents are unbound."},
 };
 
 static bool check_request(const void *value, MusterError *error) {
-    const MusterSelection *selection = value;
-    return selection->agents.given != (selection->team != MUSTER_UNSET) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "agents", "give either agents (a list of uniqueIds) or team");
+    return muster_selection_schema.check(value, error);
 }
 
 static const MusterSchema schema = {SCHEMA_OF("BindRequest", BindRequest, fields), .check = check_request};
@@ -65,6 +65,17 @@ static bool choose_agents(const MusterWorld *state, int32_t *ids, int32_t count,
     return ok;
 }
 
+static bool choose(const MusterWorld *state, const MusterSelection *who, AgentsToBind *choice, MusterError *error) {
+    if (who->agents.given)
+        return choose_agents(state, who->agents.items, who->agents.count, choice) || muster_fail_memory(error);
+    if (!who->select.items) return choose_team(state, who->team, choice) || muster_fail_memory(error);
+    MusterQuery query = {{who->select.items, 1, true}, MUSTER_NOBODY};
+    int32_t count, *ids = muster_world_query(state, &query, (MusterAsker){.team = MUSTER_NOBODY}, &count, error);
+    bool ok = ids && (choose_agents(state, ids, count, choice) || muster_fail_memory(error));
+    free(ids);
+    return ok;
+}
+
 static json_t *view(const AgentsToBind *choice, int32_t tick) {
     MusterResult result = {.rejected = choice->rejected.items, .rejected_count = choice->rejected.count};
     for (int32_t i = 0; i < choice->ids.count; i++)
@@ -79,11 +90,13 @@ static JobProgress bind_agents(Job *job, LiveWorld *world) {
         receiver_refuse_name(world, receiver, STATUS_INVALID_ARGUMENT, "receiver", &job->reply);
         return JOB_DONE;
     }
-    const MusterSelection *who = &request->selection;
     AgentsToBind choice = {0};
-    bool ok = who->agents.given ? choose_agents(live_world_state(world), who->agents.items, who->agents.count, &choice)
-                                : choose_team(live_world_state(world), who->team, &choice);
-    call_answer(call_of(job), ok ? view(&choice, live_world_now(world).tick) : NULL);
+    MusterError error;
+    if (choose(live_world_state(world), &request->selection, &choice, &error)) {
+        call_answer(call_of(job), view(&choice, live_world_now(world).tick));
+    } else {
+        call_refuse(call_of(job), &error);
+    }
     if (job->reply.status == STATUS_OK) bindings_add(world, receiver, choice.ids.items, choice.ids.count);
     free(choice.ids.items);
     free(choice.rejected.items);

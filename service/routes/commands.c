@@ -1,5 +1,5 @@
-/* Implements the routes whose body is a command: spawning, ordering and despawning agents, spawning and despawning FX
- * hosts, and editing the terrain. */
+/* Implements the routes whose body is a command: spawning, ordering and despawning agents, applying effects, spawning
+ * and despawning FX hosts, and editing the terrain. */
 #include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
@@ -92,6 +92,15 @@ static const Route despawn_route = {
     .job = {JOB_CHANGES, .may_run_inline = true, .run = apply},
 };
 
+static const Route apply_route = {
+    {"POST", WORLD_PATH "/agents:apply", "applyEffects", "Agents", "Puts effects on the agents that a selector picks",
+     "They are picked now, and the effects land in the next tick, with its hits.", .reply = &api_apply_reply_shape,
+     .takes_request_id = true},
+    .has_command_body = true,
+    .command_type = MUSTER_COMMAND_APPLY,
+    .job = {JOB_CHANGES, .may_run_inline = true, .run = apply},
+};
+
 static const Route spawn_fx_route = {
     {"POST", WORLD_PATH "/fxHosts:spawn", "spawnFxHosts", "FX", "Requests FX hosts", .reply = &api_fx_spawn_reply_shape,
      .takes_request_id = true},
@@ -119,5 +128,5 @@ static const Route edit_terrain_route = {
     .job = {JOB_CHANGES, .run = apply},
 };
 
-const RouteList commands_routes = {
-    &spawn_route, &order_route, &despawn_route, &spawn_fx_route, &despawn_fx_route, &edit_terrain_route, NULL};
+const RouteList commands_routes = {&spawn_route,    &order_route,      &despawn_route,      &apply_route,
+                                   &spawn_fx_route, &despawn_fx_route, &edit_terrain_route, NULL};

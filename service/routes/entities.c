@@ -41,10 +41,10 @@ static const MusterSchema agent_query_schema = {SCHEMA_OF("AgentQuery", AgentQue
 static bool find_archetype(const MusterScenario *scenario, const char *name, int32_t *index, Reply *reply) {
     *index = MUSTER_NOBODY;
     if (!name) return true;
-    ApiSuggestion suggestion = {.typed = name};
+    MusterSuggestion suggestion = {.typed = name};
     for (*index = 0; *index < scenario->archetypes.count; ++*index) {
         if (strcmp(scenario->archetypes.items[*index].name, name) == 0) return true;
-        api_suggestion_offer(&suggestion, scenario->archetypes.items[*index].name);
+        muster_suggestion_offer(&suggestion, scenario->archetypes.items[*index].name);
     }
     return reply_fail(reply, STATUS_INVALID_ARGUMENT, "archetype", "this world has no \"%s\"; try \"%s\"",
                       api_excerpt(name).text, suggestion.best ? suggestion.best : "default");

@@ -45,6 +45,8 @@ static const ApiExample examples[] = {
 
     {"spawnAgents", IN_WORLD, .body = JSON({"spawns": [{"team": 1, "count": 4, "at": [10, 10]}]})},
     {"commandAgents", IN_WORLD, .body = JSON({"orders": [{"agents": [1, 2], "type": "MOVE_TO", "to": [5, 5]}]})},
+    {"queryAgents", IN_WORLD, .body = JSON({"select": {"teams": [1], "circle": [36, 20, 10], "limit": 3}})},
+    {"applyEffects", IN_WORLD, .body = JSON({"select": {"circle": [36, 20, 3]}, "effects": [{"damage": {"amount": 5}}]})},
     {"despawnAgents", IN_WORLD, .body = JSON({"agents": [2]})},
     {"bindAgents", IN_WORLD, .body = JSON({"team": 0, "receiver": "deaths"})},
     {"listAgents", .parameters = JSON({"id": "example", "team": 0})},

@@ -95,10 +95,10 @@ bool receiver_decode(const Blob *value, ApiReceiver *receiver) {
 }
 
 bool receiver_refuse_name(LiveWorld *world, const char *name, Status status, const char *field, Reply *reply) {
-    ApiSuggestion suggestion = {.typed = name};
+    MusterSuggestion suggestion = {.typed = name};
     char best[METADATA_NAME_SIZE] = "";
     for (MetadataEntry entry = {.kind = METADATA_RECEIVER}; metadata_next(&world->metadata, &entry);) {
-        api_suggestion_offer(&suggestion, entry.name);
+        muster_suggestion_offer(&suggestion, entry.name);
         if (suggestion.best != entry.name) continue;
         suggestion.best = memcpy(best, entry.name, sizeof best);
     }

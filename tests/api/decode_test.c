@@ -198,8 +198,9 @@ static void any_stray_value_is_read_or_refused_by_name(void **state) {
     uint64_t seed = 4;
     int refused = 0;
     for (int i = 0; i < 1500; i++) {
-        json_t *json = json_pack("{s:o,s:o}", "archetypes", json_deep_copy(at(whole, "archetypes")), "spawns",
-                                 json_deep_copy(at(whole, "spawns")));
+        json_t *json =
+            json_pack("{s:o,s:o,s:o}", "statuses", json_deep_copy(at(whole, "statuses")), "archetypes",
+                      json_deep_copy(at(whole, "archetypes")), "spawns", json_deep_copy(at(whole, "spawns")));
         damage(json, json_array_get(strays, next_random(&seed) % json_array_size(strays)), &seed);
         MusterScenario value;
         MusterError error;

@@ -102,7 +102,7 @@ static void statistics_and_animations_are_whole(void **state) {
 static void an_outcome_is_an_event(void **state) {
     (void)state;
     ApiBuffer buffer = {0};
-    api_write_outcome(&buffer, &(MusterOutcome){188, MUSTER_NOBODY, MUSTER_LAST_TEAM_STANDING});
+    api_write_outcome(&buffer, &(MusterOutcome){188, MUSTER_NOBODY, .reason = MUSTER_LAST_TEAM_STANDING});
     char *text = api_buffer_take_text(&buffer);
     assert_string_equal(text, "{\"type\":\"outcome\",\"tick\":188,\"winner\":null,\"reason\":\"LAST_TEAM_STANDING\"}");
     free(text);
@@ -116,12 +116,14 @@ static void the_longest_values_and_oddest_names_survive(void **state) {
     for (size_t i = 0; i < MUSTER_COUNT_OF(results); i++)
         results[i] = (MusterHit){INT64_MIN,
                                  INT64_MIN,
+                                 INT64_MIN,
                                  INT32_MIN,
                                  INT32_MIN,
                                  INT32_MIN,
                                  MUSTER_CAUSER_PROJECTILE,
                                  false,
                                  false,
+                                 true,
                                  {tiny, tiny, tiny},
                                  {tiny, tiny, tiny},
                                  {-tiny, -tiny, -tiny, -tiny, -tiny, -tiny, INT32_MIN}};

@@ -5,14 +5,17 @@
 #include "helpers.h"
 
 const char sample_scenario[] =
-    "{'size': [60, 60], 'maxTicks': 200, 'archetypes': {"
+    "{'size': [60, 60], 'maxTicks': 200, 'alliances': [[1, 2]], 'statuses': {'calm': {'duration': 1}}, 'archetypes': {"
     " 'mage': {'attack': {'mode': 'PROJECTILE', 'range': 6}, 'damage': {'amount': 30.35, 'critProbability': 0.3},"
     "          'debuffs': {'slow': {}, 'launch': {'speed': 3}, 'damageOverTime': {}},"
     "          'appear': {'fx': [{'niagaraAsset': '/Game/Aura', 'cascadeAsset': '/Game/Old', 'attached': true}]}},"
     " 'guard': {'patrol': {}, 'reinforce': {}, 'trace': {'radius': 4}, 'death': {'fx': [{'lifeSpan': 0.5}]}},"
+    " 'monk': {'shield': {'max': 5}, 'energy': {'max': 9}, 'abilities': {'pray': {'autocast': true, 'castTime': 0.1,"
+    "          'cooldown': 3, 'effects': [{'heal': {}}, {'status': 'calm'}, {'convert': 2}]}}},"
     " 'sleeper': {'sleep': {}}},"
     " 'spawns': [{'archetype': 'mage', 'count': 4, 'at': [20, 30], 'order': {'type': 'ATTACK_MOVE', 'to': [40, 30]}},"
     "            {'archetype': 'guard', 'team': 1, 'count': 9, 'at': [38, 30]},"
+    "            {'archetype': 'monk', 'team': 1, 'at': [28, 30], 'health': 0.5},"
     "            {'archetype': 'sleeper', 'team': 1, 'at': [32, 30]}]}";
 
 MusterWorld *make_world(const char *scenario_text) {

@@ -55,23 +55,27 @@ TEST(ids_step_over_the_other_pools_range) {
     assert_int_equal(muster_next_host_id(range), range + 1);
 }
 
-static void drop_local_configs(MusterArchetypeList *archetypes) {
-    for (MusterArchetype *each = archetypes->items; each < archetypes->items + archetypes->count; each++) {
-        MusterFxList *lists[] = {&each->appear.fx, &each->sleep.fx, &each->patrol.fx,
-                                 &each->attack.fx, &each->hit.fx,   &each->death.fx};
-        for (size_t i = 0; i < MUSTER_COUNT_OF(lists); i++) {
-            if (lists[i]->count > 0 && !lists[i]->items[0].lockstep_networked)
-                muster_value_free(&muster_fx_config_schema, &lists[i]->items[--lists[i]->count]);
-        }
-    }
+static void disable_local_configs(const MusterSchema *schema, void *value);
+
+static void disable_in_field(const MusterField *field, void *place) {
+    if (field->schema == &muster_fx_config_schema)
+        ((MusterFxConfig *)place)->enable &= ((MusterFxConfig *)place)->lockstep_networked;
+    if (field->schema) disable_local_configs(field->schema, place);
+    MusterList list = field->item ? muster_list_at(place) : (MusterList){0};
+    for (int32_t i = 0; i < list.count; i++)
+        disable_in_field(field->item, (char *)list.items + (size_t)i * muster_field_size(field->item));
+}
+
+static void disable_local_configs(const MusterSchema *schema, void *value) {
+    for (int32_t i = 0; i < schema->field_count; i++)
+        disable_in_field(&schema->fields[i], (char *)value + schema->fields[i].offset);
 }
 
 static void apply_to_both(MusterWorld *with, MusterWorld *without, MusterCommand command) {
     MusterError error;
     muster_world_apply(with, &command, NULL, &error);
-    if (command.type == MUSTER_COMMAND_SET_ARCHETYPES) drop_local_configs(&command.archetypes);
-    if (command.type != MUSTER_COMMAND_SPAWN_FX || command.fx_requests.items[0].config.lockstep_networked)
-        muster_world_apply(without, &command, NULL, &error);
+    disable_local_configs(muster_command_schema(command.type), &command);
+    muster_world_apply(without, &command, NULL, &error);
     muster_command_free(&command);
 }
 
@@ -81,7 +85,7 @@ TEST(local_hosts_change_no_hash_and_no_networked_event) {
         Generator generator = {.state = seed, .crowd = 20};
         MusterScenario scenario = random_scenario(&generator);
         MusterWorld *with = world_of(&scenario, NULL);
-        drop_local_configs(&scenario.archetypes);
+        disable_local_configs(&muster_scenario_schema, &scenario);
         MusterWorld *without = world_of(&scenario, NULL);
         ApiBuffer seen[2] = {{0}, {0}};
         for (int32_t tick = 1; tick <= 100; tick++) {

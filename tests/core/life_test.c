@@ -74,7 +74,9 @@ TEST(waves_come_on_their_ticks_and_skip_what_is_past_the_limit) {
 
 static void assert_outcome(const Battle *battle, MusterOutcome expected) {
     MusterOutcome outcome = muster_world_summary(battle->world).outcome;
-    assert_memory_equal(&outcome, &expected, sizeof outcome);
+    assert_int_equal(outcome.tick, expected.tick);
+    assert_int_equal(outcome.winner, expected.winner);
+    assert_int_equal(outcome.reason, expected.reason);
 }
 
 TEST(the_outcome_waits_for_waves_and_reopens) {
@@ -83,9 +85,9 @@ TEST(the_outcome_waits_for_waves_and_reopens) {
     battle_run_to(&battle, 21);
     assert_outcome(&battle, (MusterOutcome){0});
     battle_run_to(&battle, 30);
-    assert_outcome(&battle, (MusterOutcome){22, 0, MUSTER_LAST_TEAM_STANDING});
+    assert_outcome(&battle, (MusterOutcome){22, 0, .reason = MUSTER_LAST_TEAM_STANDING});
     battle_apply(&battle, MUSTER_COMMAND_SPAWN, "{'spawns': [{'at': [9, 9]}]}");
-    assert_outcome(&battle, (MusterOutcome){22, 0, MUSTER_LAST_TEAM_STANDING});
+    assert_outcome(&battle, (MusterOutcome){22, 0, .reason = MUSTER_LAST_TEAM_STANDING});
     battle_apply(&battle, MUSTER_COMMAND_SPAWN, "{'spawns': [{'team': 2}]}");
     assert_outcome(&battle, (MusterOutcome){0});
     battle_end(&battle);
@@ -96,7 +98,7 @@ TEST(one_team_alone_has_no_outcome_until_the_time_limit) {
     battle_run_to(&battle, 6);
     assert_outcome(&battle, (MusterOutcome){0});
     battle_run_to(&battle, 9);
-    assert_outcome(&battle, (MusterOutcome){7, MUSTER_NOBODY, MUSTER_TIME_LIMIT});
+    assert_outcome(&battle, (MusterOutcome){7, MUSTER_NOBODY, .reason = MUSTER_TIME_LIMIT});
     battle_end(&battle);
 }
 

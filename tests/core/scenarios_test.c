@@ -46,7 +46,7 @@ TEST(the_skirmish_is_fair_whoever_is_spawned_first) {
 
 TEST(the_examples_are_decided_and_between_them_raise_every_type_of_event) {
     static const char *const paths[] = {"examples/siege.json", "examples/horde.json", "examples/artillery.json",
-                                        "examples/city.json", "examples/hill.json"};
+                                        "examples/city.json",  "examples/hill.json",  "examples/smac.json"};
     uint32_t types = 0;
     for (size_t i = 0; i < MUSTER_COUNT_OF(paths); i++) {
         Battle battle = battle_in_file(paths[i]);
@@ -59,8 +59,8 @@ TEST(the_examples_are_decided_and_between_them_raise_every_type_of_event) {
         assert_int_equal(outcome.reason, MUSTER_LAST_TEAM_STANDING);
         battle_end(&battle);
     }
-    assert_int_equal(types,
-                     (1U << MUSTER_EVENT_TYPE_COUNT) - 1 - (1U << MUSTER_EVENT_TERRAIN)); /* That needs an edit. */
+    uint32_t left_to_commands = 1U << MUSTER_EVENT_TERRAIN | 1U << MUSTER_EVENT_STATUS | 1U << MUSTER_EVENT_TRANSFORM;
+    assert_int_equal(types | left_to_commands, (1U << MUSTER_EVENT_TYPE_COUNT) - 1);
 }
 
 static void count_at_gaps(const MusterEventSpan *span, int deaths[3], int arrows[3]) {

@@ -12,7 +12,10 @@ enum { TURNS = 20, TICKS_PER_TURN = 6, LAST_TICK = TURNS * TICKS_PER_TURN };
     "'health': {'max': 60}, 'death': {'despawnDelay': 0.3, 'fx': [{'cascadeAsset': 'smoke', 'lifeSpan': 1}]},"         \
     "'appear': {'fx': [{'attached': true, 'lifeSpan': -1, 'subTypeIndex': 1}]},"                                       \
     "'hit': {'fx': [{'niagaraAsset': 'spark', 'lifeSpan': 0.5, 'quantity': 2}, {'lockstepNetworked': false, "          \
-    "'lifeSpan': 0.2, 'quantity': 2, 'spawnProbability': [0, 0.5, 1, 0.5]}]}"
+    "'lifeSpan': 0.2, 'quantity': 2, 'spawnProbability': [0, 0.5, 1, 0.5]}]},"                                         \
+    "'shield': {'max': 5}, 'abilities': {'mend': {'autocast': true, 'range': 5, 'castTime': 0.1, 'cooldown': 2,"       \
+    "'select': {'relation': 'ALLY', 'healthBelow': 1, 'sortMode': 'RANDOM'}, 'effects': [{'heal': {'amount': 2}}, "    \
+    "{'status': 'glad'}]}}"
 
 /* Agents 1 to 40 are hidden, and fight each other. 41 to 46 are the seat's, 47 to 54 fight those, and 55 is the seat's
  * post, at which 56 strikes unseen. Then comes a wave, which takes the slots that the dead have left. */
@@ -20,14 +23,20 @@ static const char *scenario(Server *server, const char *id, int variant, const c
     return format(
         server,
         "{'id': '%s', 'size': [300, 100], 'fog': true, 'seats': {'red': {'teams': [0]}},"
-        " 'receivers': {'bot': {'seat': 'red', 'webhook': {'url': '%s'}}}, 'archetypes': {"
+        " 'receivers': {'bot': {'seat': 'red', 'webhook': {'url': '%s'}}},"
+        " 'statuses': {'glad': {'duration': 1, 'fx': [{'attached': true}]}, 'sore': {'effects': [{'damage': {'amount': "
+        "1}}]}},"
+        " 'archetypes': {"
         "  'knight': {" BODY ", 'damage': {'amount': 25, 'critProbability': 0.3}},"
         "  'archer': {" BODY ", 'debuffs': {'damageOverTime': {'total': 12}}, "
         "   'projectile': {'speed': 10, 'fx': [{'subTypeIndex': 2}], 'impactFx': [{'lifeSpan': 0.5}]},"
         "   'damage': {'critProbability': 0.3},"
         "   'attack': {'mode': 'PROJECTILE', 'range': 8, 'fx': [{'spawnOrigin': 'AT_TARGET', 'lifeSpan': 1.5}]}},"
         "  'post': {'health': {'max': 1000}, 'move': {'speed': 0}, 'trace': {'radius': 3}},"
-        "  'sniper': {'move': {'speed': 0}, 'trace': {'radius': 20}, 'attack': {'range': 20}}}, 'spawns': ["
+        "  'ruin': {'health': {'max': 1000}, 'move': {'speed': 0}, 'trace': {'radius': 3}},"
+        "  'sniper': {'move': {'speed': 0}, 'trace': {'radius': 20}, 'attack': {'range': 20, 'effects': [{'status': "
+        "'sore'},"
+        "   {'transform': 'ruin'}]}}}, 'spawns': ["
         "  {'archetype': 'archer', 'team': 1, 'count': 20, 'at': [%d, %d]},"
         "  {'archetype': 'knight', 'team': 2, 'count': 20, 'at': [%d, %d]},"
         "  {'archetype': 'knight', 'count': 3, 'at': [20, 50]}, {'archetype': 'archer', 'count': 3, 'at': [16, 50]},"
@@ -85,6 +94,7 @@ static void read_all(Witness *witness) {
                                         "/observation",
                                         "/observation?format=NPY&viewTeam=0",
                                         "/observation?viewTeam=1",
+                                        "/observation?fields=shield,energy,statuses,cooldowns",
                                         "/agents?team=2",
                                         "/agents?area=100,0,300,100",
                                         "/agents/1",
@@ -96,6 +106,14 @@ static void read_all(Witness *witness) {
                                         "/fxHosts/90",
                                         "/hash"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(paths); i++) ask(witness, "GET", paths[i], NULL);
+    static const char *const queries[] = {
+        "{'select': {}}",
+        "{'select': {'relation': 'ENEMY', 'limit': 3, 'sortMode': 'RANDOM'}}",
+        "{'select': {'circle': [250, 50, 90]}}",
+        "{'select': {'agents': [1, 2, 41, 56], 'healthBelow': 1}}",
+        "{'select': {'radius': 200, 'limit': 1, 'relation': 'ENEMY'}, 'sourceId': 55}",
+        "{'select': {'radius': 200}, 'sourceId': 2}"};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(queries); i++) ask(witness, "POST", "/agents:query", queries[i]);
     read_pages(witness, "/agents");
     read_pages(witness, "/projectiles");
     read_pages(witness, "/fxHosts");
@@ -168,6 +186,8 @@ static ApiBuffer play_as_red(Server *server, const char *id, int variant) {
             &witness, "POST", ":step",
             format(server,
                    "{'ticks': %d, 'observe': true, 'events': true, 'orders': [{'agents': [2, 22, 999], 'type': 'STOP'},"
+                   " {'select': {'area': [100, 0, 300, 100]}, 'type': 'STOP'}, {'agents': [42], 'type': 'CAST', "
+                   "'ability': 'mend', 'targetId': 2},"
                    " {'agents': [41], 'type': 'ATTACK', 'targetId': %d}]}",
                    TICKS_PER_TURN, turn + 21)));
         json_array_extend(events, at(reply, "events"));
@@ -199,7 +219,9 @@ static void a_seat_gets_the_same_bytes_whatever_is_hidden(void **state) {
                                         "\"instigatorId\":-1", "\"projectiles\":[{",
                                         "\"fxHosts\":[{",      "\"REFRESH\"",
                                         "\"density\"",         "\"nextPageToken\"",
-                                        "POOL_RECYCLE",        "INVALID_TARGET"};
+                                        "POOL_RECYCLE",        "INVALID_TARGET",
+                                        "\"heal\",\"tick",     "\"status\",\"tick",
+                                        "\"ability\",\"tick",  "\"transform\",\"tick"};
     static const char *const kept_back[] = {"\"slot\"", "\"seed\"", "\"team\":2", "\"uniqueId\":1,\"self", "Id\":56,"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(shown); i++)
         if (!holds(calm, shown[i])) fail_msg("the seat never got %s", shown[i]);

@@ -65,8 +65,8 @@ static void unread_replies_are_bounded_and_starve_nothing(void **state) {
 static void a_steps_events_end_where_memory_does(void **state) {
     Server *server = *state;
     create_from(server, "w", SPLASH,
-                "{'size': [30, 30], 'spawns': [{'archetype': 'bomber', 'count': 400, 'formation': 'SCATTER'},"
-                " {'archetype': 'bomber', 'count': 400, 'formation': 'SCATTER', 'team': 1}]}");
+                "{'size': [30, 30], 'spawns': [{'archetype': 'bomber', 'count': 330, 'formation': 'SCATTER'},"
+                " {'archetype': 'bomber', 'count': 330, 'formation': 'SCATTER', 'team': 1}]}");
     const char *body = "{'ticks': 200, 'events': {'types': ['attack']}, 'requestId': 'a'}";
     json_t *reply = post(server, "w:step", body);
     assert_int_equal(integer_at(reply, "world.tick"), 200);

@@ -40,6 +40,7 @@ static bool is_for_seats(const char *route) {
                                          "GET /fxHosts/{hostId}",
                                          "GET /pools",
                                          "POST :step",
+                                         "POST /agents:query",
                                          "POST /agents:command"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(routes); i++) {
         if (strcmp(route, routes[i]) == 0) return true;
@@ -52,8 +53,8 @@ static void check_route(Server *server, const char *method, const char *pattern,
                         const char *const headers[6]) {
     const char *path = fill_in(server, pattern);
     assert_false(is_open && (strncmp(pattern, "/v1/", 4) == 0 || strcmp(pattern, "/metrics") == 0));
-    bool is_for_viewers =
-        strcmp(method, "GET") == 0 && strstr(pattern, "/v1/worlds/{id}") && !strstr(pattern, "/tokens");
+    bool is_for_viewers = (strcmp(method, "GET") == 0 || strstr(pattern, ":query")) &&
+                          strstr(pattern, "/v1/worlds/{id}") && !strstr(pattern, "/tokens");
     bool is_seats =
         strstr(pattern, "/v1/worlds/{id}") && is_for_seats(format(server, "%s %s", method, strchr(pattern, '}') + 1));
     const long refusals[] = {401, is_for_viewers ? 0 : 403, 403, 401, is_seats ? 0 : 403, 403, 0};

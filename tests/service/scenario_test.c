@@ -130,6 +130,7 @@ static const char *random_text(unsigned *seed) {
 static json_t *random_object(unsigned *seed, const MusterSchema *schema, int32_t first_field);
 
 static json_t *random_value(unsigned *seed, const MusterField *field) {
+    if (field->flags & MUSTER_FIELD_BOXED) field = field->item;
     json_t *parts = field->kind == MUSTER_FIELD_MAP ? json_object() : json_array(), *value = NULL;
     int count = field->kind == MUSTER_FIELD_VECTOR ? field->length : roll(seed, 3);
     switch (field->kind) {
@@ -153,7 +154,10 @@ static json_t *random_value(unsigned *seed, const MusterField *field) {
     case MUSTER_FIELD_MAP:
         while (count-- > 0) {
             const char *key = random_text(seed);
-            json_object_set_new(parts, key, random_object(seed, field->item->schema, 1));
+            json_object_set_new(parts, key,
+                                field->flags & MUSTER_FIELD_BARE_VALUES
+                                    ? random_value(seed, field->item->schema->fields + 1)
+                                    : random_object(seed, field->item->schema, 1));
         }
         break;
     }

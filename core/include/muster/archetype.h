@@ -2,11 +2,9 @@
  * default and meaning. */
 #pragma once
 
-#include "muster/fx.h"
+#include "muster/effects.h"
 
-typedef enum { MUSTER_NEAREST, MUSTER_FARTHEST, MUSTER_WEAKEST, MUSTER_RANDOM } MusterSortMode;
 typedef enum { MUSTER_MODE_DAMAGE, MUSTER_MODE_PROJECTILE, MUSTER_MODE_SUICIDE } MusterAttackMode;
-typedef enum { MUSTER_NORMAL, MUSTER_FIRE, MUSTER_ICE, MUSTER_POISON, MUSTER_DAMAGE_TYPE_COUNT } MusterDamageType;
 typedef enum { MUSTER_TRACKING, MUSTER_STRAIGHT, MUSTER_BALLISTIC } MusterMotion;
 typedef enum { MUSTER_FX_AT_HIT, MUSTER_FX_AT_BEGIN } MusterFxMoment;
 
@@ -27,7 +25,16 @@ typedef enum {
 typedef struct {
     double max;
     bool locked;
+    double regen;
 } MusterHealthConfig;
+
+typedef struct {
+    double max, regen, regen_delay;
+} MusterShieldConfig;
+
+typedef struct {
+    double max, initial, regen;
+} MusterEnergyConfig;
 
 typedef struct {
     double radius, mass;
@@ -35,6 +42,7 @@ typedef struct {
 
 typedef struct {
     double speed, acceleration, turn_speed, acceptance_radius, max_slope;
+    bool flying;
 } MusterMoveConfig;
 
 typedef struct {
@@ -47,6 +55,7 @@ typedef struct {
     double radius, angle, cooldown;
     int32_t sort_mode; /* MusterSortMode */
     bool line_of_sight, retaliate, seek;
+    MusterSelectorList priorities;
 } MusterTraceConfig;
 
 typedef struct {
@@ -76,20 +85,11 @@ typedef struct {
     double range, angle_tolerance, min_aim_time, time_of_hit, duration, cooldown, range_tolerance;
     bool while_moving;
     int32_t fx_at; /* MusterFxMoment */
+    MUSTER_BOX(MusterSelector) targets;
+    int32_t strikes;
+    MusterEffectList effects;
     MusterFxList fx;
 } MusterAttackConfig;
-
-typedef struct {
-    double amount;
-    int32_t type; /* MusterDamageType */
-    double percent, crit_probability, crit_multiplier, radius;
-    bool falloff, friendly_fire;
-} MusterDamageConfig;
-
-typedef struct {
-    bool enable;
-    double speed, up_speed;
-} MusterLaunchConfig;
 
 typedef struct {
     bool enable;
@@ -137,6 +137,8 @@ typedef struct {
 typedef struct {
     double life_span, despawn_delay;
     MusterFxList fx;
+    MUSTER_BOX(MusterSelector) select;
+    MusterEffectList effects;
 } MusterDeathConfig;
 
 typedef struct {
@@ -153,8 +155,11 @@ typedef struct {
 
 typedef struct {
     char *name;
-    double score;
+    double score, cost;
+    MusterNames tags;
     MusterHealthConfig health;
+    MusterShieldConfig shield;
+    MusterEnergyConfig energy;
     MusterColliderConfig collider;
     MusterMoveConfig move;
     MusterAppearConfig appear;
@@ -171,13 +176,17 @@ typedef struct {
     MusterHitConfig hit;
     MusterDeathConfig death;
     MusterAnimationsConfig animations;
-    uint32_t events; /* Bit i stands for MusterEventType i. */
+    MUSTER_LIST(MusterAbility) abilities; /* A world keeps these sorted by name. */
+    uint32_t events;                      /* Bit i stands for MusterEventType i. */
 } MusterArchetype;
 
 typedef MUSTER_LIST(MusterArchetype) MusterArchetypeList;
 
 /* Returns the seconds from one swing to the next, once each of its parts has been rounded to ticks. */
 double muster_attack_period(const MusterAttackConfig *attack, int32_t tick_rate);
+
+/* An archetype that flies has the tag `flying`, whether or not it lists it. */
+bool muster_archetype_has_tag(const MusterArchetype *archetype, const char *tag);
 
 extern const MusterSchema muster_archetype_schema;
 extern const MusterEnum muster_anim_state_names;

@@ -4,9 +4,10 @@
 
 #include "muster/world.h"
 
-/* A sight is what a set of teams sees: their own agents, and every other whose centre is within the `trace.radius` of a
- * living one of theirs. Distance is measured on the ground plane, and obstacles hide nothing. Corpses are seen like the
- * living, but see nothing. A sight is a copy of the moment when it was made, and any thread may read it. */
+/* A sight is what a set of teams sees: the agents of their own side, and every other whose centre is within the
+ * `trace.radius` of a living one of theirs. Distance is measured on the ground plane, and obstacles hide nothing.
+ * Corpses are seen like the living, but see nothing. A sight is a copy of the moment when it was made, and any thread
+ * may read it. */
 typedef struct MusterSight MusterSight;
 
 /* Bit i of `teams` stands for team i. Returns NULL if memory runs out. */
@@ -46,6 +47,13 @@ typedef struct {
     int64_t health;
 } MusterCombatant;
 
+typedef struct {
+    MusterCombatant base;
+    int64_t shield, energy;
+    int32_t statuses;                        /* Bit i is set if it has the scenario's status i, for the first 31. */
+    int32_t cooldowns[MUSTER_MAX_ABILITIES]; /* The ticks that must pass before each ability is ready. */
+} MusterFullCombatant;
+
 static inline bool muster_area_holds(const double *area, float x, float y) {
     return !area || (x >= area[0] && x <= area[2] && y >= area[1] && y <= area[3]);
 }
@@ -61,3 +69,15 @@ int32_t muster_world_next_bodies(const MusterWorld *world, MusterBodyFilter filt
  * memory runs out. */
 MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
 MusterCombatant *muster_world_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
+MusterFullCombatant *muster_world_full_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
+
+/* An asker is one who may not know everything. */
+typedef struct {
+    const MusterSight *sight; /* Only agents in this sight are picked, unless it is NULL. */
+    int32_t team; /* Relations are seen from this team if the query has no source. It may be MUSTER_NOBODY. */
+} MusterAsker;
+
+/* Lists the ids that a query picks, in an array that the caller frees. They rise, unless the selector has a `limit` or
+ * a `sortMode`. The query must have passed its schema's checks. Returns NULL on failure. */
+int32_t *muster_world_query(const MusterWorld *world, const MusterQuery *query, MusterAsker asker, int32_t *count,
+                            MusterError *error);

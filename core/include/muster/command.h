@@ -15,14 +15,31 @@ typedef enum {
     MUSTER_COMMAND_RESEED,
     MUSTER_COMMAND_SET_RULES,
     MUSTER_COMMAND_EDIT_TERRAIN,
+    MUSTER_COMMAND_APPLY,
     MUSTER_COMMAND_TYPE_COUNT,
 } MusterCommandType;
 
-/* A selection is a list of agent ids or a whole team. Exactly one of the two is set. */
+/* A selection is a list of agent ids, a whole team or a selector. Exactly one of the three is set. */
 typedef struct {
     MUSTER_LIST(int32_t) agents;
     int32_t team;
+    MUSTER_BOX(MusterSelector) select;
 } MusterSelection;
+
+extern const MusterSchema muster_selection_schema;
+
+/* A query is a selector with the agent that it is seen from, whose place is its point of aim. */
+typedef struct {
+    MUSTER_BOX(MusterSelector) select;
+    int32_t source_id;
+} MusterQuery;
+
+extern const MusterSchema muster_query_schema;
+
+typedef struct {
+    MusterQuery query;
+    MusterEffectList effects;
+} MusterApply;
 
 typedef struct {
     MusterSelection selection;
@@ -49,6 +66,7 @@ typedef struct {
         int64_t seed;
         int32_t rules; /* The version must be no older than the world's. */
         MusterTerrainEdit terrain;
+        MusterApply apply;
     };
 } MusterCommand;
 
@@ -70,6 +88,9 @@ typedef enum {
     MUSTER_REJECT_INVALID_TARGET,
     MUSTER_REJECT_FRIENDLY_TARGET,
     MUSTER_REJECT_QUEUE_FULL,
+    MUSTER_REJECT_NO_ABILITY,
+    MUSTER_REJECT_ON_COOLDOWN,
+    MUSTER_REJECT_NO_ENERGY,
 } MusterRejectReason;
 
 extern const MusterEnum muster_reject_reason_names;

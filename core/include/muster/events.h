@@ -21,12 +21,16 @@ typedef enum {
     MUSTER_EVENT_ANIM_STATE_CHANGE,
     MUSTER_EVENT_FX,
     MUSTER_EVENT_TERRAIN,
+    MUSTER_EVENT_HEAL,
+    MUSTER_EVENT_STATUS,
+    MUSTER_EVENT_TRANSFORM,
+    MUSTER_EVENT_ABILITY,
     MUSTER_EVENT_TYPE_COUNT,
 } MusterEventType;
 
 #define MUSTER_EVENT_TYPE_NAMES                                                                                        \
     "pool", "appear", "sleep", "patrol", "move", "trace", "chase", "reinforce", "attack", "hit", "statisticsChange",   \
-        "death", "animStateChange", "fx", "terrain"
+        "death", "animStateChange", "fx", "terrain", "heal", "status", "transform", "ability"
 
 /* Returns the type whose records are at that place, from 0, in a tick's events. The types come by rising number, except
  * that `fx` is always last: a renderer must know what happened to the agents before it draws their effects. */
@@ -53,6 +57,8 @@ enum {
     MUSTER_ATTACK_OUT_OF_RANGE,
 };
 enum { MUSTER_DEATH_OUT_OF_HEALTH, MUSTER_DEATH_OUT_OF_LIFE_SPAN, MUSTER_DEATH_SUICIDE_ATTACK, MUSTER_DEATH_KILL_Z };
+enum { MUSTER_STATUS_ENTER, MUSTER_STATUS_EXIT };
+enum { MUSTER_ABILITY_BEGIN, MUSTER_ABILITY_CAST, MUSTER_ABILITY_CANCELLED };
 enum { MUSTER_FX_SPAWN, MUSTER_FX_DESTROY, MUSTER_FX_REFRESH };
 
 enum { MUSTER_NO_TEAM = UINT8_MAX, MUSTER_NO_ARCHETYPE = UINT16_MAX };
@@ -82,7 +88,35 @@ typedef struct {
     float area[4];    /* All that changed is within this rectangle x0, y0, x1, y1. */
 } MusterTerrainEvent;
 
-typedef enum { MUSTER_CAUSER_AGENT, MUSTER_CAUSER_PROJECTILE, MUSTER_CAUSER_DEBUFF } MusterCauserKind;
+typedef struct {
+    MusterEvent base;
+    int64_t amount, health; /* What the agent gained, and what it has now, in MUSTER_POINTs. */
+} MusterHealEvent;
+
+typedef struct {
+    MusterEvent base;
+    char name[MUSTER_NAME_SIZE];
+} MusterStatusEvent;
+
+/* The agent's new archetype and team are in `base`. */
+typedef struct {
+    MusterEvent base;
+    uint16_t previous_archetype;
+    uint8_t previous_team;
+} MusterTransformEvent;
+
+typedef struct {
+    MusterEvent base;
+    float to[2]; /* The point of aim. It is NaN where a seat may not know it. */
+    char name[MUSTER_NAME_SIZE];
+} MusterAbilityEvent;
+
+typedef enum {
+    MUSTER_CAUSER_AGENT,
+    MUSTER_CAUSER_PROJECTILE,
+    MUSTER_CAUSER_DEBUFF,
+    MUSTER_CAUSER_EFFECT
+} MusterCauserKind;
 
 /* This tells which debuffs a hit applied. Each was applied if its first member is above zero. Strengths are what
  * immunity has left, speeds are in m/s, and times are in seconds. */
@@ -95,10 +129,12 @@ typedef struct {
 
 typedef struct {
     int64_t damage_dealt, health; /* The damage, and the victim's health after it, in MUSTER_POINTs. */
+    int64_t shield_dealt;         /* The victim's shield took this much more. */
     int32_t damaged_id, instigator_id;
-    int32_t causer_id;   /* The id of the agent or projectile. For a debuff it is the agent that inflicted it. */
+    int32_t
+        causer_id; /* The id of the agent or projectile. For a debuff or effect it is the agent that inflicted it. */
     uint8_t causer_kind; /* MusterCauserKind */
-    bool is_critical, is_kill;
+    bool is_critical, is_kill, has_shield;
     float direction[3], location[3];
     MusterDebuffInfo debuffs;
 } MusterHit;
@@ -171,6 +207,9 @@ typedef struct {
     int32_t tick;   /* The battle was decided in this tick. It is 0 while the battle is open. */
     int32_t winner; /* The winning team, or MUSTER_NOBODY for a draw. */
     int32_t reason; /* MusterOutcomeReason */
+    /* These are not stored, but filled in for readers. Bit i of `winners` is set if team i is on the winning side. */
+    uint16_t winners;
+    bool has_alliances;
 } MusterOutcome;
 
 enum { MUSTER_RECEIVER_NAME_SIZE = 64 };

@@ -32,12 +32,9 @@ typedef enum {
     MUSTER_ORDER_FOLLOW,
     MUSTER_ORDER_STEER,
     MUSTER_ORDER_ATTACK_GROUND,
+    MUSTER_ORDER_CAST,
     MUSTER_ORDER_TYPE_COUNT,
 } MusterOrderType;
-
-static inline bool muster_order_has_target(int32_t type) {
-    return type == MUSTER_ORDER_ATTACK || type == MUSTER_ORDER_FOLLOW;
-}
 
 typedef enum { MUSTER_LINE, MUSTER_COLUMN, MUSTER_WEDGE } MusterOrderFormation;
 
@@ -51,7 +48,13 @@ typedef struct {
     int32_t columns;
     double spacing, facing;
     double direction[2];
+    char *ability;
 } MusterOrder;
+
+static inline bool muster_order_has_target(const MusterOrder *order) {
+    return order->type == MUSTER_ORDER_ATTACK || order->type == MUSTER_ORDER_FOLLOW ||
+           (order->type == MUSTER_ORDER_CAST && order->target_id != MUSTER_UNSET);
+}
 
 typedef enum { MUSTER_GRID, MUSTER_CIRCLE, MUSTER_SCATTER } MusterFormation;
 
@@ -59,11 +62,11 @@ typedef struct {
     double xy[2];
 } MusterPoint;
 
-typedef struct {
+typedef struct MusterSpawn {
     char *archetype;
     int32_t team;
     int32_t count;
-    double facing;
+    double facing, health;
     MusterOrder order;
     MUSTER_LIST(MusterPoint) positions;
     double at[2];
@@ -103,6 +106,9 @@ typedef struct {
     double step_deadline;
     MusterMap map;
     MusterShapeList obstacles, pits;
+    MusterShapeList zones;
+    MUSTER_LIST(MusterIntegers) alliances;
+    MUSTER_LIST(MusterStatusConfig) statuses; /* A world keeps these and its zones sorted by name. */
     MusterArchetypeList archetypes;
     MusterSpawnList spawns;
 } MusterScenario;
@@ -113,3 +119,16 @@ extern const MusterEnum muster_order_type_names;
 bool muster_is_valid_id(const char *id);
 /* Returns the seat's index in `seats`, or MUSTER_NOBODY. */
 int32_t muster_find_seat(const MusterScenario *scenario, const char *name);
+
+/* A scope holds all that names may refer to. `added` may be NULL, or list archetypes that are about to join the
+ * scenario's. */
+typedef struct {
+    const MusterScenario *scenario;
+    const MusterArchetypeList *added;
+    bool checks_tags; /* A tag that no archetype has is refused too. */
+} MusterNameScope;
+
+/* Refuses a value that names an archetype, status, ability or zone which is not in scope, and suggests the nearest. */
+bool muster_value_check_names(const MusterSchema *schema, const void *value, MusterNameScope scope, MusterError *error);
+/* Does that for a scenario's statuses and archetypes. */
+bool muster_scenario_check_names(const MusterScenario *scenario, MusterNameScope scope, MusterError *error);

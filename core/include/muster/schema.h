@@ -39,7 +39,23 @@ enum {
     MUSTER_FIELD_IN_HEADER = 1 << 5,
     /* The field is a VECTOR of two parts, which a reader also takes as one angle in degrees. */
     MUSTER_FIELD_DIRECTION = 1 << 6,
+    /* The field is an optional LIST of one struct, and is written as that struct. It takes no memory while absent. */
+    MUSTER_FIELD_BOXED = 1 << 7,
+    /* The field is a MAP whose items have one field beside their key, and each is written as that field alone. */
+    MUSTER_FIELD_BARE_VALUES = 1 << 8,
 };
+
+enum { MUSTER_LONGEST_VECTOR = 5 };
+
+/* A TEXT may name something that the scenario defines. */
+typedef enum {
+    MUSTER_REFERS_TO_NOTHING,
+    MUSTER_REFERS_TO_ARCHETYPE,
+    MUSTER_REFERS_TO_STATUS,
+    MUSTER_REFERS_TO_ABILITY,
+    MUSTER_REFERS_TO_ZONE,
+    MUSTER_REFERS_TO_TAG,
+} MusterReferent;
 
 /* Declares a list of `Item`. `given` tells an empty list from an absent one. Every such list has the layout of
  * MusterList. */
@@ -51,6 +67,9 @@ enum {
     }
 
 typedef MUSTER_LIST(void) MusterList;
+
+/* Declares the member of a BOXED field. Its `items` points to the value, or is NULL. */
+#define MUSTER_BOX(Item) MUSTER_LIST(Item)
 
 /* The names of an enum's values, in order. A value that no input may have is named NULL. */
 typedef struct {
@@ -68,12 +87,13 @@ typedef struct MusterField {
     size_t offset;
     double min, max;      /* The limits are inclusive, and apply to each part of a VECTOR. */
     double default_value; /* This is the default of a BOOL, INT, LONG, NUMBER, ENUM or FLAGS. */
-    double default_vector[4];
+    double default_vector[MUSTER_LONGEST_VECTOR];
     const char *default_text;
     /* A reader that is not given the field calls this with the struct that holds it, once the rest is read, so that the
      * default can follow from other fields. It may be NULL. */
     void (*derive_default)(void *value);
     int32_t length; /* A VECTOR has this many parts. */
+    MusterReferent refers_to;
     const MusterEnum *names;
     int32_t min_rules; /* The field may leave its default only under these rules or newer. 0 allows it under any. */
     /* This gives the same for each name of an ENUM. It is NULL if any rules allow them all. */

@@ -54,6 +54,11 @@ typedef struct {
     bool has_played;
     int64_t alive, dead, kills;
     double health, damage, score;
+    /* The first two are the parts of `kills` and `damage` that hit its own side. `fall_kills` is no part of `kills`. */
+    int64_t friendly_kills;
+    double friendly_damage;
+    int64_t fall_kills;
+    double shield_damage, healing;
 } MusterTeam;
 
 typedef struct {
@@ -68,6 +73,7 @@ typedef struct {
     int32_t living_count, projectile_count;
     MusterPool agents, networked_fx_hosts, local_fx_hosts;
     int64_t skipped_agents, skipped_fx_hosts, skipped_projectiles;
+    bool has_team_details;    /* The world's rules keep the teams' totals from `friendly_kills` on. */
     int32_t terrain_revision; /* The terrain has had this many edits. */
     size_t memory_bytes;
     bool may_surge; /* The world has waves to come or much terrain, so its next tick may cost far more than its last. */
@@ -94,14 +100,24 @@ typedef struct {
 } MusterDebuffs;
 
 typedef struct {
+    int32_t index; /* Of the status in the scenario's list. */
+    int32_t stacks;
+    int32_t end_tick; /* It ends in this tick, or never if this is 0. */
+} MusterHeldStatus;
+
+typedef struct {
     int32_t unique_id, slot, team, archetype;
     bool alive;
     float position[3], velocity[3]; /* These are in metres and in m/s. */
     float facing;                   /* The facing is in degrees, from 0 up to but not including 360. */
     int64_t health;                 /* The health is in MUSTER_POINTs. */
+    int64_t shield, energy;         /* So are these. */
+    int32_t status_count;
+    MusterHeldStatus statuses[MUSTER_MAX_STATUSES_HELD];
+    int32_t ability_ready_ticks[MUSTER_MAX_ABILITIES]; /* Each ability is past its cooldown from this tick on. */
     int32_t target_id;
     int32_t queued_orders; /* This many orders wait behind `order`. */
-    MusterOrder order;
+    MusterOrder order;     /* Its `ability` belongs to the world. */
     MusterAnimState anim_state;
     MusterSwingState swing_state;
     int32_t ready_tick; /* This is the first tick in which the agent could begin a swing. */

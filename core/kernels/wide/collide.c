@@ -21,7 +21,7 @@ static const float same_way_cosine = 0.85f, crossing_cosine = 0.35f;
 static const float keep_right_sine = 0.2f, head_on_keep_right_sine = 0.4f;
 typedef struct {
     CollisionBlock bodies; /* This is first, so that the handler can reach the rest. */
-    Ints steer_flags, walks, teams;
+    Ints steer_flags, walks, sides;
     Floats range, squeeze;
     Unsigneds crossing_resistance; /* The resistance of those that it could squeeze past. */
     Unsigneds swerve; /* The resistance of those to be passed on the left, less that of those on the right. */
@@ -30,7 +30,7 @@ typedef struct {
 /* This is the agent that the lanes are tested against. */
 typedef struct {
     const CompiledArchetype *archetype;
-    int32_t row, steer_flags, team;
+    int32_t row, steer_flags, side;
     bool walks;
     Vec heading; /* This is zero unless it walks. */
 } Neighbour;
@@ -53,7 +53,7 @@ static void load_crowd(const MusterWorld *world, CrowdBlock *block) {
     block->steer_flags = gather_ints(world->agents.steer_flags, bodies->rows);
     block->walks = gather_floats(world->agents.desired_speed, bodies->rows) > 0;
     bodies->heading = select_vecs(block->walks, bodies->heading, (Vecs){{0}, {0}});
-    block->teams = bodies->tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
+    block->sides = gather_ints(world->relations.sides, bodies->tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1));
     block->range = OF_ARCHETYPES(world, bodies->tags, range);
     block->squeeze = or_zero(block->walks, squeeze_of(block->steer_flags));
     block->swerve = block->crossing_resistance = (Unsigneds){0};
@@ -63,9 +63,12 @@ static Neighbour neighbour_at(const MusterWorld *world, int32_t entry, int32_t r
     const Agents *agents = &world->agents;
     Vec way = {agents->seek_x[row] - world->grid.x.items[entry], agents->seek_y[row] - world->grid.y.items[entry]};
     bool walks = agents->desired_speed[row] > 0;
-    return (Neighbour){
-        archetype_of(world, row),   row,   agents->steer_flags[row],
-        tag_team(agents->tag[row]), walks, vec_scale(way, (float)walks / sqrtf(vec_dot(way, way) + 1e-20f))};
+    return (Neighbour){archetype_of(world, row),
+                       row,
+                       agents->steer_flags[row],
+                       world->relations.sides[team_of(world, row)],
+                       walks,
+                       vec_scale(way, (float)walks / sqrtf(vec_dot(way, way) + 1e-20f))};
 }
 
 static Ints has_flag(const CrowdBlock *block, int32_t flag) {
@@ -146,7 +149,7 @@ __attribute__((noinline)) static void push_by_manners(const MusterWorld *world, 
     CollisionBlock *bodies = &block->bodies;
     const Neighbour neighbour = neighbour_at(world, entry, row), *other = &neighbour;
     const Contact geometry = contact_with(world, bodies, entry, other->archetype->radius), *contact = &geometry;
-    Ints is_friend = block->teams == other->team, queues = is_friend & queues_behind(block, other);
+    Ints is_friend = block->sides == other->side, queues = is_friend & queues_behind(block, other);
     Floats crossing = crossing_of(block, other, is_friend, queues);
     Floats depth =
         (bodies->radius + other->archetype->radius) * (1 - squeeze_between(block, other) * crossing) - contact->apart;

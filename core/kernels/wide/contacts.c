@@ -36,7 +36,7 @@ static int32_t find_neighbourhoods(const Grid *grid, int32_t index, Neighbourhoo
         float reach = (own->radius + layer->radius) * 1.00001f - slop * min_float(own->radius, layer->radius);
         int32_t first = strip_at(layer, bottom - reach - 2 * SEARCH_MARGIN);
         int32_t last = strip_at(layer, bottom + own->strip_height + reach + 2 * SEARCH_MARGIN);
-        if (grid->strips.items[first].begin < grid->strips.items[last].end) {
+        if (layer->flies == own->flies && grid->strips.items[first].begin < grid->strips.items[last].end) {
             found[count++] = (Neighbourhood){first, last, reach};
         }
     }

@@ -78,9 +78,8 @@ static void search_layer(const Grid *grid, const GridLayer *layer, GridSearch *s
 
 void KERNEL(search)(const Grid *grid, GridSearch *search) {
     float radius = sqrtf(search->radius_squared) + SEARCH_MARGIN;
-    const GridLayer *largest = &grid->layers[grid->layer_count - 1];
-    if (!has_team_within(grid, search, search->reaches_edges ? radius + largest->radius : radius)) return;
-    for (const GridLayer *layer = grid->layers; layer <= largest; layer++) {
+    if (!has_team_within(grid, search, search->reaches_edges ? radius + grid->largest_radius : radius)) return;
+    for (const GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         if (search->reaches_edges) search->radius_squared = square(radius + layer->radius);
         search_layer(grid, layer, search);
     }

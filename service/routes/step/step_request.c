@@ -23,6 +23,8 @@ const MusterSchema step_span_schema = {SCHEMA_OF("Step", StepSpan, span_fields)}
 static const ApiMember selection[] = {
     {"agents", API_INTEGER, API_LIST | API_OPTIONAL, .help = "Who, by id."},
     {"team", API_INTEGER, API_OPTIONAL, .help = "In place of agents: all the living of this team."},
+    {"select", API_CONFIG, API_OPTIONAL, .schema = &muster_selector_schema,
+     .help = "In place of agents: all whom this picks."},
 };
 static const ApiShape order_shape = {"StepOrder", "An order, as agents:command takes it.", API_MEMBERS(selection),
                                      .config = &muster_order_schema};

@@ -34,7 +34,7 @@ void check_each_event(const MusterEvents *events, EventCheck *check, void *conte
 
 enum { MOST_IDS = 1 << 16 };
 
-/* ledger.c: health, statistics and team totals equal the sums of their events. */
+/* ledger.c: health, shields, statuses, statistics and team totals equal the sums of their events. */
 typedef struct Ledger Ledger;
 Ledger *ledger_create(void);
 void ledger_check(Ledger *ledger, const Tick *tick);

@@ -29,6 +29,7 @@ static void check_place(const Tick *tick, const MusterTerrain *terrain, const Mu
     for (int axis = 0; axis < 2; axis++)
         REQUIRE(agent->position[axis] >= snug && agent->position[axis] <= scenario->size[axis] - snug,
                 agent->unique_id);
+    if (archetype_of(tick, agent)->move.flying) return;
     if (terrain->revision > 0 && may_be_in_a_pit(tick, agent)) return; /* An edit may have built over it. */
     for (int32_t i = 0; i < terrain->obstacles.count; i++) {
         REQUIRE(distance_to_shape(agent, &terrain->obstacles.items[i]) >= snug, agent->unique_id);

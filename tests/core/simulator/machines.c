@@ -25,11 +25,13 @@ static const uint32_t predecessors[MUSTER_EVENT_TYPE_COUNT][MOST_STATES] = {
                              AFTER(MUSTER_ATTACK_HIT), AFTER(MUSTER_ATTACK_COOLING), AFTER(MUSTER_ATTACK_AIMING),
                              AFTER(MUSTER_ATTACK_AIMING)},
     [MUSTER_EVENT_DEATH] = {START, START, START, START},
+    [MUSTER_EVENT_ABILITY] = {~AFTER(MUSTER_ABILITY_BEGIN), UINT32_MAX, AFTER(MUSTER_ABILITY_BEGIN)},
 };
 
 typedef struct {
     uint8_t last[MUSTER_EVENT_TYPE_COUNT]; /* Each type's last state plus one, or 0 if it has had none. */
     int32_t other[MUSTER_EVENT_TYPE_COUNT];
+    char casting; /* The first letter of the ability that it has last begun. */
 } History;
 
 struct Machines {
@@ -56,6 +58,12 @@ static bool keeps_its_other(MusterEventType type, int state) {
     return state > 0 && (type == MUSTER_EVENT_CHASE || type == MUSTER_EVENT_REINFORCE || type == MUSTER_EVENT_ATTACK);
 }
 
+/* An ability with no cast time may be cast in the middle of another. */
+static bool is_beside_a_cast(History *history, const MusterAbilityEvent *event) {
+    if (event->base.state == MUSTER_ABILITY_BEGIN) history->casting = event->name[0];
+    return event->base.state == MUSTER_ABILITY_CAST && event->name[0] != history->casting;
+}
+
 static void follow(void *context, MusterEventType type, const MusterEvent *event) {
     Machines *machines = context;
     while (muster_event_type_at(machines->place) != type) REQUIRE(++machines->place < MUSTER_EVENT_TYPE_COUNT, type);
@@ -64,9 +72,14 @@ static void follow(void *context, MusterEventType type, const MusterEvent *event
 
     int32_t id = event->unique_id;
     History *history = &machines->histories[id];
-    REQUIRE(type == MUSTER_EVENT_POOL || history->last[MUSTER_EVENT_POOL] == MUSTER_POOL_SPAWN + 1, id);
-    REQUIRE(type <= MUSTER_EVENT_APPEAR || history->last[MUSTER_EVENT_APPEAR], id);
+    REQUIRE(type == MUSTER_EVENT_POOL || type == MUSTER_EVENT_STATUS ||
+                history->last[MUSTER_EVENT_POOL] == MUSTER_POOL_SPAWN + 1,
+            id);
+    /* One who has yet to appear may be the source of a command's damage. */
+    REQUIRE(type <= MUSTER_EVENT_APPEAR || type == MUSTER_EVENT_STATISTICS_CHANGE || history->last[MUSTER_EVENT_APPEAR],
+            id);
     REQUIRE(type == MUSTER_EVENT_POOL || type > MUSTER_EVENT_HIT || !history->last[MUSTER_EVENT_DEATH], id);
+    if (type == MUSTER_EVENT_ABILITY && is_beside_a_cast(history, (const MusterAbilityEvent *)event)) return;
     if (predecessors[type][0] && !(predecessors[type][event->state] >> history->last[type] & 1)) {
         fail_msg("agent %d: %s goes from state %d to %d", id, muster_event_type_names.names[type],
                  history->last[type] - 1, event->state);

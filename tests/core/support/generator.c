@@ -26,10 +26,17 @@ static const char *expand_number(Generator *generator, ApiBuffer *out, const cha
     return end;
 }
 
+static void expand_effects(Generator *generator, ApiBuffer *out);
+static void expand_selector(Generator *generator, ApiBuffer *out);
+
 /* @ is a point on the field, and $ the count of a spawn. % is a speed of 0, but not for large spawns, since thousands
  * of scattered buildings make every search slow. ! is the type of an order under rules 1, and otherwise nothing. */
 static void expand_letter(Generator *generator, ApiBuffer *out, char letter) {
-    if (letter == '@') {
+    if (letter == '~') {
+        expand_effects(generator, out);
+    } else if (letter == '^') {
+        expand_selector(generator, out);
+    } else if (letter == '@') {
         api_buffer_printf(out, "%d, ", draw_int(generator, 0, (int32_t)generator->size[0]));
         api_buffer_printf(out, "%d", draw_int(generator, 0, (int32_t)generator->size[1]));
     } else if (letter == '$') {
@@ -67,32 +74,62 @@ static const char *expand(Generator *generator, ApiBuffer *out, const char *text
     "[#0..2, 0, 1]}}"
 #define FX "'fx': [<||" FX_CONFIG ">]"
 
+/* These are expanded only within ( and ). Each ~ stands for a list of effects, and each ^ for a selector. */
+static const char *const effect =
+    "{<'damage': {'amount': #0..9<|, 'bonus': {'armored': 3}>}|'damage': {'percent': 0.1}|'heal': {'amount': #0..9}|"
+    "'status': '<s0|s1|s2>'|'status': '<s0|s1|s2>'|'cleanse': '<s0|s1>'|'launch': {'speed': #0..9, 'upSpeed': <0|4>}|"
+    "<'teleport': {<|'to': [@]>}|'transform': '<a|b|c|tower>'|'convert': <0|1|2|-1>|'spawn': {'archetype': 'minion', "
+    "'count': <1|2>}|"
+    "'fx': " FX_CONFIG ">>}";
+static const char *const selector =
+    "{<|'relation': '<ENEMY|ENEMY|ALLY|ALLY|SELF|ANY|SIDE>', ><|||'<statuses|withoutStatuses>': ['s0'], "
+    "><||'<tags|withoutTags>': ['<armored|flying>'], "
+    "><||'healthBelow': <1|0.5>, >"
+    "<'radius': #0..6|'radius': #0..6|'radius': 9, 'limit': 2, 'sortMode': '<NEAREST|WEAKEST|RANDOM>'|'limit': "
+    "1|'<cone|line>': [#0..9, #0..9]>}";
+
+#define ABILITY                                                                                                        \
+    "{'range': <0|#0..12>, 'castTime': <0|#0..1>, 'cooldown': #0..4, 'energy': <0|5>, 'autocast': <true|false>, "      \
+    "<|'select': ^,> 'effects': ~, <||'selfEffects': ~,> " FX "}"
+#define STATUS                                                                                                         \
+    "{'duration': <#0..3|#0..3|-1>, 'maxStacks': <1|3>, 'interval': #0..1, <|'effects': ~,> <|||'stun': "              \
+    "true,|'flee': true,>"                                                                                             \
+    "'speed': <1|#0..2>, 'attackSpeed': <1|0|#0..3>, 'damage': #0..2, 'damageTaken': #0..2, 'sight': #0..2, 'armor': " \
+    "<0|-1|2>, " FX "}"
+
 static const char *const archetype_parts[] = {
-    "{'score': #0..5, 'health': {'max': #5..60, 'locked': <false|false|false|false|false|true>},"
+    "{'score': #0..5, 'health': {'max': #5..60, 'locked': <false|false|false|false|false|true>(, 'regen': "
+    "<0|0|#0..3>)},"
+    "('tags': [<|'armored'>], <|'shield': {'max': #0..30, 'regen': #0..9, 'regenDelay': #0..1},>"
+    "<|'energy': {'max': 20, 'initial': 5, 'regen': #0..9}, 'abilities': {'p': " ABILITY "<|, 'q': " ABILITY ">},>)",
     "'collider': {'radius': <0.5|0.5|0.3|0.7|0.1|2.5>, 'mass': <1|1|#1..20>},"
     "'move': {'speed': <%|#1..9|#1..9|#1..9|40>, 'acceleration': <30|#2..200>, 'turnSpeed': <1000|90>, "
-    "'acceptanceRadius': <1|0|3>},"
+    "'acceptanceRadius': <1|0|3>(, 'flying': <true|false|false|false>)},"
     "'appear': {'delay': <0|#0..1>, 'duration': <0|#0..1>, " FX "},"
     "'trace': {'enable': <true|true|true|true|false>, 'radius': #2..25, 'angle': <360|360|120>, 'cooldown': "
     "<0.5|0|#0..2>,"
     "'sortMode': '<NEAREST|NEAREST|FARTHEST|WEAKEST|RANDOM>', 'lineOfSight': <true|false>"
-    "(, 'retaliate': <true|false>, 'seek': <true|false|false>)},"
+    "(, 'retaliate': <true|false>, 'seek': <true|false|false><||, 'priorities': [^]>)},"
     "'chase': {'enable': <true|true|false>, 'speedMultiplier': #1..2(, 'leash': <0|0|#0..9>)},"
     "'patrol': {'enable': <true|false>, 'wait': #0..1, 'maxMovingTime': #0..3, " FX "},"
     "'sleep': {'enable': <true|false|false>, 'wakeOnHit': <true|false>, 'canTrace': <true|false>, " FX "},"
     "'reinforce': {'enable': <true|false>},",
     "'attack': {'enable': <true|true|true|true|false>, 'mode': '<DAMAGE|DAMAGE|PROJECTILE|PROJECTILE|SUICIDE>', "
-    "'range': <0|2|#0..15>, ('whileMoving': <true|false|false>, 'fxAt': '<HIT|BEGIN>',)"
+    "'range': <0|2|#0..15>, ('whileMoving': <true|false|false>, 'fxAt': '<HIT|BEGIN>', 'strikes': <1|2>,"
+    "<|||'targets': ^,> <||'effects': ~,>)"
     "'minAimTime': <0|#0..1>, <'timeOfHit': #0..1|'timeOfHit': 0, 'duration': <0|0.3>>, 'cooldown': <0|#0..1>, " FX "},"
     "'damage': {'amount': #0..15, 'type': '<NORMAL|FIRE|ICE|POISON>', 'percent': <0|0.1>, 'critProbability': <0|0.3>,"
-    "'radius': <0|0|#0..5>, 'falloff': <true|false>, 'friendlyFire': <true|false>},"
+    "<'radius': 0(<|, 'beam': {}>)|'radius': 0|'radius': #0..5>, ('rearMultiplier': <1|2>, <|'charge': {'minSpeed': "
+    "1},>) 'falloff': <true|false>, 'friendlyFire': <true|false>},"
     "'debuffs': {'launch': {'enable': <true|false>, 'speed': <#0..25|500>, 'upSpeed': <0|#0..9>},"
     "'slow': {'enable': <true|false>, 'strength': #0..1, 'duration': #0..2},"
     "'damageOverTime': {'enable': <true|false>, 'total': #0..20, 'segments': <1|7>, 'interval': #0..1}},"
     "'defence': {'armor': <0|#0..3>, 'immunity': {'fire': #0..1, 'percent': #0..1, 'slow': <0|1>, 'launch': <0|0.5>}},"
     "'projectile': {'motion': '<TRACKING|STRAIGHT|BALLISTIC>', 'speed': <#3..40|5000>, 'radius': #0..1, 'pierce': "
     "<1|4>(, 'lead': <true|false>, 'spread': <0|#0..90>, 'count': <1|1|3>, " FX ", 'impactFx': [<|" FX_CONFIG ">])},",
-    "'hit': {" FX "}, 'death': {'lifeSpan': <-1|-1|#0..9>, 'despawnDelay': #0..1, " FX "},"
+    "'hit': {" FX
+    "}, 'death': {'lifeSpan': <-1|-1|#0..9>, (<||'effects': ~,|'effects': ~, 'select': ^,>) 'despawnDelay': #0..1, " FX
+    "},"
     "'animations': {'attacking': [{'index': 1}, {'index': 2}], 'montage': [{'index': 1, 'length': 0.3}]}}",
 };
 
@@ -100,6 +137,7 @@ static const char *const archetype_parts[] = {
 #define NEW_ORDER                                                                                                      \
     "'type': '!(<FOLLOW', 'targetId': $|STEER', 'direction': <#0..360|[0, 0]|[0.3, 0]>|ATTACK_GROUND', 'to': [@]|"     \
     "HOLD', 'facing': #0..360>)"
+#define CAST "'type': 'CAST', 'ability': '<p|q>'<|, 'targetId': $|, 'to': [@]>"
 #define OPTIONS "(, 'queue': <true|false|false>)"
 #define ORDER                                                                                                          \
     "<'type': '<MOVE_TO|ATTACK_MOVE|ATTACK_MOVE>', 'to': [@], 'keepFormation': <true|false>|"                          \
@@ -107,9 +145,22 @@ static const char *const archetype_parts[] = {
     "<||, 'formation': '<LINE|COLUMN|WEDGE>'<|, 'columns': 3, 'spacing': #0..3>>)|'type': 'ATTACK', 'targetId': $|"    \
     "'type': '<STOP|HOLD|PATROL|SLEEP|WAKE>'|'type': 'PLAY_ANIMATION', 'animIndex': <1|2>|" NEW_ORDER ">" OPTIONS
 #define SPAWN                                                                                                          \
-    "{'archetype': '<a|b|c|default>', 'team': <0|1|2>, 'count': $, 'facing': #0..360, <|'order': {" ORDER "},>"        \
+    "{'archetype': '<a|b|c|default>', 'team': <0|1|2>, 'count': $, 'facing': #0..360, (<|'health': 0.5,>) <|'order': " \
+    "{" ORDER "},>"                                                                                                    \
     "<||'everyTicks': <25|60>, 'times': 3,> <'at': [@], 'spacing': <1.5|0.7>, 'formation': "                           \
     "'<GRID|CIRCLE>'|'formation': 'SCATTER'>}"
+
+static void expand_effects(Generator *generator, ApiBuffer *out) {
+    for (int32_t i = 0, count = draw_int(generator, 1, 2); i < count; i++) {
+        api_buffer_append_text(out, i == 0 ? "[" : ", ");
+        expand(generator, out, effect, true);
+    }
+    api_buffer_append_text(out, "]");
+}
+
+static void expand_selector(Generator *generator, ApiBuffer *out) {
+    expand(generator, out, selector, true);
+}
 
 static void write_archetype(Generator *generator, ApiBuffer *out, const char *name) {
     api_buffer_printf(out, "'%s': ", name);
@@ -194,6 +245,9 @@ MusterScenario random_scenario(Generator *generator) {
            "'tickRate': <20|20|7|60>, 'killZ': -3, 'poolIdleLifeSpan': #0..2, 'maxFxHosts': <50000|40>, "
            "'maxProjectiles': <50000|10>, ",
            true);
+    api_buffer_printf(&out, "'maxAgents': %d, ", 20 * generator->crowd);
+    expand(generator, &out,
+           "(<|'alliances': [[0, 2]],> 'statuses': {'s0': " STATUS ", 's1': " STATUS ", 's2': " STATUS "},)", true);
     bool has_terrain = draw_int(generator, 0, 3) > 0;
     write_shapes(generator, &out, "obstacles", has_terrain ? draw_int(generator, 0, 12) : 0);
     write_shapes(generator, &out, "pits", has_terrain ? draw_int(generator, 0, 3) : 0);
@@ -203,7 +257,8 @@ MusterScenario random_scenario(Generator *generator) {
         api_buffer_append_text(&out, ", ");
     }
     expand(generator, &out,
-           "'tower': {'move': {'speed': 0}, 'collider': {'radius': #1..2}}}, 'spawns': ["
+           "'minion': {'health': {'max': 5}}, 'tower': {('tags': ['armored'],) 'move': {'speed': 0}, 'collider': "
+           "{'radius': #1..2}}}, 'spawns': ["
            "<|{'archetype': 'tower', 'team': <0|1>, 'count': 12, 'formation': 'SCATTER'},>",
            true);
     for (int i = 0; i < 2 * TEAMS; i++) expand(generator, &out, i + 1 < 2 * TEAMS ? SPAWN "," : SPAWN "]}", true);
@@ -241,6 +296,11 @@ static void write_body(Generator *generator, const MusterWorld *world, MusterCom
     switch (type) {
     case MUSTER_COMMAND_SPAWN: expand(generator, out, "'spawns': [" SPAWN "]", true); break;
     case MUSTER_COMMAND_ORDER:
+        if (!generator->has_first_rules && draw_int(generator, 0, 3) == 0) {
+            expand(generator, out,
+                   "'orders': [{'select': {<'teams': [0]|'circle': [@, 20]>}, <" CAST "|" CAST "|" ORDER ">}]", true);
+            break;
+        }
         expand(generator, out, "'orders': [<|{'team': <0|1|2>, " ORDER "},> {" ORDER ", ", true);
         write_selection(generator, world, out);
         api_buffer_append_text(out, "}]");
@@ -264,6 +324,11 @@ static void write_body(Generator *generator, const MusterWorld *world, MusterCom
     case MUSTER_COMMAND_RESEED: expand(generator, out, "'seed': $", true); break;
     case MUSTER_COMMAND_SET_RULES: expand(generator, out, "'rules': <1|1|1|2>", true); break;
     case MUSTER_COMMAND_EDIT_TERRAIN: write_edit(generator, world, out); break;
+    case MUSTER_COMMAND_APPLY:
+        expand(generator, out, "'select': <^|{'circle': [@, #0..20]}>, 'effects': ~, ", true);
+        api_buffer_printf(out, "'sourceId': %d",
+                          draw_int(generator, 0, 2) ? some_agent(generator, world) : MUSTER_NOBODY);
+        break;
     default: break;
     }
 }

@@ -45,11 +45,11 @@ const char *rich_scenario(Server *server, const char *id, unsigned seed, const c
 }
 
 Command random_command(Server *server, const char *id, unsigned *seed, const char *more) {
-    int kind = roll(seed, 0, 7), x = roll(seed, 5, 25), y = roll(seed, 5, 55), team = roll(seed, 0, 1),
+    int kind = roll(seed, 0, 8), x = roll(seed, 5, 25), y = roll(seed, 5, 55), team = roll(seed, 0, 1),
         number = roll(seed, 1, 30);
     static const char *const verbs[] = {"/agents:spawn",   "/agents:command",  "/agents:despawn",
                                         "/fxHosts:spawn",  "/fxHosts:despawn", "",
-                                        "/agents:command", "/terrain:edit"};
+                                        "/agents:command", "/terrain:edit",    "/agents:apply"};
     const char *members[] = {
         format(server, "'spawns': [{'archetype': 'knight', 'team': %d, 'positions': [[%d.25, %d.1]]}]", team, x, y),
         format(server, "'orders': [{'team': %d, 'type': 'ATTACK_MOVE', 'to': [%d, %d]}]", team, x * 2, y),
@@ -62,9 +62,12 @@ Command random_command(Server *server, const char *id, unsigned *seed, const cha
         format(server, "'archetypes': {'knight': {'move': {'speed': %d}}}", 3 + number % 5),
         format(server, "'orders': [{'agents': [%d, %d], 'type': '%s'}]", number, x, team ? "HOLD" : "PATROL"),
         format(server, "'add': {'obstacles': [{'name': 'hut', 'circle': [%d, %d, 2]}]}", x * 2, y),
+        format(server, "'select': {'circle': [%d, %d, 15]}, 'effects': [{'damage': {'amount': 3}}, {'%s': {}}]", x * 2,
+               y, team ? "heal" : "launch"),
     };
+    enum { FIRST_OF_RULES_2 = 7 };
     return (Command){verbs[kind][0] ? "POST" : "PATCH", format(server, "%s%s", id, verbs[kind]),
-                     format(server, "{%s%s}", members[kind], more), strstr(verbs[kind], "terrain") ? 2 : 1};
+                     format(server, "{%s%s}", members[kind], more), kind >= FIRST_OF_RULES_2 ? 2 : 1};
 }
 
 void play(Server *server, const char *id, unsigned seed, int until_tick) {
