@@ -53,6 +53,15 @@ test("terrain is edited, and read at any tick", async (context) => {
   assert.deepEqual((await world.terrain({ tick: 1 })).obstacles, []);
 });
 
+test("effects land on whom a query picks", async (context) => {
+  const { world } = await startDuel(context);
+  const select = { circle: [11, 10, 1] };
+  assert.deepEqual((await world.query({ select })).agents, [2]);
+  assert.equal((await world.apply({ select, effects: [{ damage: { amount: 30 } }] })).applied, 1);
+  await world.step({ ticks: 1 });
+  assert.equal((await world.getAgent(2)).health, 70);
+});
+
 test("two seats step together, each with its own view", async (context) => {
   const { server, muster } = await startDuel(context);
   const seats = { red: { teams: [0] }, blue: { teams: [1] } };

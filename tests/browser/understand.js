@@ -50,3 +50,14 @@ test("under a flood the log stays short, and reaches the present", async (contex
   await rows.first().locator("small", { hasText: "100" }).waitFor();
   assert.equal(await rows.count(), 80);
 });
+
+test("the inspector shows a shield, energy, statuses and cooldowns", async (context) => {
+  const mage = { shield: { max: 30 }, energy: { max: 50 }, abilities: { zap: { cooldown: 9, energy: 20 } } };
+  const spawns = [{ archetype: "mage", at: [10, 10], order: { type: "CAST", ability: "zap" } }];
+  const world = { size: [20, 20], statuses: { awed: {} }, archetypes: { mage }, spawns };
+  const dashboard = await openDashboard(context, { world, ticks: 1 });
+  await dashboard.server.call("worlds/w/agents:apply", { select: {}, effects: [{ damage: {} }, { status: "awed" }] });
+  await dashboard.server.call("worlds/w:step", {});
+  await dashboard.clickAt([10, 10]);
+  for (const text of [/Shield\s*20/, /Energy\s*30/, "awed", "zap at tick 181"]) await dashboard.sees(text);
+});

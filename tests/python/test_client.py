@@ -46,6 +46,19 @@ def test_terrain_is_edited_and_read_at_any_tick(client):
     assert (before["revision"], before["map"]["rows"], len(before["pits"])) == (0, ["....", "...."], 1)
 
 
+def test_effects_land_on_whom_a_query_picks(client):
+    world = client.create_world("examples/smac.json")
+    stalkers = {"archetypes": ["stalker"]}
+    first, *others = world.query(stalkers)
+    assert world.query(stalkers | {"relation": "ALLY"}, source_id=first) == others
+    assert world.apply(stalkers, {"damage": {"amount": 30}}, source_id=1)["applied"] == 3
+    world.step()
+    assert world.agent(first)["shield"] == 50
+    agents = world.observe(fields=["shield", "energy", "cooldowns"])
+    assert agents.dtype.names == ("uniqueId", "shield", "energy", "cooldown0")
+    assert agents["shield"][agents["uniqueId"] == first] == 50
+
+
 def test_a_fork_and_a_reset_repeat_a_battle(client, duel):
     with client.create_world(duel, seed=0) as world:
         fork = world.fork()

@@ -89,6 +89,16 @@ export class WorldClient {
     return this.#post("/agents:command", { orders }, options);
   }
 
+  /** The ids of the living agents that a selector picks. */
+  query(body: Body<"queryAgents">, options?: CallOptions): Promise<Reply<"queryAgents">> {
+    return this.#post("/agents:query", body, options);
+  }
+
+  /** The effects land in the next tick. */
+  apply(body: Body<"applyEffects">, options?: CallOptions): Promise<Reply<"applyEffects">> {
+    return this.#post("/agents:apply", body, options);
+  }
+
   despawn(body: Body<"despawnAgents">, options?: CallOptions): Promise<Reply<"despawnAgents">> {
     return this.#post("/agents:despawn", body, options);
   }

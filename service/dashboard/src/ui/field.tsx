@@ -36,11 +36,11 @@ function Score({ watch }: { watch: Watch }) {
 function Outcome({ watch }: { watch: Watch }) {
   const { outcome } = watch.world.value;
   if (!outcome || (watch.past.value && watch.shownTick.value < outcome.tick)) return null;
-  const { winner, reason, tick } = outcome;
+  const { winner, winners = [], reason, tick } = outcome;
   return (
     <output class="outcome glass">
       <strong style={{ color: winner === null ? "" : teamCss(winner) }}>
-        {winner === null ? "A draw" : `Team ${winner} wins`}
+        {winner === null ? "A draw" : winners.length > 1 ? `Teams ${winners.join(" and ")} win` : `Team ${winner} wins`}
       </strong>
       <small>
         {words(reason)}, at tick {count(tick)}

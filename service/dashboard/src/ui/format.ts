@@ -15,11 +15,22 @@ export function clock(seconds: number): string {
 
 const named = (preposition: string, id: number) => (id < 0 ? "" : ` ${preposition} #${id}`);
 
+const lost = ({ dmgDealt, shieldDealt }: { dmgDealt: number; shieldDealt?: number }) =>
+  `−${count(dmgDealt)}${shieldDealt ? ` and −${count(shieldDealt)} shield` : ""}`;
+
 /** What an event says beyond its type and whose it is. */
 export function describe(event: WorldEvent): string {
   switch (event.type) {
     case "hit":
-      return `−${count(event.dmgDealt)}${event.isCritical ? " critical" : ""}${named("from", event.instigatorId)}`;
+      return lost(event) + (event.isCritical ? " critical" : "") + named("from", event.instigatorId);
+    case "heal":
+      return `+${count(event.amount)}${named("from", event.instigatorId)}`;
+    case "status":
+      return `${words(event.state)} ${event.name}`;
+    case "ability":
+      return `${words(event.state)} ${event.name}${named("at", event.targetId)}`;
+    case "transform":
+      return `was ${event.previousArchetype} of team ${event.previousTeam}`;
     case "attack":
       return words(event.state) + named("at", event.attackTargetId);
     case "death":

@@ -11,19 +11,33 @@ import { TeamDot } from "./parts.js";
 
 const pollEveryMs = 300;
 
-function facts({ alive, animState, order, targetId, position, statistics }: Agent): Record<string, string> {
+/** An agent has only those of these that its scenario uses. */
+function gauges({ shield, energy, statuses, cooldowns }: Agent, tick: number): Record<string, string> {
+  const held = statuses?.map(({ name, stacks }) => (stacks > 1 ? `${name} ×${stacks}` : name));
+  const waits = cooldowns?.map(({ name, readyTick }) => `${name} ${readyTick > tick + 1 ? `at tick ${readyTick}` : "ready"}`);
+  return {
+    ...(shield !== undefined && { Shield: count(shield) }),
+    ...(energy !== undefined && { Energy: count(energy) }),
+    ...(held && { Statuses: held.join(", ") || "none" }),
+    ...(waits && { Abilities: waits.join(", ") }),
+  };
+}
+
+function facts(agent: Agent, tick: number): Record<string, string> {
+  const { alive, animState, order, targetId, position, statistics } = agent;
   const place = (point: number[]) => `${point[0].toFixed(1)}, ${point[1].toFixed(1)}`;
   return {
     State: alive ? words(animState) : "dead",
     Order: order?.type ? words(order.type) : "none",
     Target: targetId < 0 ? "none" : `#${targetId}`,
     Position: place(position),
+    ...gauges(agent, tick),
     // A seat is not told these of its enemies.
     ...(statistics && { "Damage dealt": count(statistics.totalDamage), Kills: count(statistics.totalKills) }),
   };
 }
 
-function Card({ agent, mostHealth }: { agent: Agent; mostHealth: number }) {
+function Card({ agent, mostHealth, tick }: { agent: Agent; mostHealth: number; tick: number }) {
   return (
     <>
       <h3>
@@ -36,7 +50,7 @@ function Card({ agent, mostHealth }: { agent: Agent; mostHealth: number }) {
         <span style={{ width: `${(agent.health / mostHealth) * 100}%`, background: teamCss(agent.team) }} />
       </div>
       <dl>
-        {Object.entries(facts(agent)).map(([term, value]) => (
+        {Object.entries(facts(agent, tick)).map(([term, value]) => (
           <div key={term}>
             <dt>{term}</dt>
             <dd>{value}</dd>
@@ -49,12 +63,14 @@ function Card({ agent, mostHealth }: { agent: Agent; mostHealth: number }) {
 
 function Inspected({ watch, id }: { watch: Watch; id: number }) {
   const found = useSignal<Agent | "gone" | null>(null);
+  const tick = useSignal(0);
   useEffect(
     () =>
       repeat(pollEveryMs, async () => {
         if (found.peek() === "gone" || watch.session.state.peek() !== "connected") return;
         try {
           found.value = await watch.remote.getAgent(id);
+          if (found.value.cooldowns) tick.value = (await watch.remote.get()).tick;
         } catch (error) {
           if (error instanceof MusterError && error.code === 404) found.value = "gone";
         }
@@ -67,7 +83,7 @@ function Inspected({ watch, id }: { watch: Watch; id: number }) {
     <>
       {agent === "gone" && <h3>Agent #{id} has left the field</h3>}
       {agent && agent !== "gone" && (
-        <Card agent={agent} mostHealth={archetypes?.[agent.archetype]?.health?.max ?? agent.health} />
+        <Card agent={agent} mostHealth={archetypes?.[agent.archetype]?.health?.max ?? agent.health} tick={tick.value} />
       )}
       {watch.past.value && <p class="hint">That is how it is now. The events below follow the timeline.</p>}
       <EventLog watch={watch} filter={{ agents: [id] }} />

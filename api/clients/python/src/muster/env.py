@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .client import Client, Scenario
 from .steps import StepReply
-from .team import FEATURES, FIRST_ATTACK, TeamLayout, damage_reward
+from .team import FEATURES, FIRST_ATTACK, TeamLayout, damage_reward, winners_of
 from .transport import Json, read_scenario
 
 Features: TypeAlias = NDArray[np.float32]
@@ -82,7 +82,7 @@ class _Battle:
         reward = self._rules.reward(self._state, reply.world, self._rules.team)
         outcome = reply.outcome or {}
         truncated = outcome.get("reason") == "TIME_LIMIT"
-        info = {"tick": reply.world["tick"], "won": outcome.get("winner") == self._rules.team}
+        info = {"tick": reply.world["tick"], "won": self._rules.team in winners_of(outcome)}
         return self.show(reply), reward, bool(outcome) and not truncated, truncated, info
 
 

@@ -20,14 +20,19 @@ _HEADINGS = np.array([[0, 0], [0, 0], [1, 0], [0, 1], [-1, 0], [0, -1], [0, 0]])
 _ORDER_TYPES = np.array(["", "HOLD", "MOVE_TO", "MOVE_TO", "MOVE_TO", "MOVE_TO", "ATTACK"])
 
 
+def winners_of(outcome: Json) -> list[int]:
+    """The teams that won, with their allies."""
+    return list(outcome.get("winners", [] if outcome.get("winner") is None else [outcome["winner"]]))
+
+
 def damage_reward(before: Json, after: Json, team: int) -> float:
     """The damage that the team dealt less what the others did, in hundreds of points, and 1 or -1 at a win or loss."""
 
     def lead(world: Json) -> float:
         return float(sum(each["damage"] if each["team"] == team else -each["damage"] for each in world["teams"]))
 
-    winner = (after["outcome"] or {}).get("winner")
-    return (lead(after) - lead(before)) / 100 + (0 if winner is None else 1 if winner == team else -1)
+    winners = winners_of(after["outcome"] or {})
+    return (lead(after) - lead(before)) / 100 + (0 if not winners else 1 if team in winners else -1)
 
 
 class TeamLayout:
@@ -38,7 +43,8 @@ class TeamLayout:
         self.team = team
         self.ids = agents["uniqueId"]
         self.own_ids = self.ids[agents["team"] == team]
-        self.enemy_ids = self.ids[agents["team"] != team]
+        side = next((teams for teams in scenario.get("alliances", []) if team in teams), [team])
+        self.enemy_ids = self.ids[~np.isin(agents["team"], side)]
         if not len(self.own_ids) or not len(self.enemy_ids):
             raise ValueError(f"the scenario must start with agents of team {team}, and of another team")
         self._size = np.array(scenario["size"], dtype=float)

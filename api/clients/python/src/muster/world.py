@@ -95,6 +95,20 @@ class World:
     def spawn(self, *spawns: Mapping[str, Any]) -> Json:
         return self._transport.call("POST", f"{self.path}/agents:spawn", {"spawns": spawns})
 
+    def query(self, select: Mapping[str, Any], *, source_id: int | None = None) -> list[int]:
+        """The ids of the living agents that the selector picks."""
+        body = _given(select=select, sourceId=source_id)
+        return list(self._transport.call("POST", f"{self.path}/agents:query", body)["agents"])
+
+    def apply(self, select: Mapping[str, Any], *effects: Mapping[str, Any], source_id: int | None = None) -> Json:
+        """The effects land on those whom the selector picks now, in the next tick."""
+        body = _given(select=select, effects=effects, sourceId=source_id)
+        return self._transport.call("POST", f"{self.path}/agents:apply", body)
+
+    def agent(self, unique_id: int) -> Json:
+        """All that is known of one agent, with its shield, energy, statuses and cooldowns where it has them."""
+        return self._transport.call("GET", f"{self.path}/agents/{unique_id}")
+
     def run(self) -> Json:
         return self._transport.call("POST", f"{self.path}:run")
 
