@@ -255,7 +255,10 @@ void use_abilities(const Agent *agent) {
         follow_order(agent);
     }
     if (agent->ai->is_asleep || disabling_status(agent->world, agent->row)) return;
-    for (int32_t i = 0; i < agent->archetype->config->abilities.count; i++) try_autocast(agent, i);
+    int32_t under_way = agent->ai->is_casting ? cast_under_way(agent).index : -1;
+    for (int32_t i = 0; i < agent->archetype->config->abilities.count; i++) {
+        if (i != under_way) try_autocast(agent, i);
+    }
 }
 
 bool stands_to_cast(const Agent *agent) {

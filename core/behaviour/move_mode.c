@@ -97,3 +97,15 @@ void choose_move_mode(const Agent *agent, int32_t moving_tick) {
     set_wake_conditions(agent, is_in_reach);
     request_animation(agent);
 }
+
+bool go_on_swinging(const Agent *agent) {
+    const AiState *ai = agent->ai;
+    if (ai->swing != MUSTER_SWING_FOLLOWING_THROUGH || ai->move_mode != MOVE_MODE_FACE || ai->chase == CHASE_CHASING ||
+        ai->idle_task != IDLE_TASK_NONE || ai->order == MUSTER_ORDER_PLAY_ANIMATION ||
+        !agent->archetype->swings_plainly)
+        return false;
+    steer(agent);
+    agent->agents->think_due[agent->row] = min_int(attack_due(agent, false), crowd_due(agent));
+    request_animation(agent);
+    return true;
+}

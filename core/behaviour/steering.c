@@ -15,13 +15,14 @@ static const float horizon = 1e5f;
 void update_desired_speed(const Agent *agent) {
     const AiState *ai = agent->ai;
     const MusterArchetype *config = agent->archetype->config;
-    float factor = 0;
+    float factor = 1;
     if (ai->move_mode == MOVE_MODE_CHASE) {
         factor = (float)config->chase.speed_multiplier;
     } else if (ai->move_mode == MOVE_MODE_WALK) {
         factor = ai->idle_task == IDLE_TASK_PATROLLING ? (float)config->patrol.speed_multiplier : 1;
-    } else if (ai->move_mode == MOVE_MODE_FLEE) {
-        factor = 1;
+    } else if (ai->move_mode != MOVE_MODE_FLEE) {
+        agent->agents->desired_speed[agent->row] = 0;
+        return;
     }
     float speed = agent->archetype->speed * factor;
     if (ai->has_options && ai->move_mode == MOVE_MODE_WALK && ai->idle_task != IDLE_TASK_RETURNING &&

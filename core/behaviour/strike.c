@@ -29,7 +29,7 @@ static void strike_one(MusterWorld *world, const Strike *strike, int32_t victim,
         hit->debuffs = strike->archetype->has_debuffs ? &weapon->debuffs : NULL;
         hit->approach_speed = vec_dot(strike->velocity, (Vec){hit->result.direction[0], hit->result.direction[1]});
     }
-    deliver_effects(world, delivery, victim);
+    if (delivery->effects->count > 0) deliver_effects(world, delivery, victim);
 }
 
 static float falloff_at(const MusterDamageConfig *damage, float distance_squared) {

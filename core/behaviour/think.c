@@ -23,10 +23,13 @@ void think(const Agent *agent) {
         check_queue(agent);
     update_idle_task(agent);
     if (may_cast(agent)) use_abilities(agent);
+    int32_t wound_up_at = ai->swing == MUSTER_SWING_WINDING_UP ? agent_target(agent) : NO_ROW,
+            began_tick = ai->swing_tick;
     trace(agent);
     attack(agent);
     if (agent->archetype->seeks) update_seeking(agent);
-    choose_move_mode(agent, agent->tick + 1);
+    bool is_same_swing = wound_up_at != NO_ROW && wound_up_at == agent_target(agent) && began_tick == ai->swing_tick;
+    if (!is_same_swing || !go_on_swinging(agent)) choose_move_mode(agent, agent->tick + 1);
     if (has_queued_order(agent->agents, agent->row) && is_order_done(ai))
         defer(agent, DEFERRED_NEXT_ORDER, (Deferred){0});
 }

@@ -198,7 +198,8 @@ void trace_by_paths(const Agent *agent) {
 void trace(const Agent *agent) {
     if (agent_has_target(agent) && review_target(agent)) return;
     if (agent->archetype->retaliates) retaliate(agent);
-    if (trace_due(agent, has_target_in_reach(agent)) > agent->tick) return;
+    if (agent_has_target(agent) && (is_swinging(agent->ai) || has_target_in_reach(agent))) return;
+    if (trace_due(agent, false) > agent->tick) return;
     if (agent->ai->order == MUSTER_ORDER_ATTACK) {
         take_ordered_target(agent);
     } else {

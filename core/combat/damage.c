@@ -64,7 +64,8 @@ static Blow mitigate(const Agent *victim, PendingHit *hit) {
 }
 
 static int64_t points_of(double amount, Blow blow) {
-    return amount > 0 ? to_points(fmin(amount * blow.falloff * blow.scale, most_damage)) : 0;
+    double scaled = amount * blow.falloff * blow.scale;
+    return amount > 0 ? to_points(scaled < most_damage ? scaled : most_damage) : 0;
 }
 
 /* Takes what it can from the victim's shield, and returns that. */
@@ -82,6 +83,7 @@ static int64_t absorb(const Agent *victim, int64_t damage) {
 static int64_t damage_of_blow(const Agent *victim, PendingHit *hit) {
     Blow blow = mitigate(victim, hit);
     if (victim->archetype->config->health.locked) return 0;
+    if (victim->archetype->max_shield == 0) return blow.amount > 0 ? points_of(blow.amount - blow.armor, blow) : 0;
     int64_t whole = points_of(blow.amount, blow), absorbed = hit->result.shield_dealt = absorb(victim, whole);
     if (absorbed > 0) blow.amount *= (double)(whole - absorbed) / (double)whole;
     return blow.amount > 0 ? points_of(blow.amount - blow.armor, blow) : 0;

@@ -41,7 +41,7 @@ void inflict_debuffs(const Agent *victim, PendingHit *hit) {
     const MusterArchetype *own = victim->archetype->config;
     const MusterDebuffsConfig *config = hit->debuffs;
     MusterDebuffInfo *info = &hit->result.debuffs;
-    if (config || hit->approach_speed > 0) launch_by_weapon(victim, hit);
+    launch_by_weapon(victim, hit);
     if (!config) return;
     if (config->slow.enable && config->slow.duration > 0) {
         info->slow_strength = (float)(config->slow.strength * (1 - own->defence.immunity.slow));

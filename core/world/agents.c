@@ -45,6 +45,7 @@ static const TableColumn columns[] = {
     {HOT(think_due, "thinkDue"), .role = SAVED},
     {HOT(animation_due, "animationDue"), .role = SAVED},
     {HOT(effect_due, "effectDue"), .role = DERIVED, .is_sparse = true},
+    {ARRAY_COLUMN(Agents, status_sets, "statusSet"), .is_optional = true, .is_sparse = true},
     {HOT(push_x, "pushX"), .role = DERIVED},
     {HOT(push_y, "pushY"), .role = DERIVED},
     {HOT(resistance, "resistance"), .role = DERIVED},

@@ -257,6 +257,9 @@ typedef struct {
     int32_t *life_due, *route_due, *think_due, *animation_due;
     /* This is the timer of its regeneration, statuses and death effects. It stays zero in a world that has none. */
     int32_t *effect_due;
+    /* This sums up the agent's statuses, whose own table is by slot and so would miss the cache at each look. Bit i is
+     * set if it has one stack of status i. It is negative if it has any other. */
+    int32_t *status_sets;
     /* The collide kernel passes these sums to the walk kernel. They are zero between ticks. */
     int32_t *push_x, *push_y, *resistance, *contacts;
 

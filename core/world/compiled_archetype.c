@@ -60,6 +60,8 @@ int32_t find_ability(const CompiledArchetype *archetype, int32_t key) {
 
 static void compile_gameplay(CompiledArchetype *compiled, const MusterArchetype *archetype) {
     const MusterSelector *targets = archetype->attack.targets.items;
+    compiled->swings_plainly =
+        archetype->abilities.count == 0 && !archetype->attack.while_moving && !archetype->trace.retaliate;
     compiled->target_relation = targets && targets->relation != MUSTER_UNSET ? targets->relation : MUSTER_ENEMY;
     compiled->max_shield = to_points(archetype->shield.max);
     compiled->max_energy = to_points(archetype->energy.max);

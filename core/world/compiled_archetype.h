@@ -46,6 +46,7 @@ typedef struct {
     int32_t ability_keys[MUSTER_MAX_ABILITIES];
     int32_t target_relation; /* It attacks those in this MusterRelation to itself. */
     bool flies, regenerates, has_abilities, has_gauges, has_death_effects;
+    bool swings_plainly;                     /* It has no way of walking, casting or being provoked during a swing. */
     bool needs_clear_line;                   /* Terrain can stop its blows or shots. */
     MusterClip default_clip;                 /* This clip plays in a state for which the archetype lists none. */
     FxTemplate **fx_templates[FX_CUE_COUNT]; /* Each cue has one template for each config of its list. */

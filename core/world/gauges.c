@@ -1,6 +1,8 @@
 /* Sizing the tables that are kept by slot, and setting an agent's gauges. */
 #include "world/gauges.h"
 
+#include "world/modifiers.h"
+
 static bool has_gauges(const MusterWorld *world) {
     return world->needs_gauges || world->gauges.count > 0;
 }
@@ -19,15 +21,16 @@ void slot_tables_fit(MusterWorld *world) {
 
 static bool are_statuses_sound(const MusterWorld *world, int32_t slot) {
     int32_t row = world->row_of_slot.items[slot], places = statuses_per_agent(world);
-    bool has_any = false;
     for (int32_t i = slot * places; i < (slot + 1) * places; i++) {
         const HeldStatus *held = &world->statuses.items[i];
         if (held->index >= world->scenario.statuses.count ||
             (held->team >= MUSTER_TEAM_COUNT && held->team != MUSTER_NO_TEAM))
             return false;
-        has_any |= held->stacks > 0;
     }
-    return has_any == (row != NO_ROW && world->agents.ai_states[row].has_statuses);
+    int32_t set = places > 0 ? status_set_of(&world->statuses.items[(size_t)slot * (size_t)places], places) : 0;
+    return row == NO_ROW
+               ? set == 0
+               : set == world->agents.status_sets[row] && (set != 0) == world->agents.ai_states[row].has_statuses;
 }
 
 static bool are_gauges_sound(const MusterWorld *world, int32_t row) {

@@ -1,4 +1,4 @@
-/* The one place that works out what an agent's statuses and slows make of it. Nothing is stored, so nothing can go
+/* The one place that works out what an agent's statuses and slows make of it. No result is stored, so none can go
  * stale. Statuses change only in the react phase, in which each agent asks about itself alone. */
 #pragma once
 
@@ -16,18 +16,28 @@ static inline bool has_statuses(const MusterWorld *world, int32_t row) {
     return world->statuses.count > 0 && world->agents.ai_states[row].has_statuses;
 }
 
+/* Returns what `status_sets` must hold for one agent's places in the table. */
+int32_t status_set_of(const HeldStatus *held, int32_t places);
+
+StatusMasks status_masks_of(const MusterScenario *scenario);
+
+static inline bool has_status_in(const MusterWorld *world, int32_t row, int32_t mask) {
+    return mask && world->agents.status_sets[row] & mask;
+}
+
 /* These are the slow paths, for an agent that has statuses. */
 double factor_of_statuses(const MusterWorld *world, int32_t row, MusterModifier modifier);
 double armor_of_statuses(const MusterWorld *world, int32_t row);
 const HeldStatus *find_disabling_status(const MusterWorld *world, int32_t row);
 
 static inline double modifier_of(const MusterWorld *world, int32_t row, MusterModifier modifier) {
-    return has_statuses(world, row) ? factor_of_statuses(world, row, modifier) : 1;
+    return has_status_in(world, row, world->status_masks.factors[modifier]) ? factor_of_statuses(world, row, modifier)
+                                                                            : 1;
 }
 
 static inline double armor_of(const MusterWorld *world, int32_t row) {
     double armor = archetype_of(world, row)->config->defence.armor;
-    return has_statuses(world, row) ? armor + armor_of_statuses(world, row) : armor;
+    return has_status_in(world, row, world->status_masks.armor) ? armor + armor_of_statuses(world, row) : armor;
 }
 
 static inline float speed_factor_of(const MusterWorld *world, int32_t row) {
@@ -41,7 +51,7 @@ static inline float sight_of(const MusterWorld *world, int32_t row) {
 
 /* Returns a status that stuns the agent, or else one that makes it flee, or NULL. */
 static inline const HeldStatus *disabling_status(const MusterWorld *world, int32_t row) {
-    return has_statuses(world, row) ? find_disabling_status(world, row) : NULL;
+    return has_status_in(world, row, world->status_masks.disabling) ? find_disabling_status(world, row) : NULL;
 }
 
 static inline bool is_disarmed(const MusterWorld *world, int32_t row) {

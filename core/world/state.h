@@ -91,6 +91,12 @@ typedef struct {
     uint8_t index, team; /* The status's index in the scenario, and the source's team or MUSTER_NO_TEAM. */
 } HeldStatus;
 
+/* Each mask picks from an agent's `status_sets` the statuses that do one thing. It has the sign bit too, unless
+ * the scenario has no such status. */
+typedef struct {
+    int32_t factors[MUSTER_MODIFIER_COUNT], armor, disabling;
+} StatusMasks;
+
 /* A projectile that has FX reports the moments of its flight. */
 typedef enum { FLIGHT_FIRED, FLIGHT_STRUCK, FLIGHT_ENDED } FlightMoment;
 typedef struct {
@@ -133,6 +139,7 @@ struct MusterWorld {
     /* This group is derived from the state, or is a cache. */
     const Rules *rules; /* This is the table's row for `scenario.rules`. */
     Relations relations;
+    StatusMasks status_masks;
     bool needs_gauges;      /* Some archetype has a shield, energy or abilities. */
     bool has_effect_timers; /* The world has statuses, or some archetype regenerates or has death effects. */
     Vec size;

@@ -26,12 +26,16 @@ static void announce(const Agent *agent, const HeldStatus *held, int state) {
               (Deferred){.listed_fx = {&config->fx, agent->row, held->index + 1}});
 }
 
+static void sum_up(const Agent *agent) {
+    int32_t set = status_set_of(statuses_of(agent->world, agent->row), statuses_per_agent(agent->world));
+    agent->agents->status_sets[agent->row] = set;
+    agent->ai->has_statuses = set != 0;
+}
+
 void status_remove(const Agent *agent, HeldStatus *held) {
     announce(agent, held, MUSTER_STATUS_EXIT);
     *held = (HeldStatus){0};
-    agent->ai->has_statuses = false;
-    for (int32_t i = 0; i < statuses_per_agent(agent->world); i++)
-        agent->ai->has_statuses |= statuses_of(agent->world, agent->row)[i].stacks > 0;
+    sum_up(agent);
 }
 
 static HeldStatus *make_room(const Agent *agent) {
@@ -57,7 +61,7 @@ bool status_add(const Agent *agent, HeldStatus given) {
                                                      : NEVER_TICK;
     if (!held) held = make_room(agent);
     *held = given;
-    agent->ai->has_statuses = true;
+    sum_up(agent);
     if (old_stacks == 0) announce(agent, held, MUSTER_STATUS_ENTER);
     return given.stacks != old_stacks || config->flee;
 }

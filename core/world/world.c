@@ -3,6 +3,7 @@
 #include "navigation/navigation.h"
 #include "world/archetypes.h"
 #include "world/edited_terrain.h"
+#include "world/modifiers.h"
 
 #include <stdlib.h>
 
@@ -58,6 +59,7 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     world->rules = rules_of(scenario->rules);
     world->relations = relations_of(scenario);
     sort_definitions(&world->scenario);
+    world->status_masks = status_masks_of(&world->scenario);
     world->size = vec_from(scenario->size);
     world->tick_seconds = 1 / (float)scenario->tick_rate;
     world->pages.memory = &world->memory;
