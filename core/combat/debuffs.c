@@ -98,7 +98,7 @@ static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
 void debuffs_deal_damage(MusterWorld *world) {
     for (int32_t i = 0; i < world->debuffs.count; i++) {
         Debuff *debuff = &world->debuffs.items[i];
-        if (debuff->due_tick > world->counters.tick || debuff->is_slow) continue;
+        if (debuff->due_tick > world->scalars.tick || debuff->is_slow) continue;
         int32_t victim = living_row(world, debuff->victim);
         if (victim != NO_ROW) strike_segment(world, debuff, victim);
     }
@@ -128,7 +128,7 @@ static void end_debuffs(MusterWorld *world) {
     int32_t kept = 0;
     for (int32_t i = 0; i < debuffs->count; i++) {
         const Debuff *debuff = &debuffs->items[i];
-        if (debuff->due_tick > world->counters.tick) {
+        if (debuff->due_tick > world->scalars.tick) {
             debuffs->items[kept++] = *debuff;
             continue;
         }
@@ -148,7 +148,7 @@ static void start(MusterWorld *world, const PendingHit *hit, Debuff debuff) {
     debuff.victim = handle_of(&world->agents, hit->victim_row);
     debuff.instigator = instigator_of_hit(world, hit);
     debuff.team = hit->team;
-    debuff.due_tick = world->counters.tick + debuff.interval_ticks;
+    debuff.due_tick = world->scalars.tick + debuff.interval_ticks;
     *entry = debuff;
     debuff_count(world, entry, 1);
     if (debuff.is_slow) apply_slow(world, entry, false);

@@ -54,7 +54,7 @@ static void fire(const Agent *shooter, int32_t target, int32_t number) {
     Vec delta = vec_subtract(point, agent_position(shooter));
     if (config->spread > 0) delta = scattered(shooter, delta, number);
     *projectile = (Projectile){
-        .id = world->counters.next_projectile_id++,
+        .id = world->scalars.next_projectile_id++,
         .instigator = handle_of(&world->agents, shooter->row),
         .target = target == NO_ROW ? (AgentHandle){MUSTER_NOBODY, MUSTER_NOBODY} : handle_of(&world->agents, target),
         .position = agent_position(shooter),
@@ -74,7 +74,7 @@ static void fire(const Agent *shooter, int32_t target, int32_t number) {
 }
 
 static bool has_room_for_projectile(const MusterWorld *world) {
-    return world->projectiles.count < world->scenario.max_projectiles && world->counters.next_projectile_id < INT32_MAX;
+    return world->projectiles.count < world->scenario.max_projectiles && world->scalars.next_projectile_id < INT32_MAX;
 }
 
 /* A shot's event names the first of its projectiles. */
@@ -84,12 +84,12 @@ void projectiles_fire(MusterWorld *world) {
         const Deferred *work = &shots->items[i];
         Agent shooter = agent_at(world, work->row);
         if (work->shot.event && has_room_for_projectile(world))
-            work->shot.event->projectile_id = world->counters.next_projectile_id;
+            work->shot.event->projectile_id = world->scalars.next_projectile_id;
         for (int32_t number = 0; number < shooter.archetype->config->projectile.count; number++) {
             if (has_room_for_projectile(world)) {
                 fire(&shooter, work->shot.target_row, number);
             } else {
-                world->counters.skipped_projectiles++;
+                world->scalars.skipped_projectiles++;
             }
         }
     }

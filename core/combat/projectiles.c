@@ -214,7 +214,7 @@ void projectiles_fly(MusterWorld *world) {
         bool flies_on = projectile->motion == MUSTER_BALLISTIC   ? fly_arc(&flight, length)
                         : projectile->target.id == MUSTER_NOBODY ? fly_to_ground(&flight, length)
                                                                  : fly_level(&flight, length);
-        if (flies_on && world->counters.tick < projectile->end_tick) {
+        if (flies_on && world->scalars.tick < projectile->end_tick) {
             world->projectiles.items[kept++] = *projectile;
         } else {
             pierced->count -= projectile->pierced_count;

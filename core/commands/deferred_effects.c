@@ -108,11 +108,11 @@ static void spawn(MusterWorld *world, const PendingHit *hit) {
     for (int axis = 0; axis < 2 && isnan(hit->effect->spawn.items->at[0]); axis++)
         group.at[axis] = hit->result.location[axis];
     int32_t count = min_int(group.count, room_for_agents(world));
-    world->counters.skipped_agents += group.count - count;
+    world->scalars.skipped_agents += group.count - count;
     bool is_possible = find_archetype(&world->scenario.archetypes, group.archetype) >= 0 &&
                        (!group.positions.given || group.positions.count > 0);
     if (is_possible && spawns_reserve(world, count) && group_reserve(world, &group.order, count))
-        spawn_group(world, &group, count, world->counters.tick + 1);
+        spawn_group(world, &group, count, world->scalars.tick + 1);
 }
 
 static void start_fx(const Agent *subject, const PendingHit *hit) {

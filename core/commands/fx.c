@@ -40,7 +40,7 @@ static FxHostRequest host_request(const MusterWorld *world, const MusterFxReques
                           pool_find(world, request->attach_to_id),
                           .pose = {.facing = {1, 0}},
                           (float)request->launch_speed,
-                          world->counters.tick + 1};
+                          world->scalars.tick + 1};
     if (host.parent_row == NO_ROW) host.parent_row = host.owner_row;
     if (isnan(position[0])) return host;
     for (int i = 0; i < 3; i++) host.pose.position[i] = (float)position[i];

@@ -42,7 +42,7 @@ static bool has_just_given_up(const MusterWorld *world, int32_t row, int32_t tar
     const Agents *agents = &world->agents;
     return agents->ai_states[row].order == NO_ORDER && agents->ai_states[row].is_wary &&
            agents->nav_states[row].subject == target_id &&
-           world->counters.tick < agents->trace_states[row].path_check_tick;
+           world->scalars.tick < agents->trace_states[row].path_check_tick;
 }
 
 static bool is_repeated(const MusterWorld *world, const MusterOrder *order, const AgentOrder *shared, int32_t row) {

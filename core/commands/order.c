@@ -39,7 +39,7 @@ static bool can_cast(const MusterWorld *world, const MusterOrder *order, int32_t
     const MusterSelector *selector = ability->select.items;
     if (!muster_order_has_target(order) && needs_target(ability)) return refuse(reason, MUSTER_REJECT_INVALID_TARGET);
     if (order->queue) return true;
-    if (gauges_of(world, row)->ready_ticks[index] > world->counters.tick + 1)
+    if (gauges_of(world, row)->ready_ticks[index] > world->scalars.tick + 1)
         return refuse(reason, MUSTER_REJECT_ON_COOLDOWN);
     if (gauges_of(world, row)->energy < to_points(ability->energy)) return refuse(reason, MUSTER_REJECT_NO_ENERGY);
     return !muster_order_has_target(order) || !selector || !selector_picks_target(selector) ||

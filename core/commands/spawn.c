@@ -46,9 +46,9 @@ bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError
                            "there is no archetype named \"%s\"; define it under archetypes, or leave it out",
                            spawn->archetype);
     }
-    if (spawn->at_tick != MUSTER_UNSET && spawn->at_tick < world->counters.tick) {
+    if (spawn->at_tick != MUSTER_UNSET && spawn->at_tick < world->scalars.tick) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "atTick", "%d is past; give %d or later, or leave it out",
-                           spawn->at_tick, world->counters.tick);
+                           spawn->at_tick, world->scalars.tick);
     }
     if (spawn->count > world->scenario.max_agents) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
@@ -115,7 +115,7 @@ static void order_newcomers(MusterWorld *world, const MusterOrder *order, int32_
 
 MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t count, int32_t first_tick) {
     if (count == 0) return (MusterResult){.first_id = MUSTER_NOBODY};
-    MusterResult result = {.first_id = world->counters.next_agent_id, .count = count};
+    MusterResult result = {.first_id = world->scalars.next_agent_id, .count = count};
     int32_t archetype_index = find_archetype(&world->scenario.archetypes, spawn->archetype),
             first_row = world->agents.count;
     const CompiledArchetype *archetype = &world->archetypes[archetype_index];
@@ -148,7 +148,7 @@ bool spawns_reserve(MusterWorld *world, int64_t agents) {
 static MusterSpawn scheduled(const MusterWorld *world, const MusterSpawn *given) {
     MusterSpawn spawn = *given;
     spawn_fill_in(&spawn);
-    if (spawn.at_tick == MUSTER_UNSET) spawn.at_tick = world->counters.tick;
+    if (spawn.at_tick == MUSTER_UNSET) spawn.at_tick = world->scalars.tick;
     return spawn;
 }
 
@@ -157,7 +157,7 @@ static int64_t check_spawns(MusterWorld *world, const MusterSpawnList *spawns, M
     int64_t agents = 0;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
-        if (spawn.at_tick == world->counters.tick) agents += spawn.count;
+        if (spawn.at_tick == world->scalars.tick) agents += spawn.count;
         bool is_valid =
             should_abort(world) ? deadline_fail(&world->deadline, error) : check_spawn(world, &spawn, error);
         if (is_valid && agents > room_for_agents(world)) {
@@ -177,7 +177,7 @@ static bool add_waves(MusterWorld *world, const MusterSpawnList *spawns, MusterE
     int32_t before = world->schedule.waves.count;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn wave = scheduled(world, &spawns->items[i]);
-        if (wave.count == 0 || (wave.at_tick == world->counters.tick && !wave_advance(&wave))) continue;
+        if (wave.count == 0 || (wave.at_tick == world->scalars.tick && !wave_advance(&wave))) continue;
         if (waves_add(world, &wave, error)) continue;
         while (world->schedule.waves.count > before)
             muster_value_free(&muster_spawn_schema, &world->schedule.waves.items[--world->schedule.waves.count]);
@@ -199,8 +199,8 @@ bool command_spawn(MusterWorld *world, const MusterCommand *command, MusterError
     if (!add_waves(world, spawns, error)) return false;
     for (int32_t i = 0; i < spawns->count && !should_abort(world); i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
-        int32_t count = spawn.at_tick == world->counters.tick ? spawn.count : 0;
-        *results_add(world) = spawn_group(world, &spawn, count, world->counters.tick + 1);
+        int32_t count = spawn.at_tick == world->scalars.tick ? spawn.count : 0;
+        *results_add(world) = spawn_group(world, &spawn, count, world->scalars.tick + 1);
     }
     return true;
 }

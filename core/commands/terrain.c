@@ -49,7 +49,7 @@ static bool check_shapes(MusterWorld *world, const MusterTerrainEdit *edit, Must
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "add",
                            "has %d shapes, but the world has room for %d more; remove some", added, room);
     }
-    if (world->counters.added_shape_count > MOST_EVER_ADDED || world->counters.terrain_revision == INT32_MAX)
+    if (world->scalars.added_shape_count > MOST_EVER_ADDED || world->scalars.terrain_revision == INT32_MAX)
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "", "the world has had too many edits; reset it");
     return shapes_reserve(world, &edit->add, world->spare_ids.count) || muster_fail_memory(error);
 }
@@ -79,10 +79,10 @@ static bool check_cells(MusterWorld *world, const MusterTerrainEdit *edit, Muste
 }
 
 static void note_change(MusterWorld *world, Box box) {
-    Counters *counters = &world->counters;
+    Scalars *scalars = &world->scalars;
     box = (Box){box_clamp((Box){{0, 0}, world->size}, box.low), box_clamp((Box){{0, 0}, world->size}, box.high)};
-    counters->edited = counters->has_new_terrain ? box_union(counters->edited, box) : box;
-    counters->has_new_terrain = true;
+    scalars->edited = scalars->has_new_terrain ? box_union(scalars->edited, box) : box;
+    scalars->has_new_terrain = true;
     mesh_cache_invalidate(&world->memory, &world->mesh_cache, &world->terrain, box, 0);
 }
 
@@ -133,8 +133,8 @@ bool command_edit_terrain(MusterWorld *world, const MusterCommand *command, Must
     add_shapes(world, &edit->add.obstacles, false);
     add_shapes(world, &edit->add.pits, true);
     for (int32_t i = 0; i < edit->cells.count; i++) apply_patch(world, &edit->cells.items[i]);
-    results_add(world)->count = ++world->counters.terrain_revision;
-    world->counters.has_had_walls = true;
-    world->counters.rerouting_teams = ALL_TEAMS;
+    results_add(world)->count = ++world->scalars.terrain_revision;
+    world->scalars.has_had_walls = true;
+    world->scalars.rerouting_teams = ALL_TEAMS;
     return true;
 }

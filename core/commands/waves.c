@@ -5,7 +5,7 @@
 
 int32_t room_for_agents(const MusterWorld *world) {
     return max_int(
-        0, min_int(world->scenario.max_agents - pool_agent_count(world), INT32_MAX - world->counters.next_agent_id));
+        0, min_int(world->scenario.max_agents - pool_agent_count(world), INT32_MAX - world->scalars.next_agent_id));
 }
 
 bool wave_advance(MusterSpawn *wave) {
@@ -30,7 +30,7 @@ bool waves_reserve(MusterWorld *world) {
     int64_t agents = 0, room = room_for_agents(world);
     for (int32_t i = 0; i < world->schedule.waves.count; i++) {
         const MusterSpawn *wave = &world->schedule.waves.items[i];
-        if (wave->at_tick > world->counters.tick + 1) continue;
+        if (wave->at_tick > world->scalars.tick + 1) continue;
         agents += wave->count;
         if (!group_reserve(world, &wave->order, wave->count < room ? wave->count : room)) return false;
     }
@@ -40,8 +40,8 @@ bool waves_reserve(MusterWorld *world) {
 /* Spawns a wave that is due, and returns whether it comes again. */
 static bool spawn_wave(MusterWorld *world, MusterSpawn *wave) {
     int32_t count = min_int(wave->count, room_for_agents(world));
-    world->counters.skipped_agents += wave->count - count;
-    MusterResult result = spawn_group(world, wave, count, world->counters.tick);
+    world->scalars.skipped_agents += wave->count - count;
+    MusterResult result = spawn_group(world, wave, count, world->scalars.tick);
     MusterGroup *group = count > 0 ? ARRAY_ADD(&world->memory, &world->groups) : NULL;
     if (group) *group = (MusterGroup){.first_id = (int32_t)result.first_id, .count = count};
     if (group && wave->receiver) memcpy(group->receiver, wave->receiver, strlen(wave->receiver));
@@ -53,7 +53,7 @@ void waves_spawn(MusterWorld *world) {
     world->groups.count = 0;
     for (int32_t i = 0; i < world->schedule.waves.count; i++) {
         MusterSpawn *wave = &world->schedule.waves.items[i];
-        if (wave->at_tick <= world->counters.tick && !should_abort(world) && !spawn_wave(world, wave)) {
+        if (wave->at_tick <= world->scalars.tick && !should_abort(world) && !spawn_wave(world, wave)) {
             muster_value_free(&muster_spawn_schema, wave);
         } else if (kept++ != i) {
             world->schedule.waves.items[kept - 1] = *wave;

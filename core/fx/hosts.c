@@ -118,7 +118,7 @@ void hosts_end_soon(FxHostPool *pool, int32_t index, MusterFxEndReason reason) {
 void hosts_remove(MusterWorld *world, FxHostPool *pool, int32_t index) {
     FxHost *host = &pool->hosts.items[index];
     IdleSlot *slot = ARRAY_ADD(&world->memory, &pool->idle);
-    int32_t expiry_tick = world->counters.tick + world_ticks(world, world->scenario.pool_idle_life_span);
+    int32_t expiry_tick = world->scalars.tick + world_ticks(world, world->scenario.pool_idle_life_span);
     if (slot) *slot = (IdleSlot){host->paired_entity, expiry_tick};
     hosts_count(pool, host, -1);
     fx_template_release(host->fx_template);

@@ -22,7 +22,7 @@ static bool is_valid_agent(const MusterWorld *world, int32_t row) {
     bool knows_target = target == NO_ROW
                             ? ai->target_id == MUSTER_NOBODY
                             : target < agents->count && agents->id[target] == ai->target_id && ai->target_id > 0;
-    return knows_target && ai->life != LIFE_NONE && agents->id[row] < world->counters.next_agent_id &&
+    return knows_target && ai->life != LIFE_NONE && agents->id[row] < world->scalars.next_agent_id &&
            (ai->life == LIFE_ACTIVE ||
             (!is_present(agents, row) && agents->clearance[row] > 0 && agents->desired_speed[row] == 0)) &&
            (!is_alive(ai) || agents->vitals[row].health <= archetype_of(world, row)->max_health);
@@ -106,7 +106,7 @@ static bool link_waves(const MusterWorld *world) {
     for (int32_t i = 0; i < world->schedule.waves.count; i++) {
         const MusterSpawn *wave = &world->schedule.waves.items[i];
         bool has_placement = wave->positions.given ? wave->positions.count > 0 : wave->formation != MUSTER_UNSET;
-        if (!has_placement || wave->count <= 0 || wave->at_tick <= world->counters.tick) return false;
+        if (!has_placement || wave->count <= 0 || wave->at_tick <= world->scalars.tick) return false;
         if (find_archetype(&world->scenario.archetypes, wave->archetype) < 0) return false;
     }
     return true;

@@ -12,7 +12,7 @@ typedef ARRAY(char) AnyArray;
     &(const TableLayout) {                                                                                             \
         columns, MUSTER_COUNT_OF(columns)                                                                              \
     }
-#define OPTIONAL_COUNTER(member, label) MEMBER_COLUMN(Counters, member, label), .is_optional = true
+#define OPTIONAL_SCALAR(member, label) MEMBER_COLUMN(Scalars, member, label), .is_optional = true
 /* NOLINTBEGIN(bugprone-macro-parentheses): a member and a text cannot stand in parentheses. */
 #define ITEM_COLUMN(Record, member, label, index)                                                                      \
     { MEMBER_COLUMN(Record, member[index], label #index) }
@@ -23,27 +23,27 @@ typedef ARRAY(char) AnyArray;
 #define TEAM_DETAIL(member, label) MEMBER_COLUMN(Team, member, label), .is_optional = true
 #define TEAM UP_TO(MUSTER_TEAM_COUNT - 1)
 
-static const TableColumn counters[] = {
-    {MEMBER_COLUMN(Counters, tick, "tick"), UP_TO(MUSTER_LAST_TICK)},
-    {MEMBER_COLUMN(Counters, next_agent_id, "nextAgentId"), BETWEEN(1, INT32_MAX)},
-    {MEMBER_COLUMN(Counters, next_projectile_id, "nextProjectileId"), BETWEEN(1, INT32_MAX)},
-    {MEMBER_COLUMN(Counters, outcome.tick, "outcomeTick"), TICK},
-    {MEMBER_COLUMN(Counters, outcome.winner, "outcomeWinner"), BETWEEN(MUSTER_NOBODY, MUSTER_TEAM_COUNT - 1)},
-    {MEMBER_COLUMN(Counters, outcome.reason, "outcomeReason"), UP_TO(MUSTER_TIME_LIMIT)},
-    {MEMBER_COLUMN(Counters, skipped_agents, "skippedAgents"), LONG_COUNTER},
-    {MEMBER_COLUMN(Counters, skipped_projectiles, "skippedProjectiles"), LONG_COUNTER},
-    {MEMBER_COLUMN(Counters, unsorted_rows, "unsortedRows"), .role = SAVED, COUNTER},
-    {OPTIONAL_COUNTER(terrain_revision, "terrainRevision"), COUNTER},
-    {OPTIONAL_COUNTER(added_shape_count, "addedShapeCount"), UP_TO(1.1e9)},
-    {OPTIONAL_COUNTER(last_building_number, "lastBuildingNumber"), UP_TO(2e9)},
-    {OPTIONAL_COUNTER(edited.low.x, "editedX0"), COORDINATE},
-    {OPTIONAL_COUNTER(edited.low.y, "editedY0"), COORDINATE},
-    {OPTIONAL_COUNTER(edited.high.x, "editedX1"), COORDINATE},
-    {OPTIONAL_COUNTER(edited.high.y, "editedY1"), COORDINATE},
-    {OPTIONAL_COUNTER(rerouting_teams, "reroutingTeams")},
-    {OPTIONAL_COUNTER(has_new_terrain, "hasNewTerrain")},
-    {OPTIONAL_COUNTER(has_had_walls, "hasHadWalls")},
-    {OPTIONAL_COUNTER(first_free_order, "firstFreeOrder"), COUNTER},
+static const TableColumn scalars[] = {
+    {MEMBER_COLUMN(Scalars, tick, "tick"), UP_TO(MUSTER_LAST_TICK)},
+    {MEMBER_COLUMN(Scalars, next_agent_id, "nextAgentId"), BETWEEN(1, INT32_MAX)},
+    {MEMBER_COLUMN(Scalars, next_projectile_id, "nextProjectileId"), BETWEEN(1, INT32_MAX)},
+    {MEMBER_COLUMN(Scalars, outcome.tick, "outcomeTick"), TICK},
+    {MEMBER_COLUMN(Scalars, outcome.winner, "outcomeWinner"), BETWEEN(MUSTER_NOBODY, MUSTER_TEAM_COUNT - 1)},
+    {MEMBER_COLUMN(Scalars, outcome.reason, "outcomeReason"), UP_TO(MUSTER_TIME_LIMIT)},
+    {MEMBER_COLUMN(Scalars, skipped_agents, "skippedAgents"), LONG_COUNTER},
+    {MEMBER_COLUMN(Scalars, skipped_projectiles, "skippedProjectiles"), LONG_COUNTER},
+    {MEMBER_COLUMN(Scalars, unsorted_rows, "unsortedRows"), .role = SAVED, COUNTER},
+    {OPTIONAL_SCALAR(terrain_revision, "terrainRevision"), COUNTER},
+    {OPTIONAL_SCALAR(added_shape_count, "addedShapeCount"), UP_TO(1.1e9)},
+    {OPTIONAL_SCALAR(last_building_number, "lastBuildingNumber"), UP_TO(2e9)},
+    {OPTIONAL_SCALAR(edited.low.x, "editedX0"), COORDINATE},
+    {OPTIONAL_SCALAR(edited.low.y, "editedY0"), COORDINATE},
+    {OPTIONAL_SCALAR(edited.high.x, "editedX1"), COORDINATE},
+    {OPTIONAL_SCALAR(edited.high.y, "editedY1"), COORDINATE},
+    {OPTIONAL_SCALAR(rerouting_teams, "reroutingTeams")},
+    {OPTIONAL_SCALAR(has_new_terrain, "hasNewTerrain")},
+    {OPTIONAL_SCALAR(has_had_walls, "hasHadWalls")},
+    {OPTIONAL_SCALAR(first_free_order, "firstFreeOrder"), COUNTER},
 };
 
 static const TableColumn queued_orders[] = {
@@ -215,7 +215,7 @@ const StateTable state_tables[] = {
     {"debuffs", IN_WORLD(debuffs), LAYOUT(debuffs)},
     {"freeSlots", IN_WORLD(free_slots), LAYOUT(free_slots)},
     {"teams", IN_WORLD(teams), LAYOUT(teams), .fixed_rows = MUSTER_TEAM_COUNT},
-    {"world", IN_WORLD(counters), LAYOUT(counters), .fixed_rows = 1},
+    {"world", IN_WORLD(scalars), LAYOUT(scalars), .fixed_rows = 1},
     {"fxHosts", IN_WORLD(host_pools[FX_POOL_NETWORKED].hosts), &hosts_layout, .is_live_row = is_live_host},
     {"idleFxHosts", IN_WORLD(host_pools[FX_POOL_NETWORKED].idle), LAYOUT(idle_slots)},
     {"fxPool", IN_WORLD(host_pools[FX_POOL_NETWORKED].counters), LAYOUT(pool_counters), .fixed_rows = 1},

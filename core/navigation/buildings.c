@@ -14,7 +14,7 @@ static const float touching_gap = 0.25f;
 enum { KNOWN_SHIFT = 16 };
 
 uint32_t buildings_in_the_way(const Agent *agent, bool breaks_through) {
-    if (!agent->world->counters.has_had_walls) return 0;
+    if (!agent->world->scalars.has_had_walls) return 0;
     uint32_t own = 1U << agent_team(agent);
     return (breaks_through ? agent_allies(agent) : ALL_TEAMS) | (agent->world->scenario.fog ? own : ALL_TEAMS)
                                                                     << KNOWN_SHIFT;
@@ -40,7 +40,7 @@ static void set_known_by(MusterWorld *world, Building *building, uint32_t known_
     if (building->known_by) shape_tree_remove(&world->terrain.buildings, tree_key(building));
     if (known_by) shape_tree_add(&world->terrain.buildings, tree_key(building), shape, tag_of(building, known_by));
     building->known_by = (uint16_t)known_by;
-    world->counters.rerouting_teams |= (uint16_t)news_for;
+    world->scalars.rerouting_teams |= (uint16_t)news_for;
     mesh_cache_invalidate(&world->memory, &world->mesh_cache, &world->terrain, shape_bounds(&shape),
                           tag_of(building, news_for));
 }
@@ -59,9 +59,9 @@ void buildings_add(MusterWorld *world, int32_t row) {
     if (!is_building(world, row) || !buildings_reserve(world, 1)) return;
     const Agents *agents = &world->agents;
     Building *building = &world->buildings.items[world->buildings.count++];
-    *building = (Building){++world->counters.last_building_number, handle_of(agents, row), position_of(agents, row),
+    *building = (Building){++world->scalars.last_building_number, handle_of(agents, row), position_of(agents, row),
                            archetype_of(world, row)->radius, .team = (uint8_t)tag_team(agents->tag[row])};
-    world->counters.has_had_walls = true;
+    world->scalars.has_had_walls = true;
     set_known_by(world, building, world->scenario.fog ? world->relations.allies[building->team] : ALL_TEAMS);
 }
 
@@ -96,7 +96,7 @@ static bool is_time_for_news(const MusterWorld *world, int32_t tick) {
 
 /* This comes in the tick after a discovery, so that walkers plan once for both. */
 void buildings_update(MusterWorld *world) {
-    if (is_time_for_news(world, world->counters.tick - 1)) remove_fallen(world);
+    if (is_time_for_news(world, world->scalars.tick - 1)) remove_fallen(world);
 }
 
 /* They are added by id, since the order of rows is no part of the state. */
@@ -157,7 +157,7 @@ static void discover_as(MusterWorld *world, int32_t team) {
 }
 
 void buildings_discover(MusterWorld *world) {
-    if (!is_time_for_news(world, world->counters.tick)) return;
+    if (!is_time_for_news(world, world->scalars.tick)) return;
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) {
         if (world->teams[team].alive > 0) discover_as(world, team);
     }
@@ -167,7 +167,7 @@ bool buildings_relink(MusterWorld *world) {
     if (!shape_tree_reserve(&world->memory, &world->terrain.buildings, world->buildings.count)) return false;
     for (int32_t i = 0; i < world->buildings.count; i++) {
         const Building *building = &world->buildings.items[i];
-        if (!world->rules->has_buildings || building->number > world->counters.last_building_number ||
+        if (!world->rules->has_buildings || building->number > world->scalars.last_building_number ||
             (i > 0 && building[-1].number >= building->number) || !(building->known_by || is_gone(building)))
             return false;
         if (building->known_by)

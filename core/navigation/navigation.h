@@ -17,7 +17,7 @@ struct Pathfinder {
 
 /* Returns whether anything could be in a walker's way. A world in which nothing can pays nothing for routes. */
 static inline bool needs_routes(const MusterWorld *world) {
-    return !terrain_is_empty(&world->terrain) || world->counters.has_had_walls;
+    return !terrain_is_empty(&world->terrain) || world->scalars.has_had_walls;
 }
 
 /* Returns what an archetype's body cannot enter. Pits are not among that, since it can be pushed into them. */

@@ -19,7 +19,7 @@ static int64_t drain_queues(MusterWorld *world) {
 void phase_drain(MusterWorld *world) {
     int64_t count = drain_queues(world);
     world->events = (MusterEvents){
-        .tick = world->counters.tick,
+        .tick = world->scalars.tick,
         .count = count,
         .spans = world->pages.spans.items,
         .span_count = world->pages.spans.count,

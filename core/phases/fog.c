@@ -10,7 +10,7 @@
 
 /* An agent knows of the building that it breaks through by touch. */
 static bool is_breaking_in(const MusterWorld *world, int32_t row) {
-    return world->counters.has_had_walls && archetype_of(world, world->agents.target_row[row])->speed == 0 &&
+    return world->scalars.has_had_walls && archetype_of(world, world->agents.target_row[row])->speed == 0 &&
            world->agents.nav_states[row].route_flags & ROUTE_BREAKS_THROUGH;
 }
 

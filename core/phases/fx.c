@@ -81,7 +81,7 @@ static uint64_t roll(const MusterWorld *world, const FxHost *host, SpawnRolls *r
     int64_t subject = host->fx_template_hash ^ host->owner.id;
     rolls->alike_count = subject == rolls->last_subject ? rolls->alike_count + 1 : 0;
     rolls->last_subject = subject;
-    return random_bits(world->scenario.seed, RANDOM_FX, subject, world->counters.tick, rolls->alike_count);
+    return random_bits(world->scenario.seed, RANDOM_FX, subject, world->scalars.tick, rolls->alike_count);
 }
 
 static bool wins_roll(const MusterWorld *world, const FxHost *host, SpawnRolls *rolls) {
@@ -102,7 +102,7 @@ static void spawn_or_end(MusterWorld *world, FxHostPool *pool, int32_t index, Sp
         host->state = HOST_ACTIVE;
         if (fx_template_trails(host->fx_template)) host_place(world, host, host->trail);
         raise_fx_event(world, host, MUSTER_FX_SPAWN);
-        pool->hosts.due[index] = life_span < 0 ? NEVER_TICK : world->counters.tick + world_ticks(world, life_span);
+        pool->hosts.due[index] = life_span < 0 ? NEVER_TICK : world->scalars.tick + world_ticks(world, life_span);
         if (life_span != 0) return;
     }
     if (host->state == HOST_ACTIVE) raise_fx_event(world, host, MUSTER_FX_DESTROY);
@@ -114,7 +114,7 @@ static void run_due_hosts(MusterWorld *world, FxHostPool *pool) {
     int32_t due[CHUNK_ROWS];
     for (int32_t first = 0; first < pool->hosts.count; first += CHUNK_ROWS) {
         IndexRange part = {first, min_int(first + CHUNK_ROWS, pool->hosts.count)};
-        int32_t count = world->kernels->list_due(pool->hosts.due, part, world->counters.tick, due);
+        int32_t count = world->kernels->list_due(pool->hosts.due, part, world->scalars.tick, due);
         for (int32_t i = 0; i < count; i++) spawn_or_end(world, pool, due[i], &rolls);
     }
 }
@@ -137,6 +137,6 @@ void phase_fx(MusterWorld *world) {
         if (pool->counters.needs_refresh) refresh_hosts(world, pool);
         run_due_hosts(world, pool);
         hosts_compact(pool);
-        free_expired_slots(pool, world->counters.tick);
+        free_expired_slots(pool, world->scalars.tick);
     }
 }

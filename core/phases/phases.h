@@ -19,5 +19,5 @@ void phase_drain(MusterWorld *world);
 /* Lists the rows of a chunk whose timer in the column `due` has come, and returns their count. */
 static inline int32_t list_due_rows(const MusterWorld *world, const int32_t *due, int32_t chunk,
                                     int32_t rows[CHUNK_ROWS]) {
-    return world->kernels->list_due(due, chunk_rows(world, chunk), world->counters.tick, rows);
+    return world->kernels->list_due(due, chunk_rows(world, chunk), world->scalars.tick, rows);
 }

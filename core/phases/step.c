@@ -15,7 +15,7 @@ static void run_phases(MusterWorld *world) {
 
 const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error) {
     if (!world_begin_change(world, error)) return NULL;
-    if (world->counters.tick >= MUSTER_LAST_TICK) {
+    if (world->scalars.tick >= MUSTER_LAST_TICK) {
         muster_fail(error, MUSTER_LIMIT_EXCEEDED, "", "the world is at its last tick, %d; reset it", MUSTER_LAST_TICK);
         return NULL;
     }
@@ -23,7 +23,7 @@ const MusterEvents *muster_world_step(MusterWorld *world, MusterError *error) {
         muster_fail_memory(error);
         return NULL;
     }
-    world->counters.tick++;
+    world->scalars.tick++;
     run_phases(world);
     phase_drain(world);
     world->is_spoiled = world->memory.has_run_out;

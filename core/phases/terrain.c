@@ -4,7 +4,7 @@
 #include "phases/phases.h"
 
 static void raise_terrain_event(MusterWorld *world) {
-    Box area = world->counters.edited;
+    Box area = world->scalars.edited;
     Vec centre = box_centre(area);
     MusterTerrainEvent *event = outbox_add(&world->fx_outbox, &world->pages, MUSTER_EVENT_TERRAIN, sizeof *event);
     *event = (MusterTerrainEvent){{.team = MUSTER_NO_TEAM,
@@ -13,7 +13,7 @@ static void raise_terrain_event(MusterWorld *world) {
                                    .slot = MUSTER_NOBODY,
                                    .position = {centre.x, centre.y, terrain_height_at(&world->terrain, centre)},
                                    .other_id = MUSTER_NOBODY},
-                                  world->counters.terrain_revision,
+                                  world->scalars.terrain_revision,
                                   {area.low.x, area.low.y, area.high.x, area.high.y}};
 }
 
@@ -38,7 +38,7 @@ static void fit_agents_to_edits(MusterWorld *world) {
     for (int32_t row = 0; row < world->agents.count && !should_abort_at(world, row); row++) {
         if (!is_alive(&world->agents.ai_states[row])) continue;
         Agent agent = agent_at(world, row);
-        has_moved_building |= fit_to_edit(&agent, world->counters.edited);
+        has_moved_building |= fit_to_edit(&agent, world->scalars.edited);
     }
     if (has_moved_building) buildings_add_missing(world);
 }
@@ -48,7 +48,7 @@ static void reroute_chunk(void *argument, int32_t chunk) {
     IndexRange rows = chunk_rows(world, chunk);
     for (int32_t row = rows.begin; row < rows.end; row++) {
         if (!is_present(&world->agents, row) ||
-            !(world->counters.rerouting_teams >> tag_team(world->agents.tag[row]) & 1))
+            !(world->scalars.rerouting_teams >> tag_team(world->agents.tag[row]) & 1))
             continue;
         Agent agent = agent_at(world, row);
         reconsider_route(&agent);
@@ -56,15 +56,15 @@ static void reroute_chunk(void *argument, int32_t chunk) {
 }
 
 void phase_terrain(MusterWorld *world) {
-    Counters *counters = &world->counters;
-    if (!counters->has_had_walls) return;
-    if (counters->has_new_terrain) {
+    Scalars *scalars = &world->scalars;
+    if (!scalars->has_had_walls) return;
+    if (scalars->has_new_terrain) {
         raise_terrain_event(world);
         fit_agents_to_edits(world);
-        counters->has_new_terrain = false;
-        counters->edited = (Box){0};
+        scalars->has_new_terrain = false;
+        scalars->edited = (Box){0};
     }
     buildings_update(world);
-    if (counters->rerouting_teams) for_each_chunk(world, reroute_chunk);
-    counters->rerouting_teams = 0;
+    if (scalars->rerouting_teams) for_each_chunk(world, reroute_chunk);
+    scalars->rerouting_teams = 0;
 }

@@ -25,7 +25,7 @@ static inline Agent agent_at(MusterWorld *world, int32_t row) {
         .ai = &world->agents.ai_states[row],
         .chunk = chunk_of(world, row),
         .row = row,
-        .tick = world->counters.tick,
+        .tick = world->scalars.tick,
     };
 }
 

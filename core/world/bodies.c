@@ -116,7 +116,7 @@ static MusterFullCombatant full_combatant_of(const MusterWorld *world, const Mus
     combatant.shield = gauges->shield;
     combatant.energy = gauges->energy;
     for (int32_t i = 0; i < MUSTER_MAX_ABILITIES; i++)
-        combatant.cooldowns[i] = max_int(gauges->ready_ticks[i] - world->counters.tick - 1, 0);
+        combatant.cooldowns[i] = max_int(gauges->ready_ticks[i] - world->scalars.tick - 1, 0);
     return combatant;
 }
 

@@ -120,7 +120,7 @@ bool shapes_reserve(MusterWorld *world, const MusterShapeLists *added, int32_t r
 
 void shapes_add(MusterWorld *world, const MusterShape *config, bool is_pit) {
     AddedShape *added = &world->edits.added_shapes.items[world->edits.added_shapes.count++];
-    *added = (AddedShape){scenario_shape_count(world) + world->counters.added_shape_count++, is_pit,
+    *added = (AddedShape){scenario_shape_count(world) + world->scalars.added_shape_count++, is_pit,
                           .is_circle = isnan(config->rect[0])};
     if (added->is_circle) memcpy(added->numbers, config->circle, sizeof config->circle);
     if (!added->is_circle) memcpy(added->numbers, config->rect, sizeof config->rect);
@@ -164,7 +164,7 @@ static bool relink_added(MusterWorld *world) {
     int32_t least_id = scenario_shape_count(world);
     const AddedShape *all = world->edits.added_shapes.items;
     for (int32_t i = 0; i < world->edits.added_shapes.count; i++) {
-        if (all[i].id < least_id || all[i].id - scenario_shape_count(world) >= world->counters.added_shape_count)
+        if (all[i].id < least_id || all[i].id - scenario_shape_count(world) >= world->scalars.added_shape_count)
             return false;
         least_id = all[i].id + 1;
     }

@@ -71,7 +71,7 @@ bool queues_reserve(MusterWorld *world, int64_t more) {
 }
 
 void queue_append(MusterWorld *world, int32_t row, const AgentOrder *order) {
-    int32_t *first_free = &world->counters.first_free_order,
+    int32_t *first_free = &world->scalars.first_free_order,
             number = *first_free ? *first_free : ++world->queued_orders.count;
     if (*first_free) *first_free = item_at(world, number)->next;
     *item_at(world, number) = (QueuedOrder){*order, 0};
@@ -84,8 +84,8 @@ static AgentOrder take_first(MusterWorld *world, int32_t row) {
     int32_t *first = &world->agents.order_states[row].first_queued, number = *first;
     QueuedOrder item = *item_at(world, number);
     *first = item.next;
-    *item_at(world, number) = (QueuedOrder){.next = world->counters.first_free_order};
-    world->counters.first_free_order = number;
+    *item_at(world, number) = (QueuedOrder){.next = world->scalars.first_free_order};
+    world->scalars.first_free_order = number;
     return item.order;
 }
 
@@ -111,7 +111,7 @@ bool queues_are_sound(MusterWorld *world) {
     int32_t count = world->queued_orders.count;
     if (!ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_ids, count)) return false;
     for (int32_t i = 0; i < count; i++) world->spare_ids.items[i] = false;
-    int32_t claimed = claim_list(world, world->counters.first_free_order, world->spare_ids.items);
+    int32_t claimed = claim_list(world, world->scalars.first_free_order, world->spare_ids.items);
     for (int32_t row = 0; claimed >= 0 && row < world->agents.count; row++) {
         int32_t first = world->agents.order_states[row].first_queued,
                 length = claim_list(world, first, world->spare_ids.items);

@@ -31,12 +31,12 @@ bool pool_reserve(MusterWorld *world, int64_t more) {
 int32_t pool_alloc(MusterWorld *world) {
     Agents *agents = &world->agents;
     int32_t row = agents->count++;
-    agents->id[row] = world->counters.next_agent_id++;
+    agents->id[row] = world->scalars.next_agent_id++;
     agents->slot[row] =
         world->free_slots.count > 0 ? world->free_slots.items[--world->free_slots.count] : world->row_of_slot.count++;
     world->row_of_slot.items[agents->slot[row]] = row;
     world->handles_by_id.items[world->handles_by_id.count++] = handle_of(agents, row);
-    world->counters.unsorted_rows++;
+    world->scalars.unsorted_rows++;
     chunk_of(world, row)->is_all_active = false;
     return row;
 }

@@ -142,8 +142,8 @@ double selector_score(const MusterWorld *world, const MusterSelector *selector, 
     case MUSTER_FARTHEST: return -squared;
     case MUSTER_WEAKEST: return (double)world->agents.vitals[row].health;
     case MUSTER_RANDOM:
-        return fraction_of_bits(random_bits(world->scenario.seed, RANDOM_SELECTION, source.id, world->counters.tick,
-                                            world->agents.id[row]));
+        return fraction_of_bits(
+            random_bits(world->scenario.seed, RANDOM_SELECTION, source.id, world->scalars.tick, world->agents.id[row]));
     default: return squared;
     }
 }

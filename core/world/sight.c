@@ -21,7 +21,7 @@ static bool mark_seen(MusterSight *sight, const MusterWorld *world) {
     const Agents *agents = &world->agents;
     if (world->handles_by_id.count == 0) return true;
     sight->first_id = world->handles_by_id.items[0].id;
-    sight->end_id = world->counters.next_agent_id;
+    sight->end_id = world->scalars.next_agent_id;
     sight->seen = calloc((size_t)(sight->end_id - sight->first_id) / 64 + 1, sizeof *sight->seen);
     const VisionSource *last = NULL;
     for (int32_t row = 0; sight->seen && row < agents->count; row++) {

@@ -103,9 +103,9 @@ static bool is_rising(const int32_t *rows, int32_t count) {
 }
 
 static bool is_due(const MusterWorld *world) {
-    bool is_time = world->counters.tick % SORT_EVERY_TICKS == 0;
+    bool is_time = world->scalars.tick % SORT_EVERY_TICKS == 0;
     if (chunk_count(world) <= 1) return is_time && pool_agent_count(world) < world->agents.count;
-    return is_time || world->counters.unsorted_rows > world->agents.count / UNSORTED_SHARE;
+    return is_time || world->scalars.unsorted_rows > world->agents.count / UNSORTED_SHARE;
 }
 
 void sort_rows_if_due(MusterWorld *world) {
@@ -120,6 +120,6 @@ void sort_rows_if_due(MusterWorld *world) {
         world->chunks.items[chunk].moved = (RowSet){0};
         world->chunks.items[chunk].is_all_active = false;
     }
-    world->counters.unsorted_rows = 0;
+    world->scalars.unsorted_rows = 0;
     pool_drop_stale_handles(world);
 }

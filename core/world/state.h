@@ -13,7 +13,7 @@
 #include "world/relations.h"
 #include "world/terrain_state.h"
 
-/* The counters are the world's own scalar state. */
+/* The scalars are the state of which a world has one of each. */
 typedef struct {
     int32_t tick; /* The tick that is running or, between ticks, the last one that ran. */
     int32_t next_agent_id, next_projectile_id;
@@ -27,7 +27,7 @@ typedef struct {
     uint16_t rerouting_teams; /* Bit i is set when the terrain that team i knows has changed since the last tick. */
     bool has_new_terrain;
     bool has_had_walls; /* The world has had an edit or a building, so it keeps routes even while it has no terrain. */
-} Counters;
+} Scalars;
 
 /* A sum of MUSTER_POINTs that may be too large for 64 bits is kept as whole units and a remainder. */
 typedef struct {
@@ -121,7 +121,7 @@ struct MusterWorld {
     /* This first group is the world's state, which snapshots hold. */
     MusterScenario scenario;
     Schedule schedule;
-    Counters counters;
+    Scalars scalars;
     Team teams[MUSTER_TEAM_COUNT];
     Agents agents;
     Ids free_slots;

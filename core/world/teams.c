@@ -48,7 +48,7 @@ void teams_apply_deltas(MusterWorld *world) {
 }
 
 void outcome_reopen(MusterWorld *world, int32_t team) {
-    MusterOutcome *outcome = &world->counters.outcome;
+    MusterOutcome *outcome = &world->scalars.outcome;
     bool has_won = outcome->winner != MUSTER_NOBODY && are_allied(&world->relations, outcome->winner, team);
     if (outcome->tick > 0 && outcome->reason != MUSTER_TIME_LIMIT && !has_won) *outcome = (MusterOutcome){0};
 }
@@ -61,24 +61,24 @@ static uint32_t players_on_side(const MusterWorld *world, int32_t ally) {
 }
 
 void outcome_decide(MusterWorld *world) {
-    if (world->counters.outcome.tick > 0) return;
+    if (world->scalars.outcome.tick > 0) return;
     uint32_t played = 0, standing = 0;
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) {
         played |= (uint32_t)world->teams[team].has_played << world->relations.sides[team];
         standing |= (uint32_t)(world->teams[team].alive > 0) << world->relations.sides[team];
     }
-    int32_t tick = world->counters.tick;
+    int32_t tick = world->scalars.tick;
     if (__builtin_popcount(played) >= 2 && __builtin_popcount(standing) <= 1 && world->schedule.waves.count == 0 &&
         !has_deferred(world, DEFERRED_LAST_WORD)) {
         int32_t winner = standing ? __builtin_ctz(players_on_side(world, __builtin_ctz(standing))) : MUSTER_NOBODY;
-        world->counters.outcome = (MusterOutcome){tick, winner, .reason = MUSTER_LAST_TEAM_STANDING};
+        world->scalars.outcome = (MusterOutcome){tick, winner, .reason = MUSTER_LAST_TEAM_STANDING};
     } else if (world->scenario.max_ticks != MUSTER_UNSET && tick >= world->scenario.max_ticks) {
-        world->counters.outcome = (MusterOutcome){tick, MUSTER_NOBODY, .reason = MUSTER_TIME_LIMIT};
+        world->scalars.outcome = (MusterOutcome){tick, MUSTER_NOBODY, .reason = MUSTER_TIME_LIMIT};
     }
 }
 
 MusterOutcome outcome_of(const MusterWorld *world) {
-    MusterOutcome outcome = world->counters.outcome;
+    MusterOutcome outcome = world->scalars.outcome;
     outcome.has_alliances = world->scenario.alliances.count > 0;
     if (outcome.tick > 0 && outcome.winner != MUSTER_NOBODY)
         outcome.winners = (uint16_t)players_on_side(world, outcome.winner);

@@ -50,7 +50,7 @@ static bool write_rows(const Map *map, MusterMapRows *rows) {
 
 bool muster_world_terrain(const MusterWorld *world, MusterTerrain *terrain) {
     muster_value_init(&muster_terrain_schema, terrain);
-    terrain->revision = world->counters.terrain_revision;
+    terrain->revision = world->scalars.terrain_revision;
     memcpy(terrain->size, world->scenario.size, sizeof terrain->size);
     if (copy_shapes(world, terrain) && muster_value_copy(&muster_map_schema, &terrain->map, &world->scenario.map) &&
         (world->edits.blocks.count == 0 || write_rows(&world->terrain.map, &terrain->map.rows)))

@@ -6,7 +6,7 @@
 #include "world/teams.h"
 
 int32_t muster_world_tick(const MusterWorld *world) {
-    return world->counters.tick;
+    return world->scalars.tick;
 }
 
 const MusterScenario *muster_world_scenario(const MusterWorld *world) {
@@ -25,7 +25,7 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
     enum { FEW_SHAPES = 32 };
     const FxHostPool *networked = &world->host_pools[FX_POOL_NETWORKED], *local = &world->host_pools[FX_POOL_LOCAL];
     MusterSummary summary = {
-        .tick = world->counters.tick,
+        .tick = world->scalars.tick,
         .outcome = outcome_of(world),
         .has_team_details = world->rules->keeps_team_details,
         .living_count = living_count(world),
@@ -33,10 +33,10 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
         .agents = {pool_agent_count(world), world->free_slots.count, 0},
         .networked_fx_hosts = summarise_hosts(networked),
         .local_fx_hosts = summarise_hosts(local),
-        .skipped_agents = world->counters.skipped_agents,
+        .skipped_agents = world->scalars.skipped_agents,
         .skipped_fx_hosts = networked->counters.skipped + local->counters.skipped,
-        .skipped_projectiles = world->counters.skipped_projectiles,
-        .terrain_revision = world->counters.terrain_revision,
+        .skipped_projectiles = world->scalars.skipped_projectiles,
+        .terrain_revision = world->scalars.terrain_revision,
         .memory_bytes = world->memory.bytes,
         .may_surge = world->schedule.waves.count > 0 || world->terrain.map.rows > 0 ||
                      world->terrain.obstacles.count + world->terrain.pits.count + world->buildings.count > FEW_SHAPES,
@@ -113,7 +113,7 @@ static void show_gauges(const MusterWorld *world, int32_t row, MusterAgent *agen
     agent->shield = gauges->shield;
     agent->energy = gauges->energy;
     for (int32_t i = 0; i < MUSTER_MAX_ABILITIES; i++)
-        agent->ability_ready_ticks[i] = max_int(gauges->ready_ticks[i], world->counters.tick + 1);
+        agent->ability_ready_ticks[i] = max_int(gauges->ready_ticks[i], world->scalars.tick + 1);
 }
 
 static void show_statuses(const MusterWorld *world, int32_t row, MusterAgent *agent) {

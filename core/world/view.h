@@ -5,7 +5,7 @@
 
 static inline MusterStatistics statistics_of(const MusterWorld *world, int32_t row) {
     const Vitals *vitals = &world->agents.vitals[row];
-    int32_t last_tick = is_alive(&world->agents.ai_states[row]) ? world->counters.tick : vitals->life_tick;
+    int32_t last_tick = is_alive(&world->agents.ai_states[row]) ? world->scalars.tick : vitals->life_tick;
     float seconds = (float)(last_tick - vitals->spawn_tick) / (float)world->scenario.tick_rate;
     return (MusterStatistics){vitals->damage, vitals->damage_taken, vitals->score, vitals->kills, seconds};
 }
@@ -29,7 +29,7 @@ static inline Vec velocity_of(const MusterWorld *world, int32_t row) {
 static inline int32_t ready_tick_of(const MusterWorld *world, int32_t row) {
     const AiState *ai = &world->agents.ai_states[row];
     const CompiledArchetype *archetype = archetype_of(world, row);
-    int32_t next = world->counters.tick + 1;
+    int32_t next = world->scalars.tick + 1;
     if (ai->swing == MUSTER_SWING_AIMING) return max_int(next, ai->swing_tick);
     int32_t complete = ai->swing == MUSTER_SWING_IDLE
                            ? next

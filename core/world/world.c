@@ -55,7 +55,7 @@ static uint64_t hash_scenario_part(const MusterScenario *scenario, bool wants_te
 static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keeps_order, MusterError *error) {
     if (!muster_value_copy(&muster_scenario_schema, &world->scenario, scenario)) return muster_fail_memory(error);
     fill_in_defaults(&world->scenario);
-    world->counters.next_agent_id = world->counters.next_projectile_id = 1;
+    world->scalars.next_agent_id = world->scalars.next_projectile_id = 1;
     world->rules = rules_of(scenario->rules);
     world->relations = relations_of(scenario);
     sort_definitions(&world->scenario);

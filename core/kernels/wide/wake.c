@@ -30,7 +30,7 @@ static Ints check_targets(const Agents *agents, int32_t first, Ints has_target) 
 
 int32_t KERNEL(wake)(MusterWorld *world, IndexRange rows, int32_t *listed) {
     const Agents agents = world->agents;
-    int32_t count = 0, tick = world->counters.tick;
+    int32_t count = 0, tick = world->scalars.tick;
     for (int32_t first = rows.begin; first < rows.end; first += LANES) {
         Ints exists = counting_from(first) < rows.end;
         Ints wakes = exists & (load_ints(agents.think_due + first) <= tick);

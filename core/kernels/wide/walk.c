@@ -82,7 +82,7 @@ static void wake_outside_seek_band(const MusterWorld *world, const WalkBlock *wa
     Ints wakes =
         has_moved & ((walkers->steer_flags & STEER_FOLLOWS) == 0) & ((squared < near * near) | (squared > far * far));
     int32_t *due = agents->think_due + walkers->first;
-    store_ints(due, select_ints(wakes, splat_ints(world->counters.tick), load_ints(due)));
+    store_ints(due, select_ints(wakes, splat_ints(world->scalars.tick), load_ints(due)));
 }
 
 static void advance(const MusterWorld *world, WalkBlock *walkers, Ints is_busy) {

@@ -25,7 +25,7 @@ static inline Vecs notice_shoves(const MusterWorld *world, WalkBlock *walkers, V
     walkers->steer_flags |= is_shoved & STEER_SHOVED;
     store_ints(world->agents.steer_flags + walkers->first, walkers->steer_flags);
     int32_t *due = world->agents.think_due + walkers->first;
-    store_ints(due, select_ints(is_first, splat_ints(world->counters.tick), load_ints(due)));
+    store_ints(due, select_ints(is_first, splat_ints(world->scalars.tick), load_ints(due)));
     return select_vecs(is_first, (Vecs){{0}, {0}}, push);
 }
 
