@@ -65,6 +65,7 @@ void api_warn_of_scenario(const MusterScenario *scenario, json_t *warnings) {
     api_warn_of_archetypes(&scenario->archetypes, scenario->tick_rate, warnings);
     api_warn_of_tags(scenario, NULL, warnings);
     warn_of_statuses(scenario, warnings);
+    api_warn_of_game(scenario, warnings);
     if (warnings && scenario->fog_line_of_sight && !scenario->fog)
         json_array_append_new(warnings,
                               json_string("fogLineOfSight: does nothing without fog; give \"fog\": true as well"));

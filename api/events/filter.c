@@ -112,13 +112,17 @@ static bool overlaps(const double area[4], const float other[4]) {
     return !(other[0] > area[2] || other[2] < area[0] || other[1] > area[3] || other[3] < area[1]);
 }
 
-/* The terrain is everyone's, so its events pass the filters for agents. */
+/* The events of the terrain, of triggers and of counters belong to no agent, and pass the filters for agents. */
 bool api_event_filter_matches(const ApiEventFilter *filter, const MusterEvents *events, MusterEventType type,
                               const MusterEvent *event) {
     if (type == MUSTER_EVENT_TERRAIN)
         return api_event_filter_wants_type(filter, type) &&
                overlaps(filter->area, ((const MusterTerrainEvent *)event)->area);
     int32_t team = event->team;
+    if (type == MUSTER_EVENT_TRIGGER || type == MUSTER_EVENT_COUNTER)
+        return api_event_filter_wants_type(filter, type) &&
+               (team == MUSTER_NO_TEAM ||
+                allows(&team, filter->teams.items, filter->teams.count, sizeof team, compare_ids));
     return api_event_filter_wants_type(filter, type) && is_in_area(filter->area, event->position) &&
            allows(&team, filter->teams.items, filter->teams.count, sizeof team, compare_ids) &&
            allows(&event->unique_id, filter->agents.items, filter->agents.count, sizeof(int32_t), compare_ids) &&

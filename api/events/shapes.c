@@ -159,6 +159,18 @@ static const ApiMember ability[] = {
     {"name", API_TEXT, .help = "Of the ability."},
     {"to", API_VECTOR, API_OPTIONAL, .length = 2, .help = "The point of aim. A seat gets none that it cannot see."},
 };
+static const ApiMember trigger[] = {
+    {TYPE("trigger")},
+    {"tick", API_INTEGER, .help = "It fired at the end of this tick."},
+    {"name", API_TEXT, .help = "As in the scenario."},
+};
+static const ApiMember counter[] = {
+    {TYPE("counter")},
+    {"tick", API_INTEGER, .help = "One event covers all changes up to the end of this tick."},
+    {"name", API_TEXT, .help = "Of the counter."},
+    {"team", API_INTEGER, .help = "Whose."},
+    {"value", API_NUMBER, .help = "What it is now."},
+};
 static const ApiMember outcome[] = {{TYPE("outcome")}};
 
 static const ApiShape variants[] = {
@@ -183,6 +195,8 @@ static const ApiShape variants[] = {
     {"StatusEvent", "A status began or ended.", API_MEMBERS(status), .base = &agent_event_shape},
     {"TransformEvent", "An agent changed its archetype or team.", API_MEMBERS(transform), .base = &agent_event_shape},
     {"AbilityEvent", "A cast changed its state.", API_MEMBERS(ability), .base = &agent_event_shape},
+    {"TriggerEvent", "A trigger fired.", API_MEMBERS(trigger)},
+    {"CounterEvent", "A team's counter changed.", API_MEMBERS(counter)},
     {"OutcomeEvent", "The battle was decided.", API_MEMBERS(outcome), .base = &api_outcome_shape},
 };
 const ApiShape api_event_shape = {"Event", "Something that happened in a tick.", .variants = variants,

@@ -112,12 +112,24 @@ static char *put_payload(char *out, const MusterEvents *events, MusterEventType 
     }
 }
 
-static void write_terrain_event(ApiBuffer *buffer, int32_t tick, const MusterTerrainEvent *event) {
+static char *put_world_payload(char *out, MusterEventType type, const MusterEvent *event) {
+    const MusterTerrainEvent *terrain = (const MusterTerrainEvent *)event;
+    const MusterCounterEvent *counter = (const MusterCounterEvent *)event;
+    switch (type) {
+    case MUSTER_EVENT_TERRAIN:
+        return put_floats(put_integer(out, ",\"revision\":", terrain->revision), ",\"area\":", terrain->area, 4);
+    case MUSTER_EVENT_TRIGGER: return put_text(out, ",\"name\":", ((const MusterTriggerEvent *)event)->name);
+    default:
+        out = put_integer(put_text(out, ",\"name\":", counter->name), ",\"team\":", event->team);
+        return put_points(out, ",\"value\":", counter->value);
+    }
+}
+
+static void write_world_event(ApiBuffer *buffer, int32_t tick, MusterEventType type, const MusterEvent *event) {
     char *out = api_buffer_reserve(buffer, EVENT_BYTES);
     if (!out) return;
-    out = put_integer(out, "{\"type\":\"terrain\",\"tick\":", tick);
-    out = put_integer(out, ",\"revision\":", event->revision);
-    finish_at(buffer, put(put_floats(out, ",\"area\":", event->area, 4), "}"));
+    out = put_integer(put_name(out, "{\"type\":", &muster_event_type_names, type), ",\"tick\":", tick);
+    finish_at(buffer, put(put_world_payload(out, type, event), "}"));
 }
 
 void api_write_event(ApiBuffer *buffer, const MusterEvents *events, MusterEventType type, const MusterEvent *event) {
@@ -125,8 +137,8 @@ void api_write_event(ApiBuffer *buffer, const MusterEvents *events, MusterEventT
         api_write_fx_event(buffer, events->tick, (const MusterFxEvent *)event);
         return;
     }
-    if (type == MUSTER_EVENT_TERRAIN) {
-        write_terrain_event(buffer, events->tick, (const MusterTerrainEvent *)event);
+    if (event->unique_id == MUSTER_NOBODY) {
+        write_world_event(buffer, events->tick, type, event);
         return;
     }
     const char *archetype = events->archetype_names[event->archetype];

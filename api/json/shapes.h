@@ -25,6 +25,7 @@ enum {
     API_OPTIONAL = 1 << 1, /* The member may be absent. */
     API_NULLABLE = 1 << 2,
     API_OR_BOOLEAN = 1 << 3, /* The member may be `true` or `false` instead. */
+    API_MAP = 1 << 4,        /* The member is an object with any keys, each of which has such a value or list. */
 };
 
 typedef struct ApiShape ApiShape;

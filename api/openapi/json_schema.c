@@ -182,6 +182,7 @@ static json_t *or_type(json_t *schema, const char *type) {
 static json_t *member_schema(ApiComponents *components, const ApiMember *member) {
     json_t *schema = type_of_member(components, member);
     if (member->flags & API_LIST) schema = list_of(schema);
+    if (member->flags & API_MAP) schema = api_json_set(of_type("object"), "additionalProperties", schema);
     if (member->flags & API_NULLABLE) schema = or_type(schema, "null");
     if (member->flags & API_OR_BOOLEAN) schema = or_type(schema, "boolean");
     return described(schema, member->help);

@@ -23,6 +23,8 @@ typedef struct {
 static bool is_seen(const ApiViewpoint *viewpoint, MusterEventType type, const MusterEvent *event) {
     if (type == MUSTER_EVENT_FX) return true; /* These are filtered later, all together. */
     if (type == MUSTER_EVENT_TERRAIN || api_viewpoint_owns(viewpoint, event->team)) return true;
+    if (type == MUSTER_EVENT_TRIGGER) return !((const MusterTriggerEvent *)event)->is_secret;
+    if (type == MUSTER_EVENT_COUNTER) return api_viewpoint_sides_with(viewpoint, event->team);
     if (type == MUSTER_EVENT_STATISTICS_CHANGE) return false;
     if (type == MUSTER_EVENT_TRANSFORM &&
         api_viewpoint_owns(viewpoint, ((const MusterTransformEvent *)event)->previous_team))

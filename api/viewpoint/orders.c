@@ -3,6 +3,7 @@
 #include "api/viewpoint/viewpoint.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PLACEHOLDER_ID = 0 }; /* No agent ever has this id. */
 
@@ -62,6 +63,22 @@ bool api_seat_may_order(const MusterWorld *world, const char *seat, const Muster
     }
     api_viewpoint_close(&viewpoint);
     return ok;
+}
+
+bool api_seat_may_use_power(const MusterWorld *world, const char *seat, MusterPowerUse *use, MusterError *error) {
+    ApiViewpoint viewpoint = api_viewpoint_without_fog(world, seat);
+    const MusterScenario *scenario = muster_world_scenario(world);
+    if (use->team == MUSTER_UNSET) use->team = viewpoint.teams ? __builtin_ctz(viewpoint.teams) : 0;
+    if (!api_viewpoint_owns(&viewpoint, use->team))
+        return muster_fail(error, MUSTER_FAILED_PRECONDITION, "team",
+                           "is not played by this seat; use its own teams' powers");
+    for (int32_t i = 0; viewpoint.is_seat && i < scenario->powers.count; i++) {
+        if (strcmp(scenario->powers.items[i].name, use->name) == 0 &&
+            !muster_power_is_for(&scenario->powers.items[i], use->team))
+            return muster_fail(error, MUSTER_FAILED_PRECONDITION, "name",
+                               "is a power of other teams; use this seat's own");
+    }
+    return true;
 }
 
 /* All the memory for the results is allocated beforehand, because once there are results the orders cannot be

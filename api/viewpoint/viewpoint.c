@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "api/json/json.h"
+#include "api/views/report.h"
 #include "api/views/views.h"
 
 static uint32_t teams_of(const MusterScenario *scenario, const char *name) {
@@ -18,7 +19,8 @@ static uint32_t teams_of(const MusterScenario *scenario, const char *name) {
 
 ApiViewpoint api_viewpoint_without_fog(const MusterWorld *world, const char *seat) {
     bool is_seat = seat && seat[0];
-    return (ApiViewpoint){world, is_seat, .teams = is_seat ? teams_of(muster_world_scenario(world), seat) : 0};
+    uint32_t teams = is_seat ? teams_of(muster_world_scenario(world), seat) : 0;
+    return (ApiViewpoint){world, is_seat, seat, teams, .side = muster_world_side_of(world, teams)};
 }
 
 bool api_viewpoint_add_sight(ApiViewpoint *viewpoint) {
@@ -60,8 +62,11 @@ json_t *api_viewpoint_trim_world(const ApiViewpoint *viewpoint, json_t *world) {
     if (!viewpoint->is_seat) return world;
     MusterSummary summary = muster_world_summary(viewpoint->world);
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++)
-        summary.teams[team].has_played &= api_viewpoint_owns(viewpoint, team);
-    world = api_json_set(keep_only(world, keys), "teams", api_view_teams(&summary));
+        summary.teams[team].has_played &= api_viewpoint_sides_with(viewpoint, team);
+    world = api_add_game_to_teams(api_json_set(keep_only(world, keys), "teams", api_view_teams(&summary)),
+                                  viewpoint->world);
+    world = api_json_set(world, "seat",
+                         json_pack("{ss so}", "name", viewpoint->seat, "teams", api_view_team_list(viewpoint->teams)));
     if (!viewpoint->sight) return world;
     int32_t living = muster_world_body_count(viewpoint->world, (MusterBodyFilter){.sight = viewpoint->sight});
     world = api_json_set(world, "agentCount", json_integer(living));
@@ -83,7 +88,13 @@ json_t *api_viewpoint_view_pools(const ApiViewpoint *viewpoint) {
 
 json_t *api_viewpoint_trim_scenario(json_t *scenario) {
     return keep_only(scenario, (const char *const[]){"size", "map", "obstacles", "pits", "zones", "alliances",
-                                                     "statuses", "archetypes", NULL});
+                                                     "statuses", "archetypes", "counters", "powers", "maxTicks",
+                                                     "tieBreak", "tieBreakCounter", NULL});
+}
+
+json_t *api_viewpoint_view_report(const ApiViewpoint *viewpoint) {
+    ApiReportScope scope = {viewpoint->is_seat ? viewpoint->side : UINT32_MAX, .hides_others = viewpoint->sight};
+    return api_view_report(viewpoint->world, scope);
 }
 
 int32_t *api_viewpoint_query(const ApiViewpoint *viewpoint, const MusterQuery *query, int32_t *count,

@@ -14,8 +14,9 @@
 typedef struct {
     const MusterWorld *world;
     bool is_seat;
-    uint32_t teams;     /* Bit i is set when the seat plays team i. */
-    MusterSight *sight; /* The sight is NULL when there is no fog. */
+    const char *seat;
+    uint32_t teams, side; /* Bit i is set when the seat plays team i, or is allied with it too. */
+    MusterSight *sight;   /* The sight is NULL when there is no fog. */
     /* Under fog, this holds a REFRESH event for each active host in sight, sorted by the ids that the seat knows. */
     MusterFxEvent *hosts;
     int32_t host_count;
@@ -35,6 +36,10 @@ static inline bool api_viewpoint_owns(const ApiViewpoint *viewpoint, int32_t tea
     return !viewpoint->is_seat || (team < MUSTER_TEAM_COUNT && viewpoint->teams >> team & 1);
 }
 
+static inline bool api_viewpoint_sides_with(const ApiViewpoint *viewpoint, int32_t team) {
+    return !viewpoint->is_seat || (team >= 0 && team < MUSTER_TEAM_COUNT && viewpoint->side >> team & 1);
+}
+
 static inline bool api_viewpoint_sees(const ApiViewpoint *viewpoint, int32_t unique_id) {
     return muster_sight_has_agent(viewpoint->sight, unique_id);
 }
@@ -51,6 +56,8 @@ json_t *api_viewpoint_trim_world(const ApiViewpoint *viewpoint, json_t *world);
 json_t *api_viewpoint_view_pools(const ApiViewpoint *viewpoint);
 /* Takes ownership of an encoded scenario, and returns the part of it that a seat may know. */
 json_t *api_viewpoint_trim_scenario(json_t *scenario);
+/* A seat gets its own side's rows, and under fog is not told who was on the other end of a hit. */
+json_t *api_viewpoint_view_report(const ApiViewpoint *viewpoint);
 /* Works like muster_world_query, among the visible. Without a source, relations are seen from the seat's lowest team.
  */
 int32_t *api_viewpoint_query(const ApiViewpoint *viewpoint, const MusterQuery *query, int32_t *count,
@@ -81,6 +88,9 @@ MusterEvents *api_seat_events(const MusterWorld *world, const char *seat, const 
 
 /* Fails with MUSTER_FAILED_PRECONDITION when an order names a team, or an agent in sight, that is not the seat's. */
 bool api_seat_may_order(const MusterWorld *world, const char *seat, const MusterCommand *orders, MusterError *error);
+
+/* Fills in the team of a use that names none. Fails in the same way when the seat may not use that power for it. */
+bool api_seat_may_use_power(const MusterWorld *world, const char *seat, MusterPowerUse *use, MusterError *error);
 
 /* A screening remembers the ids that were replaced in a seat's orders. A zeroed one stands for no replacements. */
 typedef struct {

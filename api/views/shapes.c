@@ -20,6 +20,10 @@ static const ApiMember team[] = {
     {"shieldDamage", API_NUMBER, API_OPTIONAL,
      .help = "What its agents took from shields, which is no part of damage."},
     {"healing", API_NUMBER, API_OPTIONAL, .help = "The health that its agents' effects gave."},
+    {"counters", API_NUMBER, API_MAP | API_OPTIONAL,
+     .help = "By name, if the scenario has any. A list of worlds lacks this and the next."},
+    {"powerReadyTicks", API_INTEGER, API_MAP | API_OPTIONAL,
+     .help = "Each of its powers can be used once the world is at this tick."},
 };
 const ApiShape api_team_shape = {"Team", "The totals of one team.", API_MEMBERS(team)};
 
@@ -29,6 +33,12 @@ static const ApiMember skipped[] = {
     {"projectiles", API_INTEGER, .help = "Past maxProjectiles."},
 };
 static const ApiShape skipped_shape = {"Skipped", "What ticks did not add, because of a limit.", API_MEMBERS(skipped)};
+
+static const ApiMember seat[] = {
+    {"name", API_TEXT, .help = "As in the scenario."},
+    {"teams", API_INTEGER, API_LIST, .help = "Those that it orders."},
+};
+static const ApiShape seat_shape = {"OwnSeat", "The seat that is asking.", API_MEMBERS(seat)};
 
 static const ApiMember world[] = {
     {"id", API_TEXT, .help = "Its name in paths."},
@@ -44,7 +54,8 @@ static const ApiMember world[] = {
     {"terrainRevision", API_INTEGER, .help = "How many edits its terrain has had."},
     {"outcome", API_SHAPE, API_NULLABLE, .shape = &api_outcome_shape, .help = "Null while the battle is open."},
     {"teams", API_SHAPE, API_LIST, .shape = &api_team_shape,
-     .help = "Those that have had agents. A seat gets its own."},
+     .help = "Those that have had agents, or have a part in its game. A seat gets those of its own side."},
+    {"seat", API_SHAPE, API_OPTIONAL, .shape = &seat_shape, .help = "For a seat: itself."},
     {"agentCount", API_INTEGER, .help = "The living."},
     {"fxHostCount", API_INTEGER, .help = "Networked and local, delayed or active."},
     {"skipped", API_SHAPE, API_OPTIONAL, .shape = &skipped_shape, .help = "A seat gets none."},

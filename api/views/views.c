@@ -9,7 +9,7 @@ static json_t *view_name(const MusterEnum *names, int32_t index) {
     return json_string(names->names[index]);
 }
 
-static json_t *view_winners(uint32_t teams) {
+json_t *api_view_team_list(uint32_t teams) {
     json_t *list = json_array();
     for (; teams; teams &= teams - 1) list = api_json_append(list, json_integer(__builtin_ctz(teams)));
     return list;
@@ -19,7 +19,7 @@ json_t *api_view_outcome(const MusterOutcome *outcome) {
     if (outcome->tick == 0) return json_null();
     json_t *view = json_object();
     view = api_json_set(view, "winner", outcome->winner == MUSTER_NOBODY ? json_null() : json_integer(outcome->winner));
-    if (outcome->has_alliances) view = api_json_set(view, "winners", view_winners(outcome->winners));
+    if (outcome->has_alliances) view = api_json_set(view, "winners", api_view_team_list(outcome->winners));
     view = api_json_set(view, "tick", json_integer(outcome->tick));
     return api_json_set(view, "reason", view_name(&muster_outcome_reason_names, outcome->reason));
 }
@@ -38,6 +38,40 @@ static json_t *view_team(int32_t index, const MusterTeam *team, bool has_details
     view = api_json_set(view, "fallKills", json_integer(team->fall_kills));
     view = api_json_set(view, "shieldDamage", json_real(team->shield_damage));
     return api_json_set(view, "healing", json_real(team->healing));
+}
+
+static json_t *view_counters(const MusterWorld *world, int32_t team) {
+    const MusterCounterAmounts *counters = &muster_world_scenario(world)->counters;
+    json_t *view = json_object();
+    for (int32_t i = 0; i < counters->count; i++)
+        view = api_json_set(view, counters->items[i].name, json_real(muster_world_counter(world, i, team)));
+    return view;
+}
+
+static json_t *view_powers(const MusterWorld *world, int32_t team) {
+    const MusterScenario *scenario = muster_world_scenario(world);
+    json_t *view = json_object();
+    for (int32_t i = 0; i < scenario->powers.count; i++) {
+        if (muster_power_is_for(&scenario->powers.items[i], team))
+            view = api_json_set(view, scenario->powers.items[i].name,
+                                json_integer(muster_world_power_ready_tick(world, i, team)));
+    }
+    return view;
+}
+
+json_t *api_add_game_to_teams(json_t *owner, const MusterWorld *world) {
+    const MusterScenario *scenario = muster_world_scenario(world);
+    json_t *teams = json_object_get(owner, "teams");
+    bool ok = true;
+    for (size_t i = 0; i < json_array_size(teams); i++) {
+        json_t *view = json_array_get(teams, i);
+        int32_t team = (int32_t)json_integer_value(json_object_get(view, "team"));
+        if (scenario->counters.count > 0) ok &= json_object_set_new(view, "counters", view_counters(world, team)) == 0;
+        if (scenario->powers.count > 0)
+            ok &= json_object_set_new(view, "powerReadyTicks", view_powers(world, team)) == 0;
+    }
+    if (!ok) json_decref(owner);
+    return ok ? owner : NULL;
 }
 
 json_t *api_view_teams(const MusterSummary *summary) {

@@ -20,6 +20,9 @@ typedef struct {
 /* Only `rules`, `tick_rate`, `seed` and `size` are read from the scenario. */
 json_t *api_view_world(const ApiWorldStatus *status, const MusterScenario *scenario, const MusterSummary *summary);
 json_t *api_view_teams(const MusterSummary *summary);
+/* Takes ownership of an object that has `teams`, and returns it with each one's counters and powers. */
+json_t *api_add_game_to_teams(json_t *owner, const MusterWorld *world);
+json_t *api_view_team_list(uint32_t teams);             /* Bit i stands for team i. */
 json_t *api_view_outcome(const MusterOutcome *outcome); /* This gives JSON's null until the battle is decided. */
 json_t *api_view_pools(const MusterSummary *summary);
 json_t *api_view_hash(int32_t tick, uint64_t hash);

@@ -1,5 +1,5 @@
 /* The animation state that an agent shows, and the clip that it plays. The state follows from the rest of the agent, so
- * other code only asks for an update, which the report phase makes. */
+ * other code only asks for an update, which the credit phase makes. */
 #pragma once
 
 #include "world/agent.h"
@@ -16,7 +16,7 @@ static inline bool has_unshown_swing(const Agent *agent) {
     return agent->ai->swing_tick == agent->tick && agent->world->rules->animates_each_swing;
 }
 
-/* Makes the report phase of this tick animate the agent, if its state has changed. */
+/* Makes the credit phase of this tick animate the agent, if its state has changed. */
 static inline void request_animation(const Agent *agent) {
     if (wanted_animation(agent) != agent->ai->animation) agent->agents->animation_due[agent->row] = agent->tick;
 }

@@ -21,6 +21,7 @@ PendingHit *add_hit(MusterWorld *world, const Delivery *delivery, int32_t victim
         .victim_row = victim,
         .instigator_row = delivery->instigator.row,
         .falloff = 1,
+        .archetype = (uint16_t)(delivery->instigator.archetype + 1),
         .team = (uint8_t)delivery->instigator.team,
         .origin = (uint8_t)delivery->origin,
     };

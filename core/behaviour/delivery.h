@@ -4,8 +4,9 @@
 #include "world/agent.h"
 
 typedef struct {
-    int32_t id, row,
-        team; /* `row` is NO_ROW if the instigator has been recycled. With none, `team` is MUSTER_NO_TEAM. */
+    int32_t id, row; /* The row is NO_ROW if the instigator has been recycled. */
+    int32_t team,
+        archetype; /* With no instigator these are MUSTER_NO_TEAM and MUSTER_NOBODY. A power has only a team. */
 } Instigator;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 } Delivery;
 
 static inline Instigator instigator_of(const Agent *agent) {
-    return (Instigator){agent_id(agent), agent->row, agent_team(agent)};
+    return (Instigator){agent_id(agent), agent->row, agent_team(agent), tag_archetype(agent->agents->tag[agent->row])};
 }
 
 /* Appends a hit that has only its victim, its instigator and its geometry. Returns NULL if memory runs out. */

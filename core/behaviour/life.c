@@ -44,32 +44,30 @@ static void leave_team(const Agent *agent) {
     TeamDelta *delta = chunk_team_delta(agent->chunk, agent_team(agent));
     delta->alive--;
     delta->health -= agent_vitals(agent)->health;
+    defer(agent, DEFERRED_DEPARTURE, (Deferred){0});
     statuses_clear(agent);
     remove_from_play(agent);
 }
 
-static void count_fall(const Agent *agent) {
-    int32_t launcher_team = agent->agents->debuff_states[agent->row].launcher_team - 1;
-    if (launcher_team >= 0 && agent_enemies(agent) >> launcher_team & 1)
-        chunk_team_delta(agent->chunk, launcher_team)->fall_kills++;
-}
-
-static void await_death_effects(const Agent *agent) {
+static void await_death_effects(const Agent *agent, int32_t killer_team) {
+    agent->agents->debuff_states[agent->row].blamed_team =
+        (uint8_t)(killer_team == MUSTER_NO_TEAM ? 0 : killer_team + 1);
     agent->ai->has_just_died = true;
     agent->agents->effect_due[agent->row] = agent->tick + 1;
     defer(agent, DEFERRED_LAST_WORD, (Deferred){0});
 }
 
-void die(const Agent *agent, int cause, int32_t instigator_id) {
+void die(const Agent *agent, int cause, int32_t instigator_id, int32_t killer_team) {
     const Agents *agents = agent->agents;
     DebuffState *debuff_state = &agents->debuff_states[agent->row];
     raise_event(agent, MUSTER_EVENT_DEATH, cause, instigator_id);
     cue_fx(agent, FX_CUE_DEATH);
     chunk_team_delta(agent->chunk, agent_team(agent))->dead++;
-    if (cause == MUSTER_DEATH_KILL_Z) count_fall(agent);
+    if (cause == MUSTER_DEATH_KILL_Z && killer_team != MUSTER_NO_TEAM && agent_enemies(agent) >> killer_team & 1)
+        chunk_team_delta(agent->chunk, killer_team)->fall_kills++;
     leave_team(agent);
     enter_stage(agent, LIFE_CORPSE);
-    if (agent->archetype->has_death_effects) await_death_effects(agent);
+    if (agent->archetype->has_death_effects) await_death_effects(agent, killer_team);
     if (agent->ai->is_thrown) {
         agent->ai->is_thrown = false;
         debuff_state->thrown_velocity = (Vec){0, 0};

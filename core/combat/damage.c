@@ -1,6 +1,7 @@
 /* What one hit takes from its victim. It is mitigated, then absorbed by the shield, and what is left is applied to
  * health. */
 #include "combat/combat.h"
+#include "report/report.h"
 #include "world/modifiers.h"
 
 /* No more than this counts of one hit, which is far beyond any health, and fits a count of MUSTER_POINTs. */
@@ -121,6 +122,10 @@ void apply_damage(const Agent *victim, PendingHit *hit) {
     hit->has_landed = true;
     if (victim->archetype->regenerates) victim->agents->effect_due[victim->row] = victim->tick;
     if (hit->team != MUSTER_NO_TEAM) credit_team(victim, hit);
+    MusterEngagement *engagement = report_engagement(victim, hit);
+    engagement->damage += result->damage_dealt;
+    engagement->shield_damage += result->shield_dealt;
+    engagement->kills += result->is_kill;
     if (result->damage_dealt == 0) return;
 
     vitals->damage_taken = add_saturating(vitals->damage_taken, result->damage_dealt);

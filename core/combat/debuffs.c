@@ -15,7 +15,7 @@ MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaun
     debuff_state->thrown_velocity = vec_scale(direction_of_hit(hit), speed);
     if (up_speed > 0) debuff_state->vz = up_speed;
     if (victim->world->rules->keeps_team_details)
-        debuff_state->launcher_team = hit->team == MUSTER_NO_TEAM ? 0 : hit->team + 1;
+        debuff_state->blamed_team = hit->team == MUSTER_NO_TEAM ? 0 : hit->team + 1;
     agent_vitals(victim)->launcher_id = hit->result.instigator_id;
     victim->ai->is_thrown = true;
     agents->vx[victim->row] = agents->vy[victim->row] = agents->clearance[victim->row] = 0;
@@ -90,6 +90,7 @@ static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
                    .location = {agents->x[victim], agents->y[victim], agents->z[victim]}},
         .victim_row = victim,
         .instigator_row = row_of(world, debuff->instigator),
+        .archetype = debuff->archetype,
         .team = debuff->team,
         .origin = FROM_DEBUFF,
     };
@@ -148,6 +149,7 @@ static void start(MusterWorld *world, const PendingHit *hit, Debuff debuff) {
     debuff.victim = handle_of(&world->agents, hit->victim_row);
     debuff.instigator = instigator_of_hit(world, hit);
     debuff.team = hit->team;
+    debuff.archetype = hit->archetype;
     debuff.due_tick = world->scalars.tick + debuff.interval_ticks;
     *entry = debuff;
     debuff_count(world, entry, 1);

@@ -2,6 +2,7 @@
 #include "behaviour/animation.h"
 #include "behaviour/steering.h"
 #include "combat/combat.h"
+#include "report/report.h"
 #include "world/statuses.h"
 
 static void heal(const Agent *subject, const PendingHit *hit) {
@@ -13,6 +14,7 @@ static void heal(const Agent *subject, const PendingHit *hit) {
     if (amount > lack) amount = lack;
     if (amount == 0) return;
     vitals->health += amount;
+    report_engagement(subject, hit)->healing += amount;
     chunk_team_delta(subject->chunk, agent_team(subject))->health += amount;
     if (hit->team != MUSTER_NO_TEAM) chunk_team_delta(subject->chunk, hit->team)->healing += amount;
     MusterHealEvent *event = raise_record(subject, MUSTER_EVENT_HEAL, sizeof *event, 0, hit->result.instigator_id);
@@ -33,7 +35,7 @@ static void add_status(const Agent *subject, const PendingHit *hit) {
     int32_t index = find_status(&subject->world->scenario, hit->effect->status);
     if (index < 0) return;
     HeldStatus given = {instigator_of_hit(subject->world, hit), .away = direction_of_hit(hit), .index = (uint8_t)index,
-                        .team = hit->team};
+                        .archetype = hit->archetype, .team = hit->team};
     /* One who takes fright by itself turns its back on what it faces. */
     if (given.source.id == agent_id(subject)) given.away = vec_scale(facing_of(subject->agents, subject->row), -1);
     if (status_add(subject, given)) follow_statuses(subject);
@@ -48,10 +50,9 @@ static void cleanse(const Agent *subject, const PendingHit *hit) {
     follow_statuses(subject);
 }
 
-/* Spawns and FX need only a place, so they happen to the dead too. */
 void apply_effect(const Agent *subject, const PendingHit *hit) {
     const MusterEffect *effect = hit->effect;
-    if (!is_present(subject->agents, subject->row) && !effect->spawn.items && !effect->fx.items) return;
+    if (!is_present(subject->agents, subject->row) && !needs_no_subject(effect)) return;
     if (effect->heal.items) {
         heal(subject, hit);
     } else if (effect->status) {

@@ -52,7 +52,7 @@ static void land_damage(const Agent *victim, PendingHit *hit) {
     MusterHitEvent *event = raise_record(victim, MUSTER_EVENT_HIT, sizeof *event, 0, hit->result.instigator_id);
     if (event) event->hit = hit->result;
     cue_fx(victim, FX_CUE_HIT);
-    if (hit->result.is_kill) die(victim, MUSTER_DEATH_OUT_OF_HEALTH, hit->result.instigator_id);
+    if (hit->result.is_kill) die(victim, MUSTER_DEATH_OUT_OF_HEALTH, hit->result.instigator_id, hit->team);
 }
 
 void apply_hits(const Agent *victim, PendingHit *hits) {

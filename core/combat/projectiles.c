@@ -94,7 +94,8 @@ static void strike_victim(const Flight *flight, int32_t victim) {
     Delivery delivery = {
         .hits = &world->indirect_hits,
         .effects = &archetype->config->attack.effects,
-        .instigator = {projectile->instigator.id, row_of(world, projectile->instigator), projectile->team},
+        .instigator = {projectile->instigator.id, row_of(world, projectile->instigator), projectile->team,
+                       projectile->archetype},
         .origin = FROM_PROJECTILE,
         .from = centre,
         .heading = projectile->direction,

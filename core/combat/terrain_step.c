@@ -77,7 +77,7 @@ static void slide_on_ground(const Agent *agent) {
     }
     if (tumbles(agent)) return;
     debuff_state->thrown_velocity = (Vec){0, 0};
-    debuff_state->launcher_team = 0;
+    debuff_state->blamed_team = 0;
     agent_vitals(agent)->launcher_id = MUSTER_NOBODY;
     agent->ai->is_thrown = false;
     update_desired_speed(agent);

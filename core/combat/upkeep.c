@@ -52,7 +52,7 @@ void statuses_deliver(const Agent *agent) {
         held->effects_tick = agent->tick + status_interval(world, config);
         Delivery delivery = {&agent->chunk->status_hits,
                              &config->effects,
-                             {held->source.id, row_of(world, held->source), held->team},
+                             {held->source.id, row_of(world, held->source), held->team, held->archetype - 1},
                              FROM_STATUS,
                              agent_position(agent),
                              held->away,

@@ -1,10 +1,12 @@
-/* The entry point for every change to a world. It checks a command against its schema, calls its handler, and collects
+/* The entry point for every change to a world. It checks a command against its schema, runs its steps, and collects
  * its results. */
 #include "commands/commands.h"
 #include "navigation/buildings.h"
 #include "navigation/navigation.h"
+#include "world/game.h"
+#include "world/teams.h"
 
-static bool command_reseed(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+static bool reseed(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     (void)error;
     world->scenario.seed = command->seed;
     return true;
@@ -33,8 +35,12 @@ static void add_event_types(MusterWorld *world, uint32_t event_types) {
     }
 }
 
-static bool command_set_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    if (!rules_check_move(world->scenario.rules, command->rules, error)) return false;
+static bool check_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    return rules_check_move(world->scenario.rules, command->rules, error);
+}
+
+static bool set_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    (void)error;
     const Pathfinder *before = world->rules->pathfinder;
     add_event_types(world, rules_of(command->rules)->event_types);
     world->scenario.rules = command->rules;
@@ -43,7 +49,51 @@ static bool command_set_rules(MusterWorld *world, const MusterCommand *command, 
     return true;
 }
 
-static bool check_command(const MusterWorld *world, const MusterCommand *command, MusterError *error) {
+static bool reserve_declaration(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    int32_t team = command->winner;
+    bool plays = team < 0 || muster_scenario_teams(&world->scenario) >> team & 1 || world->teams[team].has_played ||
+                 has_changed_counter(world, team);
+    return outcome_check_not_final(world, error) &&
+           (plays || muster_fail(error, MUSTER_INVALID_ARGUMENT, "winner",
+                                 "team %d has had no part in this game; give one that has", team));
+}
+
+/* Like any command's event, the outcome belongs to the next tick. */
+static bool declare_outcome(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    (void)error;
+    outcome_set(world, world->scalars.tick + 1, command->winner, MUSTER_DECLARED);
+    return true;
+}
+
+static const CommandSteps *const steps_by_type[MUSTER_COMMAND_TYPE_COUNT] = {
+    [MUSTER_COMMAND_SPAWN] = &spawn_steps,
+    [MUSTER_COMMAND_ORDER] = &order_steps,
+    [MUSTER_COMMAND_DESPAWN] = &despawn_steps,
+    [MUSTER_COMMAND_SET_ARCHETYPES] = &set_archetypes_steps,
+    [MUSTER_COMMAND_SPAWN_FX] = &spawn_fx_steps,
+    [MUSTER_COMMAND_DESPAWN_FX] = &despawn_fx_steps,
+    [MUSTER_COMMAND_REFRESH_FX] = &refresh_fx_steps,
+    [MUSTER_COMMAND_RESEED] = &(const CommandSteps){.execute = reseed},
+    [MUSTER_COMMAND_SET_RULES] = &(const CommandSteps){check_rules, .execute = set_rules},
+    [MUSTER_COMMAND_EDIT_TERRAIN] = &edit_terrain_steps,
+    [MUSTER_COMMAND_APPLY] = &apply_steps,
+    [MUSTER_COMMAND_USE_POWER] = &use_power_steps,
+    [MUSTER_COMMAND_DECLARE_OUTCOME] = &(const CommandSteps){.reserve = reserve_declaration, declare_outcome},
+};
+
+bool command_check(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const CommandSteps *steps = steps_by_type[command->type];
+    return !steps->check || steps->check(world, command, error);
+}
+
+bool command_run(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const CommandSteps *steps = steps_by_type[command->type];
+    world->results.count = world->rejections.count = 0;
+    return command_check(world, command, error) && (!steps->reserve || steps->reserve(world, command, error)) &&
+           steps->execute(world, command, error);
+}
+
+static bool check_schema(const MusterWorld *world, const MusterCommand *command, MusterError *error) {
     if ((uint32_t)command->type >= MUSTER_COMMAND_TYPE_COUNT) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "type",
                            "is %d, which is no command; give a MusterCommandType", (int)command->type);
@@ -58,18 +108,9 @@ MusterResults muster_world_results(const MusterWorld *world) {
 }
 
 bool muster_world_apply(MusterWorld *world, const MusterCommand *command, MusterResults *results, MusterError *error) {
-    static CommandHandler *const handlers[MUSTER_COMMAND_TYPE_COUNT] = {
-        [MUSTER_COMMAND_SPAWN] = command_spawn,           [MUSTER_COMMAND_ORDER] = command_order,
-        [MUSTER_COMMAND_DESPAWN] = command_despawn,       [MUSTER_COMMAND_SET_ARCHETYPES] = command_set_archetypes,
-        [MUSTER_COMMAND_SPAWN_FX] = command_spawn_fx,     [MUSTER_COMMAND_DESPAWN_FX] = command_despawn_fx,
-        [MUSTER_COMMAND_REFRESH_FX] = command_refresh_fx, [MUSTER_COMMAND_RESEED] = command_reseed,
-        [MUSTER_COMMAND_SET_RULES] = command_set_rules,   [MUSTER_COMMAND_EDIT_TERRAIN] = command_edit_terrain,
-        [MUSTER_COMMAND_APPLY] = command_apply,
-    };
-    if (!world_begin_change(world, error)) return false;
-    world->results.count = world->rejections.count = 0;
-    if (!check_command(world, command, error)) return false;
-    if (!handlers[command->type](world, command, error)) return false;
+    if (!world_begin_change(world, error) || !check_schema(world, command, error) ||
+        !command_run(world, command, error))
+        return false;
     world->is_spoiled = world->memory.has_run_out;
     if (world->is_spoiled) return deadline_fail(&world->deadline, error);
     if (results) *results = muster_world_results(world);

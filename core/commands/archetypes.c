@@ -32,7 +32,8 @@ static void follow_archetype(const Agent *agent, const OldArchetype *old) {
     if (is_present(agent->agents, agent->row)) agent->agents->clearance[agent->row] = 0;
 }
 
-static bool check_fits(MusterWorld *world, const MusterArchetypeList *archetypes, MusterError *error) {
+static bool check_fits(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const MusterArchetypeList *archetypes = &command->archetypes;
     for (int32_t i = 0; i < archetypes->count; i++) {
         Vec place = vec_scale(world->size, 0.5f);
         Mover body = {.radius = (float)archetypes->items[i].collider.radius,
@@ -53,7 +54,7 @@ static bool check_names(const MusterWorld *world, const MusterArchetypeList *arc
     return muster_scenario_check_names(&changed, (MusterNameScope){.scenario = &changed}, error);
 }
 
-bool command_set_archetypes(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+static bool set_archetypes(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     OldArchetype old[MUSTER_MAX_ARCHETYPES];
     for (int32_t i = 0; i < world->scenario.archetypes.count; i++) {
         old[i].body = body_of(&world->archetypes[i]);
@@ -62,8 +63,7 @@ bool command_set_archetypes(MusterWorld *world, const MusterCommand *command, Mu
     uint64_t old_hash = world_scenario_hash(world);
 
     MusterArchetypeList merged = {0};
-    bool is_set = check_fits(world, &command->archetypes, error) &&
-                  archetypes_merge(&merged, &world->scenario.archetypes, &command->archetypes, error) &&
+    bool is_set = archetypes_merge(&merged, &world->scenario.archetypes, &command->archetypes, error) &&
                   check_names(world, &merged, error) && world_adopt_archetypes(world, &merged, error);
     archetypes_free(&merged);
     /* A change to local FX alone must not even wake an agent, because peers that lack it must stay in step. */
@@ -77,3 +77,5 @@ bool command_set_archetypes(MusterWorld *world, const MusterCommand *command, Mu
     buildings_add_missing(world);
     return true;
 }
+
+const CommandSteps set_archetypes_steps = {check_fits, .execute = set_archetypes};

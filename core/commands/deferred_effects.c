@@ -1,12 +1,15 @@
-/* The effects that change what workers share: the grid, the teams, the pool and the FX hosts. They are applied on one
- * thread, by the ids of their subjects. */
+/* The effects that change what workers share: the grid, the teams, the pool, the FX hosts and the counters. They are
+ * applied on one thread, by the ids of their subjects. */
 #include "behaviour/ability.h"
 #include "behaviour/steering.h"
+#include "combat/combat.h"
 #include "commands/commands.h"
 #include "fx/cues.h"
 #include "navigation/buildings.h"
 #include "navigation/navigation.h"
+#include "report/report.h"
 #include "world/archetypes.h"
+#include "world/game.h"
 #include "world/gauges.h"
 #include "world/orders.h"
 #include "world/teams.h"
@@ -51,6 +54,7 @@ static Agent retag(const Agent *old, int32_t archetype, int32_t team, int64_t he
     joins->alive++;
     joins->health += agent_vitals(old)->health = health;
     old->agents->tag[old->row] = archetype | team << TAG_TEAM_SHIFT | TAG_PRESENT;
+    report_transfer(old->world, cohort_of_tag(old_tag), cohort_key(team, archetype));
     Agent agent = agent_at(old->world, old->row);
     MusterTransformEvent *event =
         raise_record(&agent, MUSTER_EVENT_TRANSFORM, sizeof *event, 0, hit->result.instigator_id);
@@ -99,20 +103,35 @@ static void convert(const Agent *old, const PendingHit *hit) {
     order_start(old->world, old->row, &(AgentOrder){here, here, .type = MUSTER_ORDER_WAKE});
 }
 
+MusterSpawn spawn_of_effect(const MusterSpawn *config, int32_t team, Vec place, double facing) {
+    MusterSpawn spawn = *config;
+    spawn_fill_in(&spawn);
+    if (spawn.team == MUSTER_UNSET) spawn.team = team;
+    if (isnan(spawn.facing)) spawn.facing = facing;
+    if (spawn.positions.given && spawn.positions.count == 0) spawn.count = 0;
+    if (isnan(spawn.at[0])) memcpy(spawn.at, (double[]){place.x, place.y}, sizeof spawn.at);
+    return spawn;
+}
+
+static int32_t team_of_source(const MusterWorld *world, const PendingHit *hit) {
+    return hit->team != MUSTER_NO_TEAM ? hit->team : team_of(world, hit->victim_row);
+}
+
 static void spawn(MusterWorld *world, const PendingHit *hit) {
-    MusterSpawn group = *hit->effect->spawn.items;
-    spawn_fill_in(&group);
-    if (group.team == MUSTER_UNSET)
-        group.team = hit->team != MUSTER_NO_TEAM ? hit->team : team_of(world, hit->victim_row);
-    if (isnan(group.facing)) group.facing = degrees_of_direction(facing_of(&world->agents, hit->victim_row));
-    for (int axis = 0; axis < 2 && isnan(hit->effect->spawn.items->at[0]); axis++)
-        group.at[axis] = hit->result.location[axis];
+    MusterSpawn group = spawn_of_effect(hit->effect->spawn.items, team_of_source(world, hit), place_of(hit),
+                                        degrees_of_direction(facing_of(&world->agents, hit->victim_row)));
     int32_t count = min_int(group.count, room_for_agents(world));
     world->scalars.skipped_agents += group.count - count;
-    bool is_possible = find_archetype(&world->scenario.archetypes, group.archetype) >= 0 &&
-                       (!group.positions.given || group.positions.count > 0);
+    bool is_possible = find_archetype(&world->scenario.archetypes, group.archetype) >= 0;
     if (is_possible && spawns_reserve(world, count) && group_reserve(world, &group.order, count))
         spawn_group(world, &group, count, world->scalars.tick + 1);
+}
+
+static void add_to_counter(const MusterWorld *world, const PendingHit *hit) {
+    int32_t team = hit->origin == FROM_DEATH ? world->agents.debuff_states[hit->instigator_row].blamed_team - 1
+                                             : team_of_source(world, hit);
+    if (team >= 0)
+        counter_add(world, hit->effect->add.items->counter, team, hit->effect->add.items->amount, (int32_t)hit->power);
 }
 
 static void start_fx(const Agent *subject, const PendingHit *hit) {
@@ -129,7 +148,8 @@ static bool apply_one(MusterWorld *world, const PendingHit *hit) {
     Agent subject = agent_at(world, hit->victim_row);
     if (effect->spawn.items) spawn(world, hit);
     if (effect->fx.items) start_fx(&subject, hit);
-    if (effect->spawn.items || effect->fx.items || !is_present(subject.agents, subject.row)) return false;
+    if (effect->add.items) add_to_counter(world, hit);
+    if (needs_no_subject(effect) || !is_present(subject.agents, subject.row)) return false;
     if (effect->teleport.items) teleport(&subject, hit);
     if (effect->transform) transform(&subject, hit);
     if (effect->convert != MUSTER_UNSET) convert(&subject, hit);

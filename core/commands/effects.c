@@ -2,7 +2,6 @@
  * the next tick's hits. */
 #include "commands/commands.h"
 #include "config/fields.h"
-#include "world/selector.h"
 
 /* Each effect on each agent needs a pending hit, so one tick takes only this many from commands. */
 enum { MOST_LANDINGS = 4000000 };
@@ -37,46 +36,68 @@ static bool fill_application(Application *application, const MusterWorld *world,
     return true;
 }
 
-static bool schedule_application(MusterWorld *world, const Selection *selection, const MusterEffectList *effects) {
+bool application_reserve(MusterWorld *world, const Selection *selection, const MusterEffectList *effects,
+                         MusterError *error) {
+    select_agents(world, selection, &world->memory, &world->candidates);
+    if (world->memory.has_run_out) return muster_fail_memory(error);
+    return check_room(world, (int64_t)world->candidates.count * effects->count, error);
+}
+
+bool application_schedule(MusterWorld *world, const Selection *selection, const MusterEffectList *effects,
+                          MusterError *error) {
     Schedule *schedule = &world->schedule;
-    if (!muster_list_extend(applications_field, &schedule->applications, 1)) return false;
+    if (world->candidates.count == 0) return true;
+    if (!muster_list_extend(applications_field, &schedule->applications, 1)) return muster_fail_memory(error);
     if (fill_application(&schedule->applications.items[schedule->applications.count - 1], world, selection, effects))
         return true;
     muster_field_free(applications_field->item, &schedule->applications.items[--schedule->applications.count]);
-    return false;
+    return muster_fail_memory(error);
 }
 
-static bool check_places(const MusterWorld *world, const MusterApply *apply, MusterError *error) {
-    const MusterEffectList *effects = &apply->effects;
-    bool has_aim = apply->query.source_id != MUSTER_NOBODY || selector_has_place(apply->query.select.items);
+static bool check_effect(const MusterWorld *world, const MusterEffect *effect, bool has_aim, MusterError *error) {
+    const MusterTeleportConfig *teleport = effect->teleport.items;
+    if (teleport && isnan(teleport->to[0]) && !has_aim)
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "teleport.to",
+                           "is missing, and there is no point of aim; give [x, y]");
+    return (!teleport || check_on_field(world, teleport->to, "teleport.to", error)) &&
+           (!effect->spawn.items || check_on_field(world, effect->spawn.items->at, "spawn.at", error));
+}
+
+bool check_effect_places(const MusterWorld *world, const MusterEffectList *effects, bool has_aim, MusterError *error) {
     for (int32_t i = 0; i < effects->count; i++) {
-        const MusterEffect *effect = &effects->items[i];
-        if (effect->teleport.items && isnan(effect->teleport.items->to[0]) && !has_aim) {
-            muster_fail(error, MUSTER_INVALID_ARGUMENT, "teleport.to",
-                        "is missing, and there is no point of aim; give [x, y]");
-            return muster_fail_within(error, "effects[%d]", i);
-        }
-        if ((effect->teleport.items && !check_on_field(world, effect->teleport.items->to, "teleport.to", error)) ||
-            (effect->spawn.items && !check_on_field(world, effect->spawn.items->at, "spawn.at", error)))
+        if (!check_effect(world, &effects->items[i], has_aim, error))
             return muster_fail_within(error, "effects[%d]", i);
     }
     return true;
 }
 
-bool command_apply(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+static bool find_selection(const MusterWorld *world, const MusterCommand *command, Selection *selection,
+                           MusterError *error) {
+    return selection_of_query(world, &command->apply.query, (MusterAsker){.team = MUSTER_NOBODY}, selection, error);
+}
+
+static bool check_apply(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     const MusterApply *apply = &command->apply;
     MusterNameScope scope = {.scenario = &world->scenario, .checks_tags = true};
+    bool has_aim = apply->query.source_id != MUSTER_NOBODY || selector_has_place(apply->query.select.items);
+    return muster_value_check_names(muster_command_schema(command->type), command, scope, error) &&
+           check_effect_places(world, &apply->effects, has_aim, error) &&
+           find_selection(world, command, &(Selection){0}, error);
+}
+
+static bool reserve_apply(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     Selection selection;
-    if (!muster_value_check_names(muster_command_schema(command->type), command, scope, error) ||
-        !check_places(world, apply, error) ||
-        !selection_of_query(world, &apply->query, (MusterAsker){.team = MUSTER_NOBODY}, &selection, error) ||
-        !results_reserve(world, 1, 0, error))
+    return find_selection(world, command, &selection, error) && results_reserve(world, 1, 0, error) &&
+           application_reserve(world, &selection, &command->apply.effects, error);
+}
+
+static bool execute_apply(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    Selection selection;
+    if (!find_selection(world, command, &selection, error) ||
+        !application_schedule(world, &selection, &command->apply.effects, error))
         return false;
-    select_agents(world, &selection, &world->memory, &world->candidates);
-    if (world->memory.has_run_out) return muster_fail_memory(error);
-    int32_t count = world->candidates.count;
-    if (!check_room(world, (int64_t)count * apply->effects.count, error)) return false;
-    if (count > 0 && !schedule_application(world, &selection, &apply->effects)) return muster_fail_memory(error);
-    results_add(world)->count = count;
+    results_add(world)->count = world->candidates.count;
     return true;
 }
+
+const CommandSteps apply_steps = {check_apply, reserve_apply, execute_apply};

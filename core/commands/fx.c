@@ -20,8 +20,7 @@ static int32_t quantity_of(const MusterWorld *world, const MusterFxRequest *requ
 static bool check_request(const MusterWorld *world, const MusterFxRequest *request, int64_t *counts,
                           MusterError *error) {
     if (!check_agent(world, request->owner_id, "ownerId", error) ||
-        !check_agent(world, request->attach_to_id, "attachToId", error) ||
-        !check_on_field(world, request->position, "position", error)) {
+        !check_agent(world, request->attach_to_id, "attachToId", error)) {
         return false;
     }
     FxPoolType pool_type = pool_of_config(&request->config);
@@ -66,7 +65,15 @@ static bool reserve_hosts(MusterWorld *world, const int64_t *counts) {
     return true;
 }
 
-bool command_spawn_fx(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+static bool check_positions(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    for (int32_t i = 0; i < command->fx_requests.count; i++) {
+        if (!check_on_field(world, command->fx_requests.items[i].position, "position", error))
+            return muster_fail_within(error, "hosts[%d]", i);
+    }
+    return true;
+}
+
+static bool reserve_requests(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     const MusterFxRequest *requests = command->fx_requests.items;
     int32_t count = command->fx_requests.count;
     int64_t counts[FX_POOL_COUNT] = {0};
@@ -74,10 +81,14 @@ bool command_spawn_fx(MusterWorld *world, const MusterCommand *command, MusterEr
         if (!check_request(world, &requests[i], counts, error)) return muster_fail_within(error, "hosts[%d]", i);
     }
     if (!results_reserve(world, count, 0, error)) return false;
-    if (!reserve_hosts(world, counts) || !ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_fx_templates, count))
-        return muster_fail_memory(error);
+    return (reserve_hosts(world, counts) && ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_fx_templates, count)) ||
+           muster_fail_memory(error);
+}
 
-    /* All templates are made before any host is added, so that running out of memory changes nothing. */
+/* All templates are made before any host is added, so that running out of memory changes nothing. */
+static bool execute_requests(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const MusterFxRequest *requests = command->fx_requests.items;
+    int32_t count = command->fx_requests.count;
     FxTemplate **fx_templates = world->spare_fx_templates.items;
     int32_t made = 0;
     while (made < count && (fx_templates[made] = fx_template_for(world, &requests[made].config))) made++;
@@ -88,8 +99,14 @@ bool command_spawn_fx(MusterWorld *world, const MusterCommand *command, MusterEr
     return made == count || muster_fail_memory(error);
 }
 
-bool command_despawn_fx(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    if (!results_reserve(world, 1, command->fx_host_ids.count, error)) return false;
+const CommandSteps spawn_fx_steps = {check_positions, reserve_requests, execute_requests};
+
+static bool reserve_endings(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    return results_reserve(world, 1, command->fx_host_ids.count, error);
+}
+
+static bool end_hosts(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    (void)error;
     MusterResult *result = results_add(world);
     for (int32_t i = 0; i < command->fx_host_ids.count; i++) {
         int64_t id = command->fx_host_ids.items[i];
@@ -105,9 +122,13 @@ bool command_despawn_fx(MusterWorld *world, const MusterCommand *command, Muster
     return true;
 }
 
-bool command_refresh_fx(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+const CommandSteps despawn_fx_steps = {.reserve = reserve_endings, end_hosts};
+
+static bool refresh_hosts(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     (void)command, (void)error;
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)
         world->host_pools[pool_type].counters.needs_refresh = true;
     return true;
 }
+
+const CommandSteps refresh_fx_steps = {.execute = refresh_hosts};

@@ -76,22 +76,18 @@ static bool is_selected_team(const MusterWorld *world, const MusterSelection *se
     return team_of(world, row) == selection->team && is_alive(ai) && !ai->is_despawning;
 }
 
-static Selection selection_of(const MusterSelection *selection) {
-    return (Selection){selection->select.items, {MUSTER_NOBODY, MUSTER_NOBODY, {NAN, NAN}}, .is_between_ticks = true};
-}
-
 /* For a selector this picks its agents, which also makes the room that picking them again will need. */
 static int64_t most_selected(MusterWorld *world, const MusterSelection *selection) {
     if (!selection->select.items)
         return selection->agents.given ? selection->agents.count : world->teams[selection->team].alive;
-    Selection picking = selection_of(selection);
+    Selection picking = selection_from_outside(selection->select.items);
     select_agents(world, &picking, &world->memory, &world->candidates);
     return world->candidates.count;
 }
 
 static bool check_selector(const MusterWorld *world, const MusterSelection *selection, MusterError *error) {
-    Selection picking = selection_of(selection);
-    return !selection->select.items || check_selection(world, &picking, error);
+    Selection picking = selection_from_outside(selection->select.items);
+    return !selection->select.items || check_selection(world, &picking, "select", error);
 }
 
 static void take_or_reject(MusterWorld *world, const MusterOrder *order, int32_t id, int32_t row) {
@@ -151,8 +147,11 @@ bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *co
                        MOST_TEAM_ORDERS);
 }
 
-bool command_order(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    if (!muster_world_check_orders(world, command, error)) return false;
+static bool check_orders(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    return muster_world_check_orders(world, command, error);
+}
+
+static bool reserve_orders(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     int64_t total = 0, largest = 0, queued = 0;
     for (int32_t i = 0; i < command->orders.count; i++) {
         const MusterGroupOrder *group = &command->orders.items[i];
@@ -163,7 +162,11 @@ bool command_order(MusterWorld *world, const MusterCommand *command, MusterError
         largest = count > largest ? count : largest;
     }
     if (!queues_reserve(world, queued)) return muster_fail_memory(error);
-    if (!reserve_selections(world, command->orders.count, largest, total, error)) return false;
+    return reserve_selections(world, command->orders.count, largest, total, error);
+}
+
+static bool execute_orders(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    (void)error;
     for (int32_t i = 0; i < command->orders.count; i++) {
         const MusterGroupOrder *group = &command->orders.items[i];
         const Ids *rows = select_rows(world, &group->selection, &group->order);
@@ -172,10 +175,19 @@ bool command_order(MusterWorld *world, const MusterCommand *command, MusterError
     return true;
 }
 
-bool command_despawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    if (!check_selector(world, &command->despawn, error)) return false;
+const CommandSteps order_steps = {check_orders, reserve_orders, execute_orders};
+
+static bool check_despawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    return check_selector(world, &command->despawn, error);
+}
+
+static bool reserve_despawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     int64_t most = most_selected(world, &command->despawn);
-    if (!reserve_selections(world, 1, most, most, error)) return false;
+    return reserve_selections(world, 1, most, most, error);
+}
+
+static bool execute_despawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    (void)error;
     const Ids *rows = select_rows(world, &command->despawn, NULL);
     for (int32_t i = 0; i < rows->count; i++) {
         world->agents.ai_states[rows->items[i]].is_despawning = true;
@@ -183,3 +195,5 @@ bool command_despawn(MusterWorld *world, const MusterCommand *command, MusterErr
     }
     return true;
 }
+
+const CommandSteps despawn_steps = {check_despawn, reserve_despawn, execute_despawn};

@@ -3,6 +3,7 @@
 #include "commands/formation.h"
 #include "navigation/buildings.h"
 #include "navigation/navigation.h"
+#include "report/report.h"
 #include "world/archetypes.h"
 #include "world/gauges.h"
 #include "world/pool.h"
@@ -134,13 +135,15 @@ MusterResult spawn_group(MusterWorld *world, const MusterSpawn *spawn, int32_t c
         join_team(world, spawn->team, health);
         if (archetype->speed == 0) buildings_add(world, row);
     }
+    report_spawns(world, cohort_key(spawn->team, archetype_index), count);
     order_newcomers(world, &spawn->order, first_row);
     outcome_reopen(world, spawn->team);
     return result;
 }
 
 bool spawns_reserve(MusterWorld *world, int64_t agents) {
-    return pool_reserve(world, agents) && slot_tables_reserve(world, world->row_of_slot.count + agents) &&
+    return pool_reserve(world, agents) && report_reserve(world, agents) &&
+           slot_tables_reserve(world, world->row_of_slot.count + agents) &&
            ARRAY_RESERVE_TOTAL(&world->memory, &world->spare_ids, agents);
 }
 
@@ -152,24 +155,31 @@ static MusterSpawn scheduled(const MusterWorld *world, const MusterSpawn *given)
     return spawn;
 }
 
-/* Checks all spawns, and returns how many agents come at once, or -1 if one is refused. */
-static int64_t check_spawns(MusterWorld *world, const MusterSpawnList *spawns, MusterError *error) {
+static bool check_spawns(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    for (int32_t i = 0; i < command->spawns.count; i++) {
+        MusterSpawn spawn = scheduled(world, &command->spawns.items[i]);
+        if (should_abort(world) ? !deadline_fail(&world->deadline, error) : !check_spawn(world, &spawn, error))
+            return muster_fail_within(error, "spawns[%d]", i);
+    }
+    return true;
+}
+
+static bool reserve_spawns(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const MusterSpawnList *spawns = &command->spawns;
     int64_t agents = 0;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
         if (spawn.at_tick == world->scalars.tick) agents += spawn.count;
-        bool is_valid =
-            should_abort(world) ? deadline_fail(&world->deadline, error) : check_spawn(world, &spawn, error);
-        if (is_valid && agents > room_for_agents(world)) {
-            is_valid = muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
-                                   "the world has room for %d more agents (maxAgents is %d); spawn fewer",
-                                   room_for_agents(world), world->scenario.max_agents);
-        }
-        if (is_valid) continue;
-        muster_fail_within(error, "spawns[%d]", i);
-        return -1;
+        if (agents <= room_for_agents(world)) continue;
+        muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
+                    "the world has room for %d more agents (maxAgents is %d); spawn fewer", room_for_agents(world),
+                    world->scenario.max_agents);
+        return muster_fail_within(error, "spawns[%d]", i);
     }
-    return agents;
+    bool has_room = spawns_reserve(world, agents);
+    for (int32_t i = 0; i < spawns->count && has_room; i++)
+        has_room = group_reserve(world, &spawns->items[i].order, agents);
+    return has_room ? results_reserve(world, spawns->count, 0, error) : muster_fail_memory(error);
 }
 
 /* Keeps each spawn that comes later, or comes again, as a wave. On failure it keeps none. */
@@ -188,14 +198,8 @@ static bool add_waves(MusterWorld *world, const MusterSpawnList *spawns, MusterE
     return true;
 }
 
-bool command_spawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+static bool execute_spawns(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     const MusterSpawnList *spawns = &command->spawns;
-    int64_t agents = check_spawns(world, spawns, error);
-    if (agents < 0 || !results_reserve(world, spawns->count, 0, error)) return false;
-    if (!spawns_reserve(world, agents)) return muster_fail_memory(error);
-    for (int32_t i = 0; i < spawns->count; i++) {
-        if (!group_reserve(world, &spawns->items[i].order, agents)) return muster_fail_memory(error);
-    }
     if (!add_waves(world, spawns, error)) return false;
     for (int32_t i = 0; i < spawns->count && !should_abort(world); i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
@@ -204,3 +208,5 @@ bool command_spawn(MusterWorld *world, const MusterCommand *command, MusterError
     }
     return true;
 }
+
+const CommandSteps spawn_steps = {check_spawns, reserve_spawns, execute_spawns};

@@ -36,7 +36,7 @@ static void sort_without_repeats(Ids *ids) {
 }
 
 /* Leaves the ids of the shapes to remove in `spare_ids`. */
-static bool check_shapes(MusterWorld *world, const MusterTerrainEdit *edit, MusterError *error) {
+static bool reserve_shapes(MusterWorld *world, const MusterTerrainEdit *edit, MusterError *error) {
     world->spare_ids.count = 0;
     if (!find_removed(world, &edit->remove.obstacles, false, error) ||
         !find_removed(world, &edit->remove.pits, true, error))
@@ -63,19 +63,28 @@ static bool check_patch(const Map *map, const MusterCellPatch *patch, MusterErro
                        patch->row + patch->rows.count - 1, patch->column + width - 1, map->rows - 1, map->columns - 1);
 }
 
-static bool check_cells(MusterWorld *world, const MusterTerrainEdit *edit, MusterError *error) {
+static bool check_cells(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const MusterTerrainEdit *edit = &command->terrain;
     const Map *map = &world->terrain.map;
     if (edit->cells.count == 0) return true;
     if (map->rows == 0)
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "cells",
                            "needs a world with a map; add obstacles or pits instead");
-    int64_t blocks = 0;
     for (int32_t i = 0; i < edit->cells.count; i++) {
-        const MusterCellPatch *patch = &edit->cells.items[i];
-        if (!check_patch(map, patch, error)) return muster_fail_within(error, "cells[%d]", i);
-        blocks += (map_rows_width(&patch->rows) / BLOCK_SIDE + 2) * (patch->rows.count / BLOCK_SIDE + 2);
+        if (!check_patch(map, &edit->cells.items[i], error)) return muster_fail_within(error, "cells[%d]", i);
     }
-    return cells_reserve(world, blocks) || muster_fail_memory(error);
+    return true;
+}
+
+static bool reserve_edit(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+    const MusterTerrainEdit *edit = &command->terrain;
+    int64_t blocks = 0;
+    for (const MusterCellPatch *patch = edit->cells.items; patch && patch < edit->cells.items + edit->cells.count;
+         patch++)
+        blocks += (map_rows_width(&patch->rows) / BLOCK_SIDE + 2) * (patch->rows.count / BLOCK_SIDE + 2);
+    return reserve_shapes(world, edit, error) &&
+           (blocks == 0 || cells_reserve(world, blocks) || muster_fail_memory(error)) &&
+           results_reserve(world, 1, 0, error);
 }
 
 static void note_change(MusterWorld *world, Box box) {
@@ -122,10 +131,8 @@ static void apply_patch(MusterWorld *world, const MusterCellPatch *patch) {
                                  layer_cell(&cells, column - 1, top + 1 - patch->rows.count).box));
 }
 
-bool command_edit_terrain(MusterWorld *world, const MusterCommand *command, MusterError *error) {
+static bool execute_edit(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     const MusterTerrainEdit *edit = &command->terrain;
-    if (!check_shapes(world, edit, error) || !check_cells(world, edit, error) || !results_reserve(world, 1, 0, error))
-        return false;
     Box *bounds = malloc(((size_t)world->spare_ids.count + 1) * sizeof *bounds);
     if (!bounds) return muster_fail_memory(error);
     remove_shapes(world, bounds);
@@ -138,3 +145,5 @@ bool command_edit_terrain(MusterWorld *world, const MusterCommand *command, Must
     world->scalars.rerouting_teams = ALL_TEAMS;
     return true;
 }
+
+const CommandSteps edit_terrain_steps = {check_cells, reserve_edit, execute_edit};

@@ -12,6 +12,7 @@ bool wave_advance(MusterSpawn *wave) {
     if (wave->every_ticks == MUSTER_UNSET || wave->times == 1 || wave->at_tick > MUSTER_LAST_TICK - wave->every_ticks)
         return false;
     wave->at_tick += wave->every_ticks;
+    if (wave->growth != MUSTER_UNSET) wave->count = min_int(wave->count, MUSTER_HIGHEST_LIMIT) + wave->growth;
     if (wave->times != MUSTER_UNSET) wave->times--;
     return true;
 }
@@ -37,14 +38,17 @@ bool waves_reserve(MusterWorld *world) {
     return agents == 0 || spawns_reserve(world, agents < room ? agents : room);
 }
 
+void announce_group(MusterWorld *world, const MusterSpawn *spawn, MusterResult result) {
+    MusterGroup *group = result.count > 0 ? ARRAY_ADD(&world->memory, &world->groups) : NULL;
+    if (group) *group = (MusterGroup){.first_id = (int32_t)result.first_id, .count = result.count};
+    if (group && spawn->receiver) memcpy(group->receiver, spawn->receiver, strlen(spawn->receiver));
+}
+
 /* Spawns a wave that is due, and returns whether it comes again. */
 static bool spawn_wave(MusterWorld *world, MusterSpawn *wave) {
     int32_t count = min_int(wave->count, room_for_agents(world));
     world->scalars.skipped_agents += wave->count - count;
-    MusterResult result = spawn_group(world, wave, count, world->scalars.tick);
-    MusterGroup *group = count > 0 ? ARRAY_ADD(&world->memory, &world->groups) : NULL;
-    if (group) *group = (MusterGroup){.first_id = (int32_t)result.first_id, .count = count};
-    if (group && wave->receiver) memcpy(group->receiver, wave->receiver, strlen(wave->receiver));
+    announce_group(world, wave, spawn_group(world, wave, count, world->scalars.tick));
     return wave_advance(wave);
 }
 

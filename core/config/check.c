@@ -79,7 +79,10 @@ static bool check_list(const MusterField *field, MusterList list, MusterError *e
     }
     for (int32_t i = 0; i < list.count; i++) {
         const char *item = (const char *)list.items + (size_t)i * muster_field_size(field->item);
-        if (!check_field(field->item, item, error)) return muster_fail_within_item(error, field, item, i);
+        if (check_field(field->item, item, error)) continue;
+        /* The item of such a map is written as its key and a number, with no names of fields. */
+        if (field->flags & MUSTER_FIELD_BARE_VALUES) error->field[0] = '\0';
+        return muster_fail_within_item(error, field, item, i);
     }
     return field->kind != MUSTER_FIELD_MAP || check_keys_differ(field, list, error);
 }

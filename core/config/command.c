@@ -32,7 +32,7 @@ static const MusterField group_order_fields[] = {
 };
 static const MusterSchema group_order = {SCHEMA("GroupOrder", MusterGroupOrder, group_order_fields),
                                          .check = check_group_order};
-static const MusterField group_order_item = {ITEM(group_order)};
+const MusterField group_order_item = {ITEM(group_order)};
 
 static const MusterField fx_request_fields[] = {
     {STRUCT(MusterFxRequest, config, "config", muster_fx_config_schema), .help = "The effect."},
@@ -74,6 +74,27 @@ static bool check_apply(const void *value, MusterError *error) {
                        "is missing; give a list such as [{\"damage\": {\"amount\": 10}}]");
 }
 
+static bool check_power_use(const void *value, MusterError *error) {
+    return ((const MusterPowerUse *)value)->name ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "name", "is missing; give that of one of the scenario's powers");
+}
+
+static const MusterField power_use_fields[] = {
+    {TEXT(MusterPowerUse, name, "name", MUSTER_NAME_SIZE - 1), .alias = "power", .flags = MUSTER_FIELD_OPTIONAL,
+     .refers_to = MUSTER_REFERS_TO_POWER, .help = "One of the scenario's powers."},
+    {OPTIONAL_INT(MusterPowerUse, team, "team", 0, MUSTER_TEAM_COUNT - 1),
+     .help = "Who uses it and pays. By default team 0, or a seat's lowest."},
+    {PLACE(MusterPowerUse, at, "at"), .help = "The point of aim, if the power needs one."},
+};
+const MusterSchema muster_power_use_schema = {SCHEMA("PowerUse", MusterPowerUse, power_use_fields),
+                                              .check = check_power_use};
+static const MusterField power_fields[] = {
+    {STRUCT(MusterCommand, power, "", muster_power_use_schema), .help = "The use."}};
+static const MusterField outcome_fields[] = {{OPTIONAL_INT(MusterCommand, winner, "winner", 0, MUSTER_TEAM_COUNT - 1),
+                                              .help = "A team, which wins with its allies. Without one it is a draw."}};
+
+const MusterSchema apply_command_schema = {SCHEMA("ApplyCommand", MusterCommand, apply_fields), .check = check_apply};
+
 static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_SPAWN] = {SCHEMA("SpawnCommand", MusterCommand, spawn_fields)},
     [MUSTER_COMMAND_ORDER] = {SCHEMA("OrderCommand", MusterCommand, order_fields)},
@@ -84,15 +105,17 @@ static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_REFRESH_FX] = {.name = "RefreshFxCommand", .size = sizeof(MusterCommand)},
     [MUSTER_COMMAND_RESEED] = {SCHEMA("ReseedCommand", MusterCommand, reseed_fields)},
     [MUSTER_COMMAND_SET_RULES] = {SCHEMA("SetRulesCommand", MusterCommand, rules_fields)},
-    [MUSTER_COMMAND_APPLY] = {SCHEMA("ApplyCommand", MusterCommand, apply_fields), .check = check_apply},
+    [MUSTER_COMMAND_USE_POWER] = {SCHEMA("UsePowerCommand", MusterCommand, power_fields)},
+    [MUSTER_COMMAND_DECLARE_OUTCOME] = {SCHEMA("DeclareOutcomeCommand", MusterCommand, outcome_fields)},
 };
 
 const MusterEnum muster_command_type_names = {NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX",
                                                     "DESPAWN_FX", "REFRESH_FX", "RESEED", "SET_RULES", "EDIT_TERRAIN",
-                                                    "APPLY")};
+                                                    "APPLY", "USE_POWER", "DECLARE_OUTCOME")};
 
 const MusterSchema *muster_command_schema(MusterCommandType type) {
     static const MusterSchema unknown = {.name = "UnknownCommand", .size = sizeof(MusterCommand)};
+    if (type == MUSTER_COMMAND_APPLY) return &apply_command_schema;
     if (type == MUSTER_COMMAND_EDIT_TERRAIN) return &terrain_edit_schema;
     return (uint32_t)type < MUSTER_COMMAND_TYPE_COUNT ? &schemas[type] : &unknown;
 }

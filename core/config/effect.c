@@ -103,19 +103,26 @@ static const MusterField effect_fields[] = {
      .help = "Moves it to this team, or with -1 to the source's."},
     {BOX(MusterEffect, spawn, "spawn", effect_spawn_item), .help = "Makes agents where it is."},
     {BOX(MusterEffect, fx, "fx", fx_config_item), .help = "Starts an FX host where it is."},
+    {BOX(MusterEffect, add, "add", counter_change_item),
+     .help = "Changes a counter of the source's team, or at a death of the killer's."},
 };
 
-static bool check_effect(const void *value, MusterError *error) {
+bool check_has_one_key(const MusterField *fields, int32_t count, const void *value, const char *example,
+                       const char *list, MusterError *error) {
     const char *first = NULL;
-    for (const MusterField *field = effect_fields; field < effect_fields + MUSTER_COUNT_OF(effect_fields); field++) {
+    for (const MusterField *field = fields; field < fields + count; field++) {
         if (!muster_field_is_set(field, (const char *)value + field->offset)) continue;
         if (first)
             return muster_fail(error, MUSTER_INVALID_ARGUMENT, field->name,
-                               "is in one effect with %s; give each an object of its own in the list", first);
+                               "is in one object with %s; give each an object of its own in the list %s", first, list);
         first = field->name;
     }
-    return first || muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                                "is empty; give one key, such as {\"damage\": {\"amount\": 10}}");
+    return first || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is empty; give one key, such as %s", example);
+}
+
+static bool check_effect(const void *value, MusterError *error) {
+    return check_has_one_key(effect_fields, MUSTER_COUNT_OF(effect_fields), value, "{\"damage\": {\"amount\": 10}}",
+                             "effects", error);
 }
 
 static const MusterSchema effect = {SCHEMA("Effect", MusterEffect, effect_fields), .check = check_effect};

@@ -35,6 +35,8 @@
 #define FX(Type, when) LIST(Type, fx, "fx", fx_config_item, MOST_FX), .help = "Effects that start " when "."
 #define SWITCH(Type) BOOL(Type, enable, "enable", false), .help = "Giving the section switches it on, unless false."
 #define EFFECTS(Type, member) LIST(Type, member, "effects", effect_item, MOST_EFFECTS), .min_rules = 2
+#define NAME_OF(Type, member, key, referent)                                                                           \
+    TEXT(Type, member, key, MUSTER_NAME_SIZE - 1), .flags = MUSTER_FIELD_OPTIONAL, .refers_to = (referent)
 #define SELECTOR(Type, member, key) BOX(Type, member, key, muster_selector_item)
 
 #define SCHEMA(title, Type, rows)                                                                                      \
@@ -66,10 +68,16 @@ enum {
 #define RULES(Type) INT(Type, rules, "rules", MUSTER_RULES_VERSION, MUSTER_FIRST_RULES_VERSION, MUSTER_RULES_VERSION)
 
 extern const MusterField fx_config_item, clip_item, archetype_item, spawn_item, shape_item;
-extern const MusterSchema shape_schema, terrain_edit_schema;
+extern const MusterSchema shape_schema, terrain_edit_schema, apply_command_schema;
+extern const MusterField group_order_item, counter_item, trigger_item, power_item, counter_change_item;
 extern const MusterField effect_item, effect_spawn_item, status_item, ability_item, zone_item, team_item, agent_id_item;
 extern const MusterSchema weapon_damage_schema;
 extern const MusterEnum sort_mode_names;
 
+/* Refuses a value unless exactly one of its first `count` fields is set. */
+bool check_has_one_key(const MusterField *fields, int32_t count, const void *value, const char *example,
+                       const char *list, MusterError *error);
 /* Refuses the key of a map's item if it is empty. */
 bool check_is_named(const char *name, MusterError *error);
+/* Refuses one that could not stand in a URL or a token as it is. */
+bool check_is_plain_name(const char *name, const char *noun, MusterError *error);

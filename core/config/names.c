@@ -10,7 +10,7 @@ const MusterEnum muster_causer_kind_names = {NAMES("AGENT", "PROJECTILE", "DEBUF
 const MusterEnum muster_fx_end_reason_names = {NAMES("LIFE_SPAN", "NO_PARENT", "DESPAWNED")};
 const MusterEnum muster_fx_system_names = {NAMES("NIAGARA", "CASCADE")};
 const MusterEnum muster_release_step_names = {NAMES("DEACTIVATE", "RELEASE_TO_POOL", "DESTROY")};
-const MusterEnum muster_outcome_reason_names = {NAMES("LAST_TEAM_STANDING", "TIME_LIMIT")};
+const MusterEnum muster_outcome_reason_names = {NAMES("LAST_TEAM_STANDING", "TIME_LIMIT", "TRIGGER", "DECLARED")};
 const MusterEnum muster_swing_state_names = {NAMES("IDLE", "AIMING", "BEGIN", "HIT", "COOLING")};
 const MusterEnum muster_reject_reason_names = {NAMES("NOT_FOUND", "DEAD", "DESPAWNING", "IMMOVABLE", "CANNOT_ATTACK",
                                                      "INVALID_TARGET", "FRIENDLY_TARGET", "QUEUE_FULL", "NO_ABILITY",
@@ -48,4 +48,6 @@ const MusterEventKind muster_event_kinds[MUSTER_EVENT_TYPE_COUNT] = {
     [MUSTER_EVENT_STATUS] = {&enter_and_exit, "instigatorId", sizeof(MusterStatusEvent)},
     [MUSTER_EVENT_TRANSFORM] = {NULL, "instigatorId", sizeof(MusterTransformEvent)},
     [MUSTER_EVENT_ABILITY] = {&ability_states, "targetId", sizeof(MusterAbilityEvent)},
+    [MUSTER_EVENT_TRIGGER] = {NULL, NULL, sizeof(MusterTriggerEvent)},
+    [MUSTER_EVENT_COUNTER] = {NULL, NULL, sizeof(MusterCounterEvent)},
 };

@@ -12,6 +12,8 @@ static const struct {
     [MUSTER_REFERS_TO_ABILITY] = {"ability", "define it under an archetype's abilities"},
     [MUSTER_REFERS_TO_ZONE] = {"zone", "define it under zones"},
     [MUSTER_REFERS_TO_TAG] = {"tag", "list it in an archetype's tags"},
+    [MUSTER_REFERS_TO_COUNTER] = {"counter", "define it under counters"},
+    [MUSTER_REFERS_TO_POWER] = {"power", "define it under powers"},
 };
 
 /* A lookup goes through the names of one kind. It makes suggestions only on a second pass, since they are slow. */
@@ -44,6 +46,10 @@ static void offer_all(Lookup *lookup, MusterReferent referent, MusterNameScope s
         offer(lookup, scenario->statuses.items[i].name);
     for (int32_t i = 0; referent == MUSTER_REFERS_TO_ZONE && i < scenario->zones.count; i++)
         offer(lookup, scenario->zones.items[i].name);
+    for (int32_t i = 0; referent == MUSTER_REFERS_TO_COUNTER && i < scenario->counters.count; i++)
+        offer(lookup, scenario->counters.items[i].name);
+    for (int32_t i = 0; referent == MUSTER_REFERS_TO_POWER && i < scenario->powers.count; i++)
+        offer(lookup, scenario->powers.items[i].name);
     offer_from_archetypes(lookup, referent, &scenario->archetypes);
     offer_from_archetypes(lookup, referent, scope.added);
 }

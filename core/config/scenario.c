@@ -7,13 +7,16 @@
 
 enum { LONGEST_ID_BYTES = 63, MOST_ZONES = 1024 };
 
+bool check_is_plain_name(const char *name, const char *noun, MusterError *error) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+    return (name && name[0] && !name[strspn(name, letters)]) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
+                       "is not a valid name for a %s; use 1 to 63 letters, digits, '-' and '_'", noun);
+}
+
 static bool check_seat(const void *value, MusterError *error) {
     const MusterSeat *seat = value;
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
-    if (!seat->name || !seat->name[0] || seat->name[strspn(seat->name, letters)]) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                           "is not a valid name for a seat; use 1 to 63 letters, digits, '-' and '_'");
-    }
+    if (!check_is_plain_name(seat->name, "seat", error)) return false;
     return seat->teams.count > 0 ||
            muster_fail(error, MUSTER_INVALID_ARGUMENT, "teams", "is empty; name the teams that it plays, such as [0]");
 }
@@ -84,12 +87,18 @@ static bool check_scenario(const void *value, MusterError *error) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "obstacles", "and pits are too many; give at most %d in all",
                            MUSTER_MAX_SHAPES);
     }
+    if ((scenario->tie_break == MUSTER_TIE_COUNTER) != (scenario->tie_break_counter != NULL))
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "tieBreakCounter",
+                           scenario->tie_break_counter ? "goes with the tieBreak COUNTER; give that, or leave this out"
+                                                       : "is missing; give the name of the counter that decides");
     return check_heights_cover_field(scenario, error) && check_alliances(scenario, error) &&
            muster_scenario_check_names(scenario, (MusterNameScope){.scenario = scenario}, error);
 }
 
 static const MusterField alliance_item = {
     .name = "", .kind = MUSTER_FIELD_LIST, .item = &team_item, .max = MUSTER_TEAM_COUNT};
+
+static const MusterEnum tie_breaks = {NAMES("NONE", "ALIVE", "HEALTH", "SCORE", "COUNTER")};
 
 #define LIMIT(member, key)                                                                                             \
     INT(MusterScenario, member, key, 0, 0, MUSTER_HIGHEST_LIMIT), .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_UNHASHED
@@ -115,7 +124,7 @@ static const MusterField scenario_fields[] = {
     {LIMIT(max_fx_hosts, "maxFxHosts"), .help = "Networked and local hosts each. By default the server's limit."},
     {LIMIT(max_projectiles, "maxProjectiles"), .help = "In flight. By default the server's limit."},
     {OPTIONAL_INT(MusterScenario, max_ticks, "maxTicks", 1, MUSTER_LAST_TICK),
-     .help = "At this tick an open battle is a draw."},
+     .help = "At this tick an open battle is a draw, unless tieBreak decides it."},
     {NUMBER(MusterScenario, gravity, "gravity", 20, 0, 10000), .unit = "m/s^2", .help = "On what flies or falls."},
     {NUMBER(MusterScenario, kill_z, "killZ", -100, -1000000, 0), .unit = "m", .help = "Who falls below this dies."},
     {SECONDS(MusterScenario, pool_idle_life_span, "poolIdleLifeSpan", 15),
@@ -141,6 +150,18 @@ static const MusterField scenario_fields[] = {
      .help = "Lists of teams that do not fight each other, share their sight and win together."},
     {MAP(MusterScenario, statuses, "statuses", status_item, MUSTER_MAX_STATUSES), .min_rules = 2,
      .help = "What effects can put on an agent, by name."},
+    {MAP(MusterScenario, counters, "counters", counter_item, MUSTER_MAX_COUNTERS), .flags = MUSTER_FIELD_BARE_VALUES,
+     .min_rules = 2, .help = "Numbers that each team has, such as gold, by name, with their first values."},
+    {LIST(MusterScenario, triggers, "triggers", trigger_item, MUSTER_MAX_TRIGGERS), .min_rules = 2,
+     .help = "These are judged in order at the end of each tick."},
+    {MAP(MusterScenario, powers, "powers", power_item, MUSTER_MAX_POWERS), .min_rules = 2,
+     .help = "What a player may do, such as build or cast, by name."},
+    {BOOL(MusterScenario, last_team_standing, "lastTeamStanding", true), .min_rules = 2,
+     .help = "False leaves the outcome to triggers and the time limit."},
+    {ENUM(MusterScenario, tie_break, "tieBreak", tie_breaks), .min_rules = 2,
+     .help = "At maxTicks, the side with the most of this wins."},
+    {NAME_OF(MusterScenario, tie_break_counter, "tieBreakCounter", MUSTER_REFERS_TO_COUNTER), .min_rules = 2,
+     .help = "Which counter, for the tieBreak COUNTER."},
     {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES),
      .help = "By name. One named `default` always exists."},
     /* The spawns are not hashed as settings, because the agents and waves that they made are hashed as state. */
@@ -155,7 +176,10 @@ const MusterSchema muster_scenario_schema = {SCHEMA("Scenario", MusterScenario, 
 bool muster_scenario_check_names(const MusterScenario *scenario, MusterNameScope scope, MusterError *error) {
     static const MusterField fields[] = {
         {MAP(MusterScenario, statuses, "statuses", status_item, MUSTER_MAX_STATUSES)},
-        {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES)}};
+        {MAP(MusterScenario, archetypes, "archetypes", archetype_item, MUSTER_MAX_ARCHETYPES)},
+        {LIST(MusterScenario, triggers, "triggers", trigger_item, MUSTER_MAX_TRIGGERS)},
+        {MAP(MusterScenario, powers, "powers", power_item, MUSTER_MAX_POWERS)},
+        {NAME_OF(MusterScenario, tie_break_counter, "tieBreakCounter", MUSTER_REFERS_TO_COUNTER)}};
     static const MusterSchema definitions = {SCHEMA("Definitions", MusterScenario, fields)};
     return muster_value_check_names(&definitions, scenario, scope, error);
 }

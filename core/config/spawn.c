@@ -36,7 +36,11 @@ static bool check_placement(const MusterSpawn *spawn, MusterError *error) {
 
 static bool check_spawn(const void *value, MusterError *error) {
     const MusterSpawn *spawn = value;
-    if (spawn->times > 1 && spawn->every_ticks == MUSTER_UNSET) {
+    if (spawn->growth > 0 && spawn->positions.count > 1)
+        return refuse(error, "growth", "cannot go with several positions; place the wave with at or area");
+    if (spawn->growth > 0 && spawn->count == 0)
+        return refuse(error, "count", "is 0; start a growing wave with at least 1");
+    if ((spawn->times > 1 || spawn->growth > 0) && spawn->every_ticks == MUSTER_UNSET) {
         return refuse(error, "everyTicks", "is missing; a wave that comes several times needs it");
     }
     return check_placement(spawn, error);
@@ -71,6 +75,8 @@ static const MusterField spawn_fields[] = {
     {OPTIONAL_INT(MusterSpawn, at_tick, "atTick", 0, MUSTER_LAST_TICK), .help = "When it first comes; by default now."},
     {OPTIONAL_INT(MusterSpawn, every_ticks, "everyTicks", 1, MUSTER_LAST_TICK), .help = "It comes again this often."},
     {OPTIONAL_INT(MusterSpawn, times, "times", 1, INT32_MAX), .help = "How often in all; by default without end."},
+    {OPTIONAL_INT(MusterSpawn, growth, "growth", 0, MUSTER_DEFAULT_LIMIT), .min_rules = 2,
+     .help = "Each time brings this many more than the last."},
     {TEXT(MusterSpawn, receiver, "receiver", MUSTER_RECEIVER_NAME_SIZE - 1),
      .flags = MUSTER_FIELD_OPTIONAL | MUSTER_FIELD_UNHASHED | MUSTER_FIELD_SERVER_ONLY,
      .help = "The name of a receiver to bind its agents to."},

@@ -19,7 +19,7 @@ void request_fx(MusterWorld *world, const MusterFxConfig *config, FxHostRequest 
         request.owner_row != NO_ROW ? world->agents.ai_states[request.owner_row].clip : config->bind_to_anim_index;
     if (!fx_plays_with_clip(config, clip)) return;
     request.fx_template = fx_template_for(world, config);
-    request.tick = world->scalars.tick;
+    request.tick = max_int(request.tick, world->scalars.tick);
     if (request.fx_template) request_hosts(world, request);
     world->memory.has_run_out |= !request.fx_template;
     fx_template_release(request.fx_template);

@@ -4,6 +4,7 @@
 
 #include "rules/rules.h"
 #include "spatial/grid.h"
+#include "terrain/shape.h"
 
 enum { MOST_SIMD_LANES = 16 };
 
@@ -43,6 +44,17 @@ struct GridSearch {
     bool reaches_edges;
 };
 
+/* A census says whom to count: those of some teams and archetypes, who are in a box and in a circle. */
+typedef struct {
+    uint32_t teams;
+    Box box;
+    Vec centre;
+    float radius_squared;                 /* This is infinite unless the place is a circle. */
+    int32_t keeps[MUSTER_MAX_ARCHETYPES]; /* Each is 1 if that archetype counts, and otherwise 0. */
+    bool keeps_all;
+} Census;
+enum { CENSUS_STRIPS = 32 };
+
 /* These are the kernels of one instruction set. A range of rows must start at a multiple of MOST_SIMD_LANES. A kernel
  * that fills a list does so in rising order, and returns its length. */
 typedef struct {
@@ -62,6 +74,8 @@ typedef struct {
     int32_t (*wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
     /* Visits each agent of the teams whose centre is within the radius, those of nearer strips first. */
     void (*search)(const Grid *grid, GridSearch *search);
+    /* Counts the present agents in up to CENSUS_STRIPS strips. */
+    int32_t (*count)(const MusterWorld *world, const Census *census, IndexRange strips);
 } Kernels;
 
 /* Returns the kernels of an instruction set, or NULL if this build or this CPU lacks it. */

@@ -39,7 +39,7 @@ static bool copy_lookups(MusterWorld *copy, const MusterWorld *world) {
 
 MusterWorld *muster_world_clone(const MusterWorld *world, const MusterRuntime *runtime, MusterError *error) {
     MusterWorld *copy =
-        world_check_unspoiled(world, error) ? world_create_empty(&world->scenario, runtime, error) : NULL;
+        world_check_unspoiled(world, error) ? world_create_empty(&world->scenario, runtime, true, error) : NULL;
     if (!copy) return NULL;
     bool is_copied = true;
     for (int32_t i = 0; i < state_table_count && is_copied; i++) is_copied = copy_table(copy, world, &state_tables[i]);

@@ -106,7 +106,7 @@ static bool settings_differ(const MusterSchema *schema, const void *left, const 
 
 bool muster_world_diff(const MusterWorld *left, const MusterWorld *right, MusterDifference *difference) {
     for (int32_t i = 0; i < state_table_count; i++) {
-        if (!state_tables[i].is_local && tables_differ(left, right, &state_tables[i], difference)) return true;
+        if (is_hashed(&state_tables[i]) && tables_differ(left, right, &state_tables[i], difference)) return true;
     }
     return settings_differ(&muster_scenario_schema, &left->scenario, &right->scenario, difference) ||
            settings_differ(&schedule_schema, &left->schedule, &right->schedule, difference);

@@ -88,7 +88,7 @@ static uint64_t hash_table(const MusterWorld *world, const StateTable *table) {
 uint64_t muster_world_hash(const MusterWorld *world) {
     uint64_t hash = world_scenario_hash(world) + value_hash(&schedule_schema, &world->schedule);
     for (int32_t i = 0; i < state_table_count; i++) {
-        if (!state_tables[i].is_local) hash += hash_table(world, &state_tables[i]);
+        if (is_hashed(&state_tables[i])) hash += hash_table(world, &state_tables[i]);
     }
     return mix_bits(hash);
 }

@@ -125,12 +125,13 @@ static bool read_state(SnapshotReader *reader, MusterWorld *world) {
 
 MusterWorld *muster_world_load(const uint8_t *bytes, size_t size, const MusterRuntime *runtime, MusterError *error) {
     if (!check_envelope(bytes, size, error)) return NULL;
-    SnapshotReader reader = {bytes + sizeof(SnapshotHeader), bytes + size - sizeof(uint64_t), error};
+    SnapshotReader reader = {bytes + sizeof(SnapshotHeader), bytes + size - sizeof(uint64_t), .error = error};
     MusterScenario scenario;
     muster_value_init(&muster_scenario_schema, &scenario);
     memcpy(&scenario.rules, bytes + offsetof(SnapshotHeader, rules_version), sizeof scenario.rules);
-    MusterWorld *world =
-        read_value(&reader, &muster_scenario_schema, &scenario) ? world_create_empty(&scenario, runtime, error) : NULL;
+    MusterWorld *world = read_value(&reader, &muster_scenario_schema, &scenario)
+                             ? world_create_empty(&scenario, runtime, true, error)
+                             : NULL;
     muster_value_free(&muster_scenario_schema, &scenario);
     if (!world || read_state(&reader, world)) return world;
     muster_world_destroy(world);

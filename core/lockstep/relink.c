@@ -5,8 +5,10 @@
 #include "combat/combat.h"
 #include "lockstep/wire.h"
 #include "navigation/buildings.h"
+#include "report/report.h"
 #include "world/archetypes.h"
 #include "world/edited_terrain.h"
+#include "world/game.h"
 #include "world/gauges.h"
 #include "world/orders.h"
 #include "world/pool.h"
@@ -112,6 +114,12 @@ static bool link_waves(const MusterWorld *world) {
     return true;
 }
 
+static bool link_applications(const MusterWorld *world) {
+    Schedule applications = {.applications = world->schedule.applications};
+    return muster_value_check_names(&schedule_schema, &applications, (MusterNameScope){.scenario = &world->scenario},
+                                    &(MusterError){0});
+}
+
 static bool has_valid_owner(const MusterWorld *world, const FxHost *host) {
     if (host->owner.id == MUSTER_NOBODY)
         return host->owner_archetype == MUSTER_NO_ARCHETYPE && host->owner_team == MUSTER_NO_TEAM;
@@ -154,6 +162,11 @@ bool relink(MusterWorld *world, const FxTemplateSet *fx_templates, MusterError *
     if (!queues_are_sound(world))
         return world->memory.has_run_out ? muster_fail_memory(error)
                                          : refuse_damaged(error, "a queue of orders is impossible");
+    if (!game_is_sound(world) || !link_applications(world))
+        return refuse_damaged(error, "a counter, power or trigger is impossible");
+    /* A snapshot of older rules or of an older release has no report, which then starts here. */
+    if (world->report.clock.interval == 0 && !report_begin(world)) return muster_fail_memory(error);
+    if (!report_is_sound(world)) return refuse_damaged(error, "its report is impossible");
     if (!link_waves(world)) return refuse_damaged(error, "a wave is impossible");
     return (link_hosts(world, FX_POOL_NETWORKED, fx_templates) && link_hosts(world, FX_POOL_LOCAL, fx_templates)) ||
            refuse_damaged(error, "an FX host is impossible");

@@ -50,12 +50,14 @@ static bool is_all_zero(const TableColumn *column, const char *cells, int32_t ro
 
 static void write_table(SnapshotWriter *writer, const MusterWorld *world, const StateTable *table) {
     int32_t rows = rows_in(world, table);
-    if (rows == 0 || (table->is_local && !writer->is_checkpoint)) return;
+    bool has_report = writer->is_checkpoint || world->rules->snapshots_have_report;
+    if (rows == 0 || (table->is_local && !writer->is_checkpoint) || (table->is_report && !has_report)) return;
     write_text(writer, table->name);
     write_count(writer, rows);
     for (int32_t i = 0; i < table->layout->column_count; i++) {
         const TableColumn *column = &table->layout->columns[i];
         if (column->role == DERIVED || (column->role == CHECKPOINT && !writer->is_checkpoint)) continue;
+        if (column->role == REPORTED && !has_report) continue;
         if (column->is_optional && is_all_zero(column, cells_in(world, table, column), rows)) continue;
         write_column(writer, column, cells_in(world, table, column), rows);
     }

@@ -29,7 +29,7 @@ static const TableColumn scalars[] = {
     {MEMBER_COLUMN(Scalars, next_projectile_id, "nextProjectileId"), BETWEEN(1, INT32_MAX)},
     {MEMBER_COLUMN(Scalars, outcome.tick, "outcomeTick"), TICK},
     {MEMBER_COLUMN(Scalars, outcome.winner, "outcomeWinner"), BETWEEN(MUSTER_NOBODY, MUSTER_TEAM_COUNT - 1)},
-    {MEMBER_COLUMN(Scalars, outcome.reason, "outcomeReason"), UP_TO(MUSTER_TIME_LIMIT)},
+    {MEMBER_COLUMN(Scalars, outcome.reason, "outcomeReason"), UP_TO(MUSTER_DECLARED)},
     {MEMBER_COLUMN(Scalars, skipped_agents, "skippedAgents"), LONG_COUNTER},
     {MEMBER_COLUMN(Scalars, skipped_projectiles, "skippedProjectiles"), LONG_COUNTER},
     {MEMBER_COLUMN(Scalars, unsorted_rows, "unsortedRows"), .role = SAVED, COUNTER},
@@ -139,8 +139,65 @@ static const TableColumn statuses[] = {
     {MEMBER_COLUMN(HeldStatus, away.x, "awayX"), UNIT},
     {MEMBER_COLUMN(HeldStatus, away.y, "awayY"), UNIT},
     {MEMBER_COLUMN(HeldStatus, stacks, "stacks")},
+    {MEMBER_COLUMN(HeldStatus, archetype, "archetype")},
     {MEMBER_COLUMN(HeldStatus, index, "status")},
     {MEMBER_COLUMN(HeldStatus, team, "team")},
+};
+
+#define COUNTER_VALUE BETWEEN(-1e18, 1e18), .is_points = true
+#define COHORT_KEY UP_TO((MUSTER_TEAM_COUNT << 16) + MUSTER_MAX_ARCHETYPES)
+#define SUM UP_TO(1e19)
+
+static const TableColumn counters[] = {
+    {MEMBER_COLUMN(CounterState, value, "value"), COUNTER_VALUE},
+    {MEMBER_COLUMN(CounterState, announced, "announced"), COUNTER_VALUE},
+};
+static const TableColumn ready_ticks[] = {{ARRAY_COLUMN(Ids, items, "readyTick"), COUNTER}};
+static const TableColumn held_ticks[] = {{ARRAY_COLUMN(Ids, items, "heldTicks"), UP_TO(MUSTER_LAST_TICK)}};
+
+static const TableColumn report_clock[] = {
+    {MEMBER_COLUMN(MusterReportClock, first_tick, "firstTick"), UP_TO(MUSTER_LAST_TICK)},
+    {MEMBER_COLUMN(MusterReportClock, interval, "interval"), BETWEEN(1, MUSTER_LAST_TICK)},
+};
+static const TableColumn event_counts[] = {{"count", COLUMN_I64, .stride = sizeof(int64_t), LONG_COUNTER}};
+
+static const TableColumn cohorts[] = {
+    {MEMBER_COLUMN(MusterCohort, key, "key"), COHORT_KEY},
+    {MEMBER_COLUMN(MusterCohort, spawned, "spawned"), UP_TO(1e12)},
+    {MEMBER_COLUMN(MusterCohort, alive, "alive"), BETWEEN(-1e12, 1e12)},
+    {MEMBER_COLUMN(MusterCohort, lost, "lost"), UP_TO(1e12)},
+    {MEMBER_COLUMN(MusterCohort, despawned, "despawned"), UP_TO(1e12)},
+    {MEMBER_COLUMN(MusterCohort, kills, "kills"), UP_TO(1e12)},
+    {MEMBER_COLUMN(MusterCohort, damage_dealt, "damageDealt"), SUM},
+    {MEMBER_COLUMN(MusterCohort, friendly_damage, "friendlyDamage"), SUM},
+    {MEMBER_COLUMN(MusterCohort, damage_taken, "damageTaken"), SUM},
+    {MEMBER_COLUMN(MusterCohort, shield_dealt, "shieldDealt"), SUM},
+    {MEMBER_COLUMN(MusterCohort, shield_taken, "shieldTaken"), SUM},
+    {MEMBER_COLUMN(MusterCohort, healing, "healing"), SUM},
+    {MEMBER_COLUMN(MusterCohort, healed, "healed"), SUM},
+};
+
+static const TableColumn engagements[] = {
+    {MEMBER_COLUMN(MusterEngagement, source, "source"), COHORT_KEY},
+    {MEMBER_COLUMN(MusterEngagement, victim, "victim"), COHORT_KEY},
+    {MEMBER_COLUMN(MusterEngagement, kills, "kills"), UP_TO(1e12)},
+    {MEMBER_COLUMN(MusterEngagement, damage, "damage"), SUM},
+    {MEMBER_COLUMN(MusterEngagement, shield_damage, "shieldDamage"), SUM},
+    {MEMBER_COLUMN(MusterEngagement, healing, "healing"), SUM},
+};
+
+static const TableColumn samples[] = {
+    {MEMBER_COLUMN(MusterSample, value, "value")},
+    {MEMBER_COLUMN(MusterSample, tick, "tick"), TICK},
+    {MEMBER_COLUMN(MusterSample, kind, "kind"), UP_TO(MUSTER_TRACK_COUNTER)},
+    {MEMBER_COLUMN(MusterSample, team, "team"), TEAM},
+    {MEMBER_COLUMN(MusterSample, index, "index")},
+};
+
+static const TableColumn death_cells[] = {
+    {MEMBER_COLUMN(MusterDeathCell, key, "key"),
+     UP_TO(MUSTER_TEAM_COUNT *MUSTER_DEATH_GRID_SIDE *MUSTER_DEATH_GRID_SIDE - 1)},
+    {MEMBER_COLUMN(MusterDeathCell, count, "count"), UP_TO(1e12)},
 };
 
 static const TableColumn free_slots[] = {{ARRAY_COLUMN(Ids, items, "slot"), COUNTER}};
@@ -178,6 +235,7 @@ static const TableColumn debuffs[] = {
     {MEMBER_COLUMN(Debuff, interval_ticks, "intervalTicks"), BETWEEN(1, MUSTER_LAST_TICK / 2)},
     {MEMBER_COLUMN(Debuff, segments_left, "segmentsLeft"), COUNTER},
     {MEMBER_COLUMN(Debuff, strength, "strength"), UP_TO(1)},
+    {MEMBER_COLUMN(Debuff, archetype, "archetype"), .role = REPORTED},
     {MEMBER_COLUMN(Debuff, is_slow, "isSlow")},
     {MEMBER_COLUMN(Debuff, team, "team"), TEAM},
 };
@@ -231,6 +289,17 @@ const StateTable state_tables[] = {
     {"queuedOrders", IN_WORLD(queued_orders), LAYOUT(queued_orders)},
     {"gauges", IN_WORLD(gauges), LAYOUT(gauges)},
     {"statuses", IN_WORLD(statuses), LAYOUT(statuses)},
+    {"counters", IN_WORLD(counters), LAYOUT(counters)},
+    {"powers", IN_WORLD(power_ready_ticks), LAYOUT(ready_ticks)},
+    {"triggers", IN_WORLD(trigger_ready_ticks), LAYOUT(ready_ticks)},
+    {"conditions", IN_WORLD(held_ticks), LAYOUT(held_ticks)},
+    {"report", IN_WORLD(report.clock), LAYOUT(report_clock), .fixed_rows = 1, .is_report = true},
+    {"eventCounts", IN_WORLD(report.event_counts), LAYOUT(event_counts), .fixed_rows = MOST_EVENT_TYPES,
+     .is_report = true},
+    {"cohorts", IN_WORLD(report.cohorts), LAYOUT(cohorts), .is_report = true},
+    {"engagements", IN_WORLD(report.engagements), LAYOUT(engagements), .is_report = true},
+    {"samples", IN_WORLD(report.samples), LAYOUT(samples), .is_report = true},
+    {"deathCells", IN_WORLD(report.death_cells), LAYOUT(death_cells), .is_report = true},
 };
 const int32_t state_table_count = MUSTER_COUNT_OF(state_tables);
 

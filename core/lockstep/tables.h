@@ -10,6 +10,7 @@ typedef struct {
     const TableLayout *layout;
     int32_t fixed_rows; /* This is above 0 for rows that lie in the world itself, and not behind an ArrayHeader. */
     bool is_local;      /* The table is in checkpoints only, and in no hash. */
+    bool is_report;     /* The table is saved as a REPORTED column is, and is in no hash. */
     /* A table whose first column is an id has this test. Its rows that fail the test are not part of the state, nor is
      * the order of its rows. */
     bool (*is_live_row)(const void *table, int32_t row);
@@ -17,6 +18,10 @@ typedef struct {
 
 extern const StateTable state_tables[];
 extern const int32_t state_table_count;
+
+static inline bool is_hashed(const StateTable *table) {
+    return !table->is_local && !table->is_report;
+}
 
 static inline void *table_in(const MusterWorld *world, const StateTable *table) {
     return (char *)world + table->offset;

@@ -9,6 +9,9 @@
 #include <string.h>
 #include <xxhash.h>
 
+/* Conditions nest, and a scenario's check allows far fewer levels than this. */
+enum { DEEPEST_VALUE = 64 };
+
 uint64_t wire_checksum(const uint8_t *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }
@@ -48,14 +51,22 @@ static bool is_written(const SnapshotWriter *writer, const MusterField *field) {
     return !(field->flags & left_out) && rules_have_field(writer->rules_version, field);
 }
 
-/* A value is written as the fields that are set, each after its name, and then an empty name. */
-void write_value(SnapshotWriter *writer, const MusterSchema *schema, const void *value) {
+/* A field with no name is a struct whose own fields stand in its place. */
+static void write_fields(SnapshotWriter *writer, const MusterSchema *schema, const void *value) {
     for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
         const char *place = (const char *)value + field->offset;
-        if (!muster_field_is_set(field, place) || !is_written(writer, field)) continue;
-        write_text(writer, field->name);
-        write_field(writer, field, place);
+        if (!field->name[0]) {
+            write_fields(writer, field->schema, place);
+        } else if (muster_field_is_set(field, place) && is_written(writer, field)) {
+            write_text(writer, field->name);
+            write_field(writer, field, place);
+        }
     }
+}
+
+/* A value is written as the fields that are set, each after its name, and then an empty name. */
+void write_value(SnapshotWriter *writer, const MusterSchema *schema, const void *value) {
+    write_fields(writer, schema, value);
     write_text(writer, "");
 }
 
@@ -102,7 +113,12 @@ static bool read_text(SnapshotReader *reader, char **text) {
 static bool read_fields(SnapshotReader *reader, const MusterSchema *schema, void *value);
 
 static bool read_field(SnapshotReader *reader, const MusterField *field, void *place) {
-    if (field->kind == MUSTER_FIELD_STRUCT) return read_fields(reader, field->schema, place);
+    if (field->kind == MUSTER_FIELD_STRUCT) {
+        if (reader->depth++ == DEEPEST_VALUE) return refuse_damaged(reader->error, "a setting is nested too deeply");
+        bool is_read = read_fields(reader, field->schema, place);
+        reader->depth--;
+        return is_read;
+    }
     if (field->kind == MUSTER_FIELD_TEXT) return read_text(reader, place);
     if (field->kind == MUSTER_FIELD_BOOL) {
         const uint8_t *byte = take_bytes(reader, 1);
@@ -122,15 +138,29 @@ static bool read_field(SnapshotReader *reader, const MusterField *field, void *p
     return true;
 }
 
+/* Returns the field of that name and moves `*place` from the value to it, or returns NULL. */
+static const MusterField *find_field(const MusterSchema *schema, const char *name, char **place) {
+    for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        char *inner = *place + field->offset;
+        const MusterField *found = !field->name[0]                  ? find_field(field->schema, name, &inner)
+                                   : strcmp(field->name, name) == 0 ? field
+                                                                    : NULL;
+        if (!found) continue;
+        *place = inner;
+        return found;
+    }
+    return NULL;
+}
+
 static bool read_fields(SnapshotReader *reader, const MusterSchema *schema, void *value) {
     for (char name[LONGEST_WIRE_NAME + 1]; read_name(reader, name);) {
         if (!name[0]) return true;
-        const MusterField *field = schema->fields, *end = schema->fields + schema->field_count;
-        while (field < end && strcmp(field->name, name) != 0) field++;
-        if (field == end || field->flags & MUSTER_FIELD_IN_HEADER)
+        char *place = value;
+        const MusterField *field = find_field(schema, name, &place);
+        if (!field || field->flags & MUSTER_FIELD_IN_HEADER)
             return refuse_damaged(reader->error, "it has a setting that this release does not know");
-        muster_field_free(field, (char *)value + field->offset);
-        if (!read_field(reader, field, (char *)value + field->offset)) break;
+        muster_field_free(field, place);
+        if (!read_field(reader, field, place)) break;
     }
     return false;
 }

@@ -33,6 +33,7 @@ void write_value(SnapshotWriter *writer, const MusterSchema *schema, const void 
 typedef struct {
     const uint8_t *next, *end;
     MusterError *error;
+    int32_t depth;
 } SnapshotReader;
 
 enum { LONGEST_WIRE_NAME = 63 };

@@ -15,9 +15,11 @@ enum { KNOWN_SHIFT = 16 };
 
 uint32_t buildings_in_the_way(const Agent *agent, bool breaks_through) {
     if (!agent->world->scalars.has_had_walls) return 0;
-    uint32_t own = 1U << agent_team(agent);
-    return (breaks_through ? agent_allies(agent) : ALL_TEAMS) | (agent->world->scenario.fog ? own : ALL_TEAMS)
-                                                                    << KNOWN_SHIFT;
+    return buildings_known_to(agent->world, agent_team(agent)) & ~(breaks_through ? agent_enemies(agent) : 0);
+}
+
+uint32_t buildings_known_to(const MusterWorld *world, int32_t team) {
+    return ALL_TEAMS | (world->scenario.fog ? 1U << team : ALL_TEAMS) << KNOWN_SHIFT;
 }
 
 static Shape shape_of(const Building *building) {

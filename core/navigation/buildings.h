@@ -9,6 +9,8 @@
 /* Returns the selection of buildings that are walls to the agent. With `breaks_through` they are only its own team's.
  */
 uint32_t buildings_in_the_way(const Agent *agent, bool breaks_through);
+/* Returns the selection of all that the team knows of. */
+uint32_t buildings_known_to(const MusterWorld *world, int32_t team);
 
 /* Notes a new agent, if it is a building. */
 void buildings_add(MusterWorld *world, int32_t row);

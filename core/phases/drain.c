@@ -5,15 +5,17 @@
 #include "world/teams.h"
 
 static int64_t drain_queues(MusterWorld *world) {
-    int64_t count = 0;
-    for (int32_t place = 0; muster_event_type_at(place) != MUSTER_EVENT_FX; place++) {
+    int64_t total = 0;
+    for (int32_t place = 0; place < MUSTER_EVENT_TYPE_COUNT; place++) {
         MusterEventType type = muster_event_type_at(place);
-        for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
+        int64_t count = 0;
+        for (int32_t chunk = 0; chunk < chunk_count(world); chunk++)
             count += outbox_drain(&world->chunks.items[chunk].outbox, &world->pages, type);
-        }
         count += outbox_drain(&world->fx_outbox, &world->pages, type);
+        world->report.event_counts[type] += count;
+        total += count;
     }
-    return count + outbox_drain(&world->fx_outbox, &world->pages, MUSTER_EVENT_FX);
+    return total;
 }
 
 void phase_drain(MusterWorld *world) {
@@ -33,5 +35,4 @@ void phase_drain(MusterWorld *world) {
     for (int32_t i = 0; i < recycled->count; i++) pool_free(world, recycled->items[i].row);
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) chunk_clear(&world->chunks.items[chunk]);
     world->indirect_hits.count = 0;
-    muster_field_free(applications_field, &world->schedule.applications);
 }

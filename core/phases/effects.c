@@ -29,8 +29,10 @@ static void death_effects_chunk(void *argument, int32_t chunk) {
 }
 
 static void deliver_application(MusterWorld *world, const Application *application) {
-    Instigator instigator = {application->source_id, pool_find(world, application->source_id),
-                             application->team == MUSTER_NOBODY ? MUSTER_NO_TEAM : application->team};
+    int32_t source = pool_find(world, application->source_id);
+    Instigator instigator = {application->source_id, source,
+                             application->team == MUSTER_NOBODY ? MUSTER_NO_TEAM : application->team,
+                             source == NO_ROW ? MUSTER_NOBODY : tag_archetype(world->agents.tag[source])};
     Vec centre = vec_from(application->centre);
     Delivery delivery = {&world->indirect_hits, &application->effects, instigator, FROM_COMMAND,
                          .aim = centre,         .strength = 1,         .stacks = 1};

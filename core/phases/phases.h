@@ -12,7 +12,7 @@ void phase_think(MusterWorld *world);
 void phase_projectiles(MusterWorld *world);
 void phase_effects(MusterWorld *world);
 void phase_react(MusterWorld *world);
-void phase_report(MusterWorld *world);
+void phase_credit(MusterWorld *world);
 void phase_fx(MusterWorld *world);
 void phase_drain(MusterWorld *world);
 

@@ -82,11 +82,14 @@ static void land_hits(MusterWorld *world, int32_t index) {
 /* Kills an agent whose death was deferred, unless a hit has killed it already. */
 static void apply_deferred_death(const Agent *agent, int cause) {
     if (!is_alive(agent->ai)) return;
-    int32_t launcher_id = agent_vitals(agent)->launcher_id;
-    die(agent, cause,
-        cause == MUSTER_DEATH_KILL_Z           ? launcher_id
-        : cause == MUSTER_DEATH_SUICIDE_ATTACK ? agent_id(agent)
-                                               : MUSTER_NOBODY);
+    int32_t launcher_team = agent->agents->debuff_states[agent->row].blamed_team - 1;
+    if (cause == MUSTER_DEATH_KILL_Z) {
+        die(agent, cause, agent_vitals(agent)->launcher_id, launcher_team >= 0 ? launcher_team : MUSTER_NO_TEAM);
+    } else if (cause == MUSTER_DEATH_SUICIDE_ATTACK) {
+        die(agent, cause, agent_id(agent), agent_team(agent));
+    } else {
+        die(agent, cause, MUSTER_NOBODY, MUSTER_NO_TEAM);
+    }
 }
 
 /* This comes after the hits, so that a status which is renewed in its last tick goes on without a break. */

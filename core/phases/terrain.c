@@ -6,15 +6,12 @@
 static void raise_terrain_event(MusterWorld *world) {
     Box area = world->scalars.edited;
     Vec centre = box_centre(area);
-    MusterTerrainEvent *event = outbox_add(&world->fx_outbox, &world->pages, MUSTER_EVENT_TERRAIN, sizeof *event);
-    *event = (MusterTerrainEvent){{.team = MUSTER_NO_TEAM,
-                                   .archetype = MUSTER_NO_ARCHETYPE,
-                                   .unique_id = MUSTER_NOBODY,
-                                   .slot = MUSTER_NOBODY,
-                                   .position = {centre.x, centre.y, terrain_height_at(&world->terrain, centre)},
-                                   .other_id = MUSTER_NOBODY},
-                                  world->scalars.terrain_revision,
-                                  {area.low.x, area.low.y, area.high.x, area.high.y}};
+    MusterTerrainEvent *event = raise_world_event(world, MUSTER_EVENT_TERRAIN);
+    const float position[] = {centre.x, centre.y, terrain_height_at(&world->terrain, centre)},
+                corners[] = {area.low.x, area.low.y, area.high.x, area.high.y};
+    memcpy(event->base.position, position, sizeof position);
+    memcpy(event->area, corners, sizeof corners);
+    event->revision = world->scalars.terrain_revision;
 }
 
 /* Returns whether a building had to move. */

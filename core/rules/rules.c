@@ -22,7 +22,8 @@ static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
            .finds_bodies_by_edge = true,
            .ignores_repeated_orders = true,
            .animates_each_swing = true,
-           .keeps_team_details = true},
+           .keeps_team_details = true,
+           .snapshots_have_report = true},
 };
 
 const Rules *rules_of(int32_t version) {

@@ -28,8 +28,9 @@ typedef struct {
     bool terrain_stops_blows;   /* An agent needs a clear line to its target, unless its shots arc. */
     bool finds_bodies_by_edge;  /* An agent sees one that is larger than itself as soon as it sees its edge. */
     bool ignores_repeated_orders;
-    bool animates_each_swing; /* A swing that follows another at once draws a clip of its own. */
-    bool keeps_team_details;  /* The totals tell harm to a team's own side, and falls, from the rest. */
+    bool animates_each_swing;   /* A swing that follows another at once draws a clip of its own. */
+    bool keeps_team_details;    /* The totals tell harm to a team's own side, and falls, from the rest. */
+    bool snapshots_have_report; /* Under any rules, checkpoints have it. */
 } Rules;
 
 /* `version` must be known. */

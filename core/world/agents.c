@@ -148,7 +148,7 @@ static const TableColumn columns[] = {
     {DEBUFF(thrown_velocity.x, "thrownVx"), QUANTITY},
     {DEBUFF(thrown_velocity.y, "thrownVy"), QUANTITY},
     {DEBUFF(vz, "vz"), QUANTITY},
-    {DEBUFF(launcher_team, "launcherTeam"), .is_optional = true, UP_TO(MUSTER_TEAM_COUNT)},
+    {DEBUFF(blamed_team, "blamedTeam"), .is_optional = true, UP_TO(MUSTER_TEAM_COUNT)},
     {VITAL(launcher_id, "launcherId"), ID},
 };
 

@@ -227,9 +227,9 @@ typedef struct {
 typedef struct {
     int64_t over_time_left; /* This much damage over time is still to come, in MUSTER_POINTs. */
     int32_t over_time_stacks, slow_stacks;
-    Vec thrown_velocity;   /* The velocity of a launch along the ground, in m/s. */
-    float vz;              /* The upward velocity, in m/s. */
-    uint8_t launcher_team; /* The team of whoever launched it, counted from 1, or 0. */
+    Vec thrown_velocity; /* The velocity of a launch along the ground, in m/s. */
+    float vz;            /* The upward velocity, in m/s. */
+    uint8_t blamed_team; /* The team that launched it, or killed one who has death effects, counted from 1, or 0. */
 } DebuffState;
 
 typedef struct {

@@ -4,7 +4,7 @@
 void chunk_clear(Chunk *chunk) {
     for (DeferredType type = 0; type < DEFERRED_TYPE_COUNT; type++) chunk->deferred[type].count = 0;
     chunk->hits.count = chunk->incoming.count = chunk->credits.count = 0;
-    chunk->outgoing.count = chunk->status_hits.count = 0;
+    chunk->outgoing.count = chunk->status_hits.count = chunk->engagements.count = 0;
     chunk->has_newcomers = false;
 }
 
@@ -16,4 +16,5 @@ void chunk_free(Memory *memory, Chunk *chunk) {
     ARRAY_FREE(memory, &chunk->incoming);
     ARRAY_FREE(memory, &chunk->credits);
     ARRAY_FREE(memory, &chunk->outgoing);
+    ARRAY_FREE(memory, &chunk->engagements);
 }

@@ -2,6 +2,7 @@
  * kept with it, so workers share nothing, and the order of merging does not depend on which worker did what. */
 #pragma once
 
+#include "muster/report.h"
 #include "world/agents.h"
 #include "world/deferred.h"
 #include "world/outbox.h"
@@ -19,7 +20,7 @@ typedef enum {
 } HitOrigin;
 
 /* A pending hit is the one way in which anything lands on an agent. A weapon, debuff or effect records it with all that
- * it will do, the react phase applies it to the victim, and the report phase credits it to the instigator. */
+ * it will do, the react phase applies it to the victim, and the credit phase credits it to the instigator. */
 typedef struct PendingHit {
     MusterHit result; /* Events report this record. Its damage and health are filled in when the hit lands. */
     /* Each of these three may be NULL. A segment of damage over time has none, and its damage is in `result`. */
@@ -30,6 +31,7 @@ typedef struct PendingHit {
     int32_t victim_row, instigator_row; /* `instigator_row` is NO_ROW if there is none, or it has been recycled. */
     float falloff;                      /* A splash scales the damage by this factor, from 0 to 1. */
     float approach_speed;               /* One who charges came on at this many m/s. */
+    uint16_t archetype;                 /* The instigator's archetype, counted from 1, or 0. */
     uint8_t team;                       /* The instigator's team, or MUSTER_NO_TEAM. */
     uint8_t origin;                     /* HitOrigin */
     uint8_t strike;                     /* The number of this hit among those of its swing, from 0. */
@@ -71,6 +73,9 @@ typedef struct {
     bool is_all_active;        /* It is known that none of its agents has yet to appear. */
     uint32_t changed_teams;    /* Bit i is set when `team_deltas[i]` is in use. */
     TeamDelta team_deltas[MUSTER_TEAM_COUNT];
+    ARRAY(MusterEngagement) engagements; /* What this tick's hits have done to its agents, for the report. */
+    uint8_t engagement_hints[256];       /* Each is an index into those, by a hash of two cohorts. */
+    MusterEngagement lost_engagement;    /* When memory has run out, hits are added here. */
 } Chunk;
 
 static inline TeamDelta *chunk_team_delta(Chunk *chunk, int32_t team) {

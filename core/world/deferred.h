@@ -24,6 +24,7 @@ typedef enum {
     DEFERRED_EFFECT,         /* An effect on the agent changes what workers share. The payload is `landed`. */
     DEFERRED_LAST_WORD,      /* The agent has died, and its death effects come in the next tick. */
     DEFERRED_RECYCLE,        /* The agent's row goes back to the pool at the end of the tick. */
+    DEFERRED_DEPARTURE,      /* The agent has died or been despawned, which the report must count. */
     DEFERRED_TYPE_COUNT,
 } DeferredType;
 

@@ -12,6 +12,12 @@ typedef struct {
 
 Relations relations_of(const MusterScenario *scenario);
 
+static inline uint32_t mask_of_teams(const int32_t *teams, int32_t count) {
+    uint32_t mask = 0;
+    for (int32_t i = 0; i < count; i++) mask |= 1U << teams[i];
+    return mask;
+}
+
 static inline uint32_t enemies_of(const Relations *relations, int32_t team) {
     return ALL_TEAMS & ~relations->allies[team];
 }

@@ -84,12 +84,13 @@ static void sort_and_limit(Candidates *picked, int32_t limit) {
 static MusterSelector aimed_by_source(const MusterWorld *world, const Selection *selection) {
     if (!selector_starts_at_source(selection->selector)) return *selection->selector;
     int32_t row = pool_find(world, selection->source.id);
+    if (row == NO_ROW) return *selection->selector; /* Only a forged snapshot gets past the checks. */
     Vec from = position_of(&world->agents, row);
     return selector_aimed(selection->selector, from,
                           vec_unit(vec_subtract(selection->source.aim, from), facing_of(&world->agents, row)));
 }
 
-void select_agents(const MusterWorld *world, const Selection *selection, Memory *memory, Candidates *picked) {
+void gather_agents(const MusterWorld *world, const Selection *selection, Memory *memory, Candidates *picked) {
     const MusterSelector aimed = aimed_by_source(world, selection), *selector = &aimed;
     bool has_side = selector->relation != MUSTER_UNSET && selection->source.team != MUSTER_NOBODY;
     uint32_t teams =
@@ -102,15 +103,19 @@ void select_agents(const MusterWorld *world, const Selection *selection, Memory 
     gathering.filter.agents = (MusterIntegers){0};
     picked->count = 0;
     gather(&gathering);
-    if (is_ranked || selection->is_between_ticks || selector->agents.given) sort_and_limit(picked, selector->limit);
+    if (is_ranked || selector->agents.given) sort_and_limit(picked, selector->limit);
+}
+
+void select_agents(const MusterWorld *world, const Selection *selection, Memory *memory, Candidates *picked) {
+    gather_agents(world, selection, memory, picked);
+    if (selection->is_between_ticks) sort_and_limit(picked, MUSTER_UNSET);
 }
 
 static bool refuse(MusterError *error, const char *field, const char *message) {
-    muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
-    return muster_fail_within(error, "select");
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
 }
 
-bool check_selection(const MusterWorld *world, const Selection *selection, MusterError *error) {
+static bool check_source(const Selection *selection, MusterError *error) {
     const MusterSelector *selector = selection->selector;
     bool has_relation = selector->relation != MUSTER_UNSET && selector->relation != MUSTER_ANY;
     if (has_relation &&
@@ -122,9 +127,14 @@ bool check_selection(const MusterWorld *world, const Selection *selection, Muste
     if (selector_starts_at_source(selector) && selection->source.id == MUSTER_NOBODY)
         return refuse(error, isnan(selector->cone[0]) ? "line" : "cone",
                       "needs a source; give sourceId where that is taken, or use sector or beam");
+    return true;
+}
+
+bool check_selection(const MusterWorld *world, const Selection *selection, const char *key, MusterError *error) {
     MusterNameScope scope = {.scenario = &world->scenario, .checks_tags = true};
-    return muster_value_check_names(&muster_selector_schema, selector, scope, error) ||
-           muster_fail_within(error, "select");
+    return (check_source(selection, error) &&
+            muster_value_check_names(&muster_selector_schema, selection->selector, scope, error)) ||
+           muster_fail_within(error, "%s", key);
 }
 
 bool selection_of_query(const MusterWorld *world, const MusterQuery *query, MusterAsker asker, Selection *selection,
@@ -137,7 +147,7 @@ bool selection_of_query(const MusterWorld *world, const MusterQuery *query, Must
                                "there is no agent %d; give one that exists, or leave it out", query->source_id);
         selection->source = source_of_row(world, row);
     }
-    return check_selection(world, selection, error);
+    return check_selection(world, selection, "select", error);
 }
 
 int32_t *muster_world_query(const MusterWorld *world, const MusterQuery *query, MusterAsker asker, int32_t *count,

@@ -5,7 +5,7 @@
 #include "support/random.h"
 #include "world/statuses.h"
 
-static const MusterShape *find_zone(const MusterWorld *world, const char *name) {
+const MusterShape *find_zone(const MusterWorld *world, const char *name) {
     const MusterShapeList *zones = &world->scenario.zones;
     int32_t index = MUSTER_BISECT(i, 0, zones->count, strcmp(zones->items[i].name, name) < 0);
     return index < zones->count && strcmp(zones->items[index].name, name) == 0 ? &zones->items[index] : NULL;
@@ -30,7 +30,7 @@ static bool is_in_sector(const double sector[5], Vec point) {
                                               (direction_of_degrees(sector[4] / 2).x - 1e-6f) * vec_length(offset);
 }
 
-static bool is_in_zone(const MusterWorld *world, const char *name, Vec point) {
+bool is_in_zone(const MusterWorld *world, const char *name, Vec point) {
     if (!name) return true;
     const MusterShape *zone = find_zone(world, name);
     return zone && is_in_area(zone->rect, point) && is_in_circle(zone->circle, point);
@@ -58,7 +58,7 @@ static bool has_any_tag(const MusterArchetype *archetype, const MusterNames *tag
     return false;
 }
 
-static bool keeps_archetype(const MusterSelector *selector, const MusterArchetype *archetype) {
+bool selector_keeps_archetype(const MusterSelector *selector, const MusterArchetype *archetype) {
     bool is_listed = !selector->archetypes.given;
     for (int32_t i = 0; i < selector->archetypes.count && !is_listed; i++)
         is_listed = strcmp(selector->archetypes.items[i], archetype->name) == 0;
@@ -88,7 +88,7 @@ static bool has_any_status(const MusterWorld *world, const MusterNames *names, i
 bool selector_keeps(const MusterWorld *world, const MusterSelector *selector, Source source, int32_t row) {
     return keeps_relation(world, selector->relation, source, row) && lists(&selector->teams, team_of(world, row)) &&
            keeps_place(world, selector, source.aim, position_of(&world->agents, row)) &&
-           keeps_archetype(selector, archetype_of(world, row)->config) &&
+           selector_keeps_archetype(selector, archetype_of(world, row)->config) &&
            keeps_health(world, selector->health_below, row) &&
            (!selector->statuses.given || has_any_status(world, &selector->statuses, row)) &&
            !has_any_status(world, &selector->without_statuses, row) &&

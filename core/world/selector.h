@@ -21,6 +21,12 @@ typedef struct {
 
 /* Returns whether the agent passes all keys but `limit`. It does not ask whether the agent is present. */
 bool selector_keeps(const MusterWorld *world, const MusterSelector *selector, Source source, int32_t row);
+/* Returns whether it keeps agents of that archetype, as far as its `archetypes` and tags go. */
+bool selector_keeps_archetype(const MusterSelector *selector, const MusterArchetype *archetype);
+/* Returns the zone of that name, or NULL. */
+const MusterShape *find_zone(const MusterWorld *world, const char *name);
+/* Every point is in the zone NULL. */
+bool is_in_zone(const MusterWorld *world, const char *name, Vec point);
 /* Returns whether the selector limits where agents are, as opposed to what they are. */
 bool selector_has_place(const MusterSelector *selector);
 static inline bool selector_starts_at_source(const MusterSelector *selector) {
@@ -42,9 +48,16 @@ double selector_score(const MusterWorld *world, const MusterSelector *selector, 
 /* Fills `picked`, by the selector's order if it has one. A small shape costs by what is in it. If memory runs out, the
  * list is short and `memory` says so. */
 void select_agents(const MusterWorld *world, const Selection *selection, Memory *memory, Candidates *picked);
+/* Does the same, but leaves them unsorted where that changes nothing but their order. */
+void gather_agents(const MusterWorld *world, const Selection *selection, Memory *memory, Candidates *picked);
 
-/* Checks the names in a caller's selector, and that its source is all that it needs. */
-bool check_selection(const MusterWorld *world, const Selection *selection, MusterError *error);
+/* Returns the selection of one who is no agent, and asks between ticks. */
+static inline Selection selection_from_outside(const MusterSelector *selector) {
+    return (Selection){selector, {MUSTER_NOBODY, MUSTER_NOBODY, {NAN, NAN}}, .is_between_ticks = true};
+}
+
+/* Checks the names in a caller's selector, and that its source is all that it needs. It is the value of `key`. */
+bool check_selection(const MusterWorld *world, const Selection *selection, const char *key, MusterError *error);
 /* Makes the selection of a query that comes between ticks, and checks it. */
 bool selection_of_query(const MusterWorld *world, const MusterQuery *query, MusterAsker asker, Selection *selection,
                         MusterError *error);

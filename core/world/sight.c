@@ -40,9 +40,7 @@ static bool mark_seen(MusterSight *sight, const MusterWorld *world) {
 MusterSight *muster_sight_create(const MusterWorld *world, uint32_t teams) {
     MusterSight *sight = calloc(1, sizeof *sight);
     if (!sight) return NULL;
-    for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) {
-        if (teams >> team & 1) sight->teams |= world->relations.allies[team];
-    }
+    sight->teams = muster_world_side_of(world, teams);
     void *room = malloc(vision_tree_bytes(world));
     if (room) sight->vision_tree = vision_tree_build(world, sight->teams, room);
     if (room && mark_seen(sight, world)) return sight;

@@ -6,6 +6,7 @@
 #include "corner_graph/roadmap.h"
 #include "fx/hosts.h"
 #include "kernels/kernels.h"
+#include "muster/report.h"
 #include "navmesh/mesh.h"
 #include "rules/rules.h"
 #include "support/deadline.h"
@@ -65,7 +66,8 @@ typedef struct {
     AgentHandle victim, instigator;
     int32_t due_tick, interval_ticks; /* At `due_tick` a slow ends, or the next segment of damage lands. */
     int32_t segments_left;
-    float strength; /* A slow takes this fraction of its victim's speed. */
+    float strength;     /* A slow takes this fraction of its victim's speed. */
+    uint16_t archetype; /* The instigator's, counted from 1, or 0 if it is not known. Only the report reads it. */
     bool is_slow;
     uint8_t team; /* The instigator's team. */
 } Debuff;
@@ -87,8 +89,8 @@ typedef struct {
     int32_t end_tick,
         effects_tick; /* It ends in the first tick, which may be NEVER_TICK. Its effects next land in the second. */
     Vec away;         /* One who flees runs this way. */
-    uint16_t stacks;
-    uint8_t index, team; /* The status's index in the scenario, and the source's team or MUSTER_NO_TEAM. */
+    uint16_t stacks, archetype; /* The second is the source's, counted from 1, or 0. */
+    uint8_t index, team;        /* The status's index in the scenario, and the source's team or MUSTER_NO_TEAM. */
 } HeldStatus;
 
 /* Each mask picks from an agent's `status_sets` the statuses that do one thing. It has the sign bit too, unless
@@ -111,6 +113,22 @@ typedef struct {
     float key;        /* The members are being sorted by this. */
 } GroupMember;
 
+/* This is one team's part of one of the scenario's counters, in MUSTER_POINTs. */
+typedef struct {
+    int64_t value, announced; /* The second is what its last event said. */
+} CounterState;
+
+/* The report's tables are described in muster/report.h. They change no result, and so are in no hash. */
+enum { MOST_EVENT_TYPES = 32 };
+typedef struct {
+    MusterReportClock clock;
+    int64_t event_counts[MOST_EVENT_TYPES];
+    ARRAY(MusterCohort) cohorts;
+    ARRAY(MusterEngagement) engagements;
+    ARRAY(MusterSample) samples;
+    ARRAY(MusterDeathCell) death_cells;
+} Report;
+
 typedef ARRAY(int32_t) Ids;
 typedef ARRAY(Projectile) Projectiles;
 typedef ARRAY(Debuff) Debuffs;
@@ -132,6 +150,12 @@ struct MusterWorld {
     /* These two are in the order of slots, and are empty in a world that has no use for them. See world/gauges.h. */
     ARRAY(Gauges) gauges;
     ARRAY(HeldStatus) statuses;
+    /* These two have MUSTER_TEAM_COUNT rows for each of the scenario's counters and powers. */
+    ARRAY(CounterState) counters;
+    Ids power_ready_ticks;
+    Ids trigger_ready_ticks; /* Each trigger may fire from this tick on. */
+    Ids held_ticks; /* Each condition that has a `for` has held for this many ticks, in the order of judging. */
+    Report report;
     FxHostPool host_pools[FX_POOL_COUNT];
     TerrainEdits edits;
     ARRAY(Building) buildings; /* These are sorted by number. */
@@ -140,6 +164,7 @@ struct MusterWorld {
     const Rules *rules; /* This is the table's row for `scenario.rules`. */
     Relations relations;
     StatusMasks status_masks;
+    uint32_t named_teams;   /* Bit i is set if the scenario has counters or powers, and a part for team i. */
     bool needs_gauges;      /* Some archetype has a shield, energy or abilities. */
     bool has_effect_timers; /* The world has statuses, or some archetype regenerates or has death effects. */
     Vec size;
@@ -161,8 +186,8 @@ struct MusterWorld {
     /* This group is scratch space and output, which lasts for one tick or command. */
     ARRAY(Chunk) chunks;
     PendingHits indirect_hits; /* The hits of projectiles, debuffs and commands, which belong to no chunk. */
-    ARRAY(MusterGroup) groups; /* The groups that this tick's waves have spawned. */
-    Outbox fx_outbox;          /* The events that belong to no chunk: those of FX hosts, and of the terrain. */
+    ARRAY(MusterGroup) groups; /* The groups that this tick's waves and triggers have spawned. */
+    Outbox fx_outbox;          /* The events that belong to no chunk: those of FX hosts, and the world's own. */
     EventPagePool pages;
     MusterEvents events;
     DeferredList deferred, spare_deferred;
@@ -235,13 +260,18 @@ static inline void for_each_chunk(MusterWorld *world, MusterTask *task) {
     run_in_parallel(world, chunk_count(world), task, world);
 }
 
+/* Raises an event that belongs to no agent, and returns its record for the caller to complete. No worker may be
+ * running. */
+void *raise_world_event(MusterWorld *world, MusterEventType type);
+
 bool has_deferred(const MusterWorld *world, DeferredType type);
 /* Gathers the deferred work of one type from all chunks, by rising agent id. The list lasts until the next call. */
 const DeferredList *gather_deferred(MusterWorld *world, DeferredType type);
 
-/* Creates a world at tick 0 with no agents, for loading or cloning into. It checks and copies the scenario, whose
- * archetypes keep their order. */
-MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error);
+/* Creates a world at tick 0 with no rows in its tables. It checks and copies the scenario. Its archetypes
+ * are sorted by name, unless it `keeps_order` for the agents that it is about to get. */
+MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, bool keeps_order,
+                                MusterError *error);
 /* Returns the hash of the scenario, without reading its terrain again. */
 uint64_t world_scenario_hash(const MusterWorld *world);
 /* Fills in `error` and returns false if the world is spoiled. */

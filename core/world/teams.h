@@ -13,8 +13,13 @@ int32_t living_count(const MusterWorld *world);
 /* Adds each chunk's team deltas to the teams' totals, and clears them. */
 void teams_apply_deltas(MusterWorld *world);
 
-/* Reopens a decided battle because that team has new agents or a new wave. A battle that this team's side won, or that
- * reached its time limit, stays decided. */
+/* Any outcome but the last team standing is final. Triggers and powers stop with it. */
+bool outcome_is_final(const MusterWorld *world);
+bool outcome_check_not_final(const MusterWorld *world, MusterError *error);
+/* Lets the side of `team` win, or nobody if that is negative. */
+void outcome_set(MusterWorld *world, int32_t tick, int32_t team, MusterOutcomeReason reason);
+/* Reopens a decided battle because that team has new agents or a new wave. A battle that this team's side won, or whose
+ * outcome is final, stays decided. */
 void outcome_reopen(MusterWorld *world, int32_t team);
 /* Sets the outcome if at most one side is left and no wave or death effect is to come, or if the time limit is reached.
  */

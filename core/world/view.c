@@ -1,6 +1,7 @@
 /* The public functions that read a world's summary, agents and projectiles. Nothing here changes the world. */
 #include "world/view.h"
 
+#include "world/game.h"
 #include "world/orders.h"
 #include "world/pool.h"
 #include "world/teams.h"
@@ -28,6 +29,7 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
         .tick = world->scalars.tick,
         .outcome = outcome_of(world),
         .has_team_details = world->rules->keeps_team_details,
+        .has_game = world->named_teams != 0,
         .living_count = living_count(world),
         .projectile_count = world->projectiles.count,
         .agents = {pool_agent_count(world), world->free_slots.count, 0},
@@ -38,23 +40,24 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
         .skipped_projectiles = world->scalars.skipped_projectiles,
         .terrain_revision = world->scalars.terrain_revision,
         .memory_bytes = world->memory.bytes,
-        .may_surge = world->schedule.waves.count > 0 || world->terrain.map.rows > 0 ||
+        .may_surge = world->schedule.waves.count + world->scenario.triggers.count > 0 || world->terrain.map.rows > 0 ||
                      world->terrain.obstacles.count + world->terrain.pits.count + world->buildings.count > FEW_SHAPES,
     };
     for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
         const Team *team = &world->teams[i];
-        summary.teams[i] = (MusterTeam){team->has_played,
-                                        team->alive,
-                                        team->dead,
-                                        team->kills,
-                                        point_sum_value(team->health),
-                                        point_sum_value(team->damage),
-                                        point_sum_value(team->score),
-                                        team->friendly_kills,
-                                        point_sum_value(team->friendly_damage),
-                                        team->fall_kills,
-                                        point_sum_value(team->shield_damage),
-                                        point_sum_value(team->healing)};
+        summary.teams[i] = (MusterTeam){
+            team->has_played || (world->named_teams && (world->named_teams >> i & 1 || has_changed_counter(world, i))),
+            team->alive,
+            team->dead,
+            team->kills,
+            point_sum_value(team->health),
+            point_sum_value(team->damage),
+            point_sum_value(team->score),
+            team->friendly_kills,
+            point_sum_value(team->friendly_damage),
+            team->fall_kills,
+            point_sum_value(team->shield_damage),
+            point_sum_value(team->healing)};
     }
     return summary;
 }
@@ -188,4 +191,10 @@ int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, Mus
 
 uint64_t muster_fx_config_hash(const MusterFxHost *host) {
     return (uint64_t)fx_template_of(host->config)->hash;
+}
+
+uint32_t muster_world_side_of(const MusterWorld *world, uint32_t teams) {
+    uint32_t side = 0;
+    for (; teams; teams &= teams - 1) side |= world->relations.allies[__builtin_ctz(teams)];
+    return side;
 }

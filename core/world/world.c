@@ -3,6 +3,7 @@
 #include "navigation/navigation.h"
 #include "world/archetypes.h"
 #include "world/edited_terrain.h"
+#include "world/game.h"
 #include "world/modifiers.h"
 
 #include <stdlib.h>
@@ -36,6 +37,8 @@ static int compare_zones(const void *left, const void *right) {
 /* The order of a file's keys then changes nothing, and a name can be found by bisection. */
 static void sort_definitions(MusterScenario *scenario) {
     sort_by_name(scenario->statuses.items, scenario->statuses.count, sizeof *scenario->statuses.items);
+    sort_by_name(scenario->counters.items, scenario->counters.count, sizeof *scenario->counters.items);
+    sort_by_name(scenario->powers.items, scenario->powers.count, sizeof *scenario->powers.items);
     if (scenario->zones.count > 1)
         qsort(scenario->zones.items, (size_t)scenario->zones.count, sizeof(MusterShape), compare_zones);
 }
@@ -60,6 +63,7 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     world->relations = relations_of(scenario);
     sort_definitions(&world->scenario);
     world->status_masks = status_masks_of(&world->scenario);
+    world->named_teams = teams_named_in(scenario);
     world->size = vec_from(scenario->size);
     world->tick_seconds = 1 / (float)scenario->tick_rate;
     world->pages.memory = &world->memory;
@@ -81,8 +85,8 @@ void muster_world_set_resources(MusterWorld *world, const MusterRuntime *runtime
     world->deadline.limit = runtime->time_limit;
 }
 
-static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *runtime, bool keeps_order,
-                           MusterError *error) {
+MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, bool keeps_order,
+                                MusterError *error) {
     const MusterRuntime plain = {0};
     if (!runtime) runtime = &plain;
     if (!muster_value_check(&muster_scenario_schema, scenario, error) ||
@@ -107,17 +111,13 @@ static MusterWorld *create(const MusterScenario *scenario, const MusterRuntime *
     return NULL;
 }
 
-MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error) {
-    return create(scenario, runtime, true, error);
-}
-
-MusterWorld *muster_world_create(const MusterScenario *scenario, const MusterRuntime *runtime, MusterError *error) {
-    MusterWorld *world = create(scenario, runtime, false, error);
-    if (!world) return NULL;
-    MusterCommand first = {.type = MUSTER_COMMAND_SPAWN, .spawns = world->scenario.spawns};
-    if (muster_world_apply(world, &first, NULL, error)) return world;
-    muster_world_destroy(world);
-    return NULL;
+void *raise_world_event(MusterWorld *world, MusterEventType type) {
+    size_t size = muster_event_kinds[type].record_size;
+    MusterEvent *event = memset(outbox_add(&world->fx_outbox, &world->pages, type, size), 0, size);
+    event->team = MUSTER_NO_TEAM;
+    event->archetype = MUSTER_NO_ARCHETYPE;
+    event->unique_id = event->slot = event->other_id = MUSTER_NOBODY;
+    return event;
 }
 
 static void release_events(MusterWorld *world) {
@@ -150,6 +150,14 @@ static void free_state(MusterWorld *world) {
     ARRAY_FREE(memory, &world->debuffs);
     ARRAY_FREE(memory, &world->gauges);
     ARRAY_FREE(memory, &world->statuses);
+    ARRAY_FREE(memory, &world->counters);
+    ARRAY_FREE(memory, &world->power_ready_ticks);
+    ARRAY_FREE(memory, &world->trigger_ready_ticks);
+    ARRAY_FREE(memory, &world->held_ticks);
+    ARRAY_FREE(memory, &world->report.cohorts);
+    ARRAY_FREE(memory, &world->report.engagements);
+    ARRAY_FREE(memory, &world->report.samples);
+    ARRAY_FREE(memory, &world->report.death_cells);
     ARRAY_FREE(memory, &world->buildings);
     terrain_edits_free(memory, &world->edits);
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)

@@ -13,9 +13,9 @@ import muster
 
 
 def hunt(agents: muster.Observation, world: muster.Json) -> muster.Json:
-    # A seat is told the totals of its own teams alone.
-    is_mine = np.isin(agents["team"], [each["team"] for each in world["teams"]])
-    mine, theirs = agents[is_mine], agents[~is_mine]
+    # A seat is told the totals of its own side alone.
+    mine = agents[np.isin(agents["team"], world["seat"]["teams"])]
+    theirs = agents[~np.isin(agents["team"], [each["team"] for each in world["teams"]])]
     if not len(theirs):
         width, height = world["size"]
         return {"uniqueId": mine["uniqueId"], "type": "ATTACK_MOVE", "x": width / 2, "y": height / 2}

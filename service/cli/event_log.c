@@ -3,9 +3,9 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "api/events/writer.h"
+#include "service/platform/files.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 
@@ -13,24 +13,18 @@ static bool is_standard_output(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
 
-FILE *event_log_result_stream(const char *path) {
-    return is_standard_output(path) ? stderr : stdout;
+FILE *cli_result_stream(const char *events_path, const char *report_path) {
+    return is_standard_output(events_path) || is_standard_output(report_path) ? stderr : stdout;
 }
 
 static bool fail_to_write(const EventLog *log, MusterStatus status, MusterError *error) {
     return muster_fail(error, status, "--events", "cannot write %s: %s", log->path, strerror(errno));
 }
 
-static bool is_same_file(const char *left_path, const char *right_path) {
-    struct stat left, right;
-    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 && S_ISREG(left.st_mode) &&
-           left.st_dev == right.st_dev && left.st_ino == right.st_ino;
-}
-
 bool event_log_open(EventLog *log, const char *path, const char *input_path, MusterError *error) {
     *log = (EventLog){.path = path};
     if (!path) return true;
-    if (is_same_file(path, input_path))
+    if (file_is_same(path, input_path))
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "--events", "would overwrite the input; name another file");
     log->file = is_standard_output(path) ? stdout : fopen(path, "we");
     return log->file || fail_to_write(log, MUSTER_INVALID_ARGUMENT, error);

@@ -26,5 +26,6 @@ bool event_log_write(EventLog *log, const MusterEvents *events, MusterError *err
 /* Closes the log, and reports a write that fails only now. `error` may be NULL. */
 bool event_log_close(EventLog *log, MusterError *error);
 
-/* Returns where the command's own result should go: standard error when the events take standard output. */
-FILE *event_log_result_stream(const char *path);
+/* Returns where the command's own result should go: standard error when the events or the report take standard output.
+ */
+FILE *cli_result_stream(const char *events_path, const char *report_path);

@@ -10,24 +10,33 @@
 #include "service/cli/engine.h"
 #include "service/cli/matchup_tables.h"
 #include "service/cli/progress.h"
+#include "service/cli/rerun.h"
 #include "service/cli/sweep.h"
 #include "service/platform/files.h"
 
 enum { LONGEST_PATH_BYTES = 4096, LONGEST_SWEEP_BYTES = 65536, PROGRESS_STEPS = 1000 };
+
+enum { MATCHUP_TABLE_TEAMS, MATCHUP_TABLE_RUNS, MATCHUP_TABLE_ARCHETYPES };
 
 typedef struct {
     int32_t runs, max_ticks;
     int64_t seed;
     char *against_path, *sweep;
     EngineFlags engine;
+    int32_t tick, table;
     bool json, csv;
 } MatchupFlags;
 
 static bool check_flags(const void *value, MusterError *error) {
     const MatchupFlags *flags = value;
+    if (flags->table != MATCHUP_TABLE_TEAMS && (flags->json || flags->sweep || flags->against_path))
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "table",
+                           "is for one scenario as CSV; --json has all tables of a sweep or comparison");
     return !(flags->json && flags->csv) ||
            muster_fail(error, MUSTER_INVALID_ARGUMENT, "csv", "cannot go with --json; give one of the two");
 }
+
+static const MusterEnum tables = {(const char *const[]){"teams", "runs", "archetypes"}, 3};
 
 static const MusterField fields[] = {
     {MATCHUP_RUNS_FIELD(MatchupFlags)},
@@ -57,6 +66,17 @@ static const MusterField fields[] = {
      .kind = MUSTER_FIELD_BOOL,
      .offset = offsetof(MatchupFlags, csv),
      .help = "Prints the table as comma-separated values."},
+    {.name = "table",
+     .kind = MUSTER_FIELD_ENUM,
+     .offset = offsetof(MatchupFlags, table),
+     .names = &tables,
+     .help = "Prints a row for each run or each archetype instead, as comma-separated values."},
+    {.name = "tick",
+     .kind = MUSTER_FIELD_INT,
+     .flags = MUSTER_FIELD_OPTIONAL,
+     .offset = offsetof(MatchupFlags, tick),
+     .max = MUSTER_LAST_TICK,
+     .help = "For a replay: the runs go on from this tick. Default: its last."},
 };
 static const MusterSchema schema = {"MatchupFlags", sizeof(MatchupFlags), fields,
                                     .field_count = MUSTER_COUNT_OF(fields), .check = check_flags};
@@ -127,7 +147,8 @@ static bool add_matchup(MatchupSeries *series) {
     if (!decode_scenario(series, series->path, series->document, &scenario)) return false;
     bool sweeps_seed = series->swept_path && api_names_match(series->swept_path, "seed");
     if (flags->seed != MUSTER_UNSET && !sweeps_seed) scenario.seed = flags->seed;
-    MatchupPlan plan = {&scenario, flags->against_path ? &series->against : NULL, flags->runs, flags->max_ticks};
+    MatchupPlan plan = {&scenario, flags->against_path ? &series->against : NULL, flags->runs,
+                        .max_ticks = flags->max_ticks};
     Matchup *matchup =
         matchup_create(&plan, &series->engine.runtime, worker_pool_thread_count(series->engine.pool), &series->error);
     muster_value_free(&muster_scenario_schema, &scenario);
@@ -136,10 +157,48 @@ static bool add_matchup(MatchupSeries *series) {
     return true;
 }
 
+static bool run_to_start(Rerun *rerun, const MatchupFlags *flags, MusterError *error) {
+    int32_t tick = flags->tick == MUSTER_UNSET ? rerun->replay.final_tick : flags->tick;
+    if (flags->sweep || flags->against_path)
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
+                           "is a state, but --sweep and --against need a scenario; give one");
+    if (tick < rerun_tick(rerun) || tick > rerun->replay.final_tick)
+        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "--tick", "is %d, but the file has only the ticks %d to %d",
+                           tick, rerun_tick(rerun), rerun->replay.final_tick);
+    while (rerun_tick(rerun) < tick) {
+        if (!rerun_step(rerun, error)) return false;
+    }
+    return (flags->tick != MUSTER_UNSET || rerun_apply_commands(rerun, error)) &&
+           (flags->seed == MUSTER_UNSET ||
+            muster_world_apply(rerun->world, &(MusterCommand){MUSTER_COMMAND_RESEED, .seed = flags->seed}, NULL,
+                               error));
+}
+
+static bool add_matchup_from_state(MatchupSeries *series, ApiBuffer *contents) {
+    Rerun rerun;
+    bool ok = rerun_open_contents(&rerun, contents, &series->engine.runtime, &series->error) &&
+              run_to_start(&rerun, series->flags, &series->error);
+    MatchupPlan plan = {.runs = series->flags->runs, series->flags->max_ticks, rerun.world};
+    Matchup *matchup = ok ? matchup_create(&plan, &series->engine.runtime,
+                                           worker_pool_thread_count(series->engine.pool), &series->error)
+                          : NULL;
+    if (matchup) series->matchups[series->matchup_count++] = matchup;
+    rerun_close(&rerun);
+    return matchup;
+}
+
 /* All matchups are created before any runs, so that a bad last value does not waste the others' time. */
 static bool add_matchups(MatchupSeries *series) {
-    series->document = read_document(series, series->path);
+    ApiBuffer contents = {0};
+    series->blamed_path = series->path;
+    if (!file_read(series->path, FILE_MAX_BYTES, &contents, &series->error)) return false;
+    if (rerun_can_open(&contents)) return add_matchup_from_state(series, &contents);
+    series->document = file_parse_json(&contents, (ApiJsonLimits){0}, &series->error);
+    api_buffer_free(&contents);
     if (!series->document) return false;
+    if (series->flags->tick != MUSTER_UNSET)
+        return muster_fail(&series->error, MUSTER_INVALID_ARGUMENT, "--tick",
+                           "needs a replay, but this is a scenario; leave it out");
     if (!series->sweep || !json_is_object(series->document)) return add_matchup(series);
     for (size_t i = 0; i < json_array_size(series->swept_values); i++) {
         const json_t *value = json_array_get(series->swept_values, i);
@@ -179,11 +238,15 @@ static CliExit print_results(const MatchupSeries *series) {
         json_t *json = series->sweep ? json_pack("{s:s,s:O}", "path", series->swept_path, "results", results)
                                      : json_incref(json_array_get(results, 0));
         status = cli_print_json(stdout, json, API_JSON_COMPACT);
+    } else if (series->flags->table != MATCHUP_TABLE_TEAMS) {
+        matchup_print_details(stdout, json_array_get(results, 0), series->flags->table == MATCHUP_TABLE_RUNS);
     } else if (series->flags->csv) {
         matchup_print_csv(stdout, series->swept_path, results);
     } else {
         matchup_print_table(stdout, series->swept_path, results);
     }
+    if (results && !series->flags->json)
+        matchup_print_seed_note(series->flags->csv || series->flags->table ? stderr : stdout, results);
     json_decref(results);
     return status;
 }
@@ -207,7 +270,7 @@ const CliCommand cli_matchup_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Runs a scenario over many seeds, and prints who wins how often",
-    .details = "FILE is a scenario; - is standard input.",
+    .details = "FILE is a scenario, or a snapshot or replay to go on from; - is standard input.",
     .flags = &schema,
     .run = run,
 };

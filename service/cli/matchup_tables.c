@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/json/json.h"
+#include "api/views/csv.h"
+#include "api/views/report.h"
 
 /* One row of output, which is one team in one result. */
 typedef struct {
@@ -94,14 +95,17 @@ void matchup_print_table(FILE *out, const char *path, const json_t *results) {
     print_rows(out, results, print_table_row, value_width);
 }
 
+static void print_buffer(FILE *out, ApiBuffer *buffer) {
+    if (buffer->size > 0) fwrite(buffer->bytes, 1, buffer->size, out);
+    api_buffer_free(buffer);
+}
+
 static void print_csv_text(FILE *out, const char *text) {
-    const char *quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
-    fputs(quote, out);
-    for (; *text; text++) {
-        if (*text == '"') fputc('"', out);
-        fputc(*text, out);
-    }
-    fprintf(out, "%s,", quote);
+    ApiBuffer cell = {0};
+    json_t *value = json_string(text);
+    api_csv_write_cell(&cell, value, false);
+    print_buffer(out, &cell);
+    json_decref(value);
 }
 
 static void print_csv_rate(FILE *out, const json_t *team) {
@@ -110,7 +114,11 @@ static void print_csv_rate(FILE *out, const json_t *team) {
 
 static void print_csv_row(FILE *out, const ResultRow *row, int value_width) {
     (void)value_width;
-    if (row->value) print_csv_text(out, row->value);
+    if (json_is_number(json_object_get(row->result, "value"))) {
+        fprintf(out, "%s,", row->value);
+    } else if (row->value) {
+        print_csv_text(out, row->value);
+    }
     fprintf(out, "%.0f,%.0f,%.0f", team_of(row), number(row->result, "runs"), number(row->team, "wins"));
     print_csv_rate(out, row->team);
     fprintf(out, ",%.6f,%.0f,%.0f,%.6f", number(row->team, "meanSurvivors"), number(row->result, "draws"),
@@ -127,4 +135,53 @@ void matchup_print_csv(FILE *out, const char *path, const json_t *results) {
     fputs("team,runs,wins,winRate,winRateLow,winRateHigh,meanSurvivors,draws,unfinished,meanTicks", out);
     fputs(is_compared(results) ? ",againstWinRate,difference,differenceLow,differenceHigh\n" : "\n", out);
     print_rows(out, results, print_csv_row, 0);
+}
+
+static void write_runs(ApiBuffer *out, const json_t *result) {
+    static const char *const keys[] = {"seed", "winner", "reason", "ticks"};
+    const json_t *teams = json_object_get(result, "teams"), *rows = json_object_get(result, "rows");
+    size_t team_count = json_array_size(teams);
+    api_buffer_append_text(out, "seed,winner,reason,ticks");
+    for (size_t i = 0; i < team_count; i++)
+        api_buffer_printf(out, ",survivors%.0f", number(json_array_get(teams, i), "team"));
+    api_buffer_append_text(out, "\n");
+    for (size_t run = 0; run < json_array_size(rows); run++) {
+        const json_t *row = json_array_get(rows, run);
+        for (size_t i = 0, count = MUSTER_COUNT_OF(keys); i < count + team_count; i++)
+            api_csv_write_cell(out,
+                               i < count ? json_object_get(row, keys[i])
+                                         : json_array_get(json_object_get(row, "survivors"), i - count),
+                               i + 1 == count + team_count);
+    }
+}
+
+void matchup_print_details(FILE *out, const json_t *result, bool wants_runs) {
+    ApiBuffer text = {0};
+    if (wants_runs) {
+        write_runs(&text, result);
+    } else {
+        api_csv_write_rows(&text, &api_cohort_shape, json_object_get(result, "archetypes"));
+    }
+    print_buffer(out, &text);
+}
+
+static bool has_seed_effect(const json_t *tally, const char *effect) {
+    return !tally || strcmp(json_string_value(json_object_get(tally, "seedEffect")), effect) == 0;
+}
+
+void matchup_print_seed_note(FILE *out, const json_t *results) {
+    bool is_none = true, is_chance = false;
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i), *against = json_object_get(result, "against");
+        is_none &= has_seed_effect(result, "NONE") && has_seed_effect(against, "NONE");
+        is_chance |= has_seed_effect(result, "CHANCE") || (against && has_seed_effect(against, "CHANCE"));
+    }
+    if (is_chance) return;
+    fputs(
+        is_none
+            ? "\nThe seed changes nothing: every run ended exactly alike, so this is one battle, and has no interval.\n"
+            : "\nThe seed changes nothing but the ticks in which agents look round, so the runs are nearly one "
+              "battle.\n",
+        out);
+    fputs("For a fair sample, scatter the spawns or add criticals.\n", out);
 }

@@ -4,7 +4,12 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 void matchup_print_table(FILE *out, const char *path, const json_t *results);
 void matchup_print_csv(FILE *out, const char *path, const json_t *results);
+/* Prints one result's runs, or else its archetypes, as CSV. */
+void matchup_print_details(FILE *out, const json_t *result, bool wants_runs);
+/* Says so if the seed changes nothing or little. */
+void matchup_print_seed_note(FILE *out, const json_t *results);

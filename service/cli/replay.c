@@ -6,12 +6,14 @@
 #include "service/cli/engine.h"
 #include "service/cli/event_log.h"
 #include "service/cli/progress.h"
+#include "service/cli/report_file.h"
 #include "service/cli/rerun.h"
 #include "service/cli/scoreboard.h"
 
 typedef struct {
     EngineFlags engine;
     char *events_path;
+    ReportFlags report;
     bool json;
 } ReplayFlags;
 
@@ -19,6 +21,8 @@ static const MusterField fields[] = {
     {ENGINE_THREADS_FLAG(ReplayFlags)},
     {ENGINE_SIMD_FLAG(ReplayFlags)},
     {EVENT_LOG_FLAG(ReplayFlags)},
+    {REPORT_FLAG(ReplayFlags)},
+    {REPORT_TABLE_FLAG(ReplayFlags)},
     {.name = "json",
      .kind = MUSTER_FIELD_BOOL,
      .offset = offsetof(ReplayFlags, json),
@@ -84,11 +88,14 @@ static CliExit verify(Rerun *rerun, const char *path, const ReplayFlags *flags) 
     MusterError error;
     EventLog log;
     Verdict verdict = {.has_known_rules = muster_rules_are_known(rerun->replay.rules_version)};
-    if (!event_log_open(&log, flags->events_path, path, &error)) return cli_report(NULL, &error);
+    if (!report_file_check(&flags->report, path, flags->events_path, &error) ||
+        !event_log_open(&log, flags->events_path, path, &error))
+        return cli_report(NULL, &error);
     bool ok = play(rerun, &log, &verdict, &error);
     if (!event_log_close(&log, ok ? &error : NULL) || !ok) return cli_report(path, &error);
+    if (!report_file_write(&flags->report, rerun->world, &error)) return cli_report(NULL, &error);
 
-    FILE *out = event_log_result_stream(flags->events_path);
+    FILE *out = cli_result_stream(flags->events_path, flags->report.path);
     CliExit status = flags->json ? cli_print_json(out, verdict_json(rerun, &verdict), API_JSON_COMPACT) : CLI_DONE;
     if (!flags->json) print_verdict(out, rerun, &verdict);
     if (!verdict.has_mismatch) return status;

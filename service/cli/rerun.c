@@ -3,18 +3,25 @@
 
 #include "service/platform/files.h"
 
+/* A long match holds far more values than any one request. */
+static const ApiJsonLimits replay_limits = {.max_values = 20 * (int64_t)API_DEFAULT_MAX_VALUES};
+
 static bool read_replay(const ApiBuffer *contents, ApiReplay *replay, MusterError *error) {
-    /* A long match holds far more values than any one request. */
-    const ApiJsonLimits limits = {.max_values = 20 * (int64_t)API_DEFAULT_MAX_VALUES};
-    json_t *json = api_json_parse(contents->bytes, contents->size, limits, error);
+    json_t *json = api_json_parse(contents->bytes, contents->size, replay_limits, error);
     bool ok = json && api_decode_replay(json, replay, error);
     json_decref(json);
     return ok;
 }
 
-static bool read_file(Rerun *rerun, const char *path, MusterError *error) {
-    ApiBuffer contents = {0};
-    if (!file_read(path, FILE_MAX_BYTES, &contents, error)) return false;
+bool rerun_can_open(const ApiBuffer *contents) {
+    if (muster_is_snapshot((const uint8_t *)contents->bytes, contents->size)) return true;
+    json_t *json = api_json_parse(contents->bytes, contents->size, replay_limits, &(MusterError){0});
+    bool is_replay = api_json_get(json, "format");
+    json_decref(json);
+    return is_replay;
+}
+
+static bool read_contents(Rerun *rerun, ApiBuffer contents, MusterError *error) {
     rerun->is_lone_snapshot = muster_is_snapshot((const uint8_t *)contents.bytes, contents.size);
     if (rerun->is_lone_snapshot) {
         rerun->replay.snapshot = (MusterSnapshot){(uint8_t *)contents.bytes, contents.size};
@@ -35,8 +42,14 @@ static bool check_start(const ApiReplay *replay, int32_t first_tick, MusterError
 }
 
 bool rerun_open(Rerun *rerun, const char *path, const MusterRuntime *runtime, MusterError *error) {
+    ApiBuffer contents = {0};
     *rerun = (Rerun){0};
-    if (!read_file(rerun, path, error)) return false;
+    return file_read(path, FILE_MAX_BYTES, &contents, error) && rerun_open_contents(rerun, &contents, runtime, error);
+}
+
+bool rerun_open_contents(Rerun *rerun, const ApiBuffer *contents, const MusterRuntime *runtime, MusterError *error) {
+    *rerun = (Rerun){0};
+    if (!read_contents(rerun, *contents, error)) return false;
     ApiReplay *replay = &rerun->replay;
     rerun->world = replay->scenario ? muster_world_create(replay->scenario, runtime, error)
                                     : muster_world_load(replay->snapshot.bytes, replay->snapshot.size, runtime, error);

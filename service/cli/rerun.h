@@ -12,6 +12,10 @@ typedef struct {
 
 /* Leaves the world at its first tick, before that tick's commands. Call rerun_close whether or not this succeeds. */
 bool rerun_open(Rerun *rerun, const char *path, const MusterRuntime *runtime, MusterError *error);
+/* Tells a replay or a snapshot from a scenario. */
+bool rerun_can_open(const ApiBuffer *contents);
+/* Does as rerun_open for a file that has been read, and takes its contents over. */
+bool rerun_open_contents(Rerun *rerun, const ApiBuffer *contents, const MusterRuntime *runtime, MusterError *error);
 void rerun_close(Rerun *rerun);
 
 int32_t rerun_tick(const Rerun *rerun);

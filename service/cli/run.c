@@ -9,6 +9,7 @@
 #include "service/cli/engine.h"
 #include "service/cli/event_log.h"
 #include "service/cli/progress.h"
+#include "service/cli/report_file.h"
 #include "service/cli/scoreboard.h"
 #include "service/platform/clock.h"
 #include "service/platform/files.h"
@@ -20,6 +21,7 @@ typedef struct {
     int64_t seed;
     EngineFlags engine;
     char *events_path;
+    ReportFlags report;
     bool json;
 } RunFlags;
 
@@ -34,6 +36,8 @@ static const MusterField fields[] = {
     {ENGINE_THREADS_FLAG(RunFlags)},
     {ENGINE_SIMD_FLAG(RunFlags)},
     {EVENT_LOG_FLAG(RunFlags)},
+    {REPORT_FLAG(RunFlags)},
+    {REPORT_TABLE_FLAG(RunFlags)},
     {.name = "json",
      .kind = MUSTER_FIELD_BOOL,
      .offset = offsetof(RunFlags, json),
@@ -111,7 +115,7 @@ static json_t *rounded(double value) {
 
 static CliExit print_result(const MusterWorld *world, const RunFlags *flags, const Engine *engine,
                             const Totals *totals) {
-    FILE *out = event_log_result_stream(flags->events_path);
+    FILE *out = cli_result_stream(flags->events_path, flags->report.path);
     const char *simd = engine_simd_names.names[engine->runtime.simd];
     int32_t threads = worker_pool_thread_count(engine->pool);
     if (!flags->json) {
@@ -134,9 +138,11 @@ static CliExit run_world(MusterWorld *world, const char *path, const RunFlags *f
     MusterError error;
     EventLog log;
     Totals totals = {0};
-    if (!event_log_open(&log, flags->events_path, path, &error)) return cli_report(NULL, &error);
+    if (!report_file_check(&flags->report, path, flags->events_path, &error) ||
+        !event_log_open(&log, flags->events_path, path, &error))
+        return cli_report(NULL, &error);
     bool ok = simulate(world, flags, &log, &totals, &error);
-    ok = event_log_close(&log, ok ? &error : NULL) && ok;
+    ok = event_log_close(&log, ok ? &error : NULL) && ok && report_file_write(&flags->report, world, &error);
     return ok ? print_result(world, flags, engine, &totals) : cli_report(NULL, &error);
 }
 

@@ -7,8 +7,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-#include "muster/world.h"
+#include "api/views/report.h"
+#include "muster/lockstep.h"
+#include "service/matchup/chance.h"
 #include "service/platform/clock.h"
 
 enum { SLICE_NANOSECONDS = 4000000, MAX_VERSIONS = 2 };
@@ -29,8 +33,9 @@ typedef struct {
 } MatchupLane;
 
 struct Matchup {
-    MusterScenario versions[MAX_VERSIONS];
-    int32_t version_count, game_count, max_ticks;
+    MusterScenario versions[MAX_VERSIONS]; /* Each is as its worlds hold it, with the seed of the first run. */
+    MusterWorld *start;                    /* The state that all games go on from, or NULL. */
+    int32_t version_count, game_count, first_tick, max_ticks;
     MusterRuntime runtime;
     MatchupLane *lanes;
     int32_t lane_count;
@@ -41,21 +46,53 @@ struct Matchup {
     MatchupTally tallies[MAX_VERSIONS];
 };
 
+static MusterWorld *reseeded_copy(const Matchup *matchup, int64_t seed, MusterError *error) {
+    MusterWorld *world = muster_world_clone(matchup->start, &matchup->runtime, error);
+    if (!world || muster_world_apply(world, &(MusterCommand){MUSTER_COMMAND_RESEED, .seed = seed}, NULL, error))
+        return world;
+    muster_world_destroy(world);
+    return NULL;
+}
+
 static MusterWorld *start_game(const Matchup *matchup, int32_t game, MusterError *error) {
     int32_t version = game % matchup->version_count;
     MusterScenario scenario = matchup->versions[version];
-    scenario.seed = matchup->versions[0].seed + game / matchup->version_count;
+    scenario.seed += game / matchup->version_count;
+    if (matchup->start) return reseeded_copy(matchup, scenario.seed, error);
     MusterWorld *world = muster_world_create(&scenario, &matchup->runtime, error);
     if (!world) muster_fail_within(error, "%s", version_names[version]);
     return world;
 }
 
-static void tally_game(MatchupTally *tally, const MusterSummary *summary, int32_t winner, int64_t agent_steps) {
+static uint64_t digest_of_ending(const MusterSummary *summary) {
+    uint64_t digest = (uint64_t)summary->tick << 8 | (uint8_t)summary->outcome.winner;
+    for (const MusterTeam *team = summary->teams; team < summary->teams + MUSTER_TEAM_COUNT; team++) {
+        const double figures[] = {(double)team->alive, team->health, team->damage};
+        digest = XXH3_64bits_withSeed(figures, sizeof figures, digest);
+    }
+    return digest;
+}
+
+static void tally_details(MatchupTally *tally, const MusterWorld *world, const MusterSummary *summary) {
+    uint64_t ending = digest_of_ending(summary);
+    if (ending < tally->least_ending) tally->least_ending = ending;
+    if (ending > tally->most_ending) tally->most_ending = ending;
+    MusterReport report = muster_world_report(world);
+    for (int32_t i = 0; i < report.cohort_count; i++) {
+        int32_t key = report.cohorts[i].key;
+        MusterCohort *sum = &tally->cohorts[(muster_cohort_team(key) + 1) * (tally->scenario->archetypes.count + 1) +
+                                            muster_cohort_archetype(key) + 1];
+        sum->key = key;
+        api_cohort_add(sum, &report.cohorts[i]);
+    }
+}
+
+static void tally_game(MatchupTally *tally, const MusterSummary *summary, int32_t ticks, int64_t agent_steps) {
     tally->runs++;
-    tally->ticks += summary->tick;
+    tally->ticks += ticks;
     tally->agent_steps += agent_steps;
     tally->unfinished += summary->outcome.tick == 0;
-    tally->draws += summary->outcome.tick != 0 && winner == MUSTER_NOBODY;
+    tally->draws += summary->outcome.tick != 0 && summary->outcome.winner == MUSTER_NOBODY;
     for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) {
         tally->teams[i].has_played |= summary->teams[i].has_played;
         tally->teams[i].wins += summary->outcome.winners >> i & 1;
@@ -70,10 +107,15 @@ static void drop_world(MatchupLane *lane) {
 }
 
 static void end_game(Matchup *matchup, MatchupLane *lane, const MusterSummary *summary) {
-    int32_t winner = summary->outcome.tick != 0 ? summary->outcome.winner : MUSTER_NOBODY;
+    MatchupTally *tally = &matchup->tallies[lane->game % matchup->version_count];
+    int32_t run = lane->game / matchup->version_count;
+    MatchupRow row = {summary->outcome, .ticks = summary->tick - matchup->first_tick};
+    for (int32_t i = 0; i < MUSTER_TEAM_COUNT; i++) row.survivors[i] = (int32_t)summary->teams[i].alive;
+    if (run < MATCHUP_MAX_ROWS) tally->rows[run] = row;
     matchup->winners[lane->game] = summary->outcome.winners;
     pthread_mutex_lock(&matchup->tally_lock);
-    tally_game(&matchup->tallies[lane->game % matchup->version_count], summary, winner, lane->agent_steps);
+    tally_game(tally, summary, row.ticks, lane->agent_steps);
+    tally_details(tally, lane->world, summary);
     pthread_mutex_unlock(&matchup->tally_lock);
     drop_world(lane);
     atomic_fetch_add(&matchup->ended_count, 1);
@@ -87,7 +129,7 @@ static bool advance_lane(Matchup *matchup, MatchupLane *lane) {
         return lane->world;
     }
     MusterSummary summary = muster_world_summary(lane->world);
-    if (summary.outcome.tick != 0 || summary.tick >= matchup->max_ticks) {
+    if (summary.outcome.tick != 0 || summary.tick - matchup->first_tick >= matchup->max_ticks) {
         end_game(matchup, lane, &summary);
         return true;
     }
@@ -128,28 +170,56 @@ MatchupState matchup_advance(Matchup *matchup, MusterError *error) {
     return state;
 }
 
-static bool copy_versions(Matchup *matchup, const MatchupPlan *plan, MusterError *error) {
-    const MusterScenario *versions[MAX_VERSIONS] = {plan->scenario, plan->against};
-    for (int32_t i = 0; i < MAX_VERSIONS && versions[i]; i++) {
-        if (!muster_value_copy(&muster_scenario_schema, &matchup->versions[i], versions[i]))
-            return muster_fail_memory(error);
-        matchup->version_count++;
-        matchup->game_count += plan->runs;
-    }
-    return plan->scenario->seed <= highest_seed - (plan->runs - 1) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "scenario.seed",
-                       "is too near the highest seed for %d runs; give a lower one", plan->runs);
+static bool start_tally(MatchupTally *tally, const MusterScenario *scenario, int32_t runs) {
+    *tally = (MatchupTally){.has_chance = scenario_has_chance(scenario),
+                            .least_ending = UINT64_MAX,
+                            .scenario = scenario,
+                            .cohort_count = (MUSTER_TEAM_COUNT + 1) * (scenario->archetypes.count + 1)};
+    tally->rows = calloc((size_t)(runs < MATCHUP_MAX_ROWS ? runs : MATCHUP_MAX_ROWS), sizeof *tally->rows);
+    tally->cohorts = calloc((size_t)tally->cohort_count, sizeof *tally->cohorts);
+    for (int32_t i = 0; tally->cohorts && i < tally->cohort_count; i++) tally->cohorts[i].key = -1;
+    return tally->rows && tally->cohorts;
 }
 
-static bool make_lanes(Matchup *matchup, int32_t thread_count, MusterError *error) {
-    size_t count = matchup->runtime.parallel_for.run ? (size_t)thread_count : 1;
-    for (int32_t game = 0; game < matchup->version_count; game++) {
-        MusterWorld *world = start_game(matchup, game, error);
-        if (!world) return false;
-        size_t fitting = 1 + LANES_BYTES / (muster_world_summary(world).memory_bytes + 1);
-        if (fitting < count) count = fitting;
-        muster_world_destroy(world);
+/* Takes a version from one of its worlds, and lowers the number of lanes to what such worlds have room for. */
+static bool add_version(Matchup *matchup, const MusterWorld *world, int32_t runs, size_t *lane_count,
+                        MusterError *error) {
+    MusterScenario *version = &matchup->versions[matchup->version_count];
+    if (!muster_value_copy(&muster_scenario_schema, version, muster_world_scenario(world)))
+        return muster_fail_memory(error);
+    version->seed = matchup->versions[0].seed;
+    matchup->game_count += runs;
+    size_t fitting = 1 + LANES_BYTES / (muster_world_summary(world).memory_bytes + 1);
+    if (fitting < *lane_count) *lane_count = fitting;
+    if (!start_tally(&matchup->tallies[matchup->version_count++], version, runs)) return muster_fail_memory(error);
+    return version->seed <= highest_seed - (runs - 1) ||
+           muster_fail(error, MUSTER_INVALID_ARGUMENT, "scenario.seed",
+                       "is too near the highest seed for %d runs; give a lower one", runs);
+}
+
+static bool add_versions(Matchup *matchup, const MatchupPlan *plan, size_t *lane_count, MusterError *error) {
+    if (plan->start) {
+        int32_t last_tick = muster_world_summary(plan->start).outcome.tick;
+        if (last_tick > 0)
+            return muster_fail(error, MUSTER_FAILED_PRECONDITION, "tick",
+                               "the battle was decided in tick %d; start from an earlier one", last_tick);
+        matchup->first_tick = muster_world_tick(plan->start);
+        matchup->start = muster_world_clone(plan->start, &matchup->runtime, error);
+        return matchup->start && (muster_world_restart_report(matchup->start) || muster_fail_memory(error)) &&
+               add_version(matchup, matchup->start, plan->runs, lane_count, error);
     }
+    const MusterScenario *versions[MAX_VERSIONS] = {plan->scenario, plan->against};
+    for (int32_t i = 0; i < MAX_VERSIONS && versions[i]; i++) {
+        MusterWorld *world = muster_world_create(versions[i], &matchup->runtime, error);
+        if (!world) return muster_fail_within(error, "%s", version_names[i]);
+        bool is_added = add_version(matchup, world, plan->runs, lane_count, error);
+        muster_world_destroy(world);
+        if (!is_added) return false;
+    }
+    return true;
+}
+
+static bool make_lanes(Matchup *matchup, size_t count, MusterError *error) {
     matchup->winners = malloc((size_t)matchup->game_count * sizeof *matchup->winners);
     matchup->lanes = calloc(count, sizeof *matchup->lanes);
     if (!matchup->winners || !matchup->lanes) return muster_fail_memory(error);
@@ -159,7 +229,7 @@ static bool make_lanes(Matchup *matchup, int32_t thread_count, MusterError *erro
 
 Matchup *matchup_create(const MatchupPlan *plan, const MusterRuntime *runtime, int32_t thread_count,
                         MusterError *error) {
-    assert(plan->scenario && plan->runs >= 1 && plan->runs <= MATCHUP_MAX_RUNS && thread_count >= 1);
+    assert(!plan->scenario != !plan->start && plan->runs >= 1 && plan->runs <= MATCHUP_MAX_RUNS && thread_count >= 1);
     Matchup *matchup = calloc(1, sizeof *matchup);
     if (!matchup) {
         muster_fail_memory(error);
@@ -168,7 +238,8 @@ Matchup *matchup_create(const MatchupPlan *plan, const MusterRuntime *runtime, i
     matchup->runtime = *runtime;
     matchup->max_ticks = plan->max_ticks;
     pthread_mutex_init(&matchup->tally_lock, NULL);
-    if (copy_versions(matchup, plan, error) && make_lanes(matchup, thread_count, error)) return matchup;
+    size_t lane_count = runtime->parallel_for.run ? (size_t)thread_count : 1;
+    if (add_versions(matchup, plan, &lane_count, error) && make_lanes(matchup, lane_count, error)) return matchup;
     matchup_destroy(matchup);
     return NULL;
 }
@@ -176,8 +247,12 @@ Matchup *matchup_create(const MatchupPlan *plan, const MusterRuntime *runtime, i
 void matchup_destroy(Matchup *matchup) {
     if (!matchup) return;
     drop_worlds(matchup);
-    for (int32_t i = 0; i < matchup->version_count; i++)
+    muster_world_destroy(matchup->start);
+    for (int32_t i = 0; i < matchup->version_count; i++) {
         muster_value_free(&muster_scenario_schema, &matchup->versions[i]);
+        free(matchup->tallies[i].rows);
+        free(matchup->tallies[i].cohorts);
+    }
     pthread_mutex_destroy(&matchup->tally_lock);
     free(matchup->lanes);
     free(matchup->winners);

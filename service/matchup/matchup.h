@@ -21,13 +21,14 @@ enum { MATCHUP_DEFAULT_RUNS = 100, MATCHUP_MAX_RUNS = 1000000, MATCHUP_DEFAULT_M
 #define MATCHUP_MAX_TICKS_FIELD(Type)                                                                                  \
     .name = "maxTicks", .kind = MUSTER_FIELD_INT, .offset = offsetof(Type, max_ticks), .min = 1,                       \
     .max = MUSTER_LAST_TICK, .default_value = MATCHUP_DEFAULT_MAX_TICKS,                                               \
-    .help = "A run with no outcome by this tick counts as unfinished."
+    .help = "A run with no outcome after this many ticks counts as unfinished."
 
 typedef struct {
     const MusterScenario *scenario;
     /* A second version, or NULL. It runs on the seeds of `scenario`, and its own seed is ignored. */
     const MusterScenario *against;
     int32_t runs, max_ticks;
+    const MusterWorld *start; /* If this is not NULL, each run goes on from this state, and there is no scenario. */
 } MatchupPlan;
 
 typedef enum { MATCHUP_RUNNING, MATCHUP_DONE, MATCHUP_CANCELLED, MATCHUP_FAILED } MatchupState;
@@ -49,5 +50,5 @@ MatchupState matchup_advance(Matchup *matchup, MusterError *error);
 double matchup_progress(const Matchup *matchup);
 void matchup_cancel(Matchup *matchup);
 
-/* Call this only after matchup_advance has returned MATCHUP_DONE. */
+/* Call this only after matchup_advance has returned MATCHUP_DONE. The result lasts as long as the matchup. */
 MatchupResult matchup_result(const Matchup *matchup);

@@ -49,6 +49,13 @@ static MatchupState work(QueuedMatchup *slot, MusterError *error) {
     return MATCHUP_FAILED;
 }
 
+static void keep_result(QueuedMatchup *slot) {
+    MatchupResult result = matchup_result(slot->matchup);
+    if (matchup_status_keep(&slot->status, &result)) return;
+    slot->status.state = MATCHUP_FAILED;
+    muster_fail_memory(&slot->status.error);
+}
+
 static void run_slice(Task *task) {
     QueuedMatchup *slot = CONTAINER_OF(task, QueuedMatchup, task);
     MatchupQueue *queue = slot->queue;
@@ -60,7 +67,7 @@ static void run_slice(Task *task) {
     if (is_running(slot)) {
         slot->status.state = state;
         slot->status.progress = matchup_progress(matchup);
-        if (state == MATCHUP_DONE) slot->status.result = matchup_result(matchup);
+        if (state == MATCHUP_DONE) keep_result(slot);
         if (state == MATCHUP_FAILED) slot->status.error = error;
     }
     bool goes_on = is_running(slot);
@@ -76,7 +83,7 @@ static void run_slice(Task *task) {
 
 /* The reply is the same for the first attempt and for a retry. */
 static void answer_start(int64_t id, const MatchupRequest *request, Reply *reply) {
-    json_t *json = matchup_status_json(&(MatchupStatus){.id = id, .state = MATCHUP_RUNNING});
+    json_t *json = matchup_status_json(&(MatchupStatus){.id = id, .state = MATCHUP_RUNNING}, false);
     if (json_array_size(request->warnings) > 0) json = api_json_set(json, "warnings", json_incref(request->warnings));
     reply_json(reply, json);
 }
@@ -121,6 +128,7 @@ static int64_t generate_id(void) {
 }
 
 static void begin(MatchupQueue *queue, QueuedMatchup *slot, const MatchupRequest *request, Matchup *matchup) {
+    matchup_status_free(&slot->status);
     *slot = (QueuedMatchup){.queue = queue,
                             .status = {.id = generate_id(), .state = MATCHUP_RUNNING},
                             .serial = ++queue->last_serial,
@@ -171,7 +179,7 @@ static QueuedMatchup *find(MatchupQueue *queue, int64_t id, Reply *reply) {
 void matchup_queue_describe(MatchupQueue *queue, int64_t id, Reply *reply) {
     pthread_mutex_lock(&queue->lock);
     const QueuedMatchup *slot = find(queue, id, reply);
-    if (slot) reply_json(reply, matchup_status_json(&slot->status));
+    if (slot) reply_json(reply, matchup_status_json(&slot->status, true));
     pthread_mutex_unlock(&queue->lock);
 }
 
@@ -180,7 +188,7 @@ json_t *matchup_queue_list(MatchupQueue *queue, int64_t after_id) {
     pthread_mutex_lock(&queue->lock);
     for (const QueuedMatchup *slot = queue->kept; slot < queue->kept + MAX_KEPT_MATCHUPS; slot++) {
         if (slot->serial == 0 || slot->status.id <= after_id) continue;
-        json_t *status = matchup_status_json(&slot->status);
+        json_t *status = matchup_status_json(&slot->status, false);
         by_id = api_json_set(by_id, json_string_value(json_object_get(status, "id")), status);
     }
     pthread_mutex_unlock(&queue->lock);
@@ -192,7 +200,7 @@ void matchup_queue_cancel(MatchupQueue *queue, int64_t id, Reply *reply) {
     QueuedMatchup *slot = find(queue, id, reply);
     if (slot) {
         cancel(slot);
-        reply_json(reply, matchup_status_json(&slot->status));
+        reply_json(reply, matchup_status_json(&slot->status, true));
     }
     pthread_mutex_unlock(&queue->lock);
 }
@@ -218,6 +226,7 @@ void matchup_queue_close(MatchupQueue *queue) {
     for (int32_t i = 0; i < MAX_KEPT_MATCHUPS; i++) cancel(&queue->kept[i]);
     pthread_mutex_unlock(&queue->lock);
     scheduler_destroy(queue->scheduler);
+    for (int32_t i = 0; i < MAX_KEPT_MATCHUPS; i++) matchup_status_free(&queue->kept[i].status);
     pthread_mutex_destroy(&queue->lock);
     free(queue);
 }

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { HTTP_CANCELLED = 499 };
 
@@ -67,7 +69,39 @@ static json_t *as_any(json_t *value) {
     return api_json_set(json_pack("{ss}", "@type", STRUCT_TYPE), "value", value);
 }
 
-json_t *matchup_status_json(const MatchupStatus *status) {
+static Blob *pack(const json_t *json) {
+    char *text = api_json_dump(json, API_JSON_COMPACT);
+    Blob *blob = text ? blob_compress(text, strlen(text)) : NULL;
+    free(text);
+    return blob;
+}
+
+static json_t *unpack(const Blob *blob) {
+    size_t size;
+    uint8_t *text = blob_expand(blob, &size, &(bool){false});
+    json_t *json = text ? json_loadb((const char *)text, size, 0, NULL) : NULL;
+    free(text);
+    return json;
+}
+
+bool matchup_status_keep(MatchupStatus *status, const MatchupResult *result) {
+    json_t *json = matchup_result_json(result);
+    status->result = pack(json);
+    if (result->scenario.runs > MATCHUP_DEFAULT_RUNS) {
+        json_object_del(json, "rows");
+        json_object_del(json_object_get(json, "against"), "rows");
+    }
+    status->brief_result = pack(json);
+    json_decref(json);
+    return status->result && status->brief_result;
+}
+
+void matchup_status_free(MatchupStatus *status) {
+    blob_release(status->result);
+    blob_release(status->brief_result);
+}
+
+json_t *matchup_status_json(const MatchupStatus *status, bool is_whole) {
     char id[24];
     snprintf(id, sizeof id, "%" PRId64, status->id);
     bool is_done = status->state != MATCHUP_RUNNING;
@@ -76,7 +110,7 @@ json_t *matchup_status_json(const MatchupStatus *status) {
     json = api_json_set(json, "metadata", as_any(json_pack("{sf}", "progress", status->progress)));
     if (!is_done) return json;
     if (status->state != MATCHUP_DONE) return api_json_set(json, "error", failure_json(status));
-    json_t *result = matchup_result_json(&status->result);
+    json_t *result = unpack(is_whole ? status->result : status->brief_result);
     json = api_json_set(json, "result", json_incref(result));
     return api_json_set(json, "response", as_any(result));
 }

@@ -47,15 +47,26 @@ bool file_read(const char *path, size_t max_bytes, ApiBuffer *contents, MusterEr
     return ok;
 }
 
+json_t *file_parse_json(const ApiBuffer *contents, ApiJsonLimits limits, MusterError *error) {
+    if (contents->size > 0) return api_json_parse(contents->bytes, contents->size, limits, error);
+    muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is empty; for all the defaults, write {}");
+    return NULL;
+}
+
 json_t *file_read_json(const char *path, ApiJsonLimits limits, MusterError *error) {
     ApiBuffer contents = {0};
     if (!file_read(path, FILE_MAX_BYTES, &contents, error)) return NULL;
-    json_t *json = contents.size ? api_json_parse(contents.bytes, contents.size, limits, error) : NULL;
-    if (!contents.size) muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is empty; for all the defaults, write {}");
+    json_t *json = file_parse_json(&contents, limits, error);
     api_buffer_free(&contents);
     return json;
 }
 
 const char *file_display_name(const char *path) {
     return is_standard_input(path) ? "standard input" : path;
+}
+
+bool file_is_same(const char *left_path, const char *right_path) {
+    struct stat left, right;
+    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 && S_ISREG(left.st_mode) &&
+           left.st_dev == right.st_dev && left.st_ino == right.st_ino;
 }

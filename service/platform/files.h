@@ -12,6 +12,11 @@ bool file_read(const char *path, size_t max_bytes, ApiBuffer *contents, MusterEr
 /* Reads and parses a JSON file, or returns NULL. An empty file is an error, since that is what a failed export or
  * download leaves. */
 json_t *file_read_json(const char *path, ApiJsonLimits limits, MusterError *error);
+/* Does the second half of that. */
+json_t *file_parse_json(const ApiBuffer *contents, ApiJsonLimits limits, MusterError *error);
 
 /* Returns what a message should call the file. */
 const char *file_display_name(const char *path);
+
+/* Returns whether both paths name one regular file that exists. */
+bool file_is_same(const char *left_path, const char *right_path);

@@ -3,8 +3,8 @@
 #include "api/support/names.h"
 #include "api/views/shapes.h"
 #include "api/views/views.h"
-#include "service/routes/call.h"
 #include "service/routes/list_page.h"
+#include "service/routes/state_copy.h"
 #include "service/routes/viewpoint.h"
 #include "service/runner/bindings.h"
 
@@ -15,6 +15,7 @@
 enum { BATCH_ITEMS = 256 };
 
 typedef struct {
+    MomentQuery moment;
     PageQuery page;
     int32_t team;
     char *archetype;
@@ -27,6 +28,7 @@ static const MusterField agent_query_fields[] = {
     {FIELD(AgentQuery, area, "area", MUSTER_FIELD_VECTOR), .flags = MUSTER_FIELD_OPTIONAL, .length = 4, .min = -1e9,
      .max = 1e9, .unit = "m", .help = "Only inside x0, y0, x1, y1, edges included."},
     {FIELDS_OF(AgentQuery, page, page_query_schema)},
+    {FIELDS_OF(AgentQuery, moment, moment_query_schema)},
 };
 
 static bool check_agent_query(const void *value, MusterError *error) {
@@ -59,8 +61,11 @@ static bool is_wanted(const AgentQuery *query, int32_t archetype, const MusterAg
             (at[0] >= (float)area[0] && at[0] <= (float)area[2] && at[1] >= (float)area[1] && at[1] <= (float)area[3]));
 }
 
+/* Bindings can be read only on the world's own turn, so an agent of the past shows none. */
 static json_t *view_agent(RouteCall *call, const ApiViewpoint *viewpoint, const MusterAgent *agent) {
-    return api_viewpoint_view_agent(viewpoint, *agent, bindings_view(call->world, agent->unique_id));
+    bool is_past = ((const StateCopy *)call->work)->state;
+    return api_viewpoint_view_agent(viewpoint, *agent,
+                                    is_past ? json_null() : bindings_view(call->world, agent->unique_id));
 }
 
 static void list_agents(RouteCall *call, const ApiViewpoint *viewpoint) {
@@ -102,6 +107,9 @@ static const Route list_agents_route = {
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .run = viewpoint_read},
     .read = list_agents,
+    .work_size = sizeof(StateCopy),
+    .free_work = state_copy_free,
+    .handle = state_copy_read_viewpoint,
 };
 
 static void get_agent(RouteCall *call, const ApiViewpoint *viewpoint) {
@@ -116,10 +124,14 @@ static void get_agent(RouteCall *call, const ApiViewpoint *viewpoint) {
 }
 
 static const Route get_agent_route = {
-    {"GET", WORLD_PATH "/agents/{uniqueId}", "getAgent", "Agents", "Reads an agent", .reply = &api_agent_shape},
+    {"GET", WORLD_PATH "/agents/{uniqueId}", "getAgent", "Agents", "Reads an agent", .query = &moment_query_schema,
+     .reply = &api_agent_shape},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = get_agent,
+    .work_size = sizeof(StateCopy),
+    .free_work = state_copy_free,
+    .handle = state_copy_read_viewpoint,
 };
 
 static void list_projectiles(RouteCall *call, const ApiViewpoint *viewpoint) {

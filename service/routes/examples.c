@@ -26,6 +26,8 @@ static const ApiExample examples[] = {
         "spawns": [
             {"archetype": "knight", "team": 0, "count": 4, "at": [24, 20]},
             {"team": 1, "count": 6, "at": [36, 20], "facing": 180}],
+        "counters": {"gold": 100},
+        "powers": {"recruit": {"cost": {"gold": 10}, "effects": [{"spawn": {"archetype": "knight"}}]}},
         "receivers": {"deaths": {"filter": {"types": ["death"]}}}})},
     {"listWorlds", .parameters = JSON({"pageSize": 100})},
     {"getWorld", .parameters = IN_WORLD},
@@ -53,6 +55,10 @@ static const ApiExample examples[] = {
     {"getAgent", .parameters = JSON({"id": "example", "uniqueId": 1})},
     {"listProjectiles", .parameters = IN_WORLD},
     {"getObservation", .parameters = JSON({"id": "example", "fields": ["team", "x", "y", "health"]})},
+
+    {"usePower", JSON({"id": "example", "name": "recruit"}), .body = JSON({"team": 0, "at": [20, 10]})},
+    {"declareOutcome", IN_WORLD, .body = JSON({"winner": 0})},
+    {"getReport", .parameters = IN_WORLD},
 
     {"spawnFxHosts", IN_WORLD, .body = JSON({
         "hosts": [{"config": {"subTypeIndex": 1, "lifeSpan": -1}, "position": [10, 10, 0]}]})},
@@ -96,6 +102,7 @@ static const ApiExample examples[] = {
             {"team": 1, "count": 4, "at": [18, 15], "facing": 180}]},
         "runs": 20,
         "maxTicks": 2000})},
+    {"createWorldMatchup", IN_WORLD, .body = JSON({"runs": 20, "maxTicks": 2000})},
     {"listMatchups", .parameters = JSON({"pageSize": 100})},
     {"getMatchup", .link = {"matchup", "createMatchup", "$response.body#/id"}},
     {"cancelMatchup", .link = {"matchup", "createMatchup", "$response.body#/id"}},

@@ -3,7 +3,7 @@
 #include "api/events/receiver.h"
 #include "service/cluster/directory.h"
 #include "service/matchup_queue/status.h"
-#include "service/routes/call.h"
+#include "service/routes/state_copy.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -106,17 +106,18 @@ static void register_owner(RouteCall *call, int64_t id) {
     reply_free(&unwanted);
 }
 
+static void start_plan(RouteCall *call, MatchupPlan plan) {
+    MatchupRequest request = {plan, call->request_id, call->job.fingerprint, call->warnings};
+    int64_t id =
+        claim_request_id(call) ? matchup_queue_start(call->service->matchup_queue, &request, &call->job.reply) : 0;
+    if (id && call->service->cluster) register_owner(call, id);
+}
+
 static void start_now(RouteCall *call) {
     const MatchupBody *body = call->body;
     const Versions *versions = call->work;
     const MusterScenario *against = versions->against.is_given ? &versions->against.scenario : NULL;
-    MatchupRequest request = {{&versions->scenario.scenario, against, body->runs, body->max_ticks},
-                              call->request_id,
-                              call->job.fingerprint,
-                              call->warnings};
-    int64_t id =
-        claim_request_id(call) ? matchup_queue_start(call->service->matchup_queue, &request, &call->job.reply) : 0;
-    if (id && call->service->cluster) register_owner(call, id);
+    start_plan(call, (MatchupPlan){&versions->scenario.scenario, against, body->runs, .max_ticks = body->max_ticks});
     call_finish(call);
 }
 
@@ -134,6 +135,56 @@ static const Route create_matchup_route = {
     .free_work = free_versions,
     .prepare = read_versions,
     .handle = start,
+};
+
+typedef struct {
+    MatchupBody matchup;
+    MomentQuery moment;
+} WorldMatchupBody;
+
+static const MusterField world_fields[] = {{FIELDS_OF(WorldMatchupBody, matchup, schema)},
+                                           {FIELDS_OF(WorldMatchupBody, moment, moment_query_schema)}};
+static const MusterSchema world_schema = {SCHEMA_OF("WorldMatchup", WorldMatchupBody, world_fields)};
+
+static JobProgress copy_if_now(Job *job, LiveWorld *world) {
+    RouteCall *call = call_of(job);
+    MomentQuery moment = ((const WorldMatchupBody *)call->body)->moment;
+    StateCopy *copy = call->work;
+    if (!requested_moment_resolve(world, moment.epoch, moment.tick, &copy->requested, &job->reply) ||
+        !copy->requested.is_now)
+        return JOB_DONE;
+    MusterError error;
+    copy->state = muster_world_clone(live_world_state(world), &call->service->worlds.runtime, &error);
+    return copy->state ? JOB_DONE : call_refuse(call, &error);
+}
+
+static void start_from_copy(RouteCall *call) {
+    const MatchupBody *body = call->body;
+    StateCopy *copy = call->work;
+    if (copy->state || state_copy_rewind(call))
+        start_plan(call, (MatchupPlan){.runs = body->runs, body->max_ticks, copy->state});
+    muster_world_destroy(copy->state);
+    copy->state = NULL;
+    call_finish(call);
+}
+
+static void queue_start_from_copy(RouteCall *call) {
+    call_later(call, call->service->worlds.history_scheduler, start_from_copy);
+}
+
+static void start_from_world(RouteCall *call) {
+    static const JobType type = {JOB_READS, .run = copy_if_now};
+    call_run_then(call, &type, queue_start_from_copy);
+}
+
+static const Route world_matchup_route = {
+    {"POST", WORLD_PATH ":matchup", "createWorldMatchup", "Matchups",
+     "Begins to run a world's present or past over many seeds",
+     "Each run goes on from that state with no further commands, and the seeds count up from the world's own.",
+     .body = &world_schema, .reply = &matchup_status_shape, .takes_request_id = true},
+    .work_size = sizeof(StateCopy),
+    .free_work = state_copy_free,
+    .handle = start_from_world,
 };
 
 static void redirect_to_owner(RouteCall *call) {
@@ -174,4 +225,5 @@ static const Route cancel_matchup_route = {
     .handle = cancel,
 };
 
-const RouteList matchups_routes = {&create_matchup_route, &get_matchup_route, &cancel_matchup_route, NULL};
+const RouteList matchups_routes = {&create_matchup_route, &world_matchup_route, &get_matchup_route,
+                                   &cancel_matchup_route, NULL};

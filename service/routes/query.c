@@ -21,8 +21,8 @@ static void query(RouteCall *call, const ApiViewpoint *viewpoint) {
 
 static const Route query_route = {
     {"POST", WORLD_PATH "/agents:query", "queryAgents", "Agents", "Lists the agents that a selector picks",
-     "It changes nothing. A seat gets only those that it sees.", .body = &muster_query_schema,
-     .reply = &api_query_reply_shape},
+     "It changes nothing, so a retry is answered anew. A seat gets only those that it sees.",
+     .body = &muster_query_schema, .reply = &api_query_reply_shape, .takes_request_id = true},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = query,

@@ -92,6 +92,7 @@ static bool take_fingerprint(RouteCall *call, const json_t *body, MusterError *e
     const ApiBuffer *bytes = exchange_body(call->exchange);
     uint64_t *hash = &call->job.fingerprint;
     *hash = XXH3_64bits_withSeed(call->world_id, strlen(call->world_id), XXH3_64bits(operation, strlen(operation)));
+    if (call->item_name[0]) *hash = XXH3_64bits_withSeed(call->item_name, strlen(call->item_name), *hash);
     if (!body) *hash = XXH3_64bits_withSeed(bytes->bytes, bytes->size, *hash);
     return (hash_json(call->query_json, hash) && (!body || hash_json(body, hash))) || muster_fail_memory(error);
 }

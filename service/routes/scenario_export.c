@@ -170,8 +170,8 @@ static bool write_reply(Export *export, json_t *json) {
 
 static void write_briefly(Export *export, json_t *receivers) {
     /* Each comes before those that it refers to. */
-    static const char *const parts[] = {"receivers", "spawns", "archetypes", "statuses", "zones",
-                                        "obstacles", "pits",   "seats",      "map"};
+    static const char *const parts[] = {"receivers", "spawns",    "triggers", "powers", "archetypes", "statuses",
+                                        "zones",     "obstacles", "pits",     "seats",  "map"};
     warn(export, "defaults are left out, because the scenario would be too large for a request");
     json_t *json = add_receivers(encode_briefly(&export->scenario), receivers);
     for (size_t i = 0; !write_reply(export, json) && i < MUSTER_COUNT_OF(parts); i++) {

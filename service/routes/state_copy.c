@@ -5,10 +5,6 @@
 #include "service/routes/viewpoint.h"
 #include "service/runner/rewind.h"
 
-typedef struct {
-    int32_t tick, epoch;
-} MomentQuery;
-
 static const MusterField moment_fields[] = {
     {FIELD_TICK(MomentQuery, tick, "tick"), .help = "Just after this tick ran, before its commands. By default, now."},
     {FIELD_EPOCH(MomentQuery)},
@@ -67,4 +63,18 @@ void state_copy_read(RouteCall *call, StateReader *read) {
     static const JobType type = {JOB_READS, .run = read_if_now};
     ((StateCopy *)call->work)->read = read;
     call_run_then(call, &type, queue_read_past);
+}
+
+static void read_through_viewpoint(RouteCall *call, const MusterWorld *state, Moment at) {
+    (void)at;
+    viewpoint_read_state(call, state);
+}
+
+void state_copy_read_viewpoint(RouteCall *call) {
+    const MomentQuery *query = call->query;
+    if (query->tick == MUSTER_UNSET && query->epoch == MUSTER_UNSET) {
+        call_run(call, &call->route->job);
+    } else {
+        state_copy_read(call, read_through_viewpoint);
+    }
 }

@@ -8,6 +8,11 @@
 /* A reader fills in the call's reply from the state. */
 typedef void StateReader(RouteCall *call, const MusterWorld *state, Moment at);
 
+/* Either number may be MUSTER_UNSET. */
+typedef struct {
+    int32_t tick, epoch;
+} MomentQuery;
+
 typedef struct {
     RequestedMoment requested;
     MusterWorld *state;
@@ -16,11 +21,13 @@ typedef struct {
     WorldRecord parent; /* Only a fork fills this in. */
 } StateCopy;
 
-/* This is the query of a route that calls state_copy_read. It has `tick` and `epoch`. */
+/* The query of a route that calls either of the next two starts with a MomentQuery, of this schema. */
 extern const MusterSchema moment_query_schema;
 
 /* Has `read` answer from the state that the query names, and then finishes the call. */
 void state_copy_read(RouteCall *call, StateReader *read);
+/* Does that with the route's own `read`, through the caller's viewpoint. The present costs no more than for any job. */
+void state_copy_read_viewpoint(RouteCall *call);
 
 /* Simulates the requested moment again, which blocks. Returns false with the reason in the call's reply. */
 bool state_copy_rewind(RouteCall *call);

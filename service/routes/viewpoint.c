@@ -9,16 +9,19 @@ bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply
                       live_world_id(world), seat);
 }
 
-JobProgress viewpoint_read(Job *job, LiveWorld *world) {
-    RouteCall *call = call_of(job);
-    if (!viewpoint_check_seat(world, call->caller.seat, &job->reply)) return JOB_DONE;
+void viewpoint_read_state(RouteCall *call, const MusterWorld *state) {
     ApiViewpoint viewpoint;
-    if (api_viewpoint_open(&viewpoint, live_world_state(world), call->caller.seat)) {
+    if (api_viewpoint_open(&viewpoint, state, call->caller.seat)) {
         call->route->read(call, &viewpoint);
         api_viewpoint_close(&viewpoint);
     } else {
-        reply_no_memory(&job->reply);
+        reply_no_memory(&call->job.reply);
     }
+}
+
+JobProgress viewpoint_read(Job *job, LiveWorld *world) {
+    if (viewpoint_check_seat(world, call_of(job)->caller.seat, &job->reply))
+        viewpoint_read_state(call_of(job), live_world_state(world));
     return JOB_DONE;
 }
 
@@ -34,6 +37,15 @@ bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObserva
 bool viewpoint_forbid(Reply *reply, const MusterError *error) {
     if (error->status != MUSTER_FAILED_PRECONDITION) return reply_refusal(reply, error);
     return reply_fail(reply, STATUS_PERMISSION_DENIED, error->field, "%s", error->message);
+}
+
+bool viewpoint_check_power(const LiveWorld *world, const char *seat, MusterPowerUse *use, const char *path,
+                           Reply *reply) {
+    MusterError error;
+    bool may_use = api_seat_may_use_power(live_world_state(world), seat, use, &error);
+    if (may_use && muster_world_check_power(live_world_state(world), use, &error)) return true;
+    if (path) muster_fail_within(&error, "%s", path);
+    return may_use ? reply_refusal(reply, &error) : viewpoint_forbid(reply, &error);
 }
 
 bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,

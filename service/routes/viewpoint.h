@@ -4,16 +4,23 @@
 
 #include "api/viewpoint/viewpoint.h"
 #include "api/views/observation.h"
+#include "service/routes/routes.h"
 #include "service/runner/live_world.h"
 
 /* This is the job of a route that has a `read`. It opens the caller's viewpoint, and calls `read` with it. */
 JobProgress viewpoint_read(Job *job, LiveWorld *world);
+/* Does that for a copy of a state, on any thread. */
+void viewpoint_read_state(RouteCall *call, const MusterWorld *state);
 
-/* The next three functions return false with the reason in `reply`. */
+/* The next four functions return false with the reason in `reply`. */
 
 /* Checks that the seat still exists, since a resync may bring a state that lacks it. */
 bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply);
 bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObservationRequest *request, Reply *reply);
+/* Checks all of a use but whether it can be paid and placed, and fills in its team. `path` may be NULL, or say where in
+ * the request the use is. */
+bool viewpoint_check_power(const LiveWorld *world, const char *seat, MusterPowerUse *use, const char *path,
+                           Reply *reply);
 /* Replies to orders that api_seat_may_order has refused. */
 bool viewpoint_forbid(Reply *reply, const MusterError *error);
 

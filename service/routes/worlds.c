@@ -96,7 +96,8 @@ static void describe(RouteCall *call, const ApiViewpoint *viewpoint) {
 static void get(RouteCall *call) {
     /* Posting any job makes a broken world try again to load. */
     static const JobType read = {JOB_READS, .run = viewpoint_read};
-    if (call->caller.seat[0] || !live_world_check_health(call->world, &call->job.reply)) {
+    if (call->caller.seat[0] || !live_world_check_health(call->world, &call->job.reply) ||
+        !live_world_view_is_whole(call->world)) {
         reply_free(&call->job.reply);
         call_run(call, &read);
         return;

@@ -212,7 +212,15 @@ json_t *live_world_describe(LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
     json_t *json = describe(world, &world->record, muster_world_scenario(world->state), &summary);
     pthread_mutex_unlock(&world->lock);
+    if (summary.has_game) json = api_add_game_to_teams(json, world->state);
     return world->record.running ? json : add_pause_reason(json, world, world->now);
+}
+
+bool live_world_view_is_whole(LiveWorld *world) {
+    pthread_mutex_lock(&world->lock);
+    bool is_whole = !world->view.summary.has_game;
+    pthread_mutex_unlock(&world->lock);
+    return is_whole;
 }
 
 WorldCensus live_world_census(LiveWorld *world) {

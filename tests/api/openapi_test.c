@@ -6,6 +6,7 @@
 #include "api/openapi/json_schema.h"
 #include "api/openapi/openapi.h"
 #include "api/replay/replay.h"
+#include "api/views/report.h"
 #include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "helpers.h"
@@ -77,6 +78,7 @@ static int check_views(ApiComponents *components, const MusterWorld *world) {
     const MusterScenario *scenario = muster_world_scenario(world);
     MusterSummary summary = muster_world_summary(world);
     assert_shape(components, &api_world_shape, api_view_world(&(ApiWorldStatus){.id = "a"}, scenario, &summary));
+    assert_shape(components, &api_report_shape, api_view_report(world, (ApiReportScope){.teams = UINT32_MAX}));
     assert_shape(components, &api_pools_shape, api_view_pools(&summary));
     MusterAgent agent;
     for (int32_t id = 0; muster_world_agents(world, id, &agent, 1); id = agent.unique_id)

@@ -5,7 +5,9 @@
 #include "helpers.h"
 
 const char sample_scenario[] =
-    "{'size': [60, 60], 'maxTicks': 200, 'alliances': [[1, 2]], 'statuses': {'calm': {'duration': 1}}, 'archetypes': {"
+    "{'size': [60, 60], 'maxTicks': 200, 'alliances': [[1, 2]], 'statuses': {'calm': {'duration': 1}},"
+    " 'counters': {'gold': 1}, 'triggers': [{'when': {'all': [{'not': {'tick': 9}}]}, 'do': [{'add': {'counter': "
+    "'gold'}}]}], 'archetypes': {"
     " 'mage': {'attack': {'mode': 'PROJECTILE', 'range': 6}, 'damage': {'amount': 30.35, 'critProbability': 0.3},"
     "          'debuffs': {'slow': {}, 'launch': {'speed': 3}, 'damageOverTime': {}},"
     "          'appear': {'fx': [{'niagaraAsset': '/Game/Aura', 'cascadeAsset': '/Game/Old', 'attached': true}]}},"

@@ -12,7 +12,8 @@ int main(int argc, char **argv) {
     MatchupState state = MATCHUP_FAILED;
     Matchup *matchup = NULL;
     if (argc == 3 && read_scenario(argv[1], &scenario, &error)) {
-        MatchupPlan plan = {&scenario, NULL, (int32_t)strtol(argv[2], NULL, 10), MATCHUP_DEFAULT_MAX_TICKS};
+        MatchupPlan plan = {&scenario, NULL, (int32_t)strtol(argv[2], NULL, 10),
+                            .max_ticks = MATCHUP_DEFAULT_MAX_TICKS};
         matchup = matchup_create(&plan, &(MusterRuntime){0}, 1, &error);
     }
     int64_t began = clock_now_nanoseconds();

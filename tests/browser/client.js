@@ -62,6 +62,21 @@ test("effects land on whom a query picks", async (context) => {
   assert.equal((await world.getAgent(2)).health, 70);
 });
 
+test("a power is paid for, and the report has what it did", async (context) => {
+  const { muster } = await startDuel(context);
+  const bolt = { cost: { gold: 3 }, select: { radius: 1 }, effects: [{ damage: { amount: 30 } }] };
+  const { id } = await muster.createWorld({ ...duel, id: "game", counters: { gold: 5 }, powers: { bolt } });
+  const world = muster.world(id);
+  await world.step({ ticks: 1 });
+  assert.equal((await world.usePower("bolt", { at: [11, 10] })).teams[0].counters.gold, 2);
+  await assert.rejects(world.usePower("bolt", { at: [11, 10] }), MusterError);
+  await world.step({ ticks: 1 });
+  assert.equal((await world.report()).teams[1].damageTaken, 30);
+  assert.equal((await world.report({ tick: 1 })).teams[1].damageTaken, 0);
+  assert.match((await world.matchup({ runs: 1 })).name, /^matchups/);
+  assert.equal((await world.declareOutcome({ winner: 1 })).outcome.reason, "DECLARED");
+});
+
 test("two seats step together, each with its own view", async (context) => {
   const { server, muster } = await startDuel(context);
   const seats = { red: { teams: [0] }, blue: { teams: [1] } };

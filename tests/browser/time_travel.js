@@ -55,7 +55,7 @@ test("a replay is downloaded, and opens as the same world", async (context) => {
 test("a matchup shows win rates with their intervals", async (context) => {
   const duel = await scenario("duel");
   const spawns = [{ ...duel.spawns[0], archetype: "champion" }, duel.spawns[1]];
-  const world = { ...duel, spawns, archetypes: { champion: { damage: { amount: 50 } } } };
+  const world = { ...duel, spawns, archetypes: { champion: { damage: { amount: 50, critProbability: 0.5 } } } };
   const dashboard = await openDashboard(context, { world });
   await dashboard.showTab("Matchup");
   await dashboard.page.getByLabel("Runs").fill("10");
@@ -63,4 +63,11 @@ test("a matchup shows win rates with their intervals", async (context) => {
   // Wilson's interval for ten of ten begins at 10 / (10 + 1.96²).
   await dashboard.sees(/Team 0 wins 100%\s*72% to 100%/);
   await dashboard.sees(/Team 1 wins 0%\s*0% to 28%/);
+});
+
+test("a matchup says when the seed changes nothing", async (context) => {
+  const dashboard = await openDashboard(context, { world: await scenario("duel") });
+  await dashboard.showTab("Matchup");
+  await dashboard.button("Run matchup").click();
+  await dashboard.sees(/The seed changes nothing/);
 });

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "program.h"
 #include "sample_world.h"
@@ -59,11 +60,41 @@ static void the_numbers_are_those_of_single_runs_for_any_threads(void **state) {
     json_decref(expected);
 }
 
+static void rows_and_archetypes_are_those_of_single_runs(void **state) {
+    Program *program = *state;
+    write_small_skirmishes(program);
+    program_run(program, 0,
+                "for seed in 5 6 7; do muster run a.json --seed $seed --report -; done | jq -s '[map([.tick, "
+                ".outcome.winner, [.teams[].alive]]), (map(.archetypes[1].lost) | add / 3)]'");
+    json_t *expected = json_incref(program->json);
+    program_run(program, 0,
+                "muster matchup a.json --runs 3 --json | jq '[[.rows[] | [.ticks, .winner, .survivors]], "
+                ".archetypes[1].lost]'");
+    assert_same_json(program->json, expected);
+    json_decref(expected);
+    program_run(program, 0, "muster matchup a.json --runs 3 --table runs | cut -d, -f1 | xargs");
+    assert_string_equal(program->out, "seed 5 6 7\n");
+}
+
+static void a_seed_that_changes_nothing_is_said(void **state) {
+    Program *program = *state;
+    program_run(program, 0, "jq '.spawns[1].health = 0.5' scenarios/duel.json >a.json; muster matchup a.json");
+    assert_contains(program->out, "The seed changes nothing");
+    program_run(program, 0, "muster matchup a.json --json | jq '[.seedEffect, .teams[0].winRateInterval]'");
+    assert_json(program->json, "['NONE', [1, 1]]");
+    program_run(program, 0, "muster matchup scenarios/skirmish.json --runs 3");
+    assert_null(strstr(program->out, "The seed"));
+}
+
 static void draws_and_unfinished_runs_are_told_apart(void **state) {
     Program *program = *state;
-    program_run(program, 0, "muster matchup scenarios/duel.json --runs 3 --max-ticks 188 --json | jq 'del(.teams)'");
+    program_run(program, 0,
+                "muster matchup scenarios/duel.json --runs 3 --max-ticks 188 --json | jq 'del(.teams, .rows, "
+                ".archetypes, .seedEffect)'");
     assert_json(program->json, "{'runs': 3, 'draws': 3, 'unfinished': 0, 'meanTicks': 188}");
-    program_run(program, 0, "muster matchup scenarios/duel.json --runs 3 --max-ticks 187 --json | jq 'del(.teams)'");
+    program_run(program, 0,
+                "muster matchup scenarios/duel.json --runs 3 --max-ticks 187 --json | jq 'del(.teams, .rows, "
+                ".archetypes, .seedEffect)'");
     assert_json(program->json, "{'runs': 3, 'draws': 0, 'unfinished': 3, 'meanTicks': 187}");
 }
 
@@ -98,7 +129,7 @@ static void a_sweep_is_a_matchup_for_each_value(void **state) {
 
     program_run(program, 0, "muster matchup scenarios/duel.json --runs 2 --sweep 'size=[20,20],[30,30]' --csv");
     assert_contains(program->out, "size,team,runs,wins,winRate,");
-    assert_contains(program->out, "\n\"[30,30]\",1,2,0,0.000000,0.000000,0.657620,0.000000,2,0,188.000000\n");
+    assert_contains(program->out, "\n\"[30,30]\",1,2,0,0.000000,0.000000,0.000000,0.000000,2,0,188.000000\n");
     program_run(program, 0, "muster matchup scenarios/duel.json --runs 1 --sweep archetypes.default.health.max=10");
     assert_contains(program->out, " 8.0\n");
 }
@@ -135,7 +166,7 @@ static void another_thread_can_cancel_and_the_worlds_are_freed(void **state) {
     MusterRuntime runtime = {memory_budget_allocator(&budget), worker_pool_parallel_for(pool),
                              .simd = MUSTER_SIMD_AUTO};
     MusterWorld *model = make_world(sample_scenario);
-    MatchupPlan plan = {muster_world_scenario(model), NULL, MATCHUP_MAX_RUNS, 100};
+    MatchupPlan plan = {muster_world_scenario(model), NULL, MATCHUP_MAX_RUNS, .max_ticks = 100};
     Matchup *matchup = matchup_create(&plan, &runtime, 3, &error);
     assert_ok(matchup, &error);
     muster_world_destroy(model);
@@ -155,6 +186,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_have_their_known_values),
         cmocka_unit_test(the_numbers_are_those_of_single_runs_for_any_threads),
+        cmocka_unit_test(rows_and_archetypes_are_those_of_single_runs),
+        cmocka_unit_test(a_seed_that_changes_nothing_is_said),
         cmocka_unit_test(draws_and_unfinished_runs_are_told_apart),
         cmocka_unit_test(versions_are_paired_by_seed),
         cmocka_unit_test(a_sweep_is_a_matchup_for_each_value),

@@ -87,6 +87,23 @@ static void an_attack_that_ticks_cannot_time_is_warned_of(void **state) {
     assert_null(strstr(program->err, "warning"));
 }
 
+static void the_report_outlives_the_corpses(void **state) {
+    Program *program = *state;
+    program_run(
+        program, 0,
+        "muster run scenarios/skirmish.json --ticks 900 --report r.json --json >result.json && jq -e --slurpfile "
+        "run result.json '[.teams[] | [.lost, .kills, .damageDealt]] == [$run[0].teams[] | [.dead, .kills, "
+        ".damage]] and .teams[0].lost > 0' r.json");
+    program_run(program, 0, "muster run scenarios/duel.json --report r.csv >/dev/null && cat r.csv");
+    assert_contains(program->out, "team,archetype,");
+    program_run(program, 0, "muster run scenarios/duel.json --report - --report-table series");
+    assert_memory_equal(program->out, "tick,team0.alive,", 17);
+    program_refuses(program, "cp scenarios/duel.json d.json && muster run d.json --report d.json",
+                    "overwrite the input");
+    program_run(program, 0, "cmp d.json scenarios/duel.json");
+    program_refuses(program, "muster run d.json --report-table kills", "--report");
+}
+
 static void migrating_twice_changes_nothing(void **state) {
     Program *program = *state;
     program_run(program, 0, "muster migrate scenarios/legacy-fx-configs.json --length-scale 0.01 | tee once.json");
@@ -110,6 +127,7 @@ int main(void) {
         cmocka_unit_test(a_full_disk_fails_the_job),
         cmocka_unit_test(adjusted_values_are_warned_of),
         cmocka_unit_test(an_attack_that_ticks_cannot_time_is_warned_of),
+        cmocka_unit_test(the_report_outlives_the_corpses),
         cmocka_unit_test(migrating_twice_changes_nothing),
     };
     return cmocka_run_group_tests(tests, program_set_up, program_tear_down);

@@ -31,8 +31,9 @@ TEST(a_steady_battle_with_a_churn_of_agents_and_hosts_allocates_nothing) {
         "{'count': 50, 'columns': 1, 'spacing': 3, 'at': [99, 100], 'everyTicks': 64},"
         "{'count': 50, 'columns': 1, 'spacing': 3, 'at': [101, 100], 'everyTicks': 64, 'team': 1, 'facing': 180}]}");
     int64_t warm = 0, events = 0;
-    for (int32_t tick = 1; tick <= 3000; tick++) {
-        if (tick == 1000) warm = meter.allocations;
+    /* The report's series grow for the first 200 seconds. */
+    for (int32_t tick = 1; tick <= 6500; tick++) {
+        if (tick == 4500) warm = meter.allocations;
         battle_apply(&battle, MUSTER_COMMAND_SPAWN_FX,
                      "{'hosts': [{'config': {'quantity': 20, 'lifeSpan': 1, 'niagaraAsset': 'n'}}]}");
         events += battle_skip_to(&battle, tick, MUSTER_EVENT_FX);

@@ -45,8 +45,10 @@ TEST(the_skirmish_is_fair_whoever_is_spawned_first) {
 }
 
 TEST(the_examples_are_decided_and_between_them_raise_every_type_of_event) {
-    static const char *const paths[] = {"examples/siege.json", "examples/horde.json", "examples/artillery.json",
-                                        "examples/city.json",  "examples/hill.json",  "examples/smac.json"};
+    static const char *const paths[] = {
+        "examples/siege.json",         "examples/horde.json",        "examples/artillery.json",
+        "examples/city.json",          "examples/hill.json",         "examples/smac.json",
+        "examples/tower-defence.json", "examples/field-battle.json", "examples/king-of-the-hill.json"};
     uint32_t types = 0;
     for (size_t i = 0; i < MUSTER_COUNT_OF(paths); i++) {
         Battle battle = battle_in_file(paths[i]);
@@ -56,10 +58,10 @@ TEST(the_examples_are_decided_and_between_them_raise_every_type_of_event) {
             for (int32_t j = 0; j < events->span_count; j++) types |= 1U << events->spans[j].type;
             outcome = events->outcome;
         }
-        assert_int_equal(outcome.reason, MUSTER_LAST_TEAM_STANDING);
+        assert_int_not_equal(outcome.reason, MUSTER_TIME_LIMIT);
         battle_end(&battle);
     }
-    uint32_t left_to_commands = 1U << MUSTER_EVENT_TERRAIN | 1U << MUSTER_EVENT_STATUS | 1U << MUSTER_EVENT_TRANSFORM;
+    uint32_t left_to_commands = 1U << MUSTER_EVENT_TERRAIN | 1U << MUSTER_EVENT_TRANSFORM;
     assert_int_equal(types | left_to_commands, (1U << MUSTER_EVENT_TYPE_COUNT) - 1);
 }
 

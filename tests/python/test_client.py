@@ -46,6 +46,13 @@ def test_terrain_is_edited_and_read_at_any_tick(client):
     assert (before["revision"], before["map"]["rows"], len(before["pits"])) == (0, ["....", "...."], 1)
 
 
+def test_every_post_takes_the_request_id_that_the_client_adds(client):
+    posts = [path["post"] for path in client.call("GET", "/openapi.json")["paths"].values() if "post" in path]
+    assert posts
+    for post in posts:
+        assert "requestId" in [parameter["name"] for parameter in post["parameters"]], post["operationId"]
+
+
 def test_effects_land_on_whom_a_query_picks(client):
     world = client.create_world("examples/smac.json")
     stalkers = {"archetypes": ["stalker"]}

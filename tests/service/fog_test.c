@@ -26,6 +26,14 @@ static const char *scenario(Server *server, const char *id, int variant, const c
         " 'receivers': {'bot': {'seat': 'red', 'webhook': {'url': '%s'}}},"
         " 'statuses': {'glad': {'duration': 1, 'fx': [{'attached': true}]}, 'sore': {'effects': [{'damage': {'amount': "
         "1}}]}},"
+        " 'counters': {'gold': 5, 'losses': 0}, 'triggers': ["
+        "  {'name': 'pay', 'public': true, 'repeat': 1, 'when': {'count': {'teams': [0]}}, 'do': [{'add': {'counter': "
+        "'gold'}}]},"
+        "  {'name': 'secret ambush', 'when': {'tick': 5}},"
+        "  {'name': 'secret', 'repeat': 0.5, 'when': {'count': {'teams': [2]}, 'atMost': 19},"
+        "   'do': [{'add': {'counter': 'losses', 'team': 2}}]}],"
+        " 'powers': {'flare': {'cost': {'gold': 1}, 'clearance': 2, 'select': {'radius': 30},"
+        "  'effects': [{'launch': {'speed': 1}}]}},"
         " 'archetypes': {"
         "  'knight': {" BODY ", 'damage': {'amount': 25, 'critProbability': 0.3}},"
         "  'archer': {" BODY ", 'debuffs': {'damageOverTime': {'total': 12}}, "
@@ -91,6 +99,11 @@ static void read_all(Witness *witness) {
     static const char *const paths[] = {"",
                                         "/scenario",
                                         "/pools",
+                                        "/report",
+                                        "/report?format=CSV&table=kills",
+                                        "/report?tick=3",
+                                        "/agents?tick=3",
+                                        "/observation?tick=3",
                                         "/observation",
                                         "/observation?format=NPY&viewTeam=0",
                                         "/observation?viewTeam=1",
@@ -114,6 +127,8 @@ static void read_all(Witness *witness) {
         "{'select': {'radius': 200, 'limit': 1, 'relation': 'ENEMY'}, 'sourceId': 55}",
         "{'select': {'radius': 200}, 'sourceId': 2}"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(queries); i++) ask(witness, "POST", "/agents:query", queries[i]);
+    ask(witness, "POST", "/powers/flare:use", "{'at': [250, 70]}");
+    ask(witness, "POST", "/powers/flare:use", "{'at': [90, 65]}");
     read_pages(witness, "/agents");
     read_pages(witness, "/projectiles");
     read_pages(witness, "/fxHosts");
@@ -221,8 +236,11 @@ static void a_seat_gets_the_same_bytes_whatever_is_hidden(void **state) {
                                         "\"density\"",         "\"nextPageToken\"",
                                         "POOL_RECYCLE",        "INVALID_TARGET",
                                         "\"heal\",\"tick",     "\"status\",\"tick",
-                                        "\"ability\",\"tick",  "\"transform\",\"tick"};
-    static const char *const kept_back[] = {"\"slot\"", "\"seed\"", "\"team\":2", "\"uniqueId\":1,\"self", "Id\":56,"};
+                                        "\"ability\",\"tick",  "\"transform\",\"tick",
+                                        "\"name\":\"pay\"",    "\"counter\",\"tick",
+                                        "\"field\":\"cost\""};
+    static const char *const kept_back[] = {"\"slot\"", "\"seed\"", "\"team\":2", "\"uniqueId\":1,\"self",
+                                            "Id\":56,", "secret"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(shown); i++)
         if (!holds(calm, shown[i])) fail_msg("the seat never got %s", shown[i]);
     for (size_t i = 0; i < MUSTER_COUNT_OF(kept_back); i++)
@@ -230,6 +248,7 @@ static void a_seat_gets_the_same_bytes_whatever_is_hidden(void **state) {
     /* The hidden did fight, shoot and make FX in one world, and not so in the other. */
     assert_int_equal(integer_at(get(server, "first-world"), "teams.2.kills"), 0);
     assert_true(integer_at(get(server, "other-world"), "teams.2.kills") > 0);
+    assert_true(json_number_value(at(get(server, "other-world"), "teams.2.counters.losses")) > 0);
     assert_int_not_equal(integer_at(get(server, "first-world/agents/57"), "slot"),
                          integer_at(get(server, "other-world/agents/57"), "slot"));
 }

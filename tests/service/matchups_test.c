@@ -36,6 +36,29 @@ static void gives_the_result_of_the_command_line(void **state) {
     assert_same_json(post(server, path_of(server, done, ":cancel"), ""), done);
 }
 
+static void goes_on_from_a_worlds_present_or_past(void **state) {
+    Server *server = *state;
+    create_from(server, "w", DUEL, "{}");
+    step(server, "w", 20);
+    post(server, "w/agents:apply", "{'select': {'teams': [1]}, 'effects': [{'damage': {'amount': 50}}]}");
+    json_t *past = at(await_done(server, post(server, "w:matchup", "{'runs': 3, 'tick': 20}")), "result"),
+           *now = at(await_done(server, post(server, "w:matchup", "{'runs': 3}")), "result");
+    assert_int_equal(integer_at(past, "draws"), 3);
+    assert_int_equal(integer_at(now, "teams.0.wins"), 3);
+    assert_int_equal(tick_of(server, "w"), 20);
+    assert_error(send_json(server, "POST", "w:matchup", "{'tick': 21}"), 400, "tick");
+
+    write_file(format(server, "%s/replay", server->folder), download(server, "w/replay"));
+    write_file(format(server, "%s/snapshot", server->folder), download(server, "w/snapshot"));
+    const char *const files[] = {"replay --tick 20", "replay", "snapshot"};
+    for (int i = 0; i < 3; i++) {
+        const char *printed = shell_ok(server, format(server, "$MUSTER matchup $FOLDER/%s --runs 3 --json", files[i]));
+        assert_same_json(keep_json(server, json_loads(printed, 0, NULL)), i == 0 ? past : now);
+    }
+    step(server, "w", 200);
+    assert_error(send_json(server, "POST", "w:matchup", ""), 400, "start from an earlier");
+}
+
 static void runs_eight_at_most_and_cancels(void **state) {
     Server *server = *state;
     json_t *last = NULL;
@@ -103,6 +126,7 @@ static void refuses_bad_requests(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(gives_the_result_of_the_command_line, ""),
+        SERVER_TEST(goes_on_from_a_worlds_present_or_past, ""),
         SERVER_TEST(runs_eight_at_most_and_cancels, ""),
         SERVER_TEST(forgets_the_oldest_that_is_done, "--threads 1"),
         SERVER_TEST(begins_once_for_a_request_id, ""),

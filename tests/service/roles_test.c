@@ -40,6 +40,8 @@ static bool is_for_seats(const char *route) {
                                          "GET /fxHosts/{hostId}",
                                          "GET /pools",
                                          "POST :step",
+                                         "GET /report",
+                                         "POST /powers/{name}:use",
                                          "POST /agents:query",
                                          "POST /agents:command"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(routes); i++) {

@@ -171,15 +171,19 @@ static bool is_left_alone(const char *name) {
 }
 
 static json_t *random_object(unsigned *seed, const MusterSchema *schema, int32_t first_field) {
+    enum { DEEPEST = 8 }; /* A condition holds conditions. */
+    static int depth;
     json_t *object = json_object();
-    for (const MusterField *field = schema->fields + first_field; field < schema->fields + schema->field_count;
-         field++) {
+    depth++;
+    for (const MusterField *field = schema->fields + first_field;
+         depth <= DEEPEST && field < schema->fields + schema->field_count; field++) {
         if (!*field->name) {
             json_object_update_new(object, random_value(seed, field));
         } else if (!is_left_alone(field->name) && roll(seed, field->kind >= MUSTER_FIELD_STRUCT ? 2 : 4) == 0) {
             json_object_set_new(object, field->name, random_value(seed, field));
         }
     }
+    depth--;
     return object;
 }
 

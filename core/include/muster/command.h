@@ -16,6 +16,8 @@ typedef enum {
     MUSTER_COMMAND_SET_RULES,
     MUSTER_COMMAND_EDIT_TERRAIN,
     MUSTER_COMMAND_APPLY,
+    MUSTER_COMMAND_USE_POWER,
+    MUSTER_COMMAND_DECLARE_OUTCOME,
     MUSTER_COMMAND_TYPE_COUNT,
 } MusterCommandType;
 
@@ -41,7 +43,7 @@ typedef struct {
     MusterEffectList effects;
 } MusterApply;
 
-typedef struct {
+typedef struct MusterGroupOrder {
     MusterSelection selection;
     MusterOrder order;
 } MusterGroupOrder;
@@ -55,6 +57,14 @@ typedef struct {
 } MusterFxRequest;
 
 typedef struct {
+    char *name;
+    int32_t team;
+    double at[2];
+} MusterPowerUse;
+
+extern const MusterSchema muster_power_use_schema;
+
+typedef struct MusterCommand {
     MusterCommandType type;
     union {
         MusterSpawnList spawns;
@@ -67,6 +77,8 @@ typedef struct {
         int32_t rules; /* The version must be no older than the world's. */
         MusterTerrainEdit terrain;
         MusterApply apply;
+        MusterPowerUse power;
+        int32_t winner; /* This is MUSTER_UNSET for a draw. */
     };
 } MusterCommand;
 

@@ -72,6 +72,14 @@ typedef struct {
     double to[2];
 } MusterTeleportConfig;
 
+/* An effect has only the first two of these. */
+typedef struct {
+    char *counter;
+    double amount;
+    int32_t team;
+    MUSTER_BOX(MusterSelector) per;
+} MusterCounterChange;
+
 /* Exactly one member is set. */
 typedef struct {
     MUSTER_BOX(MusterDamageConfig) damage;
@@ -83,6 +91,7 @@ typedef struct {
     int32_t convert; /* MUSTER_NOBODY stands for the source's team. */
     MUSTER_BOX(struct MusterSpawn) spawn;
     MUSTER_BOX(MusterFxConfig) fx;
+    MUSTER_BOX(MusterCounterChange) add;
 } MusterEffect;
 
 typedef MUSTER_LIST(MusterEffect) MusterEffectList;

@@ -25,12 +25,14 @@ typedef enum {
     MUSTER_EVENT_STATUS,
     MUSTER_EVENT_TRANSFORM,
     MUSTER_EVENT_ABILITY,
+    MUSTER_EVENT_TRIGGER,
+    MUSTER_EVENT_COUNTER,
     MUSTER_EVENT_TYPE_COUNT,
 } MusterEventType;
 
 #define MUSTER_EVENT_TYPE_NAMES                                                                                        \
     "pool", "appear", "sleep", "patrol", "move", "trace", "chase", "reinforce", "attack", "hit", "statisticsChange",   \
-        "death", "animStateChange", "fx", "terrain", "heal", "status", "transform", "ability"
+        "death", "animStateChange", "fx", "terrain", "heal", "status", "transform", "ability", "trigger", "counter"
 
 /* Returns the type whose records are at that place, from 0, in a tick's events. The types come by rising number, except
  * that `fx` is always last: a renderer must know what happened to the agents before it draws their effects. */
@@ -110,6 +112,20 @@ typedef struct {
     float to[2]; /* The point of aim. It is NaN where a seat may not know it. */
     char name[MUSTER_NAME_SIZE];
 } MusterAbilityEvent;
+
+/* This and the next belong to no agent, and have no position. */
+typedef struct {
+    MusterEvent base;
+    bool is_secret; /* No seat may know of it. */
+    char name[MUSTER_NAME_SIZE];
+} MusterTriggerEvent;
+
+/* The counter is that of the team in `base`. */
+typedef struct {
+    MusterEvent base;
+    int64_t value; /* The value is in MUSTER_POINTs. */
+    char name[MUSTER_NAME_SIZE];
+} MusterCounterEvent;
 
 typedef enum {
     MUSTER_CAUSER_AGENT,
@@ -200,7 +216,7 @@ static inline const MusterEvent *muster_span_event(const MusterEventSpan *span, 
                                  (size_t)index * muster_event_kinds[span->type].record_size);
 }
 
-typedef enum { MUSTER_LAST_TEAM_STANDING, MUSTER_TIME_LIMIT } MusterOutcomeReason;
+typedef enum { MUSTER_LAST_TEAM_STANDING, MUSTER_TIME_LIMIT, MUSTER_TRIGGER, MUSTER_DECLARED } MusterOutcomeReason;
 extern const MusterEnum muster_outcome_reason_names;
 
 typedef struct {
@@ -227,7 +243,7 @@ typedef struct {
     int32_t span_count;
     const char *const *archetype_names;
     int32_t archetype_count;
-    const MusterGroup *groups; /* The groups that this tick's waves have spawned. */
+    const MusterGroup *groups; /* The groups that this tick's waves and triggers have spawned. */
     int32_t group_count;
     MusterOutcome outcome; /* If the outcome's tick is this one, it counts as a last event after all the records. */
 } MusterEvents;

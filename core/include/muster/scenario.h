@@ -3,6 +3,7 @@
 #pragma once
 
 #include "muster/archetype.h"
+#include "muster/game.h"
 #include "muster/rules.h"
 #include "muster/terrain.h"
 
@@ -74,7 +75,7 @@ typedef struct MusterSpawn {
     int32_t columns;
     double spacing;
     double area[4];
-    int32_t at_tick, every_ticks, times;
+    int32_t at_tick, every_ticks, times, growth;
     char *receiver;
 } MusterSpawn;
 
@@ -108,7 +109,13 @@ typedef struct {
     MusterShapeList obstacles, pits;
     MusterShapeList zones;
     MUSTER_LIST(MusterIntegers) alliances;
-    MUSTER_LIST(MusterStatusConfig) statuses; /* A world keeps these and its zones sorted by name. */
+    MUSTER_LIST(MusterStatusConfig) statuses; /* A world keeps these, its zones, counters and powers sorted by name. */
+    MusterCounterAmounts counters;
+    MUSTER_LIST(MusterTrigger) triggers;
+    MUSTER_LIST(MusterPower) powers;
+    bool last_team_standing;
+    int32_t tie_break; /* MusterTieBreak */
+    char *tie_break_counter;
     MusterArchetypeList archetypes;
     MusterSpawnList spawns;
 } MusterScenario;
@@ -128,7 +135,10 @@ typedef struct {
     bool checks_tags; /* A tag that no archetype has is refused too. */
 } MusterNameScope;
 
-/* Refuses a value that names an archetype, status, ability or zone which is not in scope, and suggests the nearest. */
+/* Refuses a value that names something which is not in scope, and suggests the nearest. */
 bool muster_value_check_names(const MusterSchema *schema, const void *value, MusterNameScope scope, MusterError *error);
-/* Does that for a scenario's statuses and archetypes. */
+/* Does that for all of a scenario but its spawns. */
 bool muster_scenario_check_names(const MusterScenario *scenario, MusterNameScope scope, MusterError *error);
+
+/* Returns team 0, and those that a spawn, seat, power or trigger's spawn names. Bit i stands for team i. */
+uint32_t muster_scenario_teams(const MusterScenario *scenario);

@@ -55,6 +55,8 @@ typedef enum {
     MUSTER_REFERS_TO_ABILITY,
     MUSTER_REFERS_TO_ZONE,
     MUSTER_REFERS_TO_TAG,
+    MUSTER_REFERS_TO_COUNTER,
+    MUSTER_REFERS_TO_POWER,
 } MusterReferent;
 
 /* Declares a list of `Item`. `given` tells an empty list from an absent one. Every such list has the layout of

@@ -23,6 +23,10 @@ bool muster_world_apply(MusterWorld *world, const MusterCommand *command, Muster
  * schema's checks. */
 bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *command, MusterError *error);
 
+/* Returns whether a use of a power is right in itself. It may yet be refused as things stand, with
+ * MUSTER_FAILED_PRECONDITION. The use must have passed its schema's checks. */
+bool muster_world_check_power(const MusterWorld *world, const MusterPowerUse *use, MusterError *error);
+
 /* Refuses spawns that are sure to make a tick take minutes. They must have passed their schema's checks. This is for
  * new input: muster_world_apply does not call it, so that whatever was stored still opens. */
 bool muster_world_check_cost(const MusterWorld *world, const MusterSpawnList *spawns, MusterError *error);
@@ -51,7 +55,7 @@ const MusterScenario *muster_world_scenario(const MusterWorld *world);
 bool muster_world_terrain(const MusterWorld *world, MusterTerrain *terrain);
 
 typedef struct {
-    bool has_played;
+    bool has_played; /* It has had agents, or has a part in the scenario's game. */
     int64_t alive, dead, kills;
     double health, damage, score;
     /* The first two are the parts of `kills` and `damage` that hit its own side. `fall_kills` is no part of `kills`. */
@@ -74,13 +78,23 @@ typedef struct {
     MusterPool agents, networked_fx_hosts, local_fx_hosts;
     int64_t skipped_agents, skipped_fx_hosts, skipped_projectiles;
     bool has_team_details;    /* The world's rules keep the teams' totals from `friendly_kills` on. */
+    bool has_game;            /* The scenario has counters or powers, which a summary does not hold. */
     int32_t terrain_revision; /* The terrain has had this many edits. */
     size_t memory_bytes;
-    bool may_surge; /* The world has waves to come or much terrain, so its next tick may cost far more than its last. */
+    bool may_surge; /* The world has waves, triggers or much terrain, so its next tick may cost far more than its last.
+                     */
 } MusterSummary;
 
 /* A summary costs the same for any number of agents. */
 MusterSummary muster_world_summary(const MusterWorld *world);
+
+/* Returns those teams and their allies. Bit i stands for team i. */
+uint32_t muster_world_side_of(const MusterWorld *world, uint32_t teams);
+
+/* These take an index into the scenario's counters or powers. A power can be used once the world is at its ready tick.
+ */
+double muster_world_counter(const MusterWorld *world, int32_t index, int32_t team);
+int32_t muster_world_power_ready_tick(const MusterWorld *world, int32_t index, int32_t team);
 
 typedef enum {
     MUSTER_SWING_IDLE,

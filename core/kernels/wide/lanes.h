@@ -24,6 +24,7 @@ void KERNEL(jostle_collide)(MusterWorld *world, int32_t strip);
 int32_t KERNEL(walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);
 int32_t KERNEL(wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
 void KERNEL(search)(const Grid *grid, GridSearch *search);
+int32_t KERNEL(count)(const MusterWorld *world, const Census *census, IndexRange strips);
 
 typedef float Floats __attribute__((vector_size(LANES * 4)));
 /* A comparison gives a mask, which is Ints with all bits set in the lanes where it holds. */

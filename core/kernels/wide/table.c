@@ -9,4 +9,5 @@ const Kernels KERNEL(kernels) = {
     .walk = KERNEL(walk),
     .wake = KERNEL(wake),
     .search = KERNEL(search),
+    .count = KERNEL(count),
 };

@@ -46,6 +46,7 @@ static const ApiShape reset_reply_shape = {"AutoReset", "The world after its res
 
 static const ApiMember reply[] = {
     {"results", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_order_result_shape, .help = "As in a step's reply."},
+    {"powers", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &power_result_shape, .help = "The same."},
     {"events", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_event_shape, .help = "The same."},
     {"nextEventId", API_TEXT, API_OPTIONAL, .help = "The same."},
     {"reset", API_SHAPE, API_OPTIONAL, .shape = &reset_reply_shape,
@@ -120,7 +121,7 @@ static void finish_step(Job *job) {
 }
 
 static bool decode(BatchItem *item) {
-    static const char *const other_keys[] = {"id", "orders", "orderColumns", "observe", "events", NULL};
+    static const char *const other_keys[] = {"id", "orders", "orderColumns", "powers", "observe", "events", NULL};
     ItemBody body;
     MusterError error;
     api_decode_charge_to(&item->decoded_charge);

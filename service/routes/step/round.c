@@ -47,7 +47,7 @@ static bool begin(Round *round, LiveWorld *world) {
     for (int32_t i = 0; i < round->vote_count; i++) {
         Vote *vote = round->votes[i];
         if (!vote) continue;
-        if (!step_give_orders(&vote->step, reply, world)) {
+        if (!step_give_commands(&vote->step, reply, world)) {
             /* Only a lack of memory can fail here, and the earlier seats' orders must be undone too. */
             live_world_abort(world);
             return false;

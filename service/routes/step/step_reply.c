@@ -11,6 +11,7 @@ static const ApiMember reply_members[] = {
     {"world", API_SHAPE, .shape = &served_world_shape},
     {"results", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_order_result_shape,
      .help = "One for each order, and then one for all of orderColumns."},
+    {"powers", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &power_result_shape, .help = "One for each use."},
     {"observation", API_SHAPE, API_OPTIONAL, .shape = &api_observation_shape},
     {"events", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &api_event_shape,
      .help = "100,000 at most, and fewer when memory is short."},
@@ -112,6 +113,10 @@ void step_answer(Step *step, Reply *reply, LiveWorld *world) {
         api_buffer_append_text(out, ",\"results\":");
         api_buffer_append(out, step->results.bytes, step->results.size);
         out->failed |= step->results.failed;
+    }
+    if (step->power_results) {
+        api_buffer_append_text(out, ",\"powers\":");
+        api_json_write(out, step->power_results, API_JSON_COMPACT);
     }
     if (step->request.wants_events) write_events(out, step);
     if (step->late_seats) {

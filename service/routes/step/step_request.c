@@ -32,6 +32,8 @@ static const ApiShape order_shape = {"StepOrder", "An order, as agents:command t
 static const ApiMember extras[] = {
     {"orders", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &order_shape, .help = "Given before the first tick."},
     {"orderColumns", API_SHAPE, API_OPTIONAL, .shape = &api_order_columns_shape, .help = "Given after `orders`."},
+    {"powers", API_CONFIG, API_LIST | API_OPTIONAL, .schema = &muster_power_use_schema,
+     .help = "Used in turn, after the orders; 1,000 at most."},
     {"observe", API_CONFIG, API_OPTIONAL | API_OR_BOOLEAN, .schema = &api_observation_request_schema,
      .help = "Asks for an observation after the last tick."},
     {"events", API_CONFIG, API_OPTIONAL | API_OR_BOOLEAN, .schema = &api_event_filter_schema,
@@ -54,6 +56,10 @@ static bool read_columns(StepRequest *request, json_t *columns, MusterError *err
     if (!request->has_orders) muster_command_init(&request->orders, MUSTER_COMMAND_ORDER);
     request->has_orders = request->has_columns = true;
     return api_decode_order_columns(columns, &request->orders, error) || muster_fail_within(error, "orderColumns");
+}
+
+static bool read_powers(StepRequest *request, json_t *powers, MusterError *error) {
+    return step_powers_read(&request->powers, powers, error);
 }
 
 /* Describes a key whose value is `true`, `false`, or the parameters of what it asks for. */
@@ -100,11 +106,13 @@ static bool take(StepRequest *request, json_t *body, const char *key, StepKeyRea
 bool step_request_read_extras(StepRequest *request, json_t *body, MusterError *error) {
     return take(request, body, "orders", read_orders, error) &&
            take(request, body, "orderColumns", read_columns, error) &&
-           take(request, body, "observe", read_observe, error) && take(request, body, "events", read_events, error);
+           take(request, body, "powers", read_powers, error) && take(request, body, "observe", read_observe, error) &&
+           take(request, body, "events", read_events, error);
 }
 
 void step_request_free(StepRequest *request) {
     if (request->has_orders) muster_command_free(&request->orders);
+    step_powers_free(&request->powers);
     if (request->wants_events) muster_value_free(&api_event_filter_schema, &request->filter);
 }
 

@@ -4,7 +4,7 @@
 #include "api/events/filter.h"
 #include "api/json/json.h"
 #include "api/views/observation.h"
-#include "muster/command.h"
+#include "service/routes/step/step_powers.h"
 
 /* How far a step runs, and where it expects the world to be. Each number may be MUSTER_UNSET. */
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
     MusterCommand orders;
     /* How many of the orders came from `orders`. The rest are the rows of `orderColumns`. */
     int32_t listed_order_count;
+    PowerUses powers;
     ApiObservationRequest observation;
     ApiEventFilter filter;
 } StepRequest;

@@ -8,7 +8,7 @@
 
 enum { OUTCOME_TICK_CAP = 12000 };
 
-bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
+static bool give_orders(Step *step, Reply *reply, LiveWorld *world) {
     StepRequest *request = &step->request;
     if (!request->has_orders) return true;
     ApiScreening screening = {0};
@@ -21,6 +21,12 @@ bool step_give_orders(Step *step, Reply *reply, LiveWorld *world) {
     api_screening_free(&screening);
     if (!ok) step_request_locate_error(request, &error);
     return ok || reply_refusal(reply, &error);
+}
+
+bool step_give_commands(Step *step, Reply *reply, LiveWorld *world) {
+    if (!give_orders(step, reply, world)) return false;
+    if (step->request.powers.given) step->power_results = step_powers_use(&step->request.powers, world, reply);
+    return step->power_results || !step->request.powers.given;
 }
 
 static bool check_world(Reply *refusal, const LiveWorld *world) {
@@ -53,15 +59,16 @@ bool step_check(Step *step, Reply *reply, const LiveWorld *world) {
     step->last_tick = live_world_now(world).tick + (ticks < ticks_left ? ticks : ticks_left);
     step->first_tick = live_world_now(world).tick + 1;
     step->after_events = (EventPosition){live_world_now(world).epoch, step->first_tick, 0};
-    return step_reserve_reply(step, reply, world);
+    return step_powers_check(&step->request.powers, step->request.seat, world, reply) &&
+           step_reserve_reply(step, reply, world);
 }
 
 /* The results are kept as a text, since they may be millions of values. */
 json_t *step_describe_progress(const Step *step) {
     json_t *results = step->results.size > 0 ? json_stringn_nocheck(step->results.bytes, step->results.size) : NULL;
-    return json_pack("{si si si sb so* sO*}", "epoch", step->after_events.epoch, "firstTick", step->first_tick,
+    return json_pack("{si si si sb so* sO* sO*}", "epoch", step->after_events.epoch, "firstTick", step->first_tick,
                      "lastTick", step->last_tick, "untilOutcome", step->request.span.until_outcome, "results", results,
-                     "lateSeats", step->late_seats);
+                     "lateSeats", step->late_seats, "powers", step->power_results);
 }
 
 static void save_progress(Step *step, Job *job, LiveWorld *world) {
@@ -74,9 +81,10 @@ static void save_progress(Step *step, Job *job, LiveWorld *world) {
 static bool read_progress(Step *step, const Blob *text) {
     json_t *progress = json_loadb((const char *)text->bytes, text->size, 0, NULL), *results = NULL;
     int until_outcome = step->request.span.until_outcome;
-    bool is_sound = json_unpack(progress, "{si si si s?b s?o s?O}", "epoch", &step->after_events.epoch, "firstTick",
-                                &step->first_tick, "lastTick", &step->last_tick, "untilOutcome", &until_outcome,
-                                "results", &results, "lateSeats", &step->late_seats) == 0;
+    bool is_sound =
+        json_unpack(progress, "{si si si s?b s?o s?O s?O}", "epoch", &step->after_events.epoch, "firstTick",
+                    &step->first_tick, "lastTick", &step->last_tick, "untilOutcome", &until_outcome, "results",
+                    &results, "lateSeats", &step->late_seats, "powers", &step->power_results) == 0;
     step->request.span.until_outcome = until_outcome;
     step->after_events.tick = step->first_tick;
     step->results.charge.priority = API_PRIORITY_ESSENTIAL;
@@ -124,7 +132,7 @@ static bool may_go_on(Step *step, Job *job, LiveWorld *world) {
     }
     step->has_begun = true;
     if (job->progress) return check_world(refusal, world) && resume(step, job, world);
-    return step_check(step, refusal, world) && step_give_orders(step, refusal, world);
+    return step_check(step, refusal, world) && step_give_commands(step, refusal, world);
 }
 
 JobProgress step_run(Step *step, Job *job, LiveWorld *world) {
@@ -153,6 +161,7 @@ void step_free(Step *step) {
     step_request_free(&step->request);
     api_buffer_free(&step->results);
     json_decref(step->late_seats);
+    json_decref(step->power_results);
     api_buffer_free(&step->events);
     api_charge_release(&step->reply_charge);
 }

@@ -21,6 +21,7 @@ typedef struct {
     bool has_begun, has_saved_progress;
     int32_t first_tick, last_tick; /* The first tick that the step runs, and the one after which it ends. */
     ApiBuffer results;
+    json_t *power_results; /* This is NULL unless the step has powers. */
     ApiBuffer events;
     int32_t event_count;
     EventPosition after_events; /* The position after the last event in `events`. */
@@ -42,7 +43,8 @@ void step_free(Step *step);
 
 /* Checks that the step can begin now, and be answered. It sets its ticks, and changes nothing in the world. */
 bool step_check(Step *step, Reply *reply, const LiveWorld *world);
-bool step_give_orders(Step *step, Reply *reply, LiveWorld *world);
+/* Gives its orders, and uses its powers. */
+bool step_give_commands(Step *step, Reply *reply, LiveWorld *world);
 bool step_is_over(const Step *step, const LiveWorld *world);
 /* Returns what a retry needs to go on with the step, for live_world_save_progress. */
 json_t *step_describe_progress(const Step *step);

@@ -47,6 +47,11 @@ void machines_check(Machines *machines, const Tick *tick);
 int64_t machines_seen(const Machines *machines, MusterEventType type, int32_t state);
 void machines_forget_agents(Machines *machines);
 
+/* report.c: the report's totals and the counters equal the sums of the events. */
+typedef struct ReportSums ReportSums;
+ReportSums *report_sums_create(void);
+void report_check(ReportSums *sums, const Tick *tick);
+
 /* geometry.c: nobody is off the field or in an obstacle. */
 void geometry_check(const Tick *tick);
 

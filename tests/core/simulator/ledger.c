@@ -1,3 +1,4 @@
+#include "muster/report.h"
 #include "tests/core/simulator/checks.h"
 
 enum { MOST_TRANSFORMS = 256 };
@@ -55,7 +56,6 @@ static void enter_hit(Ledger *ledger, const MusterEvent *event, const MusterHit 
         attacker->sums.total_score += llround(
             muster_world_scenario(ledger->tick->world)->archetypes.items[event->archetype].score * MUSTER_POINT);
     if (hit->damage_dealt > 0) victim->changed_tick = attacker->changed_tick = ledger->tick->events->tick;
-    if (hit->instigator_id == MUSTER_NOBODY) return;
     ledger->damage += hit->damage_dealt;
     ledger->shield_damage += hit->shield_dealt;
     ledger->kills += hit->is_kill;
@@ -70,7 +70,7 @@ static bool are_equal(const MusterStatistics *a, const MusterStatistics *b) {
 static void enter_heal(Ledger *ledger, Account *account, const MusterHealEvent *event) {
     REQUIRE(event->amount > 0 && account->killing_hits == 0, event->base.unique_id);
     account->healed += event->amount;
-    if (event->base.other_id != MUSTER_NOBODY) ledger->healing += event->amount;
+    ledger->healing += event->amount;
 }
 
 /* The statuses of the generator are s0, s1 and s2. */
@@ -88,7 +88,7 @@ static void enter_transform(Account *account, const MusterTransformEvent *event)
 
 static void enter(void *context, MusterEventType type, const MusterEvent *event) {
     Ledger *ledger = context;
-    if (type == MUSTER_EVENT_FX || type == MUSTER_EVENT_TERRAIN) return;
+    if (type == MUSTER_EVENT_FX || event->unique_id == MUSTER_NOBODY) return;
     Account *account = &ledger->accounts[event->unique_id];
     int32_t now = ledger->tick->events->tick;
     if (type == MUSTER_EVENT_ATTACK) ledger->swing_results += ((const MusterAttackEvent *)event)->result_count;
@@ -191,8 +191,15 @@ static void check_teams(const Ledger *ledger) {
         kills += summary.teams[i].kills;
         dead += summary.teams[i].dead;
     }
-    REQUIRE(llround(damage * MUSTER_POINT) == ledger->damage && kills == ledger->kills && dead == ledger->deaths, 0);
-    REQUIRE(points(shield_damage) == ledger->shield_damage && points(healing) == ledger->healing, 0);
+    /* What no team did is in the report alone. */
+    MusterReport report = muster_world_report(ledger->tick->world);
+    MusterCohort rest = report.cohort_count > 0 && report.cohorts[0].key == 0 ? report.cohorts[0] : (MusterCohort){0};
+    REQUIRE(points(damage) + rest.damage_dealt == ledger->damage && kills + rest.kills == ledger->kills &&
+                dead == ledger->deaths,
+            0);
+    REQUIRE(points(shield_damage) + rest.shield_dealt == ledger->shield_damage &&
+                points(healing) + rest.healing == ledger->healing,
+            0);
 }
 
 void ledger_check(Ledger *ledger, const Tick *tick) {

@@ -68,7 +68,7 @@ static void follow(void *context, MusterEventType type, const MusterEvent *event
     Machines *machines = context;
     while (muster_event_type_at(machines->place) != type) REQUIRE(++machines->place < MUSTER_EVENT_TYPE_COUNT, type);
     machines->seen[type][event->state]++;
-    if (type == MUSTER_EVENT_FX || type == MUSTER_EVENT_TERRAIN) return;
+    if (type == MUSTER_EVENT_FX || event->unique_id == MUSTER_NOBODY) return;
 
     int32_t id = event->unique_id;
     History *history = &machines->histories[id];

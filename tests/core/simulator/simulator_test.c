@@ -2,6 +2,7 @@
  * other threads and instruction sets, which is now and then replaced by a copy of itself, and must never differ.
  *
  * SIMULATOR_SEEDS=5000 makes it a long search. */
+#include "muster/report.h"
 #include "service/platform/worker_pool.h"
 #include "tests/core/simulator/checks.h"
 #include "tests/core/support/generator.h"
@@ -34,6 +35,7 @@ typedef struct {
     WorkerPool *pool;
     bool twin_has_local_hosts;
     Ledger *ledger;
+    ReportSums *report_sums;
     Machines *machines;
     Renderer *renderers[2];
 } Run;
@@ -82,6 +84,9 @@ static void compare_with_twin(Run *run, const MusterEvents *events) {
         fail_msg("seed %d, tick %d: %s %lld has %s %s, and %s in the twin", current_seed, current_tick,
                  difference.table, (long long)difference.id, difference.field, difference.left, difference.right);
     }
+    MusterReport report = muster_world_report(run->world), twins_report = muster_world_report(run->twin);
+    for (int32_t i = 0; twins_report.clock.first_tick == 0 && i < report.cohort_count; i++)
+        REQUIRE(report.cohorts[i].damage_dealt == twins_report.cohorts[i].damage_dealt, i);
     write_events(&own, events, run->twin_has_local_hosts);
     write_events(&twins, copy, run->twin_has_local_hosts);
     REQUIRE(own.size == twins.size && (own.size == 0 || memcmp(own.bytes, twins.bytes, own.size) == 0), 0);
@@ -102,6 +107,7 @@ static void run_tick(Run *run) {
     tick.after.items = all_agents(run->world, &tick.after.count);
     REQUIRE(tick.after.count == 0 || tick.after.items[tick.after.count - 1].unique_id < MOST_IDS / 2, 0);
     ledger_check(run->ledger, &tick);
+    report_check(run->report_sums, &tick);
     machines_check(run->machines, &tick);
     geometry_check(&tick);
     for (int i = 0; i < 2 && run->renderers[i]; i++) renderer_check(run->renderers[i], &tick);
@@ -115,6 +121,7 @@ static void simulate(Machines *machines, int32_t seed, int32_t crowd, int32_t ti
     Run run = {.generator = {.state = (uint64_t)seed, .crowd = crowd},
                .twin_has_local_hosts = true,
                .ledger = ledger_create(),
+               .report_sums = report_sums_create(),
                .machines = machines};
     MusterScenario scenario = random_scenario(&run.generator);
     run.pool = worker_pool_create(2 + seed % 3, &error);
@@ -134,6 +141,7 @@ static void simulate(Machines *machines, int32_t seed, int32_t crowd, int32_t ti
     worker_pool_destroy(run.pool);
     muster_value_free(&muster_scenario_schema, &scenario);
     free(run.ledger);
+    free(run.report_sums);
 }
 
 static int32_t seed_count(void) {

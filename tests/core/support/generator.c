@@ -80,7 +80,7 @@ static const char *const effect =
     "'status': '<s0|s1|s2>'|'status': '<s0|s1|s2>'|'cleanse': '<s0|s1>'|'launch': {'speed': #0..9, 'upSpeed': <0|4>}|"
     "<'teleport': {<|'to': [@]>}|'transform': '<a|b|c|tower>'|'convert': <0|1|2|-1>|'spawn': {'archetype': 'minion', "
     "'count': <1|2>}|"
-    "'fx': " FX_CONFIG ">>}";
+    "'add': {'counter': '<c0|c1>', 'amount': #0..9}|'fx': " FX_CONFIG ">>}";
 static const char *const selector =
     "{<|'relation': '<ENEMY|ENEMY|ALLY|ALLY|SELF|ANY|SIDE>', ><|||'<statuses|withoutStatuses>': ['s0'], "
     "><||'<tags|withoutTags>': ['<armored|flying>'], "
@@ -230,6 +230,42 @@ static void write_map(Generator *generator, ApiBuffer *out) {
     api_buffer_append_text(out, "}, ");
 }
 
+#define PLACE "{<'zone': 'z'|'circle': [@, #1..20]|'teams': [<0|1>]|'archetypes': ['a'], 'healthBelow': 1>}"
+#define SIMPLE_CONDITION                                                                                               \
+    "<'tick': $|'count': " PLACE                                                                                       \
+    ", '<atLeast|atMost>': 3|'counter': '<c0|c1>', 'team': <0|1>, 'atLeast': 4><|, 'for': #0..1>"
+
+static void write_trigger(Generator *generator, ApiBuffer *out) {
+    expand(generator, out,
+           "{'when': {<" SIMPLE_CONDITION "|'<all|any>': [{" SIMPLE_CONDITION "}, {'not': {" SIMPLE_CONDITION
+           "}}]>}, <|'repeat': #1..4,> 'do': [",
+           true);
+    for (int i = 0; i < 2; i++) {
+        expand(generator, out,
+               "{<'add': {'counter': '<c0|c1>', 'team': <0|1|2><|, 'per': " PLACE
+               ">}|'apply': {'select': {'circle': [@, #0..20]}, 'effects': ~}|"
+               "'order': {'select': " PLACE ", " ORDER "}|'despawn': {'circle': [@, 3]}|'spawn': {'archetype': "
+               "'<minion|tower>', 'team': 1, 'at': [@], 'count': 2}|"
+               "'terrain': {'add': {'obstacles': [{'circle': [@, 1]}]}}>}",
+               true);
+        api_buffer_append_text(out, i == 0 ? ", " : "]}");
+    }
+}
+
+static void write_game(Generator *generator, ApiBuffer *out) {
+    expand(generator, out,
+           "'counters': {'c0': 0, 'c1': 0}, 'zones': {'z': {<'circle': [@, 15]|'rect': [5, 5, 30, 25]>}}, 'powers': {"
+           "'p0': {'cooldown': #0..1, 'select': {'radius': #0..9<|, 'relation': 'ENEMY'>}, 'effects': ~, " FX "},"
+           "'p1': {'cost': {'c0': <0|1>}, 'clearance': <0|1>, 'effects': [{'spawn': {'archetype': "
+           "'<minion|tower>'}}]}}, 'triggers': [",
+           true);
+    for (int32_t i = 0, count = draw_int(generator, 0, 4); i < count; i++) {
+        if (i > 0) api_buffer_append_text(out, ", ");
+        write_trigger(generator, out);
+    }
+    api_buffer_append_text(out, "], ");
+}
+
 MusterScenario random_scenario(Generator *generator) {
     static const char *const names[ARCHETYPES] = {"a", "b", "c", "default"};
     ApiBuffer out = {0};
@@ -248,6 +284,7 @@ MusterScenario random_scenario(Generator *generator) {
     api_buffer_printf(&out, "'maxAgents': %d, ", 20 * generator->crowd);
     expand(generator, &out,
            "(<|'alliances': [[0, 2]],> 'statuses': {'s0': " STATUS ", 's1': " STATUS ", 's2': " STATUS "},)", true);
+    if (rules == 2) write_game(generator, &out);
     bool has_terrain = draw_int(generator, 0, 3) > 0;
     write_shapes(generator, &out, "obstacles", has_terrain ? draw_int(generator, 0, 12) : 0);
     write_shapes(generator, &out, "pits", has_terrain ? draw_int(generator, 0, 3) : 0);
@@ -329,6 +366,8 @@ static void write_body(Generator *generator, const MusterWorld *world, MusterCom
         api_buffer_printf(out, "'sourceId': %d",
                           draw_int(generator, 0, 2) ? some_agent(generator, world) : MUSTER_NOBODY);
         break;
+    case MUSTER_COMMAND_USE_POWER: expand(generator, out, "'name': '<p0|p1>', 'team': <0|1|2>, 'at': [@]", true); break;
+    case MUSTER_COMMAND_DECLARE_OUTCOME: expand(generator, out, "<|'winner': 1>", true); break;
     default: break;
     }
 }
@@ -336,6 +375,8 @@ static void write_body(Generator *generator, const MusterWorld *world, MusterCom
 MusterCommand random_command(Generator *generator, const MusterWorld *world) {
     int32_t roll = draw_int(generator, 0, 2 * MUSTER_COMMAND_TYPE_COUNT - 1);
     MusterCommandType type = roll < MUSTER_COMMAND_TYPE_COUNT ? (MusterCommandType)roll : MUSTER_COMMAND_ORDER;
+    /* An outcome stops the triggers, so it is declared seldom. */
+    if (type == MUSTER_COMMAND_DECLARE_OUTCOME && draw_int(generator, 0, 19) > 0) type = MUSTER_COMMAND_USE_POWER;
     ApiBuffer out = {0};
     generator->has_first_rules = muster_world_scenario(world)->rules == 1;
     api_buffer_append_text(&out, "{");

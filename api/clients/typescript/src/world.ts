@@ -99,6 +99,25 @@ export class WorldClient {
     return this.#post("/agents:apply", body, options);
   }
 
+  /** A refusal costs nothing. */
+  usePower(name: string, body: Body<"usePower"> = {}, options?: CallOptions): Promise<World> {
+    return this.#post(`/powers/${encodeURIComponent(name)}:use`, body, options);
+  }
+
+  /** Without a `winner` it is a draw. */
+  declareOutcome(body: Body<"declareOutcome">, options?: CallOptions): Promise<World> {
+    return this.#post(":declareOutcome", body, options);
+  }
+
+  report(query: Omit<Query<"getReport">, "format" | "table"> = {}, options?: CallOptions): Promise<Reply<"getReport">> {
+    return this.#get("/report", query, options);
+  }
+
+  /** Each run goes on from the present, or from a `tick`. */
+  matchup(body: Body<"createWorldMatchup"> = {}, options?: CallOptions): Promise<Reply<"createWorldMatchup">> {
+    return this.#post(":matchup", body, options);
+  }
+
   despawn(body: Body<"despawnAgents">, options?: CallOptions): Promise<Reply<"despawnAgents">> {
     return this.#post("/agents:despawn", body, options);
   }

@@ -45,6 +45,10 @@ export function describe(event: WorldEvent): string {
       return words(event.state) + (event.blocked ? ", blocked" : "");
     case "terrain":
       return `edit ${event.revision}`;
+    case "trigger":
+      return event.name;
+    case "counter":
+      return `${event.name} of team ${event.team} is ${event.value}`;
     case "outcome":
       return event.winner === null ? "a draw" : `team ${event.winner} wins`;
     default:

@@ -14,7 +14,9 @@ const pollEveryMs = 300;
 /** An agent has only those of these that its scenario uses. */
 function gauges({ shield, energy, statuses, cooldowns }: Agent, tick: number): Record<string, string> {
   const held = statuses?.map(({ name, stacks }) => (stacks > 1 ? `${name} ×${stacks}` : name));
-  const waits = cooldowns?.map(({ name, readyTick }) => `${name} ${readyTick > tick + 1 ? `at tick ${readyTick}` : "ready"}`);
+  const waits = cooldowns?.map(
+    ({ name, readyTick }) => `${name} ${readyTick > tick + 1 ? `at tick ${readyTick}` : "ready"}`,
+  );
   return {
     ...(shield !== undefined && { Shield: count(shield) }),
     ...(energy !== undefined && { Energy: count(energy) }),

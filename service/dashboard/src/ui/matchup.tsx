@@ -8,6 +8,12 @@ import { Choice, TeamDot } from "./parts.js";
 
 const signed = (share: number) => `${share > 0 ? "+" : ""}${Math.round(share * 100)}`;
 
+const SEED_NOTES: Record<Schemas["MatchupTally"]["seedEffect"], string> = {
+  CHANCE: "Whiskers are 95% intervals.",
+  TIMING: "The seed changes only when agents look round, so the runs are nearly one battle.",
+  NONE: "The seed changes nothing, so this is one battle.",
+};
+
 function WinRate({ team, winRate, winRateInterval: [low, high], meanSurvivors }: Schemas["MatchupTeam"]) {
   return (
     <li key={team}>
@@ -32,7 +38,7 @@ function Tally({ title, tally }: { title: string; tally: Schemas["MatchupTally"]
       <ul>{tally.teams.map(WinRate)}</ul>
       <p class="hint">
         {count(tally.runs)} runs of {count(tally.meanTicks)} ticks on average; {count(tally.draws)} drawn and{" "}
-        {count(tally.unfinished)} unfinished. Whiskers are 95% intervals.
+        {count(tally.unfinished)} unfinished. {SEED_NOTES[tally.seedEffect]}
       </p>
     </section>
   );

@@ -104,6 +104,13 @@ class Client:
             replies.append(reply)
         return replies
 
+    def start_matchup_from(
+        self, world: World, *, tick: int | None = None, runs: int | None = None, max_ticks: int | None = None
+    ) -> Matchup:
+        """Each run goes on from the world's present, or from that tick."""
+        body = {"tick": tick, "runs": runs, "maxTicks": max_ticks}
+        return self.matchup(self.call("POST", f"{world.path}:matchup", body)["id"])
+
     def start_matchup(
         self,
         scenario: Scenario,

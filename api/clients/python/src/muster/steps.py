@@ -42,6 +42,8 @@ class StepReply:
     """The world after an automatic reset."""
     late_seats: list[str] = field(default_factory=list)
     """For a seat: those that the step went on without."""
+    powers: list[Json] = field(default_factory=list)
+    """For each use of a power: whether it was `applied`, and if not a `message`."""
 
     @property
     def outcome(self) -> Json | None:
@@ -64,4 +66,5 @@ class StepReply:
             next_event_id=reply.get("nextEventId"),
             reset=StepReply.read(reply["reset"]) if "reset" in reply else None,
             late_seats=reply.get("lateSeats", []),
+            powers=reply.get("powers", []),
         )

@@ -61,9 +61,15 @@ class World:
     def hash(self) -> str:
         return str(self._transport.call("GET", f"{self.path}/hash")["hash"])
 
-    def observe(self, *, view_team: int | None = None, fields: Sequence[str] | None = None) -> Observation:
-        path = f"{self.path}/observation"
-        return read_npy(self._transport.send("GET", path, format="NPY", viewTeam=view_team, fields=fields).content)
+    def observe(
+        self, *, view_team: int | None = None, fields: Sequence[str] | None = None, tick: int | None = None
+    ) -> Observation:
+        query = {"format": "NPY", "viewTeam": view_team, "fields": fields, "tick": tick}
+        return read_npy(self._transport.send("GET", f"{self.path}/observation", None, **query).content)
+
+    def report(self, *, tick: int | None = None) -> Json:
+        """What has happened so far, by team and archetype."""
+        return self._transport.call("GET", f"{self.path}/report", tick=tick)
 
     def step(
         self,
@@ -71,6 +77,7 @@ class World:
         *,
         orders: Sequence[Mapping[str, Any]] | None = None,
         order_columns: Mapping[str, ArrayLike] | None = None,
+        powers: Sequence[Mapping[str, Any]] | None = None,
         observe: bool | Mapping[str, Any] = False,
         events: bool | Mapping[str, Any] = False,
         until_outcome: bool = False,
@@ -81,6 +88,7 @@ class World:
             "ticks": ticks,
             "orders": orders,
             "orderColumns": order_columns,
+            "powers": powers,
             "observe": observe,
             "events": events,
             "untilOutcome": until_outcome,
@@ -108,6 +116,14 @@ class World:
     def agent(self, unique_id: int) -> Json:
         """All that is known of one agent, with its shield, energy, statuses and cooldowns where it has them."""
         return self._transport.call("GET", f"{self.path}/agents/{unique_id}")
+
+    def use_power(self, name: str, at: Sequence[float] | None = None, *, team: int | None = None) -> Json:
+        """Returns the World. A refusal raises ApiError, and costs nothing."""
+        return self._transport.call("POST", f"{self.path}/powers/{quote(name, safe='')}:use", _given(at=at, team=team))
+
+    def declare_outcome(self, winner: int | None) -> Json:
+        """Ends the game, with None as a draw."""
+        return self._transport.call("POST", f"{self.path}:declareOutcome", {"winner": winner})
 
     def run(self) -> Json:
         return self._transport.call("POST", f"{self.path}:run")

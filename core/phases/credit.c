@@ -1,4 +1,4 @@
-/* The report phase. Attackers are credited with what their hits did, and agents raise their statistics and animation
+/* The credit phase. Attackers are credited with what their hits did, and agents raise their statistics and animation
  * events. */
 #include "behaviour/animation.h"
 #include "phases/phases.h"
@@ -45,7 +45,7 @@ static void credit_hits(MusterWorld *world, Chunk *chunk) {
     give_results(chunk);
 }
 
-static void report_chunk(void *argument, int32_t index) {
+static void credit_chunk(void *argument, int32_t index) {
     MusterWorld *world = argument;
     Chunk *chunk = &world->chunks.items[index];
     credit_hits(world, chunk);
@@ -67,6 +67,6 @@ static void report_chunk(void *argument, int32_t index) {
     }
 }
 
-void phase_report(MusterWorld *world) {
-    for_each_chunk(world, report_chunk);
+void phase_credit(MusterWorld *world) {
+    for_each_chunk(world, credit_chunk);
 }

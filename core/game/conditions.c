@@ -1,0 +1,79 @@
+/* A condition with a `for` has a timer, which must see every tick. All others are judged only where they matter. */
+#include "game/conditions.h"
+
+#include "game/count.h"
+#include "world/game.h"
+#include "world/selector.h"
+
+static bool holds_count(Judge *judge, const MusterCondition *condition) {
+    double least = isnan(condition->at_least) && isnan(condition->at_most) ? 1 : condition->at_least;
+    double enough = fmin(isnan(condition->at_most) ? least : condition->at_most + 1, INT32_MAX);
+    int32_t count =
+        count_agents(judge->world, condition->count.items, (int32_t)ceil(fmax(enough, 0)), judge->has_despawned);
+    return !(count < least) && !(count > condition->at_most);
+}
+
+static int32_t team_of_counter(const MusterCondition *condition) {
+    return condition->team == MUSTER_UNSET ? 0 : condition->team;
+}
+
+static bool holds_counter(const MusterWorld *world, const MusterCondition *condition) {
+    int64_t value = counter_of(world, condition->counter, team_of_counter(condition))->value;
+    return (isnan(condition->at_least) || value >= to_points(condition->at_least)) &&
+           (isnan(condition->at_most) || value <= to_points(condition->at_most));
+}
+
+/* Returns whether any of the parts gives `verdict`. */
+static bool finds_verdict(Judge *judge, MusterConditions parts, bool verdict) {
+    bool is_found = false;
+    for (int32_t i = 0; i < parts.count; i++) {
+        if (is_found) {
+            condition_skip(judge, &parts.items[i], true);
+        } else {
+            is_found = condition_holds(judge, &parts.items[i]) == verdict;
+        }
+    }
+    return is_found;
+}
+
+static bool holds_now(Judge *judge, const MusterCondition *condition) {
+    if (condition->tick != MUSTER_UNSET) return judge->world->scalars.tick >= condition->tick;
+    if (condition->count.items) return holds_count(judge, condition);
+    if (condition->counter) return holds_counter(judge->world, condition);
+    if (condition->any.given) return finds_verdict(judge, condition->any, true);
+    if (condition->all.given) return !finds_verdict(judge, condition->all, false);
+    return !condition_holds(judge, condition->negated.items);
+}
+
+bool condition_holds(Judge *judge, const MusterCondition *condition) {
+    if (condition->duration == 0) return holds_now(judge, condition);
+    int32_t *held = &judge->world->held_ticks.items[judge->next_timer++];
+    *held = holds_now(judge, condition) ? *held + 1 : 0;
+    return *held > world_ticks(judge->world, condition->duration);
+}
+
+void condition_skip(Judge *judge, const MusterCondition *condition, bool keeps_time) {
+    if (condition->duration > 0 && keeps_time) {
+        condition_holds(judge, condition);
+        return;
+    }
+    judge->next_timer += condition->duration > 0;
+    MusterConditions parts = muster_condition_parts(condition);
+    for (int32_t i = 0; i < parts.count; i++) condition_skip(judge, &parts.items[i], keeps_time);
+}
+
+bool check_trigger_selector(const MusterWorld *world, const MusterSelector *selector, const char *key,
+                            MusterError *error) {
+    Selection selection = selection_from_outside(selector);
+    return !selector || check_selection(world, &selection, key, error);
+}
+
+bool condition_check(const MusterWorld *world, const MusterCondition *condition, MusterError *error) {
+    MusterConditions parts = muster_condition_parts(condition);
+    for (int32_t i = 0; i < parts.count; i++) {
+        if (condition_check(world, &parts.items[i], error)) continue;
+        return condition->negated.items ? muster_fail_within(error, "not")
+                                        : muster_fail_within(error, "%s[%d]", condition->all.given ? "all" : "any", i);
+    }
+    return check_trigger_selector(world, condition->count.items, "count", error);
+}

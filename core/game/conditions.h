@@ -1,0 +1,21 @@
+/* Judging a trigger's condition, and who may know the result. */
+#pragma once
+
+#include "world/state.h"
+
+/* A judge goes through all conditions once in each tick, in the order of the triggers. */
+typedef struct {
+    MusterWorld *world;
+    int32_t next_timer;
+    bool has_despawned; /* A trigger of this tick has despawned agents, who are still in the world. */
+} Judge;
+
+bool condition_holds(Judge *judge, const MusterCondition *condition);
+/* Passes over a condition that need not be judged in this tick, but keeps its timers going if `keeps_time`. */
+void condition_skip(Judge *judge, const MusterCondition *condition, bool keeps_time);
+
+/* Checks the selectors in it. */
+bool condition_check(const MusterWorld *world, const MusterCondition *condition, MusterError *error);
+/* Checks one selector of a trigger, which is the value of `key`. */
+bool check_trigger_selector(const MusterWorld *world, const MusterSelector *selector, const char *key,
+                            MusterError *error);
