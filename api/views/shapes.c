@@ -15,6 +15,7 @@ static const ApiMember team[] = {
     {"friendlyKills", API_INTEGER, API_OPTIONAL,
      .help = "The part of kills that was of its own side. This and the rest need rules 2."},
     {"friendlyDamage", API_NUMBER, API_OPTIONAL, .help = "The part of damage that was to its own side."},
+    {"damageTaken", API_NUMBER, API_OPTIONAL, .help = "The health that its agents lost to hits, as in its report."},
     {"fallKills", API_INTEGER, API_OPTIONAL,
      .help = "Enemies who fell to their death after its launch. They are no part of kills."},
     {"shieldDamage", API_NUMBER, API_OPTIONAL,

@@ -35,6 +35,7 @@ static json_t *view_team(int32_t index, const MusterTeam *team, bool has_details
     if (!has_details) return view;
     view = api_json_set(view, "friendlyKills", json_integer(team->friendly_kills));
     view = api_json_set(view, "friendlyDamage", json_real(team->friendly_damage));
+    view = api_json_set(view, "damageTaken", json_real(team->damage_taken));
     view = api_json_set(view, "fallKills", json_integer(team->fall_kills));
     view = api_json_set(view, "shieldDamage", json_real(team->shield_damage));
     return api_json_set(view, "healing", json_real(team->healing));

@@ -22,6 +22,15 @@ static MusterPool summarise_hosts(const FxHostPool *pool) {
     return (MusterPool){pool->live_count, pool->idle.count, pool->idle.count > 0 ? pool->idle.items[0].expiry_tick : 0};
 }
 
+static void add_damage_taken(const MusterWorld *world, MusterTeam *teams) {
+    for (int32_t i = 0; i < world->report.cohorts.count; i++) {
+        const MusterCohort *cohort = &world->report.cohorts.items[i];
+        int32_t team = muster_cohort_team(cohort->key);
+        if (team >= 0) teams[team].damage_taken += (double)cohort->damage_taken;
+    }
+    for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) teams[team].damage_taken /= MUSTER_POINT;
+}
+
 MusterSummary muster_world_summary(const MusterWorld *world) {
     enum { FEW_SHAPES = 32 };
     const FxHostPool *networked = &world->host_pools[FX_POOL_NETWORKED], *local = &world->host_pools[FX_POOL_LOCAL];
@@ -57,8 +66,9 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
             point_sum_value(team->friendly_damage),
             team->fall_kills,
             point_sum_value(team->shield_damage),
-            point_sum_value(team->healing)};
+            .healing = point_sum_value(team->healing)};
     }
+    add_damage_taken(world, summary.teams);
     return summary;
 }
 

@@ -12,13 +12,14 @@ static void a_world_shows_the_teams_that_have_played(void **state) {
     (void)state;
     MusterWorld *world = make_world("{'seed': 7, 'size': [20.5, 30], 'spawns': [{'team': 3, 'count': 2}]}");
     MusterSummary summary = muster_world_summary(world);
-    assert_view(api_view_world(&(ApiWorldStatus){"a", NULL, 2, true, 0.35}, muster_world_scenario(world), &summary),
-                "{'id': 'a', 'description': '', 'epoch': 2, 'tick': 0, 'running': true, 'speed': 0.35, 'rules': 2,"
-                " 'tickRate': 20,"
-                " 'seed': 7, 'size': [20.5, 30], 'terrainRevision': 0, 'outcome': null,"
-                " 'teams': [{'team': 3, 'alive': 2, 'dead': 0, 'health': 200, 'kills': 0, 'damage': 0, 'score': 0,"
-                " 'friendlyKills': 0, 'friendlyDamage': 0, 'fallKills': 0, 'shieldDamage': 0, 'healing': 0}],"
-                " 'agentCount': 2, 'fxHostCount': 0, 'skipped': {'agents': 0, 'fxHosts': 0, 'projectiles': 0}}");
+    assert_view(
+        api_view_world(&(ApiWorldStatus){"a", NULL, 2, true, 0.35}, muster_world_scenario(world), &summary),
+        "{'id': 'a', 'description': '', 'epoch': 2, 'tick': 0, 'running': true, 'speed': 0.35, 'rules': 2,"
+        " 'tickRate': 20,"
+        " 'seed': 7, 'size': [20.5, 30], 'terrainRevision': 0, 'outcome': null,"
+        " 'teams': [{'team': 3, 'alive': 2, 'dead': 0, 'health': 200, 'kills': 0, 'damage': 0, 'score': 0,"
+        " 'friendlyKills': 0, 'friendlyDamage': 0, 'damageTaken': 0, 'fallKills': 0, 'shieldDamage': 0, 'healing': 0}],"
+        " 'agentCount': 2, 'fxHostCount': 0, 'skipped': {'agents': 0, 'fxHosts': 0, 'projectiles': 0}}");
     muster_world_destroy(world);
 }
 

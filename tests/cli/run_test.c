@@ -10,7 +10,8 @@ static void the_duel_ends_in_a_draw(void **state) {
     assert_json(at(program->json, "outcome"), "{'winner': null, 'tick': 188, 'reason': 'LAST_TEAM_STANDING'}");
     assert_json(at(program->json, "teams.1"),
                 "{'team': 1, 'alive': 0, 'dead': 1, 'health': 0, 'kills': 1, 'damage': 100, 'score': 1,"
-                " 'friendlyKills': 0, 'friendlyDamage': 0, 'fallKills': 0, 'shieldDamage': 0, 'healing': 0}");
+                " 'friendlyKills': 0, 'friendlyDamage': 0, 'damageTaken': 100, 'fallKills': 0, 'shieldDamage': 0, "
+                "'healing': 0}");
     assert_json(at(program->json, "agentSteps"), "376");
     assert_json(at(program->json, "threads"), "3");
     assert_json(at(program->json, "simd"), "'scalar'");

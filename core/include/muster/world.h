@@ -62,7 +62,7 @@ typedef struct {
     int64_t friendly_kills;
     double friendly_damage;
     int64_t fall_kills;
-    double shield_damage, healing;
+    double shield_damage, healing, damage_taken;
 } MusterTeam;
 
 typedef struct {
