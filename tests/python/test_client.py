@@ -53,6 +53,12 @@ def test_every_post_takes_the_request_id_that_the_client_adds(client):
         assert "requestId" in [parameter["name"] for parameter in post["parameters"]], post["operationId"]
 
 
+def test_a_world_can_be_pickled_with_its_client(client, duel):
+    world = client.create_world(duel)
+    assert pickle.loads(pickle.dumps(world)).step(3).world["tick"] == 3
+    assert pickle.loads(pickle.dumps(client)).worlds()[0]["tick"] == 3
+
+
 def test_effects_land_on_whom_a_query_picks(client):
     world = client.create_world("examples/smac.json")
     stalkers = {"archetypes": ["stalker"]}

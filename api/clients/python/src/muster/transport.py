@@ -66,17 +66,31 @@ class Backoff:
 
 
 class Transport:
-    """The connections to one server."""
+    """The connections to one server. A copy, and a process that was forked, opens its own."""
 
     def __init__(self, url: str, token: str | None, retry_seconds: float) -> None:
         self.url = url
+        self.token = token
         self.retry_seconds = retry_seconds
-        self.http = httpx.Client(
-            base_url=url,
-            headers={"Authorization": f"Bearer {token}"} if token else None,
+        self._connect()
+
+    def __reduce__(self) -> tuple[type["Transport"], tuple[str, str | None, float]]:
+        return Transport, (self.url, self.token, self.retry_seconds)
+
+    def _connect(self) -> None:
+        self._process_id = os.getpid()
+        self._http = httpx.Client(
+            base_url=self.url,
+            headers={"Authorization": f"Bearer {self.token}"} if self.token else None,
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),  # A step takes as long as its ticks do.
-            trust_env=httpx.URL(url).host not in ("127.0.0.1", "localhost", "::1"),  # No proxy can reach those.
+            trust_env=httpx.URL(self.url).host not in ("127.0.0.1", "localhost", "::1"),  # No proxy can reach those.
         )
+
+    @property
+    def http(self) -> httpx.Client:
+        if self._process_id != os.getpid():
+            self._connect()
+        return self._http
 
     def unreachable(self, reason: object) -> UnreachableError:
         return UnreachableError(f"no answer from {self.url} ({reason}); is `muster serve` running there?")
