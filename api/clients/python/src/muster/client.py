@@ -55,6 +55,10 @@ class Client:
     def close(self) -> None:
         self._transport.http.close()
 
+    def clone(self, *, retry_seconds: float) -> "Client":
+        """Another client of the same server, which has connections of its own and outlives this one."""
+        return Client(self.url, token=self._transport.token, retry_seconds=retry_seconds)
+
     def call(self, method: str, path: str, body: Mapping[str, Any] | None = None, **query: Any) -> Json:
         """Any route that answers in JSON, for those that have no method here."""
         return self._transport.call(method.upper(), path, body, **query)
