@@ -114,9 +114,8 @@ static inline Floats gather_floats(const float *from, Ints indices) {
     return values;
 }
 static inline Ints gather_ints(const int32_t *from, Ints indices) {
-    Ints values = {0};
-    EACH_LANE(lane) values[lane] = from[indices[lane]];
-    return values;
+    EACH_LANE(lane) indices[lane] = from[indices[lane]];
+    return indices;
 }
 
 /* Returns the lanes `first`, `first + 1`, and so on. */
