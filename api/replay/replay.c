@@ -52,16 +52,12 @@ void api_write_replay(ApiBuffer *buffer, const ApiReplay *replay) {
     api_write_replay_end(buffer, replay);
 }
 
-static bool refuse(MusterError *error, const char *field, const char *message) {
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
-}
-
 static bool read_integer(const json_t *object, const char *key, int32_t min, int32_t max, int32_t *value,
                          MusterError *error) {
     const MusterField field = {.name = key, .kind = MUSTER_FIELD_INT, .min = min, .max = max};
     const MusterSchema schema = {.name = key, .size = sizeof *value, .fields = &field, .field_count = 1};
     json_t *member = api_json_get(object, key);
-    if (!member || json_is_null(member)) return refuse(error, key, "is missing");
+    if (!member || json_is_null(member)) return muster_refuse(error, key, "is missing");
     json_t *alone = json_pack("{s:O}", key, member);
     bool ok = alone ? api_decode(&schema, alone, value, NULL, error) : muster_fail_memory(error);
     json_decref(alone);
@@ -74,7 +70,8 @@ static bool read_header(const json_t *json, ApiReplay *replay, MusterError *erro
                                        "snapshot", "commands", "hashes",       NULL};
     const char *format = json_string_value(api_json_get(json, "format"));
     if (!format || strcmp(format, FORMAT_NAME) != 0)
-        return refuse(error, "format", "is not \"" FORMAT_NAME "\"; a replay is what GET /v1/worlds/ID/replay gives");
+        return muster_refuse(error, "format",
+                             "is not \"" FORMAT_NAME "\"; a replay is what GET /v1/worlds/ID/replay gives");
     int32_t version = 0;
     if (!read_integer(json, "version", 1, INT32_MAX, &version, error)) return false;
     if (version > API_REPLAY_VERSION)
@@ -87,7 +84,7 @@ static bool read_header(const json_t *json, ApiReplay *replay, MusterError *erro
 }
 
 static bool read_scenario(const json_t *json, ApiReplay *replay, MusterError *error) {
-    if (!json_is_object(json)) return refuse(error, "scenario", "must be an object");
+    if (!json_is_object(json)) return muster_refuse(error, "scenario", "must be an object");
     replay->scenario = calloc(1, sizeof *replay->scenario);
     if (!replay->scenario) return muster_fail_memory(error);
     /* A replay of rules that this release lacks can still be run, though not verified. */
@@ -107,7 +104,7 @@ static bool read_snapshot(const json_t *json, ApiReplay *replay, MusterError *er
     replay->snapshot.size = bytes.size;
     replay->snapshot.bytes = (uint8_t *)api_buffer_take_bytes(&bytes);
     if (has_failed) return muster_fail_memory(error);
-    return ok || refuse(error, "snapshot", "must be a string in base64");
+    return ok || muster_refuse(error, "snapshot", "must be a string in base64");
 }
 
 static const json_t *member_unless_null(const json_t *object, const char *key) {
@@ -117,7 +114,8 @@ static const json_t *member_unless_null(const json_t *object, const char *key) {
 
 static bool read_start(const json_t *json, ApiReplay *replay, MusterError *error) {
     const json_t *scenario = member_unless_null(json, "scenario"), *snapshot = member_unless_null(json, "snapshot");
-    if (!scenario == !snapshot) return refuse(error, "scenario", "give either a scenario or a snapshot to start from");
+    if (!scenario == !snapshot)
+        return muster_refuse(error, "scenario", "give either a scenario or a snapshot to start from");
     return scenario ? read_scenario(scenario, replay, error) : read_snapshot(snapshot, replay, error);
 }
 
@@ -139,7 +137,8 @@ static bool read_hash(const json_t *json, ApiReplay *replay, MusterError *error)
     int32_t earliest = replay->hash_count ? entry[-1].tick : 0;
     if (!read_integer(json, "tick", earliest, replay->final_tick, &entry->tick, error)) return false;
     const char *text = json_string_value(api_json_get(json, "hash"));
-    if (!text || !api_parse_hash(text, &entry->hash)) return refuse(error, "hash", "must be a string of 16 hex digits");
+    if (!text || !api_parse_hash(text, &entry->hash))
+        return muster_refuse(error, "hash", "must be a string of 16 hex digits");
     replay->hash_count++;
     return true;
 }
@@ -149,7 +148,7 @@ typedef bool ReplayEntryReader(const json_t *json, ApiReplay *replay, MusterErro
 static bool read_entries(const json_t *json, const char *key, ReplayEntryReader *read, ApiReplay *replay,
                          MusterError *error) {
     const json_t *list = member_unless_null(json, key);
-    if (list && !json_is_array(list)) return refuse(error, key, "must be a list");
+    if (list && !json_is_array(list)) return muster_refuse(error, key, "must be a list");
     for (size_t i = 0; i < json_array_size(list); i++)
         if (!read(json_array_get(list, i), replay, error)) return muster_fail_within(error, "%s[%zu]", key, i);
     return true;

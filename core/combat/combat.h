@@ -54,8 +54,3 @@ void finish_terrain_step(const Agent *agent, Vec from);
 void projectiles_fire(MusterWorld *world);
 /* Moves every projectile by one tick, records its hits, and removes those that are spent. */
 void projectiles_fly(MusterWorld *world);
-
-/* These need only a place or a team, so they happen to the dead too. */
-static inline bool needs_no_subject(const MusterEffect *effect) {
-    return effect->spawn.items || effect->fx.items || effect->add.items;
-}

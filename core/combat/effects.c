@@ -52,7 +52,7 @@ static void cleanse(const Agent *subject, const PendingHit *hit) {
 
 void apply_effect(const Agent *subject, const PendingHit *hit) {
     const MusterEffect *effect = hit->effect;
-    if (!is_present(subject->agents, subject->row) && !needs_no_subject(effect)) return;
+    if (!is_present(subject->agents, subject->row) && !muster_effect_needs_no_subject(effect)) return;
     if (effect->heal.items) {
         heal(subject, hit);
     } else if (effect->status) {

@@ -149,7 +149,7 @@ static bool apply_one(MusterWorld *world, const PendingHit *hit) {
     if (effect->spawn.items) spawn(world, hit);
     if (effect->fx.items) start_fx(&subject, hit);
     if (effect->add.items) add_to_counter(world, hit);
-    if (needs_no_subject(effect) || !is_present(subject.agents, subject.row)) return false;
+    if (muster_effect_needs_no_subject(effect) || !is_present(subject.agents, subject.row)) return false;
     if (effect->teleport.items) teleport(&subject, hit);
     if (effect->transform) transform(&subject, hit);
     if (effect->convert != MUSTER_UNSET) convert(&subject, hit);

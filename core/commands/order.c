@@ -85,11 +85,6 @@ static int64_t most_selected(MusterWorld *world, const MusterSelection *selectio
     return world->candidates.count;
 }
 
-static bool check_selector(const MusterWorld *world, const MusterSelection *selection, MusterError *error) {
-    Selection picking = selection_from_outside(selection->select.items);
-    return !selection->select.items || check_selection(world, &picking, "select", error);
-}
-
 static void take_or_reject(MusterWorld *world, const MusterOrder *order, int32_t id, int32_t row) {
     MusterRejectReason reason = row == NO_ROW ? MUSTER_REJECT_NOT_FOUND : MUSTER_REJECT_DESPAWNING;
     if (row == NO_ROW || world->agents.ai_states[row].is_despawning ||
@@ -137,7 +132,8 @@ bool muster_world_check_orders(const MusterWorld *world, const MusterCommand *co
     int32_t team_orders = 0;
     for (int32_t i = 0; i < command->orders.count; i++) {
         const MusterGroupOrder *group = &command->orders.items[i];
-        if (!check_order(world, &group->order, error) || !check_selector(world, &group->selection, error))
+        if (!check_order(world, &group->order, error) ||
+            !check_outside_selector(world, group->selection.select.items, "select", error))
             return muster_fail_within(error, "orders[%d]", i);
         team_orders += !group->selection.agents.given;
     }
@@ -178,7 +174,7 @@ static bool execute_orders(MusterWorld *world, const MusterCommand *command, Mus
 const CommandSteps order_steps = {check_orders, reserve_orders, execute_orders};
 
 static bool check_despawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    return check_selector(world, &command->despawn, error);
+    return check_outside_selector(world, command->despawn.select.items, "select", error);
 }
 
 static bool reserve_despawn(MusterWorld *world, const MusterCommand *command, MusterError *error) {

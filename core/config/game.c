@@ -6,10 +6,6 @@
 
 enum { MOST_PARTS = 64, MOST_ACTIONS = 64, DEEPEST_CONDITION = 8 };
 
-static bool refuse(MusterError *error, const char *field, const char *message) {
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
-}
-
 static bool check_amount(const void *value, MusterError *error) {
     return check_is_named(((const MusterCounterAmount *)value)->name, error);
 }
@@ -24,7 +20,7 @@ const MusterField counter_item = {ITEM(counter)};
 
 static bool check_change(const void *value, MusterError *error) {
     return ((const MusterCounterChange *)value)->counter ||
-           refuse(error, "counter", "is missing; give the name of one");
+           muster_refuse(error, "counter", "is missing; give the name of one");
 }
 
 enum { EFFECT_CHANGE_FIELDS = 2 };
@@ -69,15 +65,16 @@ static bool check_condition(const void *value, MusterError *error) {
     if (!check_has_one_key(condition_fields, CONDITION_KINDS, value, "{\"tick\": 100}", "all or any", error))
         return false;
     if ((when->all.given || when->any.given) && muster_condition_parts(when).count == 0)
-        return refuse(error, when->all.given ? "all" : "any", "is empty; give at least one condition");
+        return muster_refuse(error, when->all.given ? "all" : "any", "is empty; give at least one condition");
     bool has_range = !isnan(when->at_least) || !isnan(when->at_most);
     if (has_range && !when->counter && !when->count.items)
-        return refuse(error, isnan(when->at_least) ? "atMost" : "atLeast", "goes with count or counter; leave it out");
-    if (when->counter && !has_range) return refuse(error, "atLeast", "is missing; give it, or atMost, or both");
+        return muster_refuse(error, isnan(when->at_least) ? "atMost" : "atLeast",
+                             "goes with count or counter; leave it out");
+    if (when->counter && !has_range) return muster_refuse(error, "atLeast", "is missing; give it, or atMost, or both");
     if (when->at_least > when->at_most)
-        return refuse(error, "atLeast", "is above atMost, so it never holds; swap them");
+        return muster_refuse(error, "atLeast", "is above atMost, so it never holds; swap them");
     return when->counter || when->team == MUSTER_UNSET ||
-           refuse(error, "team", "goes with counter; to count a team's agents, give teams in the selector");
+           muster_refuse(error, "team", "goes with counter; to count a team's agents, give teams in the selector");
 }
 
 static const MusterSchema condition = {SCHEMA("Condition", MusterCondition, condition_fields),
@@ -99,9 +96,9 @@ static const MusterField action_fields[] = {
 static bool check_action(const void *value, MusterError *error) {
     const MusterAction *action = value;
     if (action->spawn.items && action->spawn.items->at_tick != MUSTER_UNSET)
-        return refuse(error, "spawn.atTick", "has no meaning here, where the trigger says when; leave it out");
+        return muster_refuse(error, "spawn.atTick", "has no meaning here, where the trigger says when; leave it out");
     if (action->apply.items && action->apply.items->apply.query.source_id != MUSTER_NOBODY)
-        return refuse(error, "apply.sourceId", "has no meaning here, since a trigger is no agent; leave it out");
+        return muster_refuse(error, "apply.sourceId", "has no meaning here, since a trigger is no agent; leave it out");
     return check_has_one_key(action_fields, MUSTER_COUNT_OF(action_fields), value, "{\"win\": 0}", "do", error);
 }
 
@@ -118,7 +115,7 @@ static bool fits_depth(const MusterCondition *when, int32_t depth) {
 
 static bool check_trigger(const void *value, MusterError *error) {
     const MusterCondition *when = ((const MusterTrigger *)value)->when.items;
-    if (!when) return refuse(error, "when", "is missing; give one, such as {\"tick\": 100}");
+    if (!when) return muster_refuse(error, "when", "is missing; give one, such as {\"tick\": 100}");
     return fits_depth(when, DEEPEST_CONDITION) || muster_fail(error, MUSTER_INVALID_ARGUMENT, "when",
                                                               "has more than %d levels; flatten it", DEEPEST_CONDITION);
 }
@@ -167,8 +164,7 @@ bool muster_power_is_for(const MusterPower *power, int32_t team) {
 static bool check_power(const void *value, MusterError *error) {
     const MusterPower *power = value;
     for (int32_t i = 0; i < power->effects.count && !power->select.items; i++) {
-        const MusterEffect *effect = &power->effects.items[i];
-        if (!effect->spawn.items && !effect->fx.items && !effect->add.items)
+        if (!muster_effect_needs_no_subject(&power->effects.items[i]))
             return muster_fail(error, MUSTER_INVALID_ARGUMENT, "select",
                                "is missing, but effects[%d] needs agents to land on; give one, such as {\"radius\": 5}",
                                i);

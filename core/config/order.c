@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-static bool refuse(MusterError *error, const char *field, const char *message) {
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
-}
-
 void muster_direction_of_degrees(double degrees, double direction[2]) {
     Vec unit = direction_of_degrees(fmod(degrees, 360));
     direction[0] = unit.x + 0.0; /* Adding zero turns -0 into 0, which must not hash differently. */
@@ -17,27 +13,29 @@ void muster_direction_of_degrees(double degrees, double direction[2]) {
 static bool check_formation(const MusterOrder *order, MusterError *error) {
     if (order->formation == MUSTER_UNSET) {
         return (order->columns == MUSTER_UNSET && isnan(order->spacing)) ||
-               refuse(error, "formation",
-                      "is missing; columns and spacing go with a MOVE_TO or ATTACK_MOVE in LINE, COLUMN or WEDGE");
+               muster_refuse(
+                   error, "formation",
+                   "is missing; columns and spacing go with a MOVE_TO or ATTACK_MOVE in LINE, COLUMN or WEDGE");
     }
     if (order->type != MUSTER_ORDER_MOVE_TO && order->type != MUSTER_ORDER_ATTACK_MOVE)
-        return refuse(error, "formation", "belongs to MOVE_TO and ATTACK_MOVE; use one of those, or leave it out");
+        return muster_refuse(error, "formation",
+                             "belongs to MOVE_TO and ATTACK_MOVE; use one of those, or leave it out");
     return order->keep_formation ||
-           refuse(error, "keepFormation", "is false, but a formation is given; leave one of them out");
+           muster_refuse(error, "keepFormation", "is false, but a formation is given; leave one of them out");
 }
 
 static bool check_options(const MusterOrder *order, MusterError *error) {
     bool walks = order->type == MUSTER_ORDER_MOVE_TO || order->type == MUSTER_ORDER_ATTACK_MOVE;
     if (!isnan(order->facing) && !walks && order->type != MUSTER_ORDER_HOLD && order->type != MUSTER_ORDER_STOP)
-        return refuse(error, "facing",
-                      "belongs to MOVE_TO, ATTACK_MOVE, HOLD and STOP; use one of those, or leave it out");
+        return muster_refuse(error, "facing",
+                             "belongs to MOVE_TO, ATTACK_MOVE, HOLD and STOP; use one of those, or leave it out");
     if (order->match_speed && !walks && order->type != MUSTER_ORDER_STEER)
-        return refuse(error, "matchSpeed",
-                      "belongs to MOVE_TO, ATTACK_MOVE and STEER; use one of those, or leave it out");
+        return muster_refuse(error, "matchSpeed",
+                             "belongs to MOVE_TO, ATTACK_MOVE and STEER; use one of those, or leave it out");
     if (!isnan(order->direction[0]) && order->type != MUSTER_ORDER_STEER)
-        return refuse(error, "direction", "belongs to STEER; use that, or give facing to turn an agent");
+        return muster_refuse(error, "direction", "belongs to STEER; use that, or give facing to turn an agent");
     if (order->ability && order->type != MUSTER_ORDER_CAST)
-        return refuse(error, "ability", "belongs to CAST; use that, or leave it out");
+        return muster_refuse(error, "ability", "belongs to CAST; use that, or leave it out");
     return check_formation(order, error);
 }
 
@@ -46,19 +44,24 @@ static bool check_needs(const MusterOrder *order, MusterError *error) {
     bool has_clip = order->anim_index != MUSTER_UNSET;
     switch (order->type) {
     case MUSTER_UNSET:
-        return !(has_goal || has_target || has_clip) || refuse(error, "type", "is missing; give one, such as MOVE_TO");
+        return !(has_goal || has_target || has_clip) ||
+               muster_refuse(error, "type", "is missing; give one, such as MOVE_TO");
     case MUSTER_ORDER_MOVE_TO:
     case MUSTER_ORDER_ATTACK_MOVE:
-    case MUSTER_ORDER_ATTACK_GROUND: return has_goal || refuse(error, "to", "is missing; give the goal as [x, y]");
-    case MUSTER_ORDER_ATTACK: return has_target || refuse(error, "targetId", "is missing; give an enemy's uniqueId");
-    case MUSTER_ORDER_FOLLOW: return has_target || refuse(error, "targetId", "is missing; give the leader's uniqueId");
+    case MUSTER_ORDER_ATTACK_GROUND:
+        return has_goal || muster_refuse(error, "to", "is missing; give the goal as [x, y]");
+    case MUSTER_ORDER_ATTACK:
+        return has_target || muster_refuse(error, "targetId", "is missing; give an enemy's uniqueId");
+    case MUSTER_ORDER_FOLLOW:
+        return has_target || muster_refuse(error, "targetId", "is missing; give the leader's uniqueId");
     case MUSTER_ORDER_STEER:
         return !isnan(order->direction[0]) ||
-               refuse(error, "direction", "is missing; give one as [x, y], such as [1, 0]");
-    case MUSTER_ORDER_PLAY_ANIMATION: return has_clip || refuse(error, "animIndex", "is missing; give a clip's index");
+               muster_refuse(error, "direction", "is missing; give one as [x, y], such as [1, 0]");
+    case MUSTER_ORDER_PLAY_ANIMATION:
+        return has_clip || muster_refuse(error, "animIndex", "is missing; give a clip's index");
     case MUSTER_ORDER_CAST:
-        if (has_goal && has_target) return refuse(error, "to", "is given with targetId; aim at one of them");
-        return order->ability || refuse(error, "ability", "is missing; give the name of one");
+        if (has_goal && has_target) return muster_refuse(error, "to", "is given with targetId; aim at one of them");
+        return order->ability || muster_refuse(error, "ability", "is missing; give the name of one");
     default: return true;
     }
 }

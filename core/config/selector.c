@@ -4,23 +4,21 @@
 
 #include <math.h>
 
-static bool refuse(MusterError *error, const char *field, const char *message) {
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
-}
-
 /* A shape that was not given is NaN, and fails every comparison. */
 static bool check_selector(const void *value, MusterError *error) {
     const MusterSelector *selector = value;
     if (selector->area[0] > selector->area[2] || selector->area[1] > selector->area[3])
-        return refuse(error, "area", "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
-    if (selector->circle[2] < 0) return refuse(error, "circle", "has a negative radius; give [x, y, r]");
+        return muster_refuse(error, "area", "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
+    if (selector->circle[2] < 0) return muster_refuse(error, "circle", "has a negative radius; give [x, y, r]");
     if (selector->sector[2] < 0 || selector->sector[4] < 0 || selector->sector[4] > 360)
-        return refuse(error, "sector",
-                      "must be [x, y, r, facing, angle], with r at least 0 and an angle from 0 to 360");
-    if (selector->beam[4] < 0) return refuse(error, "beam", "has a negative width; give [x0, y0, x1, y1, width]");
-    if (selector->cone[1] > 360) return refuse(error, "cone", "must be [r, angle], with an angle up to 360");
-    if (!isnan(selector->cone[0] + selector->sector[0])) return refuse(error, "cone", "is given with sector; keep one");
-    return isnan(selector->line[0] + selector->beam[0]) || refuse(error, "line", "is given with beam; keep one");
+        return muster_refuse(error, "sector",
+                             "must be [x, y, r, facing, angle], with r at least 0 and an angle from 0 to 360");
+    if (selector->beam[4] < 0)
+        return muster_refuse(error, "beam", "has a negative width; give [x0, y0, x1, y1, width]");
+    if (selector->cone[1] > 360) return muster_refuse(error, "cone", "must be [r, angle], with an angle up to 360");
+    if (!isnan(selector->cone[0] + selector->sector[0]))
+        return muster_refuse(error, "cone", "is given with sector; keep one");
+    return isnan(selector->line[0] + selector->beam[0]) || muster_refuse(error, "line", "is given with beam; keep one");
 }
 
 const MusterEnum sort_mode_names = {NAMES("NEAREST", "FARTHEST", "WEAKEST", "RANDOM")};
@@ -74,7 +72,7 @@ const MusterField muster_selector_item = {ITEM(muster_selector_schema)};
 
 static bool check_query(const void *value, MusterError *error) {
     return ((const MusterQuery *)value)->select.items ||
-           refuse(error, "select", "is missing; give a selector, or {} for all");
+           muster_refuse(error, "select", "is missing; give a selector, or {} for all");
 }
 
 static const MusterField query_fields[] = {

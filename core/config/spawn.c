@@ -4,14 +4,10 @@
 
 #include <math.h>
 
-static bool refuse(MusterError *error, const char *field, const char *message) {
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
-}
-
 static bool check_positions(const MusterSpawn *spawn, MusterError *error) {
     if (!isnan(spawn->at[0]) || !isnan(spawn->area[0]) || spawn->formation != MUSTER_UNSET) {
-        return refuse(error, "positions",
-                      "is a placement by itself; leave out at, area and formation, or leave it out");
+        return muster_refuse(error, "positions",
+                             "is a placement by itself; leave out at, area and formation, or leave it out");
     }
     int32_t listed = spawn->positions.count;
     if (spawn->count == MUSTER_UNSET || spawn->count == listed || listed == 1) return true;
@@ -23,13 +19,13 @@ static bool check_placement(const MusterSpawn *spawn, MusterError *error) {
     if (spawn->positions.given) return check_positions(spawn, error);
     bool has_area = !isnan(spawn->area[0]);
     if (has_area && spawn->formation != MUSTER_UNSET && spawn->formation != MUSTER_SCATTER) {
-        return refuse(error, "area", "belongs to the formation SCATTER; use that, or give a centre as `at`");
+        return muster_refuse(error, "area", "belongs to the formation SCATTER; use that, or give a centre as `at`");
     }
     if ((has_area || spawn->formation == MUSTER_SCATTER) && !isnan(spawn->at[0])) {
-        return refuse(error, "at", "does not place a SCATTER; give an area alone, or use GRID or CIRCLE");
+        return muster_refuse(error, "at", "does not place a SCATTER; give an area alone, or use GRID or CIRCLE");
     }
     if (spawn->area[0] > spawn->area[2] || spawn->area[1] > spawn->area[3]) {
-        return refuse(error, "area", "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
+        return muster_refuse(error, "area", "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
     }
     return true;
 }
@@ -37,11 +33,11 @@ static bool check_placement(const MusterSpawn *spawn, MusterError *error) {
 static bool check_spawn(const void *value, MusterError *error) {
     const MusterSpawn *spawn = value;
     if (spawn->growth > 0 && spawn->positions.count > 1)
-        return refuse(error, "growth", "cannot go with several positions; place the wave with at or area");
+        return muster_refuse(error, "growth", "cannot go with several positions; place the wave with at or area");
     if (spawn->growth > 0 && spawn->count == 0)
-        return refuse(error, "count", "is 0; start a growing wave with at least 1");
+        return muster_refuse(error, "count", "is 0; start a growing wave with at least 1");
     if ((spawn->times > 1 || spawn->growth > 0) && spawn->every_ticks == MUSTER_UNSET) {
-        return refuse(error, "everyTicks", "is missing; a wave that comes several times needs it");
+        return muster_refuse(error, "everyTicks", "is missing; a wave that comes several times needs it");
     }
     return check_placement(spawn, error);
 }

@@ -62,12 +62,6 @@ void condition_skip(Judge *judge, const MusterCondition *condition, bool keeps_t
     for (int32_t i = 0; i < parts.count; i++) condition_skip(judge, &parts.items[i], keeps_time);
 }
 
-bool check_trigger_selector(const MusterWorld *world, const MusterSelector *selector, const char *key,
-                            MusterError *error) {
-    Selection selection = selection_from_outside(selector);
-    return !selector || check_selection(world, &selection, key, error);
-}
-
 bool condition_check(const MusterWorld *world, const MusterCondition *condition, MusterError *error) {
     MusterConditions parts = muster_condition_parts(condition);
     for (int32_t i = 0; i < parts.count; i++) {
@@ -75,5 +69,5 @@ bool condition_check(const MusterWorld *world, const MusterCondition *condition,
         return condition->negated.items ? muster_fail_within(error, "not")
                                         : muster_fail_within(error, "%s[%d]", condition->all.given ? "all" : "any", i);
     }
-    return check_trigger_selector(world, condition->count.items, "count", error);
+    return check_outside_selector(world, condition->count.items, "count", error);
 }

@@ -1,4 +1,4 @@
-/* Judging a trigger's condition, and who may know the result. */
+/* Judging a trigger's condition. */
 #pragma once
 
 #include "world/state.h"
@@ -16,6 +16,3 @@ void condition_skip(Judge *judge, const MusterCondition *condition, bool keeps_t
 
 /* Checks the selectors in it. */
 bool condition_check(const MusterWorld *world, const MusterCondition *condition, MusterError *error);
-/* Checks one selector of a trigger, which is the value of `key`. */
-bool check_trigger_selector(const MusterWorld *world, const MusterSelector *selector, const char *key,
-                            MusterError *error);

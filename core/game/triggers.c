@@ -42,7 +42,7 @@ static bool check_action(MusterWorld *world, const MusterAction *action, MusterE
     MusterCommand command;
     const char *key = command_of(action, &command);
     if (!key)
-        return !action->add.items || check_trigger_selector(world, action->add.items->per.items, "add.per", error);
+        return !action->add.items || check_outside_selector(world, action->add.items->per.items, "add.per", error);
     if (command_check(world, &command, error)) return true;
     if (!action->apply.items && !action->terrain.items) drop_first_key(error);
     return muster_fail_within(error, "%s", key);

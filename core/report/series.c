@@ -14,8 +14,8 @@ static void take(Sampler *sampler, MusterTrackKind kind, int32_t team, int32_t i
             (MusterSample){value, sampler->tick, (uint8_t)kind, (uint8_t)team, (uint8_t)index};
 }
 
-static int32_t sample_at(const MusterWorld *world, int32_t tick, MusterSample *samples) {
-    Sampler sampler = {samples, .tick = tick};
+int32_t muster_world_sample(const MusterWorld *world, MusterSample samples[MUSTER_MAX_TRACKS]) {
+    Sampler sampler = {samples, .tick = world->scalars.tick};
     int64_t damage[MUSTER_TEAM_COUNT] = {0};
     for (int32_t i = 0; i < world->report.cohorts.count; i++) {
         const MusterCohort *cohort = &world->report.cohorts.items[i];
@@ -36,10 +36,6 @@ static int32_t sample_at(const MusterWorld *world, int32_t tick, MusterSample *s
     return sampler.count;
 }
 
-int32_t muster_world_sample(const MusterWorld *world, MusterSample samples[MUSTER_MAX_TRACKS]) {
-    return sample_at(world, world->scalars.tick, samples);
-}
-
 static void thin_out(Report *report) {
     int32_t kept = 0;
     report->clock.interval *= 2;
@@ -52,12 +48,12 @@ static void thin_out(Report *report) {
 
 bool report_sample(MusterWorld *world) {
     Report *report = &world->report;
-    int32_t tick = world->scalars.tick, span = tick - report->clock.first_tick;
+    int32_t span = world->scalars.tick - report->clock.first_tick;
     if (span % report->clock.interval != 0) return true;
     if (span == 0) report->samples.count = 0;
     if (span / report->clock.interval == MUSTER_MAX_SAMPLE_TIMES) thin_out(report);
     MusterSample samples[MUSTER_MAX_TRACKS];
-    int32_t count = sample_at(world, tick, samples);
+    int32_t count = muster_world_sample(world, samples);
     if (!ARRAY_RESERVE_TOTAL(&world->memory, &report->samples, report->samples.count + count)) return false;
     for (int32_t i = 0; i < count; i++) report->samples.items[report->samples.count++] = samples[i];
     return true;

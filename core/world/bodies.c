@@ -64,15 +64,28 @@ static inline int32_t rank_of(const Agents *agents, const int32_t *marks, int32_
     return agents->id[row] == 0 ? UNRANKED : -marks[agents->slot[row]] - 1;
 }
 
-MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
+typedef void RecordWriter(const MusterWorld *world, const MusterSight *sight, int32_t row, void *record);
+
+/* This is always inlined, so that each caller's loop has its own writer in it. */
+__attribute__((always_inline)) static inline void *list_by_id(const MusterWorld *world, MusterBodyFilter filter,
+                                                              int32_t *count, size_t size, RecordWriter *write) {
     int32_t *marks = rank_slots(world, filter, count);
-    MusterBody *bodies = marks ? malloc(((size_t)*count + 1) * sizeof *bodies) : NULL;
-    for (int32_t row = 0; bodies && row < world->agents.count; row++) {
+    char *records = marks ? malloc(((size_t)*count + 1) * size) : NULL;
+    for (int32_t row = 0; records && row < world->agents.count; row++) {
         int32_t rank = rank_of(&world->agents, marks, row);
-        if (rank != UNRANKED) bodies[rank] = body_of(world, row);
+        if (rank != UNRANKED) write(world, filter.sight, row, records + (size_t)rank * size);
     }
     free(marks);
-    return bodies;
+    return records;
+}
+
+static void write_body(const MusterWorld *world, const MusterSight *sight, int32_t row, void *record) {
+    (void)sight;
+    *(MusterBody *)record = body_of(world, row);
+}
+
+MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
+    return list_by_id(world, filter, count, sizeof(MusterBody), write_body);
 }
 
 static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {
@@ -93,15 +106,12 @@ static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight 
     };
 }
 
+static void write_combatant(const MusterWorld *world, const MusterSight *sight, int32_t row, void *record) {
+    *(MusterCombatant *)record = combatant_of(world, sight, row);
+}
+
 MusterCombatant *muster_world_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
-    int32_t *marks = rank_slots(world, filter, count);
-    MusterCombatant *combatants = marks ? malloc(((size_t)*count + 1) * sizeof *combatants) : NULL;
-    for (int32_t row = 0; combatants && row < world->agents.count; row++) {
-        int32_t rank = rank_of(&world->agents, marks, row);
-        if (rank != UNRANKED) combatants[rank] = combatant_of(world, filter.sight, row);
-    }
-    free(marks);
-    return combatants;
+    return list_by_id(world, filter, count, sizeof(MusterCombatant), write_combatant);
 }
 
 static MusterFullCombatant full_combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {
@@ -120,13 +130,10 @@ static MusterFullCombatant full_combatant_of(const MusterWorld *world, const Mus
     return combatant;
 }
 
+static void write_full_combatant(const MusterWorld *world, const MusterSight *sight, int32_t row, void *record) {
+    *(MusterFullCombatant *)record = full_combatant_of(world, sight, row);
+}
+
 MusterFullCombatant *muster_world_full_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
-    int32_t *marks = rank_slots(world, filter, count);
-    MusterFullCombatant *combatants = marks ? malloc(((size_t)*count + 1) * sizeof *combatants) : NULL;
-    for (int32_t row = 0; combatants && row < world->agents.count; row++) {
-        int32_t rank = rank_of(&world->agents, marks, row);
-        if (rank != UNRANKED) combatants[rank] = full_combatant_of(world, filter.sight, row);
-    }
-    free(marks);
-    return combatants;
+    return list_by_id(world, filter, count, sizeof(MusterFullCombatant), write_full_combatant);
 }

@@ -111,22 +111,18 @@ void select_agents(const MusterWorld *world, const Selection *selection, Memory 
     if (selection->is_between_ticks) sort_and_limit(picked, MUSTER_UNSET);
 }
 
-static bool refuse(MusterError *error, const char *field, const char *message) {
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
-}
-
 static bool check_source(const Selection *selection, MusterError *error) {
     const MusterSelector *selector = selection->selector;
     bool has_relation = selector->relation != MUSTER_UNSET && selector->relation != MUSTER_ANY;
     if (has_relation &&
         (selector->relation == MUSTER_SELF ? selection->source.id : selection->source.team) == MUSTER_NOBODY)
-        return refuse(error, "relation",
-                      "needs a source to be seen from; give sourceId where that is taken, or use teams");
+        return muster_refuse(error, "relation",
+                             "needs a source to be seen from; give sourceId where that is taken, or use teams");
     if (!isnan(selector->radius) && isnan(selection->source.aim.x))
-        return refuse(error, "radius", "needs a point of aim; give sourceId where that is taken, or use circle");
+        return muster_refuse(error, "radius", "needs a point of aim; give sourceId where that is taken, or use circle");
     if (selector_starts_at_source(selector) && selection->source.id == MUSTER_NOBODY)
-        return refuse(error, isnan(selector->cone[0]) ? "line" : "cone",
-                      "needs a source; give sourceId where that is taken, or use sector or beam");
+        return muster_refuse(error, isnan(selector->cone[0]) ? "line" : "cone",
+                             "needs a source; give sourceId where that is taken, or use sector or beam");
     return true;
 }
 
@@ -135,6 +131,12 @@ bool check_selection(const MusterWorld *world, const Selection *selection, const
     return (check_source(selection, error) &&
             muster_value_check_names(&muster_selector_schema, selection->selector, scope, error)) ||
            muster_fail_within(error, "%s", key);
+}
+
+bool check_outside_selector(const MusterWorld *world, const MusterSelector *selector, const char *key,
+                            MusterError *error) {
+    Selection selection = selection_from_outside(selector);
+    return !selector || check_selection(world, &selection, key, error);
 }
 
 bool selection_of_query(const MusterWorld *world, const MusterQuery *query, MusterAsker asker, Selection *selection,

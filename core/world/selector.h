@@ -58,6 +58,9 @@ static inline Selection selection_from_outside(const MusterSelector *selector) {
 
 /* Checks the names in a caller's selector, and that its source is all that it needs. It is the value of `key`. */
 bool check_selection(const MusterWorld *world, const Selection *selection, const char *key, MusterError *error);
+/* Does that for the selector of one who is no agent. It may be NULL. */
+bool check_outside_selector(const MusterWorld *world, const MusterSelector *selector, const char *key,
+                            MusterError *error);
 /* Makes the selection of a query that comes between ticks, and checks it. */
 bool selection_of_query(const MusterWorld *world, const MusterQuery *query, MusterAsker asker, Selection *selection,
                         MusterError *error);

@@ -23,7 +23,7 @@ static const ApiMember row_members[] = {
     {"ticks", API_INTEGER, .help = "Its length."},
     {"survivors", API_INTEGER, API_LIST, .help = "For each of `teams`, in that order."},
 };
-const ApiShape matchup_row_shape = {"MatchupRow", "How one run ended.", API_MEMBERS(row_members)};
+static const ApiShape row_shape = {"MatchupRow", "How one run ended.", API_MEMBERS(row_members)};
 
 enum { SEED_CHANGES_NOTHING, SEED_CHANGES_TIMING, SEED_MATTERS };
 static const MusterEnum seed_effects = {(const char *const[]){"NONE", "TIMING", "CHANCE"}, 3};
@@ -39,7 +39,7 @@ static const ApiMember tally_members[] = {
              "nothing is left to "
              "chance but the ticks in which agents look round."},
     {"archetypes", API_SHAPE, API_LIST, .shape = &api_cohort_shape, .help = "The means of the runs' reports."},
-    {"rows", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &matchup_row_shape,
+    {"rows", API_SHAPE, API_LIST | API_OPTIONAL, .shape = &row_shape,
      .help = "The first 10,000 runs. A list of matchups has them only for up to 100 runs."},
 };
 static const ApiShape tally_shape = {"MatchupTally", "The runs of one scenario.", API_MEMBERS(tally_members)};

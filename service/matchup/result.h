@@ -42,4 +42,4 @@ typedef struct {
 
 /* Returns a new reference, or NULL when memory runs out. */
 json_t *matchup_result_json(const MatchupResult *result);
-extern const ApiShape matchup_result_shape, matchup_row_shape;
+extern const ApiShape matchup_result_shape;

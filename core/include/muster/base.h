@@ -42,6 +42,11 @@ bool muster_fail_within(MusterError *error, const char *format, ...) __attribute
 /* Fills in `error` to say that memory ran out, and returns false. */
 bool muster_fail_memory(MusterError *error);
 
+/* Fails with MUSTER_INVALID_ARGUMENT and a fixed message. */
+static inline bool muster_refuse(MusterError *error, const char *field, const char *message) {
+    return muster_fail(error, MUSTER_INVALID_ARGUMENT, field, "%s", message);
+}
+
 /* A world's tables and queues come from this allocator. `resize` is like realloc but is also given the old size, and a
  * new size of 0 frees. It may refuse by returning NULL, is called from any worker, and must outlive all that it gave.
  * If the struct is left zero, the world uses malloc. */

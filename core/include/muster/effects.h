@@ -96,6 +96,11 @@ typedef struct {
 
 typedef MUSTER_LIST(MusterEffect) MusterEffectList;
 
+/* These need only a place or a team, so they happen to the dead too, and for a power that picks nobody. */
+static inline bool muster_effect_needs_no_subject(const MusterEffect *effect) {
+    return effect->spawn.items || effect->fx.items || effect->add.items;
+}
+
 /* Each of these is a factor of what it names. */
 typedef enum {
     MUSTER_MODIFIER_SPEED,

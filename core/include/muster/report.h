@@ -57,7 +57,7 @@ typedef struct {
     MusterReportClock clock;
     const MusterCohort *cohorts;
     const MusterEngagement *engagements;
-    const MusterSample *samples; /* All are from before the world's tick. */
+    const MusterSample *samples; /* Each is from the end of its tick, before that tick's commands. */
     const MusterDeathCell *death_cells;
     int32_t cohort_count, engagement_count, sample_count, death_cell_count;
 } MusterReport;
