@@ -28,6 +28,8 @@ export const eventTypes: EventType[] = [
   "statisticsChange",
   "animStateChange",
   "terrain",
+  "trigger",
+  "counter",
   "outcome",
 ];
 
