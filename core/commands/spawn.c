@@ -164,19 +164,35 @@ static bool check_spawns(MusterWorld *world, const MusterCommand *command, Muste
     return true;
 }
 
+/* Returns the size of the events with which the spawn's agents come into the world. */
+static int64_t first_event_bytes(const MusterWorld *world, const MusterSpawn *spawn) {
+    static const MusterEventType types[] = {MUSTER_EVENT_POOL, MUSTER_EVENT_APPEAR, MUSTER_EVENT_ANIM_STATE_CHANGE,
+                                            MUSTER_EVENT_TRACE};
+    uint32_t raised = world->archetypes[find_archetype(&world->scenario.archetypes, spawn->archetype)].events;
+    size_t bytes = 0;
+    for (size_t i = 0; i < MUSTER_COUNT_OF(types); i++)
+        bytes += raised >> types[i] & 1 ? muster_event_kinds[types[i]].record_size : 0;
+    return spawn->count * (int64_t)bytes;
+}
+
+/* The memory of the agents' first tick is reserved too, so that a world is not given more than it can step. */
 static bool reserve_spawns(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     const MusterSpawnList *spawns = &command->spawns;
-    int64_t agents = 0;
+    int64_t agents = 0, event_bytes = 0;
     for (int32_t i = 0; i < spawns->count; i++) {
         MusterSpawn spawn = scheduled(world, &spawns->items[i]);
-        if (spawn.at_tick == world->scalars.tick) agents += spawn.count;
+        if (spawn.at_tick != world->scalars.tick) continue;
+        agents += spawn.count;
+        event_bytes += first_event_bytes(world, &spawn);
         if (agents <= room_for_agents(world)) continue;
         muster_fail(error, MUSTER_LIMIT_EXCEEDED, "count",
                     "the world has room for %d more agents (maxAgents is %d); spawn fewer", room_for_agents(world),
                     world->scenario.max_agents);
         return muster_fail_within(error, "spawns[%d]", i);
     }
-    bool has_room = spawns_reserve(world, agents);
+    bool has_room = spawns_reserve(world, agents) &&
+                    grid_reserve(&world->memory, &world->grid, world->agents.count + (int32_t)agents) &&
+                    event_pages_reserve(&world->pages, event_bytes);
     for (int32_t i = 0; i < spawns->count && has_room; i++)
         has_room = group_reserve(world, &spawns->items[i].order, agents);
     return has_room ? results_reserve(world, spawns->count, 0, error) : muster_fail_memory(error);

@@ -173,17 +173,21 @@ int32_t grid_band_count(const Grid *grid) {
     return (grid->keys.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
 }
 
+bool grid_reserve(Memory *memory, Grid *grid, int32_t row_count) {
+    int32_t rows = row_count + MOST_SIMD_LANES;
+    return ARRAY_RESERVE_TOTAL(memory, &grid->x, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->y, rows) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->keys, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->by_strip, rows) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->cell_of_row, rows) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->collision_marks, mark_word_count(rows));
+}
+
 static bool reserve(const GridBuild *build, int32_t tile_count) {
     Memory *memory = &build->world->memory;
     Grid *grid = &build->world->grid;
-    int32_t rows = build->world->agents.count + MOST_SIMD_LANES, strips = build->left_out + 1;
-    return ARRAY_RESERVE_TOTAL(memory, &grid->strips, strips) &&
-           ARRAY_RESERVE_TOTAL(memory, &grid->cell_starts, rows + strips) &&
-           ARRAY_RESERVE_TOTAL(memory, &grid->x, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->y, rows) &&
-           ARRAY_RESERVE_TOTAL(memory, &grid->keys, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->tiles, tile_count) &&
-           ARRAY_RESERVE_TOTAL(memory, &grid->by_strip, rows) &&
-           ARRAY_RESERVE_TOTAL(memory, &grid->cell_of_row, rows) &&
-           ARRAY_RESERVE_TOTAL(memory, &grid->collision_marks, mark_word_count(rows)) &&
+    int32_t rows = build->world->agents.count, strips = build->left_out + 1;
+    return grid_reserve(memory, grid, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->strips, strips) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->cell_starts, rows + MOST_SIMD_LANES + strips) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->tiles, tile_count) &&
            ARRAY_RESERVE_TOTAL(memory, &grid->part_counts, (int64_t)strips * build->part_count);
 }
 

@@ -123,6 +123,8 @@ static inline int32_t mark_word_count(int32_t entry_count) {
 /* Groups the archetypes into layers by radius, and stores each one's layer in it. */
 void grid_assign_layers(Grid *grid, CompiledArchetype *archetypes, int32_t archetype_count);
 
+/* Makes room for the entries of this many rows, which is most of what a build needs. */
+bool grid_reserve(Memory *memory, Grid *grid, int32_t row_count);
 /* Builds the grid from the present agents, or from all with `includes_absent`, and marks every entry for collision.
  * Returns false if memory runs out. */
 bool grid_build(MusterWorld *world, bool includes_absent);

@@ -79,11 +79,28 @@ static void keep_at_most(EventPagePool *pool, int32_t count) {
     }
 }
 
+bool event_pages_reserve(EventPagePool *pool, int64_t more_bytes) {
+    int64_t wanted = (pool->reserved_bytes + more_bytes) / EVENT_PAGE_BYTES;
+    int32_t before = pool->pages.count;
+    if (!ARRAY_RESERVE_TOTAL(pool->memory, &pool->pages, wanted)) return false;
+    while (pool->pages.count < wanted) {
+        EventPage *page = memory_alloc(pool->memory, sizeof *page);
+        if (!page) {
+            keep_at_most(pool, before);
+            return false;
+        }
+        pool->pages.items[pool->pages.count++] = page;
+    }
+    pool->reserved_bytes += more_bytes;
+    return true;
+}
+
 void event_pages_rewind(EventPagePool *pool) {
     enum { TRIM_EVERY_TICKS = 256, SPARE_PAGES = 16 };
     pool->recent_peak = max_int(pool->recent_peak, pool->taken);
     pool->taken = 0;
     pool->spans.count = 0;
+    pool->reserved_bytes = 0;
     /* Every so often, free the pages that recent ticks have not needed. A young world does so sooner, since its first
      * tick, in which every agent appears, is no guide to the rest. */
     if (++pool->ticks_since_trim < pool->ticks_between_trims) return;

@@ -30,6 +30,7 @@ typedef struct {
     atomic_int taken; /* This many pages have been handed out in this tick. */
     /* The peak is the most pages that a tick took since the last trim. */
     int32_t recent_peak, ticks_since_trim, ticks_between_trims;
+    int64_t reserved_bytes;       /* The commands since the last tick are sure to raise this much in the next. */
     ARRAY(MusterEventSpan) spans; /* The drain lists the tick's pages here. */
 } EventPagePool;
 
@@ -48,6 +49,8 @@ static inline void *outbox_add(Outbox *outbox, EventPagePool *pool, MusterEventT
 /* Moves one queue's pages to the end of the pool's spans, and returns how many records they hold. */
 int64_t outbox_drain(Outbox *outbox, EventPagePool *pool, MusterEventType type);
 
+/* Makes room between two ticks for this many more bytes of the next one's records. */
+bool event_pages_reserve(EventPagePool *pool, int64_t more_bytes);
 /* Takes back all pages for a new tick. */
 void event_pages_rewind(EventPagePool *pool);
 void event_pages_free(EventPagePool *pool);

@@ -46,7 +46,7 @@ static JobProgress reset(Job *job, LiveWorld *world) {
     if (wanted->seed != MUSTER_UNSET) scenario.seed = wanted->seed;
     if (wanted->rules != MUSTER_UNSET) scenario.rules = wanted->rules;
     MusterError error;
-    return live_world_begin(world, &scenario, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
+    return live_world_reset(world, &scenario, &error) ? call_answer_world(call, world) : call_refuse(call, &error);
 }
 
 static const Route reset_route = {

@@ -141,6 +141,9 @@ bool live_world_should_yield(const LiveWorld *world);
 bool live_world_begin(LiveWorld *world, const MusterScenario *scenario, MusterError *error);
 bool live_world_begin_from(LiveWorld *world, MusterWorld *state, MusterError *error);
 void live_world_begin_as_fork(LiveWorld *world, MusterWorld *state, const LiveWorld *parent, const ForkPoint *point);
+/* Works like live_world_begin, in a job that replaces the state. If there is no room for the new state beside the old,
+ * the old one goes first. A failure after that has it loaded from the store again. */
+bool live_world_reset(LiveWorld *world, const MusterScenario *scenario, MusterError *error);
 /* Begins an epoch with a state from elsewhere, and has its FX hosts announced again. */
 bool live_world_restore(LiveWorld *world, MusterWorld *state, MusterError *error);
 

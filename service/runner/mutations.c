@@ -121,18 +121,47 @@ static Blob *save_scenario(const MusterScenario *scenario) {
     return blob;
 }
 
-bool live_world_begin(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
-    MusterWorld *state = muster_world_create(scenario, &world->worlds->runtime, error);
-    if (!state) return false;
-    bool is_affordable = muster_world_check_cost(state, &scenario->spawns, error);
-    Blob *origin = is_affordable ? save_scenario(scenario) : NULL;
-    if (!origin) {
-        muster_world_destroy(state);
-        return is_affordable && muster_fail_memory(error);
-    }
+static bool begin_from_scenario(LiveWorld *world, MusterWorld *state, const MusterScenario *scenario,
+                                MusterError *error) {
+    if (!muster_world_check_cost(state, &scenario->spawns, error)) return false;
+    Blob *origin = save_scenario(scenario);
+    if (!origin) return muster_fail_memory(error);
     begin_epoch(world, state, CHECKPOINT_SCENARIO, origin);
     bindings_add_first_spawns(world);
     return true;
+}
+
+bool live_world_begin(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
+    MusterWorld *state = muster_world_create(scenario, &world->worlds->runtime, error);
+    if (state && begin_from_scenario(world, state, scenario, error)) return true;
+    muster_world_destroy(state);
+    return false;
+}
+
+/* The account keeps the old state's memory for the new one, or for the old one to be loaded again. */
+static bool begin_in_place(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
+    memory_account_reserve(&world->memory, memory_account_held_bytes(&world->memory));
+    muster_world_destroy(world->state);
+    MusterRuntime runtime = live_runtime(world);
+    world->state = muster_world_create(scenario, &runtime, error);
+    memory_account_take_use(&world->memory);
+    if (!world->state || !begin_from_scenario(world, world->state, scenario, error)) {
+        abort_commit(world, error);
+        return false;
+    }
+    memory_account_reserve(&world->memory, 0);
+    return true;
+}
+
+bool live_world_reset(LiveWorld *world, const MusterScenario *scenario, MusterError *error) {
+    assert(world->commits.state == COMMIT_CLEAN && !world->advancing);
+    if (live_world_begin(world, scenario, error)) return true;
+    MusterScenario copy; /* The given one may be a part of the old state. */
+    if (error->status != MUSTER_OUT_OF_MEMORY || !muster_value_copy(&muster_scenario_schema, &copy, scenario))
+        return false;
+    bool has_begun = begin_in_place(world, &copy, error);
+    muster_value_free(&muster_scenario_schema, &copy);
+    return has_begun;
 }
 
 bool live_world_begin_from(LiveWorld *world, MusterWorld *state, MusterError *error) {

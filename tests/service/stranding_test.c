@@ -134,6 +134,32 @@ static void paused_worlds_that_do_not_fit_together_take_turns(void **state) {
     assert_contains(shell_ok(server, "cat $FOLDER/log"), "gives its memory to another");
 }
 
+static void a_world_that_fills_the_budget_can_be_reset(void **state) {
+    Server *server = *state;
+    post(server, "/v1/worlds",
+         "{'id': 'w', 'size': [2000, 2000], 'spawns': [{'count': 18000}, "
+         "{'count': 3000, 'area': [0, 0, 2000, 2000], 'atTick': 2, 'everyTicks': 2}]}");
+    const char *hash = hash_of(server, "w");
+    assert_int_equal(send_json(server, "POST", "w:step", "{'ticks': 1000}").status, 429);
+    assert_int_equal(integer_at(post(server, "w:reset", ""), "epoch"), 2);
+    assert_string_equal(hash_of(server, "w"), hash);
+    step(server, "w", 1);
+    hash = hash_of(server, "w");
+    restart_with(server, "--max-memory-mib 16");
+    assert_string_equal(hash_of(server, "w"), hash);
+}
+
+static void every_world_that_is_accepted_can_take_its_first_tick(void **state) {
+    Server *server = *state;
+    const char *scenario = "{'size': [2000, 2000], 'spawns': [{'count': 10000}]}";
+    int count = 0;
+    while (send_json(server, "POST", format(server, "/v1/worlds?worldId=%s", grower(server, count)), scenario).status ==
+           200)
+        count++;
+    assert_in_range(count, 4, 8);
+    for (int i = 0; i < count; i++) step(server, grower(server, i), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_crash_in_a_tick_that_is_too_slow_pauses_the_world_before_it, "--max-tick-seconds 86400"),
@@ -141,6 +167,8 @@ int main(void) {
         SERVER_TEST(worlds_that_outgrow_the_budget_are_paused, "--max-memory-mib 48"),
         SERVER_TEST(so_they_are_after_a_crash_while_they_grow, "--max-memory-mib 48"),
         SERVER_TEST(paused_worlds_that_do_not_fit_together_take_turns, ""),
+        SERVER_TEST(a_world_that_fills_the_budget_can_be_reset, "--max-memory-mib 16"),
+        SERVER_TEST(every_world_that_is_accepted_can_take_its_first_tick, "--max-memory-mib 32"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
