@@ -61,6 +61,15 @@ static void derive_defaults(const AllowedKeys *keys, const json_t *object, void 
     }
 }
 
+static void warn_of_ignored(ApiDecoder *decoder, const MusterSchema *schema, const void *value, const ApiPath *path) {
+    const char *name = schema->ignored_field ? schema->ignored_field(value) : NULL;
+    if (name)
+        api_warn(decoder, &(ApiPath){path, name, 0}, "is ignored with this type; leave it out, or change the type");
+    for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        if (!*field->name) warn_of_ignored(decoder, field->schema, (const char *)value + field->offset, path);
+    }
+}
+
 bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const json_t *object, void *value,
                         const ApiPath *path) {
     AllowedKeys keys;
@@ -84,6 +93,7 @@ bool api_decode_members(ApiDecoder *decoder, const MusterSchema *schema, const j
         if (field && !decode_field(decoder, field, member, (char *)value + keys.offsets[index], &here)) return false;
     }
     derive_defaults(&keys, object, value);
+    if (decoder->warnings) warn_of_ignored(decoder, schema, value, path);
     return true;
 }
 

@@ -89,6 +89,10 @@ static void arrive_at_ordered_goal(const Agent *agent, IdleTask how) {
         nav->goal = agent_position(agent);
     }
     raise_move_event(agent, MUSTER_MOVE_ARRIVED);
+    if (attacks_ground(agent) && has_route_flag(agent, ROUTE_IS_CUT_OFF) && !has_target_in_reach(agent)) {
+        agent->ai->order = NO_ORDER;
+        leave_idle_task(agent);
+    }
 }
 
 /* An agent that has something else to do needs its station no longer. One that could not get there takes a new one. */

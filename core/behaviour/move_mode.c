@@ -29,6 +29,12 @@ static MoveMode chase(const Agent *agent) {
     return MOVE_MODE_CHASE;
 }
 
+static MoveMode stand_or_flee(const Agent *agent, const HeldStatus *disabling) {
+    if (config_of_status(agent->world, disabling)->stun || agent->archetype->speed == 0) return MOVE_MODE_STAND;
+    take_station_if_holding(agent);
+    return MOVE_MODE_FLEE;
+}
+
 static MoveMode wanted_move_mode(const Agent *agent, bool is_in_reach) {
     AiState *ai = agent->ai;
     bool has_target = is_present(agent->agents, agent_target(agent));
@@ -38,9 +44,7 @@ static MoveMode wanted_move_mode(const Agent *agent, bool is_in_reach) {
         raise_event(agent, MUSTER_EVENT_CHASE, MUSTER_CHASE_REACHED, ai->target_id);
     }
     const HeldStatus *disabling = disabling_status(agent->world, agent->row);
-    if (disabling)
-        return config_of_status(agent->world, disabling)->stun || agent->archetype->speed == 0 ? MOVE_MODE_STAND
-                                                                                               : MOVE_MODE_FLEE;
+    if (disabling) return stand_or_flee(agent, disabling);
     if (may_cast(agent) && stands_to_cast(agent)) return MOVE_MODE_STAND;
     bool is_held =
         agent->archetype->attacks_while_moving ? is_in_reach && !is_marching(agent) : is_in_reach || is_swinging(ai);

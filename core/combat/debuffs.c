@@ -3,6 +3,7 @@
 #include "behaviour/animation.h"
 #include "behaviour/steering.h"
 #include "combat/combat.h"
+#include "crowd/station.h"
 
 MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaunchConfig config) {
     double share = victim->archetype->speed > 0 ? 1 - victim->archetype->config->defence.immunity.launch : 0;
@@ -17,6 +18,7 @@ MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaun
     if (victim->world->rules->keeps_team_details)
         debuff_state->blamed_team = hit->team == MUSTER_NO_TEAM ? 0 : hit->team + 1;
     agent_vitals(victim)->launcher_id = hit->result.instigator_id;
+    take_station_if_holding(victim);
     victim->ai->is_thrown = true;
     agents->vx[victim->row] = agents->vy[victim->row] = agents->clearance[victim->row] = 0;
     update_desired_speed(victim);

@@ -70,6 +70,19 @@ static bool check_order(const void *value, MusterError *error) {
     return check_needs(value, error) && check_options(value, error);
 }
 
+/* These are no errors, because clients may send them with every type. */
+static const char *ignored_field(const void *value) {
+    enum {
+        TAKES_PLACE = 1 << MUSTER_ORDER_MOVE_TO | 1 << MUSTER_ORDER_ATTACK_MOVE | 1 << MUSTER_ORDER_ATTACK_GROUND |
+                      1 << MUSTER_ORDER_PATROL | 1 << MUSTER_ORDER_CAST,
+        TAKES_TARGET = 1 << MUSTER_ORDER_ATTACK | 1 << MUSTER_ORDER_FOLLOW | 1 << MUSTER_ORDER_CAST,
+    };
+    const MusterOrder *order = value;
+    if (order->type == MUSTER_UNSET) return NULL;
+    if (!isnan(order->to[0]) && !(TAKES_PLACE >> order->type & 1)) return "to";
+    return order->target_id > 0 && !(TAKES_TARGET >> order->type & 1) ? "targetId" : NULL;
+}
+
 const MusterEnum muster_order_type_names = {NAMES("MOVE_TO", "ATTACK_MOVE", "ATTACK", "STOP", "HOLD", "PATROL", "SLEEP",
                                                   "WAKE", "PLAY_ANIMATION", NULL, "FOLLOW", "STEER", "ATTACK_GROUND",
                                                   "CAST")};
@@ -106,4 +119,5 @@ static const MusterField order_fields[] = {
      .refers_to = MUSTER_REFERS_TO_ABILITY,
      .help = "What to CAST. With neither targetId nor to, the caster aims at itself."},
 };
-const MusterSchema muster_order_schema = {SCHEMA("Order", MusterOrder, order_fields), .check = check_order};
+const MusterSchema muster_order_schema = {SCHEMA("Order", MusterOrder, order_fields), .check = check_order,
+                                          .ignored_field = ignored_field};

@@ -1,6 +1,8 @@
 /* Noting an agent's station, and when it is left in peace. */
 #include "crowd/station.h"
 
+#include "crowd/progress.h"
+
 /* An agent goes back once nobody has shoved it for the first of these times. After the second, the next shove counts as
  * a new matter, and its earlier returns are forgotten. */
 static const double calm_seconds = 1, forgetting_seconds = 10;
@@ -8,6 +10,13 @@ static const double calm_seconds = 1, forgetting_seconds = 10;
 void take_station(const Agent *agent) {
     if (!agent->ai->has_station) agent_station(agent)->place = agent_position(agent);
     agent->ai->has_station = true;
+}
+
+void take_station_if_holding(const Agent *agent) {
+    if (agent->ai->order != MUSTER_ORDER_HOLD || !crowd_makes_way(agent)) return;
+    take_station(agent);
+    *agent_steer_flags(agent) |= STEER_SHOVED;
+    agent->agents->think_due[agent->row] = min_int(agent->agents->think_due[agent->row], agent->tick + 1);
 }
 
 bool is_off_station(const Agent *agent) {

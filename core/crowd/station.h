@@ -18,6 +18,9 @@ static inline bool is_making_way(const Agent *agent) {
 /* Makes the agent's present place its station, unless it has one. */
 void take_station(const Agent *agent);
 
+/* An agent on HOLD that is about to be thrown or put to flight notes its place, so that it can go back. */
+void take_station_if_holding(const Agent *agent);
+
 /* Returns whether the agent has a station, and is far enough from it to go back. */
 bool is_off_station(const Agent *agent);
 

@@ -103,6 +103,18 @@ static void no_number_is_bent_to_fit(void **state) {
     assert_refused(scenario, "{'gravity': '1e999'}", "gravity", "a number");
 }
 
+static void what_an_order_ignores_is_warned_of(void **state) {
+    (void)state;
+    json_t *warnings = json_array();
+    json_decref(normalise(scenario,
+                          "{'spawns': [{'order': {'type': 'HOLD', 'to': [1, 2]}}, {'order': {'type': 'PATROL', 'to': "
+                          "[1, 2]}}, {'order': {'type': 'STOP', 'targetId': 1}}]}",
+                          warnings));
+    assert_json(warnings, "['spawns[0].order.to: is ignored with this type; leave it out, or change the type',"
+                          " 'spawns[2].order.targetId: is ignored with this type; leave it out, or change the type']");
+    json_decref(warnings);
+}
+
 static void encoding_loses_nothing(void **state) {
     (void)state;
     json_t *first = normalise(scenario, sample_scenario, NULL), *warnings = json_array();
@@ -246,6 +258,7 @@ int main(void) {
         cmocka_unit_test(mistakes_name_their_field_and_cure),
         cmocka_unit_test(an_order_takes_only_the_options_of_its_type),
         cmocka_unit_test(no_number_is_bent_to_fit),
+        cmocka_unit_test(what_an_order_ignores_is_warned_of),
         cmocka_unit_test(encoding_loses_nothing),
         cmocka_unit_test(stored_commands_read_back_as_they_were),
         cmocka_unit_test(a_flattened_struct_adds_no_level_to_errors),

@@ -207,6 +207,37 @@ TEST(a_line_on_hold_shuts_a_gate_to_enemies) {
         held_gate);
 }
 
+static void held_line(Case *c) {
+    case_run_to(c, 600);
+    assert_near(mean_displacement(c, 1, 12), 0, 0.05);
+    int32_t through = 0;
+    for (int32_t id = 13; id <= 72; id++) through += case_agent(c, id).position[0] > 30;
+    assert_int_equal(through, 0);
+}
+
+static void driven_line(Case *c) {
+    case_run_to(c, 400);
+    assert_true(mean_displacement(c, 1, 12) > 0.5);
+    battle_apply(&c->battle, MUSTER_COMMAND_DESPAWN, "{'team': 0}");
+    case_run_to(c, 800);
+    assert_near(mean_displacement(c, 1, 12), 0, 0.3);
+}
+
+#define LINE_AGAINST(attacker)                                                                                         \
+    "{'size': [60, 12], 'archetypes': {'guard': {'health': {'locked': true}, 'damage': {'amount': 0}}, 'default': "    \
+    "{" attacker                                                                                                       \
+    "}}, 'spawns': [{'archetype': 'guard', 'team': 1, 'count': 12, 'at': [30, 6], 'columns': 1, 'spacing': 1,"         \
+    "'order': {'type': 'HOLD'}}, {'count': 60, 'at': [10, 6], 'order': {'type': 'ATTACK_MOVE', 'to': [50, 6]}}]}"
+
+TEST(a_line_on_hold_stands_against_a_deep_crowd_that_fights_it) {
+    for_each_variant_of(LINE_AGAINST(""), held_line);
+}
+
+TEST(a_line_on_hold_goes_back_once_those_who_drove_or_threw_it_are_gone) {
+    for_each_variant_of(LINE_AGAINST("'collider': {'mass': 20}"), driven_line);
+    for_each_variant_of(LINE_AGAINST("'debuffs': {'launch': {'speed': 8}}"), driven_line);
+}
+
 static int32_t count_fighters(Case *c) {
     case_run_to(c, 900);
     int32_t count = 0;
@@ -277,6 +308,8 @@ int main(void) {
         cmocka_unit_test(blocks_of_a_hundred_cross_within_two_and_a_half_free_walks),
         cmocka_unit_test(a_ring_swaps_sides_within_two_and_a_half_free_walks),
         cmocka_unit_test(a_line_on_hold_shuts_a_gate_to_enemies),
+        cmocka_unit_test(a_line_on_hold_stands_against_a_deep_crowd_that_fights_it),
+        cmocka_unit_test(a_line_on_hold_goes_back_once_those_who_drove_or_threw_it_are_gone),
         cmocka_unit_test(attackers_surround_a_large_target),
         cmocka_unit_test(archers_step_up_until_all_can_shoot),
         cmocka_unit_test(a_formation_does_not_split_across_thick_walls),

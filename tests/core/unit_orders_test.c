@@ -85,6 +85,15 @@ static void assert_ground_is_struck(const char *weapon) {
     battle_end(&battle);
 }
 
+TEST(an_attack_on_ground_that_cannot_be_reached_ends) {
+    Battle battle = battle_start("{'size': [40, 20], 'obstacles': [{'rect': [19, 0, 21, 20]}],"
+                                 "'spawns': [{'at': [10, 10], 'order': {'type': 'ATTACK_GROUND', 'to': [30, 10]}}]}");
+    battle_run_to(&battle, 200);
+    assert_json(battle_event(&battle, 1, "move", 1), "{'state': 'ARRIVED', 'blocked': true}");
+    assert_int_equal(battle_agent(&battle, 1).order.type, MUSTER_UNSET);
+    battle_end(&battle);
+}
+
 TEST(an_attack_on_the_ground_walks_into_range_and_goes_on_striking_there) {
     assert_ground_is_struck("'attack': {}");
     assert_ground_is_struck("'attack': {'mode': 'PROJECTILE', 'range': 20}");
@@ -146,6 +155,7 @@ int main(void) {
         cmocka_unit_test(an_escort_gathers_round_its_leader_fights_there_and_leaves_with_it),
         cmocka_unit_test(under_fog_an_enemy_is_followed_only_while_it_is_seen),
         cmocka_unit_test(steering_goes_by_the_direction_and_its_length),
+        cmocka_unit_test(an_attack_on_ground_that_cannot_be_reached_ends),
         cmocka_unit_test(an_attack_on_the_ground_walks_into_range_and_goes_on_striking_there),
         cmocka_unit_test(one_that_was_walled_in_sets_out_again_after_a_fight),
         cmocka_unit_test(a_goal_in_the_depth_of_a_wall_is_blocked),

@@ -113,6 +113,9 @@ struct MusterSchema {
     int32_t field_count;
     /* This checks rules that span fields, once each field is known to be in range. It may be NULL. */
     bool (*check)(const void *value, MusterError *error);
+    /* This returns the name of a field that is given but has no effect, or NULL. A reader warns of it. It may be NULL.
+     */
+    const char *(*ignored_field)(const void *value);
     /* This returns whether a list item is left out of hashes altogether. It may be NULL. */
     bool (*is_unhashed)(const void *value);
 };

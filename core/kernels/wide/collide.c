@@ -136,11 +136,13 @@ static Ints holds(Ints steer_flags) {
     return (steer_flags & (STEER_ANCHORED | STEER_KEEPS_PLACE)) == (STEER_ANCHORED | STEER_KEEPS_PLACE);
 }
 
-/* Returns the inverse mass by which one agent gives way to another, of which at least one walks. */
-static Floats yielding_of(Floats inverse_mass, Ints steer_flags, Floats others_inverse_mass, Ints is_friend) {
+/* Returns the inverse mass by which one agent gives way to another. Friends who both stand go by mass alone, and so do
+ * enemies who both hold. */
+static Floats yielding_of(Floats inverse_mass, Ints steer_flags, Floats others_inverse_mass, Ints others_flags,
+                          Ints is_friend, Ints either_walks) {
     Floats braced = max_floats(inverse_mass - holding_strength * others_inverse_mass, splat_floats(0));
-    return select_floats(is_friend, inverse_mass * lightness_of(steer_flags),
-                         select_floats(holds(steer_flags), braced, inverse_mass));
+    return select_floats(is_friend, select_floats(either_walks, inverse_mass * lightness_of(steer_flags), inverse_mass),
+                         select_floats(holds(steer_flags) & ~holds(others_flags), braced, inverse_mass));
 }
 
 /* This is kept out of line, because most contacts have no need of it. */
@@ -156,14 +158,18 @@ __attribute__((noinline)) static void push_by_manners(const MusterWorld *world, 
     Ints touches = contact->overlaps & (depth > contact->least_depth);
 
     Ints either_walks = block->walks | mask_of(other->walks);
-    Floats own = bodies->inverse_mass, others = splat_floats(other->archetype->inverse_mass);
-    Floats own_yielding = yielding_of(own, block->steer_flags, others, is_friend);
-    others = select_floats(either_walks, yielding_of(others, splat_ints(other->steer_flags), own, is_friend), others);
-    own = select_floats(either_walks, own_yielding, own);
+    Ints others_flags = splat_ints(other->steer_flags);
+    Floats others_inverse_mass = splat_floats(other->archetype->inverse_mass);
+    Floats own = yielding_of(bodies->inverse_mass, block->steer_flags, others_inverse_mass, others_flags, is_friend,
+                             either_walks);
+    Floats others = yielding_of(others_inverse_mass, others_flags, bodies->inverse_mass, block->steer_flags, is_friend,
+                                either_walks);
     Vecs push = push_of(bodies, contact, depth, touches, own, others);
 
-    Ints is_shoved = touches & has_flag(block, STEER_KEEPS_PLACE) & (is_friend | has_flag(block, STEER_ANCHORED)) &
-                     mask_of(other->walks || other->steer_flags & STEER_MAKES_WAY);
+    Ints is_passed =
+        is_friend & has_flag(block, STEER_KEEPS_PLACE) & mask_of(other->walks || other->steer_flags & STEER_MAKES_WAY);
+    Ints is_driven_back = ~is_friend & holds(block->steer_flags) & ~holds(others_flags) & (own > 0);
+    Ints is_shoved = touches & (is_passed | is_driven_back);
     if (any(is_shoved)) push = deflect(push, other, is_shoved & has_flag(block, STEER_STEPS_ASIDE));
     Unsigneds against = add_push(&world->agents, bodies, other->row, push, touches);
     bodies->contacts |= (is_shoved & CONTACT_SHOVES) | ((against != 0) & queues & CONTACT_ENGAGED_AHEAD);
@@ -172,7 +178,7 @@ __attribute__((noinline)) static void push_by_manners(const MusterWorld *world, 
 }
 
 /* Returns whether more than mass could matter to any lane that the entry touches. It cannot between two who walk the
- * same way, or both stand. This errs on the safe side, and so needs no root. */
+ * same way, or both stand, unless one holds against an enemy. This errs on the safe side, and so needs no root. */
 static bool needs_manners(const MusterWorld *world, const CrowdBlock *block, int32_t entry, int32_t row) {
     const Agents *agents = &world->agents;
     const CollisionBlock *bodies = &block->bodies;
@@ -186,7 +192,9 @@ static bool needs_manners(const MusterWorld *world, const CrowdBlock *block, int
         walks && !(flags & STEER_STEPS_ASIDE) ? square(same_way_cosine + 0.01f) * vec_dot(way, way) + 1e-6f : FAR * FAR;
     Ints differs = (along * abs_floats(along) < least) | has_flag(block, STEER_STEPS_ASIDE);
     Ints moves = block->walks | mask_of(walks || flags & STEER_MAKES_WAY);
-    return any((dots(offset, offset) < reach * reach) & (bodies->entries != entry) & differs & moves);
+    Ints braces = (holds(block->steer_flags) ^ holds(splat_ints(flags))) &
+                  (block->sides != world->relations.sides[team_of(world, row)]);
+    return any((dots(offset, offset) < reach * reach) & (bodies->entries != entry) & ((differs & moves) | braces));
 }
 
 /* Both ways give the same bits where both apply, so it cannot matter which other lanes share the block. */
