@@ -81,7 +81,7 @@ static void on_written(StoreWrite *write) {
 
 static void add_record(LiveWorld *world) {
     Commits *commits = &world->commits;
-    bool reserves = world->record.running && !world->is_stopping;
+    bool reserves = world->record.running && !world->is_stopping && world->state;
     world->record.tick = commits->writing_tick = world->now.tick + (reserves ? ticks_to_reserve(world) : 0);
     /* From now on the store may hold either high-water mark, so the lower one counts. */
     if (commits->writing_tick < commits->stored_tick) commits->stored_tick = commits->writing_tick;

@@ -240,7 +240,7 @@ static void a_follower_goes_on_following_from_the_other_replica(void **state) {
 /* Either world fits a replica's memory, but not both, and `kept` cannot give way because it is running. Returns once
  * `heir` has `kept`, and has failed to load `w`. */
 static void overfill(Server *heir, Server *owner) {
-    const char *crowd = "{'size': [1000, 1000], 'spawns': [{'count': 40000}]}";
+    const char *crowd = "{'size': [1000, 1000], 'spawns': [{'count': 35000}]}";
     create_on(heir, "kept", DUEL, crowd);
     post(heir, "kept:run", "");
     create_on(owner, "w", DUEL, crowd);
@@ -255,7 +255,7 @@ static void a_world_that_lacked_memory_loads_when_some_is_free(void **state) {
     overfill(heir, cluster->replicas[1]);
     assert_int_equal(send_json(heir, "DELETE", "kept", NULL).status, 200);
     AWAIT(metric(heir, "muster_worlds{state=\"broken\"}") == 0);
-    assert_int_equal(integer_at(get(heir, "w"), "agentCount"), 40000);
+    assert_int_equal(integer_at(get(heir, "w"), "agentCount"), 35000);
 }
 
 static void a_world_that_lacks_memory_moves_to_a_replica_that_joins(void **state) {
@@ -265,7 +265,7 @@ static void a_world_that_lacks_memory_moves_to_a_replica_that_joins(void **state
     assert_error(send_json(cluster->gateway, "GET", "w", NULL), 503, "not enough memory");
     server_start(newcomer);
     AWAIT(send_json(newcomer, "GET", "w", NULL).status == 200);
-    assert_int_equal(integer_at(get(cluster->gateway, "w"), "agentCount"), 40000);
+    assert_int_equal(integer_at(get(cluster->gateway, "w"), "agentCount"), 35000);
     get(heir, "kept");
 }
 
