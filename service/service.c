@@ -78,6 +78,7 @@ bool service_open(Service *service, const ServiceOptions *options, MusterError *
     *service = (Service){.options = options,
                          .listener.socket = -1,
                          .barriers.lock = PTHREAD_MUTEX_INITIALIZER,
+                         .envs.lock = PTHREAD_MUTEX_INITIALIZER,
                          .access = {.host = options->host, .origins = options->origins, .worlds = &service->worlds}};
     request_memory_init(&service->request_memory, options->budget);
     api_set_ledger(&service->request_memory.ledger);
@@ -202,6 +203,7 @@ void service_close(Service *service) {
         scheduler_destroy(worlds->history_scheduler);
     }
     if (worlds->scheduler) scheduler_destroy(worlds->scheduler);
+    envs_free(&service->envs);
     cluster_close(service->cluster);
     followers_free(&service->followers);
     webhooks_free(&service->webhooks);

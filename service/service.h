@@ -4,6 +4,7 @@
 
 #include "service/access/access.h"
 #include "service/cluster/cluster.h"
+#include "service/envs/envs.h"
 #include "service/follow/follower.h"
 #include "service/http/http.h"
 #include "service/matchup_queue/matchup_queue.h"
@@ -42,6 +43,7 @@ typedef struct {
     Webhooks webhooks;
     Barriers barriers;
     MatchupQueue *matchup_queue;
+    Envs envs;
     HttpServer *http;
 } Service;
 

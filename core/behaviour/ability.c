@@ -254,7 +254,7 @@ void use_abilities(const Agent *agent) {
     } else if (agent->ai->order == MUSTER_ORDER_CAST) {
         follow_order(agent);
     }
-    if (agent->ai->is_asleep || disabling_status(agent->world, agent->row)) return;
+    if (agent->ai->is_asleep || !has_initiative(agent) || disabling_status(agent->world, agent->row)) return;
     int32_t under_way = agent->ai->is_casting ? cast_under_way(agent).index : -1;
     for (int32_t i = 0; i < agent->archetype->config->abilities.count; i++) {
         if (i != under_way) try_autocast(agent, i);
@@ -272,7 +272,8 @@ int32_t abilities_due(const Agent *agent) {
     if (agent->ai->is_casting) due = min_int(poll_tick, gauges_of(agent->world, agent->row)->cast_tick);
     for (int32_t i = 0; i < agent->archetype->config->abilities.count; i++) {
         int32_t ready_tick = gauges_of(agent->world, agent->row)->ready_ticks[i];
-        if (ability_at(agent, i)->autocast || is_ordered(agent, agent->archetype->ability_keys[i]))
+        if ((ability_at(agent, i)->autocast && has_initiative(agent)) ||
+            is_ordered(agent, agent->archetype->ability_keys[i]))
             due = min_int(due, ready_tick > agent->tick ? ready_tick : poll_tick);
     }
     return due;

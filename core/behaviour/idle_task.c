@@ -30,7 +30,8 @@ static bool is_on_patrol(const AiState *ai) {
 
 static bool wants_patrol(const Agent *agent) {
     uint8_t order = agent->ai->order;
-    return order == MUSTER_ORDER_PATROL || (order == NO_ORDER && agent->archetype->config->patrol.enable);
+    return order == MUSTER_ORDER_PATROL ||
+           (order == NO_ORDER && agent->archetype->config->patrol.enable && !is_manual(agent));
 }
 
 static void raise_move_event(const Agent *agent, int state) {
@@ -233,7 +234,7 @@ int32_t idle_task_due(const Agent *agent) {
 bool is_free_to_reinforce(const Agent *agent) {
     const AiState *ai = agent->ai;
     return (ai->order == NO_ORDER || ai->order == MUSTER_ORDER_STOP) && !agent_has_target(agent) && !ai->is_asleep &&
-           ai->idle_task != IDLE_TASK_REINFORCING && agent->archetype->speed > 0;
+           ai->idle_task != IDLE_TASK_REINFORCING && agent->archetype->speed > 0 && !is_manual(agent);
 }
 
 void begin_reinforcing(const Agent *agent, int32_t ally_row) {

@@ -40,7 +40,7 @@ void begin_order(const Agent *agent) {
     ai->move_mode = MOVE_MODE_STAND;
     ai->has_station = false;
     *agent_steer_flags(agent) &= ~(STEER_SHOVED | STEER_MAKES_WAY);
-    bool fights_on = agent->archetype->attacks_while_moving && is_way_to_go(ai->order);
+    bool fights_on = agent->archetype->attacks_while_moving && is_way_to_go(ai->order) && !is_manual(agent);
     if (!fights_on) stop_aiming(agent, MUSTER_ATTACK_INVALID_TARGET);
     cancel_cast(agent);
     leave_idle_task(agent);
@@ -50,7 +50,7 @@ void begin_order(const Agent *agent) {
     case MUSTER_ORDER_FOLLOW:
     case MUSTER_ORDER_STEER:
     case MUSTER_ORDER_CAST:
-        if (!fights_on && is_marching(agent)) stop_looking(agent);
+        if (!fights_on && (is_marching(agent) || is_manual(agent))) stop_looking(agent);
         break;
     case MUSTER_ORDER_ATTACK_GROUND: stop_looking(agent); break;
     case MUSTER_ORDER_ATTACK: take_ordered_target(agent); break;

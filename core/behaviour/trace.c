@@ -75,7 +75,7 @@ float losing_distance_squared(const Agent *agent) {
 
 /* Returns whether the agent's order leaves it free to pick a target of its own. */
 static bool may_pick_target(const Agent *agent) {
-    return agent->ai->order != MUSTER_ORDER_ATTACK && !attacks_ground(agent) &&
+    return agent->ai->order != MUSTER_ORDER_ATTACK && !attacks_ground(agent) && has_initiative(agent) &&
            (!is_marching(agent) || agent->archetype->attacks_while_moving);
 }
 

@@ -159,3 +159,21 @@ bool muster_value_copy(const MusterSchema *schema, void *copy, const void *value
     muster_value_free(schema, copy);
     return false;
 }
+
+static size_t owned_bytes(const MusterField *field, const char *place) {
+    if (field->kind == MUSTER_FIELD_TEXT) return strlen(muster_field_text(field, place));
+    if (field->kind == MUSTER_FIELD_STRUCT) return muster_value_bytes(field->schema, place) - field->schema->size;
+    MusterList list = muster_list_at(place);
+    size_t item_size = muster_field_size(field->item), total = item_size * (size_t)list.count;
+    for (int32_t i = 0; i < list.count && muster_field_may_own(field->item); i++)
+        total += owned_bytes(field->item, (const char *)list.items + (size_t)i * item_size);
+    return total;
+}
+
+size_t muster_value_bytes(const MusterSchema *schema, const void *value) {
+    size_t total = schema->size;
+    for (const MusterField *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        if (muster_field_may_own(field)) total += owned_bytes(field, (const char *)value + field->offset);
+    }
+    return total;
+}

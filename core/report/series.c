@@ -49,7 +49,7 @@ static void thin_out(Report *report) {
 bool report_sample(MusterWorld *world) {
     Report *report = &world->report;
     int32_t span = world->scalars.tick - report->clock.first_tick;
-    if (span % report->clock.interval != 0) return true;
+    if (world->is_silent || span % report->clock.interval != 0) return true;
     if (span == 0) report->samples.count = 0;
     if (span / report->clock.interval == MUSTER_MAX_SAMPLE_TIMES) thin_out(report);
     MusterSample samples[MUSTER_MAX_TRACKS];

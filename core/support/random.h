@@ -17,6 +17,8 @@ typedef enum {
     RANDOM_SPREAD,
     RANDOM_SEEK,
     RANDOM_SELECTION,
+    RANDOM_EPISODE,
+    RANDOM_OPPONENT,
 } RandomStream;
 
 /* This is SplitMix64's finaliser. Each input bit flips about half of the output bits, and no two inputs give the same

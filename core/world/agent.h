@@ -85,6 +85,16 @@ static inline bool agent_has_target(const Agent *agent) {
     return agent->ai->target_id != MUSTER_NOBODY;
 }
 
+static inline bool is_manual(const Agent *agent) {
+    return agent->world->manual_teams && agent->world->manual_teams >> agent_team(agent) & 1;
+}
+
+/* Returns whether the agent may act unasked. One of a manual team may only under an order that leaves that to it. */
+static inline bool has_initiative(const Agent *agent) {
+    enum { OPEN_ORDERS = 1 << MUSTER_ORDER_ATTACK_MOVE | 1 << MUSTER_ORDER_HOLD | 1 << MUSTER_ORDER_PATROL };
+    return !is_manual(agent) || OPEN_ORDERS >> agent->ai->order & 1;
+}
+
 /* A cast or an order can outlast a change of archetype that takes the agent's abilities away. */
 static inline bool may_cast(const Agent *agent) {
     return agent->archetype->has_abilities || agent->ai->is_casting || agent->ai->order == MUSTER_ORDER_CAST;

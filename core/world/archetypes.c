@@ -92,6 +92,7 @@ bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes,
         MusterArchetype *archetype = &archetypes->items[i];
         archetype->events &= world->rules->event_types;
         is_made = compiled_archetype_init(&compiled[i], archetype, world->scenario.tick_rate);
+        if (world->is_silent) compiled[i].events = 0;
         names[i] = archetype->name;
         if (compiled[i].has_gauges)
             is_made = is_made && ARRAY_RESERVE_TOTAL(&world->memory, &world->gauges, world->row_of_slot.count);

@@ -165,6 +165,7 @@ struct MusterWorld {
     Relations relations;
     StatusMasks status_masks;
     uint32_t named_teams;   /* Bit i is set if the scenario has counters or powers, and a part for team i. */
+    uint32_t manual_teams;  /* Bit i is set if the agents of team i do nothing unasked. */
     bool needs_gauges;      /* Some archetype has a shield, energy or abilities. */
     bool has_effect_timers; /* The world has statuses, or some archetype regenerates or has death effects. */
     Vec size;
@@ -205,6 +206,7 @@ struct MusterWorld {
     Deadline deadline;
     MusterParallelFor parallel_for;
     const Kernels *kernels;
+    bool is_silent;  /* Nobody reads its events or the series of its report, so it keeps neither. */
     bool is_spoiled; /* Memory or time ran out in the middle of a change, so the state cannot be trusted. */
 };
 

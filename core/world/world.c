@@ -64,6 +64,7 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     sort_definitions(&world->scenario);
     world->status_masks = status_masks_of(&world->scenario);
     world->named_teams = teams_named_in(scenario);
+    world->manual_teams = mask_of_teams(scenario->manual_teams.items, scenario->manual_teams.count);
     world->size = vec_from(scenario->size);
     world->tick_seconds = 1 / (float)scenario->tick_rate;
     world->pages.memory = &world->memory;
@@ -105,6 +106,7 @@ MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRunt
     }
     muster_world_set_resources(world, runtime);
     world->parallel_for = runtime->parallel_for;
+    world->is_silent = runtime->is_silent;
     world->kernels = kernels_for(runtime->simd);
     if (set_up(world, scenario, keeps_order, error)) return world;
     muster_world_destroy(world);

@@ -4,8 +4,8 @@
 #include "service/collections/container_of.h"
 #include "service/matchup_queue/status.h"
 #include "service/platform/clock.h"
+#include "service/protocol/owned_id.h"
 
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,17 +120,10 @@ static QueuedMatchup *find_slot(MatchupQueue *queue, const MatchupRequest *reque
     return NULL;
 }
 
-/* Ids are random, so that an id from before a restart names nothing. */
-static int64_t generate_id(void) {
-    uint64_t number;
-    randombytes_buf(&number, sizeof number);
-    return FIRST_MATCHUP_ID + (int64_t)(number % (LAST_MATCHUP_ID - FIRST_MATCHUP_ID + 1));
-}
-
 static void begin(MatchupQueue *queue, QueuedMatchup *slot, const MatchupRequest *request, Matchup *matchup) {
     matchup_status_free(&slot->status);
     *slot = (QueuedMatchup){.queue = queue,
-                            .status = {.id = generate_id(), .state = MATCHUP_RUNNING},
+                            .status = {.id = generate_owned_id(), .state = MATCHUP_RUNNING},
                             .serial = ++queue->last_serial,
                             .fingerprint = request->fingerprint,
                             .matchup = matchup,

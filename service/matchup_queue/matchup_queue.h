@@ -11,10 +11,6 @@ enum {
     MAX_MATCHUP_WORK_SECONDS = 3600,
 };
 
-/* Ids have 15 digits, which JavaScript holds exactly. */
-#define FIRST_MATCHUP_ID INT64_C(100000000000000)
-#define LAST_MATCHUP_ID INT64_C(999999999999999)
-
 typedef struct MatchupQueue MatchupQueue;
 
 bool matchup_queue_open(MatchupQueue **opened, Worlds *worlds, int32_t thread_count, MusterError *error);

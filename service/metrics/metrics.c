@@ -23,6 +23,7 @@ static const Metric meters[METER_COUNT] = {
     [METER_LEASES_LOST] = {"muster_leases_lost_total", "Leases that this replica has lost."},
     [METER_CONNECTIONS] = {"muster_connections", "Open connections, streams included."},
     [METER_SLOW_CLIENTS] = {"muster_slow_clients_total", "Connections cut off for sending or reading too slowly."},
+    [METER_ENV_STEPS] = {"muster_env_steps_total", "Steps of envs, counted for each battle."},
 };
 
 static const Metric timings[TIMING_COUNT] = {
@@ -90,6 +91,7 @@ static void expose_server(ApiBuffer *out, Service *service) {
     expose(out, "muster_ready", "Whether /readyz answers 200.", service_is_ready(service, &(MusterError){0}));
     expose(out, "muster_threads", "Threads that do the work.", options->thread_count);
     expose(out, "muster_max_worlds", "The limit on worlds.", options->world_limits.max_worlds);
+    expose(out, "muster_envs", "Envs.", envs_expire(&service->envs));
     expose(out, "muster_max_connections", "The limit on connections.", options->request_limits.max_connections);
     expose(out, "muster_memory_used_bytes", "What counts against the memory budget.", (double)total_bytes);
     expose(out, "muster_request_memory_bytes", "What requests, replies and streams hold.", (double)request_bytes);

@@ -31,12 +31,14 @@ struct RouteCall {
 
     char new_id[WORLD_ID_SIZE]; /* The id of the world that the call creates. */
     bool is_new_durable;
+    bool must_create_here; /* The new world needs something that only this replica has, as a fork needs its parent. */
 
     Task task;
     CallStep *next_step;
 
     /* The remaining members are used only in a cluster. */
     Forwarding *forwarding;
+    const char *item_kind; /* What `item_id` names, while its owner is looked up. */
     /* Closes a stream when its world is evicted. `on_eviction` is NULL until the listener is added. */
     EvictionListener eviction_listener;
     /* A world token that could not be checked yet, because its world was not here when the headers came. */

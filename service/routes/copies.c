@@ -85,6 +85,7 @@ static void fork_copy(RouteCall *call) {
     static const JobType type = {JOB_CREATES, .run = create_fork};
     StateCopy *copy = call->work;
     if (copy->state || state_copy_rewind(call)) {
+        call->must_create_here = true;
         call_create_world(call, ((const Fork *)call->body)->id, live_world_is_durable(call->world), &type);
     } else {
         call_finish(call);

@@ -9,6 +9,7 @@
 
 #define JSON(...) #__VA_ARGS__
 #define IN_WORLD JSON({"id" : "example"})
+#define IN_NEW_ENV .link = {"env", "createEnv", "$response.body#/id"}
 #define SNAPSHOT_AS_BODY .link = {NULL, "getSnapshot", "$response.body"}
 
 /* clang-format off */
@@ -106,6 +107,19 @@ static const ApiExample examples[] = {
     {"listMatchups", .parameters = JSON({"pageSize": 100})},
     {"getMatchup", .link = {"matchup", "createMatchup", "$response.body#/id"}},
     {"cancelMatchup", .link = {"matchup", "createMatchup", "$response.body#/id"}},
+
+    {"createEnv", .body = JSON({
+        "scenario": {"size": [30, 30], "spawns": [
+            {"team": 0, "count": 2, "at": [12, 15]},
+            {"team": 1, "count": 2, "at": [18, 15], "facing": 180}]},
+        "battles": 2})},
+    {"listEnvs", .parameters = JSON({"pageSize": 100})},
+    {"getEnv", IN_NEW_ENV},
+    {"deleteEnv", IN_NEW_ENV},
+    {"resetEnv", IN_NEW_ENV, .body = JSON({"seed": 7})},
+    {"stepEnv", IN_NEW_ENV, .body = JSON({"actions": [6, 6, 1, 4]})},
+    {"getEnvBatch", IN_NEW_ENV},
+    {"watchEnv", IN_NEW_ENV, .body = JSON({"battle": 0})},
 };
 /* clang-format on */
 

@@ -54,15 +54,10 @@ static void redirect_if_elsewhere(RouteCall *call) {
     (call->forwarding->location.kind == LOCATION_ELSEWHERE ? call_redirect : call_finish)(call);
 }
 
-/* A fork is created where its parent is, so it cannot be redirected to the replica that has its new id. */
-static bool is_fork(const RouteCall *call) {
-    return call->world_id[0] && call->new_id[0];
-}
-
 void call_redirect_if_moved(RouteCall *call) {
     const char *id = call->new_id[0] ? call->new_id : call->world_id;
     call->job.is_misplaced = false;
-    if (id[0] && !is_fork(call)) {
+    if (id[0] && !call->must_create_here) {
         call_locate_world(call, id, redirect_if_elsewhere);
     } else {
         call_finish(call);
@@ -83,7 +78,7 @@ static void on_offer_answered(PeerCall *offer) {
 static bool offer_to_another(RouteCall *call) {
     Forwarding *forwarding = call->forwarding;
     Cluster *cluster = call->service->cluster;
-    if (forwarding->was_offered || forwarding->location.key || is_fork(call) || call_is_forwarded(call) ||
+    if (forwarding->was_offered || forwarding->location.key || call->must_create_here || call_is_forwarded(call) ||
         !directory_choose_replica(cluster, forwarding->location.url)) {
         return false;
     }
@@ -108,7 +103,7 @@ static void choose_replica(RouteCall *call) {
     const WorldLocation *found = &call->forwarding->location;
     if (found->kind == LOCATION_HERE || found->kind == LOCATION_NOWHERE) {
         if (!offer_to_another(call)) create_here(call);
-    } else if (is_fork(call)) {
+    } else if (call->must_create_here) {
         answer_for_taken_id(call->service->worlds.store, found->key, found->id, &call->job);
         call_finish(call);
     } else {

@@ -1,13 +1,10 @@
 /* Implements the routes that start, read and cancel matchups. */
-#include "api/codec/decode.h"
-#include "api/events/receiver.h"
-#include "service/cluster/directory.h"
 #include "service/matchup_queue/status.h"
+#include "service/routes/given_scenario.h"
+#include "service/routes/ownership.h"
 #include "service/routes/state_copy.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
+#define KIND "matchup"
 #define MATCHUP_PATH "/v1/matchups/{matchup}"
 
 /* This limits runs times maxTicks, and allows 100,000 runs of the default length. */
@@ -36,81 +33,31 @@ static const ApiMember scenarios[] = {
 static const ApiShape scenarios_shape = {"MatchupScenarios", API_MEMBERS(scenarios)};
 
 typedef struct {
-    bool is_given;
-    MusterScenario scenario;
-} Version;
-
-typedef struct {
-    Version scenario, against;
+    GivenScenario scenario, against;
 } Versions;
 
 static void free_versions(void *work) {
     Versions *versions = work;
-    if (versions->scenario.is_given) muster_value_free(&muster_scenario_schema, &versions->scenario.scenario);
-    if (versions->against.is_given) muster_value_free(&muster_scenario_schema, &versions->against.scenario);
-}
-
-static bool read_version(RouteCall *call, json_t *body, const char *key, Version *version, MusterError *error) {
-    json_t *json = NULL;
-    if (!api_json_take(body, key, &json, error)) return false;
-    if (!json) return true;
-    ApiDecodeOptions options = {.warnings = call->warnings};
-    version->is_given = api_decode_simulation(json, &version->scenario, &options, error);
-    json_decref(json);
-    return (version->is_given && world_limits_apply(&call->service->worlds.limits, &version->scenario, error)) ||
-           muster_fail_within(error, "%s", key);
+    given_scenario_free(&versions->scenario);
+    given_scenario_free(&versions->against);
 }
 
 static bool read_versions(RouteCall *call, json_t *body) {
     Versions *versions = call->work;
-    MusterError error;
-    if (!read_version(call, body, "scenario", &versions->scenario, &error) ||
-        !read_version(call, body, "against", &versions->against, &error)) {
-        return reply_bad_input(&call->job.reply, &error);
-    }
-    return versions->scenario.is_given || reply_fail(&call->job.reply, STATUS_INVALID_ARGUMENT, "scenario",
-                                                     "is required; give what POST /v1/worlds takes");
+    return given_scenario_require(call, body, &versions->scenario) &&
+           given_scenario_read(call, body, "against", &versions->against);
 }
 
-/* In a cluster a matchup lives in the memory of the replica that started it. The directory records that replica under
- * two names, made from the matchup's id and from its requestId. */
-typedef struct {
-    char text[REQUEST_ID_SIZE + 16];
-} DirectoryName;
-
-static DirectoryName name_of_matchup(int64_t id) {
-    DirectoryName name;
-    snprintf(name.text, sizeof name.text, "matchup %" PRId64, id);
-    return name;
-}
-
-/* Returns false, with a 307 or a 503 in the reply, when the request may have been started on another replica. */
-static bool claim_request_id(RouteCall *call) {
-    if (!call->service->cluster || !call->request_id[0]) return true;
-    DirectoryName name;
-    char url[REPLICA_URL_SIZE];
-    snprintf(name.text, sizeof name.text, "request %s", call->request_id);
-    return directory_claim_name(call->service->cluster, name.text, url, &call->job.reply) &&
-           (!url[0] || reply_redirect(&call->job.reply, url, exchange_target(call->exchange)));
-}
-
-/* Records this replica as the matchup's owner. If that fails and there is no requestId to retry with, nobody could find
- * the matchup, so it is cancelled. */
-static void register_owner(RouteCall *call, int64_t id) {
-    Service *service = call->service;
-    char url[REPLICA_URL_SIZE];
-    if (directory_claim_name(service->cluster, name_of_matchup(id).text, url, &call->job.reply) || call->request_id[0])
-        return;
-    Reply unwanted = {0};
-    matchup_queue_cancel(service->matchup_queue, id, &unwanted);
-    reply_free(&unwanted);
-}
-
+/* If its owner cannot be recorded and there is no requestId to retry with, nobody could find the matchup, so it is
+ * cancelled. */
 static void start_plan(RouteCall *call, MatchupPlan plan) {
+    MatchupQueue *queue = call->service->matchup_queue;
     MatchupRequest request = {plan, call->request_id, call->job.fingerprint, call->warnings};
-    int64_t id =
-        claim_request_id(call) ? matchup_queue_start(call->service->matchup_queue, &request, &call->job.reply) : 0;
-    if (id && call->service->cluster) register_owner(call, id);
+    int64_t id = call_claim_request_id(call) ? matchup_queue_start(queue, &request, &call->job.reply) : 0;
+    if (!id || call_claim_ownership(call, KIND, id) || call->request_id[0]) return;
+    Reply unwanted = {0};
+    matchup_queue_cancel(queue, id, &unwanted);
+    reply_free(&unwanted);
 }
 
 static void start_now(RouteCall *call) {
@@ -187,25 +134,9 @@ static const Route world_matchup_route = {
     .handle = start_from_world,
 };
 
-static void redirect_to_owner(RouteCall *call) {
-    char url[REPLICA_URL_SIZE];
-    if (directory_find_owner(call->service->cluster, name_of_matchup(call->item_id).text, url, &call->job.reply) &&
-        url[0])
-        reply_redirect(&call->job.reply, url, exchange_target(call->exchange));
-    call_finish(call);
-}
-
-static void finish_or_redirect(RouteCall *call) {
-    if (call->service->cluster && call->job.reply.status == STATUS_NOT_FOUND) {
-        call_later(call, call->service->cluster->lookup_scheduler, redirect_to_owner);
-    } else {
-        call_finish(call);
-    }
-}
-
 static void get(RouteCall *call) {
     matchup_queue_describe(call->service->matchup_queue, call->item_id, &call->job.reply);
-    finish_or_redirect(call);
+    call_finish_or_redirect(call, KIND);
 }
 
 static const Route get_matchup_route = {
@@ -216,7 +147,7 @@ static const Route get_matchup_route = {
 
 static void cancel(RouteCall *call) {
     matchup_queue_cancel(call->service->matchup_queue, call->item_id, &call->job.reply);
-    finish_or_redirect(call);
+    call_finish_or_redirect(call, KIND);
 }
 
 static const Route cancel_matchup_route = {

@@ -25,7 +25,8 @@ static const MusterSchema *body_schema(const Route *route) {
 }
 
 static BodyKind body_kind(const Route *route) {
-    return route->doc.body_media_type ? BODY_IMPORT : route->takes_scenario ? BODY_SCENARIO : BODY_ORDINARY;
+    if (route->doc.body_media_type && !route->doc.body) return BODY_IMPORT;
+    return route->takes_scenario ? BODY_SCENARIO : BODY_ORDINARY;
 }
 
 /* A caller whose token has yet to be checked gets only the ordinary limit. */
@@ -40,15 +41,22 @@ static bool starts_like_json(const ApiBuffer *bytes) {
     return i < bytes->size && bytes->bytes[i] && strchr("{\xEF\xFE\xFF", bytes->bytes[i]);
 }
 
+/* A file is known by its first bytes. An array of numbers has none to be known by, so its Content-Type decides. */
+static bool has_binary_body(const RouteCall *call) {
+    const ApiRoute *doc = &call->route->doc;
+    const ApiBuffer *bytes = exchange_body(call->exchange);
+    if (!doc->body_media_type) return false;
+    const char *type = doc->body ? exchange_header(call->exchange, "Content-Type") : NULL;
+    if (type && strncasecmp(type, doc->body_media_type, strlen(doc->body_media_type)) == 0) return true;
+    return !(doc->body || doc->body_shape) || !starts_like_json(bytes) ||
+           muster_is_snapshot((uint8_t *)bytes->bytes, bytes->size);
+}
+
 /* `*body` stays NULL when the route takes no body, or the body is binary. */
 static bool parse_body(const RouteCall *call, json_t **body, MusterError *error) {
     const ApiRoute *doc = &call->route->doc;
     const ApiBuffer *bytes = exchange_body(call->exchange);
-    if (strcmp(doc->method, "GET") == 0 || strcmp(doc->method, "DELETE") == 0) return true;
-    if (doc->body_media_type &&
-        (!doc->body_shape || !starts_like_json(bytes) || muster_is_snapshot((uint8_t *)bytes->bytes, bytes->size))) {
-        return true;
-    }
+    if (strcmp(doc->method, "GET") == 0 || strcmp(doc->method, "DELETE") == 0 || has_binary_body(call)) return true;
     ApiJsonLimits limits = body_limits(call->service->options, body_kind(call->route)).json;
     *body = bytes->size == 0 ? json_object() : api_json_parse(bytes->bytes, bytes->size, limits, error);
     return *body || (bytes->size == 0 && muster_fail_memory(error));

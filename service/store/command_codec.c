@@ -1,4 +1,4 @@
-/* Encodes commands with the API's own codec, and walks their schemas to measure them. */
+/* Encodes commands with the API's own codec. */
 #include "service/store/command_codec.h"
 
 #include "api/codec/command.h"
@@ -27,27 +27,6 @@ bool command_copy(MusterCommand *copy, const MusterCommand *command) {
     return true;
 }
 
-static size_t owned_bytes(const MusterField *field, const char *place) {
-    size_t total = 0;
-    if (field->kind == MUSTER_FIELD_TEXT) return strlen(muster_field_text(field, place));
-    if (field->kind == MUSTER_FIELD_STRUCT) {
-        for (int32_t i = 0; i < field->schema->field_count; i++) {
-            const MusterField *member = &field->schema->fields[i];
-            if (muster_field_may_own(member)) total += owned_bytes(member, place + member->offset);
-        }
-    }
-    if (field->kind == MUSTER_FIELD_LIST || field->kind == MUSTER_FIELD_MAP) {
-        MusterList list = muster_list_at(place);
-        size_t item_size = muster_field_size(field->item);
-        total += item_size * (size_t)list.count;
-        for (int32_t i = 0; i < list.count && muster_field_may_own(field->item); i++) {
-            total += owned_bytes(field->item, (const char *)list.items + (size_t)i * item_size);
-        }
-    }
-    return total;
-}
-
 size_t command_weight_bytes(const MusterCommand *command) {
-    MusterField whole = {.kind = MUSTER_FIELD_STRUCT, .schema = muster_command_schema(command->type)};
-    return sizeof *command + owned_bytes(&whole, (const char *)command);
+    return muster_value_bytes(muster_command_schema(command->type), command);
 }

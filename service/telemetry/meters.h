@@ -16,6 +16,7 @@ typedef enum {
     METER_LEASES_LOST,
     METER_CONNECTIONS,
     METER_SLOW_CLIENTS,
+    METER_ENV_STEPS,
     METER_COUNT,
 } Meter;
 

@@ -106,6 +106,13 @@ static const char *target_of(const Document *document, const Operation *operatio
     return format(server, "%s%s", path, query);
 }
 
+static ApiBuffer as_int32(Server *server, const json_t *numbers) {
+    size_t count = json_array_size(numbers);
+    int32_t *cells = (int32_t *)keep(server, calloc(count, sizeof *cells));
+    for (size_t i = 0; i < count; i++) cells[i] = (int32_t)json_integer_value(json_array_get(numbers, i));
+    return (ApiBuffer){.bytes = (char *)cells, .size = count * sizeof *cells};
+}
+
 /* The one change to an example is the port in this server's own address, which a test cannot choose. */
 static ApiBuffer body_of(const Document *document, const Operation *operation, const char *media_type) {
     Server *server = document->server;
@@ -113,6 +120,8 @@ static ApiBuffer body_of(const Document *document, const Operation *operation, c
     if (!content) return (ApiBuffer){0};
     if (strcmp(media_type, JSON_TYPE) != 0) {
         Response source = {0};
+        const json_t *actions = at(operation->json, "requestBody.content." JSON_TYPE ".example.actions");
+        if (actions) return as_int32(server, actions);
         if (!follow_link(document, operation, "requestBody", &source))
             fail_msg("%s has no example of %s", operation->path, media_type);
         return source.body;

@@ -95,4 +95,5 @@ typedef struct {
     /* Tables grow by a 64th and not by half. That is slower, but how much memory a world holds then hardly depends
      * on when it was last loaded. */
     bool saves_memory;
+    bool is_silent; /* Agents raise no events, and the report takes no samples. */
 } MusterRuntime;

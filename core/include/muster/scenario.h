@@ -109,6 +109,7 @@ typedef struct {
     MusterShapeList obstacles, pits;
     MusterShapeList zones;
     MUSTER_LIST(MusterIntegers) alliances;
+    MusterIntegers manual_teams;
     MUSTER_LIST(MusterStatusConfig) statuses; /* A world keeps these, its zones, counters and powers sorted by name. */
     MusterCounterAmounts counters;
     MUSTER_LIST(MusterTrigger) triggers;

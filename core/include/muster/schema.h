@@ -126,6 +126,8 @@ void muster_value_free(const MusterSchema *schema, void *value);
 /* Makes a deep copy. If memory runs out it returns false, and `copy` needs no freeing. */
 bool muster_value_copy(const MusterSchema *schema, void *copy, const void *value);
 bool muster_value_check(const MusterSchema *schema, const void *value, MusterError *error);
+/* Returns the size of the struct together with that of all its texts and lists. */
+size_t muster_value_bytes(const MusterSchema *schema, const void *value);
 
 /* These work on one field of a value, and `place` is that field's own address. */
 void muster_field_init(const MusterField *field, void *place);
