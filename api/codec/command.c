@@ -6,6 +6,7 @@
 
 #include "api/codec/decoder.h"
 #include "api/codec/encode.h"
+#include "api/codec/order_columns.h"
 #include "api/codec/scenario_warnings.h"
 #include "api/json/json.h"
 
@@ -45,7 +46,13 @@ bool api_decode_archetype_patch(const MusterScenario *current, const json_t *arc
 
 static void write_command(ApiBuffer *buffer, const MusterCommand *command, uint32_t left_out_flags) {
     api_buffer_printf(buffer, "\"type\":\"%s\"", muster_command_type_names.names[command->type]);
-    api_write_members(buffer, muster_command_schema(command->type), command, left_out_flags);
+    MusterCommand listed = *command;
+    if (command->column_rows > 0) listed.orders.count -= command->column_rows;
+    api_write_members(buffer, muster_command_schema(command->type), &listed, left_out_flags);
+    if (command->column_rows > 0) {
+        api_buffer_append_text(buffer, ",\"orderColumns\":");
+        api_write_order_columns(buffer, command->orders.items + listed.orders.count, command->column_rows);
+    }
     api_buffer_append_text(buffer, "}");
 }
 
@@ -59,12 +66,25 @@ void api_write_shared_command(ApiBuffer *buffer, int32_t tick, const MusterComma
     write_command(buffer, command, MUSTER_FIELD_SERVER_ONLY);
 }
 
+static bool add_columns(const json_t *columns, MusterCommand *command, MusterError *error) {
+    int32_t listed = command->orders.count;
+    if (!api_decode_order_columns(columns, command, error)) {
+        muster_command_free(command);
+        return muster_fail_within(error, "orderColumns");
+    }
+    command->column_rows = command->orders.count - listed;
+    return true;
+}
+
 bool api_decode_command(const json_t *json, MusterCommand *command, MusterError *error) {
     static const MusterField type_field = {.kind = MUSTER_FIELD_ENUM, .names = &muster_command_type_names};
-    static const char *const other_keys[] = {"type", NULL};
     if (!json_is_object(json)) return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "must be an object");
     ApiDecoder decoder = {.error = error};
     int32_t type;
-    return api_decode_scalar(&decoder, &type_field, api_json_get(json, "type"), &type, &(ApiPath){.key = "type"}) &&
-           api_decode_command_body(type, json, command, &(ApiDecodeOptions){.other_keys = other_keys}, error);
+    if (!api_decode_scalar(&decoder, &type_field, api_json_get(json, "type"), &type, &(ApiPath){.key = "type"}))
+        return false;
+    const char *const other_keys[] = {"type", type == MUSTER_COMMAND_ORDER ? "orderColumns" : NULL, NULL};
+    const json_t *columns = api_json_get(json, "orderColumns");
+    return api_decode_command_body(type, json, command, &(ApiDecodeOptions){.other_keys = other_keys}, error) &&
+           (!columns || add_columns(columns, command, error));
 }

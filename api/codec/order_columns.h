@@ -10,6 +10,7 @@
 #include <jansson.h>
 
 #include "api/json/shapes.h"
+#include "api/support/buffer.h"
 #include "muster/command.h"
 
 extern const ApiShape api_order_columns_shape;
@@ -17,3 +18,7 @@ extern const ApiShape api_order_columns_shape;
 /* Appends an ordinary order for each row to a MUSTER_COMMAND_ORDER, which the caller must free even after a failure. An
  * error names its cell, as in `x[3]`. */
 bool api_decode_order_columns(const json_t *json, MusterCommand *command, MusterError *error);
+
+/* Appends the object of columns from which these orders were decoded, or one that means the same. There must be at
+ * least one. */
+void api_write_order_columns(ApiBuffer *buffer, const MusterGroupOrder *rows, int32_t count);

@@ -25,6 +25,20 @@ json_t *api_json_parse(const void *bytes, size_t size, ApiJsonLimits limits, Mus
 /* Tells, without parsing it, whether api_json_parse would find a UTF-8 text within these limits, which are not zero. */
 bool api_json_check_limits(const char *bytes, size_t size, ApiJsonLimits limits, MusterError *error);
 
+/* A stretch of UTF-8 text. */
+typedef struct {
+    const char *start, *end;
+} JsonSpan;
+
+/* These two let a long list be parsed an item at a time. They only follow strings and brackets, and leave the finding
+ * of mistakes to the parser. */
+
+/* Returns what is between the brackets of the list under `key` in a document's object. `start` is NULL if there is
+ * none. */
+JsonSpan api_json_find_list(JsonSpan document, const char *key);
+/* Takes the first item off those, with its comma. Returns false when none is left. */
+bool api_json_take_item(JsonSpan *items, JsonSpan *item);
+
 typedef enum { API_JSON_COMPACT, API_JSON_INDENTED } ApiJsonStyle;
 
 /* Appends the value's text, with no line break after it. Each number is the shortest text that reads back the same. */

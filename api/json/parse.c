@@ -8,25 +8,15 @@
 
 #include "api/json/arena.h"
 #include "api/json/json.h"
+#include "api/json/scan.h"
 #include "api/support/names.h"
 #include "api/support/path.h"
 #include "api/support/text.h"
 
 enum { DEEPEST_NAMED_LEVEL = 16, LONGEST_NAMED_KEY = 64, USUAL_BYTES_PER_TEXT_BYTE = 16 };
 
-typedef struct {
-    const char *start, *end;
-} JsonSpan;
-
 static bool starts_with(JsonSpan text, const char *prefix, size_t length) {
     return (size_t)(text.end - text.start) >= length && memcmp(text.start, prefix, length) == 0;
-}
-
-/* Takes a string's opening quote and returns its closing one, or the last byte if the string never closes. */
-static const char *skip_string(const char *cursor, const char *end) {
-    for (cursor++; cursor < end && *cursor != '"'; cursor++)
-        if (*cursor == '\\' && cursor + 1 < end) cursor++;
-    return cursor < end ? cursor : end - 1;
 }
 
 /* A text has no more values than bytes, and no more depth than opening brackets. Counting those is far cheaper than

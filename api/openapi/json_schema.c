@@ -8,6 +8,7 @@
 
 #include "api/codec/defaults.h"
 #include "api/codec/encode.h"
+#include "api/codec/order_columns.h"
 #include "api/json/json.h"
 #include "muster/command.h"
 #include "muster/events.h"
@@ -150,6 +151,9 @@ static json_t *any_stored_command(ApiComponents *components) {
     for (int type = 0; type < MUSTER_COMMAND_TYPE_COUNT; type++) {
         json_t *properties = api_json_set(json_object(), "tick", number_of(MUSTER_FIELD_LONG));
         properties = api_json_set(properties, "type", constant(muster_command_type_names.names[type]));
+        if (type == MUSTER_COMMAND_ORDER)
+            properties =
+                api_json_set(properties, "orderColumns", api_shape_reference(components, &api_order_columns_shape));
         json_t *variant = object_of(add_fields(components, properties, muster_command_schema(type)));
         variants = api_json_append(variants, api_json_set(variant, "required", json_pack("[s,s]", "tick", "type")));
     }

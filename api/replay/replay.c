@@ -119,9 +119,8 @@ static bool read_start(const json_t *json, ApiReplay *replay, MusterError *error
     return scenario ? read_scenario(scenario, replay, error) : read_snapshot(snapshot, replay, error);
 }
 
-static bool read_command(const json_t *json, ApiReplay *replay, MusterError *error) {
+static bool read_command_from(int32_t earliest, const json_t *json, ApiReplay *replay, MusterError *error) {
     ApiReplayCommand *entry = &replay->commands[replay->command_count];
-    int32_t earliest = replay->command_count ? entry[-1].tick : 0;
     if (!read_integer(json, "tick", earliest, replay->final_tick, &entry->tick, error)) return false;
     json_t *rest = json_copy((json_t *)json), *tick = NULL;
     bool ok = (rest || muster_fail_memory(error)) && api_json_take(rest, "tick", &tick, error) &&
@@ -130,6 +129,24 @@ static bool read_command(const json_t *json, ApiReplay *replay, MusterError *err
     json_decref(rest);
     replay->command_count += ok;
     return ok;
+}
+
+static bool read_command(const json_t *json, ApiReplay *replay, MusterError *error) {
+    int32_t earliest = replay->command_count ? replay->commands[replay->command_count - 1].tick : 0;
+    return read_command_from(earliest, json, replay, error);
+}
+
+bool api_replay_read_next(ApiReplayCursor *cursor, ApiReplay *replay, MusterError *error) {
+    while (replay->command_count > 0) muster_command_free(&replay->commands[--replay->command_count].command);
+    JsonSpan item;
+    if (!api_json_take_item(&cursor->text, &item)) return true;
+    json_t *json = api_json_parse(item.start, (size_t)(item.end - item.start), cursor->limits, error);
+    bool is_read = json && read_command_from(cursor->last_tick, json, replay, error);
+    json_decref(json);
+    if (!is_read) return muster_fail_within(error, "commands[%d]", cursor->read_count);
+    cursor->last_tick = replay->commands[0].tick;
+    cursor->read_count++;
+    return true;
 }
 
 static bool read_hash(const json_t *json, ApiReplay *replay, MusterError *error) {

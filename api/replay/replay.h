@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/support/buffer.h"
 #include "muster/lockstep.h"
@@ -45,6 +46,17 @@ void api_write_replay_end(ApiBuffer *buffer, const ApiReplay *replay);
 
 /* On success the caller frees `replay` with api_replay_free; on failure it needs no freeing. */
 bool api_decode_replay(const json_t *json, ApiReplay *replay, MusterError *error);
+
+/* A parsed command takes many times the memory of its text. So the commands of a long replay are left out when it is
+ * decoded, and are then read from their text one at a time. */
+typedef struct {
+    JsonSpan text; /* Those that are still to be read. */
+    ApiJsonLimits limits;
+    int32_t read_count, last_tick;
+} ApiReplayCursor;
+
+/* Puts the next command in place of the replay's own, or leaves it none if that was the last. */
+bool api_replay_read_next(ApiReplayCursor *cursor, ApiReplay *replay, MusterError *error);
 
 /* Frees the scenario, snapshot, commands and hashes, all of which must have come from malloc. */
 void api_replay_free(ApiReplay *replay);

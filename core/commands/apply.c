@@ -79,6 +79,7 @@ static const CommandSteps *const steps_by_type[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_APPLY] = &apply_steps,
     [MUSTER_COMMAND_USE_POWER] = &use_power_steps,
     [MUSTER_COMMAND_DECLARE_OUTCOME] = &(const CommandSteps){.reserve = reserve_declaration, declare_outcome},
+    [MUSTER_COMMAND_RECORD_LATENESS] = &record_lateness_steps,
 };
 
 bool command_check(MusterWorld *world, const MusterCommand *command, MusterError *error) {

@@ -93,6 +93,16 @@ static const MusterField power_fields[] = {
 static const MusterField outcome_fields[] = {{OPTIONAL_INT(MusterCommand, winner, "winner", 0, MUSTER_TEAM_COUNT - 1),
                                               .help = "A team, which wins with its allies. Without one it is a draw."}};
 
+static const MusterField lateness_fields[] = {
+    {TEXT(MusterLateness, seat, "seat", MUSTER_SEAT_NAME_SIZE - 1), .help = "Its name."},
+    {BOOL(MusterLateness, missed, "missed", false), .help = "True: the turn ran without it."},
+    {SECONDS(MusterLateness, overtime, "overtime", 0), .help = "What it took from its time bank."},
+};
+static const MusterSchema lateness_schema = {SCHEMA("Lateness", MusterLateness, lateness_fields)};
+static const MusterField lateness_item = {ITEM(lateness_schema)};
+static const MusterField record_fields[] = {{LIST(MusterCommand, lateness, "seats", lateness_item, MUSTER_MAX_SEATS),
+                                             .min_rules = 2, .help = "Those that were late for the turn that begins."}};
+
 const MusterSchema apply_command_schema = {SCHEMA("ApplyCommand", MusterCommand, apply_fields), .check = check_apply};
 
 static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
@@ -107,11 +117,12 @@ static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_SET_RULES] = {SCHEMA("SetRulesCommand", MusterCommand, rules_fields)},
     [MUSTER_COMMAND_USE_POWER] = {SCHEMA("UsePowerCommand", MusterCommand, power_fields)},
     [MUSTER_COMMAND_DECLARE_OUTCOME] = {SCHEMA("DeclareOutcomeCommand", MusterCommand, outcome_fields)},
+    [MUSTER_COMMAND_RECORD_LATENESS] = {SCHEMA("RecordLatenessCommand", MusterCommand, record_fields)},
 };
 
 const MusterEnum muster_command_type_names = {NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX",
                                                     "DESPAWN_FX", "REFRESH_FX", "RESEED", "SET_RULES", "EDIT_TERRAIN",
-                                                    "APPLY", "USE_POWER", "DECLARE_OUTCOME")};
+                                                    "APPLY", "USE_POWER", "DECLARE_OUTCOME", "RECORD_LATENESS")};
 
 const MusterSchema *muster_command_schema(MusterCommandType type) {
     static const MusterSchema unknown = {.name = "UnknownCommand", .size = sizeof(MusterCommand)};

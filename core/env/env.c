@@ -21,7 +21,8 @@ const void *muster_env_batch(const MusterEnv *env) {
 }
 
 static MusterCommand orders_of(const EnvBattle *battle) {
-    return (MusterCommand){MUSTER_COMMAND_ORDER, .orders = {battle->orders.items, battle->orders.count, true}};
+    return (MusterCommand){MUSTER_COMMAND_ORDER, battle->orders.count,
+                           .orders = {battle->orders.items, battle->orders.count, true}};
 }
 
 MusterEnvBattle muster_env_battle(const MusterEnv *env, int32_t index) {

@@ -200,6 +200,11 @@ static const TableColumn death_cells[] = {
     {MEMBER_COLUMN(MusterDeathCell, count, "count"), UP_TO(1e12)},
 };
 
+static const TableColumn seat_records[] = {
+    {MEMBER_COLUMN(MusterSeatRecord, overtime_microseconds, "overtime"), SUM},
+    {MEMBER_COLUMN(MusterSeatRecord, late_turns, "lateTurns"), UP_TO(MUSTER_LAST_TICK)},
+};
+
 static const TableColumn free_slots[] = {{ARRAY_COLUMN(Ids, items, "slot"), COUNTER}};
 static const TableColumn pierced[] = {{ARRAY_COLUMN(Ids, items, "uniqueId"), COUNTER}};
 
@@ -300,6 +305,7 @@ const StateTable state_tables[] = {
     {"engagements", IN_WORLD(report.engagements), LAYOUT(engagements), .is_report = true},
     {"samples", IN_WORLD(report.samples), LAYOUT(samples), .is_report = true},
     {"deathCells", IN_WORLD(report.death_cells), LAYOUT(death_cells), .is_report = true},
+    {"seats", IN_WORLD(seat_records), LAYOUT(seat_records), .is_report = true},
 };
 const int32_t state_table_count = MUSTER_COUNT_OF(state_tables);
 

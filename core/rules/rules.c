@@ -23,12 +23,17 @@ static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
            .ignores_repeated_orders = true,
            .animates_each_swing = true,
            .keeps_team_details = true,
-           .snapshots_have_report = true},
+           .snapshots_have_report = true,
+           .records_turns = true},
 };
 
 const Rules *rules_of(int32_t version) {
     assert(muster_rules_are_known(version));
     return &rules_by_version[version];
+}
+
+bool muster_rules_record_turns(int32_t version) {
+    return rules_of(version)->records_turns;
 }
 
 bool rules_check_move(int32_t from_version, int32_t to_version, MusterError *error) {

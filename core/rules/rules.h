@@ -31,6 +31,7 @@ typedef struct {
     bool animates_each_swing;   /* A swing that follows another at once draws a clip of its own. */
     bool keeps_team_details;    /* The totals tell harm to a team's own side, and falls, from the rest. */
     bool snapshots_have_report; /* Under any rules, checkpoints have it. */
+    bool records_turns;         /* Its journal has the lateness of seats, and keeps order columns as columns. */
 } Rules;
 
 /* `version` must be known. */

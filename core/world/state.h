@@ -156,6 +156,7 @@ struct MusterWorld {
     Ids trigger_ready_ticks; /* Each trigger may fire from this tick on. */
     Ids held_ticks; /* Each condition that has a `for` has held for this many ticks, in the order of judging. */
     Report report;
+    ARRAY(MusterSeatRecord) seat_records; /* These end at the last seat that has been late. */
     FxHostPool host_pools[FX_POOL_COUNT];
     TerrainEdits edits;
     ARRAY(Building) buildings; /* These are sorted by number. */

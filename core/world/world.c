@@ -160,6 +160,7 @@ static void free_state(MusterWorld *world) {
     ARRAY_FREE(memory, &world->report.engagements);
     ARRAY_FREE(memory, &world->report.samples);
     ARRAY_FREE(memory, &world->report.death_cells);
+    ARRAY_FREE(memory, &world->seat_records);
     ARRAY_FREE(memory, &world->buildings);
     terrain_edits_free(memory, &world->edits);
     for (FxPoolType pool_type = 0; pool_type < FX_POOL_COUNT; pool_type++)

@@ -24,6 +24,7 @@ struct RouteCall {
 
     json_t *query_json;
     void *query, *body;       /* The decoded query and body, as values of the route's schemas. */
+    JsonSpan long_list;       /* See the route's `long_list_key`. */
     json_t *warnings;         /* An array of texts about the values that decoding adjusted. */
     ApiCharge decoded_charge; /* For the decoded values, and for what storing and answering them will take. */
     void *work;               /* The route's own scratch memory, of its `work_size`. */

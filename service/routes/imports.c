@@ -1,5 +1,6 @@
 /* Implements the routes that take in a snapshot or a replay, either as a new world or in place of a world's state. */
 #include "api/replay/replay.h"
+#include "service/routes/body_limits.h"
 #include "service/routes/call.h"
 #include "service/runner/playback.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     MusterWorld *state; /* The loaded snapshot, whether it came alone or as the start of a replay. */
     bool is_replay;
     ApiReplay replay;
+    ApiReplayCursor cursor;
     Playback playback;
 } Import;
 
@@ -44,7 +46,11 @@ static bool read_import(RouteCall *call, json_t *body) {
     ApiReplay *replay = &import->replay;
     MusterError error;
     import->is_replay = true;
-    if (!api_decode_replay(body, replay, &error)) return reply_bad_input(&call->job.reply, &error);
+    import->cursor =
+        (ApiReplayCursor){call->long_list, .limits = body_limits(call->service->options, BODY_IMPORT).json};
+    if (!api_decode_replay(body, replay, &error) ||
+        (call->long_list.start && !api_replay_read_next(&import->cursor, replay, &error)))
+        return reply_bad_input(&call->job.reply, &error);
     if (!replay->scenario) return load(call, replay->snapshot.bytes, replay->snapshot.size);
     if (world_limits_apply(&call->service->worlds.limits, replay->scenario, &error)) return true;
     muster_fail_within(&error, "scenario");
@@ -64,7 +70,8 @@ static bool begin_import(RouteCall *call, Import *import, LiveWorld *world, Must
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "snapshot", "is of tick %d, after the replay's tick %d",
                            live_world_now(world).tick, first_tick);
     }
-    import->playback = (Playback){replay, .checks_hashes = muster_rules_are_known(replay->rules_version)};
+    import->playback = (Playback){replay, call->long_list.start ? &import->cursor : NULL,
+                                  .checks_hashes = muster_rules_are_known(replay->rules_version)};
     if (!import->playback.checks_hashes) {
         json_array_append_new(call->warnings,
                               json_string("rulesVersion: is not this release's, so the replay is unverified"));
@@ -107,6 +114,7 @@ static const Route import_route = {
      .body_shape = &api_replay_shape, .body_media_type = BINARY, .reply = &served_world_shape,
      .takes_request_id = true},
     .reads_body_itself = true,
+    .long_list_key = "commands",
     .work_size = sizeof(Import),
     .free_work = free_import,
     .prepare = read_import,

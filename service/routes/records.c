@@ -86,9 +86,16 @@ static void free_recording(void *work) {
     api_replay_free(&((Recording *)work)->replay);
 }
 
+/* A replay shows everything, and that of an earlier epoch would tell how this one began. */
+static bool check_caller(const RouteCall *call, const LiveWorld *world, Reply *reply) {
+    return !call->caller.seat[0] || muster_world_summary(live_world_state(world)).outcome.tick > 0 ||
+           reply_fail(reply, STATUS_PERMISSION_DENIED, "", "a seat may read the replay once the battle has an outcome");
+}
+
 static JobProgress find_end(Job *job, LiveWorld *world) {
     Recording *recording = call_of(job)->work;
-    if (!requested_moment_resolve(world, ((const ReplayQuery *)call_of(job)->query)->epoch, MUSTER_UNSET,
+    if (!check_caller(call_of(job), world, &job->reply) ||
+        !requested_moment_resolve(world, ((const ReplayQuery *)call_of(job)->query)->epoch, MUSTER_UNSET,
                                   &recording->end, &job->reply))
         return JOB_DONE;
     recording->has_final_hash = recording->end.is_now && !live_world_has_late_commands(world);
@@ -200,8 +207,8 @@ static void get_replay(RouteCall *call) {
 
 static const Route replay_route = {
     {"GET", WORLD_PATH "/replay", "getReplay", "Lockstep", "All that is retained of an epoch, as one document",
-     .query = &replay_schema, .reply = &api_replay_shape},
-    ROLE_VIEWER,
+     "A seat may read it once the battle has an outcome.", .query = &replay_schema, .reply = &api_replay_shape},
+    ROLE_VIEWER_OR_SEAT,
     .work_size = sizeof(Recording),
     .free_work = free_recording,
     .handle = get_replay,

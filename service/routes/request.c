@@ -11,7 +11,7 @@
 #define XXH_STATIC_LINKING_ONLY /* This lets a hash's state be a local variable. */
 #include <xxhash.h>
 
-enum { MAX_OTHER_KEYS = 8 };
+enum { MAX_OTHER_KEYS = 8, LONG_BODY_BYTES = 1 << 20 };
 
 static const MusterSchema nothing = {.name = "Nothing", .size = 1};
 
@@ -52,12 +52,26 @@ static bool has_binary_body(const RouteCall *call) {
            muster_is_snapshot((uint8_t *)bytes->bytes, bytes->size);
 }
 
+static json_t *parse_without(const ApiBuffer *bytes, JsonSpan gap, ApiJsonLimits limits, MusterError *error) {
+    ApiBuffer rest = {0};
+    api_buffer_append(&rest, bytes->bytes, (size_t)(gap.start - bytes->bytes));
+    api_buffer_append(&rest, gap.end, (size_t)(bytes->bytes + bytes->size - gap.end));
+    json_t *json = rest.failed ? NULL : api_json_parse(rest.bytes, rest.size, limits, error);
+    if (rest.failed) muster_fail_memory(error);
+    api_buffer_free(&rest);
+    return json;
+}
+
 /* `*body` stays NULL when the route takes no body, or the body is binary. */
-static bool parse_body(const RouteCall *call, json_t **body, MusterError *error) {
+static bool parse_body(RouteCall *call, json_t **body, MusterError *error) {
     const ApiRoute *doc = &call->route->doc;
     const ApiBuffer *bytes = exchange_body(call->exchange);
     if (strcmp(doc->method, "GET") == 0 || strcmp(doc->method, "DELETE") == 0 || has_binary_body(call)) return true;
     ApiJsonLimits limits = body_limits(call->service->options, body_kind(call->route)).json;
+    if (call->route->long_list_key && bytes->size > LONG_BODY_BYTES)
+        call->long_list =
+            api_json_find_list((JsonSpan){bytes->bytes, bytes->bytes + bytes->size}, call->route->long_list_key);
+    if (call->long_list.start) return (*body = parse_without(bytes, call->long_list, limits, error));
     *body = bytes->size == 0 ? json_object() : api_json_parse(bytes->bytes, bytes->size, limits, error);
     return *body || (bytes->size == 0 && muster_fail_memory(error));
 }
@@ -101,7 +115,7 @@ static bool take_fingerprint(RouteCall *call, const json_t *body, MusterError *e
     uint64_t *hash = &call->job.fingerprint;
     *hash = XXH3_64bits_withSeed(call->world_id, strlen(call->world_id), XXH3_64bits(operation, strlen(operation)));
     if (call->item_name[0]) *hash = XXH3_64bits_withSeed(call->item_name, strlen(call->item_name), *hash);
-    if (!body) *hash = XXH3_64bits_withSeed(bytes->bytes, bytes->size, *hash);
+    if (!body || call->long_list.start) *hash = XXH3_64bits_withSeed(bytes->bytes, bytes->size, *hash);
     return (hash_json(call->query_json, hash) && (!body || hash_json(body, hash))) || muster_fail_memory(error);
 }
 

@@ -18,6 +18,9 @@ typedef struct {
     bool reads_body_itself; /* `prepare` decodes the body, and `doc` only describes it. */
     bool takes_scenario;    /* The body may hold a whole scenario, and has higher limits for that. */
 
+    /* A long body is parsed without the items of the list under this key, which stay as text in `call->long_list`. */
+    const char *long_list_key;
+
     size_t work_size; /* The size of `call->work`, which starts zeroed. */
     void (*free_work)(void *work);
     /* Reads what the schemas do not, or is NULL. It returns false with the reason in the call's reply. */

@@ -1,8 +1,10 @@
 /* Implements the routes that create, read and delete a world, and that read its scenario, hash and pools. */
+#include "api/views/match.h"
 #include "api/views/shapes.h"
 #include "api/views/views.h"
 #include "service/routes/call.h"
 #include "service/routes/scenario_export.h"
+#include "service/routes/step/turn_clock.h"
 #include "service/routes/viewpoint.h"
 
 #include <stdlib.h>
@@ -14,6 +16,7 @@ static const ApiMember served_world[] = {
      .help = "Only while it runs and cannot keep up with its speed: the one that it has reached over the last second."},
     {"pauseReason", API_TEXT, API_OPTIONAL,
      .help = "Only while it stands where the server paused it: why its next tick could not run."},
+    {"match", API_SHAPE, API_OPTIONAL, .shape = &api_match_shape, .help = "If it has seats, except in a list."},
     {"follow", API_SHAPE, API_OPTIONAL, .shape = &follow_status_shape},
     {"error", API_TEXT, API_OPTIONAL,
      .help = "In a list: why the world cannot be loaded or reached. It then has only an id besides."},
@@ -88,7 +91,8 @@ static const Route create_world_route = {
 };
 
 static void describe(RouteCall *call, const ApiViewpoint *viewpoint) {
-    call_answer(call, viewpoint_describe(viewpoint, call->world));
+    call_answer(call,
+                turn_clock_show(viewpoint_describe(viewpoint, call->world), &call->service->barriers, call->world));
 }
 
 /* Unless the caller is a seat, this reads the world's view and waits for no turn, so it is quick even during a large

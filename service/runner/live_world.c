@@ -1,5 +1,6 @@
 /* Implements the side of a live world that other threads use: its mailbox, the scheduling of its turns, its reference
  * count and its view. */
+#include "api/views/match.h"
 #include "api/views/views.h"
 #include "service/collections/container_of.h"
 #include "service/runner/turn.h"
@@ -213,12 +214,13 @@ json_t *live_world_describe(LiveWorld *world) {
     json_t *json = describe(world, &world->record, muster_world_scenario(world->state), &summary);
     pthread_mutex_unlock(&world->lock);
     if (summary.has_game) json = api_add_game_to_teams(json, world->state);
+    if (summary.has_match) json = api_json_set(json, "match", api_view_match(world->state));
     return world->record.running ? json : add_pause_reason(json, world, world->now);
 }
 
 bool live_world_view_is_whole(LiveWorld *world) {
     pthread_mutex_lock(&world->lock);
-    bool is_whole = !world->view.summary.has_game;
+    bool is_whole = !world->view.summary.has_game && !world->view.summary.has_match;
     pthread_mutex_unlock(&world->lock);
     return is_whole;
 }

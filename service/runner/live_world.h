@@ -80,7 +80,7 @@ void live_world_post(LiveWorld *world, Job *job);
 /* Returns the API's World as last committed, or NULL when memory runs out. A world that is broken or has yet to be
  * loaded shows only its id and an `error`. */
 json_t *live_world_view(LiveWorld *world);
-/* That view lacks the teams' counters and powers. This tells whether the world has none. */
+/* That view lacks the teams' counters and powers, and the match. This tells whether the world has none. */
 bool live_world_view_is_whole(LiveWorld *world);
 /* Tells whether the world's view and event buffer are empty or out of date. They are not once a job has run. */
 bool live_world_is_loading(LiveWorld *world);

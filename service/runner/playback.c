@@ -22,18 +22,25 @@ static bool check_hashes(Playback *playback, const LiveWorld *world) {
     return true;
 }
 
+static bool apply_command(Playback *playback, LiveWorld *world, MusterCommand *command) {
+    if (playback->leaves_out_local_fx && !strip_local_fx(command)) return true;
+    if (live_world_apply(world, command, NULL, &playback->error)) return true;
+    bool is_local_failure =
+        playback->error.status == MUSTER_OUT_OF_MEMORY || playback->error.status == MUSTER_TIMED_OUT;
+    if (!playback->checks_hashes && !is_local_failure) return true;
+    playback->has_mismatch = !is_local_failure;
+    return muster_fail_within(&playback->error, "commands[%d]",
+                              playback->cursor ? playback->cursor->read_count - 1 : playback->next_command);
+}
+
 static bool apply_commands(Playback *playback, LiveWorld *world) {
     ApiReplay *replay = playback->replay;
-    for (; playback->next_command < replay->command_count; playback->next_command++) {
+    while (playback->next_command < replay->command_count) {
         ApiReplayCommand *next = &replay->commands[playback->next_command];
         if (next->tick > world->now.tick) break;
-        if (playback->leaves_out_local_fx && !strip_local_fx(&next->command)) continue;
-        if (live_world_apply(world, &next->command, NULL, &playback->error)) continue;
-        bool is_local_failure =
-            playback->error.status == MUSTER_OUT_OF_MEMORY || playback->error.status == MUSTER_TIMED_OUT;
-        if (!playback->checks_hashes && !is_local_failure) continue;
-        playback->has_mismatch = !is_local_failure;
-        return muster_fail_within(&playback->error, "commands[%d]", playback->next_command);
+        if (!apply_command(playback, world, &next->command)) return false;
+        if (playback->cursor && !api_replay_read_next(playback->cursor, replay, &playback->error)) return false;
+        playback->next_command += !playback->cursor;
     }
     return true;
 }

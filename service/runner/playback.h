@@ -6,7 +6,8 @@
 #include "service/runner/live_world.h"
 
 typedef struct {
-    ApiReplay *replay; /* The replay to play. Its commands are moved to the journal as they are applied. */
+    ApiReplay *replay;       /* The replay to play. Its commands are moved to the journal as they are applied. */
+    ApiReplayCursor *cursor; /* This gives the commands one at a time, unless it is NULL. */
     bool checks_hashes, leaves_out_local_fx;
     int32_t next_command, next_hash;
     bool has_mismatch; /* The failure shows that this world differs from the recorded one. */

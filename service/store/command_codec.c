@@ -24,6 +24,7 @@ bool command_from_text(const char *text, MusterCommand *command, MusterError *er
 bool command_copy(MusterCommand *copy, const MusterCommand *command) {
     if (!muster_value_copy(muster_command_schema(command->type), copy, command)) return false;
     copy->type = command->type;
+    copy->column_rows = command->column_rows;
     return true;
 }
 

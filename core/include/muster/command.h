@@ -18,6 +18,7 @@ typedef enum {
     MUSTER_COMMAND_APPLY,
     MUSTER_COMMAND_USE_POWER,
     MUSTER_COMMAND_DECLARE_OUTCOME,
+    MUSTER_COMMAND_RECORD_LATENESS,
     MUSTER_COMMAND_TYPE_COUNT,
 } MusterCommandType;
 
@@ -64,8 +65,16 @@ typedef struct {
 
 extern const MusterSchema muster_power_use_schema;
 
+/* This says how a seat kept the others waiting in one turn. */
+typedef struct {
+    char *seat;
+    bool missed;
+    double overtime;
+} MusterLateness;
+
 typedef struct MusterCommand {
     MusterCommandType type;
+    int32_t column_rows; /* This many of the last `orders` came as columns, and are to be stored so. */
     union {
         MusterSpawnList spawns;
         MUSTER_LIST(MusterGroupOrder) orders;
@@ -78,6 +87,7 @@ typedef struct MusterCommand {
         MusterTerrainEdit terrain;
         MusterApply apply;
         MusterPowerUse power;
+        MUSTER_LIST(MusterLateness) lateness;
         int32_t winner; /* This is MUSTER_UNSET for a draw. */
     };
 } MusterCommand;

@@ -13,6 +13,10 @@ static inline bool muster_rules_are_known(int32_t version) {
     return version >= MUSTER_FIRST_RULES_VERSION && version <= MUSTER_RULES_VERSION;
 }
 
+/* Returns whether a journal under these rules may have RECORD_LATENESS, and orders as columns. Older ones stay readable
+ * by the releases that have only those rules. */
+bool muster_rules_record_turns(int32_t version);
+
 /* Refuses a value that uses a field, or a name of an enum, that needs newer rules than `version`. A field at its
  * default is not in use. The value must have passed muster_value_check. */
 bool muster_value_check_rules(const MusterSchema *schema, const void *value, int32_t version, MusterError *error);

@@ -104,7 +104,8 @@ typedef struct {
     int32_t hash_every_ticks;
     bool fog, fog_line_of_sight;
     MUSTER_LIST(MusterSeat) seats;
-    double step_deadline;
+    double step_deadline, time_bank;
+    int32_t turn_ticks;
     MusterMap map;
     MusterShapeList obstacles, pits;
     MusterShapeList zones;

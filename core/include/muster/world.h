@@ -79,6 +79,7 @@ typedef struct {
     int64_t skipped_agents, skipped_fx_hosts, skipped_projectiles;
     bool has_team_details;    /* The world's rules keep the teams' totals from `friendly_kills` on. */
     bool has_game;            /* The scenario has counters or powers, which a summary does not hold. */
+    bool has_match;           /* It has seats, under rules that record their turns. */
     int32_t terrain_revision; /* The terrain has had this many edits. */
     size_t memory_bytes;
     bool may_surge; /* The world has waves, triggers or much terrain, so its next tick may cost far more than its last.
@@ -95,6 +96,15 @@ uint32_t muster_world_side_of(const MusterWorld *world, uint32_t teams);
  */
 double muster_world_counter(const MusterWorld *world, int32_t index, int32_t team);
 int32_t muster_world_power_ready_tick(const MusterWorld *world, int32_t index, int32_t team);
+
+typedef struct {
+    int64_t overtime_microseconds;
+    int32_t late_turns;
+} MusterSeatRecord;
+
+/* These take an index into the scenario's seats. The second returns the seconds that are left. */
+MusterSeatRecord muster_world_seat_record(const MusterWorld *world, int32_t seat);
+double muster_world_time_bank(const MusterWorld *world, int32_t seat);
 
 typedef enum {
     MUSTER_SWING_IDLE,

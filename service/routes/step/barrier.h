@@ -12,10 +12,11 @@ typedef struct {
     int32_t ref_count;
 
     Moment at; /* The moment that the votes are for. Seats are known by their index in this epoch's scenario. */
-    uint32_t late_seats;           /* A bit for each seat that missed a round, and is not waited for. */
+    uint32_t late_seats;           /* A bit for each seat that missed the last round, and has not voted since. */
     Vote *votes[MUSTER_MAX_SEATS]; /* Each seat's vote for the next round, or NULL. */
-    int64_t deadline_nanoseconds;  /* When the next round starts without the missing seats. */
-    bool has_round;                /* A round is under way. */
+    int64_t deadline_nanoseconds;  /* From this time on, the missing seats draw on their time banks. */
+    int64_t overtime_nanoseconds[MUSTER_MAX_SEATS]; /* How long after that each seat's vote came. */
+    bool has_round;                                 /* A round is under way. */
 } Barrier;
 
 /* The barriers of all worlds. Initialise `lock`, and leave the rest zero. */

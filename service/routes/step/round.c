@@ -7,6 +7,7 @@
 #include "service/routes/step/vote.h"
 
 #include "service/routes/step/step_reply.h"
+#include "service/routes/step/turn_clock.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ typedef struct {
     Barriers *barriers;
     Barrier *barrier;
     Moment at;
+    MusterCommand lateness;
     Step span; /* This step only says where the round stops. */
     /* The votes, sorted by their seats' names. A vote that has ended early leaves a NULL. */
     Vote *votes[MUSTER_MAX_SEATS];
@@ -44,6 +46,9 @@ static bool begin(Round *round, LiveWorld *world) {
     if (live_world_now(world).epoch != round->at.epoch || live_world_now(world).tick != round->at.tick ||
         live_world_record(world)->running)
         return reply_fail(reply, STATUS_ABORTED, "", "the world was reset, stepped or run; read it, and vote again");
+    MusterError error;
+    if (round->lateness.lateness.count > 0 && !live_world_apply(world, &round->lateness, NULL, &error))
+        return reply_refusal(reply, &error);
     for (int32_t i = 0; i < round->vote_count; i++) {
         Vote *vote = round->votes[i];
         if (!vote) continue;
@@ -106,6 +111,7 @@ static void end(Round *round) {
     }
     round->barrier->has_round = false;
     barriers_release(round->barriers, round->barrier);
+    muster_command_free(&round->lateness);
     step_free(&round->span);
     reply_free(&job->reply);
     free(round);
@@ -168,12 +174,18 @@ static void collect_votes(Round *round, const MusterScenario *scenario) {
 bool round_start(Barriers *barriers, Barrier *barrier, LiveWorld *world) {
     static const JobType type = {STEP_JOB(run)};
     Round *round = malloc(sizeof *round);
-    if (!round) return false;
+    MusterCommand lateness;
+    if (!turn_clock_judge(barrier, world, &lateness) || !round) {
+        muster_command_free(&lateness);
+        free(round);
+        return false;
+    }
     *round = (Round){{.type = &type, .finish = finish},
                      .world = world,
                      barriers,
                      barriers_hold(barriers, world),
                      live_world_now(world),
+                     lateness,
                      .span = {.last_tick = MUSTER_LAST_TICK, .late_seats = json_array()}};
     barrier->has_round = true;
     collect_votes(round, live_world_scenario(world));

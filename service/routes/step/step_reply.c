@@ -18,6 +18,8 @@ static const ApiMember reply_members[] = {
     {"nextEventId", API_TEXT, API_OPTIONAL,
      .help = "When there were more events: the Last-Event-ID of a stream of the rest."},
     {"lateSeats", API_TEXT, API_LIST | API_OPTIONAL, .help = "For a seat: those that the step went on without."},
+    {"staleOrders", API_BOOLEAN, API_OPTIONAL,
+     .help = "True if the seat missed the turn before, and names no expectedTick. Its orders were given all the same."},
 };
 const ApiShape step_reply_shape = {"StepReply", "The world after the step, and what was asked for.",
                                    API_MEMBERS(reply_members)};
@@ -123,6 +125,7 @@ void step_answer(Step *step, Reply *reply, LiveWorld *world) {
         api_buffer_append_text(out, ",\"lateSeats\":");
         api_json_write(out, step->late_seats, API_JSON_COMPACT);
     }
+    if (step->has_stale_orders) api_buffer_append_text(out, ",\"staleOrders\":true");
     api_buffer_append_text(out, "}");
     api_buffer_settle(out);
     step->reply_charge.priority = API_PRIORITY_ESSENTIAL;

@@ -11,6 +11,8 @@ enum { OUTCOME_TICK_CAP = 12000 };
 static bool give_orders(Step *step, Reply *reply, LiveWorld *world) {
     StepRequest *request = &step->request;
     if (!request->has_orders) return true;
+    if (muster_rules_record_turns(live_world_scenario(world)->rules))
+        request->orders.column_rows = request->orders.orders.count - request->listed_order_count;
     ApiScreening screening = {0};
     MusterResults results = {0};
     MusterError error;

@@ -26,7 +26,8 @@ typedef struct {
     int32_t event_count;
     EventPosition after_events; /* The position after the last event in `events`. */
     bool has_more_events;
-    json_t *late_seats; /* The names of the seats that the round went on without, or NULL outside a seat's step. */
+    json_t *late_seats;    /* The names of the seats that the round went on without, or NULL outside a seat's step. */
+    bool has_stale_orders; /* Its seat missed a turn, so the orders were meant for a tick that is past. */
     size_t observation_bytes; /* What the observation is expected to take. */
     ApiCharge reply_charge;   /* The memory that is set aside for the observation, and for the copies of the reply. */
 } Step;

@@ -3,6 +3,7 @@
 #include "service/routes/step/vote.h"
 
 #include "service/platform/clock.h"
+#include "service/routes/step/turn_clock.h"
 #include "service/routes/viewpoint.h"
 
 #include <string.h>
@@ -55,12 +56,6 @@ static void drop_stale_votes(Barrier *barrier, const LiveWorld *world) {
     barrier->at = live_world_now(world);
 }
 
-static uint32_t voters(const Barrier *barrier) {
-    uint32_t seats = 0;
-    for (int32_t seat = 0; seat < MUSTER_MAX_SEATS; seat++) seats |= (uint32_t)(barrier->votes[seat] != NULL) << seat;
-    return seats;
-}
-
 static bool check_orders(const StepRequest *request, Reply *reply, const LiveWorld *world) {
     if (!request->has_orders) return true;
     MusterError error;
@@ -72,7 +67,12 @@ static bool check_orders(const StepRequest *request, Reply *reply, const LiveWor
 
 /* Everything that could refuse the step is checked now, so that a bad vote does not count and cannot spoil a round. */
 static bool check(Step *step, Reply *reply, const LiveWorld *world) {
-    const StepRequest *request = &step->request;
+    StepRequest *request = &step->request;
+    int32_t turn_ticks = live_world_scenario(world)->turn_ticks;
+    if (turn_ticks != MUSTER_UNSET) {
+        request->span.ticks = turn_ticks;
+        request->span.until_outcome = muster_world_summary(live_world_state(world)).outcome.tick == 0;
+    }
     ApiViewpoint seat = api_viewpoint_without_fog(live_world_state(world), request->seat);
     return viewpoint_check_seat(world, request->seat, reply) && check_orders(request, reply, world) &&
            (!request->wants_observation || viewpoint_check_observation(&seat, &request->observation, reply)) &&
@@ -96,11 +96,12 @@ static void await_again(Barrier *barrier, int32_t seat) {
 }
 
 static void cast(Vote *vote, const LiveWorld *world) {
-    const MusterScenario *scenario = live_world_scenario(world);
+    const StepRequest *request = &vote->step.request;
     Barrier *barrier = vote->barrier;
     int32_t seat = seat_of(vote, world);
-    if (voters(barrier) == 0)
-        barrier->deadline_nanoseconds = clock_now_nanoseconds() + (int64_t)(scenario->step_deadline * SECOND);
+    turn_clock_note_vote(barrier, world, seat);
+    vote->step.has_stale_orders = barrier->late_seats >> seat & 1 && request->span.expected_tick == MUSTER_UNSET &&
+                                  (request->has_orders || request->powers.given);
     if (barrier->votes[seat]) reject(barrier->votes[seat], STATUS_ABORTED, "a later vote of this seat replaced it");
     await_again(barrier, seat);
     vote->slot = &barrier->votes[seat];
@@ -128,12 +129,6 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
     }
 }
 
-static bool is_time(const Barrier *barrier, const LiveWorld *world) {
-    uint64_t everyone = (UINT64_C(1) << live_world_scenario(world)->seats.count) - 1;
-    return (voters(barrier) | barrier->late_seats) == everyone ||
-           clock_now_nanoseconds() >= barrier->deadline_nanoseconds;
-}
-
 static JobProgress run(Job *job, LiveWorld *world) {
     Vote *vote = call_of(job)->work;
     Barriers *barriers = &vote->call->service->barriers;
@@ -150,9 +145,10 @@ static JobProgress run(Job *job, LiveWorld *world) {
     drop_stale_votes(barrier, world);
     if (vote->state == VOTE_NEW) check_token(vote, world);
     if (vote->state == VOTE_NEW) try_to_cast(vote, world);
-    if (vote->state == VOTE_CAST && is_time(barrier, world) && !round_start(barriers, barrier, world))
+    int64_t deadline = turn_clock_deadline(barrier, world);
+    if (vote->state == VOTE_CAST && clock_now_nanoseconds() >= deadline && !round_start(barriers, barrier, world))
         reject_all(barrier, STATUS_UNAVAILABLE, "the server is out of memory; try again later");
-    if (vote->state == VOTE_CAST) job->retry_nanoseconds = barrier->deadline_nanoseconds;
+    if (vote->state == VOTE_CAST) job->retry_nanoseconds = deadline;
     if (vote->state == VOTE_IN_ROUND) job->retry_nanoseconds = NEVER;
     return vote->state == VOTE_ANSWERED ? JOB_DONE : JOB_AGAIN;
 }

@@ -1,5 +1,10 @@
-"""A client for Muster, the mass-battle service. The Gymnasium environments are in `muster.env`."""
+"""A client for Muster, the mass-battle service.
 
+The environments for learning are in `muster.multi_agent` and `muster.adapters`, and those for one controller in
+`muster.env`.
+"""
+
+from . import maps, multi_agent
 from .client import Client, Matchup
 from .errors import ApiError, MusterError, UnreachableError
 from .server import local_server
@@ -18,4 +23,6 @@ __all__ = [
     "UnreachableError",
     "World",
     "local_server",
+    "maps",
+    "multi_agent",
 ]

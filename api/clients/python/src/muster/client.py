@@ -44,7 +44,7 @@ class Client:
         self, url: str = "http://127.0.0.1:8080", *, token: str | None = None, retry_seconds: float = 10
     ) -> None:
         self.url = url
-        self._transport = Transport(url, token, retry_seconds)
+        self.transport = Transport(url, token, retry_seconds)
 
     def __enter__(self) -> "Client":
         return self
@@ -53,28 +53,28 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._transport.http.close()
+        self.transport.http.close()
 
     def clone(self, *, retry_seconds: float) -> "Client":
         """Another client of the same server, which has connections of its own and outlives this one."""
-        return Client(self.url, token=self._transport.token, retry_seconds=retry_seconds)
+        return Client(self.url, token=self.transport.token, retry_seconds=retry_seconds)
 
     def call(self, method: str, path: str, body: Mapping[str, Any] | None = None, **query: Any) -> Json:
         """Any route that answers in JSON, for those that have no method here."""
-        return self._transport.call(method.upper(), path, body, **query)
+        return self.transport.call(method.upper(), path, body, **query)
 
     def create_world(self, scenario: Scenario, **changes: Any) -> World:
         """`changes` replace keys of the scenario, and are spelled as it spells them: `seed=7, maxTicks=600`."""
         return self.world(self.call("POST", "/v1/worlds", read_scenario(scenario) | changes)["id"])
 
     def world(self, world_id: str) -> World:
-        return World(self._transport, world_id)
+        return World(self.transport, world_id)
 
     def worlds(self) -> list[Json]:
         return self._list("worlds")
 
     def matchup(self, matchup_id: str) -> Matchup:
-        return Matchup(self._transport, matchup_id)
+        return Matchup(self.transport, matchup_id)
 
     def matchups(self) -> list[Json]:
         """Those that are running or kept. In a cluster, it lacks those of a replica that does not answer."""

@@ -44,6 +44,8 @@ class StepReply:
     """For a seat: those that the step went on without."""
     powers: list[Json] = field(default_factory=list)
     """For each use of a power: whether it was `applied`, and if not a `message`."""
+    stale_orders: bool = False
+    """For a seat: it missed the turn before, so its orders came for a tick that was past."""
 
     @property
     def outcome(self) -> Json | None:
@@ -67,4 +69,5 @@ class StepReply:
             reset=StepReply.read(reply["reset"]) if "reset" in reply else None,
             late_seats=reply.get("lateSeats", []),
             powers=reply.get("powers", []),
+            stale_orders=reply.get("staleOrders", False),
         )
