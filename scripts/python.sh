@@ -3,10 +3,11 @@
 
 export PYTHONDONTWRITEBYTECODE=1
 
-# Only these need Gymnasium, which Debian lacks.
-gymnasium_module=api/clients/python/src/muster/env.py
-gymnasium_tests=tests/python/test_env.py
-gymnasium_example='tests/python/test_examples.py::test_the_manual_runs[1]'
+# Only these need Gymnasium, PyTorch or Stable-Baselines3, which Debian lacks.
+client=api/clients/python/src/muster
+learning_modules=("$client"/{env.py,adapters/{gymnasium,pettingzoo,sb3}.py} examples/bots/train.py)
+learning_tests=(tests/python/test_{env,adapters}.py)
+learning_packages=(python=3.11 gymnasium=1.2 pytorch-cpu stable-baselines3 httpx pytest mypy)
 
 # Sets `venv` to a virtual environment that has the client and Debian's packages. It is removed at the exit.
 install_client() {

@@ -2,6 +2,7 @@
 #include "commands/arrangement.h"
 #include "commands/commands.h"
 #include "config/value_hash.h"
+#include "support/random.h"
 #include "world/orders.h"
 
 /* A group that wheels keeps its shape, because those with shorter ways walk more slowly: down to this share. */
@@ -16,6 +17,16 @@ bool group_reserve(MusterWorld *world, const MusterOrder *order, int64_t count) 
     return !(order->queue || has_options(order)) || ARRAY_RESERVE_TOTAL(&world->memory, &world->group, count);
 }
 
+/* Returns a hash of the options that the rest of an AgentOrder does not keep as they were given. It is never 0. */
+static int32_t signature_of(const MusterOrder *order) {
+    const double parts[] = {order->match_speed, order->formation,    order->columns,     order->spacing,
+                            order->facing,      order->direction[0], order->direction[1]};
+    uint64_t hash = order->ability ? text_hash(order->ability) : 0;
+    for (size_t i = 0; i < MUSTER_COUNT_OF(parts); i++)
+        hash = mix_bits(hash + (isnan(parts[i]) ? 1 : number_hash(parts[i]))) + 1;
+    return (int32_t)(hash >> 33) | 1;
+}
+
 /* Returns the parts that are the same for all. Its `to` is zero if the order has none. */
 static AgentOrder shared_part(const MusterOrder *order) {
     AgentOrder shared = {.type = (uint8_t)order->type, .keeps_formation = order->keep_formation};
@@ -25,9 +36,7 @@ static AgentOrder shared_part(const MusterOrder *order) {
     if (order->type == MUSTER_ORDER_PLAY_ANIMATION) shared.subject = order->anim_index;
     if (!has_options(order)) return shared;
     if (order->ability) shared.options.ability = ability_key(order->ability);
-    MusterOrder unqueued = *order;
-    unqueued.queue = false;
-    shared.options.signature = (int32_t)(value_hash(&muster_order_schema, &unqueued) >> 33) | 1;
+    shared.options.signature = signature_of(order);
     return shared;
 }
 

@@ -16,7 +16,7 @@ static uint64_t chain(uint64_t hash, uint64_t more) {
     return mix_bits(hash + more) + 1;
 }
 
-static uint64_t number_hash(double number) {
+uint64_t number_hash(double number) {
     uint64_t bits;
     number += 0.0; /* Adding zero turns -0 into 0. */
     memcpy(&bits, &number, sizeof bits);

@@ -4,6 +4,7 @@
 
 #include "muster/schema.h"
 
+uint64_t number_hash(double number);
 uint64_t text_hash(const char *text);
 uint64_t value_hash(const MusterSchema *schema, const void *value);
 uint64_t field_hash(const MusterField *field, const void *place);

@@ -16,7 +16,8 @@ enum { DIRECTION_COUNT = 8 };
 typedef struct {
     Vec position;
     int32_t id, row, team, slot;
-    bool is_seen; /* The team that was surveyed last may see it. */
+    bool is_seen;          /* The team that was surveyed last may see it. */
+    float promised_damage; /* The opponent has aimed this many points at it in this step. */
 } Unit;
 
 typedef struct {
@@ -94,6 +95,9 @@ static inline void *clear_cells(const EnvBattle *battle, MusterArrayId id) {
 
 /* layout.c lays an env out for the world of its scenario, and fills in the defaults of its config. */
 bool layout_make(MusterEnvLayout *layout, MusterEnvConfig *config, const MusterWorld *world, MusterError *error);
+
+/* warm.c fetches a small battle into the cache. */
+void battle_warm(const EnvBattle *battle);
 
 /* episode.c */
 MusterWorld *episode_create_world(const MusterEnv *env, int64_t seed, MusterError *error);

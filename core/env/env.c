@@ -98,6 +98,7 @@ static void forget_last_step(EnvBattle *battle) {
 }
 
 static bool step_battle(EnvBattle *battle, MusterError *error) {
+    battle_warm(battle);
     forget_last_step(battle);
     if (battle->has_ended && battle->env->config.auto_reset == MUSTER_RESET_DISABLED) return true;
     ending_clear(battle);

@@ -2,6 +2,7 @@
  * The n-th agents of all teams take the same draws, so that no side is favoured. */
 #include "env/battle.h"
 
+#include "game/create.h"
 #include "support/random.h"
 
 #include <stdlib.h>
@@ -110,7 +111,7 @@ static MusterWorld *create_drawn_world(const MusterEnv *env, const MusterWorld *
         draw_spawns(&drawing, plain);
         MusterScenario scenario = plain->scenario;
         scenario.spawns = (MusterSpawnList){drawing.spawns, drawing.spawn_count, true};
-        world = muster_world_create(&scenario, &env->runtime, error);
+        world = world_create(&scenario, &env->runtime, error);
     } else {
         muster_fail_memory(error);
     }
@@ -122,7 +123,7 @@ static MusterWorld *create_drawn_world(const MusterEnv *env, const MusterWorld *
 MusterWorld *episode_create_world(const MusterEnv *env, int64_t seed, MusterError *error) {
     MusterScenario scenario = env->scenario;
     scenario.seed = seed;
-    MusterWorld *plain = muster_world_create(&scenario, &env->runtime, error);
+    MusterWorld *plain = world_create(&scenario, &env->runtime, error);
     if (!plain || (env->config.armies.count == 0 && env->config.places == MUSTER_PLACES_SCENARIO)) return plain;
     MusterWorld *drawn = create_drawn_world(env, plain, error);
     muster_world_destroy(plain);

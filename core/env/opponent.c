@@ -4,11 +4,12 @@
 
 #include "support/random.h"
 #include "world/gauges.h"
+#include "world/view.h"
 
 enum { CONSIDERED_ENEMIES = 8, RANDOM_MOVES = 4 };
 
 /* Lists the nearest enemies that the unit can attack, and returns how many there are. */
-static int32_t list_targets(const EnvBattle *battle, const Unit *unit, const Unit *targets[CONSIDERED_ENEMIES]) {
+static int32_t list_targets(const EnvBattle *battle, const Unit *unit, Unit *targets[CONSIDERED_ENEMIES]) {
     int32_t nearest[CONSIDERED_ENEMIES], kept = 0;
     NearestQuery query = {unit->position, square(FAR), NO_UNIT, CONSIDERED_ENEMIES};
     for (int32_t i = 0, count = point_tree_nearest(&battle->enemies, query, nearest); i < count; i++) {
@@ -18,25 +19,31 @@ static int32_t list_targets(const EnvBattle *battle, const Unit *unit, const Uni
     return kept;
 }
 
-static int64_t strength_of(const MusterWorld *world, int32_t row) {
-    return world->agents.vitals[row].health +
-           (archetype_of(world, row)->has_gauges ? gauges_of(world, row)->shield : 0);
+/* Returns the points that the unit will have left once the attacks that are aimed at it have landed. */
+static float strength_of(const MusterWorld *world, const Unit *unit) {
+    int64_t shield = archetype_of(world, unit->row)->has_gauges ? gauges_of(world, unit->row)->shield : 0;
+    return (float)(world->agents.vitals[unit->row].health + shield) / MUSTER_POINT - unit->promised_damage;
 }
 
-/* Returns the weakest in range, or else the nearest. */
-static const Unit *focus_of(const EnvBattle *battle, const Unit *unit, const Unit *const *targets, int32_t count) {
-    const Unit *weakest = NULL;
+/* Picks the weakest in range that is not already doomed, or else the nearest. */
+static const Unit *focus_of(const EnvBattle *battle, const Unit *unit, Unit *const *targets, int32_t count) {
+    const MusterWorld *world = battle->world;
+    Unit *weakest = NULL;
     for (int32_t i = 0; i < count; i++) {
-        if (unit_has_in_range(battle, unit, targets[i]) &&
-            (!weakest || strength_of(battle->world, targets[i]->row) < strength_of(battle->world, weakest->row)))
+        float strength = strength_of(world, targets[i]);
+        if (strength > 0 && unit_has_in_range(battle, unit, targets[i]) &&
+            (!weakest || strength < strength_of(world, weakest)))
             weakest = targets[i];
     }
-    return weakest ? weakest : targets[0];
+    if (!weakest) return targets[0];
+    if (ready_tick_of(world, unit->row) <= world->scalars.tick + battle->env->config.ticks_per_step)
+        weakest->promised_damage += (float)archetype_of(world, unit->row)->config->damage.amount;
+    return weakest;
 }
 
 static void play_unit(EnvBattle *battle, const Unit *unit) {
     const MusterWorld *world = battle->world;
-    const Unit *targets[CONSIDERED_ENEMIES];
+    Unit *targets[CONSIDERED_ENEMIES];
     int32_t count = list_targets(battle, unit, targets), opponent = battle->env->config.opponent;
     if (opponent == MUSTER_OPPONENT_RANDOM) {
         uint64_t bits = random_bits(world->scenario.seed, RANDOM_OPPONENT, unit->id, world->scalars.tick, 0);

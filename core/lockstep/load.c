@@ -129,9 +129,10 @@ MusterWorld *muster_world_load(const uint8_t *bytes, size_t size, const MusterRu
     MusterScenario scenario;
     muster_value_init(&muster_scenario_schema, &scenario);
     memcpy(&scenario.rules, bytes + offsetof(SnapshotHeader, rules_version), sizeof scenario.rules);
-    MusterWorld *world = read_value(&reader, &muster_scenario_schema, &scenario)
-                             ? world_create_empty(&scenario, runtime, true, error)
-                             : NULL;
+    MusterWorld *world =
+        read_value(&reader, &muster_scenario_schema, &scenario) && check_scenario_for_world(&scenario, error)
+            ? world_create_empty(&scenario, runtime, true, error)
+            : NULL;
     muster_value_free(&muster_scenario_schema, &scenario);
     if (!world || read_state(&reader, world)) return world;
     muster_world_destroy(world);

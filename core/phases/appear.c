@@ -43,7 +43,7 @@ void phase_appear(MusterWorld *world) {
     for (int32_t i = 0; i < chunk_count(world); i++) {
         const Chunk *chunk = &world->chunks.items[i];
         world->grid.is_stale |= chunk->has_newcomers;
-        must_anyone_replan |= row_set_count(&chunk->needs_replan) > 0;
+        must_anyone_replan |= !row_set_is_empty(&chunk->needs_replan);
     }
     /* This is a pass of its own, because an order reads whether its target is present, which the first pass changes. */
     if (must_anyone_replan) for_each_chunk(world, replan_chunk);

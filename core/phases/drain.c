@@ -6,8 +6,12 @@
 
 static int64_t drain_queues(MusterWorld *world) {
     int64_t total = 0;
-    for (int32_t place = 0; place < MUSTER_EVENT_TYPE_COUNT; place++) {
+    uint32_t used_types = world->fx_outbox.used_types;
+    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++)
+        used_types |= world->chunks.items[chunk].outbox.used_types;
+    for (int32_t place = 0; used_types && place < MUSTER_EVENT_TYPE_COUNT; place++) {
         MusterEventType type = muster_event_type_at(place);
+        if (!(used_types >> type & 1)) continue;
         int64_t count = 0;
         for (int32_t chunk = 0; chunk < chunk_count(world); chunk++)
             count += outbox_drain(&world->chunks.items[chunk].outbox, &world->pages, type);

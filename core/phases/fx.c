@@ -131,6 +131,7 @@ void phase_fx(MusterWorld *world) {
     start_cued_fx(world);
     bool is_anyone_recycled = has_deferred(world, DEFERRED_RECYCLE);
     for (FxHostPool *pool = world->host_pools; pool < world->host_pools + FX_POOL_COUNT; pool++) {
+        if (pool->hosts.count + pool->idle.count == 0 && !pool->counters.needs_refresh) continue;
         int32_t parts = (pool->hosts.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
         if (pool->trailing_count > 0) run_in_parallel(world, parts, trail_parents, &(TrailPass){world, &pool->hosts});
         if (pool->attached_count > 0 && is_anyone_recycled) detach_from_recycled(world, pool);

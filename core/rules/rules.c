@@ -24,6 +24,7 @@ static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
            .animates_each_swing = true,
            .keeps_team_details = true,
            .snapshots_have_report = true,
+           .has_coarse_small_grids = true,
            .records_turns = true},
 };
 

@@ -5,7 +5,14 @@
 #include "muster/bisect.h"
 #include "world/state.h"
 
-enum { ROWS_PER_PART = 16384, MOST_PARTS = 32, AGENTS_PER_STRIP = 8, AGENTS_PER_TILE = 8, AT_LEAST = 16 };
+enum {
+    ROWS_PER_PART = 16384,
+    MOST_PARTS = 32,
+    AGENTS_PER_STRIP = 8,
+    AGENTS_PER_TILE = 8,
+    AT_LEAST = 16,
+    FEW_ROWS = 24
+};
 static const float smallest_tile_metres = 8;
 
 typedef struct {
@@ -48,10 +55,11 @@ void grid_assign_layers(Grid *grid, CompiledArchetype *archetypes, int32_t arche
 }
 
 /* Chooses the height of each layer's strips, and returns how many strips there are in all. */
-static int32_t cut_layers(Grid *grid, Vec size, int32_t row_count) {
-    int32_t total = 0, most_strips = row_count / AGENTS_PER_STRIP + AT_LEAST;
+static int32_t cut_layers(Grid *grid, Vec size, int32_t row_count, bool is_coarse) {
+    int32_t total = 0;
+    float most_strips = is_coarse ? 0.5f : (float)(row_count / AGENTS_PER_STRIP + AT_LEAST);
     for (GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        layer->strip_height = max_float(2 * layer->radius + 4 * SEARCH_MARGIN, size.y / (float)most_strips);
+        layer->strip_height = max_float(2 * layer->radius + 4 * SEARCH_MARGIN, size.y / most_strips);
         layer->strips_per_metre = 1 / layer->strip_height;
         layer->first_strip = total;
         layer->strip_count = (int32_t)(size.y * layer->strips_per_metre) + 1;
@@ -166,6 +174,7 @@ static int32_t first_strip_from(const Grid *grid, int32_t entry) {
 }
 
 IndexRange grid_band(const Grid *grid, int32_t band) {
+    if (grid->keys.count <= CHUNK_ROWS) return (IndexRange){0, grid->strips.count};
     return (IndexRange){first_strip_from(grid, band * CHUNK_ROWS), first_strip_from(grid, (band + 1) * CHUNK_ROWS)};
 }
 
@@ -195,7 +204,7 @@ bool grid_build(MusterWorld *world, bool includes_absent) {
     Grid *grid = &world->grid;
     int32_t rows = world->agents.count;
     GridBuild build = {world, includes_absent, min_int(rows / ROWS_PER_PART + 1, MOST_PARTS),
-                       cut_layers(grid, world->size, rows)};
+                       cut_layers(grid, world->size, rows, rows <= FEW_ROWS && world->rules->has_coarse_small_grids)};
     int32_t tile_count = cut_tiles(grid, world->size, rows);
     if (!reserve(&build, tile_count)) return false;
     memset((void *)grid->tiles.items, 0, (size_t)tile_count * sizeof *grid->tiles.items);

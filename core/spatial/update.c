@@ -58,7 +58,7 @@ static void update_chunk(void *argument, int32_t index) {
     MusterWorld *world = argument;
     const Grid *grid = &world->grid;
     Chunk *chunk = &world->chunks.items[index];
-    chunk->needs_relocation = (RowSet){0};
+    row_set_clear(&chunk->needs_relocation);
     chunk->shift_count = 0;
     int32_t rows[CHUNK_ROWS];
     for (int32_t i = 0, count = list_moved(world, index, rows); i < count; i++) {
@@ -157,5 +157,5 @@ void grid_update(MusterWorld *world) {
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++)
         moved_count += row_set_count(&world->chunks.items[chunk].moved);
     update(world, moved_count);
-    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) world->chunks.items[chunk].moved = (RowSet){0};
+    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) row_set_clear(&world->chunks.items[chunk].moved);
 }

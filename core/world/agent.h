@@ -152,6 +152,7 @@ static inline void defer(const Agent *agent, DeferredType type, Deferred work) {
     work.id = agent_id(agent);
     work.row = agent->row;
     if (entry) *entry = work;
+    agent->chunk->deferred_types |= 1U << type;
 }
 
 /* Asks the FX phase to start the FX that the agent's archetype lists for the cue, and that go with the clip. A clip of

@@ -3,6 +3,7 @@
 
 #include "config/fields.h"
 #include "world/gauges.h"
+#include "world/selector.h"
 
 #include <stdlib.h>
 
@@ -67,6 +68,16 @@ void world_free_compiled_archetypes(MusterWorld *world) {
     free((void *)world->archetype_names);
 }
 
+static void compile_targets(const MusterWorld *world, CompiledArchetype *attacker) {
+    const MusterSelector *targets = attacker->config->attack.targets.items;
+    const MusterArchetypeList *all = &world->scenario.archetypes;
+    attacker->target_types = UINT64_MAX;
+    attacker->asks_selector =
+        targets && (all->count > 64 || attacker->target_relation != MUSTER_ENEMY || !selector_goes_by_type(targets));
+    for (int32_t i = 0; targets && !attacker->asks_selector && i < all->count; i++)
+        attacker->target_types ^= (uint64_t)!selector_keeps_archetype(targets, &all->items[i]) << i;
+}
+
 static void note_features(MusterWorld *world) {
     world->smallest_radius = FAR;
     world->largest_radius = 0;
@@ -74,7 +85,8 @@ static void note_features(MusterWorld *world) {
     world->needs_gauges = false;
     world->has_effect_timers = world->scenario.statuses.count > 0;
     for (int32_t i = 0; i < world->scenario.archetypes.count; i++) {
-        const CompiledArchetype *archetype = &world->archetypes[i];
+        CompiledArchetype *archetype = &world->archetypes[i];
+        compile_targets(world, archetype);
         world->smallest_radius = min_float(world->smallest_radius, archetype->radius);
         world->largest_radius = max_float(world->largest_radius, archetype->radius);
         if (archetype->config->reinforce.enable)

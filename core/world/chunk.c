@@ -2,7 +2,8 @@
 #include "world/chunk.h"
 
 void chunk_clear(Chunk *chunk) {
-    for (DeferredType type = 0; type < DEFERRED_TYPE_COUNT; type++) chunk->deferred[type].count = 0;
+    for (; chunk->deferred_types; chunk->deferred_types &= chunk->deferred_types - 1)
+        chunk->deferred[__builtin_ctz(chunk->deferred_types)].count = 0;
     chunk->hits.count = chunk->incoming.count = chunk->credits.count = 0;
     chunk->outgoing.count = chunk->status_hits.count = chunk->engagements.count = 0;
     chunk->has_newcomers = false;

@@ -58,6 +58,7 @@ typedef struct {
 typedef struct {
     Outbox outbox;
     DeferredList deferred[DEFERRED_TYPE_COUNT];
+    uint32_t deferred_types;   /* Bit i is set if the list of type i has any. */
     PendingHits hits;          /* The hits that this chunk's agents deal with their swings, abilities and deaths. */
     PendingHits status_hits;   /* The hits that they take from their statuses. */
     Candidates candidates;     /* Those whom one agent's selector picks. */

@@ -45,6 +45,10 @@ typedef struct {
     int64_t max_shield, max_energy; /* Both are in MUSTER_POINTs. */
     int32_t ability_keys[MUSTER_MAX_ABILITIES];
     int32_t target_relation; /* It attacks those in this MusterRelation to itself. */
+    /* Where `attack.targets` goes by relation and type alone, bit i is set if it keeps archetype i. Otherwise, or in a
+     * world of over 64 archetypes, `asks_selector` is set. */
+    uint64_t target_types;
+    bool asks_selector;
     bool flies, regenerates, has_abilities, has_gauges, has_death_effects;
     bool swings_plainly;                     /* It has no way of walking, casting or being provoked during a swing. */
     bool needs_clear_line;                   /* Terrain can stop its blows or shots. */

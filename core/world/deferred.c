@@ -2,13 +2,6 @@
  * cannot change a result. */
 #include "world/state.h"
 
-bool has_deferred(const MusterWorld *world, DeferredType type) {
-    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
-        if (world->chunks.items[chunk].deferred[type].count > 0) return true;
-    }
-    return false;
-}
-
 static bool is_sorted(const DeferredList *deferred) {
     for (int32_t i = 1; i < deferred->count; i++) {
         if (deferred->items[i - 1].id > deferred->items[i].id) return false;
@@ -32,7 +25,7 @@ static void sort_by_id(Memory *memory, DeferredList *deferred, DeferredList *spa
     }
 }
 
-const DeferredList *gather_deferred(MusterWorld *world, DeferredType type) {
+const DeferredList *gather_some_deferred(MusterWorld *world, DeferredType type) {
     DeferredList *all = &world->deferred;
     all->count = 0;
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {

@@ -27,6 +27,7 @@ void *outbox_add_page(Outbox *outbox, EventPagePool *pool, MusterEventType type,
     EventQueue *queue = &outbox->queues[type];
     *(queue->last ? &queue->last->next : &queue->first) = page;
     queue->last = page;
+    outbox->used_types |= 1U << type;
     queue->cursor = page->records + size;
     queue->end = page->records + used_bytes_of_full_page(size);
     return page->records;
@@ -70,6 +71,7 @@ int64_t outbox_drain(Outbox *outbox, EventPagePool *pool, MusterEventType type) 
         list_page(pool, page, span);
     }
     *queue = (EventQueue){0};
+    outbox->used_types &= ~(1U << type);
     return total;
 }
 

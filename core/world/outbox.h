@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     EventQueue queues[MUSTER_EVENT_TYPE_COUNT];
+    uint32_t used_types;   /* Bit i is set if the queue of type i has a page. */
     MusterFxEvent discard; /* When memory has run out, records of any type are written here and lost. */
 } Outbox;
 

@@ -7,9 +7,12 @@
 /* Returns whether `attack.targets` lets an agent of that archetype pick the one in `row`. */
 static inline bool is_fair_game(const MusterWorld *world, const CompiledArchetype *archetype, Source source,
                                 int32_t row) {
-    const MusterSelector *targets = archetype->config->attack.targets.items;
-    return teams_in_relation(&world->relations, source.team, archetype->target_relation) >> team_of(world, row) & 1 &&
-           (!targets || (world->agents.id[row] != source.id && selector_keeps(world, targets, source, row)));
+    int32_t tag = world->agents.tag[row];
+    if (!(teams_in_relation(&world->relations, source.team, archetype->target_relation) >> tag_team(tag) & 1))
+        return false;
+    if (!archetype->asks_selector) return archetype->target_types >> tag_archetype(tag) % 64 & 1;
+    return world->agents.id[row] != source.id &&
+           selector_keeps(world, archetype->config->attack.targets.items, source, row);
 }
 
 static inline bool may_target(const Agent *agent, int32_t row) {

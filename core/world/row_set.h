@@ -7,6 +7,7 @@
 enum { CHUNK_ROWS = 2048, ROW_SET_WORDS = CHUNK_ROWS / 64 };
 
 typedef struct {
+    uint32_t used_words; /* Bit i is set if word i is not zero, so that a set costs by what it holds. */
     uint64_t words[ROW_SET_WORDS];
 } RowSet;
 
@@ -14,6 +15,7 @@ typedef struct {
 static inline void row_set_add_bits(RowSet *set, int32_t first, uint32_t bits) {
     uint32_t index = (uint32_t)first % CHUNK_ROWS;
     set->words[index / 64] |= (uint64_t)bits << index % 64;
+    set->used_words |= (uint32_t)(bits != 0) << index / 64;
 }
 
 static inline void row_set_add(RowSet *set, int32_t row) {
@@ -23,6 +25,14 @@ static inline void row_set_add(RowSet *set, int32_t row) {
 static inline bool row_set_has(const RowSet *set, int32_t row) {
     uint32_t index = (uint32_t)row % CHUNK_ROWS;
     return set->words[index / 64] >> index % 64 & 1;
+}
+
+static inline bool row_set_is_empty(const RowSet *set) {
+    return set->used_words == 0;
+}
+
+static inline void row_set_clear(RowSet *set) {
+    for (; set->used_words; set->used_words &= set->used_words - 1) set->words[__builtin_ctz(set->used_words)] = 0;
 }
 
 int32_t row_set_count(const RowSet *set);

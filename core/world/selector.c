@@ -95,6 +95,11 @@ bool selector_keeps(const MusterWorld *world, const MusterSelector *selector, So
            (!selector->agents.given || lists(&selector->agents, world->agents.id[row]));
 }
 
+bool selector_goes_by_type(const MusterSelector *selector) {
+    return !selector_has_place(selector) && !selector->agents.given && !selector->teams.given &&
+           !selector->statuses.given && selector->without_statuses.count == 0 && isnan(selector->health_below);
+}
+
 bool selector_has_place(const MusterSelector *selector) {
     return selector->zone || !isnan(selector->radius) || !isnan(selector->area[0]) || !isnan(selector->circle[0]) ||
            !isnan(selector->sector[0]) || !isnan(selector->beam[0]) || selector_starts_at_source(selector);

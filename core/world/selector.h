@@ -23,6 +23,8 @@ typedef struct {
 bool selector_keeps(const MusterWorld *world, const MusterSelector *selector, Source source, int32_t row);
 /* Returns whether it keeps agents of that archetype, as far as its `archetypes` and tags go. */
 bool selector_keeps_archetype(const MusterSelector *selector, const MusterArchetype *archetype);
+/* Returns whether that and its relation are all that decide whom it keeps. */
+bool selector_goes_by_type(const MusterSelector *selector);
 /* Returns the zone of that name, or NULL. */
 const MusterShape *find_zone(const MusterWorld *world, const char *name);
 /* Every point is in the zone NULL. */

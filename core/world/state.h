@@ -267,12 +267,25 @@ static inline void for_each_chunk(MusterWorld *world, MusterTask *task) {
  * running. */
 void *raise_world_event(MusterWorld *world, MusterEventType type);
 
-bool has_deferred(const MusterWorld *world, DeferredType type);
-/* Gathers the deferred work of one type from all chunks, by rising agent id. The list lasts until the next call. */
-const DeferredList *gather_deferred(MusterWorld *world, DeferredType type);
+static inline bool has_deferred(const MusterWorld *world, DeferredType type) {
+    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
+        if (world->chunks.items[chunk].deferred[type].count > 0) return true;
+    }
+    return false;
+}
 
-/* Creates a world at tick 0 with no rows in its tables. It checks and copies the scenario. Its archetypes
- * are sorted by name, unless it `keeps_order` for the agents that it is about to get. */
+/* This is the slow path of `gather_deferred`. */
+const DeferredList *gather_some_deferred(MusterWorld *world, DeferredType type);
+
+/* Gathers the deferred work of one type from all chunks, by rising agent id. The list lasts until the next call. */
+static inline const DeferredList *gather_deferred(MusterWorld *world, DeferredType type) {
+    static const DeferredList nothing;
+    return has_deferred(world, type) ? gather_some_deferred(world, type) : &nothing;
+}
+
+bool check_scenario_for_world(const MusterScenario *scenario, MusterError *error);
+/* Creates a world at tick 0 with no rows in its tables. It copies the scenario, which must have passed that check. Its
+ * archetypes are sorted by name, unless it `keeps_order` for the agents that it is about to get. */
 MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, bool keeps_order,
                                 MusterError *error);
 /* Returns the hash of the scenario, without reading its terrain again. */

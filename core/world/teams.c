@@ -113,6 +113,7 @@ static int32_t break_tie(const MusterWorld *world) {
 static bool is_last_side_standing(const MusterWorld *world, int32_t *survivor) {
     uint32_t played = 0, standing = 0;
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) {
+        if (standing & (standing - 1)) return false;
         played |= (uint32_t)world->teams[team].has_played << world->relations.sides[team];
         standing |= (uint32_t)(world->teams[team].alive > 0) << world->relations.sides[team];
         if (world->teams[team].alive > 0) *survivor = team;

@@ -10,13 +10,16 @@
 
 /* A new world's list starts with `default`, and the rest are sorted by name. A loaded world keeps its list's order,
  * because its agents name their archetypes by index. */
-static bool take_archetypes(MusterWorld *world, bool keeps_order, MusterError *error) {
+static bool take_archetypes(MusterWorld *world, const MusterArchetypeList *given, bool keeps_order,
+                            MusterError *error) {
     MusterArchetype plain;
     muster_value_init(&muster_archetype_schema, &plain);
     plain.name = (char[]){"default"};
-    const MusterArchetypeList only_default = {&plain, 1, true}, *given = &world->scenario.archetypes;
+    const MusterArchetypeList only_default = {&plain, 1, true};
     MusterArchetypeList all;
-    bool is_taken = archetypes_merge(&all, keeps_order && given->count > 0 ? given : &only_default, given, error) &&
+    bool is_in_order = keeps_order && given->count > 0;
+    bool is_taken = archetypes_merge(&all, is_in_order ? given : &only_default,
+                                     is_in_order ? &(MusterArchetypeList){0} : given, error) &&
                     world_adopt_archetypes(world, &all, error);
     archetypes_free(&all);
     return is_taken;
@@ -56,7 +59,9 @@ static uint64_t hash_scenario_part(const MusterScenario *scenario, bool wants_te
 }
 
 static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keeps_order, MusterError *error) {
-    if (!muster_value_copy(&muster_scenario_schema, &world->scenario, scenario)) return muster_fail_memory(error);
+    MusterScenario rest = *scenario;
+    rest.archetypes = (MusterArchetypeList){0};
+    if (!muster_value_copy(&muster_scenario_schema, &world->scenario, &rest)) return muster_fail_memory(error);
     fill_in_defaults(&world->scenario);
     world->scalars.next_agent_id = world->scalars.next_projectile_id = 1;
     world->rules = rules_of(scenario->rules);
@@ -73,7 +78,8 @@ static bool set_up(MusterWorld *world, const MusterScenario *scenario, bool keep
     world->terrain.size = world->size;
     world->terrain_hash = hash_scenario_part(&world->scenario, true);
     if (!map_init(&world->memory, &world->terrain.map, &scenario->map)) return muster_fail_memory(error);
-    return world->rules->pathfinder->load_shapes(world, error) && take_archetypes(world, keeps_order, error);
+    return world->rules->pathfinder->load_shapes(world, error) &&
+           take_archetypes(world, &scenario->archetypes, keeps_order, error);
 }
 
 uint64_t world_scenario_hash(const MusterWorld *world) {
@@ -86,14 +92,15 @@ void muster_world_set_resources(MusterWorld *world, const MusterRuntime *runtime
     world->deadline.limit = runtime->time_limit;
 }
 
+bool check_scenario_for_world(const MusterScenario *scenario, MusterError *error) {
+    return muster_value_check(&muster_scenario_schema, scenario, error) &&
+           muster_value_check_rules(&muster_scenario_schema, scenario, scenario->rules, error);
+}
+
 MusterWorld *world_create_empty(const MusterScenario *scenario, const MusterRuntime *runtime, bool keeps_order,
                                 MusterError *error) {
     const MusterRuntime plain = {0};
     if (!runtime) runtime = &plain;
-    if (!muster_value_check(&muster_scenario_schema, scenario, error) ||
-        !muster_value_check_rules(&muster_scenario_schema, scenario, scenario->rules, error)) {
-        return NULL;
-    }
     if (!muster_simd_is_available(runtime->simd)) {
         muster_fail(error, MUSTER_INVALID_ARGUMENT, "simd", "this machine has no %s; use auto",
                     muster_simd_name(runtime->simd));

@@ -4,7 +4,7 @@ target_link_libraries(core_test_support PUBLIC muster_platform PkgConfig::CMOCKA
 foreach(name life targeting attack orders idle_tasks damage projectiles debuffs animation collision terrain spawn
         fx_hosts fx_pools lockstep memory scenarios crowds routes brute_force grid_update time_limit rules
         maps edits buildings map_routes crowd_cases fight_cases option_cases liveness group_orders
-        unit_orders unit_options smac selectors effects statuses abilities weapons alliances triggers powers report)
+        unit_orders unit_options smac selectors effects statuses abilities weapons alliances triggers powers report manual_teams)
   muster_add_test(core_${name} SOURCES ${name}_test.c LIBRARIES core_test_support)
   set_tests_properties(core_${name} PROPERTIES LABELS threadless)
 endforeach()

@@ -283,7 +283,9 @@ MusterScenario random_scenario(Generator *generator) {
            true);
     api_buffer_printf(&out, "'maxAgents': %d, ", 20 * generator->crowd);
     expand(generator, &out,
-           "(<|'alliances': [[0, 2]],> 'statuses': {'s0': " STATUS ", 's1': " STATUS ", 's2': " STATUS "},)", true);
+           "(<|'alliances': [[0, 2]],> <|||'manualTeams': [1],> 'statuses': {'s0': " STATUS ", 's1': " STATUS
+           ", 's2': " STATUS "},)",
+           true);
     if (rules == 2) write_game(generator, &out);
     bool has_terrain = draw_int(generator, 0, 3) > 0;
     write_shapes(generator, &out, "obstacles", has_terrain ? draw_int(generator, 0, 12) : 0);

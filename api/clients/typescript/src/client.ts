@@ -1,4 +1,5 @@
 // The calls that belong to no one world.
+import { EnvClient } from "./env.js";
 import { type Call, type CallOptions, type ClientOptions, Transport } from "./transport.js";
 import type { Body, Reply, Scenario, World } from "./types.js";
 import { WorldClient } from "./world.js";
@@ -48,6 +49,10 @@ export class Muster {
 
   cancelMatchup(id: string, options?: CallOptions): Promise<Reply<"cancelMatchup">> {
     return this.request("POST", `/v1/matchups/${encodeURIComponent(id)}:cancel`, options);
+  }
+
+  async createEnv(body: Body<"createEnv">, options?: CallOptions): Promise<EnvClient> {
+    return new EnvClient(this.#transport, await this.request("POST", "/v1/envs", { ...options, body }));
   }
 
   /** Any JSON route, with the same retries and errors. */

@@ -1,5 +1,6 @@
 // A client of the Muster service, for browsers and Node.
 export { Muster } from "./client.js";
+export { type Batch, EnvClient } from "./env.js";
 export { MusterError } from "./error.js";
 export * from "./frame.js";
 export type { StreamOptions } from "./stream.js";

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from ..transport import Json
 
 TICKS_PER_STEP = 8
+MOST_SINGLE_SPAWNS = 64
+MASS_SPACING = 1.5
 Point = tuple[float, float]
 Army = dict[str, int]
 
@@ -28,12 +30,12 @@ class _Map(NamedTuple):
 
 def _ridge() -> Json:
     """A wall of cliffs between the armies. Zerglings must go round it, and a colossus strides over."""
-    rows = [[3.0 * (row == 6 and 4 <= column < 28) for column in range(32)] for row in range(14)]
+    rows = [[3.0 * (row == 6 and 4 <= column < 28) for column in range(32)] for row in range(16)]
     return {"map": {"heights": rows}}
 
 
 def _mass_battle(count: int) -> _Map:
-    side = math.ceil(math.sqrt(count)) * 1.25
+    side = math.ceil(math.sqrt(count)) * MASS_SPACING
     width, height = 2 * side + 28, side + 16
     army = {"marine": count * 7 // 10, "marauder": count * 3 // 10}
     starts = ((8 + side / 2, height / 2), (width - 8 - side / 2, height / 2))
@@ -52,10 +54,24 @@ _MAPS = {
     "MMM2": _Map({"marine": 7, "marauder": 2, "medivac": 1}, {"marine": 8, "marauder": 3, "medivac": 1}, 180),
     "corridor": _Map({"zealot": 6}, {"zergling": 24}, 400, (38, 20), ((20, 10), (33, 10)), _CHOKE, (3, 10)),
     "bane_vs_bane": _Map(_BANES, _BANES, 200, (22, 22), ((5, 11), (17, 11))),
-    "2c_vs_64zg": _Map({"colossus": 2}, {"zergling": 64}, 400, (32, 14), ((16, 11), (16, 3)), _ridge()),
+    "2c_vs_64zg": _Map({"colossus": 2}, {"zergling": 64}, 400, (32, 16), ((16, 13), (16, 4)), _ridge()),
     **{f"{count}_vs_{count}": _mass_battle(count) for count in (100, 1000, 10000)},
 }
 NAMES = tuple(_MAPS)
+
+
+def _blocks(army: Army, team: int, at: Point, forwards: float) -> list[Json]:
+    """A large army stands in one block for each unit, scattered by the seed."""
+    count = sum(army.values())
+    side = math.ceil(math.sqrt(count)) * MASS_SPACING
+    front = at[0] + forwards * side / 2
+    spawns = []
+    for name, number in army.items():
+        back = front - forwards * side * number / count
+        area = [min(front, back), at[1] - side / 2, max(front, back), at[1] + side / 2]
+        spawns.append({"archetype": name, "team": team, "count": number, "area": area, "facing": 0 if forwards > 0 else 180})
+        front = back
+    return spawns
 
 
 def _spawns(units: Json, army: Army, team: int, at: Point, towards: Point) -> list[Json]:
@@ -65,6 +81,8 @@ def _spawns(units: Json, army: Army, team: int, at: Point, towards: Point) -> li
     abreast = math.ceil(math.sqrt(count))
     spacing = 2 * max(units[name]["collider"]["radius"] for name in army) + 0.1
     angle = math.atan2(towards[1] - at[1], towards[0] - at[0])
+    if count > MOST_SINGLE_SPAWNS:
+        return _blocks(army, team, at, math.cos(angle))
     spawns = []
     for index, name in enumerate(name for name, number in army.items() for _ in range(number)):
         ahead = ((math.ceil(count / abreast) - 1) / 2 - index // abreast) * spacing
