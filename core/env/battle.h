@@ -83,6 +83,16 @@ static inline int32_t neighbour_count(const MusterEnvLayout *layout) {
     return layout->observation[MUSTER_SECTION_ALLIES].rows + layout->observation[MUSTER_SECTION_ENEMIES].rows;
 }
 
+/* These two take a unit of a controlled team that has a slot. */
+static inline int32_t agent_of(const EnvBattle *battle, int32_t unit) {
+    const MusterTeamSlots *slots = &battle->env->layout.teams[battle->units.items[unit].team];
+    return slots->first_agent + battle->units.items[unit].slot - slots->first_slot;
+}
+
+static inline int32_t *neighbours_of(const EnvBattle *battle, int32_t unit) {
+    return battle->neighbours + (size_t)agent_of(battle, unit) * (size_t)neighbour_count(&battle->env->layout);
+}
+
 /* Returns the battle's part of one of the batch's arrays. */
 static inline void *cells_of(const EnvBattle *battle, MusterArrayId id) {
     const MusterArray *array = &battle->env->layout.arrays[id];
@@ -108,8 +118,9 @@ MusterWorld *episode_create_world(const MusterEnv *env, int64_t seed, MusterErro
 bool roster_update(EnvBattle *battle);
 /* Finds what a team may see, for roster_neighbours. */
 bool roster_survey(EnvBattle *battle, int32_t team);
-/* Lists the allies and enemies that a unit of the surveyed team observes, with NO_UNIT in each row that is empty. */
-void roster_neighbours(const EnvBattle *battle, int32_t unit, int32_t *neighbours);
+/* Lists the allies and enemies that a unit of the surveyed team observes, with NO_UNIT in each row that is empty. It is
+ * quicker if given a unit nearby whose neighbours have been listed since the survey. */
+int32_t *roster_neighbours(const EnvBattle *battle, int32_t unit, int32_t nearby_unit);
 
 /* observe.c writes the battle's observations, masks, ids and state. It returns false if memory runs out. */
 bool observe(EnvBattle *battle);

@@ -63,18 +63,32 @@ typedef struct {
     const Box *nodes;
     uint64_t limit; /* Only a lower key can still be among the nearest. */
     int32_t count;
-    uint64_t keys[MUSTER_MAX_NEIGHBOURS];
+    uint64_t keys[2 * MUSTER_MAX_NEIGHBOURS + LEAF_POINTS];
 } NearestSearch;
 
+/* Sorts the keys by counting those below each, which has no branch to mispredict, and drops all but the nearest. */
+static void keep_nearest(NearestSearch *search) {
+    uint64_t sorted[sizeof search->keys / sizeof *search->keys];
+    for (int32_t i = 0; i < search->count; i++) {
+        int32_t rank = 0;
+        for (int32_t other = 0; other < search->count; other++) rank += search->keys[other] < search->keys[i];
+        sorted[rank] = search->keys[i];
+    }
+    search->count = min_int(search->count, search->query.most);
+    memcpy(search->keys, sorted, (size_t)search->count * sizeof *sorted);
+}
+
 static void search_leaf(NearestSearch *search, const TreePoint *points, int32_t count) {
+    int32_t kept = search->count;
     for (const TreePoint *point = points; point < points + count; point++) {
         uint64_t key = key_of_distance(distance_squared(point->position, search->query.centre), (uint32_t)point->index);
-        if (key >= search->limit || point->index == search->query.left_out) continue;
-        int32_t place = search->count < search->query.most ? search->count++ : search->count - 1;
-        for (; place > 0 && search->keys[place - 1] > key; place--) search->keys[place] = search->keys[place - 1];
-        search->keys[place] = key;
-        if (search->count == search->query.most) search->limit = search->keys[search->count - 1];
+        search->keys[kept] = key;
+        kept += (key < search->limit) & (point->index != search->query.left_out);
     }
+    search->count = kept;
+    if (kept < 2 * search->query.most) return;
+    keep_nearest(search);
+    search->limit = search->keys[search->count - 1];
 }
 
 static void search_node(NearestSearch *search, int32_t node, const TreePoint *points, int32_t count) {
@@ -101,6 +115,7 @@ int32_t point_tree_nearest(const PointTree *tree, NearestQuery query, int32_t *i
     search.limit = key_of_distance(query.radius_squared, UINT32_MAX);
     search.count = 0;
     search_node(&search, 1, tree->points.items, tree->points.count);
+    keep_nearest(&search);
     for (int32_t i = 0; i < search.count; i++) indices[i] = (int32_t)(search.keys[i] & UINT32_MAX);
     return search.count;
 }

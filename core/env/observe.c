@@ -96,36 +96,61 @@ static void write_terrain(const EnvBattle *battle, const Unit *unit, float *cell
     }
 }
 
-static void observe_agent(const EnvBattle *battle, int32_t agent, int32_t index) {
+typedef struct {
+    float *observation;
+    uint8_t *mask;
+} AgentCells;
+
+static AgentCells clear_agent(const EnvBattle *battle, int32_t agent, int32_t unique_id) {
     const MusterEnvLayout *layout = &battle->env->layout;
     size_t size = (size_t)layout->observation_size, action_count = (size_t)layout->action_count;
-    float *row = (float *)cells_of(battle, MUSTER_ARRAY_OBSERVATIONS) + (size_t)agent * size;
-    uint8_t *mask = (uint8_t *)cells_of(battle, MUSTER_ARRAY_MASKS) + (size_t)agent * action_count;
-    memset(row, 0, size * sizeof *row);
-    memset(mask, 0, action_count);
-    mask[MUSTER_ACTION_NONE] = index == NO_UNIT;
-    ((int32_t *)cells_of(battle, MUSTER_ARRAY_UNIQUE_IDS))[agent] =
-        index == NO_UNIT ? 0 : battle->units.items[index].id;
-    if (index == NO_UNIT) return;
+    AgentCells cells = {(float *)cells_of(battle, MUSTER_ARRAY_OBSERVATIONS) + (size_t)agent * size,
+                        (uint8_t *)cells_of(battle, MUSTER_ARRAY_MASKS) + (size_t)agent * action_count};
+    memset(cells.observation, 0, size * sizeof(float));
+    memset(cells.mask, 0, action_count);
+    cells.mask[MUSTER_ACTION_NONE] = unique_id == 0;
+    ((int32_t *)cells_of(battle, MUSTER_ARRAY_UNIQUE_IDS))[agent] = unique_id;
+    return cells;
+}
+
+static void observe_unit(const EnvBattle *battle, int32_t index, int32_t nearby_unit) {
     const Unit *unit = &battle->units.items[index];
-    int32_t count = neighbour_count(layout), *neighbours = battle->neighbours + (size_t)agent * (size_t)count;
-    roster_neighbours(battle, index, neighbours);
-    row = write_own_row(battle, index, row);
-    for (int32_t i = 0; i < count; i++) row = write_neighbour_row(battle, unit, neighbours[i], row);
+    AgentCells cells = clear_agent(battle, agent_of(battle, index), unit->id);
+    const int32_t *neighbours = roster_neighbours(battle, index, nearby_unit);
+    float *row = write_own_row(battle, index, cells.observation);
+    for (int32_t i = 0; i < neighbour_count(&battle->env->layout); i++)
+        row = write_neighbour_row(battle, unit, neighbours[i], row);
     write_terrain(battle, unit, row);
-    actions_write_mask(battle, unit, neighbours, mask);
+    actions_write_mask(battle, unit, neighbours, cells.mask);
 }
 
 typedef struct {
     const EnvBattle *battle;
-    MusterTeamSlots slots;
+    int32_t team;
 } TeamObservation;
 
+/* In the tree's order each unit is near the one before it. */
 static void observe_part(void *argument, int32_t part) {
-    const TeamObservation *team = argument;
-    int32_t end = min_int((part + 1) * AGENTS_PER_TASK, team->slots.slot_count);
-    for (int32_t i = part * AGENTS_PER_TASK; i < end; i++)
-        observe_agent(team->battle, team->slots.first_agent + i, team->battle->slots[team->slots.first_slot + i].unit);
+    const TeamObservation *task = argument;
+    const EnvBattle *battle = task->battle;
+    int32_t end = min_int((part + 1) * AGENTS_PER_TASK, battle->allies.points.count), last = NO_UNIT;
+    for (int32_t i = part * AGENTS_PER_TASK; i < end; i++) {
+        int32_t index = battle->allies.points.items[i].index;
+        if (battle->units.items[index].team != task->team || battle->units.items[index].slot == NO_SLOT) continue;
+        observe_unit(battle, index, last);
+        last = index;
+    }
+}
+
+static bool observe_team(EnvBattle *battle, int32_t team) {
+    const MusterTeamSlots *slots = &battle->env->layout.teams[team];
+    if (!roster_survey(battle, team)) return false;
+    for (int32_t i = 0; i < slots->slot_count; i++) {
+        if (battle->slots[slots->first_slot + i].unit == NO_UNIT) clear_agent(battle, slots->first_agent + i, 0);
+    }
+    run_in_parallel(battle->world, battle->allies.points.count / AGENTS_PER_TASK + 1, observe_part,
+                    &(TeamObservation){battle, team});
+    return true;
 }
 
 static void write_state(const EnvBattle *battle) {
@@ -141,9 +166,7 @@ bool observe(EnvBattle *battle) {
     const MusterEnv *env = battle->env;
     if (!roster_update(battle) || !describe_bodies(battle)) return false;
     for (uint32_t teams = env->controlled_teams; teams; teams &= teams - 1) {
-        TeamObservation team = {battle, env->layout.teams[__builtin_ctz(teams)]};
-        if (!roster_survey(battle, __builtin_ctz(teams))) return false;
-        run_in_parallel(battle->world, (team.slots.slot_count - 1) / AGENTS_PER_TASK + 1, observe_part, &team);
+        if (!observe_team(battle, __builtin_ctz(teams))) return false;
     }
     if (env->config.has_state) write_state(battle);
     return true;

@@ -106,19 +106,37 @@ static int32_t list_by_slot(const EnvBattle *battle, uint32_t teams, NearestQuer
     return count;
 }
 
-void roster_neighbours(const EnvBattle *battle, int32_t index, int32_t *neighbours) {
+/* Any full list of neighbours bounds the search for a unit's own, and that of a unit nearby bounds it tightly. */
+static float reach_of_guess(const EnvBattle *battle, NearestQuery query, int32_t nearby_unit, const int32_t *guess) {
+    float farthest = 0;
+    if (query.most == 0 || guess[query.most - 1] == NO_UNIT) return query.radius_squared;
+    for (int32_t i = 0; i < query.most; i++) {
+        const Unit *other = &battle->units.items[guess[i] == query.left_out ? nearby_unit : guess[i]];
+        farthest = max_float(farthest, distance_squared(other->position, query.centre));
+    }
+    return min_float(farthest, query.radius_squared);
+}
+
+int32_t *roster_neighbours(const EnvBattle *battle, int32_t index, int32_t nearby_unit) {
     const MusterEnv *env = battle->env;
     const Unit *unit = &battle->units.items[index];
     const Relations *relations = &battle->world->relations;
     float radius = env->config.sight == MUSTER_SIGHT_OWN ? sight_of(battle->world, unit->row) : FAR;
+    int32_t *neighbours = neighbours_of(battle, index);
+    const int32_t *guess = nearby_unit == NO_UNIT ? NULL : neighbours_of(battle, nearby_unit);
     for (MusterObservationSection section = MUSTER_SECTION_ALLIES; section <= MUSTER_SECTION_ENEMIES; section++) {
         bool are_allies = section == MUSTER_SECTION_ALLIES;
         NearestQuery query = {unit->position, square(radius), index, env->layout.observation[section].rows};
         uint32_t teams = teams_in_relation(relations, unit->team, are_allies ? MUSTER_SIDE : MUSTER_ENEMY);
+        if (guess && env->config.neighbour_order != MUSTER_BY_SLOT) {
+            query.radius_squared = reach_of_guess(battle, query, nearby_unit, guess);
+            guess += query.most;
+        }
         int32_t count = env->config.neighbour_order == MUSTER_BY_SLOT
                             ? list_by_slot(battle, teams, query, neighbours)
                             : point_tree_nearest(are_allies ? &battle->allies : &battle->enemies, query, neighbours);
         while (count < query.most) neighbours[count++] = NO_UNIT;
         neighbours += query.most;
     }
+    return neighbours_of(battle, index);
 }

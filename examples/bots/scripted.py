@@ -1,7 +1,7 @@
 """Plays the standard maps by a fixed rule, through SMAC's interface, and prints how often it wins.
 
-Each agent heals the first ally that it can, or attacks the first enemy that it can, so that all fire at the same one. If
-it can do neither it waits, or with --advance walks towards where the enemy began.
+Each agent heals the first ally that it can, or attacks the first enemy that it can, so that all fire at the same one.
+If it can do neither it waits, or with --advance walks towards where the enemy began.
 """
 
 import argparse

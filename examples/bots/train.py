@@ -58,7 +58,9 @@ def play(env: MultiAgentEnv, policy: Policy, batch: Batch, wins: list[bool]) -> 
     _, next_values = policy(torch.from_numpy(batch.observations), torch.from_numpy(batch.masks))
     advantages = [torch.zeros_like(next_values)]
     for step in reversed(steps):
-        advantages.append(step.rewards - step.values + DISCOUNT * step.goes_on * (next_values + TRACE_DECAY * advantages[-1]))
+        advantages.append(
+            step.rewards - step.values + DISCOUNT * step.goes_on * (next_values + TRACE_DECAY * advantages[-1])
+        )
         next_values = step.values
     return Step(*map(torch.stack, zip(*steps, strict=True))), torch.stack(advantages[:0:-1]), batch
 

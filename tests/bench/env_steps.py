@@ -22,7 +22,10 @@ def server_seconds(client):
 name, battles, steps = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 options = json.loads(sys.argv[4]) if sys.argv[4:] else {}
 rng = np.random.default_rng(1)
-with muster.local_server("--threads", "1") as client, MultiAgentEnv(client, muster.maps.load(name), battles, **options) as env:
+with (
+    muster.local_server("--threads", "1") as client,
+    MultiAgentEnv(client, muster.maps.load(name), battles, **options) as env,
+):
     batch = env.reset(seed=1)
     began, client_seconds = server_seconds(client), 0.0
     for _ in range(steps):

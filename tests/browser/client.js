@@ -44,6 +44,17 @@ test("a world is copied by its scenario and changed with a mask, and matchups ar
   assert.deepEqual(names, [name]);
 });
 
+test("an env takes actions and gives arrays", async (context) => {
+  const { muster } = await startDuel(context);
+  const env = await muster.createEnv({ scenario: duel, battles: 2 });
+  const { observationSize } = env.description;
+  assert.deepEqual([...(await env.reset({ seed: 7 })).seeds], [7n, 8n]);
+  const { observations } = await env.step(Int32Array.of(5, 1));
+  assert.ok(observations[1] < observations[observationSize + 1], "the first battle's agent has walked west");
+  await assert.rejects(env.step(Int32Array.of(1)), { code: 400 });
+  await env.delete();
+});
+
 test("terrain is edited, and read at any tick", async (context) => {
   const { world } = await startDuel(context);
   const obstacles = [{ rect: [2, 2, 4, 4], name: "hut" }];

@@ -65,14 +65,22 @@ class PlainEnv:
         width, height = self.scenario["size"]
         rows = [("own", {"alive": 1, "x": agent["x"] / width, "y": agent["y"] / height} | self.body(agent, tick))]
         for name, others in ("allies", allies), ("enemies", enemies):
-            rows += [(name, {} if other is None else self.relate(agent, other) | self.body(other, tick)) for other in others]
+            rows += [
+                (name, {} if other is None else self.relate(agent, other) | self.body(other, tick)) for other in others
+            ]
         for ring in range(self.settings["terrainRings"]):
             rows += [("terrain", {"blocked": not self.has_room(agent, way, 2 << ring)}) for way in DIRECTIONS]
         return [row.get(feature, 0) for name, row in rows for feature in self.sections[name]["features"]]
 
     def relate(self, agent, other):
         dx, dy = (other["x"] - agent["x"]) / 10, (other["y"] - agent["y"]) / 10
-        return {"seen": 1, "distance": math.hypot(dx, dy), "dx": dx, "dy": dy, "inRange": self.is_in_range(agent, other)}
+        return {
+            "seen": 1,
+            "distance": math.hypot(dx, dy),
+            "dx": dx,
+            "dy": dy,
+            "inRange": self.is_in_range(agent, other),
+        }
 
     def keeps(self, selector, agent, other, usual_relation):
         kind = self.type_of(other)
@@ -107,7 +115,11 @@ class PlainEnv:
 
     def attack(self, agent, other):
         attack = self.type_of(agent)["attack"]
-        if self.is_near_enough(agent, other) and attack["enable"] and self.keeps(attack.get("targets", {}), agent, other, "ENEMY"):
+        if (
+            self.is_near_enough(agent, other)
+            and attack["enable"]
+            and self.keeps(attack.get("targets", {}), agent, other, "ENEMY")
+        ):
             return {"type": "ATTACK", "targetId": other["uniqueId"]}
         return None
 

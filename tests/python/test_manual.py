@@ -15,6 +15,8 @@ BLOCKS = {
 NEEDS_MORE = re.compile(r"muster\.env|gymnasium|stable_baselines3")
 
 
-@pytest.mark.parametrize("name", [name + ("-learning" if NEEDS_MORE.search(block) else "") for name, block in BLOCKS.items()])
+@pytest.mark.parametrize(
+    "name", [name + ("-learning" if NEEDS_MORE.search(block) else "") for name, block in BLOCKS.items()]
+)
 def test_the_block_runs(name):
     subprocess.run([sys.executable, "-c", BLOCKS[name.removesuffix("-learning")]], check=True)

@@ -63,7 +63,9 @@ def play_out(env, policy, seed=1):
 )
 def test_an_episode_is_that_of_a_world_with_the_same_orders(client, scenario, options):
     env = MultiAgentEnv(client, scenario, 3, auto_reset="DISABLED", **options)
-    spawns = [spawn | ({"order": None} if spawn.get("team", 0) in options["teams"] else {}) for spawn in scenario["spawns"]]
+    spawns = [
+        spawn | ({"order": None} if spawn.get("team", 0) in options["teams"] else {}) for spawn in scenario["spawns"]
+    ]
     world = client.create_world(scenario, seed=12, spawns=spawns, manualTeams=options["teams"])
     plain, rng = PlainEnv(env, world), np.random.default_rng(1)
     batch, mirror = env.reset(seed=10), env.watch(2)
@@ -114,7 +116,10 @@ def test_rewards(client):
 def test_a_team_is_not_paid_for_others_fights_or_for_friendly_fire(client):
     bomber = {"damage": {"radius": 5, "friendlyFire": True}, "trace": {"radius": 3}}
     spawns = [{"count": 2, "at": [10, 10]}, {"team": 1, "at": [150, 150]}, {"team": 2, "at": [152, 150]}]
-    scenario = {"maxTicks": 400, "archetypes": {"default": bomber, "post": {"health": {"locked": True}, "attack": {"enable": False}}}}
+    scenario = {
+        "maxTicks": 400,
+        "archetypes": {"default": bomber, "post": {"health": {"locked": True}, "attack": {"enable": False}}},
+    }
     scenario["spawns"] = [*spawns, {"archetype": "post", "team": 1, "at": [13, 10]}]
     env = MultiAgentEnv(client, scenario, auto_reset="DISABLED", reward="ZERO_SUM")
     mirror = env.watch()
@@ -173,7 +178,10 @@ def test_armies_and_places_are_drawn_anew_and_alike_for_both_teams(client, place
 def test_the_result_does_not_depend_on_the_threads():
     def play(threads):
         with muster.local_server("--threads", threads) as client:
-            env, rng = MultiAgentEnv(client, maps.load("1000_vs_1000"), 2, opponent="FOCUS_FIRE"), np.random.default_rng(1)
+            env, rng = (
+                MultiAgentEnv(client, maps.load("1000_vs_1000"), 2, opponent="FOCUS_FIRE"),
+                np.random.default_rng(1),
+            )
             batch = env.reset(seed=1)
             for _ in range(12):
                 batch = env.step(batch.sample(rng))

@@ -24,11 +24,17 @@ def test_a_round_robin_ranks_its_bots_and_keeps_the_replays(client, tmp_path):
     army = {"count": 3, "archetype": "default"}
     spawns = [army | {"at": [10, 15]}, army | {"team": 1, "at": [20, 15]}]
     seats = {"a": {"teams": [0]}, "b": {"teams": [1]}}
-    (tmp_path / "duel.json").write_text(json.dumps({"size": [30, 30], "manualTeams": [0, 1], "seats": seats, "spawns": spawns, "turnTicks": 20}))
+    (tmp_path / "duel.json").write_text(
+        json.dumps({"size": [30, 30], "manualTeams": [0, 1], "seats": seats, "spawns": spawns, "turnTicks": 20})
+    )
     bots = [f"{sys.executable} {tmp_path}/idler.py", f"hunter={HUNTER}", "false"]
     arguments = [f"{tmp_path}/duel.json", *bots, "--seeds", "1", "--replays", f"{tmp_path}/replays", "--json"]
     rows = json.loads(tournament(*arguments).stdout)
-    assert [(row["bot"], row["won"], row["forfeits"]) for row in rows] == [("hunter", 4, 0), ("idler", 2, 0), ("false", 0, 4)]
+    assert [(row["bot"], row["won"], row["forfeits"]) for row in rows] == [
+        ("hunter", 4, 0),
+        ("idler", 2, 0),
+        ("false", 0, 4),
+    ]
     assert len(list(tmp_path.glob("replays/*.replay.json"))) == 6
     replay = (tmp_path / "replays/001-idler-hunter.replay.json").read_bytes()
     assert client.transport.http.post("/v1/worlds:import", content=replay).json()["outcome"]["winner"] == 1

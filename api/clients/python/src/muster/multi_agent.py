@@ -19,7 +19,9 @@ from .transport import Json, read_scenario
 from .world import World
 
 CELL_TYPES = {"int64": "<i8", "int32": "<i4", "float32": "<f4", "bool": "?"}
-TEAM_COLOURS = np.array([(230, 85, 70), (70, 140, 235), (90, 190, 100), (235, 195, 60), (175, 110, 220), (60, 200, 200)])
+TEAM_COLOURS = np.array(
+    [(230, 85, 70), (70, 140, 235), (90, 190, 100), (235, 195, 60), (175, 110, 220), (60, 200, 200)]
+)
 PICTURE_PIXELS = 512
 
 
@@ -148,8 +150,10 @@ class MultiAgentEnv:
         return range(0)
 
     def section(self, numbers: NDArray[np.float32], name: str) -> dict[str, NDArray[np.float32]]:
-        """Splits a section of observations, or of the state, by feature. Each view's last axis is the section's rows."""
-        sections = {each["name"]: each for key in ("observationSections", "stateSections") for each in self.description[key]}
+        """Splits a section of observations, or of the state, by feature. Each view's last axis is the rows."""
+        sections = {
+            each["name"]: each for key in ("observationSections", "stateSections") for each in self.description[key]
+        }
         if name not in sections:
             raise ValueError(f"there is no section {name!r}; give one of {', '.join(sections)}")
         first, features = sections[name]["first"], sections[name]["features"]
@@ -158,7 +162,9 @@ class MultiAgentEnv:
 
     def watch(self, battle: int = 0, world_id: str | None = None) -> World:
         """Makes a world that repeats one battle from now on, for the dashboard and for replays."""
-        return self._client.world(self._client.call("POST", f"{self._path}:watch", {"battle": battle, "id": world_id})["id"])
+        return self._client.world(
+            self._client.call("POST", f"{self._path}:watch", {"battle": battle, "id": world_id})["id"]
+        )
 
     def render(self, batch: Batch, battle: int = 0) -> NDArray[np.uint8]:
         """A picture of the state, as rows of RGB. Each agent is a dot that darkens as it loses health."""

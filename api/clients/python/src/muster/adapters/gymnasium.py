@@ -96,12 +96,16 @@ class BattleVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         infos = _infos(self.battles, self._batch)
         return infos | {f"_{key}": np.ones(self.num_envs, bool) for key in infos}
 
-    def reset(self, *, seed: int | Sequence[int] | None = None, options: Json | None = None) -> tuple[Observations, Json]:
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: Json | None = None
+    ) -> tuple[Observations, Json]:
         """The battles get `seed`, `seed` + 1 and so on, or each its own from a list."""
         mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
         if seed is None or isinstance(seed, int | np.integer):
             super().reset(seed=None if seed is None else int(seed))
-            seeds = (self.np_random.integers(SEED_COUNT) if seed is None else seed % SEED_COUNT) + np.arange(self.num_envs)
+            seeds = (self.np_random.integers(SEED_COUNT) if seed is None else seed % SEED_COUNT) + np.arange(
+                self.num_envs
+            )
         else:
             seeds = np.asarray(seed)
         self._batch = self.battles.reset(seeds) if mask.all() else self.battles.reset(seeds[mask], battles=mask)

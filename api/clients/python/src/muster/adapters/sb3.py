@@ -1,4 +1,4 @@
-"""Many battles as a VecEnv of Stable-Baselines3, in which each agent counts as one environment. So all share a policy."""
+"""Many battles as a VecEnv of Stable-Baselines3, in which each agent is one environment. So all share a policy."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,7 +27,9 @@ class AgentVecEnv(VecEnv):
     ) -> None:
         env = self.battles = OwnedEnv(scenario, client, battles, final_observations=True, **options)
         self.render_mode = render_mode
-        self._teams = [slots["team"] for slots in env.description["slots"] if "firstAgent" in slots for _ in range(slots["count"])]
+        self._teams = [
+            slots["team"] for slots in env.description["slots"] if "firstAgent" in slots for _ in range(slots["count"])
+        ]
         super().__init__(battles * env.num_agents, observation_box(env.observation_size), Discrete(env.num_actions))
         self.metadata = dict(METADATA)
 

@@ -72,7 +72,11 @@ class SmacEnv:
         dead_allies = int((batch.unique_ids == 0).sum())
         dead = int((self.battles.section(batch.state, "agents")["alive"] == 0).sum())
         info = {"battle_won": won, "dead_allies": dead_allies, "dead_enemies": dead - dead_allies}
-        return float(batch.rewards[0, 0]), bool(batch.done[0]), info | ({"episode_limit": True} if batch.truncated[0] else {})
+        return (
+            float(batch.rewards[0, 0]),
+            bool(batch.done[0]),
+            info | ({"episode_limit": True} if batch.truncated[0] else {}),
+        )
 
     def get_obs(self) -> list[NDArray[np.float32]]:
         return list(self._batch.observations[0])

@@ -1,7 +1,7 @@
 """The standard battles of multi-agent research, as scenarios. Team 0 is the learner's, and team 1 attacks it.
 
-The armies, their places and the units' figures follow those published for the StarCraft Multi-Agent Challenge. A tick is
-one of that game's 16 a second, so a step of 8 ticks is one of its steps.
+The armies, their places and the units' figures follow those published for the StarCraft Multi-Agent Challenge. A tick
+is one of that game's 16 a second, so a step of 8 ticks is one of its steps.
 """
 
 import json
@@ -69,7 +69,9 @@ def _blocks(army: Army, team: int, at: Point, forwards: float) -> list[Json]:
     for name, number in army.items():
         back = front - forwards * side * number / count
         area = [min(front, back), at[1] - side / 2, max(front, back), at[1] + side / 2]
-        spawns.append({"archetype": name, "team": team, "count": number, "area": area, "facing": 0 if forwards > 0 else 180})
+        spawns.append(
+            {"archetype": name, "team": team, "count": number, "area": area, "facing": 0 if forwards > 0 else 180}
+        )
         front = back
     return spawns
 

@@ -35,7 +35,9 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("scenario", help="a file with two seats")
     parser.add_argument("bots", nargs="+", metavar="bot", help="two or more")
     parser.add_argument("--seeds", type=int, default=5, help="how many each pair plays (default: 5)")
-    parser.add_argument("--replays", type=Path, default=Path("replays"), help="a new or empty folder (default: replays)")
+    parser.add_argument(
+        "--replays", type=Path, default=Path("replays"), help="a new or empty folder (default: replays)"
+    )
     parser.add_argument("--late-turns", type=int, default=10, help="a bot that misses more forfeits (default: 10)")
     parser.add_argument("--url", help="a server to use, with its token in MUSTER_TOKEN; by default one is started")
     parser.add_argument("--json", action="store_true", help="print the standings as JSON")
@@ -63,7 +65,9 @@ def _fair_scenario(client: Client, path: str) -> Json:
     with client.create_world(read_scenario(path), id=None, running=False, durable=False) as world:
         filled = world.scenario()
     if len(filled["seats"]) != 2:
-        raise ValueError(f'{path} has {len(filled["seats"])} seats; give two, as in "seats": {{"red": {{"teams": [0]}}, ...}}')
+        raise ValueError(
+            f'{path} has {len(filled["seats"])} seats; give two, as in "seats": {{"red": {{"teams": [0]}}, ...}}'
+        )
     given = {key.replace("_", "").lower() for key, value in read_scenario(path).items() if value is not None}
     return filled | {key: value for key, value in FAIR_TERMS.items() if key.lower() not in given}
 
@@ -77,7 +81,9 @@ def _play_all(client: Client, bots: list[Bot], arguments: argparse.Namespace) ->
     for number, (offset, pair) in enumerate(games, 1):
         first, second = (bots[index] for index in pair)
         stem = arguments.replays / f"{number:03}-{first.name}-{second.name}"
-        result = play(client, scenario | {"seed": scenario["seed"] + offset}, (first, second), stem, arguments.late_turns)
+        result = play(
+            client, scenario | {"seed": scenario["seed"] + offset}, (first, second), stem, arguments.late_turns
+        )
         for seat, index in enumerate(pair):
             points[index, pair[1 - seat]] += result.points[seat]
             records[index][{1: "won", 0.5: "drawn", 0: "lost"}[result.points[seat]]] += 1
@@ -85,7 +91,8 @@ def _play_all(client: Client, bots: list[Bot], arguments: argparse.Namespace) ->
         note = ", by forfeit; see its log" if any(result.forfeits) else ""
         print(f"{stem.name}: {result.points[0]:g} to {result.points[1]:g}{note}", file=sys.stderr)
     rows = [
-        {"bot": bot.name, "rating": round(rating), "interval": [round(low), round(high)]} | {key: record[key] for key in COLUMNS}
+        {"bot": bot.name, "rating": round(rating), "interval": [round(low), round(high)]}
+        | {key: record[key] for key in COLUMNS}
         for bot, record, rating, low, high in zip(bots, records, *rate(points), strict=True)
     ]
     return sorted(rows, key=lambda row: -row["rating"])

@@ -54,7 +54,7 @@ def _start(bot: Bot, client: Client, world: World, seat: str, log: Path) -> "sub
 
 
 def _referee(world: World, processes: "list[subprocess.Popen[bytes]]", most_late: int, silence: float) -> list[bool]:
-    """Waits for the outcome, and returns who has forfeited. If neither takes a turn for `silence` seconds, both have."""
+    """Waits for the outcome, and returns who has forfeited. If neither plays for `silence` seconds, both have."""
     tick, heard_at = -1, 0.0
     while True:
         has_left = [process.poll() is not None for process in processes]
@@ -65,7 +65,9 @@ def _referee(world: World, processes: "list[subprocess.Popen[bytes]]", most_late
         if state["tick"] != tick or any("secondsLeft" in seat for seat in seats):
             tick, heard_at = state["tick"], time.monotonic()
         is_silent = time.monotonic() - heard_at > silence
-        forfeits = [left or is_silent or seat["lateTurns"] > most_late for left, seat in zip(has_left, seats, strict=True)]
+        forfeits = [
+            left or is_silent or seat["lateTurns"] > most_late for left, seat in zip(has_left, seats, strict=True)
+        ]
         if any(forfeits):
             with suppress(ApiError):  # The game may have ended just now.
                 world.declare_outcome(None if all(forfeits) else seats[forfeits.index(False)]["teams"][0])
