@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libmicrohttpd-dev libcurl4-openssl-dev
-    libsqlite3-dev libpq-dev libzstd-dev libxxhash-dev libsodium-dev libpng-dev curl)
+    libsqlite3-dev libpq-dev libzstd-dev libxxhash-dev libsodium-dev libpng-dev zlib1g-dev curl)
 
 fail() {
     echo "$(basename "$0"): $*" >&2

@@ -174,12 +174,30 @@ static json_t *split_within_limit(ApiDecoder *decoder, const MusterField *field,
     return parts;
 }
 
+/* Unreal writes an empty array as `()` or as nothing. A lone struct counts as a list of one. */
+static bool decode_unreal_array(ApiDecoder *decoder, const MusterField *field, const json_t *json, void *place,
+                                const ApiPath *path) {
+    if (!api_decode_charge_text(json_string_length(json) * SPLIT_PART_BYTES, decoder->error)) return false;
+    json_t *parsed = json_string_length(json) ? api_parse_unreal_text(json_string_value(json)) : json_array();
+    if (!parsed)
+        return api_fail_at(decoder->error, path,
+                           "is not a list, nor all of a text like ((A=1),(A=2)); check its brackets, or copy it again");
+    json_t *items =
+        json_is_array(parsed) ? json_incref(parsed) : json_pack("[O*]", json_object_size(parsed) ? parsed : NULL);
+    bool ok = items ? decode_items(decoder, field, items, place, path) : muster_fail_memory(decoder->error);
+    json_decref(items);
+    json_decref(parsed);
+    return ok;
+}
+
 static bool decode_list(ApiDecoder *decoder, const MusterField *field, const json_t *json, void *place,
                         const ApiPath *path) {
     bool is_flags = field->kind == MUSTER_FIELD_FLAGS;
     if (json_is_array(json))
         return is_flags ? decode_flags(decoder, field, json, place, path)
                         : decode_items(decoder, field, json, place, path);
+    if (!is_flags && field->item->schema == &muster_fx_config_schema && json_is_string(json))
+        return decode_unreal_array(decoder, field, json, place, path);
     bool holds_scalars = is_flags || field->item->kind < MUSTER_FIELD_VECTOR;
     if (!holds_scalars || !json_is_string(json)) return api_fail_type(decoder, path, "a list", json);
     json_t *parts = split_within_limit(decoder, field, json_string_value(json), path);

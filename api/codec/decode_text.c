@@ -1,5 +1,5 @@
 /* This file reads the strings that may stand in place of a number, a list or an object: "3", "1,2,3", and the
- * `(Key=value)` form in which Unreal's editor copies a struct. */
+ * `(Key=value)` form in which Unreal's editor copies a struct or an array of them. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 #include "api/codec/decoder.h"
 #include "api/json/json.h"
 
-enum { DEEPEST_UNREAL_TEXT = 4, LONGEST_UNREAL_TEXT = 16384 };
+enum { DEEPEST_UNREAL_TEXT = 5, LONGEST_UNREAL_TEXT = 1 << 20 };
 
 #define SPACES " \t\r\n"
 
@@ -51,14 +51,22 @@ const char *api_bare_enum_name(const char *text) {
 }
 
 static json_t *read_members(const char **cursor, int depth);
+static json_t *read_items(const char **cursor, int depth);
 
-/* This function and the next two move the cursor past what they read, and return NULL for text that is not of Unreal's
- * form. */
+static size_t quoted_length(const char *text) {
+    size_t length = 0;
+    while (text[length] && text[length] != '"') length += text[length] == '\\' && text[length + 1] ? 2 : 1;
+    return length;
+}
+
+/* This function and the next three move the cursor past what they read, and return NULL for text that is not of
+ * Unreal's form. */
 static json_t *read_value(const char **cursor, int depth) {
     const char *start = *cursor;
     if (*start == '(') {
         ++*cursor;
-        json_t *object = depth < DEEPEST_UNREAL_TEXT ? read_members(cursor, depth + 1) : NULL;
+        bool is_array = *skip_spaces(*cursor) == '(';
+        json_t *object = depth < DEEPEST_UNREAL_TEXT ? (is_array ? read_items : read_members)(cursor, depth + 1) : NULL;
         if (**cursor == ')') {
             ++*cursor;
             return object;
@@ -67,7 +75,7 @@ static json_t *read_value(const char **cursor, int depth) {
         return NULL;
     }
     bool is_quoted = *start == '"';
-    size_t length = is_quoted ? strcspn(start + 1, "\"") : strcspn(start, ",()" SPACES);
+    size_t length = is_quoted ? quoted_length(start + 1) : strcspn(start, ",()" SPACES);
     if (is_quoted && !start[length + 1]) return NULL;
     *cursor += length + (is_quoted ? 2 : 0);
     return json_stringn_nocheck(start + is_quoted, length);
@@ -93,6 +101,13 @@ static json_t *read_members(const char **cursor, int depth) {
         object = read_member(object, cursor, depth);
     }
     return object;
+}
+
+static json_t *read_items(const char **cursor, int depth) {
+    json_t *array = json_array();
+    while (array && *(*cursor += strspn(*cursor, "," SPACES)) == '(')
+        array = api_json_append(array, read_value(cursor, depth));
+    return array;
 }
 
 json_t *api_parse_unreal_text(const char *text) {

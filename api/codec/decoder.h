@@ -11,8 +11,8 @@ typedef struct {
     /* While FX configs are migrated, legacy fields override current ones, and no config is corrected for where it is
      * used. */
     bool is_migrating;
-    /* A migration that converts lengths sets this, which silences the warning about centimetres. */
-    bool scales_lengths;
+    /* A migration that converts lengths or axes sets these, which silence the warnings about them. */
+    bool scales_lengths, flips_y;
 } ApiDecoder;
 
 bool api_decode_struct(ApiDecoder *decoder, const MusterSchema *schema, const json_t *json, void *value,
@@ -34,13 +34,15 @@ bool api_read_number(const json_t *json, double *number);
 /* Returns the parts between a text's commas as a new array of strings, or NULL when memory runs out. */
 json_t *api_split_at_commas(const char *text);
 
-/* Parses Unreal's `(Key=value,Other=(X=1))` or `X=1 Y=2` into a new object whose leaves are strings. Returns NULL for
- * any other text. */
+/* Parses Unreal's `(Key=value,Other=(X=1))` or `X=1 Y=2` into a new object whose leaves are strings, and
+ * `((X=1),(X=2))` into an array of such. Returns NULL for any other text. */
 json_t *api_parse_unreal_text(const char *text);
 
 /* Returns the name without the `EType::` that Unreal may put in front of it. */
 const char *api_bare_enum_name(const char *text);
 
+/* Returns a new reference to a transform with any of Unreal's own forms rewritten, or NULL on failure. */
+json_t *api_modernise_transform(ApiDecoder *decoder, const json_t *transform, const ApiPath *path);
 /* Decodes an FX config, after rewriting any legacy fields in it. */
 bool api_decode_fx_config(ApiDecoder *decoder, const json_t *object, void *config, const ApiPath *path);
 /* Decodes each member of an object into the schema's field of that name, with no rewriting. */

@@ -68,34 +68,57 @@ static bool read_style_type(ApiDecoder *decoder, const json_t *json, const ApiPa
     return api_fail_type(decoder, path, "\"Style0\" to \"Style31\", or 0 to 31 (styleTypeIndex goes further)", json);
 }
 
-typedef bool LegacyIndexReader(ApiDecoder *decoder, const json_t *json, const ApiPath *path, double *index);
+typedef struct {
+    const char *old_key, *key;
+    double unset;
+    bool (*read)(ApiDecoder *decoder, const json_t *json, const ApiPath *path, double *index);
+} LegacyIndex;
 
+static const LegacyIndex sub_type = {"SubType", "subTypeIndex", -1, read_sub_type},
+                         style_type = {"StyleType", "styleTypeIndex", 0, read_style_type};
+
+/* Unreal exports both fields, and the one that was never set has its default. So a default never beats a value. */
 static bool apply_legacy_index(const LegacyFxObject *legacy, const json_t *old, const ApiPath *old_path,
-                               const char *key, LegacyIndexReader *read) {
+                               const LegacyIndex *field) {
     ApiDecoder *decoder = legacy->decoder, quiet = {.error = decoder->error};
     json_t *explicit;
-    if (!take_member(legacy, key, &explicit)) return false;
-    bool legacy_wins = !explicit || decoder->is_migrating;
-    double index = 0, given = 0;
-    bool ok = read(legacy_wins ? decoder : &quiet, old, old_path, &index);
-    if (ok && explicit && api_read_number(explicit, &given) && given != index) {
+    if (!take_member(legacy, field->key, &explicit)) return false;
+    double index = 0, given = NAN;
+    bool ok = field->read(&quiet, old, old_path, &index);
+    bool is_given = explicit && !(api_read_number(explicit, &given) && given == field->unset);
+    bool legacy_wins = !is_given || (decoder->is_migrating && index != field->unset);
+    ok = ok && (!legacy_wins || field->read(decoder, old, old_path, &index));
+    if (ok && is_given && index != field->unset && given != index) {
         if (legacy_wins)
-            api_warn(decoder, old_path, "overwrites %s: %.15g became %.15g", key, given, index);
+            api_warn(decoder, old_path, "overwrites %s: %.15g became %.15g", field->key, given, index);
         else
-            api_warn(decoder, old_path, "is ignored, since %s is given too", key);
+            api_warn(decoder, old_path, "is ignored, since %s is given too", field->key);
     }
-    ok = ok && set_member(legacy, key, legacy_wins ? json_real(index) : json_incref(explicit));
+    ok = ok && set_member(legacy, field->key, legacy_wins ? json_real(index) : json_incref(explicit));
     json_decref(explicit);
     return ok;
 }
 
-static bool modernise_index(const LegacyFxObject *legacy, const char *old_key, const char *key,
-                            LegacyIndexReader *read) {
+static bool modernise_index(const LegacyFxObject *legacy, const LegacyIndex *field) {
     json_t *old;
-    if (!take_member(legacy, old_key, &old)) return false;
-    bool ok = !old || apply_legacy_index(legacy, old, &(ApiPath){legacy->path, old_key, 0}, key, read);
+    if (!take_member(legacy, field->old_key, &old)) return false;
+    bool ok = !old || apply_legacy_index(legacy, old, &(ApiPath){legacy->path, field->old_key, 0}, field);
     json_decref(old);
     return ok;
+}
+
+/* Takes an asset's path out of a reference like `/Script/Niagara.NiagaraSystem'"/Game/A.A"'`. What was stored is
+ * decoded without warnings, and keeps its name, which is in its hashes. */
+static bool take_asset(const LegacyFxObject *legacy, const char *key, json_t **asset) {
+    static const char quotes[] = "'\"\\";
+    if (!take_member(legacy, key, asset)) return false;
+    const char *text = json_string_value(*asset), *start = text ? strchr(text, '\'') : NULL;
+    if (!start || !legacy->decoder->warnings || start == strrchr(text, '\'') || strrchr(text, '\'')[1]) return true;
+    start += strspn(start, quotes);
+    json_t *path = json_stringn(start, strcspn(start, quotes));
+    json_decref(*asset);
+    *asset = path;
+    return path || muster_fail_memory(legacy->decoder->error);
 }
 
 static bool names_an_asset(const json_t *json) {
@@ -104,7 +127,7 @@ static bool names_an_asset(const json_t *json) {
 
 static bool modernise_asset(const LegacyFxObject *legacy, const char *soft_key, const char *key) {
     json_t *soft = NULL, *hard = NULL;
-    bool ok = take_member(legacy, soft_key, &soft) && take_member(legacy, key, &hard);
+    bool ok = take_asset(legacy, soft_key, &soft) && take_asset(legacy, key, &hard);
     if (ok && names_an_asset(soft) && names_an_asset(hard) && !json_equal(soft, hard))
         api_warn(legacy->decoder, &(ApiPath){legacy->path, key, 0}, "is ignored, since %s is given too", soft_key);
     json_t *winner = names_an_asset(soft) ? soft : hard;
@@ -127,6 +150,23 @@ static bool modernise_probability(const LegacyFxObject *legacy) {
     return ok;
 }
 
+static bool modernise_transform(const LegacyFxObject *legacy) {
+    json_t *given;
+    if (!take_member(legacy, "transform", &given)) return false;
+    if (!given) return true;
+    json_t *transform = api_modernise_transform(legacy->decoder, given, &(ApiPath){legacy->path, "transform", 0});
+    json_decref(given);
+    return transform && set_member(legacy, "transform", transform);
+}
+
+/* A row of a DataTable has its name beside the struct's fields. */
+static bool drop_row_name(const LegacyFxObject *legacy) {
+    json_t *name = NULL;
+    bool ok = take_member(legacy, "Name", &name);
+    json_decref(name);
+    return ok;
+}
+
 /* Returns whether any key is spelled as Unreal spells them, like `Transform`, `bAttached` or `Scale3D`. */
 static bool has_unreal_keys(const json_t *object) {
     const char *key;
@@ -137,15 +177,21 @@ static bool has_unreal_keys(const json_t *object) {
     return false;
 }
 
-static void warn_of_centimetres(ApiDecoder *decoder, const json_t *object, const MusterFxConfig *config,
-                                const ApiPath *path) {
-    const double *offset = config->transform.translation;
-    if (decoder->scales_lengths || (offset[0] == 0 && offset[1] == 0 && offset[2] == 0)) return;
+static void warn_of_unreal_space(ApiDecoder *decoder, const json_t *object, const MusterFxConfig *config,
+                                 const ApiPath *path) {
+    const double *offset = config->transform.translation, *rotation = config->transform.rotation;
     const json_t *transform = api_json_get(object, "transform");
     if (!json_is_string(transform) && !has_unreal_keys(transform) && !has_unreal_keys(object)) return;
-    api_warn(decoder, &(ApiPath){path, "transform.translation", 0},
-             "[%g, %g, %g] is read as metres, but Unreal's lengths are centimetres; migrate with a lengthScale of 0.01",
-             offset[0], offset[1], offset[2]);
+    if (!decoder->scales_lengths && (offset[0] != 0 || offset[1] != 0 || offset[2] != 0)) {
+        api_warn(
+            decoder, &(ApiPath){path, "transform.translation", 0},
+            "[%g, %g, %g] is read as metres, but Unreal's lengths are centimetres; migrate with a lengthScale of 0.01",
+            offset[0], offset[1], offset[2]);
+    }
+    if (!decoder->flips_y && (offset[1] != 0 || rotation[0] != 0 || rotation[2] != 0)) {
+        api_warn(decoder, &(ApiPath){path, "transform", 0},
+                 "is mirrored, since +Y is to the right in Unreal and to the left here; migrate with flipY");
+    }
 }
 
 static bool has_key(const ApiPath *path, const char *key) {
@@ -165,14 +211,14 @@ bool api_decode_fx_config(ApiDecoder *decoder, const json_t *object, void *confi
         json_decref(legacy.object);
         return muster_fail_memory(decoder->error);
     }
-    bool ok = modernise_index(&legacy, "SubType", "subTypeIndex", read_sub_type) &&
-              modernise_index(&legacy, "StyleType", "styleTypeIndex", read_style_type) &&
+    bool ok = modernise_index(&legacy, &sub_type) && modernise_index(&legacy, &style_type) &&
+              modernise_transform(&legacy) && drop_row_name(&legacy) &&
               modernise_asset(&legacy, "SoftNiagaraAsset", "niagaraAsset") &&
               modernise_asset(&legacy, "SoftCascadeAsset", "cascadeAsset") && modernise_probability(&legacy) &&
               api_decode_members(decoder, &muster_fx_config_schema, legacy.object, config, path);
     json_decref(legacy.object);
     if (!ok) return false;
-    warn_of_centimetres(decoder, object, config, path);
+    warn_of_unreal_space(decoder, object, config, path);
     correct_origin(decoder, config, path);
     return true;
 }

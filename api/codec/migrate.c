@@ -1,5 +1,5 @@
-/* A migration decodes the configs, which lets legacy_fx.c rewrite their old fields, scales their lengths, and encodes
- * them again. */
+/* A migration decodes the configs, which lets legacy_fx.c rewrite their old fields, converts their lengths and axes,
+ * and encodes them again. */
 #include "api/codec/migrate.h"
 
 #include <stdio.h>
@@ -14,6 +14,7 @@
 typedef struct {
     MusterFxList configs;
     double length_scale;
+    bool flips_y;
 } FxMigration;
 
 static const MusterField config_item = {.name = "", .kind = MUSTER_FIELD_STRUCT, .schema = &muster_fx_config_schema};
@@ -32,6 +33,10 @@ static const MusterField fields[] = {
      .min = 1e-6,
      .max = 1e6,
      .help = "Multiplies each length. Unreal's centimetres want 0.01."},
+    {.name = "flipY",
+     .kind = MUSTER_FIELD_BOOL,
+     .offset = offsetof(FxMigration, flips_y),
+     .help = "Converts offsets and rotations from Unreal's axes, in which +Y is to the right."},
 };
 
 const MusterSchema api_migration_schema = {
@@ -68,7 +73,14 @@ static double scale_length(double length, double scale) {
     return scale == 1 ? length : strtod(text, NULL);
 }
 
-/* The scale is read first and alone, because the configs' warnings depend on it. */
+/* Subtracting from 0 never gives -0. */
+static void flip_y(MusterTransformConfig *transform) {
+    transform->translation[1] = 0 - transform->translation[1];
+    transform->rotation[0] = 0 - transform->rotation[0];
+    transform->rotation[2] = 0 - transform->rotation[2];
+}
+
+/* The conversions are read first and alone, because the configs' warnings depend on them. */
 static bool read_migration(const json_t *request, FxMigration *migration, json_t *warnings, MusterError *error) {
     static const char *const all_but_scale[] = {"configs", "warnings", NULL};
     ApiDecoder decoder = {.error = error, .warnings = warnings, .other_keys = all_but_scale, .is_migrating = true};
@@ -77,10 +89,12 @@ static bool read_migration(const json_t *request, FxMigration *migration, json_t
         return false;
     decoder.other_keys = all_but_scale + 1;
     decoder.scales_lengths = migration->length_scale != 1;
+    decoder.flips_y = migration->flips_y;
     if (!api_decode_struct(&decoder, &api_migration_schema, request, migration, NULL)) return false;
     for (int32_t i = 0; i < migration->configs.count; i++) {
         double *offset = migration->configs.items[i].transform.translation;
         for (int axis = 0; axis < 3; axis++) offset[axis] = scale_length(offset[axis], migration->length_scale);
+        if (migration->flips_y) flip_y(&migration->configs.items[i].transform);
     }
     return muster_value_check(&api_migration_schema, migration, error);
 }

@@ -5,7 +5,7 @@
 
 #include "api/json/shapes.h"
 
-/* This schema describes a request of the form `{configs, lengthScale}`. */
+/* This schema describes a request of the form `{configs, lengthScale, flipY}`. */
 extern const MusterSchema api_migration_schema;
 extern const ApiShape api_migration_reply_shape;
 

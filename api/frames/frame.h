@@ -1,4 +1,5 @@
-/* A frame shows where everything stands after one tick, packed small for renderers. No frame depends on another.
+/* A frame of version 1 shows where everything stands after one tick. No frame depends on another. scene.h has
+ * version 2.
  *
  *     {"type": "frame", "tick": 40, "version": 1, "area": [x0, y0, x1, y1], "agentCount": 128,
  *      "agents": "...", "projectiles": "...", "hosts": "..."}

@@ -1,4 +1,4 @@
-/* These tables describe the JSON that frame.c writes, for the OpenAPI document. */
+/* These tables describe the JSON that frame.c and scene.c write, for the OpenAPI document. */
 #include "api/frames/frame.h"
 
 static const ApiMember team[] = {
@@ -20,9 +20,17 @@ static const ApiMember frame[] = {
     {"version", API_INTEGER, .help = "Of the packed formats."},
     {"area", API_VECTOR, .length = 4, .help = "x0, y0, x1, y1: what the packed places are relative to."},
     {"agentCount", API_INTEGER, .help = "The living agents in view."},
-    {"agents", API_TEXT, API_OPTIONAL, .help = "Packed, in base64."},
-    {"projectiles", API_TEXT, API_OPTIONAL, .help = "Packed, in base64."},
-    {"hosts", API_TEXT, API_OPTIONAL, .help = "The FX hosts that follow a parent. Packed, in base64."},
+    {"agents", API_TEXT, API_OPTIONAL, .help = "Packed."},
+    {"projectiles", API_TEXT, API_OPTIONAL, .help = "Packed."},
+    {"hosts", API_TEXT, API_OPTIONAL, .help = "Packed. Version 1 has only those that follow a parent."},
+    {"since", API_INTEGER, API_OPTIONAL | API_NULLABLE, .help = "The tick of the scene that it changes, or null."},
+    {"terrainRevision", API_INTEGER, API_OPTIONAL, .help = "As in the World."},
+    {"tickRate", API_INTEGER, API_OPTIONAL, .help = "It comes with the names."},
+    {"archetypeNames", API_TEXT, API_OPTIONAL | API_LIST, .help = "In a key frame, and when there are more."},
+    {"statusNames", API_TEXT, API_OPTIONAL | API_LIST, .help = "Likewise."},
+    {"statuses", API_TEXT, API_OPTIONAL, .help = "Packed."},
+    {"configs", API_TEXT, API_OPTIONAL, .help = "Packed."},
+    {"newConfigs", API_CONFIG, API_OPTIONAL | API_LIST, .schema = &muster_fx_config_schema},
     {"density", API_SHAPE, API_OPTIONAL, .shape = &density_shape, .help = "In their place, above maxFrameAgents."},
 };
 const ApiShape api_frame_shape = {"Frame", "Where everything stands, for renderers.", API_MEMBERS(frame)};

@@ -15,6 +15,7 @@ typedef struct {
     int64_t max_values;
     /* The values are always charged to the program's ledger. With this, parsing also fails when the ledger refuses. */
     bool may_be_refused;
+    bool takes_unreal_text; /* A text that starts with a round bracket is read as one string. */
 } ApiJsonLimits;
 
 /* Parses UTF-8, or UTF-16 that has a byte order mark. A blank text reads as `{}`. On failure it returns NULL, with

@@ -165,6 +165,10 @@ static json_t *load(JsonSpan text, ApiPriority priority, MusterError *error) {
 static json_t *parse_utf8(JsonSpan text, ApiJsonLimits limits, MusterError *error) {
     while (starts_with(text, "\xef\xbb\xbf", 3)) text.start += 3;
     if (is_blank(text)) return parse_utf8((JsonSpan){"{}", &"{}"[2]}, limits, error);
+    JsonSpan indent = {text.start,
+                       limits.takes_unreal_text ? memchr(text.start, '(', (size_t)(text.end - text.start)) : NULL};
+    json_t *copied = indent.end && is_blank(indent) ? json_stringn(text.start, (size_t)(text.end - text.start)) : NULL;
+    if (copied) return copied;
     if (!is_surely_within(text, limits) && !check_limits(text, limits, error)) return NULL;
     return load(text, limits.may_be_refused ? API_PRIORITY_NORMAL : API_PRIORITY_ESSENTIAL, error);
 }

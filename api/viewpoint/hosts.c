@@ -16,7 +16,7 @@
 static int64_t base_id_of(const MusterFxHost *host) {
     uint32_t words[sizeof host->requested_at / sizeof(uint32_t)];
     memcpy(words, &host->requested_at, sizeof words);
-    uint64_t hash = muster_fx_config_hash(host);
+    uint64_t hash = muster_fx_config_hash(host->config);
     for (size_t i = 0; i < MUSTER_COUNT_OF(words); i++) {
         hash = (hash ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15);
         hash ^= hash >> 29;

@@ -1,8 +1,6 @@
 /* Choosing an agent's animation state by priority, and drawing a clip for it. */
 #include "behaviour/animation.h"
 
-#include "world/modifiers.h"
-
 MusterAnimState wanted_animation(const Agent *agent) {
     const AiState *ai = agent->ai;
     if (ai->life == LIFE_CORPSE) return MUSTER_ANIM_DYING;
@@ -17,18 +15,8 @@ MusterAnimState wanted_animation(const Agent *agent) {
     return agent->agents->desired_speed[agent->row] > 0 ? MUSTER_ANIM_MOVE : MUSTER_ANIM_IDLE;
 }
 
-MusterClip montage_clip(const Agent *agent, int32_t index) {
-    const MusterClipList *clips = &agent->archetype->config->animations.clips[MUSTER_ANIM_MONTAGE];
-    for (int32_t i = 0; i < clips->count; i++) {
-        if (clips->items[i].index == index) return clips->items[i];
-    }
-    MusterClip clip = agent->archetype->default_clip;
-    clip.index = index;
-    return clip;
-}
-
 static MusterClip draw_clip(const Agent *agent, MusterAnimState state) {
-    if (state == MUSTER_ANIM_MONTAGE) return montage_clip(agent, agent_nav(agent)->subject);
+    if (state == MUSTER_ANIM_MONTAGE) return find_clip(agent->archetype, state, agent_nav(agent)->subject);
     const MusterClipList *clips = &agent->archetype->config->animations.clips[state];
     if (clips->count == 0) return agent->archetype->default_clip;
     return clips->items[index_of_bits(agent_random(agent, RANDOM_CLIP, 0), clips->count)];
@@ -36,13 +24,7 @@ static MusterClip draw_clip(const Agent *agent, MusterAnimState state) {
 
 /* Returns the rate that stretches a clip to fill a state of known length, or 1 for other states. */
 static float play_rate(const Agent *agent, MusterAnimState state, double clip_seconds) {
-    const MusterArchetype *config = agent->archetype->config;
-    double seconds =
-        state == MUSTER_ANIM_ATTACKING
-            ? config->attack.duration / fmax(modifier_of(agent->world, agent->row, MUSTER_MODIFIER_ATTACK_SPEED), 0.001)
-        : state == MUSTER_ANIM_APPEARING ? config->appear.duration
-        : state == MUSTER_ANIM_BEING_HIT ? config->hit.anim_length
-                                         : 0;
+    double seconds = state_seconds(agent->world, agent->row, state);
     return seconds >= 1e-6 && clip_seconds > 0 ? (float)(clip_seconds / seconds) : 1;
 }
 
@@ -52,7 +34,7 @@ static void play(const Agent *agent, MusterAnimState state) {
         raise_record(agent, MUSTER_EVENT_ANIM_STATE_CHANGE, sizeof *event, (int)state, MUSTER_NOBODY);
     if (event) {
         event->previous_state = agent->ai->animation;
-        event->looping = state <= MUSTER_ANIM_SLEEPING || state == MUSTER_ANIM_FALLING;
+        event->looping = muster_animation_loops(state);
         event->index = clip.index;
         event->start_frame = clip.start_frame;
         event->end_frame = clip.end_frame;
@@ -61,6 +43,7 @@ static void play(const Agent *agent, MusterAnimState state) {
     }
     agent->ai->animation = (uint8_t)state;
     agent->ai->clip = clip.index;
+    agent->ai->clip_tick = agent->tick;
 }
 
 void animate(const Agent *agent) {

@@ -3,13 +3,12 @@
 #pragma once
 
 #include "world/agent.h"
+#include "world/clips.h"
 
 /* Returns the state of highest priority that applies to the agent now. */
 MusterAnimState wanted_animation(const Agent *agent);
 /* Switches to the wanted state if it has changed, draws a clip for it and raises the event. */
 void animate(const Agent *agent);
-/* Returns the archetype's montage clip with that index, or a default clip with that index if it has none. */
-MusterClip montage_clip(const Agent *agent, int32_t index);
 
 /* Returns whether a swing has begun in this tick, and needs a clip even if the last one's still plays. */
 static inline bool has_unshown_swing(const Agent *agent) {

@@ -16,7 +16,7 @@ static void stop_looking(const Agent *agent) {
 }
 
 static void start_montage(const Agent *agent) {
-    MusterClip clip = montage_clip(agent, agent_nav(agent)->subject);
+    MusterClip clip = find_clip(agent->archetype, MUSTER_ANIM_MONTAGE, agent_nav(agent)->subject);
     agent->ai->montage_end_tick = agent->tick + max_int(1, world_ticks(agent->world, clip.length));
     agent->agents->animation_due[agent->row] = agent->tick;
 }

@@ -13,7 +13,7 @@ static bool check_transform(const void *value, MusterError *error) {
 
 static const MusterField transform_fields[] = {
     {VECTOR(MusterTransformConfig, translation, "translation", -FARTHEST_OFFSET, FARTHEST_OFFSET), .unit = "m",
-     .help = "The offset: x is ahead of the parent, y to its left, z up."},
+     .alias = "Location", .help = "The offset: x is ahead of the parent, y to its left, z up."},
     {VECTOR(MusterTransformConfig, rotation, "rotation", -1000, 1000), .default_vector = {0, 0, 0, 1},
      .help = "A quaternion x, y, z, w. It is normalised when used."},
     {VECTOR(MusterTransformConfig, scale, "scale", -1000000, 1000000), .alias = "Scale3D", .default_vector = {1, 1, 1},

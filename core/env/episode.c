@@ -9,8 +9,18 @@
 
 /* A cluster gives each of its agents a disc of about this radius, in metres. */
 static const float cluster_spacing = 0.9f;
+static const float jitter_metres = 0.75f;
 enum { MOST_SURROUNDING_GROUPS = 4 };
-typedef enum { DRAW_TYPE, DRAW_ANGLE, DRAW_RADIUS, DRAW_STYLE, DRAW_GROUPS, DRAW_BEARING, DRAW_DISTANCE } Draw;
+typedef enum {
+    DRAW_TYPE,
+    DRAW_ANGLE,
+    DRAW_RADIUS,
+    DRAW_STYLE,
+    DRAW_GROUPS,
+    DRAW_BEARING,
+    DRAW_DISTANCE,
+    DRAW_JITTER
+} Draw;
 
 typedef struct {
     const MusterEnv *env;
@@ -41,11 +51,14 @@ static Vec point_of_field(const Drawing *drawing, float degrees, float share_of_
     return (Vec){half.x * (1 + way.x * share_of_half), half.y * (1 + way.y * share_of_half)};
 }
 
-/* Each team has a sector of the field, and they all stand in theirs alike. */
+/* Each team has a sector of the field, and they all stand in theirs nearly alike. In exact mirror images, one policy
+ * that played all teams would only ever draw. */
 static Vec opposite_place(const Drawing *drawing, int32_t rank, int32_t index) {
     float sector = 360.0f / (float)__builtin_popcount(drawing->teams);
     float degrees = 180 + sector * ((float)rank + 0.7f * (draw(drawing, DRAW_ANGLE, index) - 0.5f));
-    return point_of_field(drawing, degrees, 0.2f + 0.75f * sqrtf(draw(drawing, DRAW_RADIUS, index)));
+    Vec place = point_of_field(drawing, degrees, 0.2f + 0.75f * sqrtf(draw(drawing, DRAW_RADIUS, index)));
+    Vec aside = direction_of_degrees(360 * draw(drawing, DRAW_JITTER, index * MUSTER_TEAM_COUNT + rank));
+    return vec_along(place, aside, jitter_metres);
 }
 
 /* The first team stands in the middle, and each other comes in up to four groups around it. */

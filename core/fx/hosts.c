@@ -35,6 +35,7 @@ static const TableColumn columns[] = {
     {HOST(trail[1], "trailY"), COORDINATE},
     {HOST(trail[2], "trailZ"), QUANTITY},
     {HOST(launch_speed, "launchSpeed")},
+    {HOST(spawn_tick, "spawnTick"), .role = REPORTED, TICK},
     {HOST(end_reason, "endReason"), UP_TO(MUSTER_FX_END_DESPAWNED)},
     {HOST(is_ending, "isEnding")},
     {HOST(is_pooled, "isPooled")},
@@ -190,6 +191,7 @@ static MusterFxHost view_with_position(const MusterWorld *world, const FxHost *h
         .requested_at = host->requested_at,
         .parent = parent_pose(world, host),
         .launch_speed = host->launch_speed,
+        .spawn_tick = host->spawn_tick,
         .is_active = host->state == HOST_ACTIVE,
         .is_pooled = host->is_pooled,
     };

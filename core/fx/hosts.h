@@ -21,6 +21,7 @@ typedef struct {
     MusterPose left_at;        /* This pose stands in for the parent's while the host is not attached. */
     float trail[3];            /* A trailing host is at this position, in metres. */
     float launch_speed;
+    int32_t spawn_tick; /* It became active in this tick. */
     uint16_t owner_archetype;
     uint8_t owner_team;
     uint8_t status;     /* The host ends with its owner's status of this index, counted from 1. It is 0 for none. */

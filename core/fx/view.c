@@ -36,3 +36,17 @@ int32_t muster_world_fx_hosts(const MusterWorld *world, int64_t after_id, Muster
     }
     return count;
 }
+
+uint64_t muster_fx_config_hash(const MusterFxConfig *config) {
+    return (uint64_t)fx_template_of(config)->hash;
+}
+
+const MusterFxConfig *muster_world_archetype_fx(const MusterWorld *world, int32_t archetype, int32_t index) {
+    const CompiledArchetype *compiled = &world->archetypes[archetype];
+    for (FxCue cue = 0; cue < FX_CUE_COUNT; cue++) {
+        int32_t count = fx_cue_configs(compiled->config, cue)->count;
+        if (index < count) return &compiled->fx_templates[cue][index]->config;
+        index -= count;
+    }
+    return NULL;
+}

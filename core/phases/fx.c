@@ -100,6 +100,7 @@ static void spawn_or_end(MusterWorld *world, FxHostPool *pool, int32_t index, Sp
     if (host->state == HOST_DELAYED && !host->is_ending && wins_roll(world, host, rolls)) {
         double life_span = host->fx_template->config.life_span;
         host->state = HOST_ACTIVE;
+        host->spawn_tick = world->scalars.tick;
         if (fx_template_trails(host->fx_template)) host_place(world, host, host->trail);
         raise_fx_event(world, host, MUSTER_FX_SPAWN);
         pool->hosts.due[index] = life_span < 0 ? NEVER_TICK : world->scalars.tick + world_ticks(world, life_span);

@@ -13,7 +13,7 @@ typedef enum {
     HASHED,     /* The column is simulation state, so it is in snapshots and in the hash. */
     SAVED,      /* The column decides when work is done but not its result, so it is saved but not hashed. */
     CHECKPOINT, /* The column matters to this server alone, so it is saved in checkpoints only. */
-    REPORTED,   /* The column is for the report, so it is not hashed. Older rules save it in checkpoints only. */
+    REPORTED,   /* Only reports and frames read it, so it is not hashed. Older rules save it in checkpoints only. */
     DERIVED,    /* The column is not saved, but computed again on loading. */
 } ColumnRole;
 

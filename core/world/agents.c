@@ -59,6 +59,7 @@ static const TableColumn columns[] = {
     {AI(flinch_end_tick, "flinchEndTick"), TICK},
     {AI(montage_end_tick, "montageEndTick"), TICK},
     {AI(clip, "clip"), COUNTER},
+    {AI(clip_tick, "clipTick"), .role = REPORTED, TICK},
     {AI(life, "life"), UP_TO(LIFE_CORPSE)},
     {AI(swing, "swing"), UP_TO(MUSTER_SWING_COOLING)},
     {AI(chase, "chase"), UP_TO(CHASE_REACHED)},

@@ -111,7 +111,7 @@ typedef struct {
     int32_t swing_tick;
     AgentHandle swing_target; /* The swing is aimed at this agent, even if the target has changed since. */
     int32_t flinch_end_tick, montage_end_tick; /* The BEING_HIT and MONTAGE animations end in these ticks. */
-    int32_t clip;                              /* The index of the animation clip that is playing. */
+    int32_t clip, clip_tick; /* The index of the animation clip that is playing, and the tick in which it began. */
     /* These hold a LifeStage, a MusterSwingState, a ChaseState, an IdleTask, a MoveMode, a MusterOrderType or NO_ORDER,
      * and a MusterAnimState. */
     uint8_t life, swing, chase, idle_task, move_mode, order, animation;

@@ -2,18 +2,21 @@
  * every column. They are read in their own order instead, and each record is written straight to its rank by id. */
 #include "muster/bodies.h"
 
+#include "world/clips.h"
 #include "world/teams.h"
 #include "world/view.h"
 
 #include <stdlib.h>
 
 static inline bool passes(const Agents *agents, MusterBodyFilter filter, int32_t row) {
-    return muster_area_holds(filter.area, agents->x[row], agents->y[row]) && is_alive(&agents->ai_states[row]) &&
+    const AiState *ai = &agents->ai_states[row];
+    return muster_area_holds(filter.area, agents->x[row], agents->y[row]) &&
+           (is_alive(ai) || (filter.has_corpses && ai->life == LIFE_CORPSE)) &&
            (!filter.sight || muster_sight_has_agent(filter.sight, agents->id[row]));
 }
 
 int32_t muster_world_body_count(const MusterWorld *world, MusterBodyFilter filter) {
-    if (!filter.area && !filter.sight) return living_count(world);
+    if (!filter.area && !filter.sight && !filter.has_corpses) return living_count(world);
     int32_t count = 0;
     for (int32_t row = 0; row < world->agents.count; row++) count += passes(&world->agents, filter, row);
     return count;
@@ -86,6 +89,42 @@ static void write_body(const MusterWorld *world, const MusterSight *sight, int32
 
 MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
     return list_by_id(world, filter, count, sizeof(MusterBody), write_body);
+}
+
+static MusterLife life_of(const CompiledArchetype *archetype, const AiState *ai) {
+    switch (ai->life) {
+    case LIFE_SPAWNED: return archetype->appear_delay_ticks > 0 ? MUSTER_LIFE_HIDDEN : MUSTER_LIFE_APPEARING;
+    case LIFE_HIDDEN: return MUSTER_LIFE_HIDDEN;
+    case LIFE_APPEARING: return MUSTER_LIFE_APPEARING;
+    case LIFE_CORPSE: return MUSTER_LIFE_CORPSE;
+    default: return MUSTER_LIFE_ACTIVE;
+    }
+}
+
+static void write_figure(const MusterWorld *world, const MusterSight *sight, int32_t row, void *record) {
+    (void)sight;
+    const AiState *ai = &world->agents.ai_states[row];
+    const CompiledArchetype *archetype = archetype_of(world, row);
+    MusterDebuffs debuffs = debuffs_of(world, row);
+    double seconds = state_seconds(world, row, ai->animation);
+    *(MusterFigure *)record = (MusterFigure){
+        .body = body_of(world, row),
+        .shield_share =
+            archetype->max_shield > 0 ? (float)gauges_of(world, row)->shield / (float)archetype->max_shield : 0,
+        .clip = ai->clip,
+        .clip_tick = ai->clip_tick,
+        .clip_seconds = (float)(seconds > 0 ? seconds : find_clip(archetype, ai->animation, ai->clip).length),
+        .life = (uint8_t)life_of(archetype, ai),
+        .animation = ai->animation,
+        .debuffs = (uint8_t)((debuffs.is_launched ? MUSTER_IS_LAUNCHED : 0) |
+                             (debuffs.slow_stacks > 0 ? MUSTER_IS_SLOWED : 0) |
+                             (debuffs.over_time_stacks > 0 ? MUSTER_HAS_DAMAGE_OVER_TIME : 0)),
+        .has_statuses = ai->has_statuses,
+    };
+}
+
+MusterFigure *muster_world_figures(const MusterWorld *world, MusterBodyFilter filter, int32_t *count) {
+    return list_by_id(world, filter, count, sizeof(MusterFigure), write_figure);
 }
 
 static MusterCombatant combatant_of(const MusterWorld *world, const MusterSight *sight, int32_t row) {

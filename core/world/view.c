@@ -1,6 +1,7 @@
 /* The public functions that read a world's summary, agents and projectiles. Nothing here changes the world. */
 #include "world/view.h"
 
+#include "muster/bodies.h"
 #include "world/game.h"
 #include "world/orders.h"
 #include "world/pool.h"
@@ -111,17 +112,6 @@ static MusterOrder order_of(const MusterWorld *world, int32_t row) {
     return order;
 }
 
-static MusterDebuffs debuffs_of(const MusterWorld *world, int32_t row) {
-    const Agents *agents = &world->agents;
-    const AiState *ai = &agents->ai_states[row];
-    const DebuffState *debuff_state = &agents->debuff_states[row];
-    if (!is_alive(ai)) return (MusterDebuffs){.speed_factor = 1};
-    return (MusterDebuffs){ai->is_thrown &&
-                               (agents->vitals[row].launcher_id != MUSTER_NOBODY || is_present(agents, row)),
-                           debuff_state->slow_stacks, debuff_state->over_time_stacks, speed_factor_of(world, row),
-                           debuff_state->over_time_left};
-}
-
 static void show_gauges(const MusterWorld *world, int32_t row, MusterAgent *agent) {
     const Gauges *gauges = gauges_of(world, row);
     agent->shield = gauges->shield;
@@ -130,13 +120,20 @@ static void show_gauges(const MusterWorld *world, int32_t row, MusterAgent *agen
         agent->ability_ready_ticks[i] = max_int(gauges->ready_ticks[i], world->scalars.tick + 1);
 }
 
-static void show_statuses(const MusterWorld *world, int32_t row, MusterAgent *agent) {
-    for (int32_t i = 0; i < statuses_per_agent(world); i++) {
+static int32_t list_statuses(const MusterWorld *world, int32_t row, MusterHeldStatus *statuses) {
+    int32_t count = 0;
+    for (int32_t i = 0; row != NO_ROW && has_statuses(world, row) && i < statuses_per_agent(world); i++) {
         const HeldStatus *held = &statuses_of(world, row)[i];
         if (held->stacks > 0)
-            agent->statuses[agent->status_count++] =
+            statuses[count++] =
                 (MusterHeldStatus){held->index, held->stacks, held->end_tick == NEVER_TICK ? 0 : held->end_tick};
     }
+    return count;
+}
+
+int32_t muster_world_statuses(const MusterWorld *world, int32_t unique_id,
+                              MusterHeldStatus statuses[MUSTER_MAX_STATUSES_HELD]) {
+    return list_statuses(world, pool_find(world, unique_id), statuses);
 }
 
 static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
@@ -164,7 +161,7 @@ static MusterAgent agent_view(const MusterWorld *world, int32_t row) {
         .statistics = statistics_of(world, row),
     };
     if (archetype_of(world, row)->has_gauges) show_gauges(world, row, &agent);
-    if (ai->has_statuses) show_statuses(world, row, &agent);
+    agent.status_count = list_statuses(world, row, agent.statuses);
     return agent;
 }
 
@@ -189,19 +186,18 @@ int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, Mus
     for (int32_t i = 0; i < world->projectiles.count && count < capacity; i++) {
         const Projectile *projectile = &world->projectiles.items[i];
         if (projectile->id <= after_id) continue;
-        Vec velocity =
-            vec_scale(projectile->direction, (float)world->archetypes[projectile->archetype].config->projectile.speed);
-        projectiles[count++] = (MusterProjectile){projectile->id,
-                                                  projectile->instigator.id,
-                                                  projectile->team,
-                                                  {projectile->position.x, projectile->position.y, projectile->z},
-                                                  {velocity.x, velocity.y, projectile->vz}};
+        float speed = (float)world->archetypes[projectile->archetype].config->projectile.speed;
+        projectiles[count++] = (MusterProjectile){
+            .id = projectile->id,
+            .instigator_id = projectile->instigator.id,
+            .team = projectile->team,
+            .position = {projectile->position.x, projectile->position.y, projectile->z},
+            .velocity = {projectile->direction.x * speed, projectile->direction.y * speed, projectile->vz},
+            .archetype = projectile->archetype,
+            .climb = projectile->motion == MUSTER_BALLISTIC ? projectile->vz : projectile->vz * speed,
+        };
     }
     return count;
-}
-
-uint64_t muster_fx_config_hash(const MusterFxHost *host) {
-    return (uint64_t)fx_template_of(host->config)->hash;
 }
 
 uint32_t muster_world_side_of(const MusterWorld *world, uint32_t teams) {

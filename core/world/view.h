@@ -25,6 +25,17 @@ static inline Vec velocity_of(const MusterWorld *world, int32_t row) {
     return vec_add(walking, agents->debuff_states[row].thrown_velocity);
 }
 
+static inline MusterDebuffs debuffs_of(const MusterWorld *world, int32_t row) {
+    const Agents *agents = &world->agents;
+    const AiState *ai = &agents->ai_states[row];
+    const DebuffState *debuff_state = &agents->debuff_states[row];
+    if (!is_alive(ai)) return (MusterDebuffs){.speed_factor = 1};
+    return (MusterDebuffs){ai->is_thrown &&
+                               (agents->vitals[row].launcher_id != MUSTER_NOBODY || is_present(agents, row)),
+                           debuff_state->slow_stacks, debuff_state->over_time_stacks, speed_factor_of(world, row),
+                           debuff_state->over_time_left};
+}
+
 /* Returns the first tick in which the agent could begin a swing. */
 static inline int32_t ready_tick_of(const MusterWorld *world, int32_t row) {
     const AiState *ai = &world->agents.ai_states[row];

@@ -137,7 +137,8 @@ void event_buffer_stage(EventBuffer *buffer, int32_t epoch, const MusterEvents *
     bool is_wanted =
         atomic_load(&buffer->reader_count) > 0 && atomic_load(&buffer->unread_bytes) <= buffer->limit_bytes;
     Frames frames = {0};
-    size_t view_bytes = is_wanted ? frame_views_encode(&buffer->views, state, buffer->limit_bytes / 2, &frames) : 0;
+    size_t view_bytes =
+        is_wanted ? frame_views_encode(&buffer->views, epoch, state, buffer->limit_bytes / 2, &frames) : 0;
     bool has_news = events->count > 0 || api_has_outcome_event(events) || frames.count > 0;
     SeatEvents *seat_events =
         has_news && is_wanted ? seat_views_filter(&buffer->seats, state, events, &view_bytes) : NULL;
@@ -161,15 +162,20 @@ bool event_buffer_is_staging_much(const EventBuffer *buffer) {
     return buffer->staged_bytes > buffer->limit_bytes / 4;
 }
 
-void event_buffer_unstage(EventBuffer *buffer) {
+static void drop_staged(EventBuffer *buffer) {
     for (int32_t i = 0; i < buffer->staged.count; i++) event_buffer_release_tick(buffer, buffer->staged.items[i]);
     buffer->staged.count = 0;
     buffer->staged_bytes = 0;
     buffer->staged_from = 0;
 }
 
+void event_buffer_unstage(EventBuffer *buffer) {
+    drop_staged(buffer);
+    frame_views_forget(&buffer->views);
+}
+
 void event_buffer_skip_to(EventBuffer *buffer, int32_t epoch, int32_t tick) {
-    event_buffer_unstage(buffer);
+    drop_staged(buffer);
     buffer->staged_from = tick_key_of(epoch, tick + 1);
 }
 
@@ -184,7 +190,7 @@ static void hold_staged(EventBuffer *buffer) {
         buffer->held.items[buffer->held.count++] = buffer->staged.items[i];
     buffer->held_bytes += buffer->staged_bytes;
     buffer->staged.count = 0;
-    event_buffer_unstage(buffer);
+    drop_staged(buffer);
 }
 
 /* Wakes the readers that have something to read, and returns the tick key of the one that is furthest behind. */
@@ -265,7 +271,6 @@ void event_buffer_leave(EventBuffer *buffer, EventReader *reader) {
     ring_remove(&reader->link);
     if (atomic_fetch_sub(&buffer->reader_count, 1) == 1) drop_held(buffer, INT64_MAX);
     pthread_mutex_unlock(&buffer->lock);
-    frame_views_leave(&buffer->views, reader->view);
     if (reader->has_seat_view) seat_views_leave(&buffer->seats, reader->seat);
 }
 
@@ -274,16 +279,23 @@ bool event_buffer_want_frames(EventBuffer *buffer, EventReader *reader, const Fr
     return reader->view;
 }
 
+void event_buffer_leave_frames(EventBuffer *buffer, EventReader *reader) {
+    frame_views_leave(&buffer->views, reader->view);
+    reader->view = NULL;
+}
+
 static BufferedTick *first_held_from(const EventBuffer *buffer, int64_t tick_key) {
     int32_t index = MUSTER_BISECT(i, 0, buffer->held.count, buffer->held.items[i]->tick_key < tick_key);
     return index < buffer->held.count ? buffer->held.items[index] : NULL;
 }
 
-Blob *event_buffer_find_frame(EventBuffer *buffer, const EventReader *reader, int32_t epoch, int32_t tick) {
+Blob *event_buffer_find_frame(EventBuffer *buffer, const EventReader *reader, int32_t epoch, int32_t tick,
+                              bool may_be_delta) {
     pthread_mutex_lock(&buffer->lock);
     const BufferedTick *held = first_held_from(buffer, tick_key_of(epoch, tick));
-    Blob *json =
-        held && held->tick_key == tick_key_of(epoch, tick) ? blob_hold(frames_find(&held->frames, reader->view)) : NULL;
+    Blob *json = held && held->tick_key == tick_key_of(epoch, tick)
+                     ? blob_hold(frames_find(&held->frames, reader->view, may_be_delta))
+                     : NULL;
     pthread_mutex_unlock(&buffer->lock);
     return json;
 }

@@ -64,8 +64,10 @@ void event_buffer_leave(EventBuffer *buffer, EventReader *reader);
 /* Has frames with these settings made for a reader who has joined. Returns false when the world has too many frame
  * views. */
 bool event_buffer_want_frames(EventBuffer *buffer, EventReader *reader, const FrameSettings *settings);
+void event_buffer_leave_frames(EventBuffer *buffer, EventReader *reader);
 /* Returns a reference to the reader's frame of this tick, or NULL when it is not in memory. */
-Blob *event_buffer_find_frame(EventBuffer *buffer, const EventReader *reader, int32_t epoch, int32_t tick);
+Blob *event_buffer_find_frame(EventBuffer *buffer, const EventReader *reader, int32_t epoch, int32_t tick,
+                              bool may_be_delta);
 
 typedef struct {
     atomic_int ref_count;

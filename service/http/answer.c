@@ -11,9 +11,26 @@
  * request header. */
 enum { SPARE_HEADER_BYTES = 3 << 10 };
 
-static struct MHD_Response *plain_response(Reply *reply) {
+/* A smaller reply fits a few packets, and is not worth compressing. */
+enum { LEAST_COMPRESSED_BYTES = 4 << 10 };
+
+static bool is_worth_compressing(const Exchange *exchange) {
+    return exchange->stream || exchange->text.size + exchange->reply.body.size >= LEAST_COMPRESSED_BYTES;
+}
+
+/* A compressed reply has no length, and without chunks its end would have to close the connection. */
+static bool may_compress(const Exchange *exchange) {
+    return (exchange->stream || exchange->takes_chunks) && strcmp(exchange->method, MHD_HTTP_METHOD_HEAD) != 0 &&
+           gzip_is_accepted(exchange_header(exchange, MHD_HTTP_HEADER_ACCEPT_ENCODING));
+}
+
+static struct MHD_Response *create_response(Exchange *exchange) {
+    Reply *reply = &exchange->reply;
     if (!reply->media_type && reply->body.size > 0) api_buffer_append(&reply->body, "\n", 1);
     if (reply->body.failed) reply_no_memory(reply);
+    exchange->is_compressed = is_worth_compressing(exchange) && may_compress(exchange);
+    if (exchange->stream) return stream_response(exchange);
+    if (exchange->is_compressed) return compressed_response(exchange);
     /* The exchange keeps the body, and so its charge, until the client has read it or has gone. */
     return MHD_create_response_from_buffer(reply->body.size, reply->body.bytes, MHD_RESPMEM_PERSISTENT);
 }
@@ -26,6 +43,8 @@ static void add_headers(const Exchange *exchange, struct MHD_Response *response)
         MHD_add_response_header(response, header[0], header[1]);
     }
     if (exchange->varies_by_origin) MHD_add_response_header(response, "Vary", "Origin");
+    if (is_worth_compressing(exchange)) MHD_add_response_header(response, "Vary", "Accept-Encoding");
+    if (exchange->is_compressed) MHD_add_response_header(response, "Content-Encoding", "gzip");
     if (exchange->allowed_origin) {
         MHD_add_response_header(response, "Access-Control-Allow-Origin", exchange->allowed_origin);
         MHD_add_response_header(response, "Access-Control-Expose-Headers", "*");
@@ -68,7 +87,7 @@ enum MHD_Result exchange_send_answer(Exchange *exchange) {
     if (reply->location) refuse_overlong_redirect(exchange);
     if (reply->status == STATUS_UNAVAILABLE && exchange->asks_for_stream) stream_put_off(exchange);
     if (!exchange->stream) client_timeout_await_reader(exchange->timeout, reply->body.size);
-    struct MHD_Response *response = exchange->stream ? stream_response(exchange) : plain_response(reply);
+    struct MHD_Response *response = create_response(exchange);
     if (!response) return MHD_NO;
     add_headers(exchange, response);
     record_response(exchange);

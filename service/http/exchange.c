@@ -214,6 +214,7 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
     if (exchange->stream) {
         stream_monitor_remove(&server->stream_monitor, exchange);
         exchange->stream->close(exchange->stream);
+        if (exchange->is_compressed) segment_cache_leave(&server->segments);
     }
     /* The thread that answered may not have released the lock yet. */
     pthread_mutex_lock(&exchange->lock);
@@ -223,6 +224,7 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
     api_buffer_free(&exchange->body);
     reply_free(&exchange->reply);
     api_buffer_free(&exchange->unsent);
+    api_buffer_free(&exchange->text);
     pthread_mutex_destroy(&exchange->lock);
     free(exchange);
     atomic_fetch_sub(&server->open_count, 1);

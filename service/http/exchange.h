@@ -18,7 +18,12 @@ struct Stream {
     StreamState (*produce)(Stream *stream, ApiBuffer *out, size_t room);
     /* Called when the connection is gone. The exchange must not be woken after this returns. */
     void (*close)(Stream *stream);
+    /* The server sets this. `produce` should then stop at the first end of a tick or frame after
+     * STREAM_LEAST_SEGMENT_BYTES, so that streams of the same text cut it alike and share its compression. */
+    bool is_compressed;
 };
+
+enum { STREAM_LEAST_SEGMENT_BYTES = 4 << 10 };
 
 /* The next six functions may be used until the exchange is answered. */
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "service/collections/ring.h"
+#include "service/http/gzip.h"
 #include "service/http/http.h"
 #include "service/http/loop.h"
 #include "service/http/timeouts.h"
@@ -27,6 +28,7 @@ struct HttpServer {
     HttpOptions options;
     StreamMonitor stream_monitor;
     TimeoutMonitor timeout_monitor;
+    SegmentCache segments;
     atomic_bool is_draining;
     atomic_int unanswered_count, open_count; /* Exchanges that await their reply, and all exchanges that exist. */
     int32_t loop_count;
@@ -56,6 +58,11 @@ struct Exchange {
     StreamState stream_state;
     ApiBuffer unsent; /* What the stream has produced. libmicrohttpd has taken the first `sent_bytes` of it. */
     size_t sent_bytes;
+    /* A compressed body's text, of which the first `compressed_bytes` have gone into `unsent`. */
+    bool is_compressed;
+    ApiBuffer text;
+    size_t compressed_bytes;
+    Gzip gzip;
     Ring monitor_link;
     atomic_bool has_hung_up;
 
@@ -75,6 +82,8 @@ void library_panic(void *context, const char *file, unsigned line, const char *r
 /* Queues the exchange's reply with libmicrohttpd, on the connection's HTTP thread. */
 enum MHD_Result exchange_send_answer(Exchange *exchange);
 struct MHD_Response *stream_response(Exchange *exchange);
+/* Takes the reply's body, and compresses it piece by piece as the client reads. */
+struct MHD_Response *compressed_response(Exchange *exchange);
 /* Turns the 503 of a request for a stream into a stream that ends at once, where the client would otherwise give up. */
 void stream_put_off(Exchange *exchange);
 

@@ -99,6 +99,7 @@ HttpServer *http_start(Listener *listener, const HttpOptions *options, MusterErr
         free(server);
         return NULL;
     }
+    segment_cache_init(&server->segments);
     server->options = *options;
     if (timeout_monitor_start(&server->timeout_monitor, options->limits, error)) {
         bool has_started = start_loops(server, listener->socket, error);

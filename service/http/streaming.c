@@ -1,6 +1,7 @@
-/* Produces the body of a stream. libmicrohttpd asks for more whenever the client can take it, and the connection is
- * suspended while the stream has nothing to send. */
+/* Produces the body of a stream or of a compressed reply. libmicrohttpd asks for more whenever the client can take it,
+ * and the connection is suspended while the stream has nothing to send. */
 #include "service/http/internal.h"
+#include "service/platform/clock.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -16,6 +17,33 @@ enum { MAX_UNSENT_BYTES = 64 << 10 };
 
 enum { RETRY_MILLISECONDS = 1000 };
 
+/* Returns whether there is text to compress. The stream is asked only once its last text has gone. */
+static bool find_text(Exchange *exchange) {
+    ApiBuffer *text = &exchange->text;
+    if (exchange->compressed_bytes == text->size && exchange->stream_state != STREAM_ENDS) {
+        text->size = exchange->compressed_bytes = 0;
+        exchange->stream_state = exchange->stream->produce(exchange->stream, text, GZIP_SEGMENT_BYTES);
+    }
+    if (text->failed) exchange->unsent.failed = true;
+    return exchange->compressed_bytes < text->size;
+}
+
+/* `unsent` never holds much more than one segment here, and a body that is cut short could not say why. */
+static void produce_compressed(Exchange *exchange, size_t room) {
+    ApiBuffer *unsent = &exchange->unsent, *text = &exchange->text;
+    SegmentCache *cache = &exchange->server->segments;
+    if (!exchange->stream || atomic_load(&cache->user_count) < 2) cache = NULL;
+    unsent->charge.priority = API_PRIORITY_ESSENTIAL;
+    while (unsent->size < room && !unsent->failed && find_text(exchange)) {
+        size_t size = (size_t)min_int64((int64_t)(text->size - exchange->compressed_bytes), GZIP_SEGMENT_BYTES);
+        gzip_append(&exchange->gzip, text->bytes + exchange->compressed_bytes, size, cache, unsent);
+        exchange->compressed_bytes += size;
+        if (exchange->compressed_bytes == text->size && exchange->stream_state == STREAM_WAITS) break;
+    }
+    if (exchange->compressed_bytes == text->size && exchange->stream_state == STREAM_ENDS)
+        gzip_end(&exchange->gzip, unsent);
+}
+
 static void produce(Exchange *exchange, size_t room) {
     ApiBuffer *unsent = &exchange->unsent;
     if (exchange->sent_bytes > 0) {
@@ -23,7 +51,11 @@ static void produce(Exchange *exchange, size_t room) {
         memmove(unsent->bytes, unsent->bytes + exchange->sent_bytes, unsent->size);
         exchange->sent_bytes = 0;
     }
-    exchange->stream_state = exchange->stream->produce(exchange->stream, unsent, room);
+    if (exchange->is_compressed) {
+        produce_compressed(exchange, room);
+    } else if (exchange->stream_state != STREAM_ENDS) {
+        exchange->stream_state = exchange->stream->produce(exchange->stream, unsent, room);
+    }
 }
 
 /* If the stream was woken after it said that it waits, the connection stays active, and libmicrohttpd asks again. */
@@ -43,7 +75,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
      * out. */
     if (atomic_load(&exchange->has_hung_up)) return MHD_CONTENT_READER_END_OF_STREAM;
     if (atomic_load(&exchange->server->is_draining)) exchange->stream_state = STREAM_ENDS;
-    if (unsent->size - exchange->sent_bytes < room && exchange->stream_state != STREAM_ENDS) produce(exchange, room);
+    if (unsent->size - exchange->sent_bytes < room) produce(exchange, room);
     if (unsent->failed) return MHD_CONTENT_READER_END_OF_STREAM;
 
     size_t size = unsent->size - exchange->sent_bytes < room ? unsent->size - exchange->sent_bytes : room;
@@ -55,6 +87,8 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
     if (exchange->stream_state == STREAM_ENDS) return MHD_CONTENT_READER_END_OF_STREAM;
     if (exchange->stream_state == STREAM_WAITS) {
         api_buffer_free(unsent);
+        api_buffer_free(&exchange->text);
+        exchange->compressed_bytes = 0;
         suspend_unless_woken(exchange);
     }
     return 0;
@@ -62,8 +96,17 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 
 static struct MHD_Response *body_response(Exchange *exchange) {
     setsockopt(exchange->socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
+    exchange->stream->is_compressed = exchange->is_compressed;
+    if (exchange->is_compressed) segment_cache_join(&exchange->server->segments);
     size_t block_bytes = exchange->takes_chunks ? UNUSED_BLOCK_BYTES : UNCHUNKED_BLOCK_BYTES;
     return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block_bytes, read_stream, exchange, NULL);
+}
+
+struct MHD_Response *compressed_response(Exchange *exchange) {
+    exchange->text = exchange->reply.body;
+    exchange->reply.body = (ApiBuffer){0};
+    exchange->stream_state = STREAM_ENDS;
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, UNUSED_BLOCK_BYTES, read_stream, exchange, NULL);
 }
 
 /* A HEAD gets an empty response, because libmicrohttpd 0.9.75 would follow the headers of a chunked one with a last

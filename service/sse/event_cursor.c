@@ -89,11 +89,21 @@ void event_cursor_skip_past(EventCursor *cursor, int32_t tick) {
 static void begin_frame(EventCursor *cursor, ApiBuffer *out) {
     begin_message(out, "frame", cursor->position, cursor->owes_state ? MARK_STATE : MARK_FRAME);
     cursor->owes_frame = false;
+    cursor->delta_tick = cursor->position.tick - 1 + cursor->frames.every_ticks;
 }
 
-void event_cursor_write_frame(EventCursor *cursor, const MusterWorld *state, ApiBuffer *out) {
+void event_cursor_write_frame(EventCursor *cursor, FrameEncoder *encoder, const MusterWorld *state, ApiBuffer *out) {
+    bool may_be_delta = event_cursor_takes_delta(cursor);
     begin_frame(cursor, out);
-    frame_write(out, state, &cursor->frames);
+    frame_encoder_write(encoder, &cursor->frames, cursor->position.epoch, state, may_be_delta, out);
+    api_buffer_append(out, "\n\n", 2);
+}
+
+void event_cursor_write_present(EventCursor *cursor, SharedFrameView *view, const MusterWorld *state, Moment now,
+                                ApiBuffer *out) {
+    begin_frame(cursor, out);
+    cursor->delta_tick = 0;
+    frame_view_write_present(view, state, now, out);
     api_buffer_append(out, "\n\n", 2);
 }
 

@@ -35,13 +35,19 @@ typedef struct {
     FrameSettings frames;
     EventPosition position; /* Everything before this position has been written. */
     bool owes_frame;        /* The frame of the tick before `position` has yet to be written. */
-    bool owes_state;        /* The FX hosts with ids above `position.index` have yet to be announced. */
-    bool is_in_batch;       /* A tick's message has been begun, and not yet closed. */
+    /* The last frame that was written can be the base of a delta for the frame of this tick. It is 0 for none. */
+    int32_t delta_tick;
+    bool owes_state;  /* The FX hosts with ids above `position.index` have yet to be announced. */
+    bool is_in_batch; /* A tick's message has been begun, and not yet closed. */
 } EventCursor;
 
 /* Tells whether the cursor's next output is made from the state just before its tick. */
 static inline bool event_cursor_needs_state(const EventCursor *cursor) {
     return cursor->owes_state || cursor->owes_frame;
+}
+
+static inline bool event_cursor_takes_delta(const EventCursor *cursor) {
+    return cursor->delta_tick > 0 && cursor->delta_tick == cursor->position.tick - 1;
 }
 
 /* Returns the first tick, from the cursor's own on, that has a frame, or INT32_MAX for none. */
@@ -64,8 +70,11 @@ void event_cursor_end_state(EventCursor *cursor, ApiBuffer *out);
 /* Moves past ticks that have no events, but stops after a tick whose frame is due. */
 void event_cursor_skip_past(EventCursor *cursor, int32_t tick);
 /* Each writes the frame that is due: one by encoding the state, and the other from its finished JSON. */
-void event_cursor_write_frame(EventCursor *cursor, const MusterWorld *state, ApiBuffer *out);
+void event_cursor_write_frame(EventCursor *cursor, FrameEncoder *encoder, const MusterWorld *state, ApiBuffer *out);
 void event_cursor_copy_frame(EventCursor *cursor, const Blob *json, ApiBuffer *out);
+/* Writes a frame of the live world, which commands may have changed since its tick. No delta can follow it. */
+void event_cursor_write_present(EventCursor *cursor, SharedFrameView *view, const MusterWorld *state, Moment now,
+                                ApiBuffer *out);
 /* Writes that the ticks up to `until_tick` are lost, and moves past them. -1 means that the last lost tick is
  * unknown. */
 void event_cursor_write_gap(EventCursor *cursor, int32_t until_tick, ApiBuffer *out);

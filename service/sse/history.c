@@ -42,10 +42,11 @@ static bool seek(Rewind *rewind, LiveWorld *world, EventCursor *cursor, int32_t 
     return false;
 }
 
-static bool write_piece(Rewind *rewind, EventCursor *cursor, int32_t until_tick, ApiBuffer *out) {
+static bool write_piece(CachedRewind *item, EventCursor *cursor, int32_t until_tick, ApiBuffer *out) {
+    Rewind *rewind = &item->rewind;
     if (!rewind_run(rewind, cursor->position.tick - 1)) return false;
     if (event_cursor_needs_state(cursor)) {
-        if (cursor->owes_frame) event_cursor_write_frame(cursor, rewind->state, out);
+        if (cursor->owes_frame) event_cursor_write_frame(cursor, &item->frames, rewind->state, out);
         if (cursor->owes_state) event_cursor_write_state(cursor, rewind->state, out, HISTORY_PIECE_BYTES);
         return true;
     }
@@ -53,7 +54,7 @@ static bool write_piece(Rewind *rewind, EventCursor *cursor, int32_t until_tick,
     do {
         if (rewind->at.tick < cursor->position.tick && !rewind_step(rewind, until_tick)) return false;
         event_cursor_filter_tick(cursor, rewind->state, rewind->events, out, HISTORY_PIECE_BYTES);
-        if (cursor->owes_frame) event_cursor_write_frame(cursor, rewind->state, out);
+        if (cursor->owes_frame) event_cursor_write_frame(cursor, &item->frames, rewind->state, out);
     } while (cursor->position.tick <= until_tick && out->size < HISTORY_PIECE_BYTES && !out->failed &&
              clock_now_nanoseconds() < end);
     return true;
@@ -67,7 +68,7 @@ static bool seek_and_write(CachedRewind *item, LiveWorld *world, EventCursor *cu
         item->seek_nanoseconds = clock_now_nanoseconds() - start;
         start += item->seek_nanoseconds;
     }
-    bool ok = write_piece(&item->rewind, cursor, until_tick, out);
+    bool ok = write_piece(item, cursor, until_tick, out);
     item->work_nanoseconds += clock_now_nanoseconds() - start;
     return ok;
 }

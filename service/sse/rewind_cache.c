@@ -50,6 +50,7 @@ static bool has_room(const RewindCache *cache, size_t size) {
 
 void rewind_cache_discard(RewindCache *cache, CachedRewind *item) {
     rewind_close(&item->rewind);
+    frame_encoder_free(&item->frames);
     pthread_mutex_lock(&cache->lock);
     cache->count--;
     cache->bytes -= item->size;

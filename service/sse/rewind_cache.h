@@ -10,6 +10,7 @@
 
 typedef struct {
     Rewind rewind;
+    FrameEncoder frames;
     int64_t seek_nanoseconds; /* How long it took to load the checkpoint, and to run up to the first wanted tick. */
     int64_t work_nanoseconds; /* How long its pieces have taken since. */
 

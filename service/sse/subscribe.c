@@ -17,6 +17,8 @@ static const MusterField query_fields[] = {
     {FIELD_BOOL(StreamQuery, initial_state, "initialState"), .help = "Opens with a REFRESH for each active FX host."},
     {FIELD_INT(StreamQuery, frames, "frames", 0, 0, MUSTER_LAST_TICK),
      .help = "Adds a `frame` after each tick that is a multiple of this. Of the filters, it keeps to `area` alone."},
+    {FIELD_INT(StreamQuery, frame_version, "frameVersion", API_FRAME_VERSION, API_FRAME_VERSION, API_SCENE_VERSION),
+     .help = "2 gives key frames and deltas, which hold all that a renderer needs."},
     {FIELD_INT(StreamQuery, max_frame_agents, "maxFrameAgents", API_DEFAULT_MAX_FRAME_AGENTS, 0, MUSTER_HIGHEST_LIMIT),
      .help = "A frame of more agents than this is a density grid."},
     {FIELD_OPTIONAL_INT(StreamQuery, epoch, "epoch", 1, INT32_MAX),
@@ -123,12 +125,17 @@ bool subscribe(History *history, LiveWorld *world, StreamQuery *query, const Cal
         return reply_fail(reply, STATUS_INVALID_ARGUMENT, "toTick", "is before fromTick; give %d or more",
                           query->from_tick);
     }
+    if (query->frame_version != API_FRAME_VERSION && query->frames == 0)
+        return reply_fail(reply, STATUS_INVALID_ARGUMENT, "frames",
+                          "is missing; with frameVersion, give frames=2 or so");
     Subscriber *subscriber = subscriber_create(history, world, exchange);
     if (!subscriber) return reply_no_memory(reply);
     subscriber->filter = query->filter;
     subscriber->to_tick = query->to_tick == MUSTER_UNSET ? INT32_MAX : query->to_tick;
     subscriber->cursor = (EventCursor){&subscriber->filter, .form = query->batch ? CURSOR_BATCHES : CURSOR_MESSAGES,
-                                       .frames = {.every_ticks = query->frames, .max_agents = query->max_frame_agents}};
+                                       .frames = {.every_ticks = query->frames,
+                                                  .version = query->frame_version,
+                                                  .max_agents = query->max_frame_agents}};
     snprintf(subscriber->token_id, sizeof subscriber->token_id, "%s", caller->token_id);
     muster_value_init(&api_event_filter_schema, &query->filter);
     api_event_filter_prepare(&subscriber->filter);

@@ -9,7 +9,7 @@ typedef struct {
     ApiEventFilter filter;
     bool batch, initial_state;
     int32_t epoch, from_tick, to_tick; /* Each of these may be MUSTER_UNSET. */
-    int32_t frames, max_frame_agents;
+    int32_t frames, frame_version, max_frame_agents;
     char *receiver, *last_event_id;
 } StreamQuery;
 

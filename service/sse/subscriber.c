@@ -9,7 +9,9 @@
 
 #include <stdlib.h>
 
+/* The frame view is left only here, since a job may still use it after the connection has closed. */
 static void destroy(Subscriber *subscriber) {
+    event_buffer_leave_frames(live_world_event_buffer(subscriber->world), &subscriber->reader);
     muster_value_free(&api_event_filter_schema, &subscriber->filter);
     receiver_matcher_free(&subscriber->matcher);
     api_buffer_free(&subscriber->piece);
@@ -75,7 +77,8 @@ static JobProgress write_current_frame(Job *job, LiveWorld *world) {
     EventCursor *cursor = &subscriber->cursor;
     if (live_world_now(world).epoch == cursor->position.epoch &&
         live_world_now(world).tick == cursor->position.tick - 1) {
-        event_cursor_write_frame(cursor, live_world_state(world), &subscriber->piece);
+        event_cursor_write_present(cursor, subscriber->reader.view, live_world_state(world), live_world_now(world),
+                                   &subscriber->piece);
     }
     return JOB_DONE;
 }
@@ -113,6 +116,7 @@ static StreamState end(Subscriber *subscriber, const char *reason, ApiBuffer *ou
 void subscriber_resync(Subscriber *subscriber, EpochRecord epoch, ApiBuffer *out) {
     EventCursor *cursor = &subscriber->cursor;
     cursor->owes_frame = false;
+    cursor->delta_tick = 0;
     subscriber->owes_current_frame = cursor->frames.every_ticks > 0;
     event_cursor_end_state(cursor, out);
     cursor->position = (EventPosition){epoch.epoch, epoch.first_tick + 1, 0};
@@ -154,8 +158,9 @@ static StreamState handle_read(Subscriber *subscriber, EventRead read_result, Ap
 
 static StreamState write_frame(Subscriber *subscriber, ApiBuffer *out) {
     EventCursor *cursor = &subscriber->cursor;
-    Blob *json = event_buffer_find_frame(live_world_event_buffer(subscriber->world), &subscriber->reader,
-                                         cursor->position.epoch, cursor->position.tick - 1);
+    Blob *json =
+        event_buffer_find_frame(live_world_event_buffer(subscriber->world), &subscriber->reader, cursor->position.epoch,
+                                cursor->position.tick - 1, event_cursor_takes_delta(cursor));
     if (!json) return request_history(subscriber, cursor->position.tick - 1);
     event_cursor_copy_frame(cursor, json, out);
     blob_release(json);
@@ -256,7 +261,8 @@ static StreamState fill(Subscriber *subscriber, ApiBuffer *out, size_t room) {
     if (state == STREAM_HAS_MORE) keep_alive(subscriber, &subscriber->cursor, out);
     /* A narrow filter may skip many ticks without output, and this thread has other connections to serve. */
     enum { MAX_TICKS_AT_ONCE = 64 };
-    for (int i = 0; i < MAX_TICKS_AT_ONCE && state == STREAM_HAS_MORE && out->size < room; i++) {
+    size_t enough = subscriber->stream.is_compressed ? STREAM_LEAST_SEGMENT_BYTES : room;
+    for (int i = 0; i < MAX_TICKS_AT_ONCE && state == STREAM_HAS_MORE && out->size < enough; i++) {
         state = advance_or_interrupt(subscriber, out, room);
     }
     return state;
@@ -280,7 +286,7 @@ Subscriber *subscriber_create(History *history, LiveWorld *world, Exchange *exch
     Subscriber *subscriber = malloc(sizeof *subscriber);
     if (!subscriber) return NULL;
     *subscriber = (Subscriber){
-        .stream = {produce, close_stream},
+        .stream = {.produce = produce, .close = close_stream},
         .reader.wake = wake,
         .task.run = read_history,
         .history = history,

@@ -60,7 +60,7 @@ static void lengths_under_unreal_keys_are_suspect(void **state) {
     (void)state;
     assert_reads("{'Transform': {'Translation': {'Z': 120}}}", "transform.translation", "[0, 0, 120]", "centimetres");
     assert_reads("{'transform': '(Translation=(X=50))'}", "transform.translation", "[50, 0, 0]", "centimetres");
-    assert_reads("{'bAttached': true, 'transform': {'translation': [0, 9, 0]}}", "attached", "true", "centimetres");
+    assert_reads("{'bAttached': true, 'transform': {'translation': [9, 0, 0]}}", "attached", "true", "centimetres");
     assert_reads("{'transform': {'translation': [0, 0, 2]}}", "transform.translation", "[0, 0, 2]", NULL);
     assert_reads("{'Transform': {'Scale3D': {'X': 2}}}", "transform.scale", "[2, 1, 1]", NULL);
 }
@@ -114,14 +114,94 @@ static void an_export_migrates_once_and_for_all(void **state) {
 
 static void migration_overwrites_the_index(void **state) {
     (void)state;
-    json_t *reply = migrate(parse("{'SubType': 'None', 'SubType_Index': 7, 'Transform': {'Translation': [35, 0, 0]}}"));
-    assert_json(at(reply, "configs.0.subTypeIndex"), "-1");
+    json_t *reply =
+        migrate(parse("{'SubType': 'SubType2', 'SubType_Index': 7, 'Transform': {'Translation': [35, 0, 0]}}"));
+    assert_json(at(reply, "configs.0.subTypeIndex"), "2");
     assert_contains(json_string_value(at(reply, "warnings.0")), "overwrites subTypeIndex");
     assert_contains(json_string_value(at(reply, "warnings.1")), "centimetres");
     json_decref(reply);
     reply = migrate(parse("{'lengthScale': 0.01, 'configs': [{'Transform': {'Translation': [35, 0, 0]}}]}"));
     assert_json(at(reply, "configs.0.transform.translation"), "[0.35, 0, 0]");
     json_decref(reply);
+}
+
+static void a_default_never_beats_a_value(void **state) {
+    (void)state;
+    json_t *reply =
+        migrate(parse("[{'subType': 'None', 'subType_Index': 12, 'styleType': 'Style0', 'styleType_Index': 40},"
+                      " {'Name': 'Row', 'SubType': 'SubType3', 'SubType_Index': -1}]"));
+    assert_json(at(reply, "configs.0.subTypeIndex"), "12");
+    assert_json(at(reply, "configs.0.styleTypeIndex"), "40");
+    assert_json(at(reply, "configs.1.subTypeIndex"), "3");
+    assert_json(at(reply, "warnings"), "[]");
+    json_decref(reply);
+    assert_reads("{'SubType': 'SubType3', 'SubType_Index': -1}", "subTypeIndex", "3", NULL);
+}
+
+static void an_asset_has_one_name(void **state) {
+    (void)state;
+    const char *const texts[] = {
+        "(NiagaraAsset=\"/Script/Niagara.NiagaraSystem'/Game/A.A'\",SoftNiagaraAsset=\"/Game/A.A\")",
+        "(NiagaraAsset=/Script/Niagara.NiagaraSystem'\"/Game/A.A\"')",
+        " ((bEnable=True,NiagaraAsset=\"NiagaraSystem'\\\"/Game/A.A\\\"'\"),\r\n(SubType_Index=2))\r\n",
+    };
+    for (size_t i = 0; i < MUSTER_COUNT_OF(texts); i++) {
+        MusterError error;
+        json_t *reply =
+            migrate(api_json_parse(texts[i], strlen(texts[i]), (ApiJsonLimits){.takes_unreal_text = true}, &error));
+        assert_json(at(reply, "configs.0.niagaraAsset"), "'/Game/A.A'");
+        assert_int_equal(json_array_size(at(reply, "configs")), 1 + (i == 2));
+        assert_json(at(reply, "warnings"), "[]");
+        json_decref(reply);
+    }
+}
+
+static void a_stored_asset_keeps_its_name(void **state) {
+    (void)state;
+    json_t *stored = json_pack("{ss}", "niagaraAsset", "NiagaraSystem'/Game/A.A'");
+    MusterFxConfig decoded;
+    MusterError error;
+    assert_true(api_decode(config, stored, &decoded, NULL, &error));
+    assert_string_equal(decoded.niagara_asset, "NiagaraSystem'/Game/A.A'");
+    muster_value_free(config, &decoded);
+    json_decref(stored);
+}
+
+/* Checks where the converted transform turns the axis that points ahead, and the one that points up. */
+static void assert_turns(const char *transform, const double ahead[3], const double up[3]) {
+    json_t *reply = migrate(json_pack("{sb s[{ss}]}", "flipY", true, "configs", "Transform", transform));
+    double q[4];
+    for (size_t i = 0; i < 4; i++)
+        q[i] = json_number_value(json_array_get(at(reply, "configs.0.transform.rotation"), i));
+    double x = q[0], y = q[1], z = q[2], w = q[3];
+    const double turned_ahead[] = {1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)},
+                 turned_up[] = {2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)};
+    for (int i = 0; i < 3; i++) {
+        assert_float_equal(turned_ahead[i], ahead[i], 1e-5);
+        assert_float_equal(turned_up[i], up[i], 1e-5);
+    }
+    json_decref(reply);
+}
+
+/* In Unreal, pitch raises the nose, yaw turns it to the right, and roll leans the top to the right. */
+static void rotators_turn_as_in_unreal(void **state) {
+    (void)state;
+    assert_turns("(Rotation=(Pitch=0,Yaw=90,Roll=0))", (double[]){0, -1, 0}, (double[]){0, 0, 1});
+    assert_turns("(Rotation=(P=90))", (double[]){0, 0, 1}, (double[]){-1, 0, 0});
+    assert_turns("0,0,0|0,0,90|1,1,1", (double[]){1, 0, 0}, (double[]){0, -1, 0});
+    assert_turns("0,0,0|30,90,90|1,1,1", (double[]){0, -0.866025, 0.5}, (double[]){-1, 0, 0});
+    assert_refused(config, "{'Transform': {'Rotation': {'Pitch': 1, 'W': 1}}}", "transform.rotation.W", "rotator");
+}
+
+static void the_y_axis_is_converted_or_warned_of(void **state) {
+    (void)state;
+    json_t *reply =
+        migrate(parse("{'flipY': true, 'lengthScale': 0.01, 'configs': '(Transform=\\'10,20,30|0,0,0|1,2,3\\')'}"));
+    assert_json(at(reply, "configs.0.transform"),
+                "{'translation': [0.1, -0.2, 0.3], 'rotation': [0, 0, 0, 1], 'scale': [1, 2, 3]}");
+    assert_json(at(reply, "warnings"), "[]");
+    json_decref(reply);
+    assert_reads("{'Transform': {'Rotation': {'Yaw': 180}}}", "transform.scale", "[1, 1, 1]", "flipY");
 }
 
 static void a_mistyped_request_is_not_taken_for_a_config(void **state) {
@@ -144,6 +224,11 @@ int main(void) {
         cmocka_unit_test(only_an_attack_has_a_target),
         cmocka_unit_test(an_export_migrates_once_and_for_all),
         cmocka_unit_test(migration_overwrites_the_index),
+        cmocka_unit_test(a_default_never_beats_a_value),
+        cmocka_unit_test(an_asset_has_one_name),
+        cmocka_unit_test(a_stored_asset_keeps_its_name),
+        cmocka_unit_test(rotators_turn_as_in_unreal),
+        cmocka_unit_test(the_y_axis_is_converted_or_warned_of),
         cmocka_unit_test(a_mistyped_request_is_not_taken_for_a_config),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -63,3 +63,12 @@ def test_pettingzoos_interface(client, monkeypatch):
 def test_the_training_example_takes_its_steps():
     command = [sys.executable, "examples/bots/train.py", "--goal", "0.001"]
     assert subprocess.check_output(command, text=True).startswith("cpu_seconds,steps,win_rate\n")
+
+
+def test_options_reach_the_env_or_are_refused(client):
+    env = gymnasium.make_vec("muster/3m-v0", 2, client=client, autoreset_mode="SameStep", ticks_per_step=1000)
+    env.reset(seed=1)
+    *_, terminated, _, infos = env.step(env.action_space.sample() * 0)
+    assert terminated.all() and not infos["final_obs"].any()
+    with pytest.raises(ValueError, match="battles is 1"):
+        gymnasium.make("muster/3m-v0", client=client, battles=4)

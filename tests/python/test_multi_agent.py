@@ -171,7 +171,7 @@ def test_armies_and_places_are_drawn_anew_and_alike_for_both_teams(client, place
     stalkers = agents["type:stalker"]
     assert np.array_equal(stalkers[:, :8], stalkers[:, 8:]) and 0.68 < stalkers.mean() < 0.82
     assert (agents["x"][:, 8:].std(axis=0).min() > 0.05) == (places != "SCENARIO")
-    assert np.allclose(agents["x"][:, :8] + agents["x"][:, 8:], 1, atol=1e-3) == (places == "OPPOSITE")
+    assert np.allclose(agents["x"][:, :8] + agents["x"][:, 8:], 1, atol=0.07) == (places == "OPPOSITE")
     assert np.array_equal(env.section(env.reset(seed=2).state, "agents")["x"][0], agents["x"][1])
 
 
@@ -240,3 +240,9 @@ def test_smacs_interface(client, tmp_path):
 def test_the_scripted_example():
     command = [sys.executable, "examples/bots/scripted.py", "3m", "3s_vs_5z", "--episodes", "5"]
     assert subprocess.check_output(command, text=True).splitlines()[1] == "3s_vs_5z: won 0 of 5"
+
+
+def test_self_play_from_opposite_places_has_winners(client):
+    env = MultiAgentEnv(client, "3m", battles=40, teams=[0, 1], places="OPPOSITE", auto_reset="DISABLED")
+    batch = play_out(env, attack_nearest)[1]
+    assert batch.won(0).sum() > 5 and batch.won(1).sum() > 5

@@ -22,6 +22,10 @@ typedef enum {
     MUSTER_ANIM_STATE_COUNT,
 } MusterAnimState;
 
+static inline bool muster_animation_loops(MusterAnimState state) {
+    return state <= MUSTER_ANIM_SLEEPING || state == MUSTER_ANIM_FALLING;
+}
+
 typedef struct {
     double max;
     bool locked;

@@ -22,10 +22,11 @@ bool muster_sight_covers(const MusterSight *sight, float x, float y);
 /* Returns how many agents are seen, corpses included. */
 int32_t muster_sight_agent_count(const MusterSight *sight);
 
-/* A filter selects among the living agents. One that is all zero selects them all. */
+/* A filter selects among the agents. One that is all zero selects all the living. */
 typedef struct {
     const double *area;       /* The rectangle x0, y0, x1, y1 in metres, with its edges, or NULL for the whole field. */
     const MusterSight *sight; /* Only agents in this sight pass, unless it is NULL. */
+    bool has_corpses;         /* Corpses pass too. */
 } MusterBodyFilter;
 
 /* A body is what a renderer needs to draw an agent. */
@@ -36,6 +37,20 @@ typedef struct {
     float facing[2];    /* The facing is a unit vector. */
     float health_share; /* The agent's health as a fraction of its archetype's maximum. */
 } MusterBody;
+
+/* An agent is hidden during its `appear.delay`, and appearing during its `appear.duration`. */
+typedef enum { MUSTER_LIFE_ACTIVE, MUSTER_LIFE_HIDDEN, MUSTER_LIFE_APPEARING, MUSTER_LIFE_CORPSE } MusterLife;
+enum { MUSTER_IS_LAUNCHED = 1, MUSTER_IS_SLOWED = 2, MUSTER_HAS_DAMAGE_OVER_TIME = 4 };
+
+/* A figure is a body with all that a renderer needs to animate it. */
+typedef struct {
+    MusterBody body;
+    float shield_share;
+    int32_t clip, clip_tick;          /* The clip with this index began in this tick. */
+    float clip_seconds;               /* It takes this long to play once. */
+    uint8_t life, animation, debuffs; /* A MusterLife, a MusterAnimState, and the bits above. */
+    bool has_statuses;
+} MusterFigure;
 
 /* A combatant is what a bot needs to know of an agent. The members mean the same as in MusterAgent. */
 typedef struct {
@@ -68,8 +83,13 @@ int32_t muster_world_next_bodies(const MusterWorld *world, MusterBodyFilter filt
 /* Each of these lists all agents that pass, by rising id, in an array that the caller frees. They return NULL only if
  * memory runs out. */
 MusterBody *muster_world_bodies(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
+MusterFigure *muster_world_figures(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
 MusterCombatant *muster_world_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
 MusterFullCombatant *muster_world_full_combatants(const MusterWorld *world, MusterBodyFilter filter, int32_t *count);
+
+/* Lists the statuses of the agent with that id, and returns how many it has. */
+int32_t muster_world_statuses(const MusterWorld *world, int32_t unique_id,
+                              MusterHeldStatus statuses[MUSTER_MAX_STATUSES_HELD]);
 
 /* An asker is one who may not know everything. */
 typedef struct {

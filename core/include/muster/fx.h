@@ -81,8 +81,9 @@ typedef struct {
     MusterPose parent;       /* The parent's pose now, or its last one if the host is not attached. */
     float lag[3];            /* With CPU interpolation, the host's offset from where it belongs, in metres. */
     float launch_speed;
-    bool is_active; /* This is false while the host waits out its delay. */
-    bool is_pooled; /* The host reused an idle entity of its pool. */
+    int32_t spawn_tick; /* It became active in this tick. */
+    bool is_active;     /* This is false while the host waits out its delay. */
+    bool is_pooled;     /* The host reused an idle entity of its pool. */
 } MusterFxHost;
 
 typedef struct {

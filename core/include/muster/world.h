@@ -152,6 +152,8 @@ typedef struct {
 typedef struct {
     int32_t id, instigator_id, team;
     float position[3], velocity[3];
+    int32_t archetype; /* That of its shooter. */
+    float climb;       /* It rises by this many m/s. `velocity[2]` says so for a ballistic projectile alone. */
 } MusterProjectile;
 
 /* Each of these returns false if nothing has that id. */
@@ -165,9 +167,10 @@ int32_t muster_world_projectiles(const MusterWorld *world, int32_t after_id, Mus
                                  int32_t capacity);
 int32_t muster_world_fx_hosts(const MusterWorld *world, int64_t after_id, MusterFxHost *hosts, int32_t capacity);
 
-/* Returns the hash of a host's config. The host must have come from a world or an event. Equal configs have equal
- * hashes. */
-uint64_t muster_fx_config_hash(const MusterFxHost *host);
+/* Returns the hash of a config that has come from a host or from the next function. Equal configs have equal hashes. */
+uint64_t muster_fx_config_hash(const MusterFxConfig *config);
+/* Returns the config at `index` in all the `fx` lists of an archetype together, or NULL past their end. */
+const MusterFxConfig *muster_world_archetype_fx(const MusterWorld *world, int32_t archetype, int32_t index);
 
 /* Makes the REFRESH record of an active host, for a renderer that joins late. Returns false for any other id. */
 bool muster_world_fx_refresh(const MusterWorld *world, int64_t id, MusterFxEvent *event);

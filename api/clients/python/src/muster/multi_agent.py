@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import maps
 from .binary import BinaryConnection
 from .client import Client, Scenario
 from .errors import MusterError
@@ -71,9 +72,11 @@ class MultiAgentEnv:
     def __init__(
         self, client: Client, scenario: Scenario, num_envs: int = 1, teams: Sequence[int] = (0,), **options: Any
     ) -> None:
-        body = {"scenario": read_scenario(scenario), "battles": num_envs, "teams": list(teams), **options}
+        if isinstance(scenario, str) and scenario in maps.NAMES:
+            scenario = maps.load(scenario)
+        body = {"scenario": read_scenario(scenario), "battles": num_envs, "teams": np.ravel(teams), **options}
         self.description: Json = client.call("POST", "/v1/envs", body)
-        self.num_envs = num_envs
+        self.num_envs: int = self.description["battles"]
         self.num_agents: int = self.description["agentCount"]
         self.num_actions: int = self.description["actionCount"]
         self.observation_size: int = self.description["observationSize"]
@@ -145,7 +148,7 @@ class MultiAgentEnv:
     def actions_of(self, kind: str, ability: int = 0) -> range:
         """The actions of one type, such as "MOVE" or "ATTACK". It is empty if the env has none."""
         for block in self.description["actions"]:
-            if block["type"] == kind and block.get("ability", ability) == ability:
+            if block["type"] == kind.upper() and block.get("ability", ability) == ability:
                 return range(block["first"], block["first"] + block["count"])
         return range(0)
 
@@ -168,6 +171,8 @@ class MultiAgentEnv:
 
     def render(self, batch: Batch, battle: int = 0) -> NDArray[np.uint8]:
         """A picture of the state, as rows of RGB. Each agent is a dot that darkens as it loses health."""
+        if not self.state_size:
+            raise ValueError("a picture is drawn from the state; leave out state=False")
         width, height = self.description["size"]
         scale = PICTURE_PIXELS / max(width, height)
         picture = np.full((math.ceil(height * scale), math.ceil(width * scale), 3), 28, np.uint8)

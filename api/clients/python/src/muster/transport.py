@@ -79,11 +79,13 @@ class Transport:
 
     def _connect(self) -> None:
         self._process_id = os.getpid()
+        is_local = httpx.URL(self.url).host in ("127.0.0.1", "localhost", "::1")
+        headers = {"Accept-Encoding": "identity" if is_local else "gzip"}  # On one machine, gzip only costs time.
         self._http = httpx.Client(
             base_url=self.url,
-            headers={"Authorization": f"Bearer {self.token}"} if self.token else None,
+            headers=headers | ({"Authorization": f"Bearer {self.token}"} if self.token else {}),
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),  # A step takes as long as its ticks do.
-            trust_env=httpx.URL(self.url).host not in ("127.0.0.1", "localhost", "::1"),  # No proxy can reach those.
+            trust_env=not is_local,  # No proxy can reach those.
         )
 
     @property

@@ -44,7 +44,7 @@ class BattleEnv(gymnasium.Env[Observations, Actions]):
     def __init__(
         self, scenario: Scenario, client: Client | None = None, render_mode: str | None = None, **options: Any
     ) -> None:
-        self.battles = OwnedEnv(scenario, client, 1, auto_reset="DISABLED", **options)
+        self.battles = OwnedEnv(scenario, client, options, battles=1, auto_reset="DISABLED")
         self.observation_space, self.action_space = _spaces(self.battles)
         self.render_mode = render_mode
 
@@ -73,7 +73,7 @@ class BattleEnv(gymnasium.Env[Observations, Actions]):
 
 
 class BattleVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
-    """Many battles, in one round trip a step. One that has ended starts again in the next step."""
+    """Many battles, in one round trip a step. By default one that has ended starts again in the next step."""
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -83,10 +83,18 @@ class BattleVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         num_envs: int = 1,
         client: Client | None = None,
         render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
-        self.battles = OwnedEnv(scenario, client, num_envs, auto_reset="NEXT_STEP", **options)
-        self.num_envs = num_envs
+        mode = AutoresetMode(autoreset_mode)
+        if "auto_reset" in options:
+            mode = AutoresetMode[options.pop("auto_reset").upper()]
+        self.num_envs = num_envs = options.pop("battles", num_envs)
+        self.metadata = self.metadata | {"autoreset_mode": mode}
+        has_finals = mode == AutoresetMode.SAME_STEP
+        self.battles = OwnedEnv(
+            scenario, client, options, battles=num_envs, auto_reset=mode.name, final_observations=has_finals
+        )
         self.render_mode = render_mode
         self.single_observation_space, self.single_action_space = _spaces(self.battles)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -113,13 +121,18 @@ class BattleVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
 
     def step(self, actions: Actions) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], Json]:
         batch = self._batch = self.battles.step(actions)
-        return batch.observations, batch.rewards[:, 0], batch.terminated, batch.truncated, self._infos()
+        infos = self._infos()
+        if batch.final_observations is not None and batch.done.any():
+            infos |= {"final_obs": batch.final_observations, "_final_obs": batch.done}
+            infos |= {"final_info": {"won": infos["won"], "_won": batch.done}, "_final_info": batch.done}
+        return batch.observations, batch.rewards[:, 0], batch.terminated, batch.truncated, infos
 
     def render(self) -> Any:
         return tuple(self.battles.render(self._batch, i) for i in range(self.num_envs)) if self.render_mode else None
 
     def close_extras(self, **_: Any) -> None:
-        self.battles.close()
+        if hasattr(self, "battles"):  # Gymnasium also closes one whose options were refused.
+            self.battles.close()
 
 
 for _name in maps.NAMES:

@@ -23,7 +23,7 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
     def __init__(
         self, scenario: Scenario, client: Client | None = None, render_mode: str | None = None, **options: Any
     ) -> None:
-        env = self.battles = OwnedEnv(scenario, client, 1, auto_reset="DISABLED", **options)
+        env = self.battles = OwnedEnv(scenario, client, options, battles=1, auto_reset="DISABLED")
         controlled = [slots for slots in env.description["slots"] if "firstAgent" in slots]
         self._teams = {f"team{slots['team']}_{i}": slots["team"] for slots in controlled for i in range(slots["count"])}
         self.possible_agents = list(self._teams)
@@ -58,6 +58,8 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
         """An agent that is given no action stops."""
         if not self.agents:
             return {}, {}, {}, {}, {}
+        for name in actions.keys() - self._teams.keys():
+            raise ValueError(f"there is no agent {name!r}; give one of env.agents, such as {self.agents[0]!r}")
         batch = self._batch = self.battles.step([[actions.get(agent, 0) for agent in self.agents]])
         if batch.done[0]:
             self.agents = []

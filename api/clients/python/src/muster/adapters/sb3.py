@@ -25,7 +25,10 @@ class AgentVecEnv(VecEnv):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        env = self.battles = OwnedEnv(scenario, client, battles, final_observations=True, **options)
+        if "num_envs" in options:
+            raise ValueError("num_envs counts agents in this adapter; give battles")
+        env = OwnedEnv(scenario, client, options, battles=battles, auto_reset="SAME_STEP", final_observations=True)
+        self.battles = env
         self.render_mode = render_mode
         self._teams = [
             slots["team"] for slots in env.description["slots"] if "firstAgent" in slots for _ in range(slots["count"])

@@ -16,6 +16,9 @@ FIRST_TARGET = 6
 SMAC_OPTIONS = {"sight": "OWN", "neighbour_order": "SLOT", "attack_range": 6}
 """An agent sees by its own sight, knows each other by a fixed row, and may aim at those within 6 m."""
 
+GAME_OPTIONS = ("difficulty", "game_version", "replay_prefix", "debug", "window_size_x", "window_size_y")
+"""These say how SMAC starts StarCraft, and are ignored."""
+
 
 class SmacEnv:
     """The actions are no-op, stop, north, south, east and west. Then 6 + n attacks enemy n, or for a healer heals agent
@@ -31,8 +34,9 @@ class SmacEnv:
         replay_dir: str = "",
         **options: Any,
     ) -> None:
+        options = {key: value for key, value in options.items() if key not in GAME_OPTIONS}
         settings = SMAC_OPTIONS | {"auto_reset": "DISABLED", "ticks_per_step": step_mul} | options
-        env = self.battles = OwnedEnv(map_name, client, 1, **settings)
+        env = self.battles = OwnedEnv(map_name, client, settings, battles=1)
         self.n_agents = env.num_agents
         self.n_enemies = len(env.actions_of("ATTACK"))
         self.episode_limit = -(-env.description["maxTicks"] // step_mul)

@@ -9,6 +9,7 @@ import itertools
 import json
 import os
 import re
+import secrets
 import shlex
 import shutil
 import sys
@@ -39,6 +40,7 @@ def _parse_arguments() -> argparse.Namespace:
         "--replays", type=Path, default=Path("replays"), help="a new or empty folder (default: replays)"
     )
     parser.add_argument("--late-turns", type=int, default=10, help="a bot that misses more forfeits (default: 10)")
+    parser.add_argument("--secret-seeds", action="store_true", help="draw a new seed for each game, which no bot can know")
     parser.add_argument("--url", help="a server to use, with its token in MUSTER_TOKEN; by default one is started")
     parser.add_argument("--json", action="store_true", help="print the standings as JSON")
     return parser.parse_args()
@@ -81,8 +83,9 @@ def _play_all(client: Client, bots: list[Bot], arguments: argparse.Namespace) ->
     for number, (offset, pair) in enumerate(games, 1):
         first, second = (bots[index] for index in pair)
         stem = arguments.replays / f"{number:03}-{first.name}-{second.name}"
+        seed = secrets.randbits(52) if arguments.secret_seeds else scenario["seed"] + offset
         result = play(
-            client, scenario | {"seed": scenario["seed"] + offset}, (first, second), stem, arguments.late_turns
+            client, scenario | {"seed": seed}, (first, second), stem, arguments.late_turns
         )
         for seat, index in enumerate(pair):
             points[index, pair[1 - seat]] += result.points[seat]

@@ -16,6 +16,8 @@ from ..world import World
 
 POLL_SECONDS = 0.02
 LAST_WORDS_SECONDS = 2
+CRASH_SECONDS = 0.2
+"""Bots that exit within this time of each other have both forfeited."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ def _referee(world: World, processes: "list[subprocess.Popen[bytes]]", most_late
     """Waits for the outcome, and returns who has forfeited. If neither plays for `silence` seconds, both have."""
     tick, heard_at = -1, 0.0
     while True:
+        if any(process.poll() is not None for process in processes):
+            time.sleep(CRASH_SECONDS)
         has_left = [process.poll() is not None for process in processes]
         state = world.get()
         if state["outcome"]:
