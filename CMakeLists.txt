@@ -6,6 +6,12 @@ option(MUSTER_CORE_ONLY "Build the simulation alone, which links no library" OFF
 option(MUSTER_DEBUG_INFO "Keep debugging information in a release build" ON)
 set(MUSTER_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
+# A project that fetches this repository gets the C client, and needs none of the server's libraries.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT MUSTER_CORE_ONLY)
+  add_subdirectory(api/clients/c)
+  return()
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -39,5 +45,8 @@ if(NOT MUSTER_CORE_ONLY)
 endif()
 if(MUSTER_TESTS)
   enable_testing()
+  if(NOT MUSTER_CORE_ONLY)
+    add_subdirectory(api/clients/c)
+  endif()
   add_subdirectory(tests)
 endif()

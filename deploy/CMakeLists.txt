@@ -9,6 +9,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DAT
   PATTERN __pycache__ EXCLUDE
   PATTERN *.sh PERMISSIONS ${open_to_all})
 install(FILES prometheus/prometheus.yml prometheus/alerts.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/muster/prometheus)
+# A build without the page bundles nothing. Slim images keep a file of this name, and no other docs.
+install(FILES ${PROJECT_SOURCE_DIR}/service/dashboard/dist/licences.txt TYPE DOC RENAME copyright OPTIONAL)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 

@@ -89,7 +89,7 @@ json_t *api_viewpoint_view_pools(const ApiViewpoint *viewpoint) {
 json_t *api_viewpoint_trim_scenario(json_t *scenario) {
     return keep_only(scenario, (const char *const[]){"size", "map", "obstacles", "pits", "zones", "alliances",
                                                      "statuses", "archetypes", "counters", "powers", "maxTicks",
-                                                     "tieBreak", "tieBreakCounter", NULL});
+                                                     "tieBreak", "tieBreakCounter", "fog", "fogLineOfSight", NULL});
 }
 
 json_t *api_viewpoint_view_report(const ApiViewpoint *viewpoint) {

@@ -24,6 +24,7 @@ static const char *media_type_of(const char *name) {
         {".html", "text/html; charset=utf-8"},
         {".css", "text/css; charset=utf-8"},
         {".js", "text/javascript; charset=utf-8"},
+        {".txt", "text/plain; charset=utf-8"},
         {".svg", "image/svg+xml"},
     };
     const char *extension = strrchr(name, '.');

@@ -2,6 +2,8 @@
 import "./battlefield.js";
 import "./worlds.js";
 import "./play.js";
+import "./seats.js";
+import "./games.js";
 import "./understand.js";
 import "./time_travel.js";
 import "./everyday.js";

@@ -38,16 +38,49 @@ test("a world that is deleted and made anew elsewhere is shown anew", async (con
   await dashboard.draws("team0", [100, 40]);
 });
 
-test("a viewer's token opens its world by a link, and is told what it may not do", async (context) => {
-  const dashboard = await openDashboard(context, { world: peacefulWorld, token: "sesame", path: "/#world=w" });
+test("a viewer's token opens its world, shows only what it may do, and signs out", async (context) => {
+  const dashboard = await openDashboard(context, { world: peacefulWorld, token: "sesame" });
   const { token } = await dashboard.server.call("worlds/w/tokens", { role: "VIEWER" });
-  dashboard.expectConsoleError(/status of 403/);
   await dashboard.page.getByPlaceholder("Token").fill(token);
   await dashboard.button("Connect").click();
   await dashboard.draws("team1", [50, 20]);
+  const offered = await dashboard.page
+    .getByRole("button")
+    .evaluateAll((all) => all.map((one) => one.ariaLabel ?? one.textContent));
+  assert.deepEqual(offered, ["Sign out", "Download replay", "Zoom in", "Zoom out", "Show the whole field", "Paused"]);
+  await dashboard.button("Sign out").click();
+  await dashboard.sees("This server needs a token");
+});
+
+test("a server that hangs is not shown as live", async (context) => {
+  const dashboard = await openDashboard(context, { world: peacefulWorld });
   await dashboard.button("Run").click();
-  await dashboard.page.locator(".notice.error").waitFor();
-  assert.equal((await dashboard.server.call("worlds/w")).running, false);
+  await dashboard.button("Live").waitFor();
+  dashboard.server.process.kill("SIGSTOP");
+  try {
+    await dashboard.sees("Disconnected");
+    await dashboard.button("No signal").waitFor();
+  } finally {
+    dashboard.server.process.kill("SIGCONT");
+  }
+  await dashboard.button("Live").waitFor();
+});
+
+test("behind the gateway each tick comes at once, compressed, and the page outlasts a restart", async (context) => {
+  const dashboard = await openDashboard(context, { world: peacefulWorld, ticks: 5, hasGateway: true });
+  const { page, server } = dashboard;
+  dashboard.expectConsoleError(/net::ERR_|status of 503/);
+  await server.stop();
+  await dashboard.sees("Disconnected");
+  const reopened = page.waitForResponse(
+    (response) => response.url().includes("frames=") && response.headers()["content-encoding"] === "gzip",
+  );
+  await server.start();
+  await reopened;
+  for (const tick of [6, 7]) {
+    await server.call("worlds/w:step", {});
+    await dashboard.drawsTick(tick);
+  }
 });
 
 test("the page says when the server is away, and goes on by itself when it is back", async (context) => {
@@ -70,7 +103,7 @@ test("the keyboard alone steps, pans, selects, orders and runs", async (context)
   await keyboard.press("ArrowRight");
   await eventually(async () => assert.ok((await dashboard.area())[0] > left));
   for (const key of ["0", "a", "3", "Enter"]) await keyboard.press(key);
-  await dashboard.sees("Ordered 2");
+  await dashboard.sees("Ordered 1");
   await keyboard.press("Space");
   await dashboard.serverHolds("worlds/w", ({ running }) => assert.ok(running));
 });
@@ -86,7 +119,9 @@ test("on a phone everything fits, and a tap inspects", async (context) => {
   await page.touchscreen.tap(...(await dashboard.pixelOf([50, 20])));
   await dashboard.sees("giant #2");
   await dashboard.button("Worlds").tap();
-  await dashboard.button("New world").waitFor();
+  await dashboard.button("New world").tap();
+  const { y, height } = await dashboard.button("Create").boundingBox();
+  assert.ok(y + height <= 720 && height >= 40);
 });
 
 test("markup in a description or a name is shown as text", async (context) => {
@@ -140,10 +175,25 @@ test("the API reference shows the routes and tries one, under the same policy", 
   await page.locator(".live-responses-table").getByText('"w"').waitFor();
 });
 
-test("the API reference fills in examples that work without an edit", async (context) => {
-  const { page } = await openDashboard(context, { world: peacefulWorld });
+test("the API reference fills in examples that work without an edit, with the page's token", async (context) => {
+  const dashboard = await openDashboard(context, { world: peacefulWorld, token: "sesame", path: "/#token=sesame" });
+  const { page } = dashboard;
+  await dashboard.drawsTick(0);
   await page.getByRole("link", { name: "API" }).click();
-  for (const id of ["createWorld", "stepWorld", "updateWorld", "getObservation", "streamEvents"]) {
+  assert.match(
+    await (await fetch(`${dashboard.server.url}/assets/licences.txt`)).text(),
+    /preact[^]*swagger-ui-dist[^]*Apache/,
+  );
+  for (const id of [
+    "createWorld",
+    "stepWorld",
+    "spawnAgents",
+    "commandAgents",
+    "resetWorld",
+    "updateWorld",
+    "getObservation",
+    "streamEvents",
+  ]) {
     const operation = page.locator(`[id$="-${id}"]`);
     await operation.locator(".opblock-summary-control").click();
     await operation.getByRole("button", { name: "Try it out" }).click();

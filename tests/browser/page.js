@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
 import { launchChromium } from "./browser.js";
+import { startGateway } from "./gateway.js";
 import { eventually, patienceMs, Server } from "./server.js";
 
 let browser;
@@ -25,7 +26,7 @@ class Dashboard {
   streams = [];
   #expected = [];
 
-  constructor(page, server) {
+  constructor(page, server, origin) {
     Object.assign(this, { page, server, canvas: page.locator(".field > canvas") });
     page.setDefaultTimeout(patienceMs);
     page.on("pageerror", (error) => this.problems.push(String(error)));
@@ -35,7 +36,7 @@ class Dashboard {
     });
     page.on("request", (request) => {
       const url = new URL(request.url());
-      if (url.protocol !== "data:" && url.origin !== server.url) this.problems.push(`it asked for ${url}`);
+      if (url.protocol !== "data:" && url.origin !== origin) this.problems.push(`it asked for ${url}`);
       if (url.pathname.endsWith("/events")) this.streams.push(url.searchParams);
     });
   }
@@ -76,12 +77,12 @@ class Dashboard {
     await this.page.mouse.click(...(await this.pixelOf(point)), options);
   }
 
-  async drag(from, to) {
+  async drag(from, to, options) {
     const [start, end] = [await this.pixelOf(from), await this.pixelOf(to)];
     await this.page.mouse.move(...start);
-    await this.page.mouse.down();
+    await this.page.mouse.down(options);
     await this.page.mouse.move(...end, { steps: 2 });
-    await this.page.mouse.up();
+    await this.page.mouse.up(options);
   }
 
   /** The red, green and blue that the canvas has at a point of the field. */
@@ -109,17 +110,24 @@ class Dashboard {
   }
 }
 
+/** A tab of its own, as another person would have. */
+export async function openTab(context, server, url, pageOptions) {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 640 }, ...pageOptions });
+  const dashboard = new Dashboard(page, server, new URL(url).origin);
+  if (server.token) dashboard.expectConsoleError(/status of 401/);
+  server.pages.push(page);
+  context.after(() => assert.deepEqual(dashboard.problems, []));
+  dashboard.response = await page.goto(url);
+  return dashboard;
+}
+
 /** Starts a server with `world` as "w", stepped by `ticks`, and opens it. The test fails on any console error. */
-export async function openDashboard(context, { world, ticks = 0, token, path = "/", ...pageOptions } = {}) {
+export async function openDashboard(context, { world, ticks = 0, token, path = "/", hasGateway, ...pageOptions } = {}) {
   const server = await Server.start(context, token);
   if (world) await server.call("worlds", { ...world, id: "w" });
   if (ticks) await server.call("worlds/w:step", { ticks });
-  const page = await browser.newPage({ viewport: { width: 1200, height: 640 }, ...pageOptions });
-  const dashboard = new Dashboard(page, server);
-  if (token) dashboard.expectConsoleError(/status of 401/);
-  server.beforeEnd = () => page.close();
-  context.after(() => assert.deepEqual(dashboard.problems, []));
-  dashboard.response = await page.goto(server.url + path);
+  const origin = hasGateway ? await startGateway(context, server) : server.url;
+  const dashboard = await openTab(context, server, origin + path, pageOptions);
   if (world && !token && path === "/") await dashboard.drawsTick(ticks);
   return dashboard;
 }

@@ -54,3 +54,28 @@ test("an agent that is clicked shows its state and its own events", async (conte
   await rows.filter({ hasText: "arrived" }).waitFor();
   for (const row of await rows.allTextContents()) assert.match(row, /giant #2/);
 });
+
+test("a click on an enemy attacks it, a drag forms a line, and Shift queues waypoints", async (context) => {
+  const spawns = [
+    { archetype: "giant", count: 4, at: [12, 20], spacing: 5 },
+    { archetype: "giant", team: 1, at: [22, 20] },
+  ];
+  const dashboard = await openDashboard(context, { world: { ...peacefulWorld, spawns } });
+  const first = (check) => dashboard.serverHolds("worlds/w/agents/1", check);
+  await dashboard.page.keyboard.press("a");
+  await dashboard.sees("4 selected");
+  await dashboard.clickAt([22, 20], { button: "right" });
+  await first(({ order }) => assert.deepEqual([order.type, order.targetId], ["ATTACK", 5]));
+  await dashboard.drag([40, 14], [40, 32], { button: "right" });
+  await first(({ order }) => assert.equal(Math.round(order.facing) % 360, 0));
+  await dashboard.server.call("worlds/w:step", { ticks: 400 });
+  const { agents } = await dashboard.server.call("worlds/w/agents?team=0");
+  assert.deepEqual(
+    agents.map(({ position }) => Math.round(position[0] / 2) * 2),
+    [40, 40, 40, 40],
+  );
+  await dashboard.clickAt([50, 30], { button: "right" });
+  await dashboard.page.keyboard.down("Shift");
+  await dashboard.clickAt([30, 30], { button: "right" });
+  await first(({ queuedOrders }) => assert.equal(queuedOrders, 1));
+});

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 const program = process.env.MUSTER ?? fileURLToPath(new URL("../../build/muster", import.meta.url));
-export const patienceMs = 60_000;
+export const patienceMs = Number(process.env.PATIENCE_MS ?? 60_000);
 
 export async function scenario(name) {
   return JSON.parse(await readFile(new URL(`../scenarios/${name}.json`, import.meta.url), "utf8"));
@@ -27,11 +27,14 @@ export async function eventually(check) {
 }
 
 export class Server {
+  /** These are closed before the server stops. */
+  pages = [];
+
   /** `context` is the test's, at whose end the server stops. */
   static async start(context, token) {
     const server = Object.assign(new Server(), { token, data: await mkdtemp(join(tmpdir(), "muster-")) });
     context.after(async () => {
-      await server.beforeEnd?.();
+      for (const page of server.pages) await page.close();
       await server.stop();
       await rm(server.data, { recursive: true });
     });

@@ -61,3 +61,31 @@ test("the inspector shows a shield, energy, statuses and cooldowns", async (cont
   await dashboard.clickAt([10, 10]);
   for (const text of [/Shield\s*20/, /Energy\s*30/, "awed", "zap at tick 181"]) await dashboard.sees(text);
 });
+
+test("a battle that ended long ago has its plots, losses, log and dead agents", async (context) => {
+  const dashboard = await openDashboard(context, { world: await scenario("duel"), ticks: 3000 });
+  const { page } = dashboard;
+  dashboard.expectConsoleError(/status of 404/);
+  await page.getByRole("figure", { name: "Events a second" }).getByText("death 0").waitFor();
+  await dashboard.showTab("Losses");
+  await page
+    .getByRole("table", { name: "By archetype" })
+    .getByRole("row", { name: /default 0 1 1 100/ })
+    .first()
+    .waitFor();
+  await eventually(async () => assert.ok((await page.locator(".deaths canvas").evaluate(countTeam1Pixels)) > 20));
+  await dashboard.showTab("Events");
+  await dashboard.button("hit").click();
+  await dashboard.showTab("Plots");
+  await dashboard.showTab("Events");
+  await eventually(async () => assert.equal(await page.locator(".log li").count(), 3));
+  await page.locator(".log").getByRole("button", { name: /#2/ }).click();
+  for (const text of ["has left the field", /Damage dealt\s*100/, "killed by #1"]) await dashboard.sees(text);
+  await page.getByLabel("Timeline").fill("20");
+  await dashboard.sees("90 of 100 health");
+  await dashboard.page.keyboard.press("+");
+  await page
+    .getByRole("list", { name: "Alive" })
+    .getByText(/Team 1\s*1/)
+    .waitFor();
+});

@@ -64,11 +64,48 @@ test("a world is stepped, sped up, run, paused, reset and deleted", async (conte
   await holds(({ running }) => !running);
   await dashboard.drawsTick((await dashboard.server.call("worlds/w")).tick);
   await dashboard.button("Reset").click();
+  await dashboard.button("Reset to tick 0").click();
   await holds(({ epoch, tick }) => epoch === 2 && tick === 0);
   await dashboard.drawsTick(0);
+  await dashboard.page.keyboard.press("Space");
+  await holds(({ epoch, running }) => epoch === 2 && running);
   dashboard.expectConsoleError(/status of 404/);
   await dashboard.button("Delete world").click();
   await dashboard.button("Delete for good").click();
   await dashboard.sees("No worlds yet");
   assert.deepEqual((await dashboard.server.call("worlds")).worlds, []);
+});
+
+test("the dialog loses no text, takes a file twice, and keeps keys from the world", async (context) => {
+  const dashboard = await openDashboard(context, { world: peacefulWorld });
+  const { page } = dashboard;
+  const editor = page.getByLabel("Scenario");
+  const holds = (text) => eventually(async () => assert.equal(await editor.inputValue(), text));
+  await dashboard.button("New world").click();
+  await editor.fill("{mine}");
+  await page.keyboard.press("Escape");
+  await dashboard.button("New world").click();
+  await page.getByRole("dialog").getByRole("button", { name: /^demo/i }).click();
+  await dashboard.button("Bring back my text").click();
+  await holds("{mine}");
+  await page.keyboard.press(".");
+  for (let i = 0; i < 2; i++) {
+    await editor.fill("");
+    await page
+      .getByLabel("Open a file")
+      .setInputFiles({ name: "a.json", mimeType: "text/plain", buffer: Buffer.from("{}") });
+    await holds("{}");
+  }
+  await page.evaluate(
+    () => void (Blob.prototype.arrayBuffer = () => Promise.reject(new DOMException("", "NotFoundError"))),
+  );
+  await page
+    .getByLabel("Open a file")
+    .setInputFiles({ name: "folder", mimeType: "text/plain", buffer: Buffer.from("") });
+  await dashboard.sees("If it is a folder");
+  await page.getByRole("dialog").getByRole("button", { name: /^demo/i }).click();
+  await dashboard.button("Create").click();
+  await dashboard.serverHolds("worlds/demo", ({ durable }) => assert.ok(durable));
+  assert.equal(await page.locator(".notice").count(), 0);
+  assert.equal((await dashboard.server.call("worlds/w")).tick, 0);
 });

@@ -1,7 +1,7 @@
 # Every build compiles the targets. Only one with libFuzzer's instrumentation links them; see tests/checks/fuzz.
 file(GLOB shared CONFIGURE_DEPENDS *.c)
 add_library(muster_fuzzing OBJECT ${shared})
-target_link_libraries(muster_fuzzing PUBLIC muster_server)
+target_link_libraries(muster_fuzzing PUBLIC muster_server Muster::client)
 
 file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
 if(NOT MUSTER_SANITIZE MATCHES fuzzer-no-link)

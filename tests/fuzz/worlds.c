@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "api/events/writer.h"
-#include "api/frames/frame.h"
+#include "api/frames/scene.h"
 #include "api/views/observation.h"
 #include "api/views/views.h"
 #include "service/platform/files.h"
@@ -94,6 +94,10 @@ static void write_views(const MusterWorld *world) {
     api_write_observation(&text, world, &(ApiObservationRequest){0}, NULL);
     require_json(&text);
     api_write_frame(&text, &(ApiViewpoint){.world = world}, &(ApiFrameRequest){.max_agents = LISTED});
+    ApiScene scene;
+    api_write_scene(&scene, &(ApiViewpoint){.world = world}, &(ApiFrameRequest){.max_agents = LISTED},
+                    &(ApiSceneFrame){NULL, &text}, 1);
+    api_scene_free(&scene);
     require_json(&text);
 }
 

@@ -47,6 +47,29 @@ static void one_who_stops_reading_loses_no_frame(void **state) {
         assert_int_equal(integer_at(json_array_get(messages, i), "data.tick"), 2 * (i + 1));
 }
 
+/* Live deltas, and those of history when the buffer has let go, make one chain. */
+static void each_delta_follows_the_frame_before(void **state) {
+    Server *server = *state;
+    post(server, "/v1/worlds",
+         "{'id': 'w', 'spawns': [{'count': 2000}, {'team': 1, 'count': 2000}],"
+         " 'archetypes': {'default': {'hit': {'fx': [{'subTypeIndex': 4, 'lifeSpan': 0.1}]}}}}");
+    const char *path = "w/events?fromTick=0&toTick=200&frames=2&frameVersion=2&types=outcome";
+    OpenRequest *pending = open_stream(server, path, NULL);
+    step(server, "w", 200);
+    json_t *live = drain_messages(pending), *history = drain_messages(open_stream(server, path, NULL));
+    int key_count = 0;
+    for (size_t i = 1; i <= 101; i++) {
+        json_t *frame = at(json_array_get(live, i), "data"), *again = at(json_array_get(history, i), "data");
+        bool is_key = json_is_null(json_object_get(frame, "since"));
+        key_count += is_key;
+        assert_int_equal(size_at(frame, "newConfigs"), is_key);
+        assert_int_equal(integer_at(frame, "tick"), 2 * (i - 1));
+        if (!is_key) assert_same_json(frame, again);
+    }
+    assert_in_range(key_count, 1, 10);
+    assert_error(send_json(server, "GET", "w/events?frameVersion=2", NULL), 400, "frames");
+}
+
 static void a_paused_world_shows_its_present(void **state) {
     Server *server = *state;
     step(server, "duel", 3);
@@ -73,6 +96,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(history_has_the_frames_that_were_sent_live, ""),
         SERVER_TEST(one_who_stops_reading_loses_no_frame, "--event-buffer-mib 1"),
+        SERVER_TEST(each_delta_follows_the_frame_before, "--event-buffer-mib 1"),
         SERVER_TEST(a_paused_world_shows_its_present, DUEL),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,14 +18,21 @@ export async function readText(file: Blob): Promise<string | null> {
 
 export const isReplay = (text: string) => parse(text)?.finalTick !== undefined;
 
-/** The example under an id that is free, and running. */
-export function readyToRun(text: string, name: string, takenIds: string[]): string {
+export function freeId(name: string, takenIds: string[]): string {
   let id = name;
   for (let copy = 2; takenIds.includes(id); copy++) id = `${name}-${copy}`;
+  return id;
+}
+
+/** The example under an id that is free, and saved. It runs, unless it has seats to wait for. */
+export function readyToRun(text: string, name: string, takenIds: string[]): string {
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  const set = (json: string, key: string, value: unknown) =>
-    applyEdits(json, modify(json, [key], value, { formattingOptions, getInsertionIndex: () => 1 }));
-  return set(set(text, "id", id), "running", true);
+  const changes = { durable: undefined, running: !parse(text).seats, id: freeId(name, takenIds) };
+  return Object.entries(changes).reduce(
+    (json, [key, value]) =>
+      applyEdits(json, modify(json, [key], value, { formattingOptions, getInsertionIndex: () => 1 })),
+    text,
+  );
 }
 
 // The server matches keys in any letter case and with any underscores.

@@ -1,27 +1,38 @@
 // The page's tie to the server: the token, whether the server answers, its worlds, and notices about what failed.
 import { computed, signal } from "@preact/signals";
-import { Muster, MusterError, type Reply, type World } from "muster-client";
+import { Muster, MusterError, type Reply, type World, type WorldClient } from "muster-client";
+import { takeLinkedToken } from "./link.js";
+import { kept, tokenKey } from "./storage.js";
 import { repeat } from "./timing.js";
 
-const tokenKey = "muster-token";
 const listEveryMs = 1500;
 const noticeMs = 6000;
+const patienceMs = 5000;
 const worldsPerPage = 100;
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+export const hasCode = (error: unknown, ...codes: number[]) =>
+  error instanceof MusterError && codes.includes(error.code);
+
+/** For a poll, which must not wait for ever on a server that has hung. */
+export const impatiently = () => ({ signal: AbortSignal.timeout(patienceMs) });
+
+// The page's own folder, so that a proxy may serve everything under a prefix.
+const connect = (token: string) => new Muster({ url: new URL(".", location.href).href, token, retries: 1 });
+
 export class Session {
   readonly token = signal(sessionStorage.getItem(tokenKey) ?? "");
-  // The page's own folder, so that a proxy may serve everything under a prefix.
-  readonly client = computed(
-    () => new Muster({ url: new URL(".", location.href).href, token: this.token.value, retries: 1 }),
-  );
+  readonly client = computed(() => connect(this.token.value));
+  /** The one world that a viewer's or a seat's token opens. Null for the server's owner. */
+  readonly onlyWorld = computed(() => /^muster_([a-z0-9-]+)_[a-f0-9]+_/.exec(this.token.value)?.[1] ?? null);
   readonly state = signal<"connecting" | "connected" | "disconnected" | "locked">("connecting");
   readonly isVisible = signal(!document.hidden);
   /** Null until the first list has come. */
   readonly worlds = signal<World[] | null>(null);
   readonly hasMoreWorlds = signal(false);
   readonly notice = signal<{ text: string; isError: boolean } | null>(null);
+  readonly #seatTokens = kept<Record<string, string>>("seats", {});
   #pageSize = worldsPerPage;
   #listCount = 0;
 
@@ -29,6 +40,7 @@ export class Session {
     document.addEventListener("visibilitychange", () => {
       this.isVisible.value = !document.hidden;
     });
+    this.acceptInvitation();
     repeat(listEveryMs, async () => {
       if (this.state.value !== "locked" && this.isVisible.value) await this.listWorlds();
     });
@@ -40,17 +52,43 @@ export class Session {
     if (this.state.value === "connected") sessionStorage.setItem(tokenKey, token);
   }
 
+  acceptInvitation(): void {
+    const token = takeLinkedToken();
+    if (token) this.signIn(token);
+  }
+
+  signOut(): void {
+    sessionStorage.clear();
+    location.replace(location.pathname);
+  }
+
+  /** The owner plays a seat through a token of that seat, and so sees no more than any other player. */
+  async takeSeat(id: string, seat: string): Promise<WorldClient> {
+    const key = `${id} ${seat}`;
+    const known = this.#seatTokens.value[key];
+    const isValid =
+      known &&
+      (await connect(known)
+        .world(id)
+        .get()
+        .then(Boolean, () => false));
+    const token = isValid ? known : ((await this.client.value.world(id).createToken(seat)).token as string);
+    this.#seatTokens.value = { ...this.#seatTokens.value, [key]: token };
+    return connect(token).world(id);
+  }
+
   async listWorlds(): Promise<void> {
     const turn = ++this.#listCount;
     try {
-      const query = { pageSize: this.#pageSize };
-      const page = await this.client.value.request<Reply<"listWorlds">>("GET", "/v1/worlds", { query });
+      const page = await this.#readWorlds();
       if (turn !== this.#listCount) return;
       this.worlds.value = page.worlds;
       this.hasMoreWorlds.value = Boolean(page.nextPageToken);
       this.state.value = "connected";
     } catch (error) {
-      if (turn === this.#listCount) this.#takeListFailure(error);
+      // A token that cannot even be put in a header is as wrong as one that is refused.
+      const isRefused = hasCode(error, 401, 403) || error instanceof TypeError;
+      if (turn === this.#listCount) this.state.value = isRefused ? "locked" : "disconnected";
     }
   }
 
@@ -76,15 +114,9 @@ export class Session {
     }
   }
 
-  #takeListFailure(error: unknown): void {
-    // A token for one world may not list them, but still opens its own.
-    if (error instanceof MusterError && error.code === 403) {
-      this.worlds.value = [];
-      this.state.value = "connected";
-      return;
-    }
-    const isAway = error instanceof MusterError && error.code !== 401;
-    // A token that cannot even be put in a header is as wrong as one that is refused.
-    this.state.value = isAway || error instanceof SyntaxError ? "disconnected" : "locked";
+  async #readWorlds(): Promise<Reply<"listWorlds">> {
+    const [client, id] = [this.client.value, this.onlyWorld.value];
+    if (id) return { worlds: [await client.world(id).get(impatiently())] };
+    return client.request("GET", "/v1/worlds", { query: { pageSize: this.#pageSize }, ...impatiently() });
   }
 }

@@ -5,6 +5,7 @@
 #include "service/access/cors.h"
 #include "service/access/world_token.h"
 #include "service/event_buffer/event_id.h"
+#include "service/http/gzip.h"
 #include "service/platform/address.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -66,6 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = fuzz_text(bytes, size);
     read_event_id(text);
     read_authority(text);
+    gzip_is_accepted(text);
     read_token(text);
     read_field_mask(text);
     read_base64(bytes, size);

@@ -1,4 +1,4 @@
-// Unpacks `frame` messages, whose format api/frames/frame.h describes, into columns.
+// Unpacks `frame` messages of version 1, whose format api/frames/frame.h describes, into columns.
 import type { FrameMessage } from "./types.js";
 
 /** Columns of `count` entries each, by rising id. Lengths are in metres, and `facing` in radians from +x. */
@@ -134,14 +134,14 @@ function readTagged(reader: Reader, [x0, y0, x1, y1]: number[], readTag: (reader
   return { bodies, tags };
 }
 
-function readDensity({ columns, rows, teams }: NonNullable<FrameMessage["density"]>): Density {
+export function readDensity({ columns, rows, teams }: NonNullable<FrameMessage["density"]>): Density {
   const readCounts = (reader: Reader) => new Uint32Array(columns * rows).map(() => reader.varint());
   return { columns, rows, teams: teams.map(({ team, counts }) => ({ team, counts: readCounts(new Reader(counts)) })) };
 }
 
 export function readFrame(message: FrameMessage): Frame {
   const { tick, version, area, agentCount, density } = message;
-  if (version !== frameVersion) throw new RangeError(`frames of version ${version} need a newer muster-client`);
+  if (version !== frameVersion) throw new RangeError(`frames of version ${version} need a Scene`);
   const projectiles = readTagged(new Reader(message.projectiles), area, (reader) => reader.byte());
   const hosts = readTagged(new Reader(message.hosts), area, (reader) => reader.varint());
   return {

@@ -15,7 +15,7 @@ export type Body<Id extends keyof operations> = Json<NonNullable<operations[Id][
 export type Query<Id extends keyof operations> = NonNullable<operations[Id]["parameters"]["query"]>;
 export type Reply<Id extends keyof operations> = Json<operations[Id]["responses"][200]>;
 
-/** Pass it to `readFrame`. */
+/** Pass one of version 1 to `readFrame`, and one of version 2 to a `Scene`. */
 export interface FrameMessage {
   type: "frame";
   tick: number;
@@ -25,6 +25,14 @@ export interface FrameMessage {
   agents?: string;
   projectiles?: string;
   hosts?: string;
+  since?: number | null;
+  terrainRevision?: number;
+  tickRate?: number;
+  archetypeNames?: string[];
+  statusNames?: string[];
+  statuses?: string;
+  configs?: string;
+  newConfigs?: Schemas["FxConfig"][];
   density?: { columns: number; rows: number; teams: { team: number; counts: string }[] };
 }
 

@@ -1,4 +1,5 @@
 // The calls of one world.
+import { Scene } from "./scene.js";
 import { type StreamOptions, streamEvents } from "./stream.js";
 import type { CallOptions, Transport } from "./transport.js";
 import type { Agent, Body, Query, Reply, Scenario, Schemas, StreamMessage, World } from "./types.js";
@@ -126,8 +127,9 @@ export class WorldClient {
     return this.#transport.list(`${this.#path}/agents`, "agents", { ...options, query });
   }
 
-  getAgent(uniqueId: number, options?: CallOptions): Promise<Agent> {
-    return this.#get(`/agents/${uniqueId}`, {}, options);
+  /** As it is now, or as it was at a `tick`. */
+  getAgent(uniqueId: number, options?: CallOptions & Query<"getAgent">): Promise<Agent> {
+    return this.#get(`/agents/${uniqueId}`, { tick: options?.tick, epoch: options?.epoch }, options);
   }
 
   spawnFxHosts(hosts: Schemas["FxRequest"][], options?: CallOptions): Promise<Reply<"spawnFxHosts">> {
@@ -158,6 +160,13 @@ export class WorldClient {
   /** Each event once and in order, across broken connections and restarts, until `end`. Each connection says `hello`. */
   events(query: Query<"streamEvents"> = {}, options: StreamOptions = {}): AsyncGenerator<StreamMessage> {
     return streamEvents(this.#transport, `${this.#path}/events`, query, options);
+  }
+
+  /** The same scene after each frame, by default every second tick. It asks for no events. */
+  async *scenes(query: Query<"streamEvents"> = {}, options: StreamOptions = {}): AsyncGenerator<Scene> {
+    const scene = new Scene();
+    for await (const message of this.events({ frames: 2, types: ["outcome"], ...query, frameVersion: 2 }, options))
+      if (scene.apply(message)) yield scene;
   }
 
   #get<Value>(suffix: string, query: object, options?: CallOptions): Promise<Value> {

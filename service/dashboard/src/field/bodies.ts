@@ -1,58 +1,69 @@
-// The sprites of agents and projectiles. There may be 120,000 in a frame, so these loops write the floats themselves.
-import type { Bodies, Frame } from "muster-client";
+// The sprites of agents and projectiles. There may be 120,000 in a frame, so the agents' loop writes the floats itself.
+import { lifeNames, type Scene, type Schemas, sceneUnits } from "muster-client";
 import { teamColour } from "../palette.js";
 import { agentVariant } from "./shaders.js";
 import { floatsPerSprite, type Sprites } from "./sprites.js";
 
-export const unknownLook = { radius: 0.5, variant: 0 };
-export type Look = typeof unknownLook;
+export const corpse = lifeNames.indexOf("CORPSE");
+
+export function lookOf({ collider, attack, move, trace }: Schemas["Archetype"]) {
+  const isBuilding = move?.speed === 0;
+  const variant = isBuilding ? agentVariant.building : attack?.mode === "PROJECTILE" ? agentVariant.ranged : 0;
+  return { radius: collider?.radius ?? 0.5, variant, sight: trace?.radius ?? 0 };
+}
+
+export type Look = ReturnType<typeof lookOf>;
 
 const teamColours = Float32Array.from({ length: 16 }, (_, team) => teamColour(team));
+const metres = 1 / sceneUnits.perMetre;
+const radians = (2 * Math.PI) / sceneUnits.perTurn;
+const share = 1 / sceneUnits.fullShare;
 
-/** Each body glides from where it stood before. Both lists rise by id, so one pass pairs them. */
-function fillPoses(data: Float32Array, before: Bodies, now: Bodies): void {
-  const { count, id, x, y, z, facing } = now;
-  const { count: oldCount, id: oldId, x: oldX, y: oldY, z: oldZ, facing: oldFacing } = before;
-  for (let i = 0, j = 0, at = 0; i < count; i++, at += floatsPerSprite) {
-    while (j < oldCount && oldId[j] < id[i]) j++;
-    const isKnown = j < oldCount && oldId[j] === id[i];
-    data[at + 4] = isKnown ? oldX[j] : x[i];
-    data[at + 5] = isKnown ? oldY[j] : y[i];
-    data[at + 6] = isKnown ? oldZ[j] : z[i];
-    data[at + 7] = isKnown ? oldFacing[j] : facing[i];
-    data[at + 8] = x[i];
-    data[at + 9] = y[i];
-    data[at + 10] = z[i];
-    data[at + 11] = facing[i];
-  }
-}
-
-/** Returns the highest archetype among them. */
-export function fillAgents(
-  sprites: Sprites,
-  before: Bodies,
-  now: Frame["agents"],
-  looks: Look[],
-  selection: ReadonlySet<number>,
-): number {
-  const data = sprites.resize(now.count);
-  const { count, id, archetype, team, health } = now;
+/** Each glides from where it stood in the frame before. A corpse is left to its stain. */
+export function fillAgents(sprites: Sprites, { agents }: Scene, looks: Look[], selection: ReadonlySet<number>): void {
+  const data = sprites.resize(agents.count);
+  const { x, y, z, facing, archetype, team, health, life } = agents.cells;
+  const { x: oldX, y: oldY, z: oldZ, facing: oldFacing } = agents.before;
+  const [radii, variants] = [
+    Float32Array.from(looks, (look) => look.radius),
+    Float32Array.from(looks, (look) => look.variant),
+  ];
+  const { ids, count } = agents;
   const hasSelection = selection.size > 0;
-  let highest = 0;
-  for (let i = 0, at = 0; i < count; i++, at += floatsPerSprite) {
-    const { radius, variant } = looks[archetype[i]] ?? unknownLook;
-    data[at] = radius;
+  let at = 0;
+  for (let i = 0; i < count; i++) {
+    if (life[i] === corpse) continue;
+    data[at] = radii[archetype[i]];
     data[at + 1] = teamColours[team[i]];
-    data[at + 2] = health[i];
-    data[at + 3] = hasSelection && selection.has(id[i]) ? variant + agentVariant.selected : variant;
-    highest = Math.max(highest, archetype[i]);
+    data[at + 2] = health[i] * share;
+    data[at + 3] = variants[archetype[i]] + (hasSelection && selection.has(ids[i]) ? agentVariant.selected : 0);
+    data[at + 4] = oldX[i] * metres;
+    data[at + 5] = oldY[i] * metres;
+    data[at + 6] = oldZ[i] * metres;
+    data[at + 7] = oldFacing[i] * radians;
+    data[at + 8] = x[i] * metres;
+    data[at + 9] = y[i] * metres;
+    data[at + 10] = z[i] * metres;
+    data[at + 11] = facing[i] * radians;
+    at += floatsPerSprite;
   }
-  fillPoses(data, before, now);
-  return highest;
+  sprites.resize(at / floatsPerSprite);
 }
 
-export function fillProjectiles(sprites: Sprites, before: Bodies, now: Frame["projectiles"]): void {
+export function fillProjectiles(sprites: Sprites, { projectiles, tick, earlierTick, tickRate }: Scene): void {
+  const { x, y, z, vx, vy, vz, team } = projectiles.cells;
+  const seconds = (tick - earlierTick) / tickRate;
   sprites.clear();
-  for (const team of now.team) sprites.add(0.3, teamColour(team), 0, 0);
-  fillPoses(sprites.data, before, now);
+  for (let i = 0; i < projectiles.count; i++) {
+    const heading = Math.atan2(vy[i], vx[i]);
+    sprites
+      .add(0.3, teamColour(team[i]), 0, 0)
+      .from(
+        (x[i] - vx[i] * seconds) * metres,
+        (y[i] - vy[i] * seconds) * metres,
+        (z[i] - vz[i] * seconds) * metres,
+        heading,
+      )
+      .to(x[i] * metres, y[i] * metres, z[i] * metres, heading);
+  }
 }

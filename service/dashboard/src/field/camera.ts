@@ -38,6 +38,11 @@ export class Camera {
     return [left + x / this.pixelsPerMetre.value, top - y / this.pixelsPerMetre.value];
   }
 
+  toPixel([x, y]: Point): Point {
+    const [left, , , top] = this.area.value;
+    return [(x - left) * this.pixelsPerMetre.value, (top - y) * this.pixelsPerMetre.value];
+  }
+
   keepInField([x, y]: Point): Point {
     return [clamp(x, 0, this.fieldSize[0]), clamp(y, 0, this.fieldSize[1])];
   }

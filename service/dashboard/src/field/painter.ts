@@ -1,22 +1,22 @@
-// Keeps a canvas showing a scene. It draws only while something changes.
+// Keeps a canvas showing a stage. It draws only while something changes.
 import { effect } from "@preact/signals";
 import type { Camera } from "./camera.js";
 import { Renderer } from "./renderer.js";
-import type { Scene } from "./scene.js";
+import type { Stage } from "./stage.js";
 
 /** Returns what stops it, or null without WebGL 2. */
-export function paint(canvas: HTMLCanvasElement, scene: Scene, camera: Camera): (() => void) | null {
+export function paint(canvas: HTMLCanvasElement, stage: Stage, camera: Camera): (() => void) | null {
   let renderer = Renderer.create(canvas);
   if (!renderer) return null;
   let request = 0;
 
   function draw(): void {
     request = 0;
-    const blend = scene.blend(performance.now());
-    renderer?.draw(scene, camera, blend);
+    const blend = stage.blend(performance.now());
+    renderer?.draw(stage, camera, blend);
     // What the picture shows, for scripts that drive the page.
     canvas.dataset.area = camera.area.value.join();
-    canvas.dataset.tick = blend < 1 ? "" : String(scene.frame.value?.tick ?? "");
+    canvas.dataset.tick = blend < 1 ? "" : String(stage.frame.value?.tick ?? "");
     if (blend < 1) drawSoon();
   }
 
@@ -35,7 +35,7 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene, camera: Camera): 
     drawSoon();
   });
   const stopWatching = effect(() => {
-    void [scene.revision.value, camera.area.value];
+    void [stage.revision.value, camera.area.value];
     drawSoon();
   });
   return () => {

@@ -1,9 +1,9 @@
-// Draws a scene with WebGL 2: one call for each layer. The GPU does the gliding between frames.
+// Draws a stage with WebGL 2: one call for each layer. The GPU does the gliding between frames.
 import { createProgramInfo, createTexture, type ProgramInfo, setUniforms } from "twgl.js";
 import type { Camera } from "./camera.js";
-import type { Scene } from "./scene.js";
 import { type LayerName, layerLooks, layerNames } from "./shaders.js";
 import { type Sprites, spritesPerRow, texelsPerSprite } from "./sprites.js";
+import type { Stage } from "./stage.js";
 
 const crowdSize = 5000;
 
@@ -79,14 +79,14 @@ export class Renderer {
     gl.clearColor(0.035, 0.047, 0.067, 1);
   }
 
-  draw(scene: Scene, camera: Camera, blend: number): void {
+  draw(stage: Stage, camera: Camera, blend: number): void {
     const { gl } = this;
     const [width, height] = camera.viewportPixels.value.map((pixels) => Math.round(pixels * devicePixelRatio));
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT);
     const uniforms = { view: camera.area.value, metresPerPixel: 1 / camera.pixelsPerMetre.value, blend };
-    const sprites = scene.currentLayers();
+    const sprites = stage.currentLayers();
     for (const layer of this.#layers) layer.draw(sprites[layer.name], uniforms);
   }
 

@@ -105,20 +105,22 @@ const stain = `
   float gap = length(point) / radius + .12 * sin(point.x * 2.3 + value) * sin(point.y * 2.9 + value * 2.);
   return vec4(colour, 1) * .17 * (1. - smoothstep(.3, .88, gap)) * (1. - clamp(phase, 0., 1.));`;
 
-export const agentVariant = { ranged: 1, selected: 2 };
+export const agentVariant = { ranged: 1, building: 2, selected: 4 };
 
 // A drop that points where the agent faces. It drains from the front as health is lost; a ranged one is hollow.
+// A building is a block, which never turns.
 const agent = `
   float size = radius * (1. + min(height * .2, .8));
-  vec2 p = turned(point, phase);
+  bool isBuilding = mod(variant, 4.) == 2.;
+  vec2 p = turned(point, isBuilding ? radians(90.) : phase);
   float nose = max(dot(vec2(p.x, abs(p.y)), vec2(.64, .768)) - size * .9, size * .576 - p.x);
-  float gap = min(length(p) - size * .9, nose);
+  float gap = isBuilding ? box(p, vec2(size * .7)) - size * .22 : min(length(p) - size * .9, nose);
   float detail = smoothstep(2.5, 5., size / metresPerPixel);
   float drained = inside(size * (2.31 * value - .9) - p.x) * inside(gap + size * .16);
   vec3 body = colour * mix(.55 + .45 * value, 1. - .7 * drained, detail);
   if (mod(variant, 2.) == 1.) body = mix(body, vec3(.06, .08, .11), inside(length(p) - size * .42));
   vec4 below = vec4(0, 0, 0, .5 * detail * (1. - smoothstep(0., size * .3, gap)));
-  float ring = inside(abs(length(p) - size * 1.5) - .6 * metresPerPixel) * step(2., variant);
+  float ring = inside(abs(length(p) - size * 1.5) - .6 * metresPerPixel) * step(4., variant);
   below = over(below, mix(colour, vec3(1), .75), ring * mix(.6, 1., detail));
   return over(below, body, inside(gap));`;
 

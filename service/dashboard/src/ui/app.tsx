@@ -6,6 +6,7 @@ import type { Session } from "../session.js";
 import { NewWorld } from "./new_world.js";
 import { IconButton, Placeholder } from "./parts.js";
 import { TokenPrompt } from "./token_prompt.js";
+import { Welcome } from "./welcome.js";
 import { WorldList } from "./world_list.js";
 import { WorldView } from "./world_view.js";
 
@@ -16,11 +17,12 @@ const stateTexts = {
   locked: "Needs a token",
 };
 
-/** What the address names. With no world there, it comes to name the first that runs. */
+/** What the address names. With no world there, or one that the token does not open, it comes to name the first that runs. */
 function useLink(session: Session) {
   const link = useSignal(readLink());
   useEffect(() => {
     const read = () => {
+      session.acceptInvitation();
       link.value = readLink();
     };
     addEventListener("hashchange", read);
@@ -29,7 +31,8 @@ function useLink(session: Session) {
   useSignalEffect(() => {
     const worlds = session.worlds.value ?? [];
     const first = worlds.find(({ running }) => running) ?? worlds[0];
-    if (!link.value.world && first && !readLink().world) location.replace(linkTo(first.id));
+    const isElsewhere = !link.value.world || (session.onlyWorld.value && link.value.world !== first?.id);
+    if (isElsewhere && first && readLink().world === link.value.world) location.replace(linkTo(first.id));
   });
   return link.value;
 }
@@ -40,7 +43,7 @@ function useDrop(onFile: (file: File) => void) {
     const take = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      if (event.type === "drop") onFile(event.dataTransfer.files[0]);
+      if (event.type === "drop" && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
     };
     addEventListener("dragover", take);
     addEventListener("drop", take);
@@ -51,23 +54,13 @@ function useDrop(onFile: (file: File) => void) {
   }, [onFile]);
 }
 
-function NoWorld({ session, onCreate }: { session: Session; onCreate(): void }) {
-  if (session.worlds.value?.length !== 0) return <Placeholder title="Loading…" />;
-  return (
-    <Placeholder title="No worlds yet">
-      <p>Start from an example, or drop a scenario or a replay on this page.</p>
-      <button type="button" class="primary" onClick={onCreate}>
-        Create a world
-      </button>
-    </Placeholder>
-  );
-}
-
 export function App({ session }: { session: Session }) {
   const link = useLink(session);
   const creation = useSignal<{ file?: File } | null>(null);
   const showsList = useSignal(false);
+  const isOwner = session.onlyWorld.value === null;
   const create = (file?: File) => {
+    if (!isOwner) return;
     creation.value = { file };
     showsList.value = false;
   };
@@ -77,30 +70,46 @@ export function App({ session }: { session: Session }) {
   return (
     <>
       <header class="top">
-        <IconButton
-          icon="menu"
-          label="Worlds"
-          class="quiet menu"
-          isPressed={showsList.value}
-          onClick={() => (showsList.value = !showsList.value)}
-        />
+        {isOwner && (
+          <IconButton
+            icon="menu"
+            label="Worlds"
+            class="quiet menu"
+            isPressed={showsList.value}
+            onClick={() => (showsList.value = !showsList.value)}
+          />
+        )}
         <img src="assets/icon.svg" alt="" width="24" height="24" />
         <h1>Muster</h1>
         <output class={`connection ${state}`}>{stateTexts[state]}</output>
         <a href="assets/reference.html">API</a>
+        {session.token.value && state !== "locked" && (
+          <button type="button" class="quiet" onClick={() => session.signOut()}>
+            Sign out
+          </button>
+        )}
       </header>
-      <WorldList
-        session={session}
-        openId={link.world}
-        isShown={showsList.value}
-        onCreate={() => create()}
-        onOpen={() => (showsList.value = false)}
-      />
+      {isOwner && (
+        <WorldList
+          session={session}
+          openId={link.world}
+          isShown={showsList.value}
+          onCreate={() => create()}
+          onOpen={() => (showsList.value = false)}
+        />
+      )}
       <main>
-        {link.world && state !== "locked" ? (
-          <WorldView key={link.world} session={session} id={link.world} link={link} />
+        {link.world && session.worlds.value && state !== "locked" ? (
+          <WorldView
+            key={`${link.world} ${link.seat} ${session.token.value}`}
+            session={session}
+            id={link.world}
+            link={link}
+          />
+        ) : session.worlds.value?.length === 0 ? (
+          <Welcome session={session} onCreate={() => create()} />
         ) : (
-          <NoWorld session={session} onCreate={() => create()} />
+          <Placeholder title="Loading…" />
         )}
       </main>
       <div class="notices" aria-live="polite">

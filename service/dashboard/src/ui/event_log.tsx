@@ -2,8 +2,9 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { EventType, WorldEvent } from "muster-client";
 import { useEffect, useRef } from "preact/hooks";
+import { kept } from "../storage.js";
 import { repeat } from "../timing.js";
-import { type EventFilter, followEvents, sampleArea } from "../watch/event_feed.js";
+import { type EventFilter, followEvents, mostEvents, sampleArea } from "../watch/event_feed.js";
 import type { Watch } from "../watch/watch.js";
 import { describe } from "./format.js";
 import { Choice, TeamDot, teamOptions } from "./parts.js";
@@ -33,10 +34,11 @@ export const eventTypes: EventType[] = [
   "outcome",
 ];
 
-const mostRows = 80;
 const redrawMs = 300;
+const chosenTypes = kept<EventType[]>("event-types", ["death", "hit"]);
+const chosenTeam = kept<number | null>("event-team", null);
 
-export function SampleNote({ watch }: { watch: Watch }) {
+function SampleNote({ watch }: { watch: Watch }) {
   const side = useComputed(() => {
     const area = sampleArea(watch);
     return area && area[2] - area[0];
@@ -52,7 +54,7 @@ function Row({ event, watch }: { event: WorldEvent; watch: Watch }) {
       <small>{event.tick}</small>
       <b>{event.type.replace(/Change$/, "")}</b>
       {"selfEntity" in event && (
-        <button type="button" class="link" onClick={() => watch.select([event.uniqueId])}>
+        <button type="button" class="link" onClick={() => watch.inspect(event.uniqueId, event.tick)}>
           <TeamDot team={event.selfEntity.team} /> {event.selfEntity.archetype} #{event.uniqueId}
         </button>
       )}
@@ -61,22 +63,33 @@ function Row({ event, watch }: { event: WorldEvent; watch: Watch }) {
   );
 }
 
+interface LogProps {
+  watch: Watch;
+  filter: EventFilter;
+  onDeath?(tick: number): void;
+}
+
 /** The newest come first. It holds still under the pointer, so that a row can be read and clicked. */
-export function EventLog({ watch, filter }: { watch: Watch; filter: EventFilter }) {
-  const rows = useSignal<WorldEvent[]>([]);
+export function EventLog({ watch, filter, onDeath }: LogProps) {
+  const rows = useSignal<WorldEvent[] | null>(null);
   const hasSkipped = useSignal(false);
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
-    let latest: WorldEvent[] = [];
+    let latest: WorldEvent[] | null = null;
+    const add = (events: WorldEvent[], earlier: WorldEvent[]) => {
+      latest = [...events.slice(-mostEvents).reverse(), ...earlier].slice(0, mostEvents);
+      const death = onDeath && events.find(({ type }) => type === "death");
+      if (death) onDeath(death.tick);
+    };
     hasSkipped.value = false;
     const stopFollowing = followEvents(watch, filter, {
-      onOpen: () => (latest = []),
-      onEvents: (_tick, events) => (latest = [...events.slice(-mostRows).reverse(), ...latest].slice(0, mostRows)),
+      onBacklog: (events) => add(events, []),
+      onEvents: (events) => add(events, latest ?? []),
       onSkip: () => (hasSkipped.value = true),
     });
     const stopDrawing = repeat(redrawMs, () => {
       const isHeld = watch.isMoving.peek() && matchMedia("(hover)").matches && list.current?.matches(":hover");
-      if (!isHeld) rows.value = latest;
+      if (!isHeld && latest) rows.value = latest;
     });
     return () => {
       stopFollowing();
@@ -86,17 +99,16 @@ export function EventLog({ watch, filter }: { watch: Watch; filter: EventFilter 
   return (
     <>
       {hasSkipped.value && <p class="hint">Events came faster than this page reads, so it skipped ahead.</p>}
-      {rows.value.length === 0 && <p class="hint">No such events lately.</p>}
+      {!rows.value?.length && <p class="hint">{rows.value ? "No such events so far." : "Loading…"}</p>}
       <ol ref={list} class="log" aria-label="Events">
-        {rows.value.map((event) => Row({ event, watch }))}
+        {rows.value?.map((event) => Row({ event, watch }))}
       </ol>
     </>
   );
 }
 
 export function EventPanel({ watch }: { watch: Watch }) {
-  const types = useSignal<EventType[]>(["death", "hit"]);
-  const team = useSignal<number | null>(null);
+  const [types, team] = [chosenTypes, chosenTeam];
   const toggle = (type: EventType) => {
     types.value = types.value.includes(type) ? types.value.filter((other) => other !== type) : [...types.value, type];
   };

@@ -1,13 +1,16 @@
 // The example scenarios, each with a map of how it begins.
-import { useSignal } from "@preact/signals";
 import type { Scenario, Schemas } from "muster-client";
 import { cellPicture, mapSize, reliefPicture } from "../field/map_pictures.js";
 import { teamCss } from "../palette.js";
+import { once } from "./parts.js";
 
 /** The files of examples/, put here by the build. */
 declare const EXAMPLES: { name: string; text: string }[];
 
-const examples = EXAMPLES.map((example) => ({ ...example, scenario: JSON.parse(example.text) as Scenario }));
+const parsed = EXAMPLES.map((example) => ({ ...example, scenario: JSON.parse(example.text) as Scenario }));
+export const games = parsed.filter(({ scenario }) => scenario.seats);
+export const examples = [...games, ...parsed.filter(({ scenario }) => !scenario.seats)];
+export type Example = (typeof examples)[number];
 
 function Shape({ rect, circle, fill }: Schemas["Shape"] & { fill: string }) {
   if (circle) return <circle cx={circle[0]} cy={circle[1]} r={circle[2]} fill={fill} />;
@@ -41,8 +44,9 @@ function MapImages({ map }: { map: Schemas["Map"] }) {
   );
 }
 
-function Thumbnail({ map = {}, size = mapSize(map), obstacles = [], pits = [], spawns = [] }: Scenario) {
+function Thumbnail({ map = {}, size = mapSize(map), obstacles = [], pits = [], spawns = [], zones = {} }: Scenario) {
   const shapes = [
+    ...Object.values(zones).map((zone) => ({ ...zone, fill: "#ffc86426" })),
     ...pits.map((pit) => ({ ...pit, fill: "#3a161c" })),
     ...obstacles.map((obstacle) => ({ ...obstacle, fill: "#66738a" })),
     ...spawns.flatMap((spawn) => shapesOf(spawn).map((shape) => ({ ...shape, fill: `${teamCss(spawn.team ?? 0)}99` }))),
@@ -55,21 +59,33 @@ function Thumbnail({ map = {}, size = mapSize(map), obstacles = [], pits = [], s
   );
 }
 
-export function Examples({ onChoose }: { onChoose(name: string, text: string): void }) {
-  const chosen = useSignal("");
-  const choose = (name: string, text: string) => {
-    chosen.value = name;
-    onChoose(name, text);
-  };
+/** Made once, since a map's picture takes a while and these would be drawn again with each list of worlds. */
+const thumbnails = new Map(examples.map(({ name, scenario }) => [name, <Thumbnail key={name} {...scenario} />]));
+
+interface Props {
+  listed: Example[];
+  chosen?: string;
+  onChoose(example: Example): void;
+}
+
+export function Examples({ listed, chosen, onChoose }: Props) {
   return (
     <div class="examples">
-      {examples.map(({ name, text, scenario }) => (
-        <button key={name} type="button" aria-pressed={chosen.value === name} onClick={() => choose(name, text)}>
-          <Thumbnail {...scenario} />
-          <strong>{name}</strong>
-          <small>{scenario.description}</small>
-        </button>
-      ))}
+      {listed.map((example) => {
+        const { name, scenario } = example;
+        return (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={chosen === undefined ? undefined : chosen === name}
+            onClick={once(() => onChoose(example))}
+          >
+            {thumbnails.get(name)}
+            <strong>{name.replaceAll("-", " ")}</strong>
+            <small>{scenario.description}</small>
+          </button>
+        );
+      })}
     </div>
   );
 }

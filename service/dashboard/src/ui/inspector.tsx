@@ -1,8 +1,9 @@
-// One agent: its state now, and its own events.
+// One agent: its state at the moment that is shown, and its own events.
 import { useSignal } from "@preact/signals";
-import { type Agent, MusterError } from "muster-client";
-import { useEffect } from "preact/hooks";
+import type { Agent } from "muster-client";
+import { useEffect, useRef } from "preact/hooks";
 import { teamCss } from "../palette.js";
+import { hasCode } from "../session.js";
 import { repeat } from "../timing.js";
 import type { Watch } from "../watch/watch.js";
 import { EventLog } from "./event_log.js";
@@ -63,38 +64,71 @@ function Card({ agent, mostHealth, tick }: { agent: Agent; mostHealth: number; t
   );
 }
 
-function Inspected({ watch, id }: { watch: Watch; id: number }) {
-  const found = useSignal<Agent | "gone" | null>(null);
-  const tick = useSignal(0);
-  useEffect(
-    () =>
-      repeat(pollEveryMs, async () => {
-        if (found.peek() === "gone" || watch.session.state.peek() !== "connected") return;
-        try {
-          found.value = await watch.remote.getAgent(id);
-          if (found.value.cooldowns) tick.value = (await watch.remote.get()).tick;
-        } catch (error) {
-          if (error instanceof MusterError && error.code === 404) found.value = "gone";
-        }
-      }),
-    [watch, id],
-  );
-  const agent = found.value;
-  const archetypes = watch.scenario.value.archetypes;
+interface Sighting {
+  agent: Agent;
+  tick: number;
+}
+
+function absenceOf({ isFoggy, world, time }: Watch, { agent, tick }: Sighting, side: number[]): string {
+  if (time.past.value && time.shownTick.value < tick) return "has not come yet";
+  const mayBeHidden = isFoggy.value && agent.alive && !world.value.seat?.teams.some((team) => side.includes(team));
+  return mayBeHidden ? "is out of sight" : "has left the field";
+}
+
+/** When the agent is not there at the moment shown, it keeps how it was at its death, or else when it was last seen. */
+function useSighting({ remote, time, session, world, edits }: Watch, id: number, seenTick: number) {
+  const [last, isAbsent, deathTick] = [useSignal<Sighting | null>(null), useSignal(false), useRef<number>()];
+  useEffect(() => {
+    let known = "";
+    const read = async (tick?: number) => {
+      const agent = await remote
+        .getAgent(id, tick === undefined ? {} : { tick, epoch: time.epoch.value })
+        .catch((error) => (hasCode(error, 400, 404) ? null : Promise.reject(error)));
+      if (agent) last.value = { agent, tick: tick ?? world.value.tick };
+      return agent;
+    };
+    return repeat(pollEveryMs, async () => {
+      const tick = time.past.value ? time.shownTick.value : undefined;
+      const wish = String([tick ?? `now ${world.value.tick}`, time.epoch.value, edits.value, deathTick.current]);
+      if (wish === known || session.state.value !== "connected") return;
+      try {
+        isAbsent.value = !(await read(tick));
+        if (isAbsent.value && deathTick.current && last.value?.agent.alive !== false) await read(deathTick.current);
+        if (!last.value) (await read(seenTick)) ?? (await read(seenTick - 1));
+        known = wish;
+      } catch {
+        // The page says elsewhere that the server is away, and the next poll tries again.
+      }
+    });
+  }, [remote, id]);
+  return { last: last.value, isAbsent: isAbsent.value, onDeath: (tick: number) => (deathTick.current = tick) };
+}
+
+function Inspected({ watch, id, tick }: { watch: Watch; id: number; tick: number }) {
+  const { last, isAbsent, onDeath } = useSighting(watch, id, tick);
+  const mostHealth =
+    last && (watch.scenario.value.archetypes?.[last.agent.archetype]?.health?.max ?? last.agent.health);
   return (
     <>
-      {agent === "gone" && <h3>Agent #{id} has left the field</h3>}
-      {agent && agent !== "gone" && (
-        <Card agent={agent} mostHealth={archetypes?.[agent.archetype]?.health?.max ?? agent.health} tick={tick.value} />
+      {last && isAbsent && (
+        <p class="absent">
+          Agent #{id} {absenceOf(watch, last, watch.sideOf(last.agent.team))}. This is how it was at tick{" "}
+          {count(last.tick)}.
+        </p>
       )}
-      {watch.past.value && <p class="hint">That is how it is now. The events below follow the timeline.</p>}
-      <EventLog watch={watch} filter={{ agents: [id] }} />
+      {!last && isAbsent && (
+        <p class="absent">
+          Agent #{id} {watch.isFoggy.value ? "is out of sight" : "has left the field"}.
+        </p>
+      )}
+      {last && <Card agent={last.agent} mostHealth={mostHealth as number} tick={last.tick} />}
+      <EventLog watch={watch} filter={{ agents: [id] }} onDeath={onDeath} />
     </>
   );
 }
 
 export function Inspector({ watch }: { watch: Watch }) {
-  const id = watch.inspectedId.value;
-  if (id === null) return <p class="hint">Click an agent on the field to see its state and its own events.</p>;
-  return <Inspected key={id} watch={watch} id={id} />;
+  const inspected = watch.inspected.value;
+  if (!inspected) return <p class="hint">Click an agent on the field to see its state and its own events.</p>;
+  return <Inspected key={inspected.id} watch={watch} {...inspected} />;
 }

@@ -1,12 +1,12 @@
 // Makes a world from an example, from JSON that is typed, pasted or dropped, or from a replay or a snapshot.
-import { useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import { MusterError, type World } from "muster-client";
 import { useEffect, useRef } from "preact/hooks";
-import { linkTo } from "../link.js";
 import { isReplay, readText, readyToRun, type Span, spanOfError } from "../scenario_text.js";
 import { messageOf, type Session } from "../session.js";
-import { Examples } from "./examples.js";
+import { type Example, Examples, examples } from "./examples.js";
 import { Dialog } from "./parts.js";
+import { openNewWorld } from "./welcome.js";
 
 interface Problem {
   message: string;
@@ -14,6 +14,13 @@ interface Problem {
 }
 
 const contextLetters = 40;
+
+/** These outlast the dialog, so that closing it loses nothing. */
+const text = signal("");
+/** The example that the text is, untouched. */
+const chosen = signal("");
+/** What the user had typed before an example or a file took its place. */
+const setAside = signal("");
 
 function Excerpt({ text, span: { start, end } }: { text: string; span: Span }) {
   const before = text.slice(0, start).split("\n");
@@ -35,7 +42,6 @@ function pointAt(editor: HTMLTextAreaElement, { start, end }: Span): void {
 }
 
 export function NewWorld({ session, file, onClose }: { session: Session; file?: File; onClose(): void }) {
-  const text = useSignal("");
   const problem = useSignal<Problem | null>(null);
   const isBusy = useSignal(false);
   const editor = useRef<HTMLTextAreaElement>(null);
@@ -44,16 +50,31 @@ export function NewWorld({ session, file, onClose }: { session: Session; file?: 
   function setText(newText: string) {
     text.value = newText;
     problem.value = null;
+    chosen.value = "";
+  }
+
+  function replaceText(newText: string) {
+    if (text.value.trim() && !chosen.value && text.value !== newText) setAside.value = text.value;
+    setText(newText);
+  }
+
+  function choose({ name, text: example }: Example) {
+    replaceText(readyToRun(example, name, session.worlds.value?.map(({ id }) => id) ?? []));
+    chosen.value = name;
+  }
+
+  function restore() {
+    const restored = setAside.value;
+    setAside.value = "";
+    replaceText(restored);
   }
 
   /** `source` is the editor's text, when that is what was sent. */
   async function open(making: Promise<World>, source?: string) {
     isBusy.value = true;
     try {
-      const world = await making;
-      if (world.warnings?.length) session.tell(world.warnings.join("; "));
-      location.hash = linkTo(world.id);
-      session.listWorlds();
+      openNewWorld(session, await making);
+      if (source !== undefined) setText("");
       onClose();
     } catch (error) {
       const span = source && error instanceof MusterError ? spanOfError(source, error) : null;
@@ -69,19 +90,26 @@ export function NewWorld({ session, file, onClose }: { session: Session; file?: 
     open(isReplay(source) ? client.importWorld(new Blob([source])) : client.createWorld(source), source);
   }
 
-  async function take(chosen?: File) {
-    if (!chosen) return;
-    const content = await readText(chosen);
-    if (content === null || isReplay(content)) await open(client.importWorld(chosen));
-    else setText(content);
+  async function take(picked?: File) {
+    if (!picked) return;
+    const content = await readText(picked).catch(() => undefined);
+    if (content === undefined)
+      problem.value = { message: `${picked.name} cannot be read. If it is a folder, drop a file from it.`, span: null };
+    else if (content === null || isReplay(content)) await open(client.importWorld(picked));
+    else replaceText(content);
+  }
+
+  /** The input is emptied, or choosing the same file again would be no change. */
+  async function pick(input: HTMLInputElement) {
+    await take(input.files?.[0]);
+    input.value = "";
   }
 
   useEffect(() => void take(file), [file]);
-  const takenIds = session.worlds.value?.map(({ id }) => id) ?? [];
   return (
     <Dialog title="New world" onClose={onClose}>
       <form class="stack wide" onSubmit={submit}>
-        <Examples onChoose={(name, example) => setText(readyToRun(example, name, takenIds))} />
+        <Examples listed={examples} chosen={chosen.value} onChoose={choose} />
         <textarea
           ref={editor}
           aria-label="Scenario"
@@ -102,8 +130,13 @@ export function NewWorld({ session, file, onClose }: { session: Session; file?: 
         <footer>
           <label class="button">
             Open a file…
-            <input type="file" class="unseen" onChange={(event) => take(event.currentTarget.files?.[0])} />
+            <input type="file" class="unseen" onChange={(event) => pick(event.currentTarget)} />
           </label>
+          {setAside.value && (
+            <button type="button" onClick={restore}>
+              Bring back my text
+            </button>
+          )}
           <button type="submit" class="primary" disabled={isBusy.value}>
             {isBusy.value ? "Creating…" : "Create"}
           </button>

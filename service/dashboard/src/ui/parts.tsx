@@ -19,6 +19,7 @@ const icons = {
   fork: "M6 4v16M18 4v3c0 5-12 3-12 9",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   trash: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
+  seats: "M9 11a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7M3 20c0-7 12-7 12 0M16 4.5c3 1 3 5 0 6M18 14c2 1 3 3 3 6",
   menu: "M4 7h16M4 12h16M4 17h16",
   close: "M6 6l12 12M18 6L6 18",
 };
@@ -32,8 +33,11 @@ interface ButtonProps {
   showsLabel?: boolean;
   isPressed?: boolean;
   class?: string;
-  onClick(): void;
+  onClick(event: MouseEvent): void;
 }
+
+/** The second click of a double click would often do a thing twice. */
+export const once = (action: () => void) => (event: MouseEvent) => event.detail < 2 && action();
 
 export function IconButton({ icon, label, shortcut, showsLabel, isPressed, ...rest }: ButtonProps) {
   const title = shortcut ? `${label} (${shortcut})` : label;
@@ -95,5 +99,26 @@ export function Dialog({ title, onClose, children }: { title: string; onClose?()
       </header>
       {children}
     </dialog>
+  );
+}
+
+interface ConfirmProps {
+  title: string;
+  action: string;
+  children: ComponentChildren;
+  onConfirm(): void;
+  onClose(): void;
+}
+
+export function Confirm({ title, action, children, onConfirm, onClose }: ConfirmProps) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <div class="stack narrow">
+        <p class="hint">{children}</p>
+        <button type="button" class="danger" onClick={onConfirm}>
+          {action}
+        </button>
+      </div>
+    </Dialog>
   );
 }

@@ -2,8 +2,12 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import type { Series } from "../watch/history.js";
 import { clock, compact } from "./format.js";
+
+export interface Series {
+  seconds: number[];
+  lines: { key: string; values: number[] }[];
+}
 
 export interface LineLook {
   label: string;
@@ -30,7 +34,7 @@ function options(looks: LineLook[], width: number, onPoint: (index: number | nul
     padding: [8, 12, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
-    scales: { x: { time: false }, y: { range: (_plot, _least, most) => [0, (most || 1) * 1.08] } },
+    scales: { x: { time: false }, y: { range: (_plot, least, most) => [Math.min(least, 0), (most || 1) * 1.08] } },
     axes: [
       {
         ...axis,

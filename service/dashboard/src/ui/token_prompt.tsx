@@ -14,8 +14,8 @@ export function TokenPrompt({ session }: { session: Session }) {
     <Dialog title="This server needs a token">
       <form class="stack narrow" onSubmit={submit}>
         <p class="hint">
-          It is the server's <code>--token</code>, or the one that it printed when it first started. This tab keeps it
-          until you close it.
+          It is the server's <code>--token</code>, the one that it printed when it first started, or one for a single
+          world. This tab keeps it until you close it.
         </p>
         <input name="token" type="password" aria-label="Token" placeholder="Token" autocomplete="off" required />
         {isRefused.value && (
@@ -26,6 +26,11 @@ export function TokenPrompt({ session }: { session: Session }) {
         <button type="submit" class="primary">
           Connect
         </button>
+        {session.onlyWorld.value && (
+          <button type="button" onClick={() => session.signOut()}>
+            Sign out
+          </button>
+        )}
       </form>
     </Dialog>
   );

@@ -5,6 +5,7 @@ import { teamCss } from "../palette.js";
 import type { Session } from "../session.js";
 import { compact } from "./format.js";
 import { IconButton } from "./parts.js";
+import { Games } from "./welcome.js";
 
 function stateOf({ outcome, running }: World): string {
   if (outcome) return outcome.winner === null ? "draw" : `team ${outcome.winner} won`;
@@ -14,7 +15,7 @@ function stateOf({ outcome, running }: World): string {
 function Summary({ world }: { world: World }) {
   return (
     <>
-      <strong>{world.id}</strong>
+      <strong title={world.description || world.id}>{world.id}</strong>
       <small class={world.running && !world.outcome ? "running" : ""}>{stateOf(world)}</small>
       <span class="balance">
         {world.teams.map(({ team, alive }) => (
@@ -53,6 +54,12 @@ export function WorldList({ session, openId, isShown, onCreate, onOpen }: Props)
         <button type="button" class="quiet" onClick={() => session.listMoreWorlds()}>
           Show more
         </button>
+      )}
+      {Boolean(session.worlds.value?.length) && (
+        <section class="games" aria-label="Play a game">
+          <h4>Play a game</h4>
+          <Games session={session} onStart={onOpen} />
+        </section>
       )}
     </nav>
   );

@@ -1,7 +1,7 @@
 // One world: its heading, field, timeline and panels.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
-import { type Link, linkTo } from "../link.js";
+import { type Link, linkTo, readLink } from "../link.js";
 import { messageOf, type Session } from "../session.js";
 import { Tools } from "../watch/tools.js";
 import { Watch } from "../watch/watch.js";
@@ -25,8 +25,22 @@ function Missing({ reason }: { reason: string }) {
 function OpenWorld({ watch, link }: { watch: Watch; link: Link }) {
   const tools = useMemo(() => new Tools(watch), [watch]);
   useKeys(watch, tools);
-  useEffect(() => watch.goTo(link.tick), [watch, link]);
-  useSignalEffect(() => history.replaceState(null, "", linkTo(watch.remote.id, watch.past.value?.tick)));
+  useEffect(() => tools.orders.follow(), [tools]);
+  useEffect(() => tools.game.follow(), [tools]);
+  useEffect(() => {
+    if (link.tick === null && link.epoch === null) watch.time.goToNow();
+    else watch.time.goTo(link.tick ?? 0, link.epoch ?? watch.world.value.epoch);
+  }, [watch, link]);
+  useSignalEffect(() => {
+    const past = watch.time.past.value;
+    const isStillOpen = readLink().world === watch.remote.id && readLink().seat === link.seat;
+    if (isStillOpen)
+      history.replaceState(
+        null,
+        "",
+        linkTo(watch.remote.id, { seat: link.seat, epoch: past?.epoch, tick: past?.tick }),
+      );
+  });
   if (watch.failure.value) return <Missing reason={watch.failure.value} />;
   return (
     <>
@@ -56,7 +70,7 @@ export function WorldView({ session, id, link }: { session: Session; id: string;
   useEffect(() => {
     if (!canOpen) return;
     document.title = `${id} · Muster`;
-    const opening = Watch.open(session, id).catch(messageOf);
+    const opening = Watch.open(session, id, link.seat).catch(messageOf);
     opening.then((result) => {
       opened.value = result;
     });

@@ -1,45 +1,53 @@
 // What a click on the field does, and the commands that it sends.
 import { signal } from "@preact/signals";
-import type { Schemas } from "muster-client";
+import type { SceneAgent } from "muster-client";
 import type { Point } from "../field/camera.js";
 import { effectLooks } from "../field/effects.js";
-import { count, words } from "../ui/format.js";
+import { Game } from "./game.js";
+import { Orders } from "./orders.js";
 import type { Watch } from "./watch.js";
 
-export const toolNames = ["look", "select", "order", "spawn", "effect"] as const;
-
+const toolNames = ["look", "select", "order", "spawn", "effect"] as const;
 const pickPixels = 8;
 
 export class Tools {
+  /** Those that the caller may use. */
+  readonly names;
   readonly current = signal<(typeof toolNames)[number]>("look");
-  readonly orderType = signal<"ATTACK_MOVE" | "MOVE_TO">("ATTACK_MOVE");
+  readonly orders: Orders;
+  readonly game: Game;
+  /** Where on the field the pointer is. */
+  readonly pointer = signal<Point | null>(null);
   readonly archetype = signal("default");
   readonly team = signal(0);
   readonly spawnCount = signal(25);
   readonly subTypeIndex = signal(2);
 
-  constructor(private readonly watch: Watch) {}
+  constructor(private readonly watch: Watch) {
+    this.names = toolNames.slice(0, watch.isDirector ? undefined : watch.turns ? toolNames.indexOf("spawn") : 0);
+    if (watch.turns) this.current.value = "select";
+    this.orders = new Orders(watch);
+    this.game = new Game(watch, this.orders);
+  }
 
-  useAt(point: Point): void {
-    const tool = this.current.value;
-    if (tool === "order") this.orderTo(point);
+  useAt(point: Point, withShift = false): void {
+    const [tool, armed] = [this.current.value, this.game.armed.value];
+    if (armed) this.game.use(armed, point, this.#agentAt(point));
+    else if (tool === "order") this.orderTo(point, withShift);
     else if (tool === "spawn") this.#spawn(point);
     else if (tool === "effect") this.#spawnEffect(point);
-    else this.#pick(point);
+    else this.#pick(point, withShift);
   }
 
-  orderTo(point: Point): void {
-    this.order({ type: this.orderType.value, to: this.watch.camera.keepInField(point) });
+  /** While a power is in hand, this only puts it down. */
+  orderTo(point: Point, queue: boolean): void {
+    if (this.game.armed.value) this.game.armed.value = null;
+    else this.orders.sendTo(point, this.#agentAt(point), queue);
   }
 
-  order(order: Schemas["Order"]): void {
-    const { remote, selection, session } = this.watch;
-    this.watch.edit(async () => {
-      if (selection.value.size === 0) throw new Error("Select some agents first.");
-      const [{ applied, rejected }] = (await remote.command([{ ...order, agents: [...selection.value] }])).results;
-      const reasons = [...new Set(rejected.map(({ reason }) => words(reason)))].join(", ");
-      session.tell(`Ordered ${count(applied)}${reasons && `; ${count(rejected.length)} could not follow: ${reasons}`}`);
-    });
+  cancel(): void {
+    if (this.game.armed.value) this.game.armed.value = null;
+    else this.#choose(undefined, false);
   }
 
   despawn(): void {
@@ -49,13 +57,23 @@ export class Tools {
     });
   }
 
-  #agentAt(point: Point): number | undefined {
-    return this.watch.scene.agentAt(point, pickPixels / this.watch.camera.pixelsPerMetre.value);
+  #agentAt(point: Point): SceneAgent | undefined {
+    return this.watch.stage.agentAt(point, pickPixels / this.watch.camera.pixelsPerMetre.value);
   }
 
-  #pick(point: Point): void {
-    const id = this.#agentAt(point);
-    this.watch.select(id === undefined ? [] : [id]);
+  /** A player's click on an enemy attacks it. */
+  #pick(point: Point, withShift: boolean): void {
+    const { selection, world } = this.watch;
+    const agent = this.#agentAt(point);
+    const isEnemy = agent && world.value.seat?.teams.every((team) => !this.watch.sideOf(team).includes(agent.team));
+    if (isEnemy && selection.value.size > 0) this.orders.sendTo(point, agent, withShift);
+    else this.#choose(agent, withShift);
+  }
+
+  #choose(agent: SceneAgent | undefined, adds: boolean): void {
+    const own = agent && this.watch.mayOrder(agent.team) ? [agent.id] : [];
+    this.watch.select([...(adds ? this.watch.selection.value : []), ...own]);
+    this.watch.inspect(agent?.id);
   }
 
   #spawn(point: Point): void {
@@ -69,7 +87,7 @@ export class Tools {
     const { remote, world, session } = this.watch;
     const subTypeIndex = this.subTypeIndex.value;
     const { lifeSpan, scale } = effectLooks[subTypeIndex];
-    const attachToId = this.#agentAt(point);
+    const attachToId = this.#agentAt(point)?.id;
     const attached = attachToId !== undefined;
     const config = { subTypeIndex, lifeSpan, attached, transform: { scale: [scale, scale, scale] } };
     this.watch.edit(async () => {

@@ -1,13 +1,14 @@
-// One open world: what is known of it, which moment of it is shown, and what is selected.
+// One open world: what is known of it, who is looking, which moment of it is shown, and what is selected.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { MusterError, type Scenario, type Schemas, type World, type WorldClient } from "muster-client";
+import type { Scenario, Schemas, World, WorldClient } from "muster-client";
 import { Camera } from "../field/camera.js";
-import { Scene } from "../field/scene.js";
-import { messageOf, type Session } from "../session.js";
+import { Stage } from "../field/stage.js";
+import { hasCode, impatiently, messageOf, type Session } from "../session.js";
 import { repeat } from "../timing.js";
-import { History } from "./history.js";
-import { MatchupRun } from "./matchup_run.js";
+import { Reports } from "./reports.js";
 import { followTerrain } from "./terrain_feed.js";
+import { Timeline } from "./timeline.js";
+import { Turns } from "./turns.js";
 import { followView } from "./view_feed.js";
 
 const pollEveryMs = 400;
@@ -16,38 +17,51 @@ export class Watch {
   readonly world;
   readonly scenario;
   readonly camera: Camera;
-  readonly scene: Scene;
-  readonly history: History;
-  readonly matchup: MatchupRun;
+  readonly stage = new Stage();
+  readonly time: Timeline;
+  readonly reports = new Reports(this);
+  /** Null unless a seat is played. */
+  readonly turns: Turns | null;
+  /** Whether the caller may run and change the world, and order anyone. */
+  readonly isDirector: boolean;
   /** Why the world can no longer be shown. */
   readonly failure = signal<string | null>(null);
   /** Whether another world has taken this one's id, and should be opened in its place. */
   readonly isReplaced = signal(false);
-  /** Null while the present is shown. */
-  readonly past = signal<{ tick: number; isPlaying: boolean } | null>(null);
-  readonly shownTick = signal(0);
   readonly selection = signal<ReadonlySet<number>>(new Set());
-  readonly inspectedId = signal<number | null>(null);
-  readonly epoch = computed(() => this.world.value.epoch);
-  readonly isMoving = computed(() => this.past.value?.isPlaying ?? this.world.value.running);
-  readonly ticksPerSecond = computed(() => this.world.value.tickRate * this.world.value.speed);
+  /** The agent in the inspector, and a tick at which it was there. */
+  readonly inspected = signal<{ id: number; tick: number } | null>(null);
   /** Rises when a command has changed a paused world, which has no tick to show it by. */
   readonly edits = signal(0);
-  /** The tick of the latest edit of the terrain that the stream has brought since the last jump in time. */
-  lastTerrainEventTick = 0;
+  /** Rises when the battle starts again. */
+  readonly restarts = signal(0);
+  readonly isMoving = computed(
+    (): boolean =>
+      this.time.past.value?.isPlaying ?? (this.world.value.running || Boolean(this.turns?.isPlaying.value)),
+  );
+  /** Whether the speed is the world's own. In the past and in a seat's turns it is this page's. */
+  readonly followsClock = computed(() => !this.time.past.value && (!this.turns || this.world.value.running));
+  readonly speed = computed(() => (this.followsClock.value ? this.world.value.speed : this.time.pace.value));
+  readonly ticksPerSecond = computed(() => this.world.value.tickRate * this.speed.value);
+  readonly isFoggy = computed(() => this.turns !== null && Boolean(this.scenario.value.fog));
+  readonly hasPicture = computed(() => this.stage.frame.value !== null);
   readonly #stops: (() => void)[];
   #replyCount = 0;
 
-  static async open(session: Session, id: string): Promise<Watch> {
-    const remote = session.client.value.world(id);
+  static async open(session: Session, id: string, seat: string | null): Promise<Watch> {
+    const own = session.client.value.world(id);
+    const owner = session.onlyWorld.value ? null : own;
+    const remote = owner && seat ? await session.takeSeat(id, seat) : own;
     const world = await remote.get();
     const [scenario, terrain] = await Promise.all([remote.scenario(), remote.terrain()]);
-    return new Watch(session, remote, world, scenario, terrain);
+    return new Watch(session, remote, owner, world, scenario, terrain);
   }
 
+  /** `owner` has the server's token, and is null for a guest. */
   private constructor(
     readonly session: Session,
     readonly remote: WorldClient,
+    readonly owner: WorldClient | null,
     world: World,
     scenario: Scenario,
     terrain: Schemas["Terrain"],
@@ -55,17 +69,18 @@ export class Watch {
     this.world = signal(world);
     this.scenario = signal(scenario);
     this.camera = new Camera(world.size);
-    this.scene = new Scene(world.tickRate);
-    this.scene.setTerrain(terrain);
-    this.history = new History(world.tickRate);
-    this.matchup = new MatchupRun(session.client.value, world.id);
-    this.#takeWorld(world);
+    this.time = new Timeline(this.world);
+    this.turns = world.seat ? new Turns(this) : null;
+    this.isDirector = owner === remote;
+    this.stage.setTerrain(terrain);
     this.#stops = [
-      effect(() => this.scene.setScenario(this.scenario.value)),
-      effect(() => this.scene.setSelection(this.selection.value)),
+      effect(() => this.stage.setScenario(this.scenario.value)),
+      effect(() => this.stage.setSelection(this.selection.value)),
       repeat(pollEveryMs, () => this.#poll()),
       followView(this),
       followTerrain(this),
+      this.reports.follow(),
+      this.turns?.follow() ?? (() => {}),
     ];
   }
 
@@ -75,46 +90,77 @@ export class Watch {
 
   select(ids: number[]): void {
     this.selection.value = new Set(ids);
-    if (ids.length <= 1) this.inspectedId.value = ids[0] ?? null;
   }
 
-  /** A tick that has not yet run is the present. */
-  goTo(tick: number | null, isPlaying = false): void {
-    const isPast = tick !== null && tick < this.world.value.tick;
-    this.lastTerrainEventTick = 0;
-    batch(() => {
-      this.past.value = isPast ? { tick: Math.max(tick, 0), isPlaying } : null;
-      this.shownTick.value = this.past.value?.tick ?? this.world.value.tick;
-    });
+  inspect(id: number | undefined, tick = this.time.shownTick.value): void {
+    this.inspected.value = id === undefined ? null : { id, tick };
+  }
+
+  /** The team with its allies. */
+  sideOf(team: number): number[] {
+    return this.scenario.value.alliances?.find((teams) => teams.includes(team)) ?? [team];
+  }
+
+  mayOrder(team: number): boolean {
+    return this.isDirector || Boolean(this.world.value.seat?.teams.includes(team));
+  }
+
+  /** Whether play and step would do anything. */
+  mayPlay(): boolean {
+    if (this.time.past.value || this.isDirector) return true;
+    return this.world.value.running ? this.owner !== null : this.turns !== null && !this.world.value.outcome;
   }
 
   togglePlaying(): void {
-    if (this.past.value) this.goTo(this.shownTick.value, !this.past.value.isPlaying);
-    else this.control(() => (this.world.value.running ? this.remote.pause() : this.remote.run()));
+    if (!this.mayPlay()) return;
+    const { time, turns, world } = this;
+    if (time.past.value) time.togglePlaying();
+    else if (world.value.running) this.control((owner) => owner.pause());
+    else if (turns) turns.toggle();
+    else this.control((owner) => owner.run());
   }
 
   step(): void {
-    if (this.past.value) {
-      this.goTo(this.shownTick.value + 1);
-      return;
-    }
-    this.control(async () => {
-      if (this.world.value.running) await this.remote.pause();
-      return (await this.remote.step()).world;
-    });
+    if (!this.mayPlay()) return;
+    if (this.time.past.value) this.time.step();
+    else if (this.turns) this.turns.step();
+    else
+      this.control(async (owner) => {
+        if (this.world.value.running) await owner.pause();
+        return (await owner.step()).world;
+      });
   }
 
-  /** Makes a call that answers with the world. */
-  control(call: () => Promise<World>): Promise<void> {
-    return this.session.attempt(async () => this.#takeWorld(await call()));
+  setSpeed(speed: number): void {
+    if (this.followsClock.value) this.control((owner) => owner.update({ speed }));
+    else this.time.pace.value = speed;
+  }
+
+  /** Makes a call of the owner's that answers with the world. A seat is shown its own view of that. */
+  control(call: (owner: WorldClient) => Promise<World>): Promise<void> {
+    return this.session.attempt(async () => {
+      const world = await call(this.owner as WorldClient);
+      this.takeWorld(this.isDirector ? world : await this.remote.get());
+    });
   }
 
   /** Makes a call that changes agents or hosts. */
   edit(call: () => Promise<unknown>): Promise<void> {
     return this.session.attempt(async () => {
-      if (this.past.value) throw new Error("The past cannot be changed. Fork here, or go back to now.");
+      if (this.time.past.value) throw new Error("The past cannot be changed. Go back to now first.");
       await call();
-      if (!this.world.value.running) this.edits.value++;
+      if (!this.isMoving.value) this.edits.value++;
+    });
+  }
+
+  takeWorld(world: World): void {
+    const before = this.world.value;
+    this.#replyCount++;
+    batch(() => {
+      this.world.value = world;
+      // A world that is not durable starts again with the server, in the same epoch.
+      if (world.epoch !== before.epoch || world.tick < before.tick) this.#startAfresh();
+      else if (world.tick === before.tick && world.agentCount !== before.agentCount) this.edits.value++;
     });
   }
 
@@ -123,36 +169,27 @@ export class Watch {
     if (!isVisible.value || state.value !== "connected") return;
     try {
       const replyCount = this.#replyCount;
-      const world = await this.remote.get();
+      const world = await this.remote.get(impatiently());
       // A control that was answered meanwhile knows better.
       if (replyCount !== this.#replyCount) return;
       const before = this.world.value;
       const hasOtherField = String([world.size, world.tickRate]) !== String([before.size, before.tickRate]);
       if (this.failure.value !== null || hasOtherField) this.isReplaced.value = true;
-      const mayDiffer = world.epoch !== before.epoch || world.tick < before.tick || this.scene.hasUnknownArchetype();
-      this.#takeWorld(world);
+      const mayDiffer = world.epoch !== before.epoch || world.tick < before.tick || this.stage.hasUnknownArchetype();
+      this.takeWorld(world);
       if (mayDiffer) this.scenario.value = await this.remote.scenario();
     } catch (error) {
-      if (error instanceof MusterError && error.code === 404) this.failure.value = messageOf(error);
+      // A seat's token goes with its world.
+      if (hasCode(error, 404) || (this.owner && this.turns && hasCode(error, 401)))
+        this.failure.value = messageOf(error);
     }
   }
 
-  #takeWorld(world: World): void {
-    const before = this.world.value;
-    this.#replyCount++;
-    batch(() => {
-      // A world that is not durable starts again with the server, in the same epoch.
-      if (world.epoch !== before.epoch || world.tick < before.tick) this.#startAfresh();
-      else if (world.tick === before.tick && world.agentCount !== before.agentCount) this.edits.value++;
-      this.world.value = world;
-      this.history.takeWorld(world);
-    });
-  }
-
+  /** One who is looking at an earlier moment goes on looking at it, if its epoch is still there. */
   #startAfresh(): void {
-    this.history.clear();
     this.select([]);
-    this.past.value = null;
-    this.edits.value++;
+    this.inspect(undefined);
+    if ((this.time.past.value?.epoch ?? 0) >= this.world.value.epoch) this.time.goToNow();
+    this.restarts.value++;
   }
 }

@@ -7,6 +7,7 @@ The environments for learning are in `muster.multi_agent` and `muster.adapters`,
 from . import maps, multi_agent
 from .client import Client, Matchup
 from .errors import ApiError, MusterError, UnreachableError
+from .scene import Scene
 from .server import local_server
 from .steps import Observation, StepReply
 from .transport import Json
@@ -19,6 +20,7 @@ __all__ = [
     "Matchup",
     "MusterError",
     "Observation",
+    "Scene",
     "StepReply",
     "UnreachableError",
     "World",

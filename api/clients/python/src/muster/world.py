@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from numpy.typing import ArrayLike
 
+from .scene import Scene
 from .steps import Observation, StepReply, read_npy, step_body
 from .stream import stream_events
 from .transport import Json, Transport
@@ -158,3 +159,10 @@ class World:
         It connects when it is first read, gives `hello`, and resumes by itself with nothing lost or repeated.
         """
         return stream_events(self._transport, f"{self.path}/events", parameters)
+
+    def scenes(self, frames: int = 2, **parameters: Any) -> Generator[Scene, None, None]:
+        """Gives the same scene after each frame. It takes the stream's parameters, such as `area` and `from_tick`."""
+        scene = Scene()
+        for message in self.events(frames=frames, frame_version=2, **{"types": ["outcome"]} | parameters):
+            if scene.apply(message):
+                yield scene

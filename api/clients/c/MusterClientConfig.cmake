@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(PkgConfig)
+find_dependency(Threads)
+pkg_check_modules(MUSTER_CLIENT_LIBRARIES REQUIRED QUIET IMPORTED_TARGET GLOBAL libcurl jansson)
+include(${CMAKE_CURRENT_LIST_DIR}/MusterClientTargets.cmake)
