@@ -72,7 +72,7 @@ def check_agent(row, agent, tick, earlier_x):
     assert math.remainder(facing - math.radians(agent["facing"]), math.tau) == near(0, 0.02)
     assert (health, shield) == near((agent["health"] / MOST_HEALTH[archetype], agent.get("shield", 0) / 20), 0.004)
     debuffs = agent["debuffs"]
-    assert (launched, slowed, burning) == (debuffs["launched"], debuffs["slowStacks"] > 0, debuffs["damageOverTimeStacks"] > 0)
+    assert (launched, slowed, burning) == (debuffs["isLaunched"], debuffs["slowStacks"] > 0, debuffs["damageOverTimeStacks"] > 0)
     index, start_tick, seconds, loops = agent["clip"]
     plays = (tick - start_tick) / 20 / seconds
     assert clip == index and (math.remainder(progress - plays, 1) if loops else progress - min(plays, 1)) == near(0, 0.01)
