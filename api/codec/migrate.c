@@ -90,6 +90,9 @@ static bool read_migration(const json_t *request, FxMigration *migration, json_t
     decoder.other_keys = all_but_scale + 1;
     decoder.scales_lengths = migration->length_scale != 1;
     decoder.flips_y = migration->flips_y;
+    if (json_object_get(request, "warnings") && (decoder.scales_lengths || decoder.flips_y))
+        api_warn(&decoder, &(ApiPath){NULL, "configs", 0},
+                 "come from an earlier migration; if that converted them too, leave out lengthScale and flipY");
     if (!api_decode_struct(&decoder, &api_migration_schema, request, migration, NULL)) return false;
     for (int32_t i = 0; i < migration->configs.count; i++) {
         double *offset = migration->configs.items[i].transform.translation;

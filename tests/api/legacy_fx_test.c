@@ -201,6 +201,9 @@ static void the_y_axis_is_converted_or_warned_of(void **state) {
                 "{'translation': [0.1, -0.2, 0.3], 'rotation': [0, 0, 0, 1], 'scale': [1, 2, 3]}");
     assert_json(at(reply, "warnings"), "[]");
     json_decref(reply);
+    json_t *again = migrate(parse("{'flipY': true, 'configs': [{}], 'warnings': []}"));
+    assert_non_null(strstr(json_string_value(json_array_get(json_object_get(again, "warnings"), 0)), "earlier"));
+    json_decref(again);
     assert_reads("{'Transform': {'Rotation': {'Yaw': 180}}}", "transform.scale", "[1, 1, 1]", "flipY");
 }
 

@@ -182,7 +182,7 @@ test("the API reference fills in examples that work without an edit, with the pa
   await page.getByRole("link", { name: "API" }).click();
   assert.match(
     await (await fetch(`${dashboard.server.url}/assets/licences.txt`)).text(),
-    /preact[^]*swagger-ui-dist[^]*Apache/,
+    /preact.*swagger-ui-dist.*Apache/s,
   );
   for (const id of [
     "createWorld",

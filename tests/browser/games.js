@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { openDashboard } from "./page.js";
 
 async function startGame(context, title, seat) {
-  const dashboard = await openDashboard(context, { viewport: { width: 1100, height: 620 } });
+  const dashboard = await openDashboard(context, { viewport: { width: 1000, height: 720 } });
   const { page, server } = dashboard;
   const path = `worlds/${title.replaceAll(" ", "-")}`;
   dashboard.expectConsoleError(/status of 404/);
@@ -33,25 +33,9 @@ async function startGame(context, title, seat) {
 
 test("tower defence is won", async (context) => {
   const { dashboard, wait, use, read } = await startGame(context, "tower defence");
-  const rows = [
-    [31, 15],
-    [31, 19],
-    [35, 15],
-    [35, 19],
-    [27, 15],
-    [27, 19],
-    [39, 15],
-    [39, 19],
-    [33, 13],
-    [33, 21],
-    [29, 13],
-    [29, 21],
-    [37, 13],
-    [37, 21],
-  ];
-  const plan = [...rows, ...rows.map(([x, y]) => [x + 16, y])].map((point, i) => [
-    { 5: "frost", 4: "cannon", 8: "cannon" }[i % 14] ?? "arrow",
-    point,
+  const plan = Array.from({ length: 46 }, (_, i) => [
+    i % 3 === 2 ? "cannon" : "arrow",
+    [15 + i - (i % 2), i % 2 ? 19 : 15],
   ]);
   const { powers } = await read("/scenario");
   for (let world = await read(); !world.outcome; world = await wait(250)) {
@@ -74,12 +58,20 @@ test("king of the hill is won, with the hero steered by keys", async (context) =
   await wait(10);
   const hero = await read("/agents/1");
   assert.ok(hero.position[0] > 28 && hero.energy < 70);
-  await dashboard.clickAt([56, 30], { button: "right" });
-  await takeTurn();
-  let bought = 0;
-  for (let world = await read(); !world.outcome; world = await wait(100)) {
-    const name = bought % 3 === 2 ? "ogre" : "archers";
-    if (world.teams[0].counters.gold >= (name === "ogre" ? 70 : 45) && (await use(name))) bought++;
+  const { powers } = await read("/scenario");
+  for (let world = await read(), bought = 0; !world.outcome; world = await wait(78)) {
+    const name = bought % 3 === 0 ? "footmen" : "archers";
+    if (world.teams[0].counters.gold >= powers[name].cost.gold && (await use(name))) bought++;
+    const living = (await read("/agents")).agents.filter(({ alive }) => alive);
+    const hero = living.find(({ archetype }) => archetype === "hero");
+    if (!hero) continue;
+    const isNear = ({ position: [x, y] }) => Math.hypot(x - hero.position[0], y - hero.position[1]) < 5;
+    const isReady = hero.energy >= 40 && !hero.cooldowns?.some((cooldown) => cooldown.name === "quake");
+    await dashboard.drawsTick(world.tick);
+    if (isReady && living.filter((agent) => agent.team === 1 && isNear(agent)).length >= 2)
+      await page.keyboard.press("q");
+    else await dashboard.clickAt([50, 30], { button: "right" });
+    await takeTurn();
   }
   await dashboard.sees("You win");
 });
@@ -93,7 +85,7 @@ test("the field battle is won from the seat of the horse", async (context) => {
   await dashboard.drag([105, 6], [105, 20], { button: "right" });
   await takeTurn();
   await dashboard.sees(/missed 1 turn/);
-  await wait(1150);
+  await wait(500);
   await page.getByLabel("Order on right-click").selectOption("Attack-move");
   await page.getByLabel("Order on right-click").blur();
   for (let world = await read(), turn = 0; !world.outcome; world = await wait(200), turn++) {
@@ -102,9 +94,8 @@ test("the field battle is won from the seat of the horse", async (context) => {
     const prey = (archers.length > 8 ? archers : agents.filter(({ alive }) => alive)).map(({ position }) => position);
     const middle = [0, 1].map((axis) => prey.map((place) => place[axis]).sort((a, b) => a - b)[prey.length >> 1]);
     await dashboard.drawsTick(world.tick);
-    if (turn === 1) await page.keyboard.press("a");
-    await dashboard.drag([middle[0], middle[1] - 8], [middle[0], middle[1] + 8], { button: "right" });
-    if (turn % 5 === 2) await use("rally", [62, 58]);
+    await dashboard.drag([middle[0], middle[1] - 4], [middle[0], middle[1] + 4], { button: "right" });
+    if (turn === 5) await use("rally", [62, 58]);
     await takeTurn();
   }
   await dashboard.sees("You win");

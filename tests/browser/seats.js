@@ -30,7 +30,7 @@ test("a seat plays seat.py to the end", async (context) => {
   );
   await page.getByLabel("Speed").selectOption("8");
   await page.keyboard.press("a");
-  await dashboard.clickAt([32, 32], { button: "right" });
+  await dashboard.drag([32, 36], [32, 28], { button: "right" });
   await dashboard.button("Play").click();
   await dashboard.sees("Waiting for blue");
   const env = { ...process.env, SEAT_TOKEN: blue.token, PYTHONPATH: "api/clients/python/src" };
@@ -48,7 +48,9 @@ test("an invited person takes turns with the owner, and loses sight of an enemy"
     { archetype: "scout", at: [24, 32] },
     { archetype: "scout", team: 1, at: [31, 32] },
   ];
-  const archetypes = { scout: { collider: { radius: 1.5 }, trace: { radius: 9 }, attack: { enable: false } } };
+  const archetypes = {
+    scout: { collider: { radius: 1.5 }, trace: { radius: 9 }, chase: { enable: false }, attack: { enable: false } },
+  };
   const host = await openDashboard(context, {
     world: { ...fog, stepDeadline: 60, archetypes, spawns },
     token: "sesame",
@@ -65,6 +67,7 @@ test("an invited person takes turns with the owner, and loses sight of an enemy"
   await Promise.all([guest.drawsTick(0), host.drawsTick(0)]);
   await guest.drag([20, 40], [36, 26]);
   await guest.sees("1 selected");
+  await guest.page.getByLabel("Order on right-click").selectOption("Move");
   await guest.clickAt([60, 32], { button: "right" });
   host.expectConsoleError(/status of 404/);
   await host.clickAt([31, 32]);

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openDashboard, peacefulWorld } from "./page.js";
+import { eventually } from "./server.js";
 
 test("an empty server offers the examples, and one of them runs", async (context) => {
   const dashboard = await openDashboard(context);

@@ -46,10 +46,9 @@ export class Session {
     });
   }
 
-  async signIn(token: string): Promise<void> {
+  signIn(token: string): Promise<void> {
     this.token.value = token;
-    await this.listWorlds();
-    if (this.state.value === "connected") sessionStorage.setItem(tokenKey, token);
+    return this.listWorlds();
   }
 
   acceptInvitation(): void {
@@ -85,6 +84,7 @@ export class Session {
       this.worlds.value = page.worlds;
       this.hasMoreWorlds.value = Boolean(page.nextPageToken);
       this.state.value = "connected";
+      sessionStorage.setItem(tokenKey, this.token.value);
     } catch (error) {
       // A token that cannot even be put in a header is as wrong as one that is refused.
       const isRefused = hasCode(error, 401, 403) || error instanceof TypeError;

@@ -40,6 +40,7 @@ function OrderSettings({ watch, tools }: Props) {
   return (
     <div class="settings glass">
       <strong>{count(size)} selected</strong>
+      {orders.isPartlyGone.value && <small>{count(orders.members.value.length)} alive in view</small>}
       <Choice
         label="Order on right-click"
         value={orders.walk}

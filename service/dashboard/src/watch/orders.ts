@@ -37,6 +37,9 @@ export class Orders {
     }
     return members;
   });
+  readonly isPartlyGone = computed(
+    () => this.members.value.length < Math.min(this.watch.selection.value.size, sampleSize),
+  );
 
   constructor(private readonly watch: Watch) {}
 
