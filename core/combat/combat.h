@@ -46,6 +46,9 @@ void debuffs_update(MusterWorld *world);
 /* Adds a debuff to its victim's DebuffState if `change` is 1, or takes it out if `change` is -1. */
 void debuff_count(MusterWorld *world, const Debuff *debuff, int32_t change);
 
+/* Sends free agents to the allies who were hurt in this tick. */
+void call_reinforcements(MusterWorld *world);
+
 /* Finishes the step of an agent that is thrown or near terrain. The walk kernel has already moved it from `from`, as if
  * the ground were open. */
 void finish_terrain_step(const Agent *agent, Vec from);

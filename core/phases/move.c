@@ -43,6 +43,10 @@ static void walk_chunk(void *argument, int32_t chunk) {
     TerrainStep terrain_steps[CHUNK_ROWS];
     int32_t count = world->kernels->walk(world, chunk_rows(world, chunk), terrain_steps);
     for (int32_t i = 0; i < count && !should_abort_at(world, i); i++) {
+        if (i + LOOK_AHEAD < count) {
+            prefetch(&world->agents.ai_states[terrain_steps[i + LOOK_AHEAD].row], sizeof(AiState));
+            prefetch(&world->agents.debuff_states[terrain_steps[i + LOOK_AHEAD].row], sizeof(DebuffState));
+        }
         Agent agent = agent_at(world, terrain_steps[i].row);
         finish_terrain_step(&agent, terrain_steps[i].from);
     }

@@ -1,8 +1,6 @@
 /* The react phase. All hits of the tick land together, each in its victim's chunk. Deaths, debuffs, calls for
  * reinforcements and the effects that need one thread follow. */
-#include "behaviour/idle_task.h"
 #include "behaviour/life.h"
-#include "behaviour/move_mode.h"
 #include "combat/combat.h"
 #include "commands/commands.h"
 #include "phases/phases.h"
@@ -112,36 +110,6 @@ static void react_chunk(void *argument, int32_t index) {
         apply_deferred_death(&agent, deaths->items[i].death.cause);
     }
     if (world->has_effect_timers) expire_statuses(world, index);
-}
-
-/* A call is the search for allies who will reinforce the agent in the row `ally`. */
-typedef struct {
-    GridSearch search;
-    MusterWorld *world;
-    int32_t ally;
-} ReinforceCall;
-
-static void answer_call(GridSearch *search, int32_t row, float distance_squared) {
-    const ReinforceCall *call = (const ReinforceCall *)search;
-    const MusterReinforceConfig *config = &archetype_of(call->world, row)->config->reinforce;
-    if (!config->enable || distance_squared > square((float)config->radius) || row == call->ally) return;
-    Agent agent = agent_at(call->world, row);
-    if (!is_present(agent.agents, row) || !is_free_to_reinforce(&agent)) return;
-    begin_reinforcing(&agent, call->ally);
-    choose_move_mode(&agent, agent.tick + 1);
-}
-
-static void call_reinforcements(MusterWorld *world) {
-    const DeferredList *hurt = gather_deferred(world, DEFERRED_REINFORCE_CALL);
-    for (int32_t i = 0; i < hurt->count && !should_abort_at(world, i); i++) {
-        int32_t row = hurt->items[i].row;
-        uint32_t allies = world->relations.allies[team_of(world, row)];
-        ReinforceCall call = {
-            {position_of(&world->agents, row), square(world->reinforce_radius), allies, answer_call, false},
-            world,
-            row};
-        world->kernels->search(&world->grid, &call.search);
-    }
 }
 
 void phase_react(MusterWorld *world) {

@@ -25,6 +25,7 @@ static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
            .keeps_team_details = true,
            .snapshots_have_report = true,
            .has_coarse_small_grids = true,
+           .helpers_listen_for_calls = true,
            .records_turns = true},
 };
 

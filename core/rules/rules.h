@@ -28,11 +28,12 @@ typedef struct {
     bool terrain_stops_blows;   /* An agent needs a clear line to its target, unless its shots arc. */
     bool finds_bodies_by_edge;  /* An agent sees one that is larger than itself as soon as it sees its edge. */
     bool ignores_repeated_orders;
-    bool animates_each_swing;    /* A swing that follows another at once draws a clip of its own. */
-    bool keeps_team_details;     /* The totals tell harm to a team's own side, and falls, from the rest. */
-    bool snapshots_have_report;  /* Under any rules, checkpoints have it. */
-    bool has_coarse_small_grids; /* A few agents share one strip of the grid, and so one pass of each kernel. */
-    bool records_turns;          /* Its journal has the lateness of seats, and keeps order columns as columns. */
+    bool animates_each_swing;      /* A swing that follows another at once draws a clip of its own. */
+    bool keeps_team_details;       /* The totals tell harm to a team's own side, and falls, from the rest. */
+    bool snapshots_have_report;    /* Under any rules, checkpoints have it. */
+    bool has_coarse_small_grids;   /* A few agents share one strip of the grid, and so one pass of each kernel. */
+    bool helpers_listen_for_calls; /* Those who reinforce answer by row on every worker, not call by call on one. */
+    bool records_turns;            /* Its journal has the lateness of seats, and keeps order columns as columns. */
 } Rules;
 
 /* `version` must be known. */

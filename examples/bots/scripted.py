@@ -15,7 +15,7 @@ STOP, NORTH, SOUTH, EAST, WEST = range(1, 6)
 
 def choose(available: Sequence[int], forwards: int) -> int:
     wishes = (*range(FIRST_TARGET, len(available)), forwards, STOP, 0)
-    return next(action for action in wishes if available[action])
+    return int(next(action for action in wishes if available[action]))
 
 
 def count_wins(client: muster.Client, name: str, episodes: int, advances: bool) -> int:

@@ -10,7 +10,7 @@ figure() { jq "$1" <<<"$result"; }
 report "frames from the server, a second" "$(figure .receivedPerSecond)" "goal: 10"
 report "frames drawn, a second" "$(figure .drawnPerSecond)"
 report "script, ms a drawn frame" "$(figure .scriptMsPerDrawn)" "goal: under 8"
-report "script, ms a frame from the server" "$(figure .scriptMsPerReceived)"
+report "script, ms a frame from the server" "$(figure .scriptMsPerReceived)" "goal: under 4"
 report "all traffic, bytes an agent and frame" "$(figure .bytesPerAgent)" "goal: under 12"
 report "heap at the start, MiB" "$(figure .heapMibAtStart)"
 report "heap at the end over the start" "$(figure '.heapMibAtEnd / .heapMibAtStart')" "goal: about 1"

@@ -18,7 +18,8 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_N
 with muster.local_server("--threads", "1") as client, selectors.DefaultSelector() as selector:
     world, url = client.create_world(scenario), urlsplit(client.url)
     request = (
-        f"GET {world.path}/events?frames=2&toTick={TICKS}&{query} HTTP/1.1\r\nHost: {url.netloc}\r\nConnection: close\r\n"
+        f"GET {world.path}/events?frames=2&toTick={TICKS}&{query} HTTP/1.1\r\n"
+        f"Host: {url.netloc}\r\nConnection: close\r\n"
         f"Authorization: Bearer {client.transport.token}\r\nAccept-Encoding: {encoding}\r\n\r\n"
     )
     room, total = bytearray(1 << 20), 0
@@ -30,7 +31,9 @@ with muster.local_server("--threads", "1") as client, selectors.DefaultSelector(
 
     def read(seconds):
         ready = selector.select(seconds)
-        sizes = [key.fileobj.recv_into(room) or selector.unregister(key.fileobj).fileobj.close() or 0 for key, _ in ready]
+        sizes = [
+            key.fileobj.recv_into(room) or selector.unregister(key.fileobj).fileobj.close() or 0 for key, _ in ready
+        ]
         return sum(sizes)
 
     for _ in range(TICKS // 2):

@@ -68,14 +68,24 @@ def check_agent(row, agent, tick, earlier_x):
     unique_id, team, archetype, life, animation, clip, launched, slowed, burning, *place = row[:12]
     facing, health, shield, progress, x_before = row[12:]
     assert (unique_id, team, archetype) == (agent["uniqueId"], agent["team"], agent["archetype"])
-    assert (life != 3, ANIMATIONS[int(animation)], place) == (agent["alive"], agent["animState"], near(agent["position"]))
+    assert (life != 3, ANIMATIONS[int(animation)], place) == (
+        agent["alive"],
+        agent["animState"],
+        near(agent["position"]),
+    )
     assert math.remainder(facing - math.radians(agent["facing"]), math.tau) == near(0, 0.02)
     assert (health, shield) == near((agent["health"] / MOST_HEALTH[archetype], agent.get("shield", 0) / 20), 0.004)
     debuffs = agent["debuffs"]
-    assert (launched, slowed, burning) == (debuffs["isLaunched"], debuffs["slowStacks"] > 0, debuffs["damageOverTimeStacks"] > 0)
+    assert (launched, slowed, burning) == (
+        debuffs["isLaunched"],
+        debuffs["slowStacks"] > 0,
+        debuffs["damageOverTimeStacks"] > 0,
+    )
     index, start_tick, seconds, loops = agent["clip"]
     plays = (tick - start_tick) / 20 / seconds
-    assert clip == index and (math.remainder(progress - plays, 1) if loops else progress - min(plays, 1)) == near(0, 0.01)
+    assert clip == index and (math.remainder(progress - plays, 1) if loops else progress - min(plays, 1)) == near(
+        0, 0.01
+    )
     assert x_before == near((place[0] + earlier_x.get(unique_id, place[0])) / 2)
 
 
@@ -91,10 +101,17 @@ class Reader:
         kept = {} if is_new_epoch else self.places
         for row, agent in zip(scene["agents"], state["agents"], strict=True):
             check_agent(row, agent, tick, kept)
-        held = [[agent["uniqueId"], each["name"], each["stacks"]] for agent in state["agents"] for each in agent.get("statuses", [])]
+        held = [
+            [agent["uniqueId"], each["name"], each["stacks"]]
+            for agent in state["agents"]
+            for each in agent.get("statuses", [])
+        ]
         assert scene["statuses"] == sorted(held)
         for row, shot in zip(scene["projectiles"], state["projectiles"], strict=True):
-            assert (row[:3], row[3:]) == ([shot["id"], shot["team"], "mage"], near([*shot["position"], shot["velocity"][0]]))
+            assert (row[:3], row[3:]) == (
+                [shot["id"], shot["team"], "mage"],
+                near([*shot["position"], shot["velocity"][0]]),
+            )
         for row, host in zip(scene["hosts"], state["hosts"], strict=True):
             assert row[:3] == [host["id"], host["subTypeIndex"], host["attachToId"]]
             assert row[3:6] == near(host["spawnTransform"]["translation"])
@@ -146,7 +163,11 @@ def test_from_the_start_late_across_a_restart_and_a_reset(server, start_readers,
     follow(truth, readers, 30)
     readers += join()
     follow(truth, readers, 15)
-    server.client.call("POST", f"{world.path}/fxHosts:spawn", {"hosts": [{"position": [20, 12, 0], "config": {"subTypeIndex": 9, "lifeSpan": 1}}]})
+    server.client.call(
+        "POST",
+        f"{world.path}/fxHosts:spawn",
+        {"hosts": [{"position": [20, 12, 0], "config": {"subTypeIndex": 9, "lifeSpan": 1}}]},
+    )
     follow(truth, readers, 5)
     server.kill()
     server.start()

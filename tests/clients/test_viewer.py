@@ -10,7 +10,9 @@ import pytest
 
 @pytest.fixture
 def screen():
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp"], stdout=subprocess.PIPE) as xvfb:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp"], stdout=subprocess.PIPE
+    ) as xvfb:
         yield os.environ | {"DISPLAY": f":{int(xvfb.stdout.readline())}", "SDL_RENDER_DRIVER": "software"}
         xvfb.terminate()
 

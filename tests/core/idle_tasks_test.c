@@ -112,6 +112,38 @@ TEST(reinforcing_brings_the_idle_to_an_ally_who_is_hit) {
     battle_end(&battle);
 }
 
+static int32_t first_ally_within(const Battle *battle, MusterAgent helper, int32_t ally_count, double radius) {
+    for (int32_t id = 1; id <= ally_count; id++) {
+        MusterAgent ally = battle_agent(battle, id);
+        if (distance_to(helper, ally.position[0], ally.position[1]) <= radius) return id;
+    }
+    return 0;
+}
+
+TEST(each_helper_answers_the_hurt_ally_of_lowest_id_in_its_radius) {
+    enum { ALLIES = 80, FIRST_HELPER = 2 * ALLIES + 1, HELPERS = 3000 };
+    Battle battle = battle_start("{'size': [300, 160], 'archetypes': {'post': {" PASSIVE "}, 'a': {" PASSIVE
+                                 ", 'reinforce': {'radius': 9}}},"
+                                 "'spawns': [{'archetype': 'post', 'count': %d, 'area': [40, 30, 260, 130]},"
+                                 "{'archetype': 'post', 'team': 1, 'count': %d, 'area': [0, 0, 300, 160]},"
+                                 "{'archetype': 'a', 'count': %d, 'area': [0, 0, 300, 160]}]}",
+                                 ALLIES, ALLIES, HELPERS);
+    battle_run_to(&battle, 5);
+    battle_apply(&battle, MUSTER_COMMAND_APPLY,
+                 "{'select': {'archetypes': ['post']}, 'effects': [{'damage': {'amount': 1}}]}");
+    battle_run_to(&battle, 6);
+    int32_t answered = 0;
+    for (int32_t id = FIRST_HELPER; id < FIRST_HELPER + HELPERS; id++) {
+        int32_t ally = first_ally_within(&battle, battle_agent(&battle, id), ALLIES, 9);
+        char story[32] = "";
+        if (ally > 0) snprintf(story, sizeof story, "6:ENTER(%d)", ally);
+        assert_string_equal(battle_story(&battle, id, "reinforce"), story);
+        answered += ally > 0;
+    }
+    assert_in_range(answered, HELPERS / 10, HELPERS / 2);
+    battle_end(&battle);
+}
+
 TEST(an_agent_thrown_off_its_goal_returns) {
     Battle battle = one(PASSIVE);
     battle_patch(&battle, "{'sniper': {'attack': {'mode': 'SUICIDE'}, 'debuffs': {'launch': {}}}}");
@@ -131,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_patrol_gives_up_on_a_far_point_and_exits_on_an_order),
         cmocka_unit_test(a_patrol_exits_for_a_target_and_resumes_after_it),
         cmocka_unit_test(reinforcing_brings_the_idle_to_an_ally_who_is_hit),
+        cmocka_unit_test(each_helper_answers_the_hurt_ally_of_lowest_id_in_its_radius),
         cmocka_unit_test(an_agent_thrown_off_its_goal_returns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,7 +12,7 @@ import pytest
 
 import muster
 
-PLAYERS = {"tower-defence": ["player"], "field-battle": ["foot", "horse"], "king-of-the-hill": ["red"]}
+PLAYERS = {"tower-defence": ["player"], "field-battle": ["foot", "horse"], "king-of-the-hill": ["player"]}
 TOKEN = "secret"
 
 

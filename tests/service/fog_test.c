@@ -160,7 +160,7 @@ static void read_history(Witness *witness, const json_t *live) {
     static const char *const queries[] = {"fromTick=0&batch=true&frames=5", "fromTick=0&frames=7&maxFrameAgents=2",
                                           "fromTick=70&initialState=true",  "fromTick=0&teams=1,2",
                                           "fromTick=0&agents=1,21,56",      "fromTick=0&archetypes=sniper",
-                                          "fromTick=0&receiver=bot", "fromTick=0&frames=3&frameVersion=2"};
+                                          "fromTick=0&receiver=bot",        "fromTick=0&frames=3&frameVersion=2"};
     for (size_t i = 0; i < MUSTER_COUNT_OF(queries); i++)
         hear_stream(witness, open_witness_stream(witness, queries[i], NULL));
     assert_same_json(hear_stream(witness, open_witness_stream(witness, "fromTick=0", NULL)), live);

@@ -41,6 +41,7 @@ static bool is_for_seats(const char *route) {
                                          "GET /pools",
                                          "POST :step",
                                          "GET /report",
+                                         "GET /replay", /* The route that declares an outcome has been tried by then. */
                                          "POST /powers/{name}:use",
                                          "POST /agents:query",
                                          "POST /agents:command"};

@@ -37,7 +37,8 @@ static void a_seat_reads_its_own_view(void **state) {
     assert_string_equal(send_as(server, red, "GET", "w/agents/3", NULL).body.bytes,
                         send_as(server, red, "GET", "w/agents/4", NULL).body.bytes);
     json_t *scenario = json_of(send_as(server, red, "GET", "w/scenario", NULL));
-    assert_true(json_object_size(scenario) == 10 && at(scenario, "archetypes") && at(scenario, "obstacles"));
+    assert_true(json_object_size(scenario) == 12 && at(scenario, "fog") && at(scenario, "archetypes") &&
+                at(scenario, "obstacles"));
     assert_error(send_as(server, red, "GET", "w/observation?viewTeam=1", NULL), 403, "viewTeam");
     assert_error(send_as(server, red, "POST", "w:step", "{'observe': {'viewTeam': 1}}"), 403, "viewTeam");
 

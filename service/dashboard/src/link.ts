@@ -28,3 +28,6 @@ export function takeLinkedToken(): string | null {
   if (token) history.replaceState(null, "", `#${rest}`);
   return token;
 }
+
+/** A fork's description starts with where it came from. */
+export const lineage = /^Fork of ([a-z0-9-]+) at tick (\d+) of battle (\d+)\. ?/;

@@ -21,11 +21,13 @@ export const impatiently = () => ({ signal: AbortSignal.timeout(patienceMs) });
 // The page's own folder, so that a proxy may serve everything under a prefix.
 const connect = (token: string) => new Muster({ url: new URL(".", location.href).href, token, retries: 1 });
 
+const worldOf = (token: string) => /^muster_([a-z0-9-]+)_[a-f0-9]+_/.exec(token)?.[1] ?? null;
+
 export class Session {
   readonly token = signal(sessionStorage.getItem(tokenKey) ?? "");
   readonly client = computed(() => connect(this.token.value));
   /** The one world that a viewer's or a seat's token opens. Null for the server's owner. */
-  readonly onlyWorld = computed(() => /^muster_([a-z0-9-]+)_[a-f0-9]+_/.exec(this.token.value)?.[1] ?? null);
+  readonly onlyWorld = computed(() => worldOf(this.token.value));
   readonly state = signal<"connecting" | "connected" | "disconnected" | "locked">("connecting");
   readonly isVisible = signal(!document.hidden);
   /** Null until the first list has come. */
@@ -53,7 +55,11 @@ export class Session {
 
   acceptInvitation(): void {
     const token = takeLinkedToken();
-    if (token) this.signIn(token);
+    const isOwner =
+      this.token.value !== "" && this.token.value === sessionStorage.getItem(tokenKey) && !this.onlyWorld.value;
+    if (token && isOwner && worldOf(token))
+      this.tell("This tab has the owner's token. Open the invitation in another.");
+    else if (token) this.signIn(token);
   }
 
   signOut(): void {

@@ -4,6 +4,7 @@
 #include "service/collections/container_of.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     Connection connection;
@@ -68,6 +69,8 @@ static void find_orders(WorldIndex world, int32_t epoch) {
     json_t *replay = ask("GET", world, verb), *command;
     size_t index;
     json_array_foreach (json_object_get(replay, "commands"), index, command) {
+        /* The server itself writes these, when a seat misses its turn. */
+        if (strcmp(json_string_value(json_object_get(command, "type")), "RECORD_LATENESS") == 0) continue;
         double x = 0, y = 0;
         CHECK(json_unpack(command, "{s[{s[FF]}]}", "orders", "to", &x, &y) == 0, "nobody sent %s",
               json_dumps(command, 0));

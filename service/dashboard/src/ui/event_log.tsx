@@ -109,6 +109,8 @@ export function EventLog({ watch, filter, onDeath }: LogProps) {
 
 export function EventPanel({ watch }: { watch: Watch }) {
   const [types, team] = [chosenTypes, chosenTeam];
+  const isOffered = ([option]: readonly [number, string]) =>
+    option === team.value || watch.isFoggy.value || watch.world.value.teams.some((each) => each.team === option);
   const toggle = (type: EventType) => {
     types.value = types.value.includes(type) ? types.value.filter((other) => other !== type) : [...types.value, type];
   };
@@ -120,7 +122,7 @@ export function EventPanel({ watch }: { watch: Watch }) {
             {type}
           </button>
         ))}
-        <Choice label="Team filter" value={team} options={[[null, "All teams"], ...teamOptions]} />
+        <Choice label="Team filter" value={team} options={[[null, "All teams"], ...teamOptions.filter(isOffered)]} />
       </div>
       <SampleNote watch={watch} />
       <EventLog watch={watch} filter={{ types: types.value, teams: team.value === null ? [] : [team.value] }} />

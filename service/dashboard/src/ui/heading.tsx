@@ -1,15 +1,12 @@
 // A world's name, who is looking at it, and what can be done with it as a whole.
 import { useSignal } from "@preact/signals";
 import type { World, WorldClient } from "muster-client";
-import { linkTo } from "../link.js";
+import { lineage, linkTo } from "../link.js";
 import { freeId } from "../scenario_text.js";
 import { hasCode } from "../session.js";
 import type { Watch } from "../watch/watch.js";
 import { Confirm, IconButton, once, TeamDot } from "./parts.js";
 import { offeringSeatsOf, Seats, seatsOf } from "./seats.js";
-
-/** A fork's description starts with where it came from. */
-const lineage = /^Fork of ([a-z0-9-]+) at tick (\d+) of battle (\d+)\. ?/;
 
 async function downloadReplay({ remote, time }: Watch): Promise<void> {
   const href = URL.createObjectURL(

@@ -77,7 +77,7 @@ function absenceOf({ isFoggy, world, time }: Watch, { agent, tick }: Sighting, s
 
 /** When the agent is not there at the moment shown, it keeps how it was at its death, or else when it was last seen. */
 function useSighting({ remote, time, session, world, edits }: Watch, id: number, seenTick: number) {
-  const [last, isAbsent, deathTick] = [useSignal<Sighting | null>(null), useSignal(false), useRef<number>()];
+  const [last, absentTick, deathTick] = [useSignal<Sighting | null>(null), useSignal(Infinity), useRef<number>()];
   useEffect(() => {
     let known = "";
     const read = async (tick?: number) => {
@@ -92,8 +92,9 @@ function useSighting({ remote, time, session, world, edits }: Watch, id: number,
       const wish = String([tick ?? `now ${world.value.tick}`, time.epoch.value, edits.value, deathTick.current]);
       if (wish === known || session.state.value !== "connected") return;
       try {
-        isAbsent.value = !(await read(tick));
-        if (isAbsent.value && deathTick.current && last.value?.agent.alive !== false) await read(deathTick.current);
+        const [askedAt, isAbsent] = [time.shownTick.value, !(await read(tick))];
+        absentTick.value = isAbsent ? askedAt : Infinity;
+        if (isAbsent && deathTick.current && last.value?.agent.alive !== false) await read(deathTick.current);
         if (!last.value) (await read(seenTick)) ?? (await read(seenTick - 1));
         known = wish;
       } catch {
@@ -101,7 +102,12 @@ function useSighting({ remote, time, session, world, edits }: Watch, id: number,
       }
     });
   }, [remote, id]);
-  return { last: last.value, isAbsent: isAbsent.value, onDeath: (tick: number) => (deathTick.current = tick) };
+  // After a move back in time, nothing is known until the next poll.
+  return {
+    last: last.value,
+    isAbsent: absentTick.value <= time.shownTick.value,
+    onDeath: (tick: number) => (deathTick.current = tick),
+  };
 }
 
 function Inspected({ watch, id, tick }: { watch: Watch; id: number; tick: number }) {

@@ -83,6 +83,12 @@ function Result({ worldId, operations: [{ result }, other] }: { worldId: string;
           </p>
         ),
       )}
+      {isFromNow && againstId && (
+        <p class="hint">
+          A fork and its parent have one scenario, so it is their states that are compared. One that is over goes on
+          from before its end.
+        </p>
+      )}
       {!isFromNow && <p class="hint">Agents that were spawned or ordered since the start are not in these runs.</p>}
     </>
   );

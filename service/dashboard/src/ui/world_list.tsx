@@ -7,9 +7,9 @@ import { compact } from "./format.js";
 import { IconButton } from "./parts.js";
 import { Games } from "./welcome.js";
 
-function stateOf({ outcome, running }: World): string {
+function stateOf({ outcome, running, match }: World): string {
   if (outcome) return outcome.winner === null ? "draw" : `team ${outcome.winner} won`;
-  return running ? "running" : "paused";
+  return running ? "running" : match ? "in turns" : "paused";
 }
 
 function Summary({ world }: { world: World }) {

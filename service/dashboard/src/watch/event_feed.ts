@@ -21,6 +21,10 @@ const sampledAgents = 400;
 /** The server makes a backlog anew, and is asked to run about this many agents for a tick each. */
 const backlogAgentTicks = 10_000_000;
 
+/** The world's own events pass the server's filter of agents. */
+const only = ({ agents }: EventFilter, events: WorldEvent[]) =>
+  agents ? events.filter(({ type }) => !["terrain", "trigger", "counter", "outcome"].includes(type)) : events;
+
 const roundToPowerOfTwo = (value: number) => 2 ** Math.round(Math.log2(value));
 
 /** A square at the middle of the view that holds some hundreds of agents. Undefined when all can be heard. */
@@ -77,7 +81,7 @@ async function readBacklog(
     { ...query, fromTick: Math.min(Math.max(first, toTick - span), toTick), toTick },
     { signal },
   )) {
-    if (message.type === "tick") events = [...events, ...message.events].slice(-mostEvents);
+    if (message.type === "tick") events = [...events, ...only(filter, message.events)].slice(-mostEvents);
   }
   return events;
 }
@@ -104,7 +108,7 @@ export function followEvents(watch: Watch, filter: EventFilter, listener: EventL
       if (message.type === "resync" && past.value) await until(() => false, signal);
       if (message.type !== "tick") return;
       await until(() => !past.value || shownTick.value >= message.tick, signal);
-      if (!signal.aborted) listener.onEvents(message.events);
+      if (!signal.aborted) listener.onEvents(only(filter, message.events));
     },
     onSkip() {
       hasSkipped = true;

@@ -9,6 +9,8 @@ import type { Watch } from "./watch.js";
 const powerKeys = "zxcvbg";
 const abilityKeys = "qerf";
 const pollEveryMs = 300;
+/** The caster may have moved a little by the time its order applies. */
+const rangeShare = 0.9;
 
 /** A power or an ability, as its button shows it. */
 export interface Action {
@@ -108,7 +110,11 @@ export class Game {
       this.watch.edit(async () => this.#takeCounters(await this.watch.remote.usePower(name, { at })));
       return;
     }
-    this.orders.give({ type: "CAST", ability: name, ...(target ? { targetId: target.id } : { to: at }) });
+    this.orders.give({
+      type: "CAST",
+      ability: name,
+      ...(target ? { targetId: target.id } : { to: at && this.#withinRange(name, at) }),
+    });
     if (this.#steered.size > 0) this.orders.give({ type: "STEER", direction: this.#direction() }, true);
   }
 
@@ -122,6 +128,16 @@ export class Game {
 
   stopSteering(): void {
     for (const code of this.#steered) this.steer(code, false);
+  }
+
+  /** The caster would otherwise walk to a far point first. */
+  #withinRange(name: string, [x, y]: Point): Point {
+    const caster = this.#caster.value;
+    if (!caster) return [x, y];
+    const range = this.#abilitiesOf(caster).find(([other]) => other === name)?.[1].range ?? 0;
+    const [ownX, ownY] = caster.position;
+    const share = Math.min(1, (rangeShare * range) / Math.hypot(x - ownX, y - ownY));
+    return [ownX + (x - ownX) * share, ownY + (y - ownY) * share];
   }
 
   #direction(): Point {

@@ -1,6 +1,7 @@
 // The matchups that this tab has started, by world. They outlast a change of world, a reload and a cut in the network.
 import { signal } from "@preact/signals";
-import type { Muster, Reply, Scenario } from "muster-client";
+import type { Muster, Reply, Scenario, World } from "muster-client";
+import { lineage } from "../link.js";
 import { hasCode } from "../session.js";
 import { kept } from "../storage.js";
 
@@ -21,6 +22,16 @@ export const isStarting = signal(false);
 const essenceOf = (scenario: Scenario) =>
   JSON.stringify({ ...scenario, id: 0, description: 0, running: 0, speed: 0, durable: 0, seed: 0 });
 
+/** A battle that is decided goes on from the tick of the one that is not, or else from where the two parted. */
+function openTicks(worlds: World[]): (number | undefined)[] {
+  const parted = worlds.map(({ description }) => lineage.exec(description)?.[2]).find(Boolean);
+  const from = worlds.find(({ outcome }) => !outcome)?.tick ?? Number(parted);
+  return worlds.map(({ id, outcome }) => {
+    if (outcome && Number.isNaN(from)) throw new Error(`The battle in ${id} is over. Fork it at an earlier tick.`);
+    return outcome ? Math.min(from, outcome.tick - 1) : undefined;
+  });
+}
+
 async function create(client: Muster, worldId: string, request: MatchupRequest): Promise<void> {
   const { runs, maxTicks, againstId } = request;
   const worlds = [worldId, ...(againstId ? [againstId] : [])].map((id) => client.world(id));
@@ -32,8 +43,9 @@ async function create(client: Muster, worldId: string, request: MatchupRequest):
     ids.push(id);
     started.value = { ...started.value, [worldId]: { ...request, isFromNow, ids: [...ids] } };
   };
-  if (isFromNow) for (const world of worlds) note(await world.matchup({ runs, maxTicks }));
-  else note(await client.createMatchup({ scenario, against, runs, maxTicks }));
+  if (!isFromNow) return note(await client.createMatchup({ scenario, against, runs, maxTicks }));
+  const ticks = openTicks(await Promise.all(worlds.map((world) => world.get())));
+  for (const [i, world] of worlds.entries()) note(await world.matchup({ runs, maxTicks, tick: ticks[i] }));
 }
 
 export async function startMatchup(client: Muster, worldId: string, request: MatchupRequest): Promise<void> {

@@ -118,7 +118,8 @@ class MultiAgentEnv:
 
     def reset(self, seed: ArrayLike | None = None, *, battles: ArrayLike | None = None) -> Batch:
         """Battle i gets `seed` + i, or its own from a list. `battles` picks some, by their indices or by a mask."""
-        body: Json = {"seeds" if np.ndim(seed) else "seed": np.asarray(seed).tolist()}
+        seeds = np.asarray(seed)
+        body: Json = {"seeds" if seeds.ndim else "seed": seeds.tolist()}
         if battles is not None:
             picked = np.asarray(battles)
             body["battles"] = (np.flatnonzero(picked) if picked.dtype == bool else picked).tolist()

@@ -121,7 +121,9 @@ class Scene:
         for name, table in self.tables.items():
             table.read(message[name], is_key, may_match=not self._is_stale)
         ids = self.tables["configs"].ids
-        known = self.configs | dict(zip(ids if is_key else self.tables["configs"].entered, message["newConfigs"], strict=True))
+        known = self.configs | dict(
+            zip(ids if is_key else self.tables["configs"].entered, message["newConfigs"], strict=True)
+        )
         self.configs = {config_id: known[config_id] for config_id in ids.tolist()}
         self.earlier_tick, self._is_stale = message["tick"] if self._is_stale else self.tick, False
         self.tick, self.area, self.terrain_revision = message["tick"], message["area"], message["terrainRevision"]
@@ -150,7 +152,10 @@ class Scene:
             **{name: table[name] for name in ("team", "archetype", "life", "animation", "clip")},
             **self._pose(table, tick),
             **{name: table[name] / _FULL_SHARE for name in ("health", "shield")},
-            **{name: table["debuffs"] >> bit & 1 == 1 for bit, name in enumerate(("isLaunched", "isSlowed", "hasDamageOverTime"))},
+            **{
+                name: table["debuffs"] >> bit & 1 == 1
+                for bit, name in enumerate(("isLaunched", "isSlowed", "hasDamageOverTime"))
+            },
             progress=np.where(np.isin(table["animation"], _LOOPING), plays % 1, np.minimum(plays, 1)),
         )
 

@@ -40,7 +40,9 @@ def _parse_arguments() -> argparse.Namespace:
         "--replays", type=Path, default=Path("replays"), help="a new or empty folder (default: replays)"
     )
     parser.add_argument("--late-turns", type=int, default=10, help="a bot that misses more forfeits (default: 10)")
-    parser.add_argument("--secret-seeds", action="store_true", help="draw a new seed for each game, which no bot can know")
+    parser.add_argument(
+        "--secret-seeds", action="store_true", help="draw a new seed for each game, which no bot can know"
+    )
     parser.add_argument("--url", help="a server to use, with its token in MUSTER_TOKEN; by default one is started")
     parser.add_argument("--json", action="store_true", help="print the standings as JSON")
     return parser.parse_args()
@@ -84,9 +86,7 @@ def _play_all(client: Client, bots: list[Bot], arguments: argparse.Namespace) ->
         first, second = (bots[index] for index in pair)
         stem = arguments.replays / f"{number:03}-{first.name}-{second.name}"
         seed = secrets.randbits(52) if arguments.secret_seeds else scenario["seed"] + offset
-        result = play(
-            client, scenario | {"seed": seed}, (first, second), stem, arguments.late_turns
-        )
+        result = play(client, scenario | {"seed": seed}, (first, second), stem, arguments.late_turns)
         for seat, index in enumerate(pair):
             points[index, pair[1 - seat]] += result.points[seat]
             records[index][{1: "won", 0.5: "drawn", 0: "lost"}[result.points[seat]]] += 1
@@ -98,7 +98,7 @@ def _play_all(client: Client, bots: list[Bot], arguments: argparse.Namespace) ->
         | {key: record[key] for key in COLUMNS}
         for bot, record, rating, low, high in zip(bots, records, *rate(points), strict=True)
     ]
-    return sorted(rows, key=lambda row: -row["rating"])
+    return sorted(rows, key=lambda row: -float(row["rating"]))
 
 
 def _print_table(rows: list[Json]) -> None:
@@ -109,6 +109,12 @@ def _print_table(rows: list[Json]) -> None:
         print(f"{row['bot']:{width}}  {row['rating']:6}  {interval:12}", *(f"{row[column]:8}" for column in COLUMNS))
 
 
+def _open_server(url: str | None) -> AbstractContextManager[Client]:
+    if url:
+        return Client(url, token=os.environ.get("MUSTER_TOKEN"))
+    return local_server()
+
+
 def main() -> None:
     arguments = _parse_arguments()
     try:
@@ -117,10 +123,7 @@ def main() -> None:
             raise ValueError("--seeds must be at least 1")
         if any(arguments.replays.glob("*.replay.json")):
             raise ValueError(f"{arguments.replays} has replays already; give another folder with --replays")
-        server: AbstractContextManager[Client] = (
-            Client(arguments.url, token=os.environ.get("MUSTER_TOKEN")) if arguments.url else local_server()
-        )
-        with server as client:
+        with _open_server(arguments.url) as client:
             rows = _play_all(client, bots, arguments)
     except (MusterError, OSError, ValueError) as error:
         sys.exit(f"muster.tournament: {error}")

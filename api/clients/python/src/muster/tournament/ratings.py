@@ -17,8 +17,7 @@ def _fit(points: NDArray[np.float64]) -> NDArray[np.float64]:
     for _ in range(500):
         strengths = points.sum(-1) / (games / (strengths[..., :, None] + strengths[..., None, :])).sum(-1)
         strengths /= np.exp(np.log(strengths).mean(-1, keepdims=True))
-    ratings: NDArray[np.float64] = MEAN_RATING + 400 * np.log10(strengths)
-    return ratings
+    return np.asarray(MEAN_RATING + 400 * np.log10(strengths), np.float64)
 
 
 def rate(points: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
