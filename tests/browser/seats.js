@@ -63,6 +63,10 @@ test("an invited person takes turns with the owner, and loses sight of an enemy"
   await host.sees("You are red");
   const guest = await openTab(context, host.server, link);
   await guest.sees("You are blue");
+  const seated = host.page.url();
+  await host.page.goto(link);
+  await host.sees("This tab has the owner's token");
+  await host.page.goto(seated);
   assert.doesNotMatch(guest.page.url(), /token/);
   await Promise.all([guest.drawsTick(0), host.drawsTick(0)]);
   await guest.drag([20, 40], [36, 26]);

@@ -131,4 +131,9 @@ test("a matchup outlasts a reload and can be cancelled, and a changed fork makes
   await dashboard.button("Cancel").click();
   await dashboard.button("Run matchup").click();
   await dashboard.sees(/Team 1: -100 points here/);
+  await server.call("worlds/w:step", { untilOutcome: true });
+  await page.getByLabel("Runs").fill("12");
+  await dashboard.button("Run matchup").click();
+  await dashboard.sees("12 runs");
+  await dashboard.sees(/Team 1: -100 points here/);
 });

@@ -18,6 +18,7 @@ typedef struct {
     const MusterWorld *world;
     const MusterEvents *events;
     Census before, after; /* `before` is taken after the commands. */
+    int32_t terrain_revision_before;
 } Tick;
 
 static inline const MusterArchetype *archetype_of(const Tick *tick, const MusterAgent *agent) {

@@ -30,6 +30,8 @@ static void check_place(const Tick *tick, const MusterTerrain *terrain, const Mu
         REQUIRE(agent->position[axis] >= snug && agent->position[axis] <= scenario->size[axis] - snug,
                 agent->unique_id);
     if (archetype_of(tick, agent)->move.flying) return;
+    /* Those who are caught by a trigger's edit are moved in the next tick. */
+    if (terrain->revision != tick->terrain_revision_before) return;
     if (terrain->revision > 0 && may_be_in_a_pit(tick, agent)) return; /* An edit may have built over it. */
     for (int32_t i = 0; i < terrain->obstacles.count; i++) {
         REQUIRE(distance_to_shape(agent, &terrain->obstacles.items[i]) >= snug, agent->unique_id);

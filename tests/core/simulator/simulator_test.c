@@ -101,7 +101,7 @@ static void run_tick(Run *run) {
     /* A lockstep snapshot leaves out a refresh that is due, as it should. */
     if (draw_int(&run->generator, 0, 19) == 0) replace_twin(run, draw_int(&run->generator, is_refreshing, 2));
 
-    Tick tick = {.world = run->world};
+    Tick tick = {.world = run->world, .terrain_revision_before = muster_world_summary(run->world).terrain_revision};
     tick.before.items = all_agents(run->world, &tick.before.count);
     tick.events = step(run->world);
     tick.after.items = all_agents(run->world, &tick.after.count);
