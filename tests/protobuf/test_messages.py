@@ -28,7 +28,7 @@ def client():
 
 @pytest.fixture
 def http(client):
-    return client._transport.http
+    return client.transport.http
 
 
 def parse_error(error):

@@ -171,7 +171,7 @@ def test_armies_and_places_are_drawn_anew_and_alike_for_both_teams(client, place
     stalkers = agents["type:stalker"]
     assert np.array_equal(stalkers[:, :8], stalkers[:, 8:]) and 0.68 < stalkers.mean() < 0.82
     assert (agents["x"][:, 8:].std(axis=0).min() > 0.05) == (places != "SCENARIO")
-    assert np.allclose(agents["x"][:, :8] + agents["x"][:, 8:], 1, atol=0.07) == (places == "OPPOSITE")
+    assert np.allclose(agents["x"][:, :8] + agents["x"][:, 8:], 1, atol=0.07) == (places in ("SCENARIO", "OPPOSITE"))
     assert np.array_equal(env.section(env.reset(seed=2).state, "agents")["x"][0], agents["x"][1])
 
 

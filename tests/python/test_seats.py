@@ -47,7 +47,7 @@ def test_a_match_is_repeated_by_its_replay(client, start_bot, tmp_path):
 def test_killing_one_costs_the_other_a_single_deadline(client, start_bot):
     # Far more turns than there is time for, if each took a deadline. The two sides never meet.
     spawns = [{"archetype": "post", "team": team, "positions": [[4 + 56 * team, 4]]} for team in (0, 1)]
-    changes = {"archetypes": {"post": {"move": {"speed": 0}}}, "spawns": spawns, "maxTicks": None}
+    changes = {"archetypes": {"post": {"move": {"speed": 0}}}, "spawns": spawns, "maxTicks": None, "turnTicks": None}
     world = client.create_world(SCENARIO, stepDeadline=2, **changes)
     red, blue = start_bot(world, "red"), start_bot(world, "blue")
     assert any("late" not in line for line in blue.stdout)

@@ -20,7 +20,7 @@ from . import OwnedEnv
 Observations: TypeAlias = NDArray[np.float32]
 Actions: TypeAlias = NDArray[np.int64]
 SEED_COUNT = 2**52
-METADATA = {"render_modes": ["rgb_array"], "render_fps": 8}
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 8}
 
 
 def observation_box(*shape: int) -> Box:
@@ -28,7 +28,7 @@ def observation_box(*shape: int) -> Box:
     return Box(-1e7, 1e7, shape, np.float32)
 
 
-def _spaces(env: MultiAgentEnv) -> tuple[Box, MultiDiscrete]:
+def _spaces(env: MultiAgentEnv) -> tuple[Box, gymnasium.Space[Any]]:
     return observation_box(env.num_agents, env.observation_size), MultiDiscrete([env.num_actions] * env.num_agents)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
-from pettingzoo import ParallelEnv  # type: ignore[import]
+from pettingzoo import ParallelEnv  # type: ignore[import-not-found]
 
 from ..client import Client, Scenario
 from ..transport import Json
@@ -30,7 +30,9 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.render_mode = render_mode
         self.observation_spaces = {agent: observation_box(env.observation_size) for agent in self.possible_agents}
-        self.action_spaces = {agent: Discrete(env.num_actions) for agent in self.possible_agents}
+        self.action_spaces: dict[str, Discrete[np.int64]] = {
+            agent: Discrete(env.num_actions) for agent in self.possible_agents
+        }
         self.state_space = observation_box(env.state_size)
 
     def observation_space(self, agent: str) -> Box:
