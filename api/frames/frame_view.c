@@ -9,7 +9,7 @@
 enum { DENSITY_SIDE_CELLS = 128 };
 
 FrameView frame_view_of(const ApiViewpoint *viewpoint, const double *area) {
-    FrameView view = {viewpoint, viewpoint->world, .filter = {area, viewpoint->sight}};
+    FrameView view = {viewpoint, viewpoint->world, .filter = {.area = area, .sight = viewpoint->sight}};
     for (int axis = 0; axis < 2; axis++) {
         double size = muster_world_scenario(view.world)->size[axis];
         double low = view.area[axis] = area ? clamp(area[axis], 0, size) : 0;

@@ -100,6 +100,7 @@ static void draw_selection(const Game *game, View view, const MusterScene *scene
 static bool play(Game *game, MusterStream *stream, MusterClientError *error) {
     SDL_Window *window;
     SDL_Renderer *renderer;
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"); /* The click that brings the window forward counts too. */
     if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
         SDL_CreateWindowAndRenderer(1200, 800, SDL_WINDOW_RESIZABLE, &window, &renderer) != 0) {
         snprintf(error->message, sizeof error->message, "%s", SDL_GetError());

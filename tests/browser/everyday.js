@@ -184,16 +184,8 @@ test("the API reference fills in examples that work without an edit, with the pa
     await (await fetch(`${dashboard.server.url}/assets/licences.txt`)).text(),
     /preact.*swagger-ui-dist.*Apache/s,
   );
-  for (const id of [
-    "createWorld",
-    "stepWorld",
-    "spawnAgents",
-    "commandAgents",
-    "resetWorld",
-    "updateWorld",
-    "getObservation",
-    "streamEvents",
-  ]) {
+  // A test of the service sends the examples of all the other routes.
+  for (const id of ["createWorld", "stepWorld", "resetWorld"]) {
     const operation = page.locator(`[id$="-${id}"]`);
     await operation.locator(".opblock-summary-control").click();
     await operation.getByRole("button", { name: "Try it out" }).click();
