@@ -69,7 +69,7 @@ test("king of the hill is won, with the hero steered by keys", async (context) =
     const isReady = hero.energy >= 40 && !hero.cooldowns?.some((cooldown) => cooldown.name === "quake");
     await dashboard.drawsTick(world.tick);
     if (isReady && living.filter((agent) => agent.team === 1 && isNear(agent)).length >= 2)
-      await page.keyboard.press("q");
+      await page.keyboard.press("e");
     else await dashboard.clickAt([50, 30], { button: "right" });
     await takeTurn();
   }
@@ -99,4 +99,14 @@ test("the field battle is won from the seat of the horse", async (context) => {
     await takeTurn();
   }
   await dashboard.sees("You win");
+});
+
+test("a dash towards a far point goes as far as it can, at once", async (context) => {
+  const { dashboard, page, read, takeTurn } = await startGame(context, "king of the hill");
+  await dashboard.sees("1 selected");
+  await page.mouse.move(...(await dashboard.pixelOf([50, 30])));
+  await page.keyboard.press("q");
+  await takeTurn();
+  const { position } = await read("/agents/1");
+  assert.ok(position[0] > 20 && position[0] <= 22, `the hero is at ${position}`);
 });
