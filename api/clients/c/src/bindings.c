@@ -63,8 +63,9 @@ static bool deliver_event(const Bindings *bindings, const EventType *type, json_
     Payload payload;
     bool ok = muster_payload_read(&payload, type, message);
     for (int32_t i = 0; ok && i < bindings->count; i++) {
-        const Binding *binding = &bindings->items[i];
-        if (concerns(binding, &payload)) muster_payload_deliver(&payload, &binding->receiver, binding->user);
+        if (!concerns(&bindings->items[i], &payload)) continue;
+        const Binding binding = bindings->items[i]; /* A callback that binds may move the list. */
+        muster_payload_deliver(&payload, &binding.receiver, binding.user);
     }
     muster_payload_free(&payload);
     return ok;
