@@ -15,4 +15,4 @@ muster_add_test(core_simulator SOURCES simulator/simulator_test.c simulator/ledg
 # Hundreds of millions of agent-steps, on paths that the other suites take under the sanitizers too.
 set_tests_properties(core_scenarios core_crowds core_routes core_crowd_cases PROPERTIES LABELS long)
 # The longest suites start first, so that they use the cores while those of the service wait.
-set_tests_properties(core_crowds core_routes PROPERTIES COST 100)
+set_tests_properties(core_crowds core_routes core_simulator PROPERTIES COST 100)

@@ -32,3 +32,4 @@ foreach(function malloc calloc realloc sem_wait pthread_cond_wait pthread_cond_c
   target_link_options(service_simulator PRIVATE LINKER:--wrap=${function})
 endforeach()
 set_tests_properties(service_simulator PROPERTIES LABELS threadless)
+set_tests_properties(service_simulator service_history_test service_memory_test PROPERTIES COST 50) # They start early.
