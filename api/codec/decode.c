@@ -103,9 +103,9 @@ bool api_decode_struct(ApiDecoder *decoder, const MusterSchema *schema, const js
         return false;
     json_t *parsed = json_is_string(json) ? api_parse_unreal_text(json_string_value(json)) : NULL;
     const json_t *object = parsed ? parsed : json;
-    if (!json_is_object(object)) return api_fail_type(decoder, path, "an object", json);
-    bool ok = schema == &muster_fx_config_schema ? api_decode_fx_config(decoder, object, value, path)
-                                                 : api_decode_members(decoder, schema, object, value, path);
+    bool ok = !json_is_object(object)              ? api_fail_type(decoder, path, "an object", json)
+              : schema == &muster_fx_config_schema ? api_decode_fx_config(decoder, object, value, path)
+                                                   : api_decode_members(decoder, schema, object, value, path);
     json_decref(parsed);
     return ok;
 }

@@ -94,6 +94,7 @@ static void write_views(const MusterWorld *world) {
     api_write_observation(&text, world, &(ApiObservationRequest){0}, NULL);
     require_json(&text);
     api_write_frame(&text, &(ApiViewpoint){.world = world}, &(ApiFrameRequest){.max_agents = LISTED});
+    require_json(&text);
     ApiScene scene;
     api_write_scene(&scene, &(ApiViewpoint){.world = world}, &(ApiFrameRequest){.max_agents = LISTED},
                     &(ApiSceneFrame){NULL, &text}, 1);
