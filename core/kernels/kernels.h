@@ -65,8 +65,8 @@ typedef struct {
                         int32_t *strips);
     /* Marks the grid entries that a circle could touch, so that `collide` looks at them. */
     void (*mark_for_collision)(const Grid *grid, Vec centre, float radius);
-    /* Sums the pushes on the marked agents of one strip. */
-    void (*collide[CROWD_KERNEL_COUNT])(MusterWorld *world, int32_t strip);
+    /* Sums the pushes on the marked agents among at most CHUNK_ROWS entries of the grid. */
+    void (*collide[CROWD_KERNEL_COUNT])(MusterWorld *world, IndexRange entries);
     /* Turns, moves and pushes the agents of one chunk, records which have moved, and lists those that need a terrain
      * step. */
     int32_t (*walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);

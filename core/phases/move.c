@@ -33,9 +33,8 @@ static void find_routes(MusterWorld *world) {
 
 static void collide_band(void *argument, int32_t band) {
     MusterWorld *world = argument;
-    IndexRange strips = grid_band(&world->grid, band);
-    for (int32_t strip = strips.begin; strip < strips.end; strip++)
-        world->kernels->collide[world->rules->crowd_kernels](world, strip);
+    IndexRange entries = {band * CHUNK_ROWS, min_int((band + 1) * CHUNK_ROWS, world->grid.keys.count)};
+    world->kernels->collide[world->rules->crowd_kernels](world, entries);
 }
 
 static void walk_chunk(void *argument, int32_t chunk) {

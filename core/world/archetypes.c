@@ -66,6 +66,7 @@ static void free_compiled(CompiledArchetype *compiled, int32_t count) {
 void world_free_compiled_archetypes(MusterWorld *world) {
     free_compiled(world->archetypes, world->scenario.archetypes.count);
     free((void *)world->archetype_names);
+    free(world->traits.values);
 }
 
 static void compile_targets(const MusterWorld *world, CompiledArchetype *attacker) {
@@ -96,10 +97,28 @@ static void note_features(MusterWorld *world) {
     }
 }
 
+static void copy_traits(const Traits *traits, const CompiledArchetype *archetypes) {
+    for (int32_t i = 0; i < traits->count; i++) {
+        const CompiledArchetype *archetype = &archetypes[i];
+        const float values[TRAIT_COUNT] = {
+            [TRAIT_RADIUS] = archetype->radius,
+            [TRAIT_INVERSE_MASS] = archetype->inverse_mass,
+            [TRAIT_SPEED_CHANGE] = archetype->speed_change,
+            [TRAIT_TURN_COSINE] = archetype->turn.x,
+            [TRAIT_TURN_SINE] = archetype->turn.y,
+            [TRAIT_RANGE] = archetype->range,
+            [TRAIT_LAYER] = (float)archetype->layer,
+        };
+        for (int32_t trait = 0; trait < TRAIT_COUNT; trait++) traits->values[trait * traits->count + i] = values[trait];
+    }
+}
+
 bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes, MusterError *error) {
     CompiledArchetype *compiled = calloc((size_t)archetypes->count, sizeof *compiled);
     const char **names = calloc((size_t)archetypes->count, sizeof *names);
-    bool is_made = compiled && names;
+    /* A kernel reads a whole vector from the start of the last trait. */
+    float *traits = calloc((size_t)archetypes->count * TRAIT_COUNT + MOST_SIMD_LANES, sizeof *traits);
+    bool is_made = compiled && names && traits;
     for (int32_t i = 0; is_made && i < archetypes->count; i++) {
         MusterArchetype *archetype = &archetypes->items[i];
         archetype->events &= world->rules->event_types;
@@ -112,6 +131,7 @@ bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes,
     if (!is_made) {
         free_compiled(compiled, archetypes->count);
         free((void *)names);
+        free(traits);
         return muster_fail_memory(error);
     }
     world_free_compiled_archetypes(world);
@@ -123,5 +143,7 @@ bool world_adopt_archetypes(MusterWorld *world, MusterArchetypeList *archetypes,
     note_features(world);
     slot_tables_fit(world);
     grid_assign_layers(&world->grid, compiled, world->scenario.archetypes.count);
+    world->traits = (Traits){world->scenario.archetypes.count, traits};
+    copy_traits(&world->traits, compiled);
     return true;
 }

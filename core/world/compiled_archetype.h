@@ -21,7 +21,7 @@ typedef enum {
 } FxCue;
 
 typedef struct {
-    /* The kernels read this first group. */
+    /* The kernels read this first group, from the copy in world/traits.h. */
     float radius;       /* The collider's radius, in metres. */
     float inverse_mass; /* This is 0 for an archetype that cannot be moved. */
     float speed_change; /* The velocity changes by at most this many m/s in one tick. */

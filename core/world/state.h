@@ -13,6 +13,7 @@
 #include "world/chunk.h"
 #include "world/relations.h"
 #include "world/terrain_state.h"
+#include "world/traits.h"
 
 /* The scalars are the state of which a world has one of each. */
 typedef struct {
@@ -172,6 +173,7 @@ struct MusterWorld {
     Vec size;
     float tick_seconds;
     CompiledArchetype *archetypes; /* There is one for each of the scenario's archetypes, in the same order. */
+    Traits traits;
     const char **archetype_names;
     float smallest_radius, largest_radius; /* Of the archetypes' colliders. */
     float reinforce_radius; /* The largest `reinforce.radius` of any archetype, or negative if none reinforces. */

@@ -19,211 +19,130 @@ static const float same_way_cosine = 0.85f, crossing_cosine = 0.35f;
 /* A walker passes on the left only if the other is more than this far to its right, as the sine of an angle. The
  * second is added when they meet head-on, which makes lanes. */
 static const float keep_right_sine = 0.2f, head_on_keep_right_sine = 0.4f;
+
+/* These are bodies with what their manners depend on. The heading of one that does not walk is zero. */
 typedef struct {
-    CollisionBlock bodies; /* This is first, so that the handler can reach the rest. */
-    Ints steer_flags, walks, sides;
+    Bodies body;
+    Ints walks, side;
     Floats range, squeeze;
-    Unsigneds crossing_resistance; /* The resistance of those that it could squeeze past. */
-    Unsigneds swerve; /* The resistance of those to be passed on the left, less that of those on the right. */
-} CrowdBlock;
+} Members;
 
-/* This is the agent that the lanes are tested against. */
-typedef struct {
-    const CompiledArchetype *archetype;
-    int32_t row, steer_flags, side;
-    bool walks;
-    Vec heading; /* This is zero unless it walks. */
-} Neighbour;
-
-static Floats squeeze_of(Ints steer_flags) {
-    return to_floats((steer_flags & STEER_SQUEEZE) >> STEER_SQUEEZE_SHIFT) * (1.0f / FULL_SQUEEZE);
+static Ints has_flag(const Members *members, int32_t flags) {
+    return (members->body.steer_flags & flags) != 0;
 }
 
-static Floats lightness_of(Ints steer_flags) {
-    Floats yielding = select_floats((steer_flags & STEER_SETTLED) != 0, splat_floats(idle_lightness),
-                                    splat_floats(returning_lightness));
-    Floats other =
-        select_floats((steer_flags & STEER_ANCHORED) != 0, splat_floats(anchored_lightness), splat_floats(1));
-    return select_floats((steer_flags & STEER_STEPS_ASIDE) != 0, yielding, other);
+ALWAYS_INLINE Members load_members(const MusterWorld *world, const int32_t *entries) {
+    Bodies body = load_bodies(world, entries);
+    Ints walks = body.desired_speed > 0;
+    body.heading = select_vecs(walks, body.heading, (Vecs){{0}, {0}});
+    Floats squeeze = to_floats((body.steer_flags & STEER_SQUEEZE) >> STEER_SQUEEZE_SHIFT) * (1.0f / FULL_SQUEEZE);
+    return (Members){body, walks,
+                     gather_ints(world->relations.sides, body.tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1)),
+                     trait_of(world, body.tags, TRAIT_RANGE), or_zero(walks, squeeze)};
 }
 
-static void load_crowd(const MusterWorld *world, CrowdBlock *block) {
-    CollisionBlock *bodies = &block->bodies;
-    load_bodies(world, bodies);
-    block->steer_flags = gather_ints(world->agents.steer_flags, bodies->rows);
-    block->walks = gather_floats(world->agents.desired_speed, bodies->rows) > 0;
-    bodies->heading = select_vecs(block->walks, bodies->heading, (Vecs){{0}, {0}});
-    block->sides = gather_ints(world->relations.sides, bodies->tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1));
-    block->range = OF_ARCHETYPES(world, bodies->tags, range);
-    block->squeeze = or_zero(block->walks, squeeze_of(block->steer_flags));
-    block->swerve = block->crossing_resistance = (Unsigneds){0};
+static Floats lightness_of(const Members *own) {
+    Floats yielding =
+        select_floats(has_flag(own, STEER_SETTLED), splat_floats(idle_lightness), splat_floats(returning_lightness));
+    Floats other = select_floats(has_flag(own, STEER_ANCHORED), splat_floats(anchored_lightness), splat_floats(1));
+    return select_floats(has_flag(own, STEER_STEPS_ASIDE), yielding, other);
 }
 
-static Neighbour neighbour_at(const MusterWorld *world, int32_t entry, int32_t row) {
-    const Agents *agents = &world->agents;
-    Vec way = {agents->seek_x[row] - world->grid.x.items[entry], agents->seek_y[row] - world->grid.y.items[entry]};
-    bool walks = agents->desired_speed[row] > 0;
-    return (Neighbour){archetype_of(world, row),
-                       row,
-                       agents->steer_flags[row],
-                       world->relations.sides[team_of(world, row)],
-                       walks,
-                       vec_scale(way, (float)walks / sqrtf(vec_dot(way, way) + 1e-20f))};
-}
-
-static Ints has_flag(const CrowdBlock *block, int32_t flag) {
-    return (block->steer_flags & flag) != 0;
-}
-
-static int32_t mask_of(bool condition) {
-    return -(int32_t)condition;
+static Ints holds(const Members *own) {
+    return has_flag(own, STEER_ANCHORED) & has_flag(own, STEER_KEEPS_PLACE);
 }
 
 /* A walker queues behind an engaged friend that stands where it would want to stand itself. It goes past one with a
  * longer reach. */
-static Ints queues_behind(const CrowdBlock *block, const Neighbour *other) {
-    return has_flag(block, STEER_QUEUES) & mask_of(other->steer_flags & STEER_ENGAGED) &
-           (block->range >= other->archetype->range);
+static Ints queues_behind(const Members *own, const Members *other) {
+    return (own->side == other->side) & has_flag(own, STEER_QUEUES) & has_flag(other, STEER_ENGAGED) &
+           (own->range >= other->range);
 }
 
-static Ints is_queued_behind(const CrowdBlock *block, const Neighbour *other) {
-    return has_flag(block, STEER_ENGAGED) & mask_of(other->steer_flags & STEER_QUEUES) &
-           (block->range <= other->archetype->range);
+static Ints marches(const Members *own) {
+    return own->walks & ~has_flag(own, STEER_QUEUES | STEER_STEPS_ASIDE);
 }
 
-/* Returns how much of a walker's squeeze applies to each pair, from 0 to 1. It is the same from either side. Enemies
- * may pass only while both walk and ignore each other. */
-static Floats crossing_of(const CrowdBlock *block, const Neighbour *other, Ints is_friend, Ints queues) {
-    const int32_t not_marching = STEER_QUEUES | STEER_STEPS_ASIDE;
-    Ints both_march =
-        block->walks & ~has_flag(block, not_marching) & mask_of(other->walks && !(other->steer_flags & not_marching));
-    Ints may_pass = ((is_friend & ~queues & ~is_queued_behind(block, other)) | both_march) &
-                    mask_of(other->archetype->inverse_mass > 0);
-    Floats crossing = (same_way_cosine - dots(block->bodies.heading, splat_vecs(other->heading))) *
-                      (1 / (same_way_cosine - crossing_cosine));
+/* Returns how much of a walker's squeeze applies to each pair, from 0 to 1. Enemies may pass only while both walk and
+ * ignore each other. */
+ALWAYS_INLINE Floats crossing_of(const Members *own, const Members *other) {
+    Ints is_free_friend = (own->side == other->side) & ~queues_behind(own, other) & ~queues_behind(other, own);
+    Ints may_pass = (is_free_friend | (marches(own) & marches(other))) & (other->body.inverse_mass > 0);
+    Floats crossing =
+        (same_way_cosine - dots(own->body.heading, other->body.heading)) * (1 / (same_way_cosine - crossing_cosine));
     return or_zero(may_pass, min_floats(max_floats(crossing, splat_floats(0)), splat_floats(1)));
 }
 
 /* Two walkers can pass by stepping aside, so between them only a squeeze that is more than mild counts. */
-static Floats squeeze_between(const CrowdBlock *block, const Neighbour *other) {
+static Floats squeeze_between(const Members *own, const Members *other) {
     const float mild = (float)MILD_SQUEEZE / FULL_SQUEEZE;
-    if (!other->walks) return block->squeeze;
-    Floats squeeze = max_floats(block->squeeze, squeeze_of(splat_ints(other->steer_flags)));
-    return select_floats(block->walks, max_floats(squeeze - mild, splat_floats(0)) * (1 / (1 - mild)), squeeze);
+    Floats squeeze = max_floats(own->squeeze, other->squeeze);
+    return select_floats(own->walks & other->walks, max_floats(squeeze - mild, splat_floats(0)) * (1 / (1 - mild)),
+                         squeeze);
 }
 
-/* Both walkers judge by their relative motion, so they turn the same way round each other. */
-static void choose_side(CrowdBlock *block, const Neighbour *other, const Contact *contact, Unsigneds against) {
-    Vecs heading = splat_vecs(other->heading), approach = minus(block->bodies.heading, heading);
-    Ints is_mutual = (dots(heading, contact->offset) > 0) & (dots(heading, block->bodies.heading) < same_way_cosine);
+/* Returns the resistance with the sign of the side on which to pass, which is positive on the left. Both walkers judge
+ * by their relative motion, so they turn the same way round each other. */
+ALWAYS_INLINE Unsigneds swerve_of(const Members *own, const Members *other, const Contact *contact, Ints resistance) {
+    Vecs heading = other->body.heading, approach = minus(own->body.heading, heading);
+    Floats cosine = dots(heading, own->body.heading);
+    Ints is_mutual = (dots(heading, contact->offset) > 0) & (cosine < same_way_cosine);
     Floats to_the_right = crosses(approach, contact->offset);
-    Floats bias =
-        keep_right_sine + head_on_keep_right_sine * max_floats(-dots(heading, block->bodies.heading), splat_floats(0));
-    bias *= contact->apart;
+    Floats bias = (keep_right_sine + head_on_keep_right_sine * max_floats(-cosine, splat_floats(0))) * contact->apart;
     Ints goes_left = (to_the_right > 0) & (to_the_right * to_the_right > bias * bias * dots(approach, approach));
-    block->swerve += (Unsigneds)(is_mutual & select_ints(goes_left, (Ints)against, -(Ints)against));
+    return (Unsigneds)(is_mutual & select_ints(goes_left, resistance, -resistance));
 }
 
 /* An idle agent steps out of a walker's way instead of being driven along it. It goes to the side that it is on, and
  * otherwise to the walker's left. */
-static Vecs deflect(Vecs push, const Neighbour *walker, Ints is_idle) {
-    Vecs heading = splat_vecs(walker->heading), left = {-heading.y, heading.x};
+static Vecs deflect(Vecs push, Vecs heading, Ints is_idle) {
+    Vecs left = {-heading.y, heading.x};
     Floats along = or_zero(is_idle, max_floats(dots(push, heading), splat_floats(0)));
     return plus(push, times(left, select_floats(dots(push, left) < 0, -along, along) * 0.5f));
 }
 
-static Ints holds(Ints steer_flags) {
-    return (steer_flags & (STEER_ANCHORED | STEER_KEEPS_PLACE)) == (STEER_ANCHORED | STEER_KEEPS_PLACE);
-}
-
 /* Returns the inverse mass by which one agent gives way to another. Friends who both stand go by mass alone, and so do
  * enemies who both hold. */
-static Floats yielding_of(Floats inverse_mass, Ints steer_flags, Floats others_inverse_mass, Ints others_flags,
-                          Ints is_friend, Ints either_walks) {
-    Floats braced = max_floats(inverse_mass - holding_strength * others_inverse_mass, splat_floats(0));
-    return select_floats(is_friend, select_floats(either_walks, inverse_mass * lightness_of(steer_flags), inverse_mass),
-                         select_floats(holds(steer_flags) & ~holds(others_flags), braced, inverse_mass));
+ALWAYS_INLINE Floats yielding_of(const Members *own, const Members *other) {
+    Floats plain = own->body.inverse_mass;
+    Floats braced = max_floats(plain - holding_strength * other->body.inverse_mass, splat_floats(0));
+    return select_floats(own->side == other->side,
+                         select_floats(own->walks | other->walks, plain * lightness_of(own), plain),
+                         select_floats(holds(own) & ~holds(other), braced, plain));
 }
 
-/* This is kept out of line, because most contacts have no need of it. */
-__attribute__((noinline)) static void push_by_manners(const MusterWorld *world, CrowdBlock *block, int32_t entry,
-                                                      int32_t row) {
-    CollisionBlock *bodies = &block->bodies;
-    const Neighbour neighbour = neighbour_at(world, entry, row), *other = &neighbour;
-    const Contact geometry = contact_with(world, bodies, entry, other->archetype->radius), *contact = &geometry;
-    Ints is_friend = block->sides == other->side, queues = is_friend & queues_behind(block, other);
-    Floats crossing = crossing_of(block, other, is_friend, queues);
+ALWAYS_INLINE Ints is_shoved_by(const Members *own, const Members *other) {
+    Ints is_passed = has_flag(own, STEER_KEEPS_PLACE) & (other->walks | has_flag(other, STEER_MAKES_WAY));
+    Ints is_driven_back = holds(own) & ~holds(other) & (yielding_of(own, other) > 0);
+    return select_ints(own->side == other->side, is_passed, is_driven_back);
+}
+
+ALWAYS_INLINE Pushes push_by_manners(const Members *own, const Members *other, Contact contact) {
+    Floats crossing = crossing_of(own, other);
     Floats depth =
-        (bodies->radius + other->archetype->radius) * (1 - squeeze_between(block, other) * crossing) - contact->apart;
-    Ints touches = contact->overlaps & (depth > contact->least_depth);
+        (own->body.radius + other->body.radius) * (1 - squeeze_between(own, other) * crossing) - contact.apart;
+    contact.overlaps &= depth > contact.least_depth;
+    Vecs push = push_of(&own->body, &contact, depth, yielding_of(own, other), yielding_of(other, own));
+    Ints is_shoved = is_shoved_by(own, other);
+    push = deflect(push, other->body.heading, is_shoved & has_flag(own, STEER_STEPS_ASIDE));
 
-    Ints either_walks = block->walks | mask_of(other->walks);
-    Ints others_flags = splat_ints(other->steer_flags);
-    Floats others_inverse_mass = splat_floats(other->archetype->inverse_mass);
-    Floats own = yielding_of(bodies->inverse_mass, block->steer_flags, others_inverse_mass, others_flags, is_friend,
-                             either_walks);
-    Floats others = yielding_of(others_inverse_mass, others_flags, bodies->inverse_mass, block->steer_flags, is_friend,
-                                either_walks);
-    Vecs push = push_of(bodies, contact, depth, touches, own, others);
-
-    Ints is_passed =
-        is_friend & has_flag(block, STEER_KEEPS_PLACE) & mask_of(other->walks || other->steer_flags & STEER_MAKES_WAY);
-    Ints is_driven_back = ~is_friend & holds(block->steer_flags) & ~holds(others_flags) & (own > 0);
-    Ints is_shoved = touches & (is_passed | is_driven_back);
-    if (any(is_shoved)) push = deflect(push, other, is_shoved & has_flag(block, STEER_STEPS_ASIDE));
-    Unsigneds against = add_push(&world->agents, bodies, other->row, push, touches);
-    bodies->contacts |= (is_shoved & CONTACT_SHOVES) | ((against != 0) & queues & CONTACT_ENGAGED_AHEAD);
-    block->crossing_resistance += against & (Unsigneds)(crossing > 0);
-    if (other->walks) choose_side(block, other, contact, against);
+    Pushes pushes = pushes_of(&own->body, &other->body, push, contact.overlaps);
+    Ints is_resisted = pushes.resistance != 0;
+    pushes.flags |= (is_shoved & CONTACT_SHOVES) | (is_resisted & queues_behind(own, other) & CONTACT_ENGAGED_AHEAD);
+    pushes.crossing_resistance = pushes.resistance & (Unsigneds)(crossing > 0);
+    pushes.swerve = swerve_of(own, other, &contact, (Ints)pushes.resistance);
+    return pushes;
 }
 
-/* Returns whether more than mass could matter to any lane that the entry touches. It cannot between two who walk the
- * same way, or both stand, unless one holds against an enemy. This errs on the safe side, and so needs no root. */
-static bool needs_manners(const MusterWorld *world, const CrowdBlock *block, int32_t entry, int32_t row) {
-    const Agents *agents = &world->agents;
-    const CollisionBlock *bodies = &block->bodies;
-    Vec place = {world->grid.x.items[entry], world->grid.y.items[entry]},
-        way = vec_subtract(seek_point_of(agents, row), place);
-    Vecs offset = minus(bodies->position, splat_vecs(place));
-    Floats reach = bodies->radius + archetype_of(world, row)->radius, along = dots(bodies->heading, splat_vecs(way));
-    int32_t flags = agents->steer_flags[row];
-    bool walks = agents->desired_speed[row] > 0;
-    float least =
-        walks && !(flags & STEER_STEPS_ASIDE) ? square(same_way_cosine + 0.01f) * vec_dot(way, way) + 1e-6f : FAR * FAR;
-    Ints differs = (along * abs_floats(along) < least) | has_flag(block, STEER_STEPS_ASIDE);
-    Ints moves = block->walks | mask_of(walks || flags & STEER_MAKES_WAY);
-    Ints braces = (holds(block->steer_flags) ^ holds(splat_ints(flags))) &
-                  (block->sides != world->relations.sides[team_of(world, row)]);
-    return any((dots(offset, offset) < reach * reach) & (bodies->entries != entry) & ((differs & moves) | braces));
+static void push_pairs(const MusterWorld *world, const Pairs *pairs, PushSums *sums) {
+    const Members first = load_members(world, pairs->first), second = load_members(world, pairs->second);
+    Contact contact = contact_between(world, pairs, &first.body, &second.body);
+    const Pushes on_first = push_by_manners(&first, &second, contact);
+    const Pushes on_second = push_by_manners(&second, &first, reversed(contact));
+    KERNEL(add_pushes)(sums, pairs->first, &on_first);
+    KERNEL(add_pushes)(sums, pairs->second, &on_second);
 }
 
-/* Both ways give the same bits where both apply, so it cannot matter which other lanes share the block. */
-static void push_from_near(const MusterWorld *world, CollisionBlock *bodies) {
-    CrowdBlock *block = (CrowdBlock *)bodies;
-    if (!bodies->is_loaded) load_crowd(world, block);
-    for (int32_t i = 0; i < bodies->near_count; i++) {
-        int32_t entry = bodies->near[i], row = world->grid.keys.items[entry] & KEY_ROW_MASK;
-        if (!(world->agents.tag[row] & TAG_PRESENT)) continue;
-        if (needs_manners(world, block, entry, row)) {
-            push_by_manners(world, block, entry, row);
-        } else {
-            push_by_mass(world, bodies, entry, row);
-        }
-    }
-}
-
-/* A walker that is mostly held up by its own queue has no reason to squeeze. */
-static void store(const Agents *agents, CollisionBlock *bodies) {
-    const CrowdBlock *block = (const CrowdBlock *)bodies;
-    bodies->contacts |=
-        (block->crossing_resistance > bodies->resistance - block->crossing_resistance) & CONTACT_CROSSING_AHEAD;
-    Ints swerve = (Ints)block->swerve;
-    store_pushes(agents, bodies,
-                 resistance_of(agents, bodies) | ((swerve > 0) & SWERVES_LEFT) | ((swerve < 0) & SWERVES_RIGHT));
-}
-
-void KERNEL(collide)(MusterWorld *world, int32_t strip) {
-    static const ContactHandler handler = {push_from_near, store};
-    CrowdBlock block;
-    KERNEL(find_contacts)(world, strip, &handler, &block.bodies);
+void KERNEL(collide)(MusterWorld *world, IndexRange entries) {
+    KERNEL(collide_pairs)(world, entries, push_pairs);
 }

@@ -1,25 +1,91 @@
-/* Cutting a strip into blocks, and finding the entries that are near each. */
+/* Finding the pairs of agents that may touch. The lanes hold a block of neighbours from one strip, and each entry
+ * nearby is tested against them all. */
 #include "kernels/wide/contacts.h"
 
-/* Collects the entries of a range that are within `reach` of any lane, and applies their pushes in batches. */
-static void try_range(MusterWorld *world, const ContactHandler *handler, CollisionBlock *block, IndexRange range,
-                      float reach) {
-    const float *x = world->grid.x.items, *y = world->grid.y.items;
-    Vecs position = block->position;
-    Ints entries = block->entries;
-    for (int32_t begin = range.begin; begin < range.end; begin += CONTACT_BATCH) {
-        int32_t count = block->near_count, end = min_int(range.end, begin + CONTACT_BATCH);
-        for (int32_t entry = begin; entry < end; entry++) {
-            Vecs offset = {position.x - x[entry], position.y - y[entry]};
-            block->near[count] = entry;
-            count += any((dots(offset, offset) < reach * reach) & (entries != entry));
-        }
-        block->near_count = count;
-        if (count < CONTACT_BATCH) continue;
-        handler->push(world, block);
-        block->near_count = 0;
-        if (should_abort(world)) return;
+#include "muster/bisect.h"
+
+enum { BATCH = 256 };
+
+typedef struct {
+    MusterWorld *world;
+    PairHandler *handler;
+    /* Each item of these three is an entry, the first entry of a block, and the lanes of that block which it is near.
+     */
+    int32_t near[2 * BATCH], blocks[2 * BATCH];
+    uint32_t lanes[2 * BATCH];
+    int32_t near_count;
+    bool has_sums; /* The sums are cleared only for the first pair, since many ranges have none. */
+    PushSums sums;
+} PairFinder;
+
+/* Takes a vector of pairs from the items that start at `next`, and returns the first item that has any left. */
+static int32_t take_pairs(PairFinder *finder, int32_t next, Pairs *pairs) {
+    int32_t count = 0;
+    for (; count < LANES && next < finder->near_count; count++) {
+        uint32_t lanes = finder->lanes[next], left = lanes & (lanes - 1);
+        pairs->first[count] = finder->blocks[next] + __builtin_ctz(lanes);
+        pairs->second[count] = finder->near[next];
+        finder->lanes[next] = left;
+        next += left == 0;
     }
+    pairs->count = count;
+    for (; count < LANES; count++) pairs->first[count] = pairs->first[0], pairs->second[count] = pairs->second[0];
+    return next;
+}
+
+static void handle_batch(PairFinder *finder) {
+    PushSums *sums = &finder->sums;
+    if (!finder->has_sums)
+        memset(sums->of_entry, 0, (size_t)(sums->entries.end - sums->entries.begin) * sizeof(PushSum));
+    finder->has_sums = true;
+    for (int32_t next = 0; next < finder->near_count;) {
+        Pairs pairs;
+        next = take_pairs(finder, next, &pairs);
+        finder->handler(finder->world, &pairs, sums);
+    }
+    finder->near_count = 0;
+}
+
+typedef struct {
+    int32_t first;
+    Vecs position;     /* A lane that holds no marked entry of the strip is out of everyone's reach. */
+    float left, right; /* Every lane's x is between these two. */
+} Block;
+
+/* Lists the entries of a range that are within `reach` of a lane. Each is tested only against the lanes below `rank`,
+ * which goes up by one for each entry. */
+ALWAYS_INLINE void try_range(PairFinder *finder, const Block *block, IndexRange range, float reach, int32_t rank) {
+    const float *x = finder->world->grid.x.items, *y = finder->world->grid.y.items;
+    Ints lane_less_rank = counting_from(-rank);
+    for (int32_t begin = range.begin; begin < range.end; begin += BATCH) {
+        size_t count = (size_t)finder->near_count;
+        for (int32_t entry = begin, end = min_int(range.end, begin + BATCH); entry < end; entry++) {
+            Vecs offset = {block->position.x - x[entry], block->position.y - y[entry]};
+            Ints is_near = dots(offset, offset) < reach * reach;
+            uint32_t lanes = lane_bits(rank < LANES ? is_near & (lane_less_rank < 0) : is_near);
+            finder->near[count] = entry;
+            finder->blocks[count] = block->first;
+            finder->lanes[count] = lanes;
+            count += lanes != 0;
+            lane_less_rank -= 1;
+        }
+        finder->near_count = (int32_t)count;
+        if (count < BATCH) continue;
+        handle_batch(finder);
+        if (should_abort(finder->world)) return;
+    }
+}
+
+/* A pair within the worker's range is found from its earlier entry alone. */
+ALWAYS_INLINE void try_strip(PairFinder *finder, const Block *block, int32_t own_strip, int32_t strip, float reach) {
+    const Grid *grid = &finder->world->grid;
+    int32_t first_own = finder->sums.entries.begin;
+    if (strip < own_strip && grid->strips.items[strip].begin >= first_own) return;
+    float margin = reach + SEARCH_MARGIN;
+    IndexRange range = strip_range(grid, strip, block->left - margin, block->right + margin);
+    if (strip == own_strip) try_range(finder, block, (IndexRange){block->first + 1, range.end}, reach, 1);
+    if (strip <= own_strip) range.end = min_int(range.end, first_own);
+    try_range(finder, block, range, reach, LANES);
 }
 
 /* A neighbourhood is the run of one layer's strips that the agents of some strip could touch. */
@@ -60,36 +126,41 @@ static int32_t next_marked(const Grid *grid, int32_t first, int32_t end) {
     return end;
 }
 
-static void start_block(const Grid *grid, CollisionBlock *block, int32_t first, int32_t end) {
-    block->entries = counting_from(first);
+static Block block_at(const Grid *grid, int32_t first, int32_t end) {
     Ints is_marked = (splat_ints((uint16_t)marks_from(grid, first)) >> counting_from(0) & 1) != 0;
-    block->exists = is_marked & (block->entries < end);
     Vecs nowhere = {splat_floats(grid->x.items[first]), splat_floats(-FAR)};
-    block->position = select_vecs(block->exists, load_vecs(grid->x.items, grid->y.items, first), nowhere);
-    block->near_count = 0;
-    block->is_loaded = false;
+    Vecs position =
+        select_vecs(is_marked & (counting_from(first) < end), load_vecs(grid->x.items, grid->y.items, first), nowhere);
+    return (Block){first, position, least_of(position.x), -least_of(-position.x)};
 }
 
-void KERNEL(find_contacts)(MusterWorld *world, int32_t strip, const ContactHandler *handler, CollisionBlock *block) {
-    const Grid *grid = &world->grid;
-    int32_t end = grid->strips.items[strip].end, first = next_marked(grid, grid->strips.items[strip].begin, end);
+static void find_pairs_in_strip(PairFinder *finder, int32_t strip) {
+    const Grid *grid = &finder->world->grid;
+    int32_t end = min_int(grid->strips.items[strip].end, finder->sums.entries.end);
+    int32_t first = next_marked(grid, max_int(grid->strips.items[strip].begin, finder->sums.entries.begin), end);
     if (first >= end) return;
     Neighbourhood around[MOST_LAYERS];
     int32_t layer_count = find_neighbourhoods(grid, strip, around);
-    for (; first < end && !world->memory.has_run_out; first = next_marked(grid, first + LANES, end)) {
-        start_block(grid, block, first, end);
-        float left = FAR, right = -FAR;
-        EACH_LANE(lane) {
-            left = min_float(left, block->position.x[lane]);
-            right = max_float(right, block->position.x[lane]);
-        }
+    for (; first < end && !finder->world->memory.has_run_out; first = next_marked(grid, first + LANES, end)) {
+        const Block block = block_at(grid, first, end);
         for (const Neighbourhood *layer = around; layer < around + layer_count; layer++) {
-            float margin = layer->reach + SEARCH_MARGIN;
-            for (int32_t other = layer->first; other <= layer->last; other++) {
-                try_range(world, handler, block, strip_range(grid, other, left - margin, right + margin), layer->reach);
-            }
+            for (int32_t other = layer->first; other <= layer->last; other++)
+                try_strip(finder, &block, strip, other, layer->reach);
         }
-        if (block->near_count > 0) handler->push(world, block);
-        if (block->is_loaded) handler->store(&world->agents, block);
     }
+}
+
+void KERNEL(collide_pairs)(MusterWorld *world, IndexRange entries, PairHandler *handler) {
+    const Grid *grid = &world->grid;
+    PairFinder finder; /* This is too large to clear as a whole. */
+    finder.world = world;
+    finder.handler = handler;
+    finder.near_count = finder.sums.touched_count = 0;
+    finder.has_sums = false;
+    finder.sums.entries = entries;
+    int32_t strip = MUSTER_BISECT(i, 0, grid->strips.count, grid->strips.items[i].end <= entries.begin);
+    for (; strip < grid->strips.count && grid->strips.items[strip].begin < entries.end; strip++)
+        find_pairs_in_strip(&finder, strip);
+    if (finder.near_count > 0) handle_batch(&finder);
+    KERNEL(store_sums)(world, &finder.sums);
 }

@@ -14,13 +14,15 @@
 #define JOIN_EXPANDED(name, set) name##_##set
 #define JOIN(name, set) JOIN_EXPANDED(name, set)
 #define KERNEL(name) JOIN(name, INSTRUCTION_SET)
+/* This is for functions that take or give structs of vectors, which a call would copy through memory. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 int32_t KERNEL(list_due)(const int32_t *due, IndexRange rows, int32_t tick, int32_t *listed);
 void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
                          int32_t *strips);
 void KERNEL(mark_for_collision)(const Grid *grid, Vec centre, float radius);
-void KERNEL(collide)(MusterWorld *world, int32_t strip);
-void KERNEL(jostle_collide)(MusterWorld *world, int32_t strip);
+void KERNEL(collide)(MusterWorld *world, IndexRange entries);
+void KERNEL(jostle_collide)(MusterWorld *world, IndexRange entries);
 int32_t KERNEL(walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);
 int32_t KERNEL(wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
 void KERNEL(search)(const Grid *grid, GridSearch *search);
@@ -118,6 +120,29 @@ static inline Ints gather_ints(const int32_t *from, Ints indices) {
     return indices;
 }
 
+/* These two gather by indices that are in memory, which spares taking them out of a vector. */
+static inline Floats floats_at(const float *from, const int32_t *indices) {
+    Floats values = {0};
+    EACH_LANE(lane) values[lane] = from[indices[lane]];
+    return values;
+}
+static inline Ints ints_at(const int32_t *from, const int32_t *indices) {
+    Ints values = {0};
+    EACH_LANE(lane) values[lane] = from[indices[lane]];
+    return values;
+}
+
+/* Gathers from the first LANES items of a table. */
+static inline Floats permute_floats(const float *table, Ints indices) {
+#if LANES == 16 && defined(__AVX512F__)
+    return _mm512_permutexvar_ps((__m512i)indices, load_floats(table));
+#elif LANES == 8 && defined(__AVX2__)
+    return _mm256_permutevar8x32_ps(load_floats(table), (__m256i)indices);
+#else
+    return gather_floats(table, indices);
+#endif
+}
+
 /* Returns the lanes `first`, `first + 1`, and so on. */
 static inline Ints counting_from(int32_t first) {
     static const int32_t counts[MOST_SIMD_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -150,6 +175,17 @@ static inline Floats max_floats(Floats a, Floats b) {
     return _mm256_max_ps(a, b);
 #else
     return select_floats(a > b, a, b);
+#endif
+}
+static inline float least_of(Floats values) {
+#if LANES == 8 && defined(__AVX2__)
+    __m128 four = _mm_min_ps(_mm256_castps256_ps128(values), _mm256_extractf128_ps(values, 1));
+    __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+    return min_float(two[0], two[1]);
+#else
+    float least = values[0];
+    EACH_LANE(lane) least = min_float(least, values[lane]);
+    return least;
 #endif
 }
 static inline Floats abs_floats(Floats values) {
@@ -188,12 +224,11 @@ static inline Vecs clamp_lengths(Vecs a, Floats limit) {
     return times(a, min_floats(limit / lengths(a), splat_floats(1)));
 }
 
-/* Loads one float member of each lane's compiled archetype. It is fastest when all lanes share an archetype. */
-#define OF_ARCHETYPES(world, tags, member) of_archetypes(&(world)->archetypes->member, (tags)&TAG_ARCHETYPE_MASK)
-static inline Floats of_archetypes(const float *first, Ints archetypes) {
-    enum { STRIDE = sizeof(CompiledArchetype) / sizeof(float) };
-    if (!any(archetypes != archetypes[0])) return splat_floats(first[(size_t)archetypes[0] * STRIDE]);
-    return gather_floats(first, archetypes * (int32_t)STRIDE);
+/* Returns one trait of each lane's archetype. */
+static inline Floats trait_of(const MusterWorld *world, Ints tags, Trait trait) {
+    const float *values = trait_values(&world->traits, trait);
+    Ints archetypes = tags & TAG_ARCHETYPE_MASK;
+    return world->traits.count <= LANES ? permute_floats(values, archetypes) : gather_floats(values, archetypes);
 }
 
 /* Lists `first + lane` for each lane in which the mask is set, and returns their count. */

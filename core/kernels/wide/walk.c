@@ -13,7 +13,8 @@ static const float full_strength_contacts = 5, longest_crush_push_radii = 6;
 static void turn(const MusterWorld *world, const WalkBlock *walkers) {
     const Agents *agents = &world->agents;
     Vecs facing = load_vecs(agents->face_x, agents->face_y, walkers->first);
-    Floats cosine = OF_ARCHETYPES(world, walkers->tags, turn.x), sine = OF_ARCHETYPES(world, walkers->tags, turn.y);
+    Floats cosine = trait_of(world, walkers->tags, TRAIT_TURN_COSINE);
+    Floats sine = trait_of(world, walkers->tags, TRAIT_TURN_SINE);
     sine = select_floats(crosses(facing, walkers->heading) < 0, -sine, sine);
     Vecs turned = {facing.x * cosine - facing.y * sine, facing.x * sine + facing.y * cosine};
     /* Normalise again, or rounding would let the facing's length drift. */
@@ -26,7 +27,7 @@ static void turn(const MusterWorld *world, const WalkBlock *walkers) {
 /* Returns each velocity, changed towards the wanted one by at most one tick's acceleration. */
 static Vecs accelerate(const MusterWorld *world, const WalkBlock *walkers) {
     float rate = (float)world->scenario.tick_rate;
-    Floats change = OF_ARCHETYPES(world, walkers->tags, speed_change);
+    Floats change = trait_of(world, walkers->tags, TRAIT_SPEED_CHANGE);
     Ints follows = (walkers->steer_flags & STEER_FOLLOWS) != 0, brakes = (walkers->steer_flags & STEER_BRAKES) != 0;
     Floats stop_short = or_zero(follows, load_floats(world->agents.seek_near + walkers->first));
     Floats speed =
@@ -88,7 +89,7 @@ static void wake_outside_seek_band(const MusterWorld *world, const WalkBlock *wa
 static void advance(const MusterWorld *world, WalkBlock *walkers, Ints is_busy) {
     const Agents *agents = &world->agents;
     Vecs old_velocity = walkers->velocity, push = {{0}, {0}};
-    walkers->radius = OF_ARCHETYPES(world, walkers->tags, radius);
+    walkers->radius = trait_of(world, walkers->tags, TRAIT_RADIUS);
     walkers->velocity = accelerate(world, walkers);
     Ints is_touched = walkers->contacts != 0;
     if (any(is_touched)) {
