@@ -19,7 +19,9 @@ PREFETCHER warm_grid(const Grid *grid) {
     WARM_ARRAY(grid->y);
     WARM_ARRAY(grid->keys);
     WARM_ARRAY(grid->cell_of_row);
-    WARM_ARRAY(grid->by_strip);
+    WARM_ARRAY(grid->by_strip.x);
+    WARM_ARRAY(grid->by_strip.y);
+    WARM_ARRAY(grid->by_strip.keys);
     WARM_ARRAY(grid->tiles);
 }
 
@@ -44,6 +46,7 @@ void battle_warm(const EnvBattle *battle) {
     WARM_ARRAY(world->report.cohorts);
     WARM_ARRAY(world->report.engagements);
     size_t archetypes = (size_t)min_int(world->scenario.archetypes.count, MOST_WARMED_ARCHETYPES);
+    warm(world->traits.values, archetypes * TRAIT_COUNT * sizeof *world->traits.values);
     warm(world->archetypes, archetypes * sizeof *world->archetypes);
     warm(world->scenario.archetypes.items, archetypes * sizeof(MusterArchetype));
     warm(cells_of(battle, MUSTER_ARRAY_OBSERVATIONS),

@@ -63,6 +63,8 @@ typedef struct {
     /* Writes each row's grid strip to `strips`, or `left_out` for a row that the grid will not list. */
     void (*find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
                         int32_t *strips);
+    /* Cuts a strip that is not empty into cells, and fills them from the grid's `by_strip`. */
+    void (*sort_strip)(const Grid *grid, GridStrip *strip);
     /* Marks the grid entries that a circle could touch, so that `collide` looks at them. */
     void (*mark_for_collision)(const Grid *grid, Vec centre, float radius);
     /* Sums the pushes on the marked agents among at most CHUNK_ROWS entries of the grid. */

@@ -33,8 +33,7 @@ static void find_routes(MusterWorld *world) {
 
 static void collide_band(void *argument, int32_t band) {
     MusterWorld *world = argument;
-    IndexRange entries = {band * CHUNK_ROWS, min_int((band + 1) * CHUNK_ROWS, world->grid.keys.count)};
-    world->kernels->collide[world->rules->crowd_kernels](world, entries);
+    world->kernels->collide[world->rules->crowd_kernels](world, grid_band(&world->grid, band));
 }
 
 static void walk_chunk(void *argument, int32_t chunk) {

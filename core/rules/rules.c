@@ -26,6 +26,7 @@ static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
            .snapshots_have_report = true,
            .has_coarse_small_grids = true,
            .helpers_listen_for_calls = true,
+           .sorts_splash_victims = true,
            .records_turns = true},
 };
 

@@ -33,7 +33,8 @@ typedef struct {
     bool snapshots_have_report;    /* Under any rules, checkpoints have it. */
     bool has_coarse_small_grids;   /* A few agents share one strip of the grid, and so one pass of each kernel. */
     bool helpers_listen_for_calls; /* Those who reinforce answer by row on every worker, not call by call on one. */
-    bool records_turns;            /* Its journal has the lateness of seats, and keeps order columns as columns. */
+    bool sorts_splash_victims; /* A splash or beam strikes its victims by rising id, not in the order of the grid. */
+    bool records_turns;        /* Its journal has the lateness of seats, and keeps order columns as columns. */
 } Rules;
 
 /* `version` must be known. */

@@ -45,11 +45,6 @@ void grid_assign_layers(Grid *grid, CompiledArchetype *archetypes, int32_t arche
     grid->layer_count = 0;
     grid->largest_radius = 0;
     grid->is_stale = true;
-    grid->is_order_observable = false;
-    for (int32_t i = 0; i < archetype_count; i++) {
-        const MusterArchetype *config = archetypes[i].config;
-        grid->is_order_observable |= config->damage.radius > 0 || config->damage.beam.items || config->reinforce.enable;
-    }
     add_layers(grid, archetypes, archetype_count, false);
     add_layers(grid, archetypes, archetype_count, true);
 }
@@ -111,7 +106,7 @@ static void place_strips(const GridBuild *build) {
         }
         grid->strips.items[index] = (GridStrip){
             .begin = begin, .end = total, .first_cell = begin + index, .left = FAR, .right = -FAR, .layer = layer};
-        /* An empty strip's one cell is set here, because no band may include that strip. */
+        /* An empty strip's one cell is set here, because it is not sorted. */
         grid->cell_starts.items[begin + index] = grid->cell_starts.items[begin + index + 1] = begin;
     }
     grid->strips.count = build->left_out;
@@ -121,71 +116,36 @@ static void place_strips(const GridBuild *build) {
 static void scatter_part(void *argument, int32_t part) {
     const GridBuild *build = argument;
     const Agents agents = build->world->agents;
-    const int32_t *strips = build->world->grid.cell_of_row.items;
-    GridEntry *entries = build->world->grid.by_strip.items;
-    int32_t *next = part_counts(build, part);
+    const Grid *grid = &build->world->grid;
+    const int32_t *strips = grid->cell_of_row.items;
+    float *x = grid->by_strip.x.items, *y = grid->by_strip.y.items;
+    int32_t *keys = grid->by_strip.keys.items, *next = part_counts(build, part);
     IndexRange rows = part_rows(build, part);
     for (int32_t row = rows.begin; row < rows.end; row++) {
-        entries[next[strips[row]]++] = (GridEntry){position_of(&agents, row), key_of(&agents, row)};
+        int32_t to = next[strips[row]]++;
+        x[to] = agents.x[row];
+        y[to] = agents.y[row];
+        keys[to] = key_of(&agents, row);
     }
 }
 
-static void measure_strip(GridStrip *strip, const GridEntry *entries) {
-    float left = FAR, right = -FAR;
-    for (int32_t i = strip->begin; i < strip->end; i++) {
-        left = min_float(left, entries[i].position.x);
-        right = max_float(right, entries[i].position.x);
-    }
-    strip->origin = strip->left = left;
-    strip->last_cell = strip->end - strip->begin - 1;
-    strip->right = right;
-    strip->cells_per_metre = (float)(strip->end - strip->begin) / (right - left + SEARCH_MARGIN);
-}
-
-static void sort_strip(const Grid *grid, int32_t index) {
-    const GridEntry *entries = grid->by_strip.items;
-    if (grid->strips.items[index].begin == grid->strips.items[index].end) return;
-    measure_strip(&grid->strips.items[index], entries);
-    const GridStrip strip = grid->strips.items[index];
-    int32_t *starts = grid->cell_starts.items, end_cell = strip.first_cell + strip.last_cell + 1;
-    memset(starts + strip.first_cell, 0, (size_t)(strip.last_cell + 2) * sizeof *starts);
-    for (int32_t i = strip.begin; i < strip.end; i++) starts[cell_at(&strip, entries[i].position.x)]++;
-    for (int32_t cell = strip.first_cell, total = strip.begin; cell <= end_cell; cell++)
-        starts[cell] = total += starts[cell];
-    for (int32_t i = strip.end - 1; i >= strip.begin; i--) {
-        GridEntry entry = entries[i];
-        int32_t cell = cell_at(&strip, entry.position.x), to = --starts[cell];
-        grid->x.items[to] = entry.position.x;
-        grid->y.items[to] = entry.position.y;
-        grid->keys.items[to] = entry.key;
-        grid->cell_of_row.items[entry.key & KEY_ROW_MASK] = cell;
-        mark_tile(grid, entry);
-    }
-}
-
+/* Sorts the strips that begin in a band. */
 static void sort_band(void *argument, int32_t band) {
-    const Grid *grid = argument;
-    IndexRange strips = grid_band(grid, band);
-    for (int32_t index = strips.begin; index < strips.end; index++) sort_strip(grid, index);
-}
-
-static int32_t first_strip_from(const Grid *grid, int32_t entry) {
-    return MUSTER_BISECT(i, 0, grid->strips.count, grid->strips.items[i].begin < entry);
-}
-
-IndexRange grid_band(const Grid *grid, int32_t band) {
-    if (grid->keys.count <= CHUNK_ROWS) return (IndexRange){0, grid->strips.count};
-    return (IndexRange){first_strip_from(grid, band * CHUNK_ROWS), first_strip_from(grid, (band + 1) * CHUNK_ROWS)};
-}
-
-int32_t grid_band_count(const Grid *grid) {
-    return (grid->keys.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
+    const MusterWorld *world = argument;
+    const Grid *grid = &world->grid;
+    IndexRange entries = grid_band(grid, band);
+    int32_t index = MUSTER_BISECT(i, 0, grid->strips.count, grid->strips.items[i].begin < entries.begin);
+    for (GridStrip *strip = grid->strips.items + index; strip->begin < entries.end; strip++) {
+        if (strip->begin < strip->end) world->kernels->sort_strip(grid, strip);
+    }
 }
 
 bool grid_reserve(Memory *memory, Grid *grid, int32_t row_count) {
     int32_t rows = row_count + MOST_SIMD_LANES;
     return ARRAY_RESERVE_TOTAL(memory, &grid->x, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->y, rows) &&
-           ARRAY_RESERVE_TOTAL(memory, &grid->keys, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->by_strip, rows) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->keys, rows) && ARRAY_RESERVE_TOTAL(memory, &grid->by_strip.x, rows) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->by_strip.y, rows) &&
+           ARRAY_RESERVE_TOTAL(memory, &grid->by_strip.keys, rows) &&
            ARRAY_RESERVE_TOTAL(memory, &grid->cell_of_row, rows) &&
            ARRAY_RESERVE_TOTAL(memory, &grid->collision_marks, mark_word_count(rows));
 }
@@ -211,7 +171,7 @@ bool grid_build(MusterWorld *world, bool includes_absent) {
     run_in_parallel(world, build.part_count, count_part, &build);
     place_strips(&build);
     run_in_parallel(world, build.part_count, scatter_part, &build);
-    run_in_parallel(world, grid_band_count(grid), sort_band, grid);
+    run_in_parallel(world, grid_band_count(grid), sort_band, world);
     memset((void *)grid->collision_marks.items, 0xFF, (size_t)mark_word_count(grid->keys.count) * sizeof(uint64_t));
     grid->is_stale = includes_absent;
     return true;
@@ -224,7 +184,9 @@ void grid_free(Memory *memory, Grid *grid) {
     ARRAY_FREE(memory, &grid->y);
     ARRAY_FREE(memory, &grid->keys);
     ARRAY_FREE(memory, &grid->tiles);
-    ARRAY_FREE(memory, &grid->by_strip);
+    ARRAY_FREE(memory, &grid->by_strip.x);
+    ARRAY_FREE(memory, &grid->by_strip.y);
+    ARRAY_FREE(memory, &grid->by_strip.keys);
     ARRAY_FREE(memory, &grid->cell_of_row);
     ARRAY_FREE(memory, &grid->collision_marks);
     ARRAY_FREE(memory, &grid->part_counts);

@@ -11,6 +11,7 @@
 #include "world/agents.h"
 #include "world/compiled_archetype.h"
 #include "world/relations.h"
+#include "world/row_set.h"
 
 enum {
     /* A layer holds radii up to twice its smallest, radii span a factor of 100,000, and fliers have layers of their
@@ -39,10 +40,11 @@ typedef struct {
     int32_t layer;
 } GridStrip;
 
+/* A tile has a byte for each team, which is 1 if that team may stand in it. Workers can set a byte without reading it,
+ * as they could not a bit. */
 typedef struct {
-    Vec position;
-    int32_t key; /* The key packs the agent's row and its team. */
-} GridEntry;
+    atomic_uchar has_team[MUSTER_TEAM_COUNT];
+} GridTile;
 
 typedef struct {
     GridLayer layers[MOST_LAYERS];
@@ -57,22 +59,19 @@ typedef struct {
     ARRAY(int32_t) cell_of_row;
     ARRAY(_Atomic uint64_t) collision_marks; /* A bit is set for each entry that could be touching another. */
 
-    /* Each coarse tile has a bit for each team that may stand in it, so that a search far from any enemy ends at
-     * once. */
-    ARRAY(atomic_ushort) tiles;
+    ARRAY(GridTile) tiles; /* These coarse tiles end a search at once if it is far from any enemy. */
     int32_t tile_columns, tile_rows;
     float tiles_per_metre;
 
     /* These two are scratch space for a build. */
-    ARRAY(GridEntry) by_strip;
+    struct {
+        ARRAY(float) x, y;
+        ARRAY(int32_t) keys;
+    } by_strip;
     ARRAY(int32_t) part_counts;
     /* The grid must be built again, because agents have joined or rows have moved. An agent that has left play stays
      * listed without making it stale, so check its tag. */
     bool is_stale;
-    /* A splash or beam lists its victims, and a call for reinforcements its helpers, in the grid's order. In a world
-     * that has either, the grid is never updated in place, so that its order is the same as after loading a snapshot.
-     */
-    bool is_order_observable;
 } Grid;
 
 /* A range runs from `begin` up to but not including `end`. */
@@ -104,15 +103,22 @@ static inline int32_t key_of(const Agents *agents, int32_t row) {
     return row | tag_team(agents->tag[row]) << KEY_TEAM_SHIFT;
 }
 
-/* Records the entry's team in its tile. Any worker may call this. */
-static inline void mark_tile(const Grid *grid, GridEntry entry) {
-    int32_t column = tile_at(grid, entry.position.x, grid->tile_columns);
-    atomic_ushort *tile =
-        &grid->tiles.items[tile_at(grid, entry.position.y, grid->tile_rows) * grid->tile_columns + column];
-    unsigned short team = (unsigned short)(1U << (entry.key >> KEY_TEAM_SHIFT));
-    if (!(atomic_load_explicit(tile, memory_order_relaxed) & team)) {
-        atomic_fetch_or_explicit(tile, team, memory_order_relaxed);
+/* Any worker may call this. */
+static inline void add_to_tile(GridTile *tile, int32_t key) {
+    atomic_store_explicit(&tile->has_team[key >> KEY_TEAM_SHIFT], 1, memory_order_relaxed);
+}
+
+/* Returns a mask of the teams that may stand in a run of tiles. No worker may be adding to them. */
+static inline uint32_t teams_in_tiles(const GridTile *tiles, int32_t count) {
+    const uint64_t bytes_to_bits =
+        0x0102040810204080; /* A product with this has each byte's low bit in its top byte. */
+    uint64_t all[2] = {0, 0}, one[2];
+    for (int32_t i = 0; i < count; i++) {
+        memcpy(one, (const void *)&tiles[i], sizeof one);
+        all[0] |= one[0];
+        all[1] |= one[1];
     }
+    return (uint32_t)(all[0] * bytes_to_bits >> 56 | all[1] * bytes_to_bits >> 56 << 8);
 }
 
 /* Returns enough words that 64 marks can be read from any entry on. */
@@ -132,6 +138,10 @@ bool grid_build(MusterWorld *world, bool includes_absent);
 void grid_update(MusterWorld *world);
 void grid_free(Memory *memory, Grid *grid);
 
-/* A band is a run of strips with about a chunk's worth of entries. It is the grid's unit of parallel work. */
-int32_t grid_band_count(const Grid *grid);
-IndexRange grid_band(const Grid *grid, int32_t band);
+/* A band is a chunk's worth of entries. It is the grid's unit of parallel work. */
+static inline int32_t grid_band_count(const Grid *grid) {
+    return (grid->keys.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
+}
+static inline IndexRange grid_band(const Grid *grid, int32_t band) {
+    return (IndexRange){band * CHUNK_ROWS, min_int((band + 1) * CHUNK_ROWS, grid->keys.count)};
+}

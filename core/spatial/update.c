@@ -71,7 +71,9 @@ static void update_chunk(void *argument, int32_t index) {
         Vec place = position_of(&world->agents, row);
         grid->x.items[entry] = place.x;
         grid->y.items[entry] = place.y;
-        mark_tile(grid, (GridEntry){place, grid->keys.items[entry]});
+        int32_t tile =
+            tile_at(grid, place.y, grid->tile_rows) * grid->tile_columns + tile_at(grid, place.x, grid->tile_columns);
+        add_to_tile(&grid->tiles.items[tile], grid->keys.items[entry]);
         const GridStrip *strip = strip_for(world, row);
         int32_t cells_away = cell_at(strip, place.x) - grid->cell_of_row.items[row];
         if (cells_away == 0 && place.x >= strip->left && place.x <= strip->right) continue;
@@ -119,7 +121,7 @@ static void relocate(const MusterWorld *world, int32_t row) {
 
 /* Updates the entries of the agents that have moved. Returns false if the grid must be built again instead. */
 static bool update_moved_entries(MusterWorld *world) {
-    if (world->grid.is_order_observable) return false;
+    if (world->is_grid_order_observable) return false;
     for_each_chunk(world, update_chunk);
     int64_t shift_count = 0;
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) shift_count += world->chunks.items[chunk].shift_count;

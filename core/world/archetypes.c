@@ -79,11 +79,16 @@ static void compile_targets(const MusterWorld *world, CompiledArchetype *attacke
         attacker->target_types ^= (uint64_t)!selector_keeps_archetype(targets, &all->items[i]) << i;
 }
 
+static bool shows_grid_order(const Rules *rules, const MusterArchetype *config) {
+    return ((config->damage.radius > 0 || config->damage.beam.items) && !rules->sorts_splash_victims) ||
+           (config->reinforce.enable && !rules->helpers_listen_for_calls);
+}
+
 static void note_features(MusterWorld *world) {
     world->smallest_radius = FAR;
     world->largest_radius = 0;
     world->reinforce_radius = -1;
-    world->needs_gauges = false;
+    world->needs_gauges = world->is_grid_order_observable = false;
     world->has_effect_timers = world->scenario.statuses.count > 0;
     for (int32_t i = 0; i < world->scenario.archetypes.count; i++) {
         CompiledArchetype *archetype = &world->archetypes[i];
@@ -92,6 +97,7 @@ static void note_features(MusterWorld *world) {
         world->largest_radius = max_float(world->largest_radius, archetype->radius);
         if (archetype->config->reinforce.enable)
             world->reinforce_radius = max_float(world->reinforce_radius, (float)archetype->config->reinforce.radius);
+        world->is_grid_order_observable |= shows_grid_order(world->rules, archetype->config);
         world->needs_gauges |= archetype->has_gauges;
         world->has_effect_timers |= archetype->regenerates || archetype->has_death_effects;
     }

@@ -170,6 +170,9 @@ struct MusterWorld {
     uint32_t manual_teams;  /* Bit i is set if the agents of team i do nothing unasked. */
     bool needs_gauges;      /* Some archetype has a shield, energy or abilities. */
     bool has_effect_timers; /* The world has statuses, or some archetype regenerates or has death effects. */
+    /* Events come in the grid's order. So the grid is never updated in place, and its order is the same as after
+     * loading a snapshot. */
+    bool is_grid_order_observable;
     Vec size;
     float tick_seconds;
     CompiledArchetype *archetypes; /* There is one for each of the scenario's archetypes, in the same order. */

@@ -20,6 +20,7 @@
 int32_t KERNEL(list_due)(const int32_t *due, IndexRange rows, int32_t tick, int32_t *listed);
 void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
                          int32_t *strips);
+void KERNEL(sort_strip)(const Grid *grid, GridStrip *strip);
 void KERNEL(mark_for_collision)(const Grid *grid, Vec centre, float radius);
 void KERNEL(collide)(MusterWorld *world, IndexRange entries);
 void KERNEL(jostle_collide)(MusterWorld *world, IndexRange entries);
@@ -198,6 +199,12 @@ static inline Ints to_ints(Floats values) {
 }
 static inline Floats to_floats(Ints values) {
     return __builtin_convertvector(values, Floats);
+}
+
+/* This is `clamp_to_index` for each lane. */
+static inline Ints clamp_to_indices(Floats values, int32_t last) {
+    Ints indices = to_ints(min_floats(max_floats(values, splat_floats(0)), splat_floats(FAR)));
+    return select_ints(indices < last, indices, splat_ints(last));
 }
 
 static inline Vecs plus(Vecs a, Vecs b) {

@@ -1,27 +1,5 @@
-/* The kernels that find each agent's strip while the grid is built, and that search the grid for the agents within a
- * circle. */
+/* The kernel that searches the grid for the agents within a circle. */
 #include "kernels/wide/lanes.h"
-
-void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
-                         int32_t *strips) {
-    const Agents agents = world->agents;
-    for (int32_t first = rows.begin; first < rows.end; first += LANES) {
-        Ints tags = load_ints(agents.tag + first), found = splat_ints(left_out);
-        Floats y = load_floats(agents.y + first);
-        Ints unplaced = includes_absent ? load_ints(agents.id + first) != 0 : (tags & TAG_PRESENT) != 0;
-        /* The loop runs once for each archetype among the lanes, and there is mostly just one. */
-        while (any(unplaced)) {
-            int32_t archetype = tag_archetype(tags[__builtin_ctz(lane_bits(unplaced))]);
-            const GridLayer *layer = &world->grid.layers[world->archetypes[archetype].layer];
-            Floats strip = min_floats(max_floats(y * layer->strips_per_metre, splat_floats(0)),
-                                      splat_floats((float)(layer->strip_count - 1)));
-            Ints is_of_archetype = unplaced & ((tags & TAG_ARCHETYPE_MASK) == archetype);
-            found = select_ints(is_of_archetype, to_ints(strip) + layer->first_strip, found);
-            unplaced &= ~is_of_archetype;
-        }
-        store_ints(strips + first, found);
-    }
-}
 
 /* Returns false if the coarse tiles show that none of the wanted teams is within the radius. */
 static bool has_team_within(const Grid *grid, const GridSearch *search, float radius) {
@@ -29,10 +7,8 @@ static bool has_team_within(const Grid *grid, const GridSearch *search, float ra
     int32_t right = tile_at(grid, search->centre.x + radius, grid->tile_columns);
     int32_t top = tile_at(grid, search->centre.y + radius, grid->tile_rows);
     for (int32_t row = tile_at(grid, search->centre.y - radius, grid->tile_rows); row <= top; row++) {
-        atomic_ushort *tiles = grid->tiles.items + (size_t)row * (size_t)grid->tile_columns;
-        uint32_t teams = 0;
-        for (int32_t i = left; i <= right; i++) teams |= atomic_load_explicit(&tiles[i], memory_order_relaxed);
-        if (teams & search->teams) return true;
+        const GridTile *tiles = grid->tiles.items + (size_t)row * (size_t)grid->tile_columns;
+        if (teams_in_tiles(tiles + left, right - left + 1) & search->teams) return true;
     }
     return false;
 }
