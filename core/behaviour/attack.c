@@ -95,7 +95,7 @@ static void deliver(const Agent *agent) {
         defer(agent, DEFERRED_DEATH, (Deferred){.death.cause = MUSTER_DEATH_SUICIDE_ATTACK});
     if (!lands(agent, target)) return;
     if (config->mode == MUSTER_MODE_PROJECTILE) {
-        defer(agent, DEFERRED_SHOT, (Deferred){.shot = {event, target}});
+        defer(agent, DEFERRED_SHOT, (Deferred){.shot = {event, .target_row = target}});
     } else {
         strike_target(agent, target, event);
     }

@@ -3,12 +3,15 @@
 
 #include "world/reach.h"
 
+#include <stdlib.h>
+
 typedef struct {
     GridSearch search; /* This is first, so that the search's callback can reach the rest. */
     MusterWorld *world;
     Strike strike;
     int32_t victim;
     Vec beam_end;
+    Candidates *caught; /* Victims wait here to be sorted, each with its falloff as its score, unless this is NULL. */
 } Splash;
 
 /* An ally gets a weapon's effects, but its damage and debuffs only by friendly fire. */
@@ -49,11 +52,20 @@ static bool is_caught(const Splash *splash, int32_t row) {
                           (Source){delivery->instigator.id, delivery->instigator.team, delivery->from}, row);
 }
 
+static void catch_victim(const Splash *splash, int32_t row, float falloff) {
+    MusterWorld *world = splash->world;
+    if (!splash->caught) {
+        strike_one(world, &splash->strike, row, falloff);
+        return;
+    }
+    Candidate *entry = ARRAY_ADD(&world->memory, splash->caught);
+    if (entry) *entry = (Candidate){falloff, world->agents.id[row], row};
+}
+
 static void splash_on(GridSearch *search, int32_t row, float distance_squared) {
     const Splash *splash = (const Splash *)search;
     if (is_caught(splash, row))
-        strike_one(splash->world, &splash->strike, row,
-                   falloff_at(&splash->strike.archetype->config->damage, distance_squared));
+        catch_victim(splash, row, falloff_at(&splash->strike.archetype->config->damage, distance_squared));
 }
 
 static void beam_on(GridSearch *search, int32_t row, float unused_distance_squared) {
@@ -62,7 +74,27 @@ static void beam_on(GridSearch *search, int32_t row, float unused_distance_squar
     float width = (float)splash->strike.archetype->config->damage.beam.items->width;
     if (is_in_beam(splash->strike.delivery.from, splash->beam_end, width, position_of(&splash->world->agents, row)) &&
         is_caught(splash, row))
-        strike_one(splash->world, &splash->strike, row, 1);
+        catch_victim(splash, row, 1);
+}
+
+static int compare_ids(const void *left, const void *right) {
+    return ((const Candidate *)left)->id - ((const Candidate *)right)->id;
+}
+
+/* Only a swing's event lists its victims, so only there could the grid's order show. */
+static bool must_sort_victims(const MusterWorld *world, const Strike *strike) {
+    return world->rules->sorts_splash_victims && strike->delivery.origin == FROM_SWING &&
+           strike->archetype->events >> MUSTER_EVENT_ATTACK & 1;
+}
+
+static void strike_by_rising_id(Splash *splash) {
+    MusterWorld *world = splash->world;
+    Candidates *caught = splash->caught = &chunk_of(world, splash->strike.delivery.instigator.row)->candidates;
+    caught->count = 0;
+    world->kernels->search(&world->grid, &splash->search);
+    if (caught->count > 1) qsort(caught->items, (size_t)caught->count, sizeof *caught->items, compare_ids);
+    for (int32_t i = 0; i < caught->count; i++)
+        strike_one(world, &splash->strike, caught->items[i].row, (float)caught->items[i].score);
 }
 
 static void spread(MusterWorld *world, const Strike *strike, int32_t victim) {
@@ -82,7 +114,11 @@ static void spread(MusterWorld *world, const Strike *strike, int32_t victim) {
     } else {
         splash.strike.delivery.from = delivery->aim;
     }
-    world->kernels->search(&world->grid, &splash.search);
+    if (must_sort_victims(world, strike)) {
+        strike_by_rising_id(&splash);
+    } else {
+        world->kernels->search(&world->grid, &splash.search);
+    }
 }
 
 void strike_land(MusterWorld *world, const Strike *strike, int32_t victim) {

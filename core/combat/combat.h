@@ -39,10 +39,15 @@ void follow_statuses(const Agent *agent);
 MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaunchConfig config);
 /* Applies a hit's launch at once, and defers its slow and its damage over time to `debuffs_update`. */
 void inflict_debuffs(const Agent *victim, PendingHit *hit);
+/* These four are a tick's work on debuffs, in its order. The first and the last are for one thread. */
+/* Lists with each chunk the slows on its agents, and their damage over time that is due. */
+void debuffs_hand_out(MusterWorld *world);
 /* Records a pending hit for each segment of damage over time that is due. */
-void debuffs_deal_damage(MusterWorld *world);
+void debuffs_deal_damage(MusterWorld *world, const Chunk *chunk);
 /* Ends the debuffs that have run out, and starts those of this tick's hits. */
-void debuffs_update(MusterWorld *world);
+void debuffs_update(MusterWorld *world, const Chunk *chunk);
+/* Brings the world's list up to date with that. */
+void debuffs_collect(MusterWorld *world);
 /* Adds a debuff to its victim's DebuffState if `change` is 1, or takes it out if `change` is -1. */
 void debuff_count(MusterWorld *world, const Debuff *debuff, int32_t change);
 

@@ -1,5 +1,5 @@
 /* Launches, slows and damage over time. A launch changes its victim at once. The other two last, so they are kept in
- * one list of the world, which is updated on one thread. */
+ * one list of the world, from which each tick hands them to the chunks of their victims. */
 #include "behaviour/animation.h"
 #include "behaviour/steering.h"
 #include "combat/combat.h"
@@ -35,27 +35,46 @@ static void launch_by_weapon(const Agent *victim, PendingHit *hit) {
     hit->result.debuffs.launch_up_speed = (float)config.up_speed;
 }
 
-static double over_time_total(const PendingHit *hit, const MusterArchetype *victim) {
-    return hit->debuffs->damage_over_time.total * (1 - victim->defence.immunity.by_type[hit->damage->type]);
+static void add_debuff(const Agent *victim, const PendingHit *hit, Debuff debuff) {
+    Debuffs *added = &victim->chunk->new_debuffs;
+    Debuff *entry = ARRAY_ADD(&victim->world->memory, added);
+    if (!entry) return;
+    debuff.victim = handle_of(victim->agents, victim->row);
+    debuff.instigator = instigator_of_hit(victim->world, hit);
+    debuff.team = hit->team;
+    debuff.archetype = hit->archetype;
+    debuff.due_tick = victim->tick + debuff.interval_ticks;
+    *entry = debuff;
+    defer(victim, DEFERRED_DEBUFF, (Deferred){.debuff.index = added->count - 1});
+}
+
+static void inflict_slow(const Agent *victim, PendingHit *hit) {
+    const MusterSlowConfig *config = &hit->debuffs->slow;
+    MusterDebuffInfo *info = &hit->result.debuffs;
+    info->slow_strength = (float)(config->strength * (1 - victim->archetype->config->defence.immunity.slow));
+    info->slow_duration = (float)config->duration;
+    int32_t ticks = world_ticks(victim->world, config->duration);
+    if (info->slow_strength > 0)
+        add_debuff(victim, hit, (Debuff){.is_slow = true, .strength = info->slow_strength, .interval_ticks = ticks});
+}
+
+static void inflict_damage_over_time(const Agent *victim, PendingHit *hit) {
+    const MusterDamageOverTimeConfig *config = &hit->debuffs->damage_over_time;
+    MusterDebuffInfo *info = &hit->result.debuffs;
+    double total = config->total * (1 - victim->archetype->config->defence.immunity.by_type[hit->damage->type]);
+    info->over_time_total = (float)total;
+    info->over_time_interval = (float)config->interval;
+    info->over_time_segments = config->segments;
+    int32_t ticks = max_int(1, world_ticks(victim->world, config->interval));
+    if (info->over_time_total > 0)
+        add_debuff(victim, hit, (Debuff){to_points(total), .segments_left = config->segments, .interval_ticks = ticks});
 }
 
 void inflict_debuffs(const Agent *victim, PendingHit *hit) {
-    const MusterArchetype *own = victim->archetype->config;
-    const MusterDebuffsConfig *config = hit->debuffs;
-    MusterDebuffInfo *info = &hit->result.debuffs;
     launch_by_weapon(victim, hit);
-    if (!config) return;
-    if (config->slow.enable && config->slow.duration > 0) {
-        info->slow_strength = (float)(config->slow.strength * (1 - own->defence.immunity.slow));
-        info->slow_duration = (float)config->slow.duration;
-    }
-    if (config->damage_over_time.enable) {
-        info->over_time_total = (float)over_time_total(hit, own);
-        info->over_time_interval = (float)config->damage_over_time.interval;
-        info->over_time_segments = config->damage_over_time.segments;
-    }
-    if (info->slow_strength > 0 || info->over_time_total > 0)
-        defer(victim, DEFERRED_DEBUFF, (Deferred){.landed.hit = hit});
+    if (!hit->debuffs) return;
+    if (hit->debuffs->slow.enable && hit->debuffs->slow.duration > 0) inflict_slow(victim, hit);
+    if (hit->debuffs->damage_over_time.enable) inflict_damage_over_time(victim, hit);
 }
 
 static int32_t living_row(const MusterWorld *world, AgentHandle handle) {
@@ -73,6 +92,20 @@ void debuff_count(MusterWorld *world, const Debuff *debuff, int32_t change) {
         (int64_t)((uint64_t)debuff_state->over_time_left + (uint64_t)(change * debuff->damage_left));
 }
 
+void debuffs_hand_out(MusterWorld *world) {
+    bool ends_slow = false;
+    for (int32_t i = 0; i < world->debuffs.count; i++) {
+        const Debuff *debuff = &world->debuffs.items[i];
+        bool is_due = debuff->due_tick <= world->scalars.tick;
+        ends_slow |= is_due && debuff->is_slow;
+        if (!is_due && !debuff->is_slow) continue;
+        int32_t row = row_of(world, debuff->victim);
+        int32_t *entry = row == NO_ROW ? NULL : ARRAY_ADD(&world->memory, &chunk_of(world, row)->debuffs);
+        if (entry) *entry = i;
+    }
+    world->is_slow_ending = ends_slow;
+}
+
 /* Records the hit of one segment of damage over time, and schedules the next. */
 static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
     const Agents *agents = &world->agents;
@@ -81,7 +114,7 @@ static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
     debuff->damage_left -= damage;
     debuff_count(world, debuff, 1);
     if (--debuff->segments_left > 0) debuff->due_tick += debuff->interval_ticks;
-    PendingHit *hit = ARRAY_ADD(&world->memory, &world->indirect_hits);
+    PendingHit *hit = ARRAY_ADD(&world->memory, &chunk_of(world, victim)->status_hits);
     if (!hit) return;
     *hit = (PendingHit){
         .result = {.damage_dealt = damage,
@@ -98,11 +131,10 @@ static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
     };
 }
 
-void debuffs_deal_damage(MusterWorld *world) {
-    for (int32_t i = 0; i < world->debuffs.count; i++) {
-        Debuff *debuff = &world->debuffs.items[i];
-        if (debuff->due_tick > world->scalars.tick || debuff->is_slow) continue;
-        int32_t victim = living_row(world, debuff->victim);
+void debuffs_deal_damage(MusterWorld *world, const Chunk *chunk) {
+    for (int32_t i = 0; i < chunk->debuffs.count; i++) {
+        Debuff *debuff = &world->debuffs.items[chunk->debuffs.items[i]];
+        int32_t victim = debuff->is_slow ? NO_ROW : living_row(world, debuff->victim);
         if (victim != NO_ROW) strike_segment(world, debuff, victim);
     }
 }
@@ -117,65 +149,41 @@ static void apply_slow(MusterWorld *world, const Debuff *slow, bool lifts) {
     request_animation(&victim);
 }
 
-static void apply_all_slows(MusterWorld *world, bool lifts) {
-    for (int32_t i = 0; i < world->debuffs.count; i++) {
-        if (world->debuffs.items[i].is_slow) apply_slow(world, &world->debuffs.items[i], lifts);
+/* Takes the debuffs that have run out from their victims. A slow's factor cannot be divided out again exactly, so when
+ * any slow ends, all are lifted and the remaining ones applied afresh. */
+static void end_debuffs(MusterWorld *world, const Ids *indices) {
+    for (int32_t i = 0; i < indices->count; i++) {
+        const Debuff *debuff = &world->debuffs.items[indices->items[i]];
+        if (debuff->due_tick <= world->scalars.tick) debuff_count(world, debuff, -1);
+        if (debuff->is_slow && world->is_slow_ending) apply_slow(world, debuff, true);
+    }
+    for (int32_t i = 0; world->is_slow_ending && i < indices->count; i++) {
+        const Debuff *debuff = &world->debuffs.items[indices->items[i]];
+        if (debuff->is_slow && debuff->due_tick > world->scalars.tick) apply_slow(world, debuff, false);
     }
 }
 
-/* Removes the debuffs that have run out. A slow's factor cannot be divided out again exactly, so when any slow ends,
- * all remaining slows are applied afresh. */
-static void end_debuffs(MusterWorld *world) {
+void debuffs_update(MusterWorld *world, const Chunk *chunk) {
+    end_debuffs(world, &chunk->debuffs);
+    for (int32_t i = 0; i < chunk->new_debuffs.count; i++) {
+        const Debuff *debuff = &chunk->new_debuffs.items[i];
+        debuff_count(world, debuff, 1);
+        if (debuff->is_slow) apply_slow(world, debuff, false);
+    }
+}
+
+void debuffs_collect(MusterWorld *world) {
     Debuffs *debuffs = &world->debuffs;
-    bool has_slow_ended = false;
     int32_t kept = 0;
     for (int32_t i = 0; i < debuffs->count; i++) {
-        const Debuff *debuff = &debuffs->items[i];
-        if (debuff->due_tick > world->scalars.tick) {
-            debuffs->items[kept++] = *debuff;
-            continue;
-        }
-        debuff_count(world, debuff, -1);
-        if (debuff->is_slow) apply_slow(world, debuff, true);
-        has_slow_ended |= debuff->is_slow;
+        debuffs->items[kept] = debuffs->items[i];
+        kept += debuffs->items[i].due_tick > world->scalars.tick;
     }
     debuffs->count = kept;
-    if (!has_slow_ended) return;
-    apply_all_slows(world, true);
-    apply_all_slows(world, false);
-}
-
-static void start(MusterWorld *world, const PendingHit *hit, Debuff debuff) {
-    Debuff *entry = ARRAY_ADD(&world->memory, &world->debuffs);
-    if (!entry) return;
-    debuff.victim = handle_of(&world->agents, hit->victim_row);
-    debuff.instigator = instigator_of_hit(world, hit);
-    debuff.team = hit->team;
-    debuff.archetype = hit->archetype;
-    debuff.due_tick = world->scalars.tick + debuff.interval_ticks;
-    *entry = debuff;
-    debuff_count(world, entry, 1);
-    if (debuff.is_slow) apply_slow(world, entry, false);
-}
-
-static void start_debuffs_of(MusterWorld *world, const PendingHit *hit) {
-    const MusterDebuffInfo *info = &hit->result.debuffs;
-    if (info->slow_strength > 0) {
-        int32_t ticks = world_ticks(world, hit->debuffs->slow.duration);
-        start(world, hit, (Debuff){.is_slow = true, .strength = info->slow_strength, .interval_ticks = ticks});
+    const DeferredRefs *started = gather_deferred(world, DEFERRED_DEBUFF);
+    if (!ARRAY_RESERVE_TOTAL(&world->memory, debuffs, (int64_t)kept + started->count)) return;
+    for (int32_t i = 0; i < started->count; i++) {
+        const Deferred *work = started->items[i];
+        debuffs->items[debuffs->count++] = chunk_of(world, work->row)->new_debuffs.items[work->debuff.index];
     }
-    if (info->over_time_total > 0) {
-        start(world, hit,
-              (Debuff){
-                  .damage_left = to_points(over_time_total(hit, archetype_of(world, hit->victim_row)->config)),
-                  .segments_left = info->over_time_segments,
-                  .interval_ticks = max_int(1, world_ticks(world, hit->debuffs->damage_over_time.interval)),
-              });
-    }
-}
-
-void debuffs_update(MusterWorld *world) {
-    end_debuffs(world);
-    const DeferredList *debuffed = gather_deferred(world, DEFERRED_DEBUFF);
-    for (int32_t i = 0; i < debuffed->count; i++) start_debuffs_of(world, debuffed->items[i].landed.hit);
 }

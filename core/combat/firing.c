@@ -43,18 +43,16 @@ static void aim_over_ground(const MusterWorld *world, Projectile *projectile, do
 }
 
 /* `target` is NO_ROW for a shot at the ground. */
-static void fire(const Agent *shooter, int32_t target, int32_t number) {
-    MusterWorld *world = shooter->world;
+static void fire(const Agent *shooter, int32_t target, int32_t number, int32_t id, Projectile *projectile) {
+    const MusterWorld *world = shooter->world;
     const MusterProjectileConfig *config = &shooter->archetype->config->projectile;
-    Projectile *projectile = ARRAY_ADD(&world->memory, &world->projectiles);
-    if (!projectile) return;
     Vec point = target == NO_ROW ? aim_point(shooter)
                 : config->lead   ? meeting_point(shooter, target)
                                  : position_of(&world->agents, target);
     Vec delta = vec_subtract(point, agent_position(shooter));
     if (config->spread > 0) delta = scattered(shooter, delta, number);
     *projectile = (Projectile){
-        .id = world->scalars.next_projectile_id++,
+        .id = id,
         .instigator = handle_of(&world->agents, shooter->row),
         .target = target == NO_ROW ? (AgentHandle){MUSTER_NOBODY, MUSTER_NOBODY} : handle_of(&world->agents, target),
         .position = agent_position(shooter),
@@ -70,27 +68,56 @@ static void fire(const Agent *shooter, int32_t target, int32_t number) {
     if (config->motion == MUSTER_BALLISTIC)
         projectile->vz = (float)(world->scenario.gravity * projectile->distance_left / config->speed / 2);
     if (world->terrain.map.heights) aim_over_ground(world, projectile, config->speed, point);
-    report_flight(world, projectile, FLIGHT_FIRED);
 }
 
-static bool has_room_for_projectile(const MusterWorld *world) {
-    return world->projectiles.count < world->scenario.max_projectiles && world->scalars.next_projectile_id < INT32_MAX;
+/* A volley is all the projectiles of one tick. */
+typedef struct {
+    MusterWorld *world;
+    int32_t first_id, count; /* The count is within the world's limits, so the last shots may get none. */
+    Projectile *projectiles;
+} Volley;
+
+/* Gives the shots their places in the volley, in the order of their shooters' ids. */
+static void number_shots(Volley *volley) {
+    MusterWorld *world = volley->world;
+    int32_t room =
+        max_int(0, min_int(world->scenario.max_projectiles - world->projectiles.count, INT32_MAX - volley->first_id));
+    const DeferredRefs *shots = gather_deferred(world, DEFERRED_SHOT);
+    for (int32_t i = 0; i < shots->count; i++) {
+        Deferred *work = shots->items[i];
+        int32_t wanted = archetype_of(world, work->row)->config->projectile.count;
+        int32_t count = min_int(wanted, room - volley->count);
+        work->shot.place = volley->count;
+        volley->count += count;
+        world->scalars.skipped_projectiles += wanted - count;
+    }
 }
 
 /* A shot's event names the first of its projectiles. */
-void projectiles_fire(MusterWorld *world) {
-    const DeferredList *shots = gather_deferred(world, DEFERRED_SHOT);
+static void fire_chunk(void *argument, int32_t chunk) {
+    const Volley *volley = argument;
+    const DeferredList *shots = &volley->world->chunks.items[chunk].deferred[DEFERRED_SHOT];
     for (int32_t i = 0; i < shots->count; i++) {
         const Deferred *work = &shots->items[i];
-        Agent shooter = agent_at(world, work->row);
-        if (work->shot.event && has_room_for_projectile(world))
-            work->shot.event->projectile_id = world->scalars.next_projectile_id;
-        for (int32_t number = 0; number < shooter.archetype->config->projectile.count; number++) {
-            if (has_room_for_projectile(world)) {
-                fire(&shooter, work->shot.target_row, number);
-            } else {
-                world->scalars.skipped_projectiles++;
-            }
-        }
+        Agent shooter = agent_at(volley->world, work->row);
+        int32_t first = work->shot.place,
+                count = min_int(shooter.archetype->config->projectile.count, volley->count - first);
+        if (work->shot.event && count > 0) work->shot.event->projectile_id = volley->first_id + first;
+        for (int32_t number = 0; number < count; number++)
+            fire(&shooter, work->shot.target_row, number, volley->first_id + first + number,
+                 &volley->projectiles[first + number]);
     }
+}
+
+void projectiles_fire(MusterWorld *world) {
+    Projectiles *all = &world->projectiles;
+    Volley volley = {world, .first_id = world->scalars.next_projectile_id};
+    number_shots(&volley);
+    if (volley.count == 0 || !ARRAY_RESERVE_TOTAL(&world->memory, all, (int64_t)all->count + volley.count)) return;
+    volley.projectiles = all->items + all->count;
+    run_in_parallel(world, chunk_count(world), fire_chunk, &volley);
+    all->count += volley.count;
+    world->scalars.next_projectile_id += volley.count;
+    for (int32_t i = 0; i < volley.count; i++)
+        report_flight(world, &world->flight_reports, &volley.projectiles[i], FLIGHT_FIRED);
 }

@@ -62,7 +62,8 @@ void apply_hits(const Agent *victim, PendingHit *hits) {
         if (!hit->effect) land_damage(victim, hit);
         is_hurt |= !hit->effect;
     }
-    if (is_hurt && victim->world->reinforce_radius >= 0) defer(victim, DEFERRED_REINFORCE_CALL, (Deferred){0});
+    if (is_hurt && victim->world->reinforce_radius >= 0)
+        defer(victim, DEFERRED_REINFORCE_CALL, (Deferred){.call = {agent_position(victim), agent_team(victim)}});
     if (is_hurt && is_alive(victim->ai)) react(victim);
     for (const PendingHit *hit = hits; hit; hit = hit->next) {
         if (hit->effect) apply_effect(victim, hit);

@@ -1,229 +1,82 @@
-/* Moving projectiles. Each tick's flight is swept as a whole line segment, so that no speed lets a
- * projectile tunnel through an agent or an obstacle. */
-#include "behaviour/strike.h"
+/* Flying all projectiles in parallel. Each goes with the chunk of its shooter, which keeps neighbours together for the
+ * cache, and one shooter's hits in the order of their ids. What the chunks produce is then merged in that order too. */
 #include "combat/combat.h"
 #include "combat/flight.h"
-#include "world/reach.h"
+#include "support/prefetch.h"
+#include "world/pool.h"
 
-/* A long flight is searched in pieces, because a grid search covers a circle. */
-static const float longest_piece_metres = 8;
-
-/* A flight is one projectile's work in one tick. */
-typedef struct {
-    MusterWorld *world;
-    Projectile *projectile;
-    const MusterProjectileConfig *config;
-    Ids *pierced; /* This projectile's victims are the last `pierced_count` ids of the list. */
-} Flight;
-
-/* A sweep finds the first enemy along a line segment. Of two that it touches at once, it takes the one whose centre is
- * nearer to the start, and then the lower id. */
-typedef struct {
-    GridSearch search; /* This is first, so that the search's callback can reach the rest. */
-    const Flight *flight;
-    Vec from, delta;                  /* The segment runs from `from` to `from + delta`. */
-    float fraction, distance_squared; /* The best enemy so far is touched at this fraction of the segment. */
-    int32_t row;                      /* That enemy's row, or NO_ROW. */
-} Sweep;
-
-static const CompiledArchetype *weapon_of(const Flight *flight) {
-    return &flight->world->archetypes[flight->projectile->archetype];
+static bool append_ids(Memory *memory, Ids *to, const Ids *from, int32_t first, int32_t count) {
+    if (!ARRAY_RESERVE_TOTAL(memory, to, (int64_t)to->count + count)) return false;
+    for (int32_t i = first; i < first + count; i++) to->items[to->count++] = from->items[i];
+    return true;
 }
 
-/* A projectile passes those whom its shooter could not attack. It hits one who flies only if it was aimed at one. */
-static bool may_hit(const Flight *flight, int32_t row) {
-    const Projectile *projectile = flight->projectile;
-    return archetype_of(flight->world, row)->flies == projectile->is_at_flier &&
-           is_fair_game(flight->world, weapon_of(flight),
-                        (Source){projectile->instigator.id, projectile->team, projectile->position}, row);
+/* The shooter may have been recycled. Then any chunk will do that is the same for all its projectiles. */
+static int32_t home_chunk(const MusterWorld *world, AgentHandle shooter, int32_t home_count) {
+    int32_t row = row_of(world, shooter);
+    return (int32_t)(row != NO_ROW ? (uint32_t)row / CHUNK_ROWS : (uint32_t)shooter.id % (uint32_t)home_count);
 }
 
-static bool has_pierced(const Flight *flight, int32_t id) {
-    const Ids *pierced = flight->pierced;
-    for (int32_t i = pierced->count - flight->projectile->pierced_count; i < pierced->count; i++) {
-        if (pierced->items[i] == id) return true;
-    }
-    return false;
-}
-
-static bool is_spent(const Flight *flight) {
-    return flight->projectile->pierced_count >= flight->config->pierce || flight->world->memory.has_run_out;
-}
-
-static bool comes_first(const Sweep *sweep, float fraction, float squared, int32_t row) {
-    if (fraction != sweep->fraction) return fraction < sweep->fraction;
-    if (squared != sweep->distance_squared) return squared < sweep->distance_squared;
-    return sweep->flight->world->agents.id[row] < sweep->flight->world->agents.id[sweep->row];
-}
-
-static void try_enemy(GridSearch *search, int32_t row, float unused_distance_squared) {
-    (void)unused_distance_squared;
-    Sweep *sweep = (Sweep *)search;
-    const MusterWorld *world = sweep->flight->world;
-    Vec centre = position_of(&world->agents, row);
-    float reach = archetype_of(world, row)->radius + (float)sweep->flight->config->radius;
-    float fraction = circle_first_contact(centre, reach, sweep->from, sweep->delta),
-          squared = distance_squared(centre, sweep->from);
-    if (fraction == FAR || !comes_first(sweep, fraction, squared, row) ||
-        has_pierced(sweep->flight, world->agents.id[row]) || !may_hit(sweep->flight, row))
-        return;
-    sweep->fraction = fraction;
-    sweep->distance_squared = squared;
-    sweep->row = row;
-}
-
-/* Returns the row of the first enemy within `length` metres ahead that the projectile has not hit yet, or NO_ROW. */
-static int32_t first_enemy(const Flight *flight, Vec from, float length) {
-    Vec delta = vec_scale(flight->projectile->direction, length);
-    uint32_t enemies =
-        teams_in_relation(&flight->world->relations, flight->projectile->team, weapon_of(flight)->target_relation);
-    GridSearch search = {vec_along(from, delta, 0.5f), square(length / 2 + (float)flight->config->radius), enemies,
-                         try_enemy, true};
-    Sweep sweep = {search, flight, from, delta, FAR, 0, NO_ROW};
-    flight->world->kernels->search(&flight->world->grid, &sweep.search);
-    return sweep.row;
-}
-
-static void strike_victim(const Flight *flight, int32_t victim) {
-    MusterWorld *world = flight->world;
-    Projectile *projectile = flight->projectile;
-    /* The hit points along the line of flight. The splash is centred on the victim, or where a ballistic projectile
-     * lands. */
-    Vec centre = victim == NO_ROW ? projectile->position : position_of(&world->agents, victim);
-    const CompiledArchetype *archetype = &world->archetypes[projectile->archetype];
-    Delivery delivery = {
-        .hits = &world->indirect_hits,
-        .effects = &archetype->config->attack.effects,
-        .instigator = {projectile->instigator.id, row_of(world, projectile->instigator), projectile->team,
-                       projectile->archetype},
-        .origin = FROM_PROJECTILE,
-        .from = centre,
-        .heading = projectile->direction,
-        .aim = projectile->motion == MUSTER_BALLISTIC ? projectile->position : centre,
-        .strength = (double)(MUSTER_POINT + projectile->extra_power) / MUSTER_POINT,
-        .stacks = 1,
-    };
-    Strike strike = {delivery, archetype, .causer_id = projectile->id};
-    strike_land(world, &strike, victim);
-    int32_t *entry = victim == NO_ROW ? NULL : ARRAY_ADD(&world->memory, flight->pierced);
-    if (!entry) return;
-    *entry = world->agents.id[victim];
-    projectile->pierced_count++;
-}
-
-/* Reports the point of the piece of flight at which it touched its victim. */
-static void report_hit(const Flight *flight, Vec from, float length, int32_t victim) {
-    Projectile *projectile = flight->projectile;
-    Vec delta = vec_scale(projectile->direction, length);
-    float reach = archetype_of(flight->world, victim)->radius + (float)flight->config->radius;
-    float fraction = circle_first_contact(position_of(&flight->world->agents, victim), reach, from, delta);
-    projectile->position = vec_along(from, delta, min_float(fraction, 1));
-    report_flight(flight->world, projectile, FLIGHT_STRUCK);
-}
-
-static void hit_all_along(const Flight *flight, Vec from, float length) {
-    while (!is_spent(flight)) {
-        int32_t victim = first_enemy(flight, from, length);
-        if (victim == NO_ROW || should_abort(flight->world)) return;
-        strike_victim(flight, victim);
-        if (flight->projectile->motion != MUSTER_BALLISTIC) report_hit(flight, from, length, victim);
-    }
-}
-
-static void home_in(const Flight *flight) {
-    Projectile *projectile = flight->projectile;
-    const Agents *agents = &flight->world->agents;
-    int32_t target = row_of(flight->world, projectile->target);
-    if (!is_present(agents, target) || has_pierced(flight, projectile->target.id)) return;
-    projectile->direction =
-        vec_unit(vec_subtract(position_of(agents, target), projectile->position), projectile->direction);
-    if (flight->world->terrain.map.heights) climb_towards(flight->world, projectile, position_of(agents, target));
-}
-
-/* Ends a flight where the projectile is. With a splash it hits all around, and without one whoever stands there. */
-static void land(const Flight *flight) {
-    Projectile *projectile = flight->projectile;
-    report_flight(flight->world, projectile, FLIGHT_STRUCK);
-    if (weapon_of(flight)->config->damage.radius > 0) {
-        strike_victim(flight, first_enemy(flight, projectile->position, 0));
-    } else if (projectile->motion == MUSTER_BALLISTIC) {
-        hit_all_along(flight, projectile->position, 0);
-    }
-}
-
-/* Moves a straight or tracking projectile by `length` metres, and returns whether it flies on. */
-static bool fly_level(const Flight *flight, float length) {
-    Projectile *projectile = flight->projectile;
-    const Terrain *terrain = &flight->world->terrain;
-    if (projectile->motion == MUSTER_TRACKING) home_in(flight);
-    while (length > 0) {
-        float piece = min_float(length, longest_piece_metres);
-        Vec from = projectile->position, to = vec_along(from, projectile->direction, piece);
-        float z = projectile->z + projectile->vz * piece;
-        float wall = projectile->is_at_flier || weapon_of(flight)->flies
-                         ? FAR
-                         : terrain_first_shot_contact(terrain, (AirPoint){from, projectile->z}, (AirPoint){to, z});
-        hit_all_along(flight, from, piece * min_float(wall, 1));
-        if (is_spent(flight)) return false;
-        projectile->position = wall == FAR ? to : vec_along(from, projectile->direction, piece * wall);
-        projectile->z = wall == FAR ? z : projectile->z + projectile->vz * piece * wall;
-        if (wall != FAR) report_flight(flight->world, projectile, FLIGHT_STRUCK);
-        if (wall != FAR || !vec_equal(to, terrain_keep_on_field(terrain, to, 0))) return false;
-        length -= piece;
+static bool plan_flights(MusterWorld *world, int32_t home_count) {
+    if (!ARRAY_RESERVE_TOTAL(&world->memory, &world->flight_plans, world->projectiles.count)) return false;
+    for (Chunk *chunk = world->chunks.items; chunk < world->chunks.items + home_count; chunk++)
+        chunk->projectiles.count = chunk->pierced.count = chunk->flight_reports.count = 0;
+    for (int32_t i = 0, first_pierced = 0; i < world->projectiles.count; i++) {
+        const Projectile *projectile = &world->projectiles.items[i];
+        int32_t home = home_chunk(world, projectile->instigator, home_count);
+        int32_t *entry = ARRAY_ADD(&world->memory, &world->chunks.items[home].projectiles);
+        if (!entry) return false;
+        *entry = i;
+        world->flight_plans.items[i] = (FlightPlan){home, .first_pierced = first_pierced};
+        first_pierced += projectile->pierced_count;
     }
     return true;
 }
 
-/* Moves a straight or tracking projectile that is aimed at the ground. */
-static bool fly_to_ground(const Flight *flight, float length) {
-    Projectile *projectile = flight->projectile;
-    if (!fly_level(flight, min_float(length, projectile->distance_left))) return false;
-    projectile->distance_left -= length;
-    if (projectile->distance_left > 0) return true;
-    land(flight);
-    return false;
-}
-
-/* Moves a ballistic projectile, which hits nothing until it lands, and returns whether it flies on. */
-static bool fly_arc(const Flight *flight, float length) {
-    Projectile *projectile = flight->projectile;
-    float seconds = flight->world->tick_seconds, pull = (float)flight->world->scenario.gravity * seconds;
-    projectile->position =
-        vec_along(projectile->position, projectile->direction, min_float(length, projectile->distance_left));
-    projectile->distance_left -= length;
-    projectile->z = max_float(projectile->z + (projectile->vz - pull / 2) * seconds,
-                              terrain_height_at(&flight->world->terrain, projectile->position));
-    projectile->vz -= pull;
-    if (projectile->distance_left > 0) return true;
-    land(flight);
-    return false;
-}
-
-/* The list of pierced ids is rebuilt in a spare array as the projectiles go by, and the two are then swapped. */
-void projectiles_fly(MusterWorld *world) {
-    Ids *pierced = &world->spare_ids;
-    int32_t kept = 0, next_pierced = 0;
-    pierced->count = 0;
-    for (int32_t i = 0; i < world->projectiles.count; i++) {
-        Projectile *projectile = &world->projectiles.items[i];
-        if (should_abort_at(world, i)) return;
-        if (!ARRAY_RESERVE_TOTAL(&world->memory, pierced, (int64_t)pierced->count + projectile->pierced_count)) return;
-        for (int32_t j = 0; j < projectile->pierced_count; j++)
-            pierced->items[pierced->count++] = world->pierced.items[next_pierced++];
-        Flight flight = {world, projectile, &world->archetypes[projectile->archetype].config->projectile, pierced};
-        float length = (float)flight.config->speed * world->tick_seconds;
-        bool flies_on = projectile->motion == MUSTER_BALLISTIC   ? fly_arc(&flight, length)
-                        : projectile->target.id == MUSTER_NOBODY ? fly_to_ground(&flight, length)
-                                                                 : fly_level(&flight, length);
-        if (flies_on && world->scalars.tick < projectile->end_tick) {
-            world->projectiles.items[kept++] = *projectile;
-        } else {
-            pierced->count -= projectile->pierced_count;
-            report_flight(world, projectile, FLIGHT_ENDED);
+static void fly_chunk(void *argument, int32_t index) {
+    MusterWorld *world = argument;
+    Chunk *chunk = &world->chunks.items[index];
+    const Ids *own = &chunk->projectiles;
+    for (int32_t i = 0; i < own->count && !should_abort_at(world, i); i++) {
+        if (i + HALF_WAY < own->count) {
+            prefetch(&world->projectiles.items[own->items[i + HALF_WAY]], sizeof(Projectile));
+            prefetch(&world->flight_plans.items[own->items[i + HALF_WAY]], sizeof(FlightPlan));
         }
+        Projectile *projectile = &world->projectiles.items[own->items[i]];
+        FlightPlan *plan = &world->flight_plans.items[own->items[i]];
+        if (!append_ids(&world->memory, &chunk->pierced, &world->pierced, plan->first_pierced,
+                        projectile->pierced_count))
+            return;
+        plan->first_pierced = chunk->pierced.count - projectile->pierced_count;
+        plan->first_report = chunk->flight_reports.count;
+        plan->flies_on = fly_projectile(world, projectile, chunk);
+        plan->report_count = chunk->flight_reports.count - plan->first_report;
+    }
+}
+
+static void merge_flights(MusterWorld *world) {
+    int32_t kept = world->pierced.count = 0;
+    for (int32_t i = 0; i < world->projectiles.count; i++) {
+        const FlightPlan *plan = &world->flight_plans.items[i];
+        const Chunk *chunk = &world->chunks.items[plan->chunk];
+        for (int32_t report = plan->first_report; report < plan->first_report + plan->report_count; report++) {
+            FlightReport *entry = ARRAY_ADD(&world->memory, &world->flight_reports);
+            if (entry) *entry = chunk->flight_reports.items[report];
+        }
+        if (!plan->flies_on) continue;
+        const Projectile *projectile = &world->projectiles.items[i];
+        append_ids(&world->memory, &world->pierced, &chunk->pierced, plan->first_pierced, projectile->pierced_count);
+        world->projectiles.items[kept++] = *projectile;
     }
     world->projectiles.count = kept;
-    Ids spent = world->pierced;
-    world->pierced = *pierced;
-    world->spare_ids = spent;
+}
+
+void projectiles_fly(MusterWorld *world) {
+    if (world->projectiles.count == 0) return;
+    /* Projectiles can outlast every agent, and still need one chunk. */
+    if (world->chunks.count == 0 && !pool_reserve(world, 1)) return;
+    int32_t home_count = max_int(chunk_count(world), 1);
+    if (!plan_flights(world, home_count)) return;
+    run_in_parallel(world, home_count, fly_chunk, world);
+    if (!world->memory.has_run_out) merge_flights(world);
 }

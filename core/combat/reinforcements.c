@@ -22,9 +22,9 @@ static void answer(const Agent *helper, int32_t ally_row) {
 /* The calls of a tick, in tiles that are at least as wide as any helper's radius. */
 typedef struct {
     MusterWorld *world;
-    const Deferred *calls; /* These are by rising id. */
-    Box audible;           /* Nobody outside this box hears any of them. */
-    int32_t side;          /* The box is cut into this many tiles each way. */
+    Deferred *const *calls; /* These are by rising id. */
+    Box audible;            /* Nobody outside this box hears any of them. */
+    int32_t side;           /* The box is cut into this many tiles each way. */
     float tiles_per_metre;
     int32_t *first, *next; /* Each tile has a linked list of its calls, in their order. */
 } CallMap;
@@ -37,7 +37,7 @@ static bool map_calls(CallMap *map, int32_t count) {
     MusterWorld *world = map->world;
     Vec low = {FAR, FAR}, high = {-FAR, -FAR};
     for (int32_t i = 0; i < count; i++) {
-        Vec place = position_of(&world->agents, map->calls[i].row);
+        Vec place = map->calls[i]->call.place;
         low = (Vec){min_float(low.x, place.x), min_float(low.y, place.y)};
         high = (Vec){max_float(high.x, place.x), max_float(high.y, place.y)};
     }
@@ -51,7 +51,7 @@ static bool map_calls(CallMap *map, int32_t count) {
     map->first = map->next + count;
     for (int32_t tile = 0; tile < map->side * map->side; tile++) map->first[tile] = NO_CALL;
     for (int32_t i = count - 1; i >= 0; i--) {
-        Vec offset = vec_subtract(position_of(&world->agents, map->calls[i].row), map->audible.low);
+        Vec offset = vec_subtract(map->calls[i]->call.place, map->audible.low);
         int32_t *first = &map->first[tile_along(map, offset.y) * map->side + tile_along(map, offset.x)];
         map->next[i] = *first;
         *first = i;
@@ -59,10 +59,9 @@ static bool map_calls(CallMap *map, int32_t count) {
     return true;
 }
 
-static bool hears(const Agent *helper, int32_t ally_row) {
-    const MusterWorld *world = helper->world;
-    return distance_squared(agent_position(helper), position_of(helper->agents, ally_row)) <= reach_squared(helper) &&
-           ally_row != helper->row && are_allied(&world->relations, team_of(world, ally_row), agent_team(helper));
+static bool hears(const Agent *helper, const Deferred *call) {
+    return distance_squared(agent_position(helper), call->call.place) <= reach_squared(helper) &&
+           call->row != helper->row && agent_allies(helper) >> call->call.team & 1;
 }
 
 static int32_t first_call_heard(const CallMap *map, const Agent *helper) {
@@ -72,7 +71,7 @@ static int32_t first_call_heard(const CallMap *map, const Agent *helper) {
     for (int32_t y = tile_along(map, offset.y - reach); y <= tile_along(map, offset.y + reach); y++) {
         for (int32_t x = tile_along(map, offset.x - reach); x <= tile_along(map, offset.x + reach); x++) {
             for (int32_t call = map->first[y * map->side + x]; call < best; call = map->next[call]) {
-                if (hears(helper, map->calls[call].row)) best = call;
+                if (hears(helper, map->calls[call])) best = call;
             }
         }
     }
@@ -82,15 +81,16 @@ static int32_t first_call_heard(const CallMap *map, const Agent *helper) {
 static void listen_in_chunk(void *argument, int32_t chunk) {
     const CallMap *map = argument;
     MusterWorld *world = map->world;
-    IndexRange rows = chunk_rows(world, chunk);
-    for (int32_t row = rows.begin; row < rows.end && !should_abort_at(world, row); row++) {
-        /* These columns rule out most agents, without a look at their scattered records. */
-        if (world->agents.target_row[row] != NO_ROW || !archetype_of(world, row)->config->reinforce.enable ||
-            box_distance_squared(map->audible, position_of(&world->agents, row)) > 0)
+    /* Only those without a target are free, and their column is at most NO_ROW, like a timer that is due. */
+    int32_t rows[CHUNK_ROWS];
+    int32_t count = world->kernels->list_due(world->agents.target_row, chunk_rows(world, chunk), NO_ROW, rows);
+    for (int32_t i = 0; i < count && !should_abort_at(world, i); i++) {
+        Agent helper = agent_at(world, rows[i]);
+        if (!helper.archetype->config->reinforce.enable ||
+            box_distance_squared(map->audible, agent_position(&helper)) > 0)
             continue;
-        Agent helper = agent_at(world, row);
         int32_t call = is_free_helper(&helper) ? first_call_heard(map, &helper) : NO_CALL;
-        if (call != NO_CALL) answer(&helper, map->calls[call].row);
+        if (call != NO_CALL) answer(&helper, map->calls[call]->row);
     }
 }
 
@@ -107,9 +107,9 @@ static void try_helper(GridSearch *search, int32_t row, float squared) {
     if (row != call->ally && is_free_helper(&helper) && squared <= reach_squared(&helper)) answer(&helper, call->ally);
 }
 
-static void search_from_each_call(MusterWorld *world, const DeferredList *hurt) {
+static void search_from_each_call(MusterWorld *world, const DeferredRefs *hurt) {
     for (int32_t i = 0; i < hurt->count && !should_abort_at(world, i); i++) {
-        int32_t row = hurt->items[i].row;
+        int32_t row = hurt->items[i]->row;
         uint32_t allies = world->relations.allies[team_of(world, row)];
         Call call = {
             {position_of(&world->agents, row), square(world->reinforce_radius), allies, try_helper, false}, world, row};
@@ -118,7 +118,7 @@ static void search_from_each_call(MusterWorld *world, const DeferredList *hurt) 
 }
 
 void call_reinforcements(MusterWorld *world) {
-    const DeferredList *hurt = gather_deferred(world, DEFERRED_REINFORCE_CALL);
+    const DeferredRefs *hurt = gather_deferred(world, DEFERRED_REINFORCE_CALL);
     CallMap map = {world, .calls = hurt->items};
     if (!world->rules->helpers_listen_for_calls) {
         search_from_each_call(world, hurt);

@@ -157,10 +157,10 @@ static bool apply_one(MusterWorld *world, const PendingHit *hit) {
 }
 
 void apply_deferred_effects(MusterWorld *world) {
-    const DeferredList *effects = gather_deferred(world, DEFERRED_EFFECT);
+    const DeferredRefs *effects = gather_deferred(world, DEFERRED_EFFECT);
     bool changes_buildings = false;
     for (int32_t i = 0; i < effects->count && !should_abort(world); i++)
-        changes_buildings |= apply_one(world, effects->items[i].landed.hit);
+        changes_buildings |= apply_one(world, effects->items[i]->landed.hit);
     if (changes_buildings) buildings_add_missing(world);
     /* The next tick would build it anyway, and a query meanwhile needs it. */
     if (world->grid.is_stale) grid_build(world, false);

@@ -39,22 +39,23 @@ static void start_listed_fx(MusterWorld *world, const Deferred *work) {
         request_fx(world, &work->listed_fx.configs->items[i], request);
 }
 
-static void end_status_fx(FxHostPool *pool, const DeferredList *ends) {
+static void end_status_fx(FxHostPool *pool, const DeferredRefs *ends) {
     for (int32_t index = 0; index < pool->hosts.count; index++) {
         const FxHost *host = &pool->hosts.items[index];
         if (!host->status) continue;
-        for (int32_t end = MUSTER_BISECT(i, 0, ends->count, ends->items[i].id < host->owner.id);
-             end < ends->count && ends->items[end].id == host->owner.id; end++) {
-            if (ends->items[end].listed_fx.status == host->status) hosts_end_soon(pool, index, MUSTER_FX_END_DESPAWNED);
+        for (int32_t end = MUSTER_BISECT(i, 0, ends->count, ends->items[i]->id < host->owner.id);
+             end < ends->count && ends->items[end]->id == host->owner.id; end++) {
+            if (ends->items[end]->listed_fx.status == host->status)
+                hosts_end_soon(pool, index, MUSTER_FX_END_DESPAWNED);
         }
     }
 }
 
 static void update_listed_fx(MusterWorld *world) {
-    const DeferredList *ends = gather_deferred(world, DEFERRED_STATUS_FX_END);
+    const DeferredRefs *ends = gather_deferred(world, DEFERRED_STATUS_FX_END);
     for (int pool = 0; pool < FX_POOL_COUNT && ends->count > 0; pool++) end_status_fx(&world->host_pools[pool], ends);
-    const DeferredList *starts = gather_deferred(world, DEFERRED_LISTED_FX);
-    for (int32_t i = 0; i < starts->count; i++) start_listed_fx(world, &starts->items[i]);
+    const DeferredRefs *starts = gather_deferred(world, DEFERRED_LISTED_FX);
+    for (int32_t i = 0; i < starts->count; i++) start_listed_fx(world, starts->items[i]);
 }
 
 /* Requests hosts for each FX that the owner's archetype lists for the cue. */
@@ -108,8 +109,8 @@ static void detach_from_spent(FxHostPool *pool, const FlightReport *ends, int32_
 }
 
 void start_cued_fx(MusterWorld *world) {
-    const DeferredList *cues = gather_deferred(world, DEFERRED_FX_CUE);
-    for (int32_t i = 0; i < cues->count; i++) start_agent_fx(world, &cues->items[i]);
+    const DeferredRefs *cues = gather_deferred(world, DEFERRED_FX_CUE);
+    for (int32_t i = 0; i < cues->count; i++) start_agent_fx(world, cues->items[i]);
     update_listed_fx(world);
     FlightReport *reports = world->flight_reports.items;
     int32_t end_count = 0;

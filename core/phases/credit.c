@@ -6,7 +6,9 @@
 
 static void credit(MusterWorld *world, Chunk *chunk, const PendingHit *hit) {
     int32_t row = hit->instigator_row;
-    if (!hit->has_landed || hit->result.damage_dealt == 0 || world->agents.ai_states[row].life == LIFE_NONE) return;
+    if (!hit->has_landed || hit->result.damage_dealt == 0 || row == NO_ROW ||
+        world->agents.ai_states[row].life == LIFE_NONE)
+        return;
     Vitals *vitals = &world->agents.vitals[row];
     vitals->damage = add_saturating(vitals->damage, hit->result.damage_dealt);
     if (hit->result.is_kill) {
@@ -38,7 +40,8 @@ static void give_results(Chunk *chunk) {
 static void credit_hits(MusterWorld *world, Chunk *chunk) {
     for (int32_t i = 0; i < chunk->hits.count; i++) {
         if (i + LOOK_AHEAD < chunk->hits.count)
-            prefetch(&world->agents.vitals[chunk->hits.items[i + LOOK_AHEAD].instigator_row], sizeof(Vitals));
+            prefetch(&world->agents.vitals[max_int(chunk->hits.items[i + LOOK_AHEAD].instigator_row, 0)],
+                     sizeof(Vitals));
         credit(world, chunk, &chunk->hits.items[i]);
     }
     for (int32_t i = 0; i < chunk->credits.count; i++) credit(world, chunk, chunk->credits.items[i]);

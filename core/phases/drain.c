@@ -35,8 +35,8 @@ void phase_drain(MusterWorld *world) {
         .group_count = world->groups.count,
         .outcome = outcome_of(world),
     };
-    const DeferredList *recycled = gather_deferred(world, DEFERRED_RECYCLE);
-    for (int32_t i = 0; i < recycled->count; i++) pool_free(world, recycled->items[i].row);
+    const DeferredRefs *recycled = gather_deferred(world, DEFERRED_RECYCLE);
+    for (int32_t i = 0; i < recycled->count; i++) pool_free(world, recycled->items[i]->row);
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) chunk_clear(&world->chunks.items[chunk]);
-    world->indirect_hits.count = 0;
+    world->command_hits.count = 0;
 }

@@ -34,8 +34,8 @@ static void deliver_application(MusterWorld *world, const Application *applicati
                              application->team == MUSTER_NOBODY ? MUSTER_NO_TEAM : application->team,
                              source == NO_ROW ? MUSTER_NOBODY : tag_archetype(world->agents.tag[source])};
     Vec centre = vec_from(application->centre);
-    Delivery delivery = {&world->indirect_hits, &application->effects, instigator, FROM_COMMAND,
-                         .aim = centre,         .strength = 1,         .stacks = 1};
+    Delivery delivery = {&world->command_hits, &application->effects, instigator, FROM_COMMAND,
+                         .aim = centre,        .strength = 1,         .stacks = 1};
     for (int32_t i = 0; i < application->agents.count && !should_abort_at(world, i); i++) {
         int32_t row = pool_find(world, application->agents.items[i]);
         if (!is_present(&world->agents, row)) continue;

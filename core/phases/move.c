@@ -51,9 +51,9 @@ static void walk_chunk(void *argument, int32_t chunk) {
 }
 
 static void place_stranded_agents(MusterWorld *world) {
-    const DeferredList *stranded = gather_deferred(world, DEFERRED_PLACEMENT);
+    const DeferredRefs *stranded = gather_deferred(world, DEFERRED_PLACEMENT);
     for (int32_t i = 0; i < stranded->count; i++) {
-        Agent agent = agent_at(world, stranded->items[i].row);
+        Agent agent = agent_at(world, stranded->items[i]->row);
         move_agent_to_free_place(&agent);
         world->agents.clearance[agent.row] = 0;
         world->agents.think_due[agent.row] = agent.tick;

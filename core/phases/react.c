@@ -13,6 +13,7 @@ static void add_reference(MusterWorld *world, PendingHitRefs *refs, PendingHit *
 static void list_outgoing_hits(void *argument, int32_t index) {
     MusterWorld *world = argument;
     Chunk *chunk = &world->chunks.items[index];
+    debuffs_deal_damage(world, chunk);
     for (int32_t i = 0; i < chunk->hits.count; i++) {
         if (chunk_of(world, chunk->hits.items[i].victim_row) != chunk)
             add_reference(world, &chunk->outgoing, &chunk->hits.items[i]);
@@ -36,8 +37,8 @@ static void deliver_hits(MusterWorld *world) {
         const PendingHits *status_hits = &world->chunks.items[chunk].status_hits;
         for (int32_t i = 0; i < status_hits->count; i++) hand_to_instigator(world, &status_hits->items[i]);
     }
-    for (int32_t i = 0; i < world->indirect_hits.count; i++) {
-        PendingHit *hit = &world->indirect_hits.items[i];
+    for (int32_t i = 0; i < world->command_hits.count; i++) {
+        PendingHit *hit = &world->command_hits.items[i];
         add_reference(world, &chunk_of(world, hit->victim_row)->incoming, hit);
         hand_to_instigator(world, hit);
     }
@@ -110,13 +111,14 @@ static void react_chunk(void *argument, int32_t index) {
         apply_deferred_death(&agent, deaths->items[i].death.cause);
     }
     if (world->has_effect_timers) expire_statuses(world, index);
+    debuffs_update(world, chunk);
 }
 
 void phase_react(MusterWorld *world) {
-    debuffs_deal_damage(world);
+    debuffs_hand_out(world);
     deliver_hits(world);
     for_each_chunk(world, react_chunk);
-    debuffs_update(world);
+    debuffs_collect(world);
     call_reinforcements(world);
     apply_deferred_effects(world);
 }

@@ -59,21 +59,21 @@ static void look_chunk(void *argument, int32_t chunk) {
 }
 
 static void check_paths(MusterWorld *world) {
-    const DeferredList *wary = gather_deferred(world, DEFERRED_PATH_CHECK);
+    const DeferredRefs *wary = gather_deferred(world, DEFERRED_PATH_CHECK);
     for (int32_t i = 0; i < wary->count && !should_abort(world); i++) {
-        Agent agent = agent_at(world, wary->items[i].row);
+        Agent agent = agent_at(world, wary->items[i]->row);
         trace_by_paths(&agent);
         choose_move_mode(&agent, agent.tick + 1);
     }
 }
 
 static void send_seekers(MusterWorld *world) {
-    const DeferredList *seekers = gather_deferred(world, DEFERRED_SEEK);
+    const DeferredRefs *seekers = gather_deferred(world, DEFERRED_SEEK);
     if (seekers->count == 0) return;
     TeamMap map;
     if (!world->scenario.fog) team_map_fill(&map, world);
     for (int32_t i = 0; i < seekers->count && !should_abort_at(world, i); i++) {
-        Agent agent = agent_at(world, seekers->items[i].row);
+        Agent agent = agent_at(world, seekers->items[i]->row);
         if (agent_has_target(&agent)) continue;
         choose_place_to_seek(&agent, &map);
         choose_move_mode(&agent, agent.tick + 1);
@@ -81,8 +81,8 @@ static void send_seekers(MusterWorld *world) {
 }
 
 static void start_queued_orders(MusterWorld *world) {
-    const DeferredList *done = gather_deferred(world, DEFERRED_NEXT_ORDER);
-    for (int32_t i = 0; i < done->count; i++) queue_advance(world, done->items[i].row);
+    const DeferredRefs *done = gather_deferred(world, DEFERRED_NEXT_ORDER);
+    for (int32_t i = 0; i < done->count; i++) queue_advance(world, done->items[i]->row);
 }
 
 void phase_think(MusterWorld *world) {

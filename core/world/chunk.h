@@ -4,8 +4,10 @@
 
 #include "muster/report.h"
 #include "world/agents.h"
+#include "world/debuff.h"
 #include "world/deferred.h"
 #include "world/outbox.h"
+#include "world/projectile.h"
 #include "world/row_set.h"
 
 /* One instigator's hits on one victim land in this order. */
@@ -45,6 +47,7 @@ typedef struct {
     int32_t id, row;
 } Candidate;
 
+typedef ARRAY(int32_t) Ids;
 typedef ARRAY(Candidate) Candidates;
 typedef ARRAY(PendingHit) PendingHits;
 typedef ARRAY(PendingHit *) PendingHitRefs;
@@ -58,13 +61,18 @@ typedef struct {
 typedef struct {
     Outbox outbox;
     DeferredList deferred[DEFERRED_TYPE_COUNT];
-    uint32_t deferred_types;   /* Bit i is set if the list of type i has any. */
-    PendingHits hits;          /* The hits that this chunk's agents deal with their swings, abilities and deaths. */
-    PendingHits status_hits;   /* The hits that they take from their statuses. */
-    Candidates candidates;     /* Those whom one agent's selector picks. */
-    PendingHitRefs incoming;   /* The hits on this chunk's agents from other chunks, projectiles and debuffs. */
-    PendingHitRefs credits;    /* The hits that its agents deal in any other way. */
-    PendingHitRefs outgoing;   /* Those of `hits` whose victims are in other chunks. */
+    uint32_t deferred_types; /* Bit i is set if the list of type i has any. */
+    PendingHits hits; /* The hits that this chunk's agents deal with their swings, projectiles, abilities and deaths. */
+    PendingHits status_hits; /* The hits that they take from their statuses and debuffs. */
+    Candidates candidates;   /* Those whom one agent's selector picks. */
+    PendingHitRefs incoming; /* The hits on this chunk's agents from other chunks and from commands. */
+    PendingHitRefs credits;  /* The hits that its agents deal in any other way. */
+    PendingHitRefs outgoing; /* Those of `hits` whose victims are in other chunks. */
+    Ids projectiles;         /* The indices of the projectiles that its agents have shot. */
+    Ids pierced;             /* The ids that those have hit so far. */
+    FlightReports flight_reports;
+    Ids debuffs;               /* The indices of the debuffs on its agents that this tick must visit. */
+    Debuffs new_debuffs;       /* This tick's hits have started these on its agents. */
     RowSet needs_replan;       /* These agents must choose a move mode before this tick's move phase. */
     RowSet changed_statistics; /* These agents raise a `statisticsChange` event in this tick. */
     RowSet moved;              /* These agents walked, were pushed or left play since the grid's last update. */

@@ -2,39 +2,56 @@
  * cannot change a result. */
 #include "world/state.h"
 
-static bool is_sorted(const DeferredList *deferred) {
-    for (int32_t i = 1; i < deferred->count; i++) {
-        if (deferred->items[i - 1].id > deferred->items[i].id) return false;
-    }
-    return true;
-}
+enum { DIGIT_BITS = 11, DIGIT_COUNT = 1 << DIGIT_BITS, FEW = 32 };
 
-static void sort_by_byte(const DeferredList *from, DeferredList *to, int shift) {
-    int32_t starts[257] = {0};
-    for (int32_t i = 0; i < from->count; i++) starts[(from->items[i].id >> shift & 0xFF) + 1]++;
-    for (int byte = 0; byte < 256; byte++) starts[byte + 1] += starts[byte];
-    for (int32_t i = 0; i < from->count; i++) to->items[starts[from->items[i].id >> shift & 0xFF]++] = from->items[i];
-    to->count = from->count;
-}
-
-static void sort_by_id(Memory *memory, DeferredList *deferred, DeferredList *spare) {
-    for (int shift = 0; shift < 32 && !is_sorted(deferred); shift += 16) {
-        if (!ARRAY_RESERVE_TOTAL(memory, spare, deferred->count)) return;
-        sort_by_byte(deferred, spare, shift);
-        sort_by_byte(spare, deferred, shift + 8);
+static void sort_by_insertion(DeferredKey *keys, int32_t count) {
+    for (int32_t i = 1; i < count; i++) {
+        DeferredKey key = keys[i];
+        int32_t place = i;
+        for (; place > 0 && keys[place - 1].id > key.id; place--) keys[place] = keys[place - 1];
+        keys[place] = key;
     }
 }
 
-const DeferredList *gather_some_deferred(MusterWorld *world, DeferredType type) {
-    DeferredList *all = &world->deferred;
-    all->count = 0;
+static void sort_by_digit(const DeferredKey *from, DeferredKey *to, int32_t count, int shift) {
+    int32_t starts[DIGIT_COUNT] = {0};
+    for (int32_t i = 0; i < count; i++) starts[from[i].id >> shift & (DIGIT_COUNT - 1)]++;
+    for (int32_t digit = 0, total = 0; digit < DIGIT_COUNT; digit++) {
+        total += starts[digit];
+        starts[digit] = total - starts[digit];
+    }
+    for (int32_t i = 0; i < count; i++) to[starts[from[i].id >> shift & (DIGIT_COUNT - 1)]++] = from[i];
+}
+
+/* `keys` has room for twice the count. Returns the half that they end up in. Both ways of sorting are stable. */
+static const DeferredKey *sort_keys(DeferredKey *keys, int32_t count, int32_t highest_id) {
+    DeferredKey *spare = keys + count;
+    if (count <= FEW) sort_by_insertion(keys, count);
+    for (int shift = 0; count > FEW && (int64_t)highest_id >> shift != 0; shift += DIGIT_BITS) {
+        sort_by_digit(keys, spare, count, shift);
+        DeferredKey *sorted = spare;
+        spare = keys;
+        keys = sorted;
+    }
+    return keys;
+}
+
+const DeferredRefs *gather_some_deferred(MusterWorld *world, DeferredType type) {
+    DeferredRefs *all = &world->deferred;
+    int64_t total = all->count = 0;
+    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++)
+        total += world->chunks.items[chunk].deferred[type].count;
+    if (!ARRAY_RESERVE_TOTAL(&world->memory, all, total) ||
+        !ARRAY_RESERVE_TOTAL(&world->memory, &world->deferred_keys, 2 * total))
+        return all;
+    DeferredKey *keys = world->deferred_keys.items;
+    int32_t count = 0;
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
-        const DeferredList *deferred = &world->chunks.items[chunk].deferred[type];
-        if (deferred->count == 0 || !ARRAY_RESERVE_TOTAL(&world->memory, all, (int64_t)all->count + deferred->count))
-            continue;
-        memcpy(all->items + all->count, deferred->items, (size_t)deferred->count * sizeof(Deferred));
-        all->count += deferred->count;
+        const DeferredList *own = &world->chunks.items[chunk].deferred[type];
+        for (int32_t i = 0; i < own->count; i++) keys[count++] = (DeferredKey){own->items[i].id, &own->items[i]};
     }
-    sort_by_id(&world->memory, all, &world->spare_deferred);
+    const DeferredKey *sorted = sort_keys(keys, count, world->scalars.next_agent_id);
+    for (int32_t i = 0; i < count; i++) all->items[i] = sorted[i].work;
+    all->count = count;
     return all;
 }

@@ -16,8 +16,8 @@ typedef enum {
     DEFERRED_SWING,          /* The agent's HIT event awaits the results of its hits. The payload is `swing`. */
     DEFERRED_SHOT,           /* The agent fires a projectile. The payload is `shot`. */
     DEFERRED_DEATH,          /* The agent dies, unless a hit kills it first. The payload is `death`. */
-    DEFERRED_DEBUFF,         /* The agent took a hit that starts a slow or damage over time. The payload is `landed`. */
-    DEFERRED_REINFORCE_CALL, /* The agent was hit, and calls for reinforcements. */
+    DEFERRED_DEBUFF,         /* The agent has a new slow or damage over time. The payload is `debuff`. */
+    DEFERRED_REINFORCE_CALL, /* The agent was hit, and calls for reinforcements. The payload is `call`. */
     DEFERRED_FX_CUE,         /* The agent starts the FX of a cue. The payload is `fx`. */
     DEFERRED_LISTED_FX,      /* The agent starts the FX of an ability or a status. The payload is `listed_fx`. */
     DEFERRED_STATUS_FX_END,  /* The FX of one of the agent's statuses end. The payload is `listed_fx`. */
@@ -39,6 +39,7 @@ typedef struct {
         struct {
             MusterAttackEvent *event; /* This HIT event gets the projectile's id. It is NULL if none was raised. */
             int32_t target_row;
+            int32_t place; /* Its first projectile has this place among those of the tick. */
         } shot;
         struct {
             int32_t cause; /* The cause is a MUSTER_DEATH_ state. */
@@ -46,6 +47,13 @@ typedef struct {
         struct {
             const struct PendingHit *hit;
         } landed;
+        struct {
+            int32_t index; /* It is this one of its chunk's `new_debuffs`. */
+        } debuff;
+        struct {
+            Vec place;
+            int32_t team;
+        } call;
         struct {
             const MusterFxList *configs;
             int32_t parent_row; /* This is NO_ROW for an ability that is aimed at a point. */
@@ -59,3 +67,9 @@ typedef struct {
 } Deferred;
 
 typedef ARRAY(Deferred) DeferredList;
+typedef ARRAY(Deferred *) DeferredRefs;
+
+typedef struct {
+    int32_t id;
+    Deferred *work;
+} DeferredKey;

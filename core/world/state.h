@@ -46,33 +46,6 @@ typedef struct {
     PointSum friendly_damage, shield_damage, healing;
 } Team;
 
-typedef struct Projectile {
-    int32_t id;
-    AgentHandle instigator, target;
-    Vec position, direction; /* The position is in metres, and the direction is a unit vector. */
-    float z, vz;             /* A ballistic projectile's height in metres, and its upward velocity in m/s. */
-    float distance_left;     /* A ballistic projectile, or one that is aimed at the ground, lands after this many more
-                                metres. */
-    int64_t extra_power;     /* Its damage is multiplied by one plus this many millionths. */
-    int32_t end_tick;        /* This is the last tick in which it flies. */
-    int32_t pierced_count;   /* It has hit this many agents, whose ids are in the world's `pierced`. */
-    uint16_t archetype;      /* The index of the shooter's archetype. */
-    uint8_t team, motion;    /* The shooter's team, and a MusterMotion. */
-    bool is_at_flier;        /* It was aimed at one who flies, and so passes over terrain and walkers. */
-} Projectile;
-
-/* A debuff is one slow, or one stack of damage over time. */
-typedef struct {
-    int64_t damage_left; /* This much damage is still to come, in MUSTER_POINTs. */
-    AgentHandle victim, instigator;
-    int32_t due_tick, interval_ticks; /* At `due_tick` a slow ends, or the next segment of damage lands. */
-    int32_t segments_left;
-    float strength;     /* A slow takes this fraction of its victim's speed. */
-    uint16_t archetype; /* The instigator's, counted from 1, or 0 if it is not known. Only the report reads it. */
-    bool is_slow;
-    uint8_t team; /* The instigator's team. */
-} Debuff;
-
 /* An agent's gauges are its shield, its energy and the state of its abilities. */
 typedef struct {
     int64_t shield, energy;                    /* Both are in MUSTER_POINTs. */
@@ -100,13 +73,6 @@ typedef struct {
     int32_t factors[MUSTER_MODIFIER_COUNT], armor, disabling;
 } StatusMasks;
 
-/* A projectile that has FX reports the moments of its flight. */
-typedef enum { FLIGHT_FIRED, FLIGHT_STRUCK, FLIGHT_ENDED } FlightMoment;
-typedef struct {
-    Projectile projectile; /* This is a copy, as it was at that moment. */
-    FlightMoment moment;
-} FlightReport;
-
 typedef struct {
     int32_t id, row;
     Vec from, facing; /* The agent starts out from here, facing this way. */
@@ -129,10 +95,6 @@ typedef struct {
     ARRAY(MusterSample) samples;
     ARRAY(MusterDeathCell) death_cells;
 } Report;
-
-typedef ARRAY(int32_t) Ids;
-typedef ARRAY(Projectile) Projectiles;
-typedef ARRAY(Debuff) Debuffs;
 
 enum { RECENT_FX_TEMPLATES = 64 };
 
@@ -192,16 +154,19 @@ struct MusterWorld {
 
     /* This group is scratch space and output, which lasts for one tick or command. */
     ARRAY(Chunk) chunks;
-    PendingHits indirect_hits; /* The hits of projectiles, debuffs and commands, which belong to no chunk. */
+    PendingHits command_hits;  /* The hits of commands, which belong to no chunk. */
+    bool is_slow_ending;       /* Some slow runs out in this tick. */
     ARRAY(MusterGroup) groups; /* The groups that this tick's waves and triggers have spawned. */
     Outbox fx_outbox;          /* The events that belong to no chunk: those of FX hosts, and the world's own. */
     EventPagePool pages;
     MusterEvents events;
-    DeferredList deferred, spare_deferred;
+    DeferredRefs deferred;
+    ARRAY(DeferredKey) deferred_keys;
     Ids spare_ids;
-    Candidates candidates;              /* Those whom a command's selector picks. */
-    ARRAY(GroupMember) group;           /* The agents of an order that arranges them. */
-    ARRAY(FlightReport) flight_reports; /* What the FX phase needs to know of this tick's projectiles. */
+    Candidates candidates;          /* Those whom a command's selector picks. */
+    ARRAY(GroupMember) group;       /* The agents of an order that arranges them. */
+    ARRAY(FlightPlan) flight_plans; /* There is one for each projectile. */
+    FlightReports flight_reports;   /* What the FX phase needs to know of this tick's projectiles. */
     ARRAY(FxTemplate *) spare_fx_templates;
     ARRAY(int64_t) vision_tree_memory;
     ARRAY(MusterResult) results;
@@ -280,11 +245,12 @@ static inline bool has_deferred(const MusterWorld *world, DeferredType type) {
 }
 
 /* This is the slow path of `gather_deferred`. */
-const DeferredList *gather_some_deferred(MusterWorld *world, DeferredType type);
+const DeferredRefs *gather_some_deferred(MusterWorld *world, DeferredType type);
 
-/* Gathers the deferred work of one type from all chunks, by rising agent id. The list lasts until the next call. */
-static inline const DeferredList *gather_deferred(MusterWorld *world, DeferredType type) {
-    static const DeferredList nothing;
+/* Gathers the deferred work of one type from all chunks, by rising agent id. The list lasts until the next call, or
+ * until more work of that type is deferred. */
+static inline const DeferredRefs *gather_deferred(MusterWorld *world, DeferredType type) {
+    static const DeferredRefs nothing;
     return has_deferred(world, type) ? gather_some_deferred(world, type) : &nothing;
 }
 

@@ -188,13 +188,14 @@ static void free_derived(MusterWorld *world) {
     for (int32_t i = 0; i < RECENT_FX_TEMPLATES; i++) fx_template_release(world->recent_fx_templates[i]);
     for (int32_t i = 0; i < world->chunks.count; i++) chunk_free(memory, &world->chunks.items[i]);
     ARRAY_FREE(memory, &world->chunks);
-    ARRAY_FREE(memory, &world->indirect_hits);
+    ARRAY_FREE(memory, &world->command_hits);
     ARRAY_FREE(memory, &world->groups);
     ARRAY_FREE(memory, &world->group);
+    ARRAY_FREE(memory, &world->flight_plans);
     ARRAY_FREE(memory, &world->flight_reports);
     event_pages_free(&world->pages);
     ARRAY_FREE(memory, &world->deferred);
-    ARRAY_FREE(memory, &world->spare_deferred);
+    ARRAY_FREE(memory, &world->deferred_keys);
     ARRAY_FREE(memory, &world->spare_ids);
     ARRAY_FREE(memory, &world->candidates);
     ARRAY_FREE(memory, &world->spare_fx_templates);
