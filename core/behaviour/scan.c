@@ -123,7 +123,7 @@ static void narrow(Scan *scan, float seen_squared) {
     const Agent *agent = scan->agent;
     if (agent->archetype->config->trace.sort_mode != MUSTER_NEAREST || scan->best.rank != 0) return;
     if (scan->search.reaches_edges)
-        seen_squared = square(sqrtf(seen_squared) + agent->world->largest_radius + SEARCH_MARGIN);
+        seen_squared = square(sqrtf(seen_squared) + agent->world->grid.largest_radius + SEARCH_MARGIN);
     scan->search.radius_squared = min_float(scan->search.radius_squared, seen_squared);
 }
 
@@ -140,11 +140,22 @@ static void consider(GridSearch *search, int32_t row, float squared) {
     narrow(scan, seen_squared);
 }
 
+/* Most agents want the nearest enemy, and most often that one will do. Returns whether it has settled the scan. */
+static bool try_nearest(Scan *scan) {
+    const MusterWorld *world = scan->agent->world;
+    if (scan->agent->archetype->config->trace.sort_mode != MUSTER_NEAREST || scan->search.reaches_edges) return false;
+    Nearest nearest = world->kernels->find_nearest(&world->grid, scan->search);
+    if (nearest.row == NO_ROW) return true;
+    if (nearest.is_tied) return false;
+    if (nearest.row != scan->best.row) consider(&scan->search, nearest.row, nearest.distance_squared);
+    return scan->best.row == nearest.row && scan->best.rank == 0;
+}
+
 /* An agent that will not chase prefers those in reach, and so does one whose target is near but behind a wall. */
 ScanResult scan_for_enemy(const Agent *agent, ScanMode mode) {
     int32_t target = agent_target(agent);
     bool may_meet_larger =
-        agent->world->largest_radius > agent->archetype->radius && agent->world->rules->finds_bodies_by_edge;
+        agent->world->grid.largest_radius > agent->archetype->radius && agent->world->rules->finds_bodies_by_edge;
     float sight_squared = square(sight_of(agent->world, agent->row));
     uint32_t teams = teams_in_relation(&agent->world->relations, agent_team(agent), agent->archetype->target_relation);
     Scan scan = {{agent_position(agent), sight_squared, teams, consider, may_meet_larger},
@@ -161,7 +172,7 @@ ScanResult scan_for_enemy(const Agent *agent, ScanMode mode) {
         scan.best = candidate_of(&scan, target, squared, seen_distance_squared(agent, target, squared));
         narrow(&scan, seen_distance_squared(agent, target, squared));
     }
-    agent->world->kernels->search(&agent->world->grid, &scan.search);
+    if (!try_nearest(&scan)) agent->world->kernels->search(&agent->world->grid, &scan.search);
     return (ScanResult){scan.best.row, is_better(scan.best_in_doubt, scan.best)};
 }
 

@@ -196,6 +196,15 @@ static void finish_flier_step(const Agent *agent) {
     agent->agents->clearance[agent->row] = agent->ai->is_thrown ? 0 : terrain->map.heights ? 1e-9f : FAR;
 }
 
+/* The clearance stays above zero however near the terrain is, so that an agent that stands by a wall costs nothing. */
+static float clearance_of(const Agent *agent, float to_pit) {
+    const Terrain *terrain = &agent->world->terrain;
+    Mover body = body_of(agent->archetype);
+    float to_wall =
+        terrain->map.is_uneven ? 0 : terrain_nearest(terrain, &body, agent_position(agent)).distance - body.radius;
+    return max_float(min_float(to_pit, to_wall) - clearance_margin, 1e-9f);
+}
+
 void finish_terrain_step(const Agent *agent, Vec from) {
     const Terrain *terrain = &agent->world->terrain;
     if (!is_present(agent->agents, agent->row)) {
@@ -215,11 +224,5 @@ void finish_terrain_step(const Agent *agent, Vec from) {
     }
     if (is_grounded && was_thrown) slide_on_ground(agent);
     if (was_thrown) request_animation(agent);
-    Mover body = body_of(agent->archetype);
-    float to_wall =
-        terrain->map.is_uneven ? 0 : terrain_nearest(terrain, &body, agent_position(agent)).distance - body.radius;
-    /* The clearance stays above zero however near the terrain is, so that an agent that stands by a wall costs
-     * nothing. */
-    agent->agents->clearance[agent->row] =
-        agent->ai->is_thrown ? 0 : max_float(min_float(to_pit, to_wall) - clearance_margin, 1e-9f);
+    agent->agents->clearance[agent->row] = agent->ai->is_thrown ? 0 : clearance_of(agent, to_pit);
 }

@@ -41,7 +41,7 @@ static int32_t take_slot(EnvBattle *battle, int32_t team, int32_t *cursor, Agent
 bool roster_update(EnvBattle *battle) {
     const MusterWorld *world = battle->world;
     Memory *memory = &battle->env->memory;
-    if (!ARRAY_RESERVE_TOTAL(memory, &battle->units, living_count(world)) ||
+    if (!ARRAY_RESERVE_TOTAL(memory, &battle->units, muster_world_living_count(world)) ||
         !ARRAY_RESERVE_TOTAL(memory, &battle->slots_of_pool, world->row_of_slot.count))
         return false;
     for (int32_t i = 0; i < world->row_of_slot.count; i++) battle->slots_of_pool.items[i] = NO_SLOT;

@@ -44,6 +44,12 @@ struct GridSearch {
     bool reaches_edges;
 };
 
+typedef struct {
+    int32_t row; /* This is NO_ROW if the circle has nobody who is wanted. */
+    float distance_squared;
+    bool is_tied; /* Another agent is just as near. */
+} Nearest;
+
 /* A census says whom to count: those of some teams and archetypes, who are in a box and in a circle. */
 typedef struct {
     uint32_t teams;
@@ -60,9 +66,9 @@ enum { CENSUS_STRIPS = 32 };
 typedef struct {
     /* Lists the rows whose timer in `due` is at or before `tick`. */
     int32_t (*list_due)(const int32_t *due, IndexRange rows, int32_t tick, int32_t *listed);
-    /* Writes each row's grid strip to `strips`, or `left_out` for a row that the grid will not list. */
-    void (*find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
-                        int32_t *strips);
+    /* Writes to `strips` the strip of each row that a layer of the grid will list, and returns their largest radius. */
+    float (*find_strips)(const MusterWorld *world, IndexRange rows, int32_t layer, bool includes_absent,
+                         int32_t *strips);
     /* Cuts a strip that is not empty into cells, and fills them from the grid's `by_strip`. */
     void (*sort_strip)(const Grid *grid, GridStrip *strip);
     /* Marks the grid entries that a circle could touch, so that `collide` looks at them. */
@@ -76,6 +82,8 @@ typedef struct {
     int32_t (*wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
     /* Visits each agent of the teams whose centre is within the radius, those of nearer strips first. */
     void (*search)(const Grid *grid, GridSearch *search);
+    /* Finds the nearest of those, by their centres, and visits nobody. */
+    Nearest (*find_nearest)(const Grid *grid, GridSearch search);
     /* Counts the present agents in up to CENSUS_STRIPS strips. */
     int32_t (*count)(const MusterWorld *world, const Census *census, IndexRange strips);
 } Kernels;

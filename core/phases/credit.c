@@ -39,9 +39,11 @@ static void give_results(Chunk *chunk) {
 
 static void credit_hits(MusterWorld *world, Chunk *chunk) {
     for (int32_t i = 0; i < chunk->hits.count; i++) {
-        if (i + LOOK_AHEAD < chunk->hits.count)
-            prefetch(&world->agents.vitals[max_int(chunk->hits.items[i + LOOK_AHEAD].instigator_row, 0)],
-                     sizeof(Vitals));
+        int32_t ahead = i + LOOK_AHEAD < chunk->hits.count ? chunk->hits.items[i + LOOK_AHEAD].instigator_row : NO_ROW;
+        if (ahead != NO_ROW) {
+            prefetch(&world->agents.vitals[ahead], sizeof(Vitals));
+            __builtin_prefetch(&world->agents.ai_states[ahead].life);
+        }
         credit(world, chunk, &chunk->hits.items[i]);
     }
     for (int32_t i = 0; i < chunk->credits.count; i++) credit(world, chunk, chunk->credits.items[i]);
@@ -56,7 +58,10 @@ static void credit_chunk(void *argument, int32_t index) {
     int32_t rows[CHUNK_ROWS];
     int32_t count = row_set_take(&chunk->changed_statistics, index * CHUNK_ROWS, rows);
     for (int32_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) prefetch(&world->agents.vitals[rows[i + LOOK_AHEAD]], sizeof(Vitals));
+        if (i + LOOK_AHEAD < count) {
+            prefetch_for_event(&world->agents, rows[i + LOOK_AHEAD]);
+            prefetch(&world->agents.vitals[rows[i + LOOK_AHEAD]], sizeof(Vitals));
+        }
         Agent agent = agent_at(world, rows[i]);
         MusterStatisticsEvent *event =
             raise_record(&agent, MUSTER_EVENT_STATISTICS_CHANGE, sizeof *event, 0, MUSTER_NOBODY);
@@ -64,7 +69,10 @@ static void credit_chunk(void *argument, int32_t index) {
     }
     count = list_due_rows(world, world->agents.animation_due, index, rows);
     for (int32_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) prefetch(&world->agents.ai_states[rows[i + LOOK_AHEAD]], sizeof(AiState));
+        if (i + LOOK_AHEAD < count) {
+            prefetch_for_event(&world->agents, rows[i + LOOK_AHEAD]);
+            prefetch(&world->agents.ai_states[rows[i + LOOK_AHEAD]], sizeof(AiState));
+        }
         Agent agent = agent_at(world, rows[i]);
         animate(&agent);
     }

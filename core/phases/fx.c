@@ -111,7 +111,7 @@ static void spawn_or_end(MusterWorld *world, FxHostPool *pool, int32_t index, Sp
 }
 
 static void run_due_hosts(MusterWorld *world, FxHostPool *pool) {
-    SpawnRolls rolls = {.living = living_count(world)};
+    SpawnRolls rolls = {.living = muster_world_living_count(world)};
     int32_t due[CHUNK_ROWS];
     for (int32_t first = 0; first < pool->hosts.count; first += CHUNK_ROWS) {
         IndexRange part = {first, min_int(first + CHUNK_ROWS, pool->hosts.count)};

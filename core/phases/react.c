@@ -57,6 +57,14 @@ static void put_in_front(HitsByVictim *victims, PendingHit *hit) {
     row_set_add(&victims->struck, hit->victim_row);
 }
 
+PREFETCHER fetch_victim(const Agents *agents, const PendingHit *hit, int32_t row) {
+    prefetch_for_event(agents, row);
+    prefetch(hit, sizeof *hit);
+    prefetch(&agents->ai_states[row], sizeof(AiState));
+    prefetch(&agents->vitals[row], sizeof(Vitals));
+    __builtin_prefetch(&agents->debuff_states[row]);
+}
+
 static void land_hits(MusterWorld *world, int32_t index) {
     Chunk *chunk = &world->chunks.items[index];
     HitsByVictim victims;
@@ -69,10 +77,8 @@ static void land_hits(MusterWorld *world, int32_t index) {
     int32_t rows[CHUNK_ROWS];
     int32_t count = row_set_take(&victims.struck, index * CHUNK_ROWS, rows);
     for (int32_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) {
-            prefetch(&world->agents.ai_states[rows[i + LOOK_AHEAD]], sizeof(AiState));
-            prefetch(&world->agents.vitals[rows[i + LOOK_AHEAD]], sizeof(Vitals));
-        }
+        if (i + LOOK_AHEAD < count)
+            fetch_victim(&world->agents, victims.first[rows[i + LOOK_AHEAD] % CHUNK_ROWS], rows[i + LOOK_AHEAD]);
         Agent victim = agent_at(world, rows[i]);
         apply_hits(&victim, victims.first[rows[i] % CHUNK_ROWS]);
     }

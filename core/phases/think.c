@@ -11,22 +11,13 @@
 
 PREFETCHER fetch_thinker(const Agents *agents, int32_t row) {
     const void *const cells[] = {
-        agents->id + row,
-        agents->slot + row,
-        agents->tag + row,
-        agents->steer_flags + row,
-        agents->desired_speed + row,
-        agents->x + row,
-        agents->y + row,
-        agents->z + row,
-        agents->face_x + row,
-        agents->face_y + row,
-        agents->seek_x + row,
-        agents->seek_y + row,
-        agents->seek_near + row,
-        agents->seek_far + row,
+        agents->steer_flags + row, agents->desired_speed + row, agents->face_x + row,
+        agents->face_y + row,      agents->seek_x + row,        agents->seek_y + row,
+        agents->seek_near + row,   agents->seek_far + row,      agents->vx + row,
+        agents->vy + row,          agents->progress + row,      agents->animation_due + row,
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(cells); i++) __builtin_prefetch(cells[i]);
+    prefetch_for_event(agents, row);
     prefetch(&agents->ai_states[row], sizeof(AiState));
 }
 

@@ -17,9 +17,10 @@ static const float smallest_tile_metres = 8;
 
 typedef struct {
     MusterWorld *world;
-    bool includes_absent; /* Agents that are not present are listed too. */
-    int32_t part_count;   /* The rows are split into this many parts, each of which is one task. */
-    int32_t left_out;     /* This extra strip, past the last, gathers the rows that are not listed. */
+    bool includes_absent;        /* Agents that are not present are listed too. */
+    int32_t part_count;          /* The rows are split into this many parts, each of which is one task. */
+    int32_t left_out;            /* This extra strip, past the last, gathers the rows that are not listed. */
+    float (*radii)[MOST_LAYERS]; /* Each part finds the largest radius that it has in each layer. */
 } GridBuild;
 
 static void add_layers(Grid *grid, CompiledArchetype *archetypes, int32_t archetype_count, bool flies) {
@@ -36,14 +37,12 @@ static void add_layers(Grid *grid, CompiledArchetype *archetypes, int32_t archet
             archetypes[i].layer = grid->layer_count;
             done = max_float(done, archetypes[i].radius);
         }
-        grid->layers[grid->layer_count++] = (GridLayer){.radius = done, .flies = flies};
-        grid->largest_radius = max_float(grid->largest_radius, done);
+        grid->layers[grid->layer_count++] = (GridLayer){done, .flies = flies};
     }
 }
 
 void grid_assign_layers(Grid *grid, CompiledArchetype *archetypes, int32_t archetype_count) {
     grid->layer_count = 0;
-    grid->largest_radius = 0;
     grid->is_stale = true;
     add_layers(grid, archetypes, archetype_count, false);
     add_layers(grid, archetypes, archetype_count, true);
@@ -54,7 +53,7 @@ static int32_t cut_layers(Grid *grid, Vec size, int32_t row_count, bool is_coars
     int32_t total = 0;
     float most_strips = is_coarse ? 0.5f : (float)(row_count / AGENTS_PER_STRIP + AT_LEAST);
     for (GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        layer->strip_height = max_float(2 * layer->radius + 4 * SEARCH_MARGIN, size.y / most_strips);
+        layer->strip_height = max_float(2 * layer->archetype_radius + 4 * SEARCH_MARGIN, size.y / most_strips);
         layer->strips_per_metre = 1 / layer->strip_height;
         layer->first_strip = total;
         layer->strip_count = (int32_t)(size.y * layer->strips_per_metre) + 1;
@@ -87,9 +86,22 @@ static void count_part(void *argument, int32_t part) {
     const MusterWorld *world = build->world;
     int32_t *strips = world->grid.cell_of_row.items, *counts = part_counts(build, part);
     IndexRange rows = part_rows(build, part);
-    world->kernels->find_strips(world, rows, build->includes_absent, build->left_out, strips);
+    for (int32_t row = rows.begin, left_out = build->left_out; row < rows.end; row++) strips[row] = left_out;
+    for (int32_t layer = 0; layer < world->grid.layer_count; layer++)
+        build->radii[part][layer] = world->kernels->find_strips(world, rows, layer, build->includes_absent, strips);
     memset(counts, 0, (size_t)(build->left_out + 1) * sizeof *counts);
     for (int32_t row = rows.begin; row < rows.end; row++) counts[strips[row]]++;
+}
+
+static void measure_layers(const GridBuild *build) {
+    Grid *grid = &build->world->grid;
+    grid->largest_radius = 0;
+    for (int32_t layer = 0; layer < grid->layer_count; layer++) {
+        float radius = 0;
+        for (int32_t part = 0; part < build->part_count; part++) radius = max_float(radius, build->radii[part][layer]);
+        grid->layers[layer].radius = radius;
+        grid->largest_radius = max_float(grid->largest_radius, radius);
+    }
 }
 
 /* Lays out the strips, and turns each part's count of a strip into the index at which that part writes. */
@@ -104,8 +116,8 @@ static void place_strips(const GridBuild *build) {
             total += *count;
             *count = start;
         }
-        grid->strips.items[index] = (GridStrip){
-            .begin = begin, .end = total, .first_cell = begin + index, .left = FAR, .right = -FAR, .layer = layer};
+        grid->strips.items[index] =
+            (GridStrip){.begin = begin, .end = total, .first_cell = begin + index, .layer = layer};
         /* An empty strip's one cell is set here, because it is not sorted. */
         grid->cell_starts.items[begin + index] = grid->cell_starts.items[begin + index + 1] = begin;
     }
@@ -163,12 +175,15 @@ static bool reserve(const GridBuild *build, int32_t tile_count) {
 bool grid_build(MusterWorld *world, bool includes_absent) {
     Grid *grid = &world->grid;
     int32_t rows = world->agents.count;
+    float radii[MOST_PARTS][MOST_LAYERS];
     GridBuild build = {world, includes_absent, min_int(rows / ROWS_PER_PART + 1, MOST_PARTS),
-                       cut_layers(grid, world->size, rows, rows <= FEW_ROWS && world->rules->has_coarse_small_grids)};
+                       cut_layers(grid, world->size, rows, rows <= FEW_ROWS && world->rules->has_coarse_small_grids),
+                       radii};
     int32_t tile_count = cut_tiles(grid, world->size, rows);
     if (!reserve(&build, tile_count)) return false;
     memset((void *)grid->tiles.items, 0, (size_t)tile_count * sizeof *grid->tiles.items);
     run_in_parallel(world, build.part_count, count_part, &build);
+    measure_layers(&build);
     place_strips(&build);
     run_in_parallel(world, build.part_count, scatter_part, &build);
     run_in_parallel(world, grid_band_count(grid), sort_band, world);

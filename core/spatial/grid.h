@@ -25,7 +25,8 @@ enum {
 #define SEARCH_MARGIN 0.005f
 
 typedef struct {
-    float radius; /* The largest radius of the layer's archetypes, in metres. */
+    float archetype_radius; /* The largest radius of the layer's archetypes, in metres. */
+    float radius;           /* The largest radius of the agents that it lists, since many archetypes may have none. */
     float strip_height, strips_per_metre;
     int32_t first_strip, strip_count;
     bool flies; /* Those who fly touch only each other. */
@@ -36,7 +37,7 @@ typedef struct {
     /* `last_cell` counts from `first_cell`. The two end cells also hold all that lies beyond them. */
     int32_t first_cell, last_cell;
     float origin, cells_per_metre; /* The first cell starts at the x of `origin`. */
-    float left, right;             /* Every entry's x is between these two. */
+    float last_offset;             /* This is `last_cell` as a float, rounded down. */
     int32_t layer;
 } GridStrip;
 
@@ -49,7 +50,7 @@ typedef struct {
 typedef struct {
     GridLayer layers[MOST_LAYERS];
     int32_t layer_count;
-    float largest_radius;
+    float largest_radius; /* Of any listed agent. */
     ARRAY(GridStrip) strips;
     ARRAY(int32_t) cell_starts; /* The first entry of each cell. The cells of all strips follow one another. */
     ARRAY(float) x, y;          /* These two and `keys` are the entries, in the order of their cells. */
@@ -84,13 +85,13 @@ static inline int32_t strip_at(const GridLayer *layer, float y) {
 }
 
 static inline int32_t cell_at(const GridStrip *strip, float x) {
-    return strip->first_cell + clamp_to_index((x - strip->origin) * strip->cells_per_metre, strip->last_cell);
+    return strip->first_cell +
+           (int32_t)clamp_float((x - strip->origin) * strip->cells_per_metre, 0, strip->last_offset);
 }
 
 /* Returns a range of the strip's entries that includes all whose x is from `left` to `right`. */
 static inline IndexRange strip_range(const Grid *grid, int32_t index, float left, float right) {
     const GridStrip *strip = &grid->strips.items[index];
-    if (right < strip->left || left > strip->right) return (IndexRange){0, 0};
     const int32_t *starts = grid->cell_starts.items;
     return (IndexRange){starts[cell_at(strip, left)], starts[cell_at(strip, right) + 1]};
 }

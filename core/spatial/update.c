@@ -76,7 +76,7 @@ static void update_chunk(void *argument, int32_t index) {
         add_to_tile(&grid->tiles.items[tile], grid->keys.items[entry]);
         const GridStrip *strip = strip_for(world, row);
         int32_t cells_away = cell_at(strip, place.x) - grid->cell_of_row.items[row];
-        if (cells_away == 0 && place.x >= strip->left && place.x <= strip->right) continue;
+        if (cells_away == 0) continue;
         row_set_add(&chunk->needs_relocation, row);
         chunk->shift_count += cells_away < 0 ? -cells_away : cells_away;
     }
@@ -103,10 +103,8 @@ static void move_entry(const Grid *grid, int32_t from, int32_t to) {
 static void relocate(const MusterWorld *world, int32_t row) {
     const Grid *grid = &world->grid;
     GridStrip *strip = strip_for(world, row);
-    float x = world->agents.x[row];
-    strip->left = min_float(strip->left, x);
-    strip->right = max_float(strip->right, x);
-    int32_t *starts = grid->cell_starts.items, old_cell = grid->cell_of_row.items[row], cell = cell_at(strip, x);
+    int32_t *starts = grid->cell_starts.items, old_cell = grid->cell_of_row.items[row],
+            cell = cell_at(strip, world->agents.x[row]);
     if (cell > old_cell) {
         move_entry(grid, entry_of(grid, row), starts[cell] - 1);
         for (int32_t passed = old_cell + 1; passed <= cell; passed++) starts[passed]--;

@@ -44,7 +44,3 @@ float degrees_of_direction(Vec direction) {
     degrees = floor(degrees * 10000 + 0.5) / 10000;
     return degrees < 360 ? (float)degrees : 0;
 }
-
-int32_t ticks_of_seconds(double seconds, int32_t tick_rate) {
-    return seconds > 0 ? max_int(1, (int32_t)(seconds * tick_rate + 0.5)) : 0;
-}

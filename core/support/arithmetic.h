@@ -135,4 +135,6 @@ Vec direction_of_degrees(double degrees);
 float degrees_of_direction(Vec direction);
 
 /* Rounds a time to the nearest number of ticks. Any time above zero is at least one tick. */
-int32_t ticks_of_seconds(double seconds, int32_t tick_rate);
+static inline int32_t ticks_of_seconds(double seconds, int32_t tick_rate) {
+    return seconds > 0 ? max_int(1, (int32_t)(seconds * tick_rate + 0.5)) : 0;
+}

@@ -71,7 +71,8 @@ void memory_free(Memory *memory, void *block, size_t size) {
 
 int32_t capacity_for(const Memory *memory, int32_t capacity, int64_t wanted) {
     enum { MULTIPLE = 16 }; /* This is the widest SIMD vector, so that a kernel may read its last vector whole. */
-    int64_t grown = (int64_t)capacity + capacity / (memory->grows_slowly ? 64 : 2);
+    enum { LARGE = 32768 }; /* Clearing half as many rows again as this would make one tick late. */
+    int64_t grown = (int64_t)capacity + capacity / (memory->grows_slowly ? 64 : capacity > LARGE ? 8 : 2);
     int64_t chosen = ((wanted > grown ? wanted : grown) + MULTIPLE - 1) / MULTIPLE * MULTIPLE;
     return chosen <= INT32_MAX ? (int32_t)chosen : -1;
 }

@@ -64,11 +64,6 @@ bool terrain_lets_walk(const Terrain *terrain, const Mover *mover, Vec from, Vec
     return !terrain_sweep(terrain, mover, &walk.ray, clearance, blocks_walk, &walk);
 }
 
-Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius) {
-    Vec margin = {min_float(radius, terrain->size.x / 2), min_float(radius, terrain->size.y / 2)};
-    return vec_clamp(point, margin, vec_subtract(terrain->size, margin));
-}
-
 bool terrain_has_room(const Terrain *terrain, const Mover *mover, Vec point) {
     return vec_equal(point, terrain_keep_on_field(terrain, point, mover->radius * FIT_FRACTION)) &&
            (mover->flies ||

@@ -71,7 +71,10 @@ bool terrain_sweep(const Terrain *terrain, const Mover *mover, const Ray *ray, f
 bool terrain_lets_walk(const Terrain *terrain, const Mover *mover, Vec from, Vec to, float clearance);
 
 /* Returns the nearest point at which the whole circle is on the field. */
-Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius);
+static inline Vec terrain_keep_on_field(const Terrain *terrain, Vec point, float radius) {
+    Vec margin = {min_float(radius, terrain->size.x / 2), min_float(radius, terrain->size.y / 2)};
+    return vec_clamp(point, margin, vec_subtract(terrain->size, margin));
+}
 
 /* Returns whether a circle at the point is on the field, and clear of its walls. */
 bool terrain_has_room(const Terrain *terrain, const Mover *mover, Vec point);

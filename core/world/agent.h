@@ -5,6 +5,7 @@
  * of other agents only what nobody changes in the same phase. */
 #pragma once
 
+#include "support/prefetch.h"
 #include "support/random.h"
 #include "world/state.h"
 
@@ -115,6 +116,13 @@ static inline uint64_t agent_random(const Agent *agent, RandomStream stream, int
 static inline int32_t next_staggered_tick(const Agent *agent, int32_t period_ticks) {
     uint64_t bits = random_bits(agent->world->scenario.seed, RANDOM_STAGGER, agent_id(agent), 0, 0);
     return agent->tick + period_ticks - (agent->tick + index_of_bits(bits, period_ticks)) % period_ticks;
+}
+
+/* Prefetches what any event reads of its agent. */
+PREFETCHER prefetch_for_event(const Agents *agents, int32_t row) {
+    const void *const cells[] = {agents->id + row, agents->slot + row, agents->tag + row,
+                                 agents->x + row,  agents->y + row,    agents->z + row};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(cells); i++) __builtin_prefetch(cells[i]);
 }
 
 /* Raises an event with a record of `size` bytes, and fills in its MusterEvent. Returns the record for the caller to

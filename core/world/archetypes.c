@@ -86,7 +86,6 @@ static bool shows_grid_order(const Rules *rules, const MusterArchetype *config) 
 
 static void note_features(MusterWorld *world) {
     world->smallest_radius = FAR;
-    world->largest_radius = 0;
     world->reinforce_radius = -1;
     world->needs_gauges = world->is_grid_order_observable = false;
     world->has_effect_timers = world->scenario.statuses.count > 0;
@@ -94,7 +93,6 @@ static void note_features(MusterWorld *world) {
         CompiledArchetype *archetype = &world->archetypes[i];
         compile_targets(world, archetype);
         world->smallest_radius = min_float(world->smallest_radius, archetype->radius);
-        world->largest_radius = max_float(world->largest_radius, archetype->radius);
         if (archetype->config->reinforce.enable)
             world->reinforce_radius = max_float(world->reinforce_radius, (float)archetype->config->reinforce.radius);
         world->is_grid_order_observable |= shows_grid_order(world->rules, archetype->config);

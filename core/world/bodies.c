@@ -16,7 +16,7 @@ static inline bool passes(const Agents *agents, MusterBodyFilter filter, int32_t
 }
 
 int32_t muster_world_body_count(const MusterWorld *world, MusterBodyFilter filter) {
-    if (!filter.area && !filter.sight && !filter.has_corpses) return living_count(world);
+    if (!filter.area && !filter.sight && !filter.has_corpses) return muster_world_living_count(world);
     int32_t count = 0;
     for (int32_t row = 0; row < world->agents.count; row++) count += passes(&world->agents, filter, row);
     return count;

@@ -76,7 +76,7 @@ typedef struct {
     RowSet needs_replan;       /* These agents must choose a move mode before this tick's move phase. */
     RowSet changed_statistics; /* These agents raise a `statisticsChange` event in this tick. */
     RowSet moved;              /* These agents walked, were pushed or left play since the grid's last update. */
-    RowSet needs_relocation;   /* These agents have left their grid cell, or the bounds of their strip. */
+    RowSet needs_relocation;   /* These agents have left their grid cell. */
     int64_t shift_count;       /* Relocating them would shift about this many of the grid's entries. */
     bool has_newcomers;        /* Some agents have become present, and are not in the grid yet. */
     bool is_all_active;        /* It is known that none of its agents has yet to appear. */

@@ -140,7 +140,7 @@ struct MusterWorld {
     CompiledArchetype *archetypes; /* There is one for each of the scenario's archetypes, in the same order. */
     Traits traits;
     const char **archetype_names;
-    float smallest_radius, largest_radius; /* Of the archetypes' colliders. */
+    float smallest_radius;  /* Of the archetypes' colliders. */
     float reinforce_radius; /* The largest `reinforce.radius` of any archetype, or negative if none reinforces. */
     Terrain terrain;
     uint64_t terrain_hash; /* The part of the scenario's hash that comes from its map and shapes. */

@@ -14,7 +14,7 @@ double point_sum_value(PointSum sum) {
     return ((double)sum.whole * MUSTER_POINT + sum.millionths) / MUSTER_POINT;
 }
 
-int32_t living_count(const MusterWorld *world) {
+int32_t muster_world_living_count(const MusterWorld *world) {
     int32_t count = 0;
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++) count += world->teams[team].alive;
     return count;
@@ -47,6 +47,10 @@ void teams_apply_deltas(MusterWorld *world) {
             chunk->team_deltas[team] = (TeamDelta){0};
         }
     }
+}
+
+bool muster_world_is_decided(const MusterWorld *world) {
+    return world->scalars.outcome.tick != 0;
 }
 
 bool outcome_is_final(const MusterWorld *world) {

@@ -8,8 +8,6 @@ void point_sum_add(PointSum *sum, int64_t points);
 /* Returns the sum in whole units, as users see it. */
 double point_sum_value(PointSum sum);
 
-int32_t living_count(const MusterWorld *world);
-
 /* Adds each chunk's team deltas to the teams' totals, and clears them. */
 void teams_apply_deltas(MusterWorld *world);
 

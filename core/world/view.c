@@ -41,7 +41,7 @@ MusterSummary muster_world_summary(const MusterWorld *world) {
         .has_team_details = world->rules->keeps_team_details,
         .has_game = world->named_teams != 0,
         .has_match = world->scenario.seats.count > 0 && world->rules->records_turns,
-        .living_count = living_count(world),
+        .living_count = muster_world_living_count(world),
         .projectile_count = world->projectiles.count,
         .agents = {pool_agent_count(world), world->free_slots.count, 0},
         .networked_fx_hosts = summarise_hosts(networked),

@@ -54,7 +54,7 @@ static bool play(Rerun *rerun, EventLog *log, Verdict *verdict, MusterError *err
         const MusterEvents *events = rerun_step(rerun, error);
         ok = events && event_log_write(log, events, error);
         if (ok) verdict->events += events->count + api_has_outcome_event(events);
-        progress_update(&progress, rerun_tick(rerun), muster_world_summary(rerun->world).living_count);
+        progress_update(&progress, rerun_tick(rerun), muster_world_living_count(rerun->world));
     }
     progress_finish(&progress);
     return ok && (verdict->has_mismatch || rerun_apply_commands(rerun, error));

@@ -71,7 +71,7 @@ static MusterWorld *create_world(const char *path, const RunFlags *flags, const 
 }
 
 static const MusterEvents *step_and_count(MusterWorld *world, Totals *totals, MusterError *error) {
-    totals->agent_steps += muster_world_summary(world).living_count;
+    totals->agent_steps += muster_world_living_count(world);
     double began_seconds = clock_now_seconds();
     const MusterEvents *events = muster_world_step(world, error);
     totals->seconds += clock_now_seconds() - began_seconds;
@@ -98,7 +98,7 @@ static bool simulate(MusterWorld *world, const RunFlags *flags, EventLog *log, T
         const MusterEvents *events = step_and_count(world, totals, error);
         ok = events && write_untimed(log, events, totals, error);
         if (!ok || (stops_at_outcome && events->outcome.tick != 0)) break;
-        if (progress.is_enabled) progress_update(&progress, events->tick, muster_world_summary(world).living_count);
+        if (progress.is_enabled) progress_update(&progress, events->tick, muster_world_living_count(world));
     }
     totals->cpu_seconds += clock_cpu_seconds();
     progress_finish(&progress);

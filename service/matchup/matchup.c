@@ -128,12 +128,13 @@ static bool advance_lane(Matchup *matchup, MatchupLane *lane) {
         if (lane->game < matchup->game_count) lane->world = start_game(matchup, lane->game, &lane->error);
         return lane->world;
     }
-    MusterSummary summary = muster_world_summary(lane->world);
-    if (summary.outcome.tick != 0 || summary.tick - matchup->first_tick >= matchup->max_ticks) {
+    if (muster_world_is_decided(lane->world) ||
+        muster_world_tick(lane->world) - matchup->first_tick >= matchup->max_ticks) {
+        MusterSummary summary = muster_world_summary(lane->world);
         end_game(matchup, lane, &summary);
         return true;
     }
-    lane->agent_steps += summary.living_count;
+    lane->agent_steps += muster_world_living_count(lane->world);
     return muster_world_step(lane->world, &lane->error);
 }
 

@@ -88,6 +88,9 @@ typedef struct {
 
 /* A summary costs the same for any number of agents. */
 MusterSummary muster_world_summary(const MusterWorld *world);
+/* These are parts of the summary, which takes as long as a tick of a small battle. */
+int32_t muster_world_living_count(const MusterWorld *world);
+bool muster_world_is_decided(const MusterWorld *world);
 
 /* Returns those teams and their allies. Bit i stands for team i. */
 uint32_t muster_world_side_of(const MusterWorld *world, uint32_t teams);

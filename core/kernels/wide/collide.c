@@ -31,8 +31,8 @@ static Ints has_flag(const Members *members, int32_t flags) {
     return (members->body.steer_flags & flags) != 0;
 }
 
-ALWAYS_INLINE Members load_members(const MusterWorld *world, const int32_t *entries) {
-    Bodies body = load_bodies(world, entries);
+ALWAYS_INLINE Members load_members(const MusterWorld *world, const Pairs *pairs, int side, int32_t vector) {
+    Bodies body = load_bodies(world, pairs, side, vector);
     Ints walks = body.desired_speed > 0;
     body.heading = select_vecs(walks, body.heading, (Vecs){{0}, {0}});
     Floats squeeze = to_floats((body.steer_flags & STEER_SQUEEZE) >> STEER_SQUEEZE_SHIFT) * (1.0f / FULL_SQUEEZE);
@@ -135,12 +135,18 @@ ALWAYS_INLINE Pushes push_by_manners(const Members *own, const Members *other, C
 }
 
 static void push_pairs(const MusterWorld *world, const Pairs *pairs, PushSums *sums) {
-    const Members first = load_members(world, pairs->first), second = load_members(world, pairs->second);
-    Contact contact = contact_between(world, pairs, &first.body, &second.body);
-    const Pushes on_first = push_by_manners(&first, &second, contact);
-    const Pushes on_second = push_by_manners(&second, &first, reversed(contact));
-    KERNEL(add_pushes)(sums, pairs->first, &on_first);
-    KERNEL(add_pushes)(sums, pairs->second, &on_second);
+    Members sides[2][PAIR_VECTORS];
+    Pushes pushes[2][PAIR_VECTORS];
+    int32_t count = vector_count(pairs);
+    for (int side = 0; side < 2; side++) {
+        for (int32_t i = 0; i < count; i++) sides[side][i] = load_members(world, pairs, side, i);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        Contact contact = contact_between(world, pairs, i, &sides[0][i].body, &sides[1][i].body);
+        pushes[0][i] = push_by_manners(&sides[0][i], &sides[1][i], contact);
+        pushes[1][i] = push_by_manners(&sides[1][i], &sides[0][i], reversed(contact));
+    }
+    for (int side = 0; side < 2; side++) KERNEL(add_pushes)(sums, pairs, side, pushes[side]);
 }
 
 void KERNEL(collide)(MusterWorld *world, IndexRange entries) {

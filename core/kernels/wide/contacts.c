@@ -18,25 +18,30 @@ typedef struct {
     PushSums sums;
 } PairFinder;
 
-/* Takes a vector of pairs from the items that start at `next`, and returns the first item that has any left. */
+/* Takes pairs from the items that start at `next`, and returns the first item that has any left. */
 static int32_t take_pairs(PairFinder *finder, int32_t next, Pairs *pairs) {
-    int32_t count = 0;
-    for (; count < LANES && next < finder->near_count; count++) {
+    const int32_t *keys = finder->world->grid.keys.items;
+    int32_t count = 0, near_count = finder->near_count;
+    for (; count < MOST_PAIRS && next < near_count; count++) {
         uint32_t lanes = finder->lanes[next], left = lanes & (lanes - 1);
-        pairs->first[count] = finder->blocks[next] + __builtin_ctz(lanes);
-        pairs->second[count] = finder->near[next];
+        pairs->entries[0][count] = finder->blocks[next] + __builtin_ctz(lanes);
+        pairs->entries[1][count] = finder->near[next];
         finder->lanes[next] = left;
         next += left == 0;
     }
     pairs->count = count;
-    for (; count < LANES; count++) pairs->first[count] = pairs->first[0], pairs->second[count] = pairs->second[0];
+    for (int side = 0; side < 2; side++) {
+        int32_t *entries = pairs->entries[side];
+        for (int32_t i = count; i % LANES != 0; i++) entries[i] = entries[0];
+        for (int32_t first = 0; first < count; first += LANES)
+            store_ints(pairs->rows[side] + first, ints_at(keys, entries + first) & KEY_ROW_MASK);
+    }
     return next;
 }
 
 static void handle_batch(PairFinder *finder) {
     PushSums *sums = &finder->sums;
-    if (!finder->has_sums)
-        memset(sums->of_entry, 0, (size_t)(sums->entries.end - sums->entries.begin) * sizeof(PushSum));
+    if (!finder->has_sums) KERNEL(clear_sums)(sums);
     finder->has_sums = true;
     for (int32_t next = 0; next < finder->near_count;) {
         Pairs pairs;
@@ -131,7 +136,7 @@ static Block block_at(const Grid *grid, int32_t first, int32_t end) {
     Vecs nowhere = {splat_floats(grid->x.items[first]), splat_floats(-FAR)};
     Vecs position =
         select_vecs(is_marked & (counting_from(first) < end), load_vecs(grid->x.items, grid->y.items, first), nowhere);
-    return (Block){first, position, least_of(position.x), -least_of(-position.x)};
+    return (Block){first, position, least_of(position.x), most_of(position.x)};
 }
 
 static void find_pairs_in_strip(PairFinder *finder, int32_t strip) {
@@ -155,12 +160,12 @@ void KERNEL(collide_pairs)(MusterWorld *world, IndexRange entries, PairHandler *
     PairFinder finder; /* This is too large to clear as a whole. */
     finder.world = world;
     finder.handler = handler;
-    finder.near_count = finder.sums.touched_count = 0;
+    finder.near_count = 0;
     finder.has_sums = false;
     finder.sums.entries = entries;
     int32_t strip = MUSTER_BISECT(i, 0, grid->strips.count, grid->strips.items[i].end <= entries.begin);
     for (; strip < grid->strips.count && grid->strips.items[strip].begin < entries.end; strip++)
         find_pairs_in_strip(&finder, strip);
     if (finder.near_count > 0) handle_batch(&finder);
-    KERNEL(store_sums)(world, &finder.sums);
+    if (finder.has_sums) KERNEL(store_sums)(world, &finder.sums);
 }

@@ -26,16 +26,24 @@ enum { DISCARDED_SUM = CHUNK_ROWS };
 typedef struct {
     IndexRange entries;
     PushSum of_entry[CHUNK_ROWS + 1]; /* These count from the range's first entry. The last takes unwanted pushes. */
-    int32_t touched[CHUNK_ROWS + 1], touched_count; /* These sums have at least one contact. */
+    int32_t touches[CHUNK_ROWS + MOST_SIMD_LANES]; /* Each is -1 once its sum has a contact, and 0 before. */
 } PushSums;
 
-/* Each lane holds the grid entries of two agents that may touch. */
+/* A crowd model takes several vectors of pairs through one stage after another. One vector alone would keep the CPU
+ * waiting for its roots and quotients. */
+enum { PAIR_VECTORS = 64 / LANES, MOST_PAIRS = PAIR_VECTORS * LANES };
+
+/* These are the grid entries of agents that may touch. Both sides are padded to whole vectors. */
 typedef struct {
-    int32_t first[LANES], second[LANES];
-    int32_t count; /* The lanes from this one on are padding. */
+    int32_t entries[2][MOST_PAIRS], rows[2][MOST_PAIRS];
+    int32_t count;
 } Pairs;
 
-/* A crowd model adds the pushes of a vector of pairs to the sums. */
+static inline int32_t vector_count(const Pairs *pairs) {
+    return (pairs->count + LANES - 1) / LANES;
+}
+
+/* A crowd model adds the pushes of some pairs to the sums. */
 typedef void PairHandler(const MusterWorld *world, const Pairs *pairs, PushSums *sums);
 
 /* Stores the pushes on at most CHUNK_ROWS entries in the agents' columns, for the walk kernel. */
@@ -43,20 +51,18 @@ void KERNEL(collide_pairs)(MusterWorld *world, IndexRange entries, PairHandler *
 
 /* Bodies are one side of a vector of pairs. */
 typedef struct {
-    Ints entries, rows, tags, steer_flags;
+    Ints tags, steer_flags;
     Vecs position, velocity;
     Vecs heading; /* The unit vector towards each agent's seek point. */
     Floats radius, inverse_mass, desired_speed;
 } Bodies;
 
-ALWAYS_INLINE Bodies load_bodies(const MusterWorld *world, const int32_t *entries) {
+ALWAYS_INLINE Bodies load_bodies(const MusterWorld *world, const Pairs *pairs, int side, int32_t vector) {
     const Agents *agents = &world->agents;
     const Grid *grid = &world->grid;
-    int32_t rows[LANES];
-    EACH_LANE(lane) rows[lane] = grid->keys.items[entries[lane]] & KEY_ROW_MASK;
+    const int32_t *entries = &pairs->entries[side][(size_t)vector * LANES],
+                  *rows = &pairs->rows[side][(size_t)vector * LANES];
     Bodies bodies = {
-        .entries = load_ints(entries),
-        .rows = load_ints(rows),
         .tags = ints_at(agents->tag, rows),
         .steer_flags = ints_at(agents->steer_flags, rows),
         .position = {floats_at(grid->x.items, entries), floats_at(grid->y.items, entries)},
@@ -87,18 +93,18 @@ typedef struct {
     Ints overlaps;
 } Contact;
 
-ALWAYS_INLINE Contact contact_between(const MusterWorld *world, const Pairs *pairs, const Bodies *own,
+ALWAYS_INLINE Contact contact_between(const MusterWorld *world, const Pairs *pairs, int32_t vector, const Bodies *own,
                                       const Bodies *other) {
     Vecs offset = minus(own->position, other->position);
     Ints is_coincident = (offset.x == 0) & (offset.y == 0);
     if (any(is_coincident)) {
-        const int32_t *ids = world->agents.id;
-        offset = select_vecs(is_coincident,
-                             coincident_offsets(gather_ints(ids, own->rows), gather_ints(ids, other->rows)), offset);
+        Ints ids = ints_at(world->agents.id, &pairs->rows[0][(size_t)vector * LANES]);
+        Ints other_ids = ints_at(world->agents.id, &pairs->rows[1][(size_t)vector * LANES]);
+        offset = select_vecs(is_coincident, coincident_offsets(ids, other_ids), offset);
     }
     Floats apart = square_roots(dots(offset, offset) + 1e-30f);
     Floats least_depth = slop * min_floats(own->radius, other->radius);
-    Ints is_pair = (counting_from(0) < pairs->count) & ((own->tags & other->tags & TAG_PRESENT) != 0);
+    Ints is_pair = (counting_from(vector * LANES) < pairs->count) & ((own->tags & other->tags & TAG_PRESENT) != 0);
     return (Contact){offset, apart, least_depth, is_pair & (own->radius + other->radius - apart > least_depth)};
 }
 
@@ -134,5 +140,7 @@ ALWAYS_INLINE Pushes pushes_of(const Bodies *own, const Bodies *other, Vecs push
     };
 }
 
-void KERNEL(add_pushes)(PushSums *sums, const int32_t *entries, const Pushes *pushes);
+/* Adds the pushes on one side of the pairs. */
+void KERNEL(add_pushes)(PushSums *sums, const Pairs *pairs, int side, const Pushes *pushes);
+void KERNEL(clear_sums)(PushSums *sums);
 void KERNEL(store_sums)(const MusterWorld *world, const PushSums *sums);

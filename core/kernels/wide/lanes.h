@@ -18,8 +18,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 int32_t KERNEL(list_due)(const int32_t *due, IndexRange rows, int32_t tick, int32_t *listed);
-void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
-                         int32_t *strips);
+float KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, int32_t layer, bool includes_absent,
+                          int32_t *strips);
 void KERNEL(sort_strip)(const Grid *grid, GridStrip *strip);
 void KERNEL(mark_for_collision)(const Grid *grid, Vec centre, float radius);
 void KERNEL(collide)(MusterWorld *world, IndexRange entries);
@@ -27,6 +27,7 @@ void KERNEL(jostle_collide)(MusterWorld *world, IndexRange entries);
 int32_t KERNEL(walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_steps);
 int32_t KERNEL(wake)(MusterWorld *world, IndexRange rows, int32_t *listed);
 void KERNEL(search)(const Grid *grid, GridSearch *search);
+Nearest KERNEL(find_nearest)(const Grid *grid, GridSearch search);
 int32_t KERNEL(count)(const MusterWorld *world, const Census *census, IndexRange strips);
 
 typedef float Floats __attribute__((vector_size(LANES * 4)));
@@ -189,6 +190,9 @@ static inline float least_of(Floats values) {
     return least;
 #endif
 }
+static inline float most_of(Floats values) {
+    return -least_of(-values);
+}
 static inline Floats abs_floats(Floats values) {
     return (Floats)((Ints)values & INT32_MAX);
 }
@@ -238,9 +242,22 @@ static inline Floats trait_of(const MusterWorld *world, Ints tags, Trait trait) 
     return world->traits.count <= LANES ? permute_floats(values, archetypes) : gather_floats(values, archetypes);
 }
 
-/* Lists `first + lane` for each lane in which the mask is set, and returns their count. */
+/* Lists `first + lane` for each lane in which the mask is set, and returns their count. The list needs room for LANES,
+ * because four lanes are written at a time: a loop over the set ones would be mispredicted. */
 static inline int32_t list_lanes(Ints mask, int32_t first, int32_t *listed) {
+    enum { GROUP = LANES < 4 ? LANES : 4 };
+    static const int32_t set_bits[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+                                            {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t bit_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    typedef int32_t Group __attribute__((vector_size(GROUP * 4)));
+    uint32_t bits = lane_bits(mask);
     int32_t count = 0;
-    FOR_EACH_LANE (lane, mask) listed[count++] = first + (int32_t)lane;
+    for (int32_t lane = 0; lane < LANES; lane += GROUP) {
+        Group group;
+        memcpy(&group, set_bits[bits >> lane & 15], sizeof group);
+        group += first + lane;
+        memcpy(listed + count, &group, sizeof group);
+        count += bit_counts[bits >> lane & 15];
+    }
     return count;
 }

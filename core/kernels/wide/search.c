@@ -1,35 +1,46 @@
-/* The kernel that searches the grid for the agents within a circle. */
+/* The kernels that search the grid within a circle: for all agents, and for the nearest alone. */
 #include "kernels/wide/lanes.h"
 
 /* Returns false if the coarse tiles show that none of the wanted teams is within the radius. */
-static bool has_team_within(const Grid *grid, const GridSearch *search, float radius) {
-    int32_t left = tile_at(grid, search->centre.x - radius, grid->tile_columns);
-    int32_t right = tile_at(grid, search->centre.x + radius, grid->tile_columns);
-    int32_t top = tile_at(grid, search->centre.y + radius, grid->tile_rows);
-    for (int32_t row = tile_at(grid, search->centre.y - radius, grid->tile_rows); row <= top; row++) {
+ALWAYS_INLINE bool has_team_within(const Grid *grid, GridSearch search, float radius) {
+    int32_t left = tile_at(grid, search.centre.x - radius, grid->tile_columns);
+    int32_t right = tile_at(grid, search.centre.x + radius, grid->tile_columns);
+    int32_t top = tile_at(grid, search.centre.y + radius, grid->tile_rows);
+    for (int32_t row = tile_at(grid, search.centre.y - radius, grid->tile_rows); row <= top; row++) {
         const GridTile *tiles = grid->tiles.items + (size_t)row * (size_t)grid->tile_columns;
-        if (teams_in_tiles(tiles + left, right - left + 1) & search->teams) return true;
+        if (teams_in_tiles(tiles + left, right - left + 1) & search.teams) return true;
     }
     return false;
 }
 
-/* Visits the agents of one strip. `gap` is the least distance in y from the centre to the strip, and the result is
- * false if that is beyond the radius. */
+/* Returns half the width of the circle at a distance of `gap` in y from its centre. */
+static inline float half_chord(const GridSearch *search, float gap) {
+    float room = max_float(search->radius_squared - square(max_float(gap - SEARCH_MARGIN, 0)), 0);
+    return sqrtf(room + search->radius_squared * 1e-6f) + SEARCH_MARGIN;
+}
+
+static bool reaches_across(const GridSearch *search, float gap) {
+    return search->radius_squared >= square(max_float(gap - SEARCH_MARGIN, 0));
+}
+
+/* Returns the squares of the distances to a vector of entries. Those that are not wanted are infinitely far. */
+static inline Floats distances_of(const Grid *grid, const GridSearch *search, int32_t first, int32_t end) {
+    Vecs offset = minus(load_vecs(grid->x.items, grid->y.items, first), splat_vecs(search->centre));
+    Ints teams = load_ints(grid->keys.items + first) >> KEY_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
+    Ints is_wanted = (splat_ints((int32_t)search->teams) >> teams & 1) != 0;
+    return select_floats(is_wanted & (counting_from(first) < end), dots(offset, offset), splat_floats(INFINITY));
+}
+
+/* Visits the agents of one strip, and returns false if it is beyond the radius. */
 static bool search_strip(const Grid *grid, GridSearch *search, int32_t strip, float gap) {
-    float room = search->radius_squared - square(max_float(gap - SEARCH_MARGIN, 0));
-    if (room < 0) return false;
-    float half_width = sqrtf(room + search->radius_squared * 1e-6f) + SEARCH_MARGIN;
-    IndexRange range = strip_range(grid, strip, search->centre.x - half_width, search->centre.x + half_width);
-    Vecs centre = splat_vecs(search->centre);
+    if (!reaches_across(search, gap)) return false;
+    float half = half_chord(search, gap);
+    IndexRange range = strip_range(grid, strip, search->centre.x - half, search->centre.x + half);
     for (int32_t first = range.begin; first < range.end; first += LANES) {
-        Vecs offset = minus(load_vecs(grid->x.items, grid->y.items, first), centre);
-        Floats squared = dots(offset, offset);
-        Ints keys = load_ints(grid->keys.items + first);
-        Ints teams = keys >> KEY_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1);
-        Ints is_wanted = (splat_ints((int32_t)search->teams) >> teams & 1) != 0;
-        FOR_EACH_LANE (lane, is_wanted & (squared <= search->radius_squared) & (counting_from(first) < range.end)) {
+        Floats squared = distances_of(grid, search, first, range.end);
+        FOR_EACH_LANE (lane, (squared <= search->radius_squared) & (squared < INFINITY)) {
             if (squared[lane] <= search->radius_squared)
-                search->visit(search, keys[lane] & KEY_ROW_MASK, squared[lane]);
+                search->visit(search, grid->keys.items[first + (int32_t)lane] & KEY_ROW_MASK, squared[lane]);
         }
     }
     return true;
@@ -54,9 +65,63 @@ static void search_layer(const Grid *grid, const GridLayer *layer, GridSearch *s
 
 void KERNEL(search)(const Grid *grid, GridSearch *search) {
     float radius = sqrtf(search->radius_squared) + SEARCH_MARGIN;
-    if (!has_team_within(grid, search, search->reaches_edges ? radius + grid->largest_radius : radius)) return;
+    if (!has_team_within(grid, *search, search->reaches_edges ? radius + grid->largest_radius : radius)) return;
     for (const GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         if (search->reaches_edges) search->radius_squared = square(radius + layer->radius);
         search_layer(grid, layer, search);
     }
+}
+
+/* Each lane keeps the nearest of the entries that it has met, and whether another was as near. */
+typedef struct {
+    Floats squared;
+    Ints entries, is_tied;
+} NearestLanes;
+
+ALWAYS_INLINE void keep_nearest(const Grid *grid, const GridSearch *search, IndexRange range, NearestLanes *nearest) {
+    int32_t first = range.begin;
+    do { /* Most ranges have one vector or none, and a test for none would be mispredicted. */
+        Floats squared = distances_of(grid, search, first, range.end);
+        Ints is_nearer = squared < nearest->squared;
+        nearest->is_tied = ~is_nearer & (nearest->is_tied | (squared == nearest->squared));
+        nearest->entries = select_ints(is_nearer, counting_from(first), nearest->entries);
+        nearest->squared = min_floats(squared, nearest->squared);
+        first += LANES;
+    } while (first < range.end);
+}
+
+/* The radius narrows only after several strips, so that their reads need not wait for each other. */
+ALWAYS_INLINE void narrow_to_nearest(const Grid *grid, const GridLayer *layer, GridSearch *search,
+                                     NearestLanes *nearest) {
+    const GridStrip *strips = grid->strips.items + layer->first_strip;
+    if (strips[0].begin == strips[layer->strip_count - 1].end) return;
+    int32_t middle = strip_at(layer, search->centre.y) - layer->first_strip;
+    float above = (float)middle * layer->strip_height - search->centre.y;
+    for (int32_t inner = 0, outer = 1;; inner = outer + 1, outer += 2) {
+        float gap_up = above + (float)inner * layer->strip_height;
+        float gap_down = (float)(inner - 1) * layer->strip_height - above;
+        bool goes_up = middle + inner < layer->strip_count && reaches_across(search, gap_up);
+        bool goes_down = middle - inner >= 0 && reaches_across(search, gap_down);
+        if (!goes_up && !goes_down) return;
+        float half = half_chord(search, min_float(gap_up, gap_down));
+        float left = search->centre.x - half, right = search->centre.x + half;
+        int32_t strips_now[4] = {middle + outer, middle - outer, middle + inner, middle - inner};
+        for (int i = 0; i < (inner == 0 ? 3 : 4); i++) {
+            if ((uint32_t)strips_now[i] >= (uint32_t)layer->strip_count) continue;
+            keep_nearest(grid, search, strip_range(grid, layer->first_strip + strips_now[i], left, right), nearest);
+        }
+        search->radius_squared = min_float(search->radius_squared, least_of(nearest->squared));
+    }
+}
+
+Nearest KERNEL(find_nearest)(const Grid *grid, GridSearch search) {
+    if (!has_team_within(grid, search, sqrtf(search.radius_squared) + SEARCH_MARGIN)) return (Nearest){.row = NO_ROW};
+    NearestLanes nearest = {.squared = splat_floats(INFINITY)};
+    for (const GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++)
+        narrow_to_nearest(grid, layer, &search, &nearest);
+    uint32_t lanes = lane_bits((nearest.squared <= search.radius_squared) & (nearest.squared < INFINITY));
+    if (!lanes) return (Nearest){.row = NO_ROW};
+    int lane = __builtin_ctz(lanes);
+    return (Nearest){grid->keys.items[nearest.entries[lane]] & KEY_ROW_MASK, nearest.squared[lane],
+                     (lanes & (lanes - 1)) != 0 || nearest.is_tied[lane]};
 }

@@ -1,21 +1,21 @@
 /* The kernels of the grid's build: finding each agent's strip, and sorting a strip by cell. */
 #include "kernels/wide/lanes.h"
 
-void KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, bool includes_absent, int32_t left_out,
-                         int32_t *strips) {
+float KERNEL(find_strips)(const MusterWorld *world, IndexRange rows, int32_t layer_index, bool includes_absent,
+                          int32_t *strips) {
     const Agents agents = world->agents;
-    const Grid *grid = &world->grid;
+    const GridLayer layer = world->grid.layers[layer_index];
+    Floats largest = {0};
     for (int32_t first = rows.begin; first < rows.end; first += LANES) {
-        Ints tags = load_ints(agents.tag + first), found = splat_ints(left_out);
-        Floats y = load_floats(agents.y + first), layers = trait_of(world, tags, TRAIT_LAYER);
+        Ints tags = load_ints(agents.tag + first);
         Ints is_listed = includes_absent ? load_ints(agents.id + first) != 0 : (tags & TAG_PRESENT) != 0;
-        for (int32_t index = 0; index < grid->layer_count; index++) {
-            const GridLayer *layer = &grid->layers[index];
-            Ints strip = layer->first_strip + clamp_to_indices(y * layer->strips_per_metre, layer->strip_count - 1);
-            found = select_ints(is_listed & (layers == (float)index), strip, found);
-        }
-        store_ints(strips + first, found);
+        is_listed &= trait_of(world, tags, TRAIT_LAYER) == (float)layer_index;
+        Ints found = layer.first_strip +
+                     clamp_to_indices(load_floats(agents.y + first) * layer.strips_per_metre, layer.strip_count - 1);
+        store_ints(strips + first, select_ints(is_listed, found, load_ints(strips + first)));
+        largest = max_floats(largest, or_zero(is_listed, trait_of(world, tags, TRAIT_RADIUS)));
     }
+    return most_of(largest);
 }
 
 static void measure_strip(GridStrip *strip, const float *x) {
@@ -25,14 +25,16 @@ static void measure_strip(GridStrip *strip, const float *x) {
         left = min_floats(left, values);
         right = max_floats(right, values);
     }
-    strip->origin = strip->left = least_of(left);
-    strip->right = -least_of(-right);
+    strip->origin = least_of(left);
     strip->last_cell = strip->end - strip->begin - 1;
-    strip->cells_per_metre = (float)(strip->end - strip->begin) / (strip->right - strip->left + SEARCH_MARGIN);
+    strip->last_offset = (float)strip->last_cell;
+    if ((int32_t)strip->last_offset > strip->last_cell) strip->last_offset = nextafterf(strip->last_offset, 0);
+    strip->cells_per_metre = (float)(strip->end - strip->begin) / (most_of(right) - strip->origin + SEARCH_MARGIN);
 }
 
 static Ints cells_at(const GridStrip *strip, Floats x) {
-    return strip->first_cell + clamp_to_indices((x - strip->origin) * strip->cells_per_metre, strip->last_cell);
+    Floats offsets = max_floats((x - strip->origin) * strip->cells_per_metre, splat_floats(0));
+    return strip->first_cell + to_ints(min_floats(offsets, splat_floats(strip->last_offset)));
 }
 
 /* Leaves each cell's start at the entry where the cell will end. */

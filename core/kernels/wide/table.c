@@ -10,5 +10,6 @@ const Kernels KERNEL(kernels) = {
     .walk = KERNEL(walk),
     .wake = KERNEL(wake),
     .search = KERNEL(search),
+    .find_nearest = KERNEL(find_nearest),
     .count = KERNEL(count),
 };

@@ -8,12 +8,18 @@ ALWAYS_INLINE Pushes push_by_mass(const Bodies *own, const Bodies *other, Contac
 }
 
 static void push_pairs(const MusterWorld *world, const Pairs *pairs, PushSums *sums) {
-    const Bodies first = load_bodies(world, pairs->first), second = load_bodies(world, pairs->second);
-    Contact contact = contact_between(world, pairs, &first, &second);
-    const Pushes on_first = push_by_mass(&first, &second, contact);
-    const Pushes on_second = push_by_mass(&second, &first, reversed(contact));
-    KERNEL(add_pushes)(sums, pairs->first, &on_first);
-    KERNEL(add_pushes)(sums, pairs->second, &on_second);
+    Bodies sides[2][PAIR_VECTORS];
+    Pushes pushes[2][PAIR_VECTORS];
+    int32_t count = vector_count(pairs);
+    for (int side = 0; side < 2; side++) {
+        for (int32_t i = 0; i < count; i++) sides[side][i] = load_bodies(world, pairs, side, i);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        Contact contact = contact_between(world, pairs, i, &sides[0][i], &sides[1][i]);
+        pushes[0][i] = push_by_mass(&sides[0][i], &sides[1][i], contact);
+        pushes[1][i] = push_by_mass(&sides[1][i], &sides[0][i], reversed(contact));
+    }
+    for (int side = 0; side < 2; side++) KERNEL(add_pushes)(sums, pairs, side, pushes[side]);
 }
 
 void KERNEL(jostle_collide)(MusterWorld *world, IndexRange entries) {
