@@ -100,6 +100,10 @@ static inline int32_t tile_at(const Grid *grid, float coordinate, int32_t count)
     return clamp_to_index(coordinate * grid->tiles_per_metre, count - 1);
 }
 
+static inline int32_t tile_index_at(const Grid *grid, Vec point) {
+    return tile_at(grid, point.y, grid->tile_rows) * grid->tile_columns + tile_at(grid, point.x, grid->tile_columns);
+}
+
 static inline int32_t key_of(const Agents *agents, int32_t row) {
     return row | tag_team(agents->tag[row]) << KEY_TEAM_SHIFT;
 }
@@ -109,13 +113,14 @@ static inline void add_to_tile(GridTile *tile, int32_t key) {
     atomic_store_explicit(&tile->has_team[key >> KEY_TEAM_SHIFT], 1, memory_order_relaxed);
 }
 
-/* Returns a mask of the teams that may stand in a run of tiles. No worker may be adding to them. */
-static inline uint32_t teams_in_tiles(const GridTile *tiles, int32_t count) {
+/* Returns a mask of the teams that may stand in some tiles, which are `stride` apart. No worker may be adding to them.
+ */
+static inline uint32_t teams_in_tiles(const GridTile *tiles, int32_t count, int32_t stride) {
     const uint64_t bytes_to_bits =
         0x0102040810204080; /* A product with this has each byte's low bit in its top byte. */
     uint64_t all[2] = {0, 0}, one[2];
     for (int32_t i = 0; i < count; i++) {
-        memcpy(one, (const void *)&tiles[i], sizeof one);
+        memcpy(one, (const void *)&tiles[(size_t)i * (size_t)stride], sizeof one);
         all[0] |= one[0];
         all[1] |= one[1];
     }

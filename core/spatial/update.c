@@ -71,9 +71,7 @@ static void update_chunk(void *argument, int32_t index) {
         Vec place = position_of(&world->agents, row);
         grid->x.items[entry] = place.x;
         grid->y.items[entry] = place.y;
-        int32_t tile =
-            tile_at(grid, place.y, grid->tile_rows) * grid->tile_columns + tile_at(grid, place.x, grid->tile_columns);
-        add_to_tile(&grid->tiles.items[tile], grid->keys.items[entry]);
+        add_to_tile(&grid->tiles.items[tile_index_at(grid, place)], grid->keys.items[entry]);
         const GridStrip *strip = strip_for(world, row);
         int32_t cells_away = cell_at(strip, place.x) - grid->cell_of_row.items[row];
         if (cells_away == 0) continue;

@@ -18,16 +18,13 @@ typedef struct {
     PushSums sums;
 } PairFinder;
 
-/* Takes pairs from the items that start at `next`, and returns the first item that has any left. */
-static int32_t take_pairs(PairFinder *finder, int32_t next, Pairs *pairs) {
+/* Takes pairs from the items that start at `next`, and returns the first item that is left. */
+static int32_t take_pairs(const PairFinder *finder, int32_t next, Pairs *pairs) {
     const int32_t *keys = finder->world->grid.keys.items;
     int32_t count = 0, near_count = finder->near_count;
-    for (; count < MOST_PAIRS && next < near_count; count++) {
-        uint32_t lanes = finder->lanes[next], left = lanes & (lanes - 1);
-        pairs->entries[0][count] = finder->blocks[next] + __builtin_ctz(lanes);
-        pairs->entries[1][count] = finder->near[next];
-        finder->lanes[next] = left;
-        next += left == 0;
+    for (; count <= MOST_PAIRS - LANES && next < near_count; next++) {
+        store_ints(pairs->entries[1] + count, splat_ints(finder->near[next]));
+        count += list_lanes(finder->lanes[next], finder->blocks[next], pairs->entries[0] + count);
     }
     pairs->count = count;
     for (int side = 0; side < 2; side++) {

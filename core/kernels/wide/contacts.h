@@ -31,7 +31,7 @@ typedef struct {
 
 /* A crowd model takes several vectors of pairs through one stage after another. One vector alone would keep the CPU
  * waiting for its roots and quotients. */
-enum { PAIR_VECTORS = 64 / LANES, MOST_PAIRS = PAIR_VECTORS * LANES };
+enum { PAIR_VECTORS = 128 / LANES, MOST_PAIRS = PAIR_VECTORS * LANES };
 
 /* These are the grid entries of agents that may touch. Both sides are padded to whole vectors. */
 typedef struct {

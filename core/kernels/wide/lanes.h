@@ -242,15 +242,14 @@ static inline Floats trait_of(const MusterWorld *world, Ints tags, Trait trait) 
     return world->traits.count <= LANES ? permute_floats(values, archetypes) : gather_floats(values, archetypes);
 }
 
-/* Lists `first + lane` for each lane in which the mask is set, and returns their count. The list needs room for LANES,
+/* Lists `first + lane` for each lane whose bit is set, and returns their count. The list needs room for LANES,
  * because four lanes are written at a time: a loop over the set ones would be mispredicted. */
-static inline int32_t list_lanes(Ints mask, int32_t first, int32_t *listed) {
+static inline int32_t list_lanes(uint32_t bits, int32_t first, int32_t *listed) {
     enum { GROUP = LANES < 4 ? LANES : 4 };
     static const int32_t set_bits[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
                                             {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     static const uint8_t bit_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     typedef int32_t Group __attribute__((vector_size(GROUP * 4)));
-    uint32_t bits = lane_bits(mask);
     int32_t count = 0;
     for (int32_t lane = 0; lane < LANES; lane += GROUP) {
         Group group;

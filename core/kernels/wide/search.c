@@ -1,16 +1,27 @@
 /* The kernels that search the grid within a circle: for all agents, and for the nearest alone. */
 #include "kernels/wide/lanes.h"
 
-/* Returns false if the coarse tiles show that none of the wanted teams is within the radius. */
-ALWAYS_INLINE bool has_team_within(const Grid *grid, GridSearch search, float radius) {
-    int32_t left = tile_at(grid, search.centre.x - radius, grid->tile_columns);
-    int32_t right = tile_at(grid, search.centre.x + radius, grid->tile_columns);
-    int32_t top = tile_at(grid, search.centre.y + radius, grid->tile_rows);
-    for (int32_t row = tile_at(grid, search.centre.y - radius, grid->tile_rows); row <= top; row++) {
-        const GridTile *tiles = grid->tiles.items + (size_t)row * (size_t)grid->tile_columns;
-        if (teams_in_tiles(tiles + left, right - left + 1) & search.teams) return true;
-    }
-    return false;
+/* A span is a range of x, in metres. */
+typedef struct {
+    float left, right;
+} Span;
+
+/* Returns a span that holds all agents of the wanted teams within the radius, by the coarse tiles. It is empty if there
+ * are none. The rear ranks of an army thus look only at the front, and not at their many friends. */
+ALWAYS_INLINE Span span_of_teams(const Grid *grid, GridSearch search, float radius) {
+    const GridTile *tiles = grid->tiles.items;
+    int32_t columns = grid->tile_columns;
+    if (teams_in_tiles(tiles + tile_index_at(grid, search.centre), 1, 0) & search.teams) return (Span){-FAR, FAR};
+    int32_t left = tile_at(grid, search.centre.x - radius, columns),
+            right = tile_at(grid, search.centre.x + radius, columns);
+    int32_t bottom = tile_at(grid, search.centre.y - radius, grid->tile_rows);
+    int32_t height = tile_at(grid, search.centre.y + radius, grid->tile_rows) - bottom + 1;
+    tiles += (size_t)bottom * (size_t)columns;
+    while (left <= right && !(teams_in_tiles(tiles + left, height, columns) & search.teams)) left++;
+    if (left > right) return (Span){FAR, -FAR};
+    while (!(teams_in_tiles(tiles + right, height, columns) & search.teams)) right--;
+    return (Span){(float)left / grid->tiles_per_metre - SEARCH_MARGIN,
+                  (float)(right + 1) / grid->tiles_per_metre + SEARCH_MARGIN};
 }
 
 /* Returns half the width of the circle at a distance of `gap` in y from its centre. */
@@ -65,7 +76,8 @@ static void search_layer(const Grid *grid, const GridLayer *layer, GridSearch *s
 
 void KERNEL(search)(const Grid *grid, GridSearch *search) {
     float radius = sqrtf(search->radius_squared) + SEARCH_MARGIN;
-    if (!has_team_within(grid, *search, search->reaches_edges ? radius + grid->largest_radius : radius)) return;
+    Span span = span_of_teams(grid, *search, search->reaches_edges ? radius + grid->largest_radius : radius);
+    if (span.left > span.right) return;
     for (const GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         if (search->reaches_edges) search->radius_squared = square(radius + layer->radius);
         search_layer(grid, layer, search);
@@ -91,34 +103,35 @@ ALWAYS_INLINE void keep_nearest(const Grid *grid, const GridSearch *search, Inde
 }
 
 /* The radius narrows only after several strips, so that their reads need not wait for each other. */
-ALWAYS_INLINE void narrow_to_nearest(const Grid *grid, const GridLayer *layer, GridSearch *search,
+ALWAYS_INLINE void narrow_to_nearest(const Grid *grid, const GridLayer *layer, Span span, GridSearch *search,
                                      NearestLanes *nearest) {
     const GridStrip *strips = grid->strips.items + layer->first_strip;
     if (strips[0].begin == strips[layer->strip_count - 1].end) return;
     int32_t middle = strip_at(layer, search->centre.y) - layer->first_strip;
     float above = (float)middle * layer->strip_height - search->centre.y;
-    for (int32_t inner = 0, outer = 1;; inner = outer + 1, outer += 2) {
-        float gap_up = above + (float)inner * layer->strip_height;
-        float gap_down = (float)(inner - 1) * layer->strip_height - above;
-        bool goes_up = middle + inner < layer->strip_count && reaches_across(search, gap_up);
-        bool goes_down = middle - inner >= 0 && reaches_across(search, gap_down);
-        if (!goes_up && !goes_down) return;
-        float half = half_chord(search, min_float(gap_up, gap_down));
-        float left = search->centre.x - half, right = search->centre.x + half;
-        int32_t strips_now[4] = {middle + outer, middle - outer, middle + inner, middle - inner};
+    for (int32_t inner = 0, outer = 1; middle + inner < layer->strip_count || middle - inner >= 0;
+         inner = outer + 1, outer += 2) {
+        float gap =
+            min_float(above + (float)inner * layer->strip_height, (float)(inner - 1) * layer->strip_height - above);
+        float half = half_chord(search, gap);
+        float left = max_float(search->centre.x - half, span.left),
+              right = min_float(search->centre.x + half, span.right);
+        if (!reaches_across(search, gap) || left > right) return;
+        int32_t next[4] = {middle + outer, middle - outer, middle + inner, middle - inner};
         for (int i = 0; i < (inner == 0 ? 3 : 4); i++) {
-            if ((uint32_t)strips_now[i] >= (uint32_t)layer->strip_count) continue;
-            keep_nearest(grid, search, strip_range(grid, layer->first_strip + strips_now[i], left, right), nearest);
+            if (next[i] >= 0 && next[i] < layer->strip_count)
+                keep_nearest(grid, search, strip_range(grid, layer->first_strip + next[i], left, right), nearest);
         }
         search->radius_squared = min_float(search->radius_squared, least_of(nearest->squared));
     }
 }
 
 Nearest KERNEL(find_nearest)(const Grid *grid, GridSearch search) {
-    if (!has_team_within(grid, search, sqrtf(search.radius_squared) + SEARCH_MARGIN)) return (Nearest){.row = NO_ROW};
+    Span span = span_of_teams(grid, search, sqrtf(search.radius_squared) + SEARCH_MARGIN);
+    if (span.left > span.right) return (Nearest){.row = NO_ROW};
     NearestLanes nearest = {.squared = splat_floats(INFINITY)};
     for (const GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++)
-        narrow_to_nearest(grid, layer, &search, &nearest);
+        narrow_to_nearest(grid, layer, span, &search, &nearest);
     uint32_t lanes = lane_bits((nearest.squared <= search.radius_squared) & (nearest.squared < INFINITY));
     if (!lanes) return (Nearest){.row = NO_ROW};
     int lane = __builtin_ctz(lanes);

@@ -6,7 +6,7 @@ int32_t KERNEL(list_due)(const int32_t *due, IndexRange rows, int32_t tick, int3
     int32_t count = 0;
     for (int32_t first = rows.begin; first < rows.end; first += LANES) {
         Ints is_due = (load_ints(due + first) <= tick) & (counting_from(first) < rows.end);
-        count += list_lanes(is_due, first, listed + count);
+        count += list_lanes(lane_bits(is_due), first, listed + count);
     }
     return count;
 }
@@ -36,7 +36,7 @@ int32_t KERNEL(wake)(MusterWorld *world, IndexRange rows, int32_t *listed) {
         Ints wakes = exists & (load_ints(agents.think_due + first) <= tick);
         Ints has_target = exists & (load_ints(agents.target_row + first) != NO_ROW);
         if (any(has_target)) wakes |= check_targets(&agents, first, has_target);
-        count += list_lanes(wakes, first, listed + count);
+        count += list_lanes(lane_bits(wakes), first, listed + count);
     }
     return count;
 }
