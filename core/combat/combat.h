@@ -37,15 +37,18 @@ void follow_statuses(const Agent *agent);
 
 /* Throws the victim along the hit's direction, and returns the speeds that its immunity has left. */
 MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaunchConfig config);
-/* Applies a hit's launch at once, and defers its slow and its damage over time to `debuffs_update`. */
+/* Does that for a hit's charge and its weapon's own launch, which add up. */
+void launch_by_weapon(const Agent *victim, PendingHit *hit);
+
+/* Notes a hit's slow and its damage over time, which `debuffs_update` starts. */
 void inflict_debuffs(const Agent *victim, PendingHit *hit);
-/* These four are a tick's work on debuffs, in its order. The first and the last are for one thread. */
+/* These four are a tick's work on debuffs, in its order. The second and third are tasks for a worker. */
 /* Lists with each chunk the slows on its agents, and their damage over time that is due. */
 void debuffs_hand_out(MusterWorld *world);
 /* Records a pending hit for each segment of damage over time that is due. */
-void debuffs_deal_damage(MusterWorld *world, const Chunk *chunk);
+void debuffs_deal_damage(MusterWorld *world, int32_t chunk);
 /* Ends the debuffs that have run out, and starts those of this tick's hits. */
-void debuffs_update(MusterWorld *world, const Chunk *chunk);
+void debuffs_update(MusterWorld *world, int32_t chunk);
 /* Brings the world's list up to date with that. */
 void debuffs_collect(MusterWorld *world);
 /* Adds a debuff to its victim's DebuffState if `change` is 1, or takes it out if `change` is -1. */

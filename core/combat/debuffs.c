@@ -1,39 +1,8 @@
-/* Launches, slows and damage over time. A launch changes its victim at once. The other two last, so they are kept in
- * one list of the world, from which each tick hands them to the chunks of their victims. */
+/* Slows and damage over time. They are kept in one list of the world, from which each tick hands them to the chunks of
+ * their victims. */
 #include "behaviour/animation.h"
 #include "behaviour/steering.h"
 #include "combat/combat.h"
-#include "crowd/station.h"
-
-MusterLaunchConfig launch(const Agent *victim, const PendingHit *hit, MusterLaunchConfig config) {
-    double share = victim->archetype->speed > 0 ? 1 - victim->archetype->config->defence.immunity.launch : 0;
-    float speed = (float)(config.speed * share),
-          up_speed = victim->archetype->flies ? 0 : (float)(config.up_speed * share);
-    if (speed == 0 && up_speed == 0) return (MusterLaunchConfig){0};
-
-    const Agents *agents = victim->agents;
-    DebuffState *debuff_state = &agents->debuff_states[victim->row];
-    debuff_state->thrown_velocity = vec_scale(direction_of_hit(hit), speed);
-    if (up_speed > 0) debuff_state->vz = up_speed;
-    if (victim->world->rules->keeps_team_details)
-        debuff_state->blamed_team = hit->team == MUSTER_NO_TEAM ? 0 : hit->team + 1;
-    agent_vitals(victim)->launcher_id = hit->result.instigator_id;
-    take_station_if_holding(victim);
-    victim->ai->is_thrown = true;
-    agents->vx[victim->row] = agents->vy[victim->row] = agents->clearance[victim->row] = 0;
-    update_desired_speed(victim);
-    return (MusterLaunchConfig){true, speed, up_speed};
-}
-
-/* A charge and the weapon's own launch add up. */
-static void launch_by_weapon(const Agent *victim, PendingHit *hit) {
-    MusterLaunchConfig config =
-        hit->debuffs && hit->debuffs->launch.enable ? hit->debuffs->launch : (MusterLaunchConfig){0};
-    if (hit->approach_speed > 0) config.speed += hit->damage->charge.launch * closing_speed(victim, hit);
-    config = launch(victim, hit, config);
-    hit->result.debuffs.launch_speed = (float)config.speed;
-    hit->result.debuffs.launch_up_speed = (float)config.up_speed;
-}
 
 static void add_debuff(const Agent *victim, const PendingHit *hit, Debuff debuff) {
     Debuffs *added = &victim->chunk->new_debuffs;
@@ -71,8 +40,6 @@ static void inflict_damage_over_time(const Agent *victim, PendingHit *hit) {
 }
 
 void inflict_debuffs(const Agent *victim, PendingHit *hit) {
-    launch_by_weapon(victim, hit);
-    if (!hit->debuffs) return;
     if (hit->debuffs->slow.enable && hit->debuffs->slow.duration > 0) inflict_slow(victim, hit);
     if (hit->debuffs->damage_over_time.enable) inflict_damage_over_time(victim, hit);
 }
@@ -92,18 +59,19 @@ void debuff_count(MusterWorld *world, const Debuff *debuff, int32_t change) {
         (int64_t)((uint64_t)debuff_state->over_time_left + (uint64_t)(change * debuff->damage_left));
 }
 
+/* Damage over time needs no visit between its segments. */
+static int32_t chunk_to_visit(MusterWorld *world, int32_t index) {
+    const Debuff *debuff = &world->debuffs.items[index];
+    bool is_due = debuff->due_tick <= world->scalars.tick;
+    if (!atomic_load_explicit(&world->is_slow_ending, memory_order_relaxed) && is_due && debuff->is_slow)
+        world->is_slow_ending = true;
+    int32_t row = is_due || debuff->is_slow ? row_of(world, debuff->victim) : NO_ROW;
+    return row == NO_ROW ? NO_BUCKET : row / CHUNK_ROWS;
+}
+
 void debuffs_hand_out(MusterWorld *world) {
-    bool ends_slow = false;
-    for (int32_t i = 0; i < world->debuffs.count; i++) {
-        const Debuff *debuff = &world->debuffs.items[i];
-        bool is_due = debuff->due_tick <= world->scalars.tick;
-        ends_slow |= is_due && debuff->is_slow;
-        if (!is_due && !debuff->is_slow) continue;
-        int32_t row = row_of(world, debuff->victim);
-        int32_t *entry = row == NO_ROW ? NULL : ARRAY_ADD(&world->memory, &chunk_of(world, row)->debuffs);
-        if (entry) *entry = i;
-    }
-    world->is_slow_ending = ends_slow;
+    atomic_store_explicit(&world->is_slow_ending, false, memory_order_relaxed);
+    buckets_fill(world, &world->buckets, chunk_count(world), world->debuffs.count, chunk_to_visit);
 }
 
 /* Records the hit of one segment of damage over time, and schedules the next. */
@@ -131,9 +99,11 @@ static void strike_segment(MusterWorld *world, Debuff *debuff, int32_t victim) {
     };
 }
 
-void debuffs_deal_damage(MusterWorld *world, const Chunk *chunk) {
-    for (int32_t i = 0; i < chunk->debuffs.count; i++) {
-        Debuff *debuff = &world->debuffs.items[chunk->debuffs.items[i]];
+void debuffs_deal_damage(MusterWorld *world, int32_t chunk) {
+    Bucket own = bucket_at(&world->buckets, chunk);
+    for (int32_t i = 0; i < own.count; i++) {
+        if (i + LOOK_AHEAD < own.count) prefetch(&world->debuffs.items[own.indices[i + LOOK_AHEAD]], sizeof(Debuff));
+        Debuff *debuff = &world->debuffs.items[own.indices[i]];
         int32_t victim = debuff->is_slow ? NO_ROW : living_row(world, debuff->victim);
         if (victim != NO_ROW) strike_segment(world, debuff, victim);
     }
@@ -151,39 +121,60 @@ static void apply_slow(MusterWorld *world, const Debuff *slow, bool lifts) {
 
 /* Takes the debuffs that have run out from their victims. A slow's factor cannot be divided out again exactly, so when
  * any slow ends, all are lifted and the remaining ones applied afresh. */
-static void end_debuffs(MusterWorld *world, const Ids *indices) {
-    for (int32_t i = 0; i < indices->count; i++) {
-        const Debuff *debuff = &world->debuffs.items[indices->items[i]];
+static void end_debuffs(MusterWorld *world, Bucket own) {
+    for (int32_t i = 0; i < own.count; i++) {
+        const Debuff *debuff = &world->debuffs.items[own.indices[i]];
         if (debuff->due_tick <= world->scalars.tick) debuff_count(world, debuff, -1);
         if (debuff->is_slow && world->is_slow_ending) apply_slow(world, debuff, true);
     }
-    for (int32_t i = 0; world->is_slow_ending && i < indices->count; i++) {
-        const Debuff *debuff = &world->debuffs.items[indices->items[i]];
+    for (int32_t i = 0; world->is_slow_ending && i < own.count; i++) {
+        const Debuff *debuff = &world->debuffs.items[own.indices[i]];
         if (debuff->is_slow && debuff->due_tick > world->scalars.tick) apply_slow(world, debuff, false);
     }
 }
 
-void debuffs_update(MusterWorld *world, const Chunk *chunk) {
-    end_debuffs(world, &chunk->debuffs);
-    for (int32_t i = 0; i < chunk->new_debuffs.count; i++) {
-        const Debuff *debuff = &chunk->new_debuffs.items[i];
+void debuffs_update(MusterWorld *world, int32_t chunk) {
+    end_debuffs(world, bucket_at(&world->buckets, chunk));
+    const Debuffs *added = &world->chunks.items[chunk].new_debuffs;
+    for (int32_t i = 0; i < added->count; i++) {
+        const Debuff *debuff = &added->items[i];
         debuff_count(world, debuff, 1);
         if (debuff->is_slow) apply_slow(world, debuff, false);
     }
 }
 
+static int32_t bucket_if_lasting(MusterWorld *world, int32_t index) {
+    return world->debuffs.items[index].due_tick > world->scalars.tick ? 0 : NO_BUCKET;
+}
+
+/* The next list has the debuffs that last, and then the new ones by their victims' ids. */
+typedef struct {
+    const MusterWorld *world;
+    Bucket lasting;
+    const DeferredRefs *started;
+    Debuffs *next;
+} Renewal;
+
+static void renew_part(void *argument, int32_t part) {
+    const Renewal *renewal = argument;
+    const MusterWorld *world = renewal->world;
+    for (int32_t i = part * CHUNK_ROWS; i < min_int((part + 1) * CHUNK_ROWS, renewal->next->count); i++) {
+        if (i < renewal->lasting.count) {
+            renewal->next->items[i] = world->debuffs.items[renewal->lasting.indices[i]];
+        } else {
+            const Deferred *work = renewal->started->items[i - renewal->lasting.count];
+            renewal->next->items[i] = chunk_of(world, work->row)->new_debuffs.items[work->debuff.index];
+        }
+    }
+}
+
 void debuffs_collect(MusterWorld *world) {
-    Debuffs *debuffs = &world->debuffs;
-    int32_t kept = 0;
-    for (int32_t i = 0; i < debuffs->count; i++) {
-        debuffs->items[kept] = debuffs->items[i];
-        kept += debuffs->items[i].due_tick > world->scalars.tick;
-    }
-    debuffs->count = kept;
-    const DeferredRefs *started = gather_deferred(world, DEFERRED_DEBUFF);
-    if (!ARRAY_RESERVE_TOTAL(&world->memory, debuffs, (int64_t)kept + started->count)) return;
-    for (int32_t i = 0; i < started->count; i++) {
-        const Deferred *work = started->items[i];
-        debuffs->items[debuffs->count++] = chunk_of(world, work->row)->new_debuffs.items[work->debuff.index];
-    }
+    if (!buckets_fill(world, &world->buckets, 1, world->debuffs.count, bucket_if_lasting)) return;
+    Debuffs *next = &world->spare_debuffs, last = world->debuffs;
+    Renewal renewal = {world, bucket_at(&world->buckets, 0), gather_deferred(world, DEFERRED_DEBUFF), next};
+    if (!ARRAY_RESERVE_TOTAL(&world->memory, next, (int64_t)renewal.lasting.count + renewal.started->count)) return;
+    next->count = renewal.lasting.count + renewal.started->count;
+    run_in_parallel(world, (next->count + CHUNK_ROWS - 1) / CHUNK_ROWS, renew_part, &renewal);
+    world->debuffs = *next;
+    *next = last;
 }

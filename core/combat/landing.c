@@ -45,7 +45,8 @@ static void react(const Agent *victim) {
 
 static void land_damage(const Agent *victim, PendingHit *hit) {
     apply_damage(victim, hit);
-    if (!hit->result.is_kill && (hit->debuffs || hit->approach_speed > 0)) inflict_debuffs(victim, hit);
+    if (!hit->result.is_kill && (hit->debuffs || hit->approach_speed > 0)) launch_by_weapon(victim, hit);
+    if (!hit->result.is_kill && hit->debuffs) inflict_debuffs(victim, hit);
     bool provokes = hit->origin != FROM_DEBUFF && hit->origin != FROM_STATUS && hit->team != MUSTER_NO_TEAM &&
                     agent_enemies(victim) >> hit->team & 1;
     if (victim->archetype->retaliates && provokes) note_provocation(victim, hit->result.instigator_id);

@@ -11,42 +11,41 @@ static bool append_ids(Memory *memory, Ids *to, const Ids *from, int32_t first, 
     return true;
 }
 
-/* The shooter may have been recycled. Then any chunk will do that is the same for all its projectiles. */
-static int32_t home_chunk(const MusterWorld *world, AgentHandle shooter, int32_t home_count) {
-    int32_t row = row_of(world, shooter);
-    return (int32_t)(row != NO_ROW ? (uint32_t)row / CHUNK_ROWS : (uint32_t)shooter.id % (uint32_t)home_count);
+/* Projectiles can outlast every agent, and still need one chunk. */
+static int32_t home_count(const MusterWorld *world) {
+    return max_int(chunk_count(world), 1);
 }
 
-static bool plan_flights(MusterWorld *world, int32_t home_count) {
-    if (!ARRAY_RESERVE_TOTAL(&world->memory, &world->flight_plans, world->projectiles.count)) return false;
-    for (Chunk *chunk = world->chunks.items; chunk < world->chunks.items + home_count; chunk++)
-        chunk->projectiles.count = chunk->pierced.count = chunk->flight_reports.count = 0;
-    for (int32_t i = 0, first_pierced = 0; i < world->projectiles.count; i++) {
-        const Projectile *projectile = &world->projectiles.items[i];
-        int32_t home = home_chunk(world, projectile->instigator, home_count);
-        int32_t *entry = ARRAY_ADD(&world->memory, &world->chunks.items[home].projectiles);
-        if (!entry) return false;
-        *entry = i;
-        world->flight_plans.items[i] = (FlightPlan){home, .first_pierced = first_pierced};
-        first_pierced += projectile->pierced_count;
+/* The shooter may have been recycled. Then any chunk will do that is the same for all its projectiles. */
+static int32_t home_chunk(MusterWorld *world, int32_t index) {
+    AgentHandle shooter = world->projectiles.items[index].instigator;
+    int32_t row = row_of(world, shooter);
+    return (int32_t)(row != NO_ROW ? (uint32_t)row / CHUNK_ROWS : (uint32_t)shooter.id % (uint32_t)home_count(world));
+}
+
+static void locate_victims(MusterWorld *world) {
+    for (int32_t i = 0, first = 0; i < world->projectiles.count; i++) {
+        world->flight_plans.items[i].first_pierced = first;
+        first += world->projectiles.items[i].pierced_count;
     }
-    return true;
 }
 
 static void fly_chunk(void *argument, int32_t index) {
     MusterWorld *world = argument;
     Chunk *chunk = &world->chunks.items[index];
-    const Ids *own = &chunk->projectiles;
-    for (int32_t i = 0; i < own->count && !should_abort_at(world, i); i++) {
-        if (i + HALF_WAY < own->count) {
-            prefetch(&world->projectiles.items[own->items[i + HALF_WAY]], sizeof(Projectile));
-            prefetch(&world->flight_plans.items[own->items[i + HALF_WAY]], sizeof(FlightPlan));
+    Bucket own = bucket_at(&world->buckets, index);
+    chunk->pierced.count = chunk->flight_reports.count = 0;
+    for (int32_t i = 0; i < own.count && !should_abort_at(world, i); i++) {
+        if (i + HALF_WAY < own.count) {
+            prefetch(&world->projectiles.items[own.indices[i + HALF_WAY]], sizeof(Projectile));
+            prefetch(&world->flight_plans.items[own.indices[i + HALF_WAY]], sizeof(FlightPlan));
         }
-        Projectile *projectile = &world->projectiles.items[own->items[i]];
-        FlightPlan *plan = &world->flight_plans.items[own->items[i]];
+        Projectile *projectile = &world->projectiles.items[own.indices[i]];
+        FlightPlan *plan = &world->flight_plans.items[own.indices[i]];
         if (!append_ids(&world->memory, &chunk->pierced, &world->pierced, plan->first_pierced,
                         projectile->pierced_count))
             return;
+        plan->chunk = index;
         plan->first_pierced = chunk->pierced.count - projectile->pierced_count;
         plan->first_report = chunk->flight_reports.count;
         plan->flies_on = fly_projectile(world, projectile, chunk);
@@ -73,10 +72,11 @@ static void merge_flights(MusterWorld *world) {
 
 void projectiles_fly(MusterWorld *world) {
     if (world->projectiles.count == 0) return;
-    /* Projectiles can outlast every agent, and still need one chunk. */
     if (world->chunks.count == 0 && !pool_reserve(world, 1)) return;
-    int32_t home_count = max_int(chunk_count(world), 1);
-    if (!plan_flights(world, home_count)) return;
-    run_in_parallel(world, home_count, fly_chunk, world);
+    if (!ARRAY_RESERVE_TOTAL(&world->memory, &world->flight_plans, world->projectiles.count) ||
+        !buckets_fill(world, &world->buckets, home_count(world), world->projectiles.count, home_chunk))
+        return;
+    locate_victims(world);
+    run_in_parallel(world, home_count(world), fly_chunk, world);
     if (!world->memory.has_run_out) merge_flights(world);
 }

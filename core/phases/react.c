@@ -10,10 +10,10 @@ static void add_reference(MusterWorld *world, PendingHitRefs *refs, PendingHit *
     if (entry) *entry = hit;
 }
 
-static void list_outgoing_hits(void *argument, int32_t index) {
+static void prepare_hits(void *argument, int32_t index) {
     MusterWorld *world = argument;
     Chunk *chunk = &world->chunks.items[index];
-    debuffs_deal_damage(world, chunk);
+    debuffs_deal_damage(world, index);
     for (int32_t i = 0; i < chunk->hits.count; i++) {
         if (chunk_of(world, chunk->hits.items[i].victim_row) != chunk)
             add_reference(world, &chunk->outgoing, &chunk->hits.items[i]);
@@ -28,7 +28,7 @@ static void hand_to_instigator(MusterWorld *world, PendingHit *hit) {
 /* Hands each hit from outside a chunk to the chunk of its victim. One that its instigator did not record is also handed
  * to the instigator's chunk, for the credit. */
 static void deliver_hits(MusterWorld *world) {
-    for_each_chunk(world, list_outgoing_hits);
+    for_each_chunk(world, prepare_hits);
     for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
         const PendingHitRefs *outgoing = &world->chunks.items[chunk].outgoing;
         for (int32_t i = 0; i < outgoing->count; i++) {
@@ -117,7 +117,7 @@ static void react_chunk(void *argument, int32_t index) {
         apply_deferred_death(&agent, deaths->items[i].death.cause);
     }
     if (world->has_effect_timers) expire_statuses(world, index);
-    debuffs_update(world, chunk);
+    debuffs_update(world, index);
 }
 
 void phase_react(MusterWorld *world) {

@@ -6,7 +6,7 @@ void chunk_clear(Chunk *chunk) {
         chunk->deferred[__builtin_ctz(chunk->deferred_types)].count = 0;
     chunk->hits.count = chunk->incoming.count = chunk->credits.count = 0;
     chunk->outgoing.count = chunk->status_hits.count = chunk->engagements.count = 0;
-    chunk->debuffs.count = chunk->new_debuffs.count = 0;
+    chunk->new_debuffs.count = 0;
     chunk->has_newcomers = false;
 }
 
@@ -18,10 +18,8 @@ void chunk_free(Memory *memory, Chunk *chunk) {
     ARRAY_FREE(memory, &chunk->incoming);
     ARRAY_FREE(memory, &chunk->credits);
     ARRAY_FREE(memory, &chunk->outgoing);
-    ARRAY_FREE(memory, &chunk->projectiles);
     ARRAY_FREE(memory, &chunk->pierced);
     ARRAY_FREE(memory, &chunk->flight_reports);
-    ARRAY_FREE(memory, &chunk->debuffs);
     ARRAY_FREE(memory, &chunk->new_debuffs);
     ARRAY_FREE(memory, &chunk->engagements);
 }

@@ -68,10 +68,8 @@ typedef struct {
     PendingHitRefs incoming; /* The hits on this chunk's agents from other chunks and from commands. */
     PendingHitRefs credits;  /* The hits that its agents deal in any other way. */
     PendingHitRefs outgoing; /* Those of `hits` whose victims are in other chunks. */
-    Ids projectiles;         /* The indices of the projectiles that its agents have shot. */
-    Ids pierced;             /* The ids that those have hit so far. */
+    Ids pierced;             /* The ids that its agents' projectiles have hit so far. */
     FlightReports flight_reports;
-    Ids debuffs;               /* The indices of the debuffs on its agents that this tick must visit. */
     Debuffs new_debuffs;       /* This tick's hits have started these on its agents. */
     RowSet needs_replan;       /* These agents must choose a move mode before this tick's move phase. */
     RowSet changed_statistics; /* These agents raise a `statisticsChange` event in this tick. */

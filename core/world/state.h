@@ -10,6 +10,7 @@
 #include "navmesh/mesh.h"
 #include "rules/rules.h"
 #include "support/deadline.h"
+#include "world/buckets.h"
 #include "world/chunk.h"
 #include "world/relations.h"
 #include "world/terrain_state.h"
@@ -154,10 +155,12 @@ struct MusterWorld {
 
     /* This group is scratch space and output, which lasts for one tick or command. */
     ARRAY(Chunk) chunks;
-    PendingHits command_hits;  /* The hits of commands, which belong to no chunk. */
-    bool is_slow_ending;       /* Some slow runs out in this tick. */
-    ARRAY(MusterGroup) groups; /* The groups that this tick's waves and triggers have spawned. */
-    Outbox fx_outbox;          /* The events that belong to no chunk: those of FX hosts, and the world's own. */
+    PendingHits command_hits; /* The hits of commands, which belong to no chunk. */
+    Buckets buckets;          /* The projectiles, and later the debuffs, by chunk. */
+    Debuffs spare_debuffs;
+    atomic_bool is_slow_ending; /* Some slow runs out in this tick. */
+    ARRAY(MusterGroup) groups;  /* The groups that this tick's waves and triggers have spawned. */
+    Outbox fx_outbox;           /* The events that belong to no chunk: those of FX hosts, and the world's own. */
     EventPagePool pages;
     MusterEvents events;
     DeferredRefs deferred;

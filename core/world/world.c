@@ -191,6 +191,8 @@ static void free_derived(MusterWorld *world) {
     ARRAY_FREE(memory, &world->command_hits);
     ARRAY_FREE(memory, &world->groups);
     ARRAY_FREE(memory, &world->group);
+    buckets_free(memory, &world->buckets);
+    ARRAY_FREE(memory, &world->spare_debuffs);
     ARRAY_FREE(memory, &world->flight_plans);
     ARRAY_FREE(memory, &world->flight_reports);
     event_pages_free(&world->pages);
