@@ -7,7 +7,7 @@
  * - A walker that is held up squeezes past friends who do not go its way, as far as it must. So friends cannot
  * deadlock.
  */
-#include "kernels/wide/contacts.h"
+#include "kernels/wide/pushing.h"
 
 /* These are factors of an agent's inverse mass, between friends of whom one walks. One that only goes back to its place
  * displaces nobody, so that coming to rest cannot go on for ever. */
@@ -20,61 +20,56 @@ static const float same_way_cosine = 0.85f, crossing_cosine = 0.35f;
  * second is added when they meet head-on, which makes lanes. */
 static const float keep_right_sine = 0.2f, head_on_keep_right_sine = 0.4f;
 
-/* These are bodies with what their manners depend on. The heading of one that does not walk is zero. */
-typedef struct {
-    Bodies body;
-    Ints walks, side;
-    Floats range, squeeze;
-} Members;
-
-static Ints has_flag(const Members *members, int32_t flags) {
-    return (members->body.steer_flags & flags) != 0;
+static Ints has_flag(const Bodies *bodies, int32_t flags) {
+    return (bodies->steer_flags & flags) != 0;
 }
 
-ALWAYS_INLINE Members load_members(const MusterWorld *world, const Pairs *pairs, int side, int32_t vector) {
-    Bodies body = load_bodies(world, pairs, side, vector);
-    Ints walks = body.desired_speed > 0;
-    body.heading = select_vecs(walks, body.heading, (Vecs){{0}, {0}});
-    Floats squeeze = to_floats((body.steer_flags & STEER_SQUEEZE) >> STEER_SQUEEZE_SHIFT) * (1.0f / FULL_SQUEEZE);
-    return (Members){body, walks,
-                     gather_ints(world->relations.sides, body.tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1)),
-                     trait_of(world, body.tags, TRAIT_RANGE), or_zero(walks, squeeze)};
+/* Adds what manners depend on. The heading of one that does not walk is zero. */
+ALWAYS_INLINE Bodies load_crowd(const MusterWorld *world, const int32_t *entries, const int32_t *rows, int stride) {
+    Bodies bodies = load_bodies(world, entries, rows, stride);
+    Ints levels = (bodies.steer_flags & STEER_SQUEEZE) >> STEER_SQUEEZE_SHIFT;
+    bodies.walks = bodies.desired_speed > 0;
+    bodies.heading = select_vecs(bodies.walks, bodies.heading, (Vecs){{0}, {0}});
+    bodies.side = gather_ints(world->relations.sides, bodies.tags >> TAG_TEAM_SHIFT & (MUSTER_TEAM_COUNT - 1));
+    bodies.range = trait_of(world, bodies.tags, TRAIT_RANGE);
+    bodies.squeeze = or_zero(bodies.walks, to_floats(levels) * (1.0f / FULL_SQUEEZE));
+    return bodies;
 }
 
-static Floats lightness_of(const Members *own) {
+static Floats lightness_of(const Bodies *own) {
     Floats yielding =
         select_floats(has_flag(own, STEER_SETTLED), splat_floats(idle_lightness), splat_floats(returning_lightness));
     Floats other = select_floats(has_flag(own, STEER_ANCHORED), splat_floats(anchored_lightness), splat_floats(1));
     return select_floats(has_flag(own, STEER_STEPS_ASIDE), yielding, other);
 }
 
-static Ints holds(const Members *own) {
+static Ints holds(const Bodies *own) {
     return has_flag(own, STEER_ANCHORED) & has_flag(own, STEER_KEEPS_PLACE);
 }
 
 /* A walker queues behind an engaged friend that stands where it would want to stand itself. It goes past one with a
  * longer reach. */
-static Ints queues_behind(const Members *own, const Members *other) {
+static Ints queues_behind(const Bodies *own, const Bodies *other) {
     return (own->side == other->side) & has_flag(own, STEER_QUEUES) & has_flag(other, STEER_ENGAGED) &
            (own->range >= other->range);
 }
 
-static Ints marches(const Members *own) {
+static Ints marches(const Bodies *own) {
     return own->walks & ~has_flag(own, STEER_QUEUES | STEER_STEPS_ASIDE);
 }
 
 /* Returns how much of a walker's squeeze applies to each pair, from 0 to 1. Enemies may pass only while both walk and
  * ignore each other. */
-ALWAYS_INLINE Floats crossing_of(const Members *own, const Members *other) {
+ALWAYS_INLINE Floats crossing_of(const Bodies *own, const Bodies *other) {
     Ints is_free_friend = (own->side == other->side) & ~queues_behind(own, other) & ~queues_behind(other, own);
-    Ints may_pass = (is_free_friend | (marches(own) & marches(other))) & (other->body.inverse_mass > 0);
+    Ints may_pass = (is_free_friend | (marches(own) & marches(other))) & (other->inverse_mass > 0);
     Floats crossing =
-        (same_way_cosine - dots(own->body.heading, other->body.heading)) * (1 / (same_way_cosine - crossing_cosine));
+        (same_way_cosine - dots(own->heading, other->heading)) * (1 / (same_way_cosine - crossing_cosine));
     return or_zero(may_pass, min_floats(max_floats(crossing, splat_floats(0)), splat_floats(1)));
 }
 
 /* Two walkers can pass by stepping aside, so between them only a squeeze that is more than mild counts. */
-static Floats squeeze_between(const Members *own, const Members *other) {
+static Floats squeeze_between(const Bodies *own, const Bodies *other) {
     const float mild = (float)MILD_SQUEEZE / FULL_SQUEEZE;
     Floats squeeze = max_floats(own->squeeze, other->squeeze);
     return select_floats(own->walks & other->walks, max_floats(squeeze - mild, splat_floats(0)) * (1 / (1 - mild)),
@@ -83,9 +78,9 @@ static Floats squeeze_between(const Members *own, const Members *other) {
 
 /* Returns the resistance with the sign of the side on which to pass, which is positive on the left. Both walkers judge
  * by their relative motion, so they turn the same way round each other. */
-ALWAYS_INLINE Unsigneds swerve_of(const Members *own, const Members *other, const Contact *contact, Ints resistance) {
-    Vecs heading = other->body.heading, approach = minus(own->body.heading, heading);
-    Floats cosine = dots(heading, own->body.heading);
+ALWAYS_INLINE Unsigneds swerve_of(const Bodies *own, const Bodies *other, const Contact *contact, Ints resistance) {
+    Vecs heading = other->heading, approach = minus(own->heading, heading);
+    Floats cosine = dots(heading, own->heading);
     Ints is_mutual = (dots(heading, contact->offset) > 0) & (cosine < same_way_cosine);
     Floats to_the_right = crosses(approach, contact->offset);
     Floats bias = (keep_right_sine + head_on_keep_right_sine * max_floats(-cosine, splat_floats(0))) * contact->apart;
@@ -103,30 +98,29 @@ static Vecs deflect(Vecs push, Vecs heading, Ints is_idle) {
 
 /* Returns the inverse mass by which one agent gives way to another. Friends who both stand go by mass alone, and so do
  * enemies who both hold. */
-ALWAYS_INLINE Floats yielding_of(const Members *own, const Members *other) {
-    Floats plain = own->body.inverse_mass;
-    Floats braced = max_floats(plain - holding_strength * other->body.inverse_mass, splat_floats(0));
+ALWAYS_INLINE Floats yielding_of(const Bodies *own, const Bodies *other) {
+    Floats plain = own->inverse_mass;
+    Floats braced = max_floats(plain - holding_strength * other->inverse_mass, splat_floats(0));
     return select_floats(own->side == other->side,
                          select_floats(own->walks | other->walks, plain * lightness_of(own), plain),
                          select_floats(holds(own) & ~holds(other), braced, plain));
 }
 
-ALWAYS_INLINE Ints is_shoved_by(const Members *own, const Members *other) {
+ALWAYS_INLINE Ints is_shoved_by(const Bodies *own, const Bodies *other) {
     Ints is_passed = has_flag(own, STEER_KEEPS_PLACE) & (other->walks | has_flag(other, STEER_MAKES_WAY));
     Ints is_driven_back = holds(own) & ~holds(other) & (yielding_of(own, other) > 0);
     return select_ints(own->side == other->side, is_passed, is_driven_back);
 }
 
-ALWAYS_INLINE Pushes push_by_manners(const Members *own, const Members *other, Contact contact) {
+ALWAYS_INLINE Pushes push_by_manners(const Bodies *own, const Bodies *other, Contact contact) {
     Floats crossing = crossing_of(own, other);
-    Floats depth =
-        (own->body.radius + other->body.radius) * (1 - squeeze_between(own, other) * crossing) - contact.apart;
+    Floats depth = (own->radius + other->radius) * (1 - squeeze_between(own, other) * crossing) - contact.apart;
     contact.overlaps &= depth > contact.least_depth;
-    Vecs push = push_of(&own->body, &contact, depth, yielding_of(own, other), yielding_of(other, own));
-    Ints is_shoved = is_shoved_by(own, other);
-    push = deflect(push, other->body.heading, is_shoved & has_flag(own, STEER_STEPS_ASIDE));
+    Vecs push = push_of(own, &contact, depth, yielding_of(own, other), yielding_of(other, own));
+    Ints is_shoved = contact.overlaps & is_shoved_by(own, other);
+    push = deflect(push, other->heading, is_shoved & has_flag(own, STEER_STEPS_ASIDE));
 
-    Pushes pushes = pushes_of(&own->body, &other->body, push, contact.overlaps);
+    Pushes pushes = pushes_of(own, other, push, contact.overlaps);
     Ints is_resisted = pushes.resistance != 0;
     pushes.flags |= (is_shoved & CONTACT_SHOVES) | (is_resisted & queues_behind(own, other) & CONTACT_ENGAGED_AHEAD);
     pushes.crossing_resistance = pushes.resistance & (Unsigneds)(crossing > 0);
@@ -134,21 +128,25 @@ ALWAYS_INLINE Pushes push_by_manners(const Members *own, const Members *other, C
     return pushes;
 }
 
+/* Mass alone decides between two who both stand, unless one holds or is making way, and between two who plainly walk
+ * the same way. Both rules then give the same bits, so it cannot matter which other lanes share the vector. */
+ALWAYS_INLINE Pushes push_in_pile(const Bodies *own, const Bodies *other, Contact contact) {
+    const int32_t stances = STEER_STEPS_ASIDE | STEER_ANCHORED | STEER_KEEPS_PLACE | STEER_ENGAGED;
+    Ints both_stand = ~(own->walks | other->walks | holds(own) | holds(other) | has_flag(other, STEER_MAKES_WAY));
+    Ints go_together =
+        (dots(own->heading, other->heading) > same_way_cosine) & ~has_flag(own, stances) & ~has_flag(other, stances);
+    bool needs_manners = any(contact.overlaps & ~both_stand & ~go_together);
+    return needs_manners ? push_by_manners(own, other, contact) : push_by_mass(own, other, contact);
+}
+
 static void push_pairs(const MusterWorld *world, const Pairs *pairs, PushSums *sums) {
-    Members sides[2][PAIR_VECTORS];
-    Pushes pushes[2][PAIR_VECTORS];
-    int32_t count = vector_count(pairs);
-    for (int side = 0; side < 2; side++) {
-        for (int32_t i = 0; i < count; i++) sides[side][i] = load_members(world, pairs, side, i);
-    }
-    for (int32_t i = 0; i < count; i++) {
-        Contact contact = contact_between(world, pairs, i, &sides[0][i].body, &sides[1][i].body);
-        pushes[0][i] = push_by_manners(&sides[0][i], &sides[1][i], contact);
-        pushes[1][i] = push_by_manners(&sides[1][i], &sides[0][i], reversed(contact));
-    }
-    for (int side = 0; side < 2; side++) KERNEL(add_pushes)(sums, pairs, side, pushes[side]);
+    push_pairs_by(load_crowd, push_by_manners, world, pairs, sums);
+}
+
+static void push_pile(const MusterWorld *world, const NearItem *items, int32_t count, PushSums *sums) {
+    push_pile_by(load_crowd, push_in_pile, world, items, count, sums);
 }
 
 void KERNEL(collide)(MusterWorld *world, IndexRange entries) {
-    KERNEL(collide_pairs)(world, entries, push_pairs);
+    KERNEL(find_contacts)(world, entries, &(ContactHandler){push_pairs, push_pile});
 }

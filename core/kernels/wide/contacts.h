@@ -1,16 +1,15 @@
-/* The part of collision that all crowd models share. It has three steps: list the pairs of agents that are near each
- * other, let a crowd model work out a vector of pairs at a time, and sum the pushes on each agent.
+/* The part of collision that all crowd models share. It has three steps: find the agents that are near each other
+ * (contacts.c), let a crowd model work out their pushes (pushing.h), and sum the pushes on each agent (sums.c).
  *
- * A worker has a range of the grid's entries, and sums only the pushes on those. A pair within the range is listed once
- * and pushes both ways. A pair across its edge is listed by both workers. */
+ * A worker has a range of the grid's entries, and sums only the pushes on those. Mostly it lists pairs, so that every
+ * lane has a contact to work on, and a pair within its range is listed once for both sides. In a pile, where everyone
+ * touches many, it is quicker to push a block of neighbours by one other agent at a time. */
 #pragma once
 
 #include "kernels/wide/lanes.h"
 
 /* An overlap below this fraction of the smaller radius is left alone, so that a crowd comes to a full rest. */
 static const float slop = 0.01f;
-/* One contact pushes by at most this many units, so that it converts safely to a 32-bit integer. */
-static const float largest_push = 1e9f;
 
 /* These are the sums for one agent, in push units. Resistance is the part of a push that opposes its heading. */
 typedef struct {
@@ -39,108 +38,29 @@ typedef struct {
     int32_t count;
 } Pairs;
 
-static inline int32_t vector_count(const Pairs *pairs) {
-    return (pairs->count + LANES - 1) / LANES;
-}
+/* A block is a vector of neighbouring entries. An item names an entry that is near some lanes of a block. */
+typedef struct {
+    int32_t entry, block; /* The block goes by its first entry. */
+    uint32_t lanes;
+} NearItem;
 
-/* A crowd model adds the pushes of some pairs to the sums. */
-typedef void PairHandler(const MusterWorld *world, const Pairs *pairs, PushSums *sums);
+/* These are a crowd model's two ways to add pushes to the sums. The items of a pile all have the same block. */
+typedef struct {
+    void (*push_pairs)(const MusterWorld *world, const Pairs *pairs, PushSums *sums);
+    void (*push_pile)(const MusterWorld *world, const NearItem *items, int32_t count, PushSums *sums);
+} ContactHandler;
 
 /* Stores the pushes on at most CHUNK_ROWS entries in the agents' columns, for the walk kernel. */
-void KERNEL(collide_pairs)(MusterWorld *world, IndexRange entries, PairHandler *handler);
+void KERNEL(find_contacts)(MusterWorld *world, IndexRange entries, const ContactHandler *handler);
 
-/* Bodies are one side of a vector of pairs. */
+/* Pushes are what some contacts add to the sums of a vector of agents. A lane without contacts is all zero. */
 typedef struct {
-    Ints tags, steer_flags;
-    Vecs position, velocity;
-    Vecs heading; /* The unit vector towards each agent's seek point. */
-    Floats radius, inverse_mass, desired_speed;
-} Bodies;
-
-ALWAYS_INLINE Bodies load_bodies(const MusterWorld *world, const Pairs *pairs, int side, int32_t vector) {
-    const Agents *agents = &world->agents;
-    const Grid *grid = &world->grid;
-    const int32_t *entries = &pairs->entries[side][(size_t)vector * LANES],
-                  *rows = &pairs->rows[side][(size_t)vector * LANES];
-    Bodies bodies = {
-        .tags = ints_at(agents->tag, rows),
-        .steer_flags = ints_at(agents->steer_flags, rows),
-        .position = {floats_at(grid->x.items, entries), floats_at(grid->y.items, entries)},
-        .velocity = {floats_at(agents->vx, rows), floats_at(agents->vy, rows)},
-        .desired_speed = floats_at(agents->desired_speed, rows),
-    };
-    Vecs way = minus((Vecs){floats_at(agents->seek_x, rows), floats_at(agents->seek_y, rows)}, bodies.position);
-    bodies.heading = times(way, 1 / lengths(way));
-    bodies.radius = trait_of(world, bodies.tags, TRAIT_RADIUS);
-    bodies.inverse_mass = trait_of(world, bodies.tags, TRAIT_INVERSE_MASS);
-    return bodies;
-}
-
-/* Returns tiny offsets for agents that stand exactly on another. The two ids pick a line, and the agents part along it
- * in opposite directions. */
-static inline Vecs coincident_offsets(Ints ids, Ints other_ids) {
-    Unsigneds mixed =
-        ((Unsigneds)ids + (Unsigneds)other_ids) * 0x9E3779B1U + (Unsigneds)(ids ^ other_ids) * 0x85EBCA6BU;
-    mixed = (mixed ^ mixed >> 15) * 0xC2B2AE35U;
-    Floats size = select_floats(ids < other_ids, splat_floats(1e-10f), splat_floats(-1e-10f));
-    return times((Vecs){to_floats((Ints)mixed >> 20) + 0.5f, to_floats((Ints)(mixed << 12) >> 20) + 0.5f}, size);
-}
-
-/* A contact is the geometry of each pair, as one of its two agents meets it. */
-typedef struct {
-    Vecs offset; /* This points from the other agent to this one, and is never zero. */
-    Floats apart, least_depth;
-    Ints overlaps;
-} Contact;
-
-ALWAYS_INLINE Contact contact_between(const MusterWorld *world, const Pairs *pairs, int32_t vector, const Bodies *own,
-                                      const Bodies *other) {
-    Vecs offset = minus(own->position, other->position);
-    Ints is_coincident = (offset.x == 0) & (offset.y == 0);
-    if (any(is_coincident)) {
-        Ints ids = ints_at(world->agents.id, &pairs->rows[0][(size_t)vector * LANES]);
-        Ints other_ids = ints_at(world->agents.id, &pairs->rows[1][(size_t)vector * LANES]);
-        offset = select_vecs(is_coincident, coincident_offsets(ids, other_ids), offset);
-    }
-    Floats apart = square_roots(dots(offset, offset) + 1e-30f);
-    Floats least_depth = slop * min_floats(own->radius, other->radius);
-    Ints is_pair = (counting_from(vector * LANES) < pairs->count) & ((own->tags & other->tags & TAG_PRESENT) != 0);
-    return (Contact){offset, apart, least_depth, is_pair & (own->radius + other->radius - apart > least_depth)};
-}
-
-static inline Contact reversed(Contact contact) {
-    contact.offset = (Vecs){-contact.offset.x, -contact.offset.y};
-    return contact;
-}
-
-/* Each lane gives way by its share of the two inverse masses. */
-static inline Vecs push_of(const Bodies *bodies, const Contact *contact, Floats depth, Floats own, Floats others) {
-    Floats units = min_floats(depth * (PUSH_UNITS_PER_RADIUS / bodies->radius), splat_floats(largest_push)) * own;
-    return times(contact->offset, or_zero(contact->overlaps, units / (contact->apart * (own + others) + 1e-30f)));
-}
-
-/* Pushes are what a vector of contacts adds to the sums of one side. Only the lanes in `touches` count. */
-typedef struct {
-    Ints touches, flags;
+    Ints count, flags;
     Unsigneds x, y, resistance, crossing_resistance, swerve;
     Floats lag;
 } Pushes;
 
-ALWAYS_INLINE Pushes pushes_of(const Bodies *own, const Bodies *other, Vecs push, Ints touches) {
-    Ints resistance = to_ints(max_floats(-dots(push, own->heading), splat_floats(0)));
-    Floats speed_ahead = max_floats(dots(own->heading, other->velocity), splat_floats(0));
-    Floats kept_up = min_floats(speed_ahead / (own->desired_speed + 1e-6f), splat_floats(1));
-    return (Pushes){
-        .touches = touches,
-        .flags = (resistance != 0) & ((other->steer_flags & STEER_SETTLED) != 0) & CONTACT_SETTLED_AHEAD,
-        .x = (Unsigneds)to_ints(push.x),
-        .y = (Unsigneds)to_ints(push.y),
-        .resistance = (Unsigneds)resistance,
-        .lag = or_zero(resistance != 0, 1 - kept_up),
-    };
-}
-
-/* Adds the pushes on one side of the pairs. */
-void KERNEL(add_pushes)(PushSums *sums, const Pairs *pairs, int side, const Pushes *pushes);
 void KERNEL(clear_sums)(PushSums *sums);
+/* There are LANES entries for each vector of pushes. */
+void KERNEL(add_pushes)(PushSums *sums, const int32_t *entries, const Pushes *pushes, int32_t vector_count);
 void KERNEL(store_sums)(const MusterWorld *world, const PushSums *sums);

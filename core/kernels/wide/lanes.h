@@ -122,13 +122,16 @@ static inline Ints gather_ints(const int32_t *from, Ints indices) {
     return indices;
 }
 
-/* These two gather by indices that are in memory, which spares taking them out of a vector. */
-static inline Floats floats_at(const float *from, const int32_t *indices) {
+/* These two gather by indices that are in memory, which spares taking them out of a vector. With a `stride` of 0, all
+ * lanes have the first index. */
+ALWAYS_INLINE Floats floats_at(const float *from, const int32_t *indices, int stride) {
+    if (stride == 0) return splat_floats(from[*indices]);
     Floats values = {0};
     EACH_LANE(lane) values[lane] = from[indices[lane]];
     return values;
 }
-static inline Ints ints_at(const int32_t *from, const int32_t *indices) {
+ALWAYS_INLINE Ints ints_at(const int32_t *from, const int32_t *indices, int stride) {
+    if (stride == 0) return splat_ints(from[*indices]);
     Ints values = {0};
     EACH_LANE(lane) values[lane] = from[indices[lane]];
     return values;
@@ -149,6 +152,11 @@ static inline Floats permute_floats(const float *table, Ints indices) {
 static inline Ints counting_from(int32_t first) {
     static const int32_t counts[MOST_SIMD_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load_ints(counts) + first;
+}
+
+/* This is the reverse of `lane_bits`. */
+static inline Ints mask_of_bits(uint32_t bits) {
+    return (splat_ints((int32_t)bits) >> counting_from(0) & 1) != 0;
 }
 
 static inline Ints select_ints(Ints mask, Ints yes, Ints no) {

@@ -17,19 +17,19 @@ static void add_vector(PushSums *restrict sums, const int32_t *indices, const Pu
         sum->resistance += pushes->resistance[lane];
         sum->crossing_resistance += pushes->crossing_resistance[lane];
         sum->swerve += pushes->swerve[lane];
-        sum->contacts = (sum->contacts + 1) | (uint32_t)pushes->flags[lane];
+        sum->contacts = (sum->contacts + (uint32_t)pushes->count[lane]) | (uint32_t)pushes->flags[lane];
         sum->lag = max_float(sum->lag, pushes->lag[lane]);
     }
 }
 
-void KERNEL(add_pushes)(PushSums *sums, const Pairs *pairs, int side, const Pushes *pushes) {
+void KERNEL(add_pushes)(PushSums *sums, const int32_t *entries, const Pushes *pushes, int32_t vector_count) {
     int32_t indices[MOST_PAIRS];
-    for (size_t i = 0; i < (size_t)vector_count(pairs); i++) {
-        Ints own = load_ints(&pairs->entries[side][i * LANES]);
-        Ints is_wanted = pushes[i].touches & (own >= sums->entries.begin) & (own < sums->entries.end);
+    for (size_t i = 0; i < (size_t)vector_count; i++) {
+        Ints own = load_ints(&entries[i * LANES]);
+        Ints is_wanted = (pushes[i].count != 0) & (own >= sums->entries.begin) & (own < sums->entries.end);
         store_ints(&indices[i * LANES], select_ints(is_wanted, own - sums->entries.begin, splat_ints(DISCARDED_SUM)));
     }
-    for (size_t i = 0; i < (size_t)vector_count(pairs); i++) add_vector(sums, &indices[i * LANES], &pushes[i]);
+    for (size_t i = 0; i < (size_t)vector_count; i++) add_vector(sums, &indices[i * LANES], &pushes[i]);
 }
 
 /* Resistance holds a walker back to the speed of those ahead, and no further. */
