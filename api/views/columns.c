@@ -65,8 +65,8 @@ static void write_npy_header(ApiBuffer *buffer, const ApiColumnTable *table) {
 }
 
 /* The table is passed by value so that the compiler need not read it again after each store to `out`. */
-static void put_npy_column(char *out, ApiColumnTable table, ApiColumn column) {
-    for (size_t row = 0; row < table.row_count; row++) {
+static void put_npy_column(char *out, ApiColumnTable table, ApiColumn column, size_t first, size_t end) {
+    for (size_t row = first; row < end; row++) {
         const void *cell = cell_at(&table, column, row);
         char *value = out + row * table.column_count * NPY_VALUE_BYTES;
         if (column.kind == API_COLUMN_POINTS)
@@ -81,7 +81,13 @@ void api_write_npy_columns(ApiBuffer *buffer, const ApiColumnTable *table) {
     size_t size = table->row_count * table->column_count * NPY_VALUE_BYTES;
     char *out = api_buffer_reserve(buffer, size);
     if (!out) return;
-    for (size_t i = 0; i < table->column_count; i++)
-        put_npy_column(out + i * NPY_VALUE_BYTES, *table, table->columns[i]);
+    enum {
+        CACHED_ROWS = 128
+    }; /* All columns of so many rows are written before the next, while they are in the cache. */
+    for (size_t first = 0; first < table->row_count; first += CACHED_ROWS) {
+        size_t end = table->row_count - first > CACHED_ROWS ? first + CACHED_ROWS : table->row_count;
+        for (size_t i = 0; i < table->column_count; i++)
+            put_npy_column(out + i * NPY_VALUE_BYTES, *table, table->columns[i], first, end);
+    }
     finish_at(buffer, out + size);
 }

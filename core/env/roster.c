@@ -65,10 +65,9 @@ static bool mark_seen(EnvBattle *battle, uint32_t side) {
     MusterWorld *world = battle->world;
     VisionTree tree;
     if (world->scenario.fog && !vision_tree_build_in_scratch(world, side, &tree)) return false;
-    const VisionSource *last = NULL;
     for (Unit *unit = battle->units.items; unit < battle->units.items + battle->units.count; unit++) {
         unit->is_seen = !world->scenario.fog || side >> unit->team & 1 ||
-                        vision_tree_sees(&tree, unit->position, archetype_of(world, unit->row)->radius, &last);
+                        vision_tree_sees(&tree, unit->position, archetype_of(world, unit->row)->radius);
     }
     return true;
 }

@@ -146,14 +146,12 @@ static bool is_misjudged(const Building *building, int32_t team) {
 
 static void discover_as(MusterWorld *world, int32_t team) {
     VisionTree vision_tree = {0};
-    const VisionSource *last = NULL;
     for (Building *building = world->buildings.items; building < world->buildings.items + world->buildings.count;
          building++) {
         if (!is_misjudged(building, team)) continue;
         if (!vision_tree.nodes && !vision_tree_build_in_scratch(world, world->relations.allies[team], &vision_tree))
             return;
-        if (vision_tree_sees(&vision_tree, building->position, building->radius, &last) ||
-            is_touched(world, building, team))
+        if (vision_tree_sees(&vision_tree, building->position, building->radius) || is_touched(world, building, team))
             set_known_by(world, building, building->known_by ^ 1U << team);
     }
 }

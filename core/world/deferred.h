@@ -9,6 +9,7 @@
 typedef enum {
     DEFERRED_ROUTE,          /* The agent's route needs something that is not cached. */
     DEFERRED_PLACEMENT,      /* The agent has come to rest where it cannot stand, and must be moved. */
+    DEFERRED_SIGHT_CHECK,    /* The agent's target or leader may be out of its side's sight. */
     DEFERRED_LOOK,           /* The agent looks at its neighbours, once they have all thought. */
     DEFERRED_PATH_CHECK,     /* The agent asks the pathfinder which enemies it could get at. */
     DEFERRED_SEEK,           /* The agent needs a place at which to look for enemies. */

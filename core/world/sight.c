@@ -13,26 +13,32 @@ struct MusterSight {
     int32_t first_id, end_id, seen_count;
 };
 
-static bool is_own(const MusterSight *sight, int32_t team) {
-    return sight->teams >> team & 1;
+static void mark(MusterSight *sight, int32_t id) {
+    if (id == 0) return;
+    uint32_t bit = (uint32_t)(id - sight->first_id);
+    sight->seen[bit / 64] |= (uint64_t)1 << bit % 64;
+    sight->seen_count++;
+}
+
+/* In a battle, most enemies are seen by their own target. */
+static bool sees_foreigner(const MusterSight *sight, const MusterWorld *world, int32_t row) {
+    int32_t target = world->agents.target_row[row];
+    return (target != NO_ROW && sight->teams >> team_of(world, target) & 1 && is_plainly_seen_by(world, row, target)) ||
+           vision_tree_sees(&sight->vision_tree, position_of(&world->agents, row), archetype_of(world, row)->radius);
 }
 
 static bool mark_seen(MusterSight *sight, const MusterWorld *world) {
-    const Agents *agents = &world->agents;
     if (world->handles_by_id.count == 0) return true;
     sight->first_id = world->handles_by_id.items[0].id;
     sight->end_id = world->scalars.next_agent_id;
     sight->seen = calloc((size_t)(sight->end_id - sight->first_id) / 64 + 1, sizeof *sight->seen);
-    const VisionSource *last = NULL;
-    for (int32_t row = 0; sight->seen && row < agents->count; row++) {
-        if (agents->id[row] == 0) continue;
-        bool is_foreign = !is_own(sight, tag_team(agents->tag[row]));
-        if (is_foreign &&
-            !vision_tree_sees(&sight->vision_tree, position_of(agents, row), archetype_of(world, row)->radius, &last))
-            continue;
-        int32_t bit = agents->id[row] - sight->first_id;
-        sight->seen[bit / 64] |= (uint64_t)1 << bit % 64;
-        sight->seen_count++;
+    int32_t rows[CHUNK_ROWS];
+    for (int32_t chunk = 0; sight->seen && chunk < chunk_count(world); chunk++) {
+        for (int32_t i = 0, count = list_team_rows(world, chunk, sight->teams, rows); i < count; i++)
+            mark(sight, world->agents.id[rows[i]]);
+        for (int32_t i = 0, count = list_team_rows(world, chunk, ~sight->teams, rows); i < count; i++) {
+            if (sees_foreigner(sight, world, rows[i])) mark(sight, world->agents.id[rows[i]]);
+        }
     }
     return sight->seen;
 }
@@ -63,7 +69,7 @@ bool muster_sight_has_agent(const MusterSight *sight, int32_t unique_id) {
 }
 
 bool muster_sight_covers(const MusterSight *sight, float x, float y) {
-    return !sight || vision_tree_sees(&sight->vision_tree, (Vec){x, y}, 0, &(const VisionSource *){NULL});
+    return !sight || vision_tree_sees(&sight->vision_tree, (Vec){x, y}, 0);
 }
 
 int32_t muster_sight_agent_count(const MusterSight *sight) {

@@ -223,6 +223,18 @@ static inline Chunk *chunk_of(const MusterWorld *world, int32_t row) {
     return &world->chunks.items[(uint32_t)row / CHUNK_ROWS];
 }
 
+/* Lists the rows of a chunk that belong to some teams, and returns their count. Some may be empty. */
+static inline int32_t list_team_rows(const MusterWorld *world, int32_t chunk, uint32_t teams,
+                                     int32_t rows[CHUNK_ROWS]) {
+    int32_t count = 0;
+    IndexRange range = chunk_rows(world, chunk);
+    for (int32_t row = range.begin; row < range.end; row++) {
+        rows[count] = row;
+        count += (int32_t)(teams >> team_of(world, row) & 1); /* A branch would be mispredicted where armies mingle. */
+    }
+    return count;
+}
+
 static inline void run_in_parallel(const MusterWorld *world, int32_t count, MusterTask *task, void *argument) {
     if (count > 1 && world->parallel_for.run) {
         world->parallel_for.run(world->parallel_for.context, count, task, argument);

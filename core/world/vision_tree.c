@@ -3,10 +3,11 @@
  * nothing to the whole field. */
 #include "world/vision_tree.h"
 
+#include "muster/bisect.h"
 #include "terrain/sight_line.h"
 #include "world/modifiers.h"
 
-enum { LEAF_SOURCES = 8, ROOT = 1 };
+enum { LEAF_SOURCES = 8, ROOT = 1, MOST_DIGIT_BITS = 11 };
 
 struct VisionSource {
     Vec position;
@@ -24,27 +25,38 @@ static uint16_t step_of(float share) {
     return (uint16_t)clamp_to_index(share * UINT16_MAX, UINT16_MAX);
 }
 
-static void sort_by_byte(const VisionSource *from, VisionSource *to, int32_t count, int shift) {
-    int32_t starts[UINT8_MAX + 2] = {0};
-    for (int32_t i = 0; i < count; i++) starts[(from[i].key >> shift & UINT8_MAX) + 1]++;
-    for (int digit = 0; digit < UINT8_MAX; digit++) starts[digit + 1] += starts[digit];
-    for (int32_t i = 0; i < count; i++) to[starts[from[i].key >> shift & UINT8_MAX]++] = from[i];
+static uint32_t key_at(Vec size, Vec point) {
+    return z_order(step_of(point.x / size.x), step_of(point.y / size.y));
 }
 
-/* Lists the teams' living agents, radix-sorted by key, and returns their count. The array has room for twice that. */
+static void sort_by_digit(const VisionSource *from, VisionSource *to, int32_t count, int shift, int bits) {
+    int32_t starts[(1 << MOST_DIGIT_BITS) + 1], mask = (1 << bits) - 1;
+    memset(starts, 0, (size_t)(mask + 2) * sizeof *starts);
+    for (int32_t i = 0; i < count; i++) starts[(from[i].key >> shift & mask) + 1]++;
+    for (int digit = 0; digit < mask; digit++) starts[digit + 1] += starts[digit];
+    for (int32_t i = 0; i < count; i++) to[starts[from[i].key >> shift & mask]++] = from[i];
+}
+
+/* The order only makes the tree quick, so the keys' two highest digits will do. The array has room for twice the count.
+ */
+static void sort_roughly(VisionSource *sources, int32_t count) {
+    int bits = min_int((32 - __builtin_clz((uint32_t)count | 1)) / 2 + 3, MOST_DIGIT_BITS);
+    sort_by_digit(sources, sources + count, count, 32 - 2 * bits, bits);
+    sort_by_digit(sources + count, sources, count, 32 - bits, bits);
+}
+
+/* Lists the teams' living agents, and returns their count. */
 static int32_t gather_sources(const MusterWorld *world, uint32_t teams, VisionSource *sources) {
     const Agents *agents = &world->agents;
-    int32_t count = 0;
-    for (int32_t row = 0; row < agents->count; row++) {
-        if (!(teams >> tag_team(agents->tag[row]) & 1) || !is_alive(&agents->ai_states[row])) continue;
-        Vec at = position_of(agents, row);
-        uint32_t key = z_order(step_of(at.x / world->size.x), step_of(at.y / world->size.y));
-        sources[count++] = (VisionSource){at, square(sight_of(world, row)), archetype_of(world, row)->radius, key,
-                                          archetype_of(world, row)->flies};
-    }
-    for (int shift = 0; shift < 32; shift += 16) {
-        sort_by_byte(sources, sources + count, count, shift);
-        sort_by_byte(sources + count, sources, count, shift + 8);
+    int32_t count = 0, rows[CHUNK_ROWS];
+    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
+        for (int32_t i = 0, listed = list_team_rows(world, chunk, teams, rows); i < listed; i++) {
+            int32_t row = rows[i];
+            if (!is_present(agents, row) && !is_alive(&agents->ai_states[row])) continue;
+            Vec at = position_of(agents, row);
+            sources[count++] = (VisionSource){at, square(sight_of(world, row)), archetype_of(world, row)->radius,
+                                              key_at(world->size, at), archetype_of(world, row)->flies};
+        }
     }
     return count;
 }
@@ -76,24 +88,39 @@ static int32_t leaves_for(int32_t source_count) {
     return count;
 }
 
-/* The memory holds the sources, as many again for sorting them, and the nodes. */
+/* The memory holds the sources, as many again for sorting them, the nodes and the directory. */
 size_t vision_tree_bytes(const MusterWorld *world) {
     int32_t most = world->agents.count;
-    return 2 * ((size_t)most * sizeof(VisionSource) + (size_t)leaves_for(most) * sizeof(VisionNode));
+    return 2 *
+           ((size_t)most * sizeof(VisionSource) + (size_t)leaves_for(most) * (sizeof(VisionNode) + sizeof(int32_t)));
+}
+
+static int32_t part_of_curve(const VisionTree *tree, uint32_t key) {
+    return (int32_t)((uint64_t)key * (uint64_t)tree->first_leaf >> 32);
+}
+
+static void fill_directory(const VisionTree *tree) {
+    memset(tree->directory, 0, ((size_t)tree->first_leaf + 1) * sizeof *tree->directory);
+    for (int32_t i = 0; i < tree->source_count; i++) tree->directory[part_of_curve(tree, tree->sources[i].key) + 1]++;
+    for (int32_t part = 0; part < tree->first_leaf; part++) tree->directory[part + 1] += tree->directory[part];
 }
 
 VisionTree vision_tree_build(const MusterWorld *world, uint32_t teams, void *room) {
     VisionSource *sources = room;
     int32_t count = gather_sources(world, teams, sources);
+    sort_roughly(sources, count);
     VisionNode *nodes = (VisionNode *)(sources + 2 * (size_t)count);
     VisionTree tree = {sources,
                        count,
                        nodes,
                        leaves_for(count),
+                       (int32_t *)(nodes + 2 * (size_t)leaves_for(count)),
+                       world->size,
                        world->scenario.fog_line_of_sight ? &world->terrain : NULL,
                        world->rules->finds_bodies_by_edge ? world->smallest_radius : FAR};
     for (int32_t i = tree.first_leaf * 2 - 1; i >= ROOT; i--)
         nodes[i] = i >= tree.first_leaf ? node_of_leaf(&tree, i) : join(nodes[(size_t)i * 2], nodes[i * 2 + 1]);
+    fill_directory(&tree);
     return tree;
 }
 
@@ -117,25 +144,42 @@ static float gap_squared(const VisionNode *node, Vec point) {
     return distance_squared(vec_clamp(point, node->low, node->high), point);
 }
 
-/* Returns some source below the node that sees the point, or NULL. The nearer child is tried first. */
-static const VisionSource *find_source(const VisionTree *tree, int32_t node, Vec point, float radius) {
+/* Returns whether a source below the node sees the point. The nearer child is tried first. */
+static bool is_seen_from(const VisionTree *tree, int32_t node, Vec point, float radius) {
     float squared = gap_squared(&tree->nodes[node], point);
     if (radius > 0) squared = square(max_float(sqrtf(squared) - radius - SEARCH_MARGIN, 0));
-    if (squared > tree->nodes[node].reach_squared) return NULL;
+    if (squared > tree->nodes[node].reach_squared) return false;
     if (node >= tree->first_leaf) {
         IndexRange range = sources_of_leaf(tree, node);
         for (int32_t i = range.begin; i < range.end; i++)
-            if (reaches(tree, &tree->sources[i], point, radius)) return &tree->sources[i];
-        return NULL;
+            if (reaches(tree, &tree->sources[i], point, radius)) return true;
+        return false;
     }
     int32_t nearer = node * 2;
     nearer += gap_squared(&tree->nodes[nearer + 1], point) < gap_squared(&tree->nodes[nearer], point);
-    const VisionSource *found = find_source(tree, nearer, point, radius);
-    return found ? found : find_source(tree, nearer ^ 1, point, radius);
+    return is_seen_from(tree, nearer, point, radius) || is_seen_from(tree, nearer ^ 1, point, radius);
 }
 
-bool vision_tree_sees(const VisionTree *tree, Vec centre, float radius, const VisionSource **last) {
+/* Where armies mingle, a source that is next to the point on the curve nearly always sees it. */
+static bool is_seen_from_nearby(const VisionTree *tree, Vec point, float radius) {
+    uint32_t key = key_at(tree->size, point);
+    const int32_t *part = &tree->directory[part_of_curve(tree, key)];
+    int32_t next = part[1] - part[0] <= LEAF_SOURCES ? (part[0] + part[1]) / 2
+                                                     : MUSTER_BISECT(i, part[0], part[1], tree->sources[i].key < key);
+    for (int32_t i = max_int(next - 1, 0); i < min_int(next + 2, tree->source_count); i++) {
+        if (reaches(tree, &tree->sources[i], point, radius)) return true;
+    }
+    return false;
+}
+
+bool vision_tree_sees(const VisionTree *tree, Vec centre, float radius) {
     if (radius <= tree->largest_point) radius = 0;
-    if (!*last || !reaches(tree, *last, centre, radius)) *last = find_source(tree, ROOT, centre, radius);
-    return *last;
+    return is_seen_from_nearby(tree, centre, radius) || is_seen_from(tree, ROOT, centre, radius);
+}
+
+bool is_plainly_seen_by(const MusterWorld *world, int32_t row, int32_t watcher) {
+    const Agents *agents = &world->agents;
+    return !world->scenario.fog_line_of_sight && is_present(agents, watcher) &&
+           archetype_of(world, row)->radius <= archetype_of(world, watcher)->radius &&
+           distance_squared(position_of(agents, watcher), position_of(agents, row)) <= square(sight_of(world, watcher));
 }

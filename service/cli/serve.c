@@ -9,7 +9,6 @@
 #include "service/platform/machine.h"
 #include "service/telemetry/log.h"
 
-#include <malloc.h>
 #include <string.h>
 
 typedef struct {
@@ -72,17 +71,9 @@ static ServiceOptions options_of(const Inputs *inputs, Engine *engine) {
     };
 }
 
-/* By default malloc learns to keep freed blocks of up to 32 MiB, and so keeps a deleted world's memory. It also makes
- * eight arenas for each core of the machine, whatever the cgroup allows, and each keeps free memory of its own. */
-static void tune_malloc(void) {
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    mallopt(M_ARENA_MAX, machine_core_count() + 1);
-}
-
 static CliExit serve(const Inputs *inputs) {
     const ServeFlags *flags = inputs->flags;
-    tune_malloc();
+    memory_tune_malloc();
     Engine engine;
     MusterError error;
     if (!stop_signal_watch(flags->shutdown_timeout_seconds, &error) || !engine_start(&engine, flags->engine, &error))

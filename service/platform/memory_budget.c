@@ -53,6 +53,14 @@ size_t memory_budget_used_bytes(const MemoryBudget *budget) {
     return atomic_load(&budget->used_bytes);
 }
 
+/* By default malloc learns to keep freed blocks of up to 32 MiB, and so keeps a deleted world's memory. It also makes
+ * eight arenas for each core of the machine, whatever the cgroup allows, and each keeps free memory of its own. */
+void memory_tune_malloc(void) {
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_ARENA_MAX, machine_core_count() + 1);
+}
+
 /* With huge pages, a large world takes fewer page faults and TLB misses. The advice covers the block's whole mapping,
  * since realloc cannot move a mapping that has been split. */
 static void ask_for_huge_pages(char *block) {

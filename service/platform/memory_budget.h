@@ -30,3 +30,6 @@ size_t memory_budget_overdraft_room(const MemoryBudget *budget);
 void *memory_block_resize(void *block, size_t old_size, size_t new_size);
 
 size_t memory_budget_used_bytes(const MemoryBudget *budget);
+
+/* Makes malloc give freed memory back, as a server needs. Call it before any thread starts. */
+void memory_tune_malloc(void);
