@@ -58,6 +58,13 @@ static void update_listed_fx(MusterWorld *world) {
     for (int32_t i = 0; i < starts->count; i++) start_listed_fx(world, starts->items[i]);
 }
 
+PREFETCHER fetch_owner(const Agents *agents, int32_t row) {
+    prefetch_for_event(agents, row);
+    __builtin_prefetch(agents->face_x + row);
+    __builtin_prefetch(agents->face_y + row);
+    __builtin_prefetch(&agents->ai_states[row].clip);
+}
+
 /* Requests hosts for each FX that the owner's archetype lists for the cue. */
 static void start_agent_fx(MusterWorld *world, const Deferred *work) {
     Agent owner = agent_at(world, work->row);
@@ -110,7 +117,10 @@ static void detach_from_spent(FxHostPool *pool, const FlightReport *ends, int32_
 
 void start_cued_fx(MusterWorld *world) {
     const DeferredRefs *cues = gather_deferred(world, DEFERRED_FX_CUE);
-    for (int32_t i = 0; i < cues->count; i++) start_agent_fx(world, cues->items[i]);
+    for (int32_t i = 0; i < cues->count; i++) {
+        if (i + LOOK_AHEAD < cues->count) fetch_owner(&world->agents, cues->items[i + LOOK_AHEAD]->row);
+        start_agent_fx(world, cues->items[i]);
+    }
     update_listed_fx(world);
     FlightReport *reports = world->flight_reports.items;
     int32_t end_count = 0;

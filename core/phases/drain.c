@@ -13,8 +13,11 @@ static int64_t drain_queues(MusterWorld *world) {
         MusterEventType type = muster_event_type_at(place);
         if (!(used_types >> type & 1)) continue;
         int64_t count = 0;
-        for (int32_t chunk = 0; chunk < chunk_count(world); chunk++)
+        for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
+            if (chunk + LOOK_AHEAD < chunk_count(world))
+                outbox_prefetch(&world->chunks.items[chunk + LOOK_AHEAD].outbox, type);
             count += outbox_drain(&world->chunks.items[chunk].outbox, &world->pages, type);
+        }
         count += outbox_drain(&world->fx_outbox, &world->pages, type);
         world->report.event_counts[type] += count;
         total += count;

@@ -116,7 +116,11 @@ static void run_due_hosts(MusterWorld *world, FxHostPool *pool) {
     for (int32_t first = 0; first < pool->hosts.count; first += CHUNK_ROWS) {
         IndexRange part = {first, min_int(first + CHUNK_ROWS, pool->hosts.count)};
         int32_t count = world->kernels->list_due(pool->hosts.due, part, world->scalars.tick, due);
-        for (int32_t i = 0; i < count; i++) spawn_or_end(world, pool, due[i], &rolls);
+        for (int32_t i = 0; i < count; i++) {
+            if (i + LOOK_AHEAD < count) prefetch(&pool->hosts.items[due[i + LOOK_AHEAD]], sizeof(FxHost));
+            if (i + HALF_WAY < count) fetch_parent(world, &pool->hosts.items[due[i + HALF_WAY]]);
+            spawn_or_end(world, pool, due[i], &rolls);
+        }
     }
 }
 

@@ -10,37 +10,51 @@ static void add_reference(MusterWorld *world, PendingHitRefs *refs, PendingHit *
     if (entry) *entry = hit;
 }
 
+static PendingHitRefs *list_of(MusterWorld *world, HitTransfer transfer) {
+    Chunk *chunk = chunk_of(world, transfer.row);
+    return transfer.is_credit ? &chunk->credits : &chunk->incoming;
+}
+
+/* A worker may add to the lists of its own chunk alone, so it leaves the rest for one thread to hand on, with no
+ * `sender`. */
+static void send_hit(MusterWorld *world, Chunk *sender, HitTransfer transfer) {
+    if (!sender || sender == chunk_of(world, transfer.row)) {
+        add_reference(world, list_of(world, transfer), transfer.hit);
+        return;
+    }
+    HitTransfer *entry = ARRAY_ADD(&world->memory, &sender->outgoing);
+    if (entry) *entry = transfer;
+}
+
+/* A hit that its instigator did not record goes to the instigator's chunk, for the credit. */
+static void send_credit(MusterWorld *world, Chunk *sender, PendingHit *hit) {
+    if (hit->instigator_row != NO_ROW && !hit->effect)
+        send_hit(world, sender, (HitTransfer){hit, hit->instigator_row, true});
+}
+
 static void prepare_hits(void *argument, int32_t index) {
     MusterWorld *world = argument;
     Chunk *chunk = &world->chunks.items[index];
     debuffs_deal_damage(world, index);
     for (int32_t i = 0; i < chunk->hits.count; i++) {
-        if (chunk_of(world, chunk->hits.items[i].victim_row) != chunk)
-            add_reference(world, &chunk->outgoing, &chunk->hits.items[i]);
+        PendingHit *hit = &chunk->hits.items[i];
+        if (chunk_of(world, hit->victim_row) != chunk)
+            send_hit(world, chunk, (HitTransfer){hit, hit->victim_row, false});
     }
+    for (int32_t i = 0; i < chunk->status_hits.count; i++) send_credit(world, chunk, &chunk->status_hits.items[i]);
 }
 
-static void hand_to_instigator(MusterWorld *world, PendingHit *hit) {
-    if (hit->instigator_row != NO_ROW && !hit->effect)
-        add_reference(world, &chunk_of(world, hit->instigator_row)->credits, hit);
-}
-
-/* Hands each hit from outside a chunk to the chunk of its victim. One that its instigator did not record is also handed
- * to the instigator's chunk, for the credit. */
+/* Hands each hit from outside a chunk to the chunk of its victim. */
 static void deliver_hits(MusterWorld *world) {
     for_each_chunk(world, prepare_hits);
-    for (int32_t chunk = 0; chunk < chunk_count(world); chunk++) {
-        const PendingHitRefs *outgoing = &world->chunks.items[chunk].outgoing;
-        for (int32_t i = 0; i < outgoing->count; i++) {
-            add_reference(world, &chunk_of(world, outgoing->items[i]->victim_row)->incoming, outgoing->items[i]);
-        }
-        const PendingHits *status_hits = &world->chunks.items[chunk].status_hits;
-        for (int32_t i = 0; i < status_hits->count; i++) hand_to_instigator(world, &status_hits->items[i]);
+    for (int32_t index = 0; index < chunk_count(world); index++) {
+        const Chunk *chunk = &world->chunks.items[index];
+        for (int32_t i = 0; i < chunk->outgoing.count; i++) send_hit(world, NULL, chunk->outgoing.items[i]);
     }
     for (int32_t i = 0; i < world->command_hits.count; i++) {
         PendingHit *hit = &world->command_hits.items[i];
-        add_reference(world, &chunk_of(world, hit->victim_row)->incoming, hit);
-        hand_to_instigator(world, hit);
+        send_hit(world, NULL, (HitTransfer){hit, hit->victim_row, false});
+        send_credit(world, NULL, hit);
     }
 }
 

@@ -31,7 +31,7 @@ typedef struct {
     bool animates_each_swing;      /* A swing that follows another at once draws a clip of its own. */
     bool keeps_team_details;       /* The totals tell harm to a team's own side, and falls, from the rest. */
     bool snapshots_have_report;    /* Under any rules, checkpoints have it. */
-    bool has_coarse_small_grids;   /* A few agents share one strip of the grid, and so one pass of each kernel. */
+    bool has_coarse_small_grids;   /* A small world has few strips in its grid, and so few passes of each kernel. */
     bool helpers_listen_for_calls; /* Those who reinforce answer by row on every worker, not call by call on one. */
     bool sorts_splash_victims; /* A splash or beam strikes its victims by rising id, not in the order of the grid. */
     bool records_turns;        /* Its journal has the lateness of seats, and keeps order columns as columns. */

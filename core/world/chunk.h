@@ -52,6 +52,13 @@ typedef ARRAY(Candidate) Candidates;
 typedef ARRAY(PendingHit) PendingHits;
 typedef ARRAY(PendingHit *) PendingHitRefs;
 
+/* A transfer takes a hit to the chunk of its victim or, for the credit, of its instigator. */
+typedef struct {
+    PendingHit *hit;
+    int32_t row;
+    bool is_credit;
+} HitTransfer;
+
 /* A team delta is what one chunk adds to a team's totals in one tick. */
 typedef struct {
     int32_t alive, dead, kills, friendly_kills, fall_kills;
@@ -63,12 +70,12 @@ typedef struct {
     DeferredList deferred[DEFERRED_TYPE_COUNT];
     uint32_t deferred_types; /* Bit i is set if the list of type i has any. */
     PendingHits hits; /* The hits that this chunk's agents deal with their swings, projectiles, abilities and deaths. */
-    PendingHits status_hits; /* The hits that they take from their statuses and debuffs. */
-    Candidates candidates;   /* Those whom one agent's selector picks. */
-    PendingHitRefs incoming; /* The hits on this chunk's agents from other chunks and from commands. */
-    PendingHitRefs credits;  /* The hits that its agents deal in any other way. */
-    PendingHitRefs outgoing; /* Those of `hits` whose victims are in other chunks. */
-    Ids pierced;             /* The ids that its agents' projectiles have hit so far. */
+    PendingHits status_hits;     /* The hits that they take from their statuses and debuffs. */
+    Candidates candidates;       /* Those whom one agent's selector picks. */
+    PendingHitRefs incoming;     /* The hits on this chunk's agents from other chunks and from commands. */
+    PendingHitRefs credits;      /* The hits that its agents deal in any other way. */
+    ARRAY(HitTransfer) outgoing; /* These of its hits concern other chunks. */
+    Ids pierced;                 /* The ids that its agents' projectiles have hit so far. */
     FlightReports flight_reports;
     Debuffs new_debuffs;       /* This tick's hits have started these on its agents. */
     RowSet needs_replan;       /* These agents must choose a move mode before this tick's move phase. */

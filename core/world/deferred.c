@@ -2,7 +2,7 @@
  * cannot change a result. */
 #include "world/state.h"
 
-enum { DIGIT_BITS = 11, DIGIT_COUNT = 1 << DIGIT_BITS, FEW = 32 };
+enum { MOST_DIGIT_BITS = 11, FEW = 32 };
 
 static void sort_by_insertion(DeferredKey *keys, int32_t count) {
     for (int32_t i = 1; i < count; i++) {
@@ -13,22 +13,24 @@ static void sort_by_insertion(DeferredKey *keys, int32_t count) {
     }
 }
 
-static void sort_by_digit(const DeferredKey *from, DeferredKey *to, int32_t count, int shift) {
-    int32_t starts[DIGIT_COUNT] = {0};
-    for (int32_t i = 0; i < count; i++) starts[from[i].id >> shift & (DIGIT_COUNT - 1)]++;
-    for (int32_t digit = 0, total = 0; digit < DIGIT_COUNT; digit++) {
+static void sort_by_digit(const DeferredKey *from, DeferredKey *to, int32_t count, int shift, int bits) {
+    int32_t starts[1 << MOST_DIGIT_BITS], mask = (1 << bits) - 1;
+    memset(starts, 0, (size_t)(mask + 1) * sizeof *starts);
+    for (int32_t i = 0; i < count; i++) starts[from[i].id >> shift & mask]++;
+    for (int32_t digit = 0, total = 0; digit <= mask; digit++) {
         total += starts[digit];
         starts[digit] = total - starts[digit];
     }
-    for (int32_t i = 0; i < count; i++) to[starts[from[i].id >> shift & (DIGIT_COUNT - 1)]++] = from[i];
+    for (int32_t i = 0; i < count; i++) to[starts[from[i].id >> shift & mask]++] = from[i];
 }
 
 /* `keys` has room for twice the count. Returns the half that they end up in. Both ways of sorting are stable. */
 static const DeferredKey *sort_keys(DeferredKey *keys, int32_t count, int32_t highest_id) {
     DeferredKey *spare = keys + count;
     if (count <= FEW) sort_by_insertion(keys, count);
-    for (int shift = 0; count > FEW && (int64_t)highest_id >> shift != 0; shift += DIGIT_BITS) {
-        sort_by_digit(keys, spare, count, shift);
+    int id_bits = 32 - __builtin_clz((uint32_t)highest_id | 1), passes = (id_bits - 1) / MOST_DIGIT_BITS + 1;
+    for (int shift = 0, bits = (id_bits - 1) / passes + 1; count > FEW && shift < id_bits; shift += bits) {
+        sort_by_digit(keys, spare, count, shift, bits);
         DeferredKey *sorted = spare;
         spare = keys;
         keys = sorted;

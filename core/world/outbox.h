@@ -5,6 +5,7 @@
 
 #include "muster/events.h"
 #include "support/memory.h"
+#include "support/prefetch.h"
 
 enum { EVENT_PAGE_BYTES = 4096 };
 
@@ -46,6 +47,11 @@ static inline void *outbox_add(Outbox *outbox, EventPagePool *pool, MusterEventT
     queue->cursor += size;
     __builtin_prefetch(queue->cursor + 2 * size, 1); /* The page was last used a whole tick ago. */
     return record;
+}
+
+PREFETCHER outbox_prefetch(const Outbox *outbox, MusterEventType type) {
+    __builtin_prefetch(outbox->queues[type].first);
+    __builtin_prefetch(outbox->queues[type].last);
 }
 
 /* Moves one queue's pages to the end of the pool's spans, and returns how many records they hold. */

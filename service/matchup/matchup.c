@@ -237,6 +237,7 @@ Matchup *matchup_create(const MatchupPlan *plan, const MusterRuntime *runtime, i
         return NULL;
     }
     matchup->runtime = *runtime;
+    matchup->runtime.is_silent = true; /* A tally reads only the totals. */
     matchup->max_ticks = plan->max_ticks;
     pthread_mutex_init(&matchup->tally_lock, NULL);
     size_t lane_count = runtime->parallel_for.run ? (size_t)thread_count : 1;
