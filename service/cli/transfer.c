@@ -45,7 +45,7 @@ const CliCommand cli_transfer_command = {
     .operands = "FOLDER URL",
     .min_operands = 2,
     .max_operands = 2,
-    .summary = "Moves a data folder's worlds into PostgreSQL",
+    .summary = "Copies a data folder's worlds into PostgreSQL",
     .details = "It copies all or nothing, and leaves the folder as it is. Stop the folder's server first; the "
                "database's replicas may go on running.",
     .flags = &cli_no_flags,

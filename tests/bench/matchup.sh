@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Many small worlds, made and played one after another, against one large one. Both on one thread.
-runs=1000
-[[ -z ${QUICK:-} ]] || runs=10
-compare "at most 2" "$runs skirmishes, ns an agent-step" "build/tests/bench/matchup tests/scenarios/skirmish.json $runs" \
-    "brawl-100k, ns an agent-step" "muster_ns $(scenario brawl-100k) 200 1"
+# Many small worlds, made and played one after another on one thread.
+: "${shrink:?}"
+skirmish=tests/scenarios/skirmish.json
+jq '.spawns[].count = 5 | .spawns[].area |= [.[0] + 5, 28, .[2] - 5, 36]' $skirmish >"${scratch:?}/ten.json"
+compare_with_floor "at most 2" "battles of 128, ns an agent-step" "build/tests/bench/matchup $skirmish $((1000 / shrink))"
+compare_with_floor "at most 2" "battles of 10, ns an agent-step" "build/tests/bench/matchup $scratch/ten.json $((10000 / shrink))"

@@ -1,8 +1,13 @@
 # shellcheck shell=bash
 # A million agents: their memory, and what each costs against one of 100,000.
 : "${shrink:?}"
-million=$(scenario brawl-1m)
-peak_kibibytes=$(command time --format=%M build/muster run "$million" --ticks 200 2>&1 >/dev/null)
-report "brawl-1m, peak resident bytes an agent" "$((peak_kibibytes * 1024 * shrink / 1000000))" "goal: at most 400"
-compare "at most 1.3" "brawl-1m, ns an agent-step" "muster_ns $million 200 1" \
-    "brawl-100k, ns an agent-step" "muster_ns $(scenario brawl-100k) 200 1"
+peak_bytes_an_agent() { # SCENARIO TICKS
+    local kibibytes
+    kibibytes=$(command time --format=%M build/muster run "$(scenario "$1")" --ticks "$2" 2>&1 >/dev/null)
+    echo $((kibibytes * 1024 * shrink / 1000000))
+}
+
+report "brawl-1m, peak resident bytes an agent" "$(peak_bytes_an_agent brawl-1m 200)" "goal: at most 400"
+report "war-1m, for each of its first million" "$(peak_bytes_an_agent war-1m 300)"
+compare "at most 1.4" "war-1m, ns an agent-step" "muster_ns $(scenario war-1m) 300 1" \
+    "war-100k, ns an agent-step" "muster_ns $(scenario war-100k) 300 1"

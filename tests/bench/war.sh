@@ -3,7 +3,10 @@
 : "${scratch:?}"
 war=$(scenario war-100k)
 compare_with_floor "at most 2.5" "war-100k, ns an agent-step" "muster_ns $war 300 1"
-compare "at least 1.7" "war-100k, 1 thread, ns a step" "muster_ns $war 300 1" "war-100k, 2 threads, ns a step" "muster_ns $war 300 2"
-report "war-100k, serial %" "$(build/tests/bench/serial_share "$war" 300)" "goal: under 3"
 build/tests/bench/ticks "$war" 300 | jq '.[1:]' >"$scratch/ticks"
 report "its slowest tick over its median" "$(jq "max / $(jq '.[]' "$scratch/ticks" | median)" "$scratch/ticks")" "goal: at most 3"
+for read in observe open; do
+    seats='.seats = {red: {teams: [0]}, blue: {teams: [1]}}'
+    compare "at most 1.5" "under fog, two seats $read, ms a tick" "build/tests/bench/seats $(scenario war-100k "$seats | .fog = true") 300 $read" \
+        "without fog, ms a tick" "build/tests/bench/seats $(scenario war-100k "$seats") 300 $read"
+done

@@ -65,6 +65,37 @@ TEST(two_armies_pass_through_each_other) {
     battle_end(&battle);
 }
 
+/* A worker's range counts as a pile by its mean number of contacts, which bystanders bring down. */
+static Battle pile(int32_t rules, const char *orders[2], int32_t bystanders) {
+    return battle_start("{'rules': %d, 'size': [300, 300], 'archetypes': {'default': {" PASSIVE "},"
+                        "'heavy': {'collider': {'radius': 0.8, 'mass': 3}, " PASSIVE "}}, 'spawns': ["
+                        "{'count': 40, 'area': [20, 20, 22, 22], 'order': {%s}},"
+                        "{'count': 20, 'area': [20, 20, 22, 22], 'order': {%s}, 'archetype': 'heavy'},"
+                        "{'count': 20, 'area': [20, 20, 22, 22], 'order': {%s}, 'team': 1},"
+                        "{'count': %d, 'at': [200, 200], 'spacing': 3, 'team': 2}]}",
+                        rules, orders[0], orders[1], orders[1], bystanders);
+}
+
+static void assert_same_pile(int32_t rules, const char *orders[2]) {
+    Battle alone = pile(rules, orders, 1), watched = pile(rules, orders, 1500);
+    battle_skip_to(&alone, 12, 0);
+    battle_skip_to(&watched, 12, 0);
+    for (int32_t id = 1; id <= 80; id++) {
+        MusterAgent expected = battle_agent(&watched, id);
+        assert_near(distance_to(battle_agent(&alone, id), expected.position[0], expected.position[1]), 0, 0);
+    }
+    battle_end(&alone);
+    battle_end(&watched);
+}
+
+TEST(a_pile_is_pushed_as_its_pairs_would_be) {
+    const char *orders[] = {"'type': 'STOP'", "'type': 'HOLD'", "'type': 'MOVE_TO', 'to': [90, 21]",
+                            "'type': 'MOVE_TO', 'to': [1, 30]"};
+    for (int32_t rules = 1; rules <= 2; rules++) {
+        for (size_t i = 0; i < 16; i++) assert_same_pile(rules, (const char *[]){orders[i / 4], orders[i % 4]});
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_circles_part_by_mass_in_one_tick),
@@ -73,6 +104,7 @@ int main(void) {
         cmocka_unit_test(two_who_meet_head_on_pass_each_other),
         cmocka_unit_test(a_walker_gets_past_a_stranger_who_has_arrived_in_its_way),
         cmocka_unit_test(two_armies_pass_through_each_other),
+        cmocka_unit_test(a_pile_is_pushed_as_its_pairs_would_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,6 +82,18 @@ TEST(a_splash_falls_off_and_may_hurt_allies) {
     assert_splash("'damage': {'radius': 5, 'falloff': true}, 'attack': {'mode': 'SUICIDE'}", (double[]){0, 6, 2, 0, 0});
 }
 
+TEST(a_splash_lists_its_target_and_then_its_other_victims_by_id) {
+    Battle battle =
+        battle_start("{'archetypes': {'default': {'damage': {'radius': 6}}, 'post': {" PASSIVE "}}, 'spawns': ["
+                     "{'positions': [[10, 10]]}, {'archetype': 'post', 'team': 1,"
+                     "'positions': [[13, 13], [14, 7], [11.2, 10], [15, 10]]}]}");
+    battle_run_to(&battle, 8);
+    assert_json(
+        battle_event(&battle, 1, "attack", 2),
+        "{'state': 'HIT', 'dmgResults': [{'damagedId': 4}, {'damagedId': 2}, {'damagedId': 3}, {'damagedId': 5}]}");
+    battle_end(&battle);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damage_follows_the_formula),
@@ -89,6 +101,7 @@ int main(void) {
         cmocka_unit_test(criticals_come_at_their_rate),
         cmocka_unit_test(hits_land_by_instigator_and_those_after_the_kill_are_dropped),
         cmocka_unit_test(a_splash_falls_off_and_may_hurt_allies),
+        cmocka_unit_test(a_splash_lists_its_target_and_then_its_other_victims_by_id),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,9 +4,10 @@
 
 enum { SIDE = 70, STANDING = SIDE * SIDE, TICKS = 150 };
 
-static Battle camp(int32_t seed, const char *raider) {
+static Battle camp(int32_t rules, int32_t seed, const char *raider) {
     return battle_start(
-        "{'seed': %d, 'size': [300, 300], 'pits': [{'circle': [150, 70, 9]}], 'killZ': -3, 'archetypes': {"
+        "{'rules': %d, 'seed': %d, "
+        "'size': [300, 300], 'pits': [{'circle': [150, 70, 9]}], 'killZ': -3, 'archetypes': {"
         "'default': {'health': {'max': 10}, 'trace': {'radius': 3}, 'death': {'despawnDelay': 0.5}},"
         "'pebble': {'collider': {'radius': 0.1}, 'move': {'speed': 40}, 'death': {'lifeSpan': 5}, " PASSIVE "},"
         "'giant': {'collider': {'radius': 3, 'mass': 90}, " PASSIVE "},"
@@ -16,7 +17,7 @@ static Battle camp(int32_t seed, const char *raider) {
         "{'archetype': 'raider', 'team': 1, 'count': 60, 'area': [60, 60, 240, 240]},"
         "{'archetype': 'pebble', 'count': 20, 'area': [0, 0, 300, 300]},"
         "{'archetype': 'giant', 'count': 2, 'area': [60, 60, 240, 240]}]}",
-        seed, raider, STANDING, SIDE);
+        rules, seed, raider, STANDING, SIDE);
 }
 
 /* Some go where nobody has stood, some leave, and some leave before they were ever there. */
@@ -38,9 +39,9 @@ static char *step_to_text(MusterWorld *world) {
     return api_buffer_take_text(&text);
 }
 
-static void check_against_clones(int32_t seed, const char *raider) {
+static void check_against_clones(int32_t rules, int32_t seed, const char *raider) {
     Generator generator = {.state = (uint64_t)seed};
-    Battle battle = camp(seed, raider);
+    Battle battle = camp(rules, seed, raider);
     battle_skip_to(&battle, 1, 0);
     for (int32_t tick = 2; tick <= TICKS; tick++) {
         stir(&battle, &generator);
@@ -58,13 +59,14 @@ static void check_against_clones(int32_t seed, const char *raider) {
 }
 
 TEST(a_kept_grid_gives_the_ticks_of_a_fresh_one) {
-    check_against_clones(1, "'debuffs': {'launch': {'enable': true}}");
-    check_against_clones(2, "'attack': {'mode': 'PROJECTILE', 'range': 9}");
+    check_against_clones(2, 1, "'debuffs': {'launch': {'enable': true}}");
+    check_against_clones(2, 2, "'attack': {'mode': 'PROJECTILE', 'range': 9}");
 }
 
 TEST(helpers_and_splashes_come_in_the_order_of_a_fresh_grid) {
-    check_against_clones(3, "'reinforce': {'enable': true, 'radius': 300}, 'trace': {'radius': 1.5}");
-    check_against_clones(4, "'damage': {'amount': 1, 'radius': 9}");
+    check_against_clones(2, 3, "'reinforce': {'enable': true, 'radius': 300}, 'trace': {'radius': 1.5}");
+    check_against_clones(2, 4, "'damage': {'amount': 1, 'radius': 9}");
+    check_against_clones(1, 5, "'reinforce': {'enable': true, 'radius': 300}, 'damage': {'amount': 1, 'radius': 9}");
 }
 
 int main(void) {

@@ -97,6 +97,26 @@ TEST(shots_past_the_limit_are_skipped_and_counted) {
     battle_end(&battle);
 }
 
+TEST(a_projectile_outlasts_every_agent) {
+    Battle battle = battle_start("{'archetypes': {'default': {'attack': {'mode': 'PROJECTILE', 'range': 9},"
+                                 "'projectile': {'motion': 'STRAIGHT', 'speed': 1, 'lifeSpan': 10}}}, 'spawns': ["
+                                 "{'positions': [[10, 10]]}, {'team': 1, 'positions': [[18, 10]], 'facing': 180}]}");
+    battle_run_to(&battle, 8);
+    battle_apply(&battle, MUSTER_COMMAND_DESPAWN, "{'agents': [1, 2]}");
+    battle_run_to(&battle, 130); /* The empty rows have been dropped by now, so a clone has none. */
+    MusterError error;
+    MusterWorld *clone = muster_world_clone(battle.world, &(MusterRuntime){0}, &error);
+    assert_non_null(clone);
+    step(clone);
+    step(battle.world);
+    assert_int_equal(muster_world_hash(clone), muster_world_hash(battle.world));
+    MusterProjectile projectile;
+    assert_int_equal(muster_world_projectiles(clone, 0, &projectile, 1), 1);
+    assert_near(projectile.position[0], 10 + 124 / 20.0, 0.01);
+    muster_world_destroy(clone);
+    battle_end(&battle);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_projectile_is_named_at_the_hit_and_causes_its_own_even_after_the_shooter_is_gone),
@@ -106,6 +126,7 @@ int main(void) {
         cmocka_unit_test(a_ballistic_one_arcs_over_walls),
         cmocka_unit_test(only_a_tracking_one_follows_its_target),
         cmocka_unit_test(shots_past_the_limit_are_skipped_and_counted),
+        cmocka_unit_test(a_projectile_outlasts_every_agent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
