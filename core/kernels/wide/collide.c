@@ -130,7 +130,7 @@ ALWAYS_INLINE Pushes push_by_manners(const Bodies *own, const Bodies *other, Con
 
 /* Mass alone decides between two who both stand, unless one holds or is making way, and between two who plainly walk
  * the same way. Both rules then give the same bits, so it cannot matter which other lanes share the vector. */
-ALWAYS_INLINE Pushes push_in_pile(const Bodies *own, const Bodies *other, Contact contact) {
+ALWAYS_INLINE Pushes push_in_crowd(const Bodies *own, const Bodies *other, Contact contact) {
     const int32_t stances = STEER_STEPS_ASIDE | STEER_ANCHORED | STEER_KEEPS_PLACE | STEER_ENGAGED;
     Ints both_stand = ~(own->walks | other->walks | holds(own) | holds(other) | has_flag(other, STEER_MAKES_WAY));
     Ints go_together =
@@ -140,11 +140,11 @@ ALWAYS_INLINE Pushes push_in_pile(const Bodies *own, const Bodies *other, Contac
 }
 
 static void push_pairs(const MusterWorld *world, const Pairs *pairs, PushSums *sums) {
-    push_pairs_by(load_crowd, push_by_manners, world, pairs, sums);
+    push_pairs_by(load_crowd, push_in_crowd, world, pairs, sums);
 }
 
 static void push_pile(const MusterWorld *world, const NearItem *items, int32_t count, PushSums *sums) {
-    push_pile_by(load_crowd, push_in_pile, world, items, count, sums);
+    push_pile_by(load_crowd, push_in_crowd, world, items, count, sums);
 }
 
 void KERNEL(collide)(MusterWorld *world, IndexRange entries) {
