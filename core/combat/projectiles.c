@@ -23,6 +23,7 @@ static int32_t home_chunk(MusterWorld *world, int32_t index) {
     return (int32_t)(row != NO_ROW ? (uint32_t)row / CHUNK_ROWS : (uint32_t)shooter.id % (uint32_t)home_count(world));
 }
 
+/* The world's `pierced` has the victims of one projectile after another. */
 static void locate_victims(MusterWorld *world) {
     for (int32_t i = 0, first = 0; i < world->projectiles.count; i++) {
         world->flight_plans.items[i].first_pierced = first;

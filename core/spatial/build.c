@@ -52,8 +52,8 @@ void grid_assign_layers(Grid *grid, CompiledArchetype *archetypes, int32_t arche
 /* Chooses the height of each layer's strips, and returns how many strips there are in all. */
 static int32_t cut_layers(Grid *grid, Vec size, int32_t row_count, bool is_coarse) {
     int32_t total = 0;
-    float most_strips = is_coarse ? (float)(row_count / AGENTS_PER_COARSE_STRIP) + 0.5f
-                                  : (float)(row_count / AGENTS_PER_STRIP + AT_LEAST);
+    int32_t whole_strips = is_coarse ? row_count / AGENTS_PER_COARSE_STRIP : row_count / AGENTS_PER_STRIP + AT_LEAST;
+    float most_strips = (float)whole_strips + (is_coarse ? 0.5f : 0);
     for (GridLayer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         layer->strip_height = max_float(2 * layer->archetype_radius + 4 * SEARCH_MARGIN, size.y / most_strips);
         layer->strips_per_metre = 1 / layer->strip_height;
