@@ -41,8 +41,7 @@ static bool check_fits(MusterWorld *world, const MusterCommand *command, MusterE
                       .flies = archetypes->items[i].move.flying};
         if (move_to_free_place(world, &body, &place)) continue;
         if (world->memory.has_run_out) return deadline_fail(&world->deadline, error);
-        muster_fail(error, MUSTER_INVALID_ARGUMENT, "collider.radius",
-                    "fits nowhere between the obstacles; make it smaller");
+        muster_refuse(error, "collider.radius", "fits nowhere between the obstacles; make it smaller");
         return muster_fail_within(error, "archetypes.%s", archetypes->items[i].name);
     }
     return true;

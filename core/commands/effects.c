@@ -57,8 +57,7 @@ bool application_schedule(MusterWorld *world, const Selection *selection, const 
 static bool check_effect(const MusterWorld *world, const MusterEffect *effect, bool has_aim, MusterError *error) {
     const MusterTeleportConfig *teleport = effect->teleport.items;
     if (teleport && isnan(teleport->to[0]) && !has_aim)
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "teleport.to",
-                           "is missing, and there is no point of aim; give [x, y]");
+        return muster_refuse(error, "teleport.to", "is missing, and there is no point of aim; give [x, y]");
     return (!teleport || check_on_field(world, teleport->to, "teleport.to", error)) &&
            (!effect->spawn.items || check_on_field(world, effect->spawn.items->at, "spawn.at", error));
 }

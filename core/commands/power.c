@@ -55,7 +55,7 @@ bool muster_world_check_power(const MusterWorld *world, const MusterPowerUse *gi
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, "team", "%d does not have the power %s; use one of its own",
                            use.team, given->name);
     return !isnan(use.aim.x) || !muster_power_needs_point(use.power) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "at", "is missing; give the point as [x, y]");
+           muster_refuse(error, "at", "is missing; give the point as [x, y]");
 }
 
 static bool check_use(MusterWorld *world, const MusterCommand *command, MusterError *error) {

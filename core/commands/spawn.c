@@ -36,8 +36,8 @@ static bool check_room(const MusterWorld *world, const MusterSpawn *spawn, Mover
     if (move_to_free_place((MusterWorld *)world, &body, &centre)) return true;
     return world->memory.has_run_out
                ? deadline_fail(&world->deadline, error)
-               : muster_fail(error, MUSTER_INVALID_ARGUMENT, "archetype",
-                             "fits nowhere on the terrain; make it smaller, or leave it open ground");
+               : muster_refuse(error, "archetype",
+                               "fits nowhere on the terrain; make it smaller, or leave it open ground");
 }
 
 bool check_spawn(const MusterWorld *world, const MusterSpawn *spawn, MusterError *error) {

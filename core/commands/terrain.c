@@ -67,9 +67,7 @@ static bool check_cells(MusterWorld *world, const MusterCommand *command, Muster
     const MusterTerrainEdit *edit = &command->terrain;
     const Map *map = &world->terrain.map;
     if (edit->cells.count == 0) return true;
-    if (map->rows == 0)
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "cells",
-                           "needs a world with a map; add obstacles or pits instead");
+    if (map->rows == 0) return muster_refuse(error, "cells", "needs a world with a map; add obstacles or pits instead");
     for (int32_t i = 0; i < edit->cells.count; i++) {
         if (!check_patch(map, &edit->cells.items[i], error)) return muster_fail_within(error, "cells[%d]", i);
     }

@@ -262,7 +262,7 @@ static const MusterField tag_item = {.name = "", .kind = MUSTER_FIELD_TEXT, .max
 
 static bool check_archetype(const void *value, MusterError *error) {
     const char *name = ((const MusterArchetype *)value)->name;
-    return (name && *name) || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "has an archetype with no name; name it");
+    return (name && *name) || muster_refuse(error, "", "has an archetype with no name; name it");
 }
 
 static const MusterField archetype_fields[] = {

@@ -45,7 +45,7 @@ static bool check_text(const MusterField *field, const char *text, MusterError *
     if ((intptr_t)decoder == -1) return muster_fail_memory(error);
     bool is_text = is_utf8(decoder, text);
     iconv_close(decoder);
-    return is_text || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is not text; encode it as UTF-8");
+    return is_text || muster_refuse(error, "", "is not text; encode it as UTF-8");
 }
 
 static const char *key_of(const MusterField *map, const void *item) {
@@ -65,7 +65,7 @@ static bool check_keys_differ(const MusterField *field, MusterList list, MusterE
         const char *key = key_of(field, (const char *)list.items + i * size);
         for (size_t j = 0; j < i; j++) {
             if (strcmp(key, key_of(field, (const char *)list.items + j * size)) != 0) continue;
-            return muster_fail(error, MUSTER_INVALID_ARGUMENT, key, "is given twice; keep one");
+            return muster_refuse(error, key, "is given twice; keep one");
         }
     }
     return true;
@@ -92,7 +92,7 @@ static bool has_name(const MusterEnum *names, int32_t value) {
 }
 
 static bool check_known(bool is_known, MusterError *error) {
-    return is_known || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is not one of the known names");
+    return is_known || muster_refuse(error, "", "is not one of the known names");
 }
 
 static bool check_field(const MusterField *field, const void *place, MusterError *error) {

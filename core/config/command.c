@@ -23,7 +23,7 @@ const MusterSchema muster_selection_schema = {SCHEMA("Selection", MusterSelectio
 
 static bool check_group_order(const void *value, MusterError *error) {
     if (((const MusterGroupOrder *)value)->order.type != MUSTER_UNSET) return true;
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "type", "is missing; give one, such as MOVE_TO");
+    return muster_refuse(error, "type", "is missing; give one, such as MOVE_TO");
 }
 
 static const MusterField group_order_fields[] = {
@@ -70,13 +70,12 @@ static const MusterField apply_fields[] = {
 
 static bool check_apply(const void *value, MusterError *error) {
     return ((const MusterCommand *)value)->apply.effects.count > 0 ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "effects",
-                       "is missing; give a list such as [{\"damage\": {\"amount\": 10}}]");
+           muster_refuse(error, "effects", "is missing; give a list such as [{\"damage\": {\"amount\": 10}}]");
 }
 
 static bool check_power_use(const void *value, MusterError *error) {
     return ((const MusterPowerUse *)value)->name ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "name", "is missing; give that of one of the scenario's powers");
+           muster_refuse(error, "name", "is missing; give that of one of the scenario's powers");
 }
 
 static const MusterField power_use_fields[] = {

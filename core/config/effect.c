@@ -3,10 +3,6 @@
 
 enum { MOST_STACKS = 1000 };
 
-bool check_is_named(const char *name, MusterError *error) {
-    return (name && *name) || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "has an entry with no name; name it");
-}
-
 static const MusterField bonus_fields[] = {
     {TEXT(MusterBonus, tag, "tag", MUSTER_NAME_SIZE - 1), .refers_to = MUSTER_REFERS_TO_TAG, .help = "Of the victim."},
     {NUMBER(MusterBonus, amount, "amount", 0, -MOST_POINTS, MOST_POINTS), .help = "Added to the damage."},
@@ -34,7 +30,7 @@ static const MusterSchema charge = {SCHEMA("Charge", MusterChargeConfig, charge_
 static bool check_weapon_damage(const void *value, MusterError *error) {
     const MusterDamageConfig *config = value;
     return !config->beam.items || config->radius == 0 ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "beam", "takes the place of a splash; leave it or radius out");
+           muster_refuse(error, "beam", "takes the place of a splash; leave it or radius out");
 }
 
 /* An effect's damage has the first of these fields. */
@@ -106,19 +102,6 @@ static const MusterField effect_fields[] = {
     {BOX(MusterEffect, add, "add", counter_change_item),
      .help = "Changes a counter of the source's team, or at a death of the killer's."},
 };
-
-bool check_has_one_key(const MusterField *fields, int32_t count, const void *value, const char *example,
-                       const char *list, MusterError *error) {
-    const char *first = NULL;
-    for (const MusterField *field = fields; field < fields + count; field++) {
-        if (!muster_field_is_set(field, (const char *)value + field->offset)) continue;
-        if (first)
-            return muster_fail(error, MUSTER_INVALID_ARGUMENT, field->name,
-                               "is in one object with %s; give each an object of its own in the list %s", first, list);
-        first = field->name;
-    }
-    return first || muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is empty; give one key, such as %s", example);
-}
 
 static bool check_effect(const void *value, MusterError *error) {
     return check_has_one_key(effect_fields, MUSTER_COUNT_OF(effect_fields), value, "{\"damage\": {\"amount\": 10}}",

@@ -79,5 +79,7 @@ bool check_has_one_key(const MusterField *fields, int32_t count, const void *val
                        const char *list, MusterError *error);
 /* Refuses the key of a map's item if it is empty. */
 bool check_is_named(const char *name, MusterError *error);
-/* Refuses one that could not stand in a URL or a token as it is. */
+/* Refuses a name that could not stand in a URL or a token as it is. */
 bool check_is_plain_name(const char *name, const char *noun, MusterError *error);
+/* Refuses a box [x0, y0, x1, y1] whose corners are swapped. A box that was not given passes. */
+bool check_box_corners(const double box[4], const char *field, MusterError *error);

@@ -8,7 +8,7 @@ enum { LONGEST_ASSET_BYTES = 1024, FARTHEST_OFFSET = 1000000, MOST_QUANTITY = 10
 static bool check_transform(const void *value, MusterError *error) {
     const double *rotation = ((const MusterTransformConfig *)value)->rotation;
     if (fabs(rotation[0]) + fabs(rotation[1]) + fabs(rotation[2]) + fabs(rotation[3]) > 1e-6) return true;
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "rotation", "is all zero; no rotation is [0, 0, 0, 1]");
+    return muster_refuse(error, "rotation", "is all zero; no rotation is [0, 0, 0, 1]");
 }
 
 static const MusterField transform_fields[] = {
@@ -25,12 +25,12 @@ const MusterSchema muster_transform_schema = {SCHEMA("Transform", MusterTransfor
 static bool check_fx_config(const void *value, MusterError *error) {
     const double *curve = ((const MusterFxConfig *)value)->spawn_probability;
     if (curve[1] > 1 || curve[3] > 1) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "spawnProbability",
-                           "has a probability above 1; give a number from 0 to 1, or [count0, p0, count1, p1]");
+        return muster_refuse(error, "spawnProbability",
+                             "has a probability above 1; give a number from 0 to 1, or [count0, p0, count1, p1]");
     }
     if (curve[0] > curve[2]) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "spawnProbability",
-                           "has count0 above count1; put the smaller count and its probability first");
+        return muster_refuse(error, "spawnProbability",
+                             "has count0 above count1; put the smaller count and its probability first");
     }
     return true;
 }

@@ -7,18 +7,11 @@
 
 enum { LONGEST_ID_BYTES = 63, MOST_ZONES = 1024 };
 
-bool check_is_plain_name(const char *name, const char *noun, MusterError *error) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
-    return (name && name[0] && !name[strspn(name, letters)]) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                       "is not a valid name for a %s; use 1 to 63 letters, digits, '-' and '_'", noun);
-}
-
 static bool check_seat(const void *value, MusterError *error) {
     const MusterSeat *seat = value;
     if (!check_is_plain_name(seat->name, "seat", error)) return false;
     return seat->teams.count > 0 ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "teams", "is empty; name the teams that it plays, such as [0]");
+           muster_refuse(error, "teams", "is empty; name the teams that it plays, such as [0]");
 }
 
 static const MusterField seat_fields[] = {
@@ -80,8 +73,8 @@ static bool check_alliances(const MusterScenario *scenario, MusterError *error) 
 static bool check_scenario(const void *value, MusterError *error) {
     const MusterScenario *scenario = value;
     if (scenario->id && !muster_is_valid_id(scenario->id)) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "id",
-                           "is not a valid id; use 1 to 63 of a-z, 0-9 and '-', and do not start with '-'");
+        return muster_refuse(error, "id",
+                             "is not a valid id; use 1 to 63 of a-z, 0-9 and '-', and do not start with '-'");
     }
     if (scenario->obstacles.count + scenario->pits.count > MUSTER_MAX_SHAPES) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "obstacles", "and pits are too many; give at most %d in all",

@@ -7,8 +7,7 @@
 /* A shape that was not given is NaN, and fails every comparison. */
 static bool check_selector(const void *value, MusterError *error) {
     const MusterSelector *selector = value;
-    if (selector->area[0] > selector->area[2] || selector->area[1] > selector->area[3])
-        return muster_refuse(error, "area", "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
+    if (!check_box_corners(selector->area, "area", error)) return false;
     if (selector->circle[2] < 0) return muster_refuse(error, "circle", "has a negative radius; give [x, y, r]");
     if (selector->sector[2] < 0 || selector->sector[4] < 0 || selector->sector[4] > 360)
         return muster_refuse(error, "sector",

@@ -24,10 +24,7 @@ static bool check_placement(const MusterSpawn *spawn, MusterError *error) {
     if ((has_area || spawn->formation == MUSTER_SCATTER) && !isnan(spawn->at[0])) {
         return muster_refuse(error, "at", "does not place a SCATTER; give an area alone, or use GRID or CIRCLE");
     }
-    if (spawn->area[0] > spawn->area[2] || spawn->area[1] > spawn->area[3]) {
-        return muster_refuse(error, "area", "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
-    }
-    return true;
+    return check_box_corners(spawn->area, "area", error);
 }
 
 static bool check_spawn(const void *value, MusterError *error) {
@@ -62,7 +59,8 @@ static const MusterField point_item = {VECTOR(MusterPoint, xy, "", -LONGEST_METR
     }
 
 static const MusterField spawn_fields[] = {
-    {TEXT(MusterSpawn, archetype, "archetype", 128), .default_text = "default", .help = "The name of an archetype."},
+    {TEXT(MusterSpawn, archetype, "archetype", LONGEST_ARCHETYPE_NAME_BYTES), .default_text = "default",
+     .help = "The name of an archetype."},
     {INT(MusterSpawn, team, "team", 0, 0, MUSTER_TEAM_COUNT - 1),
      .help = "Different teams are enemies, unless they are allied."},
     {OPTIONAL_INT(MusterSpawn, count, "count", 0, INT32_MAX), .help = "By default 1, or one for each position."},

@@ -8,29 +8,24 @@
 enum { HIGHEST_GROUND_METRES = 10000 };
 
 static bool check_geometry(const MusterShape *shape, MusterError *error) {
-    if (shape->rect[0] > shape->rect[2] || shape->rect[1] > shape->rect[3]) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "rect",
-                           "is inside out; give [x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
-    }
+    if (!check_box_corners(shape->rect, "rect", error)) return false;
     if (shape->circle[2] <= 0) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "circle", "has no size; give [x, y, r] with r above 0");
+        return muster_refuse(error, "circle", "has no size; give [x, y, r] with r above 0");
     }
-    return !shape->name || shape->name[0] ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "name", "is empty; give a name, or leave it out");
+    return !shape->name || shape->name[0] || muster_refuse(error, "name", "is empty; give a name, or leave it out");
 }
 
 static bool check_shape(const void *value, MusterError *error) {
     const MusterShape *shape = value;
     if (!isnan(shape->rect[0]) != !isnan(shape->circle[0])) return check_geometry(shape, error);
-    return muster_fail(error, MUSTER_INVALID_ARGUMENT, "",
-                       "needs exactly one of rect [x0, y0, x1, y1] and circle [x, y, r]");
+    return muster_refuse(error, "", "needs exactly one of rect [x0, y0, x1, y1] and circle [x, y, r]");
 }
 
 static bool check_shape_to_remove(const void *value, MusterError *error) {
     const MusterShape *shape = value;
     if (!isnan(shape->rect[0]) || !isnan(shape->circle[0])) return check_shape(shape, error);
     return shape->name ? check_geometry(shape, error)
-                       : muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "needs a name, a rect or a circle; give one");
+                       : muster_refuse(error, "", "needs a name, a rect or a circle; give one");
 }
 
 static const MusterField shape_fields[] = {
@@ -72,9 +67,9 @@ static bool check_legend_entry(const void *value, MusterError *error) {
     const MusterLegendEntry *entry = value;
     const char *character = entry->character;
     if (!character || (unsigned char)character[0] < ' ' || character[character_bytes(character)])
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "", "is not one printable character; give one, such as ~");
+        return muster_refuse(error, "", "is not one printable character; give one, such as ~");
     return !(entry->blocked && entry->pit) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "pit", "cannot go with blocked; keep one of the two");
+           muster_refuse(error, "pit", "cannot go with blocked; keep one of the two");
 }
 
 static const MusterField legend_entry_fields[] = {
@@ -111,10 +106,9 @@ static bool check_map(const void *value, MusterError *error) {
     const MusterMap *map = value;
     if (isnan(map->cell_size)) {
         return map->rows.count + map->heights.count + map->legend.count == 0 ||
-               muster_fail(error, MUSTER_INVALID_ARGUMENT, "cellSize", "is missing; give one, such as 1");
+               muster_refuse(error, "cellSize", "is missing; give one, such as 1");
     }
-    if (map_row_count(map) == 0)
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "rows", "is missing; give rows, heights or both");
+    if (map_row_count(map) == 0) return muster_refuse(error, "rows", "is missing; give rows, heights or both");
     Legend legend;
     legend_init(&legend, map);
     if (!legend_check_rows(&legend, &map->rows, error) || (map->heights.count > 0 && !check_heights(map, error)))
@@ -167,8 +161,7 @@ static bool check_patch(const void *value, MusterError *error) {
         return muster_fail(error, MUSTER_INVALID_ARGUMENT, patch->row == MUSTER_UNSET ? "row" : "column",
                            "is missing; give the column and row of the top left cell, counted from 0");
     }
-    return patch->rows.count > 0 ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "rows", "is missing; give the new cells, such as [\"##\"]");
+    return patch->rows.count > 0 || muster_refuse(error, "rows", "is missing; give the new cells, such as [\"##\"]");
 }
 
 static const MusterField patch_fields[] = {
@@ -186,7 +179,7 @@ static bool check_edit(const void *value, MusterError *error) {
     int32_t shapes =
         edit->add.obstacles.count + edit->add.pits.count + edit->remove.obstacles.count + edit->remove.pits.count;
     return shapes + edit->cells.count > 0 ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "add", "is missing; give at least one of add, remove and cells");
+           muster_refuse(error, "add", "is missing; give at least one of add, remove and cells");
 }
 
 static const MusterField edit_fields[] = {

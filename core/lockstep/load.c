@@ -18,8 +18,7 @@ static bool check_envelope(const uint8_t *bytes, size_t size, MusterError *error
     SnapshotHeader header = {.version = 1, .size = UINT64_MAX};
     uint64_t checksum;
     if (!muster_is_snapshot(bytes, size)) {
-        return muster_fail(error, MUSTER_INVALID_ARGUMENT, "snapshot",
-                           "is not a Muster snapshot; send the file's bytes unchanged");
+        return muster_refuse(error, "snapshot", "is not a Muster snapshot; send the file's bytes unchanged");
     }
     if (size >= sizeof header + sizeof checksum) memcpy(&header, bytes, sizeof header);
     if (header.version > MUSTER_SNAPSHOT_VERSION || header.rules_version > MUSTER_RULES_VERSION) {
