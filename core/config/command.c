@@ -104,19 +104,24 @@ static const MusterField record_fields[] = {{LIST(MusterCommand, lateness, "seat
 
 const MusterSchema apply_command_schema = {SCHEMA("ApplyCommand", MusterCommand, apply_fields), .check = check_apply};
 
-static const MusterSchema schemas[MUSTER_COMMAND_TYPE_COUNT] = {
-    [MUSTER_COMMAND_SPAWN] = {SCHEMA("SpawnCommand", MusterCommand, spawn_fields)},
-    [MUSTER_COMMAND_ORDER] = {SCHEMA("OrderCommand", MusterCommand, order_fields)},
-    [MUSTER_COMMAND_DESPAWN] = {SCHEMA("DespawnCommand", MusterCommand, despawn_fields)},
-    [MUSTER_COMMAND_SET_ARCHETYPES] = {SCHEMA("SetArchetypesCommand", MusterCommand, archetypes_fields)},
-    [MUSTER_COMMAND_SPAWN_FX] = {SCHEMA("SpawnFxCommand", MusterCommand, spawn_fx_fields)},
-    [MUSTER_COMMAND_DESPAWN_FX] = {SCHEMA("DespawnFxCommand", MusterCommand, despawn_fx_fields)},
-    [MUSTER_COMMAND_REFRESH_FX] = {.name = "RefreshFxCommand", .size = sizeof(MusterCommand)},
-    [MUSTER_COMMAND_RESEED] = {SCHEMA("ReseedCommand", MusterCommand, reseed_fields)},
-    [MUSTER_COMMAND_SET_RULES] = {SCHEMA("SetRulesCommand", MusterCommand, rules_fields)},
-    [MUSTER_COMMAND_USE_POWER] = {SCHEMA("UsePowerCommand", MusterCommand, power_fields)},
-    [MUSTER_COMMAND_DECLARE_OUTCOME] = {SCHEMA("DeclareOutcomeCommand", MusterCommand, outcome_fields)},
-    [MUSTER_COMMAND_RECORD_LATENESS] = {SCHEMA("RecordLatenessCommand", MusterCommand, record_fields)},
+static const MusterSchema *const schemas[MUSTER_COMMAND_TYPE_COUNT] = {
+    [MUSTER_COMMAND_SPAWN] = &(const MusterSchema){SCHEMA("SpawnCommand", MusterCommand, spawn_fields)},
+    [MUSTER_COMMAND_ORDER] = &(const MusterSchema){SCHEMA("OrderCommand", MusterCommand, order_fields)},
+    [MUSTER_COMMAND_DESPAWN] = &(const MusterSchema){SCHEMA("DespawnCommand", MusterCommand, despawn_fields)},
+    [MUSTER_COMMAND_SET_ARCHETYPES] =
+        &(const MusterSchema){SCHEMA("SetArchetypesCommand", MusterCommand, archetypes_fields)},
+    [MUSTER_COMMAND_SPAWN_FX] = &(const MusterSchema){SCHEMA("SpawnFxCommand", MusterCommand, spawn_fx_fields)},
+    [MUSTER_COMMAND_DESPAWN_FX] = &(const MusterSchema){SCHEMA("DespawnFxCommand", MusterCommand, despawn_fx_fields)},
+    [MUSTER_COMMAND_REFRESH_FX] = &(const MusterSchema){.name = "RefreshFxCommand", .size = sizeof(MusterCommand)},
+    [MUSTER_COMMAND_RESEED] = &(const MusterSchema){SCHEMA("ReseedCommand", MusterCommand, reseed_fields)},
+    [MUSTER_COMMAND_SET_RULES] = &(const MusterSchema){SCHEMA("SetRulesCommand", MusterCommand, rules_fields)},
+    [MUSTER_COMMAND_EDIT_TERRAIN] = &terrain_edit_schema,
+    [MUSTER_COMMAND_APPLY] = &apply_command_schema,
+    [MUSTER_COMMAND_USE_POWER] = &(const MusterSchema){SCHEMA("UsePowerCommand", MusterCommand, power_fields)},
+    [MUSTER_COMMAND_DECLARE_OUTCOME] =
+        &(const MusterSchema){SCHEMA("DeclareOutcomeCommand", MusterCommand, outcome_fields)},
+    [MUSTER_COMMAND_RECORD_LATENESS] =
+        &(const MusterSchema){SCHEMA("RecordLatenessCommand", MusterCommand, record_fields)},
 };
 
 const MusterEnum muster_command_type_names = {NAMES("SPAWN", "ORDER", "DESPAWN", "SET_ARCHETYPES", "SPAWN_FX",
@@ -125,9 +130,7 @@ const MusterEnum muster_command_type_names = {NAMES("SPAWN", "ORDER", "DESPAWN",
 
 const MusterSchema *muster_command_schema(MusterCommandType type) {
     static const MusterSchema unknown = {.name = "UnknownCommand", .size = sizeof(MusterCommand)};
-    if (type == MUSTER_COMMAND_APPLY) return &apply_command_schema;
-    if (type == MUSTER_COMMAND_EDIT_TERRAIN) return &terrain_edit_schema;
-    return (uint32_t)type < MUSTER_COMMAND_TYPE_COUNT ? &schemas[type] : &unknown;
+    return (uint32_t)type < MUSTER_COMMAND_TYPE_COUNT ? schemas[type] : &unknown;
 }
 
 void muster_command_init(MusterCommand *command, MusterCommandType type) {
