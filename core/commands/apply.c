@@ -1,67 +1,10 @@
 /* The entry point for every change to a world. It checks a command against its schema, runs its steps, and collects
  * its results. */
 #include "commands/commands.h"
-#include "navigation/buildings.h"
-#include "navigation/navigation.h"
-#include "world/game.h"
-#include "world/teams.h"
 
 static bool reseed(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     (void)error;
     world->scenario.seed = command->seed;
-    return true;
-}
-
-/* If memory runs out here the world is spoiled, which the caller finds out. */
-static void change_pathfinder(MusterWorld *world) {
-    roadmaps_free(&world->memory, &world->roadmaps);
-    world->roadmaps = (Roadmaps){0};
-    shape_tree_free(&world->memory, &world->terrain.obstacles);
-    shape_tree_free(&world->memory, &world->terrain.pits);
-    world->rules->pathfinder->load_shapes(world, &(MusterError){0});
-    buildings_add_missing(world);
-    for (int32_t row = 0; row < world->agents.count; row++) {
-        if (!is_present(&world->agents, row)) continue;
-        Agent agent = agent_at(world, row);
-        forget_route(&agent, 0);
-    }
-}
-
-/* An archetype that raised all types of event goes on raising all. */
-static void add_event_types(MusterWorld *world, uint32_t event_types) {
-    for (int32_t i = 0; i < world->scenario.archetypes.count; i++) {
-        if (world->archetypes[i].events == world->rules->event_types)
-            world->archetypes[i].events = world->scenario.archetypes.items[i].events = event_types;
-    }
-}
-
-static bool check_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    return rules_check_move(world->scenario.rules, command->rules, error);
-}
-
-static bool set_rules(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    (void)error;
-    const Pathfinder *before = world->rules->pathfinder;
-    add_event_types(world, rules_of(command->rules)->event_types);
-    world->scenario.rules = command->rules;
-    world->rules = rules_of(command->rules);
-    if (world->rules->pathfinder != before) change_pathfinder(world);
-    return true;
-}
-
-static bool reserve_declaration(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    int32_t team = command->winner;
-    bool plays = team < 0 || muster_scenario_teams(&world->scenario) >> team & 1 || world->teams[team].has_played ||
-                 has_changed_counter(world, team);
-    return outcome_check_not_final(world, error) &&
-           (plays || muster_fail(error, MUSTER_INVALID_ARGUMENT, "winner",
-                                 "team %d has had no part in this game; give one that has", team));
-}
-
-/* Like any command's event, the outcome belongs to the next tick. */
-static bool declare_outcome(MusterWorld *world, const MusterCommand *command, MusterError *error) {
-    (void)error;
-    outcome_set(world, world->scalars.tick + 1, command->winner, MUSTER_DECLARED);
     return true;
 }
 
@@ -74,11 +17,11 @@ static const CommandSteps *const steps_by_type[MUSTER_COMMAND_TYPE_COUNT] = {
     [MUSTER_COMMAND_DESPAWN_FX] = &despawn_fx_steps,
     [MUSTER_COMMAND_REFRESH_FX] = &refresh_fx_steps,
     [MUSTER_COMMAND_RESEED] = &(const CommandSteps){.execute = reseed},
-    [MUSTER_COMMAND_SET_RULES] = &(const CommandSteps){check_rules, .execute = set_rules},
+    [MUSTER_COMMAND_SET_RULES] = &set_rules_steps,
     [MUSTER_COMMAND_EDIT_TERRAIN] = &edit_terrain_steps,
     [MUSTER_COMMAND_APPLY] = &apply_steps,
     [MUSTER_COMMAND_USE_POWER] = &use_power_steps,
-    [MUSTER_COMMAND_DECLARE_OUTCOME] = &(const CommandSteps){.reserve = reserve_declaration, declare_outcome},
+    [MUSTER_COMMAND_DECLARE_OUTCOME] = &declare_outcome_steps,
     [MUSTER_COMMAND_RECORD_LATENESS] = &record_lateness_steps,
 };
 

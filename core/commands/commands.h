@@ -16,7 +16,7 @@ typedef struct {
 
 extern const CommandSteps spawn_steps, order_steps, despawn_steps, set_archetypes_steps, edit_terrain_steps;
 extern const CommandSteps spawn_fx_steps, despawn_fx_steps, refresh_fx_steps, apply_steps, use_power_steps;
-extern const CommandSteps record_lateness_steps;
+extern const CommandSteps set_rules_steps, declare_outcome_steps, record_lateness_steps;
 
 /* Runs only the first step. */
 bool command_check(MusterWorld *world, const MusterCommand *command, MusterError *error);
