@@ -25,10 +25,6 @@ void request_fx(MusterWorld *world, const MusterFxConfig *config, FxHostRequest 
     fx_template_release(request.fx_template);
 }
 
-MusterPose pose_at(const MusterWorld *world, Vec point, Vec facing) {
-    return (MusterPose){{point.x, point.y, terrain_height_at(&world->terrain, point)}, {facing.x, facing.y}};
-}
-
 static void start_listed_fx(MusterWorld *world, const Deferred *work) {
     FxHostRequest request = {
         .owner_row = work->row, .parent_row = work->listed_fx.parent_row, .status = work->listed_fx.status};

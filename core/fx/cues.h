@@ -9,5 +9,3 @@ void start_cued_fx(MusterWorld *world);
 
 /* Adds the hosts of one config, as many as the world's limit allows. This fills in the request's template and tick. */
 void request_fx(MusterWorld *world, const MusterFxConfig *config, FxHostRequest request);
-/* Returns the pose of one who stands on the ground there. */
-MusterPose pose_at(const MusterWorld *world, Vec point, Vec facing);

@@ -102,9 +102,11 @@ int32_t hosts_seek(const FxHosts *hosts, int64_t id);
 /* Returns the index of the host with that id, or NO_ROW if there is none or it is gone. */
 int32_t hosts_find(const FxHosts *hosts, int64_t id);
 
+/* Defined in pose.c. */
+
+/* Returns the pose of one who stands on the ground there. */
+MusterPose pose_at(const MusterWorld *world, Vec point, Vec facing);
 MusterPose pose_of(const Agents *agents, int32_t row);
-/* Returns the projectile with that id, or NULL if it does not fly. */
-const struct Projectile *find_projectile(const MusterWorld *world, int32_t id);
 MusterPose pose_of_projectile(const struct Projectile *projectile);
 /* Computes where the host belongs, which is its parent's position plus its rotated offset. */
 void host_place(const MusterWorld *world, const FxHost *host, float place[3]);
