@@ -11,7 +11,7 @@ static const double most_pairs = 1e10;
 typedef struct {
     const MusterSpawn *first, *end;
     double count, team_counts[MUSTER_TEAM_COUNT];
-    Vec low, high; /* These are the corners of the box around all of them. */
+    Box bounds;
     float least_radius;
 } Crowd;
 
@@ -27,15 +27,14 @@ static const CompiledArchetype *fill_in(const MusterWorld *world, const MusterSp
 }
 
 static Crowd gather(const MusterWorld *world, const MusterSpawn *first, const MusterSpawn *end) {
-    Crowd crowd = {first, first, .low = {FAR, FAR}, .high = {-FAR, -FAR}, .least_radius = FAR};
+    Crowd crowd = {first, first, .bounds = NO_BOX, .least_radius = FAR};
     for (; crowd.end < end && crowd.end->at_tick == first->at_tick; crowd.end++) {
         MusterSpawn spawn;
         const CompiledArchetype *archetype = fill_in(world, crowd.end, &spawn);
         if (!archetype) continue;
         Formation formation = formation_of(world, &spawn);
         Vec centre = vec_from(formation.centre), half = vec_scale(vec_from(formation.extent), 0.5f);
-        crowd.low = (Vec){min_float(crowd.low.x, centre.x - half.x), min_float(crowd.low.y, centre.y - half.y)};
-        crowd.high = (Vec){max_float(crowd.high.x, centre.x + half.x), max_float(crowd.high.y, centre.y + half.y)};
+        crowd.bounds = box_union(crowd.bounds, (Box){vec_subtract(centre, half), vec_add(centre, half)});
         crowd.least_radius = min_float(crowd.least_radius, archetype->radius);
         crowd.team_counts[spawn.team] += spawn.count;
         crowd.count += spawn.count;
@@ -45,7 +44,7 @@ static Crowd gather(const MusterWorld *world, const MusterSpawn *first, const Mu
 
 /* Estimates the fraction of the crowd that is within `reach` of one of its agents. */
 static double share_within(const Crowd *crowd, double reach) {
-    Vec extent = vec_subtract(crowd->high, crowd->low);
+    Vec extent = vec_subtract(crowd->bounds.high, crowd->bounds.low);
     return reach > 0 ? reach * reach / ((extent.x + reach) * (extent.y + reach)) : 0;
 }
 
@@ -62,7 +61,7 @@ static bool check_crowd(const MusterWorld *world, const Crowd *crowd, MusterErro
     if (crowd->count * crowd->count * share_within(crowd, 4 * crowd->least_radius) > most_pairs) {
         return muster_fail(error, MUSTER_LIMIT_EXCEEDED, "spawns",
                            "%.0f agents are too many for %g by %g m; give them more room", crowd->count,
-                           crowd->high.x - crowd->low.x, crowd->high.y - crowd->low.y);
+                           crowd->bounds.high.x - crowd->bounds.low.x, crowd->bounds.high.y - crowd->bounds.low.y);
     }
     double pairs = 0;
     for (const MusterSpawn *given = crowd->first; given < crowd->end; given++) {

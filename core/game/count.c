@@ -19,10 +19,9 @@ static void set_place(const MusterWorld *world, const MusterSelector *selector, 
     census->centre = (Vec){0, 0};
     census->radius_squared = INFINITY;
     if (isnan(circle[0])) return;
-    Vec reach = {(float)circle[2] + SEARCH_MARGIN, (float)circle[2] + SEARCH_MARGIN};
     census->centre = vec_from(circle);
     census->radius_squared = square((float)circle[2]);
-    census->box = (Box){vec_subtract(census->centre, reach), vec_add(census->centre, reach)};
+    census->box = box_widened((Box){census->centre, census->centre}, (float)circle[2] + SEARCH_MARGIN);
 }
 
 static void set_kinds(const MusterWorld *world, const MusterSelector *selector, Census *census) {
@@ -35,8 +34,7 @@ static void set_kinds(const MusterWorld *world, const MusterSelector *selector, 
 }
 
 static bool is_inside(const Census *census, Vec point) {
-    return point.x >= census->box.low.x && point.x <= census->box.high.x && point.y >= census->box.low.y &&
-           point.y <= census->box.high.y && distance_squared(census->centre, point) <= census->radius_squared;
+    return box_holds(census->box, point) && distance_squared(census->centre, point) <= census->radius_squared;
 }
 
 /* This uses & and not &&, since a branch on each agent would be mispredicted half of the time. */

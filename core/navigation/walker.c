@@ -70,7 +70,7 @@ static bool look_at_shape(void *context, const Shape *shape) {
     float radius = lookahead->walker->mover.radius;
     if (shape->radius > 0) consider_snag(lookahead, shape->box.low, shape->radius, shape->box.low);
     for (int i = 0; i < 4 && shape->radius == 0; i++) {
-        Vec corner = {i & 1 ? shape->box.high.x : shape->box.low.x, i & 2 ? shape->box.high.y : shape->box.low.y};
+        Vec corner = box_corner(shape->box, i);
         consider_snag(lookahead, corner, 0, box_clamp(box_shrunk(shape->box, radius), corner));
     }
     return walls_off(lookahead, shape);

@@ -43,8 +43,7 @@ static DistanceField *add_field(MeshQuery *query, DistanceField **bucket, Locati
 DistanceField *fields_find(MeshQuery *query, Location anchor) {
     DistanceField **bucket = bucket_of(query->mesh, anchor.point);
     for (DistanceField *field = *bucket; field; field = field->next) {
-        if (field->anchor.area == anchor.area && field->anchor.point.x == anchor.point.x &&
-            field->anchor.point.y == anchor.point.y && suits(query, field))
+        if (field->anchor.area == anchor.area && points_equal(field->anchor.point, anchor.point) && suits(query, field))
             return use(query, field);
     }
     return add_field(query, bucket, anchor);

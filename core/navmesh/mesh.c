@@ -75,11 +75,7 @@ static void split_if_needed(MeshQuery *query, Tile *tile) {
     tile->quarters = memory_alloc(query->memory, 4 * sizeof *tile->quarters);
     if (!tile->quarters) return;
     Vec centre = box_centre(tile->bounds);
-    for (int i = 0; i < 4; i++) {
-        Vec corner = {i & 1 ? tile->bounds.high.x : tile->bounds.low.x,
-                      i & 2 ? tile->bounds.high.y : tile->bounds.low.y};
-        tile->quarters[i] = (Tile){.bounds = box_between(centre, corner)};
-    }
+    for (int i = 0; i < 4; i++) tile->quarters[i] = (Tile){.bounds = box_between(centre, box_corner(tile->bounds, i))};
     tile->state = TILE_SPLIT;
 }
 

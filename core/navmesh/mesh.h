@@ -22,6 +22,10 @@ typedef struct {
     Point low, high;
 } Rect;
 
+static inline bool points_equal(Point a, Point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
 static inline Point point_at(Vec place) {
     enum { LAST_STEP = 1 << 29 };
     return (Point){2 * clamp_to_index(place.x * (UNITS_PER_METRE / 2) + 0.5f, LAST_STEP),

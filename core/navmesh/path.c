@@ -83,10 +83,6 @@ static int64_t turn_of(Point apex, Point a, Point b) {
     return (int64_t)(a.x - apex.x) * (b.y - apex.y) - (int64_t)(a.y - apex.y) * (b.x - apex.x);
 }
 
-static bool is_same(Point a, Point b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 /* Narrows a funnel from the apex through the portals until its sides cross, and moves the corridor on to that bend. */
 static Bend next_bend(Corridor *corridor, Point apex) {
     Portal funnel = {apex, apex, NULL};
@@ -95,8 +91,8 @@ static Bend next_bend(Corridor *corridor, Point apex) {
         Portal portal = next_portal(&walk);
         bool holds_apex =
             rects_touch((Rect){apex, apex}, rect_of(box_between(place_at(portal.left), place_at(portal.right))));
-        if (holds_apex && is_same(funnel.left, apex)) continue;
-        bool is_first = is_same(funnel.left, apex);
+        bool is_first = points_equal(funnel.left, apex);
+        if (holds_apex && is_first) continue;
         if (!is_first && turn_of(apex, funnel.left, portal.right) > 0) {
             *corridor = after_left;
             return (Bend){funnel.left, 1, NULL};
@@ -105,7 +101,7 @@ static Bend next_bend(Corridor *corridor, Point apex) {
             *corridor = after_right;
             return (Bend){funnel.right, -1, NULL};
         }
-        if (is_same(portal.left, portal.right)) {
+        if (points_equal(portal.left, portal.right)) {
             *corridor = walk;
             return (Bend){portal.left, 0, portal.faster};
         }

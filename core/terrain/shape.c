@@ -45,8 +45,7 @@ float shape_first_contact(const Shape *shape, float clearance, const Ray *ray) {
     float first = min_float(box_first_contact(&shape->box, (Vec){margin, 0}, ray),
                             box_first_contact(&shape->box, (Vec){0, margin}, ray));
     for (int corner = 0; corner < 4; corner++) {
-        Vec centre = {corner & 1 ? shape->box.high.x : shape->box.low.x,
-                      corner & 2 ? shape->box.high.y : shape->box.low.y};
+        Vec centre = box_corner(shape->box, corner);
         first = min_float(first, circle_first_contact(centre, margin, ray->from, ray->delta));
     }
     return first;

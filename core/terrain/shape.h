@@ -32,6 +32,11 @@ static inline bool boxes_touch(Box a, Box b) {
 static inline bool box_holds(Box box, Vec point) {
     return boxes_touch(box, (Box){point, point});
 }
+/* Bit 0 of the index picks the high x, and bit 1 the high y. */
+static inline Vec box_corner(Box box, int index) {
+    return (Vec){index & 1 ? box.high.x : box.low.x, index & 2 ? box.high.y : box.low.y};
+}
+
 static inline Vec box_centre(Box box) {
     return vec_scale(vec_add(box.low, box.high), 0.5f);
 }
