@@ -143,15 +143,16 @@ static void order_cast(EnvBattle *battle, const Unit *unit, int32_t ability, int
     order->target_id = target_id;
 }
 
-static void take_action(EnvBattle *battle, const Unit *unit, int32_t agent, int32_t action) {
+static void take_action(EnvBattle *battle, int32_t unit_index, const int32_t *actions) {
+    const Unit *unit = &battle->units.items[unit_index];
+    int32_t agent = agent_of(battle, unit_index), action = actions[agent];
     const MusterEnvLayout *layout = &battle->env->layout;
     const uint8_t *masks = cells_of(battle, MUSTER_ARRAY_MASKS);
     if (!masks[(size_t)agent * (size_t)layout->action_count + (size_t)action]) action = MUSTER_ACTION_STOP;
     const MusterActionBlock *block = layout->actions;
     while (action >= block->first + block->count) block++;
     int32_t index = action - block->first;
-    const int32_t *targets =
-        targets_of(battle, block, battle->neighbours + (size_t)agent * (size_t)neighbour_count(layout));
+    const int32_t *targets = targets_of(battle, block, neighbours_of(battle, unit_index));
     switch (block->type) {
     case MUSTER_ACTION_MOVE: order_move(battle, unit, index); break;
     case MUSTER_ACTION_ATTACK:
@@ -168,9 +169,6 @@ static void take_action(EnvBattle *battle, const Unit *unit, int32_t agent, int3
 void actions_take(EnvBattle *battle, const int32_t *actions) {
     for (int32_t i = 0; i < battle->units.count; i++) {
         const Unit *unit = &battle->units.items[i];
-        const MusterTeamSlots *slots = &battle->env->layout.teams[unit->team];
-        if (!is_controlled(battle->env, unit->team) || unit->slot == NO_SLOT) continue;
-        int32_t agent = slots->first_agent + unit->slot - slots->first_slot;
-        take_action(battle, unit, agent, actions[agent]);
+        if (is_controlled(battle->env, unit->team) && unit->slot != NO_SLOT) take_action(battle, i, actions);
     }
 }

@@ -1,15 +1,15 @@
 /* Working out an env's slots, features, actions and arrays. A scenario pays only for the features that it has. */
 #include "env/battle.h"
 
+#include "config/fields.h"
+
 enum { USUAL_NEIGHBOURS = 8, USUAL_TERRAIN_RINGS = 2, MOST_WAVE_SLOTS = 1000, MOST_STATUS_FEATURES = 16 };
 static const double most_batch_bytes = 2e9;
 
-#define FEATURES(...)                                                                                                  \
-    { (const char *const[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *) }
-static const MusterEnum own_features = FEATURES("alive", "x", "y"),
-                        neighbour_features = FEATURES("seen", "distance", "dx", "dy", "inRange"),
-                        flat_features = FEATURES("blocked"), hilly_features = FEATURES("blocked", "height"),
-                        clock_features = FEATURES("time");
+static const MusterEnum own_features = {NAMES("alive", "x", "y")},
+                        neighbour_features = {NAMES("seen", "distance", "dx", "dy", "inRange")},
+                        flat_features = {NAMES("blocked")}, hilly_features = {NAMES("blocked", "height")},
+                        clock_features = {NAMES("time")};
 
 static int32_t slots_for_waves(const MusterWorld *world, int32_t team) {
     double total = 0;
