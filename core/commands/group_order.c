@@ -155,21 +155,21 @@ static GroupMember member_of(MusterWorld *world, const MusterOrder *order, int32
 /* These are the figures of a whole group from which each member's speed follows. */
 typedef struct {
     float slowest_speed, longest_way;
-} Pace;
+} GroupLimits;
 
-static Pace pace_of(const MusterWorld *world, Vec to) {
-    Pace pace = {FAR, 0};
+static GroupLimits limits_of_group(const MusterWorld *world, Vec to) {
+    GroupLimits limits = {FAR, 0};
     for (const GroupMember *member = world->group.items; member < world->group.items + world->group.count; member++) {
-        pace.slowest_speed = min_float(pace.slowest_speed, archetype_of(world, member->row)->speed);
-        pace.longest_way = max_float(pace.longest_way, distance(member->from, vec_add(to, member->place)));
+        limits.slowest_speed = min_float(limits.slowest_speed, archetype_of(world, member->row)->speed);
+        limits.longest_way = max_float(limits.longest_way, distance(member->from, vec_add(to, member->place)));
     }
-    return pace;
+    return limits;
 }
 
 /* Returns 0 for an agent that walks at its own speed, and for one that STEER tells to stand. */
-static float top_speed_of(const MusterWorld *world, const MusterOrder *order, Pace pace, const GroupMember *member,
-                          Vec goal) {
-    float speed = order->match_speed ? pace.slowest_speed : archetype_of(world, member->row)->speed;
+static float top_speed_of(const MusterWorld *world, const MusterOrder *order, GroupLimits limits,
+                          const GroupMember *member, Vec goal) {
+    float speed = order->match_speed ? limits.slowest_speed : archetype_of(world, member->row)->speed;
     if (order->type == MUSTER_ORDER_STEER) {
         float length = vec_length(vec_from(order->direction));
         return length < 1e-3f ? 0 : speed * min_float(length, 1);
@@ -177,7 +177,7 @@ static float top_speed_of(const MusterWorld *world, const MusterOrder *order, Pa
     bool wheels =
         !isnan(order->to[0]) && order->keep_formation && (order->formation != MUSTER_UNSET || !isnan(order->facing));
     if (wheels)
-        return speed * max_float(distance(member->from, goal) / (pace.longest_way + 1e-6f), slowest_wheeling_share);
+        return speed * max_float(distance(member->from, goal) / (limits.longest_way + 1e-6f), slowest_wheeling_share);
     return order->match_speed ? speed : 0;
 }
 
@@ -187,10 +187,10 @@ static void give_arranged_order(MusterWorld *world, const MusterOrder *order, Ag
     for (int32_t i = 0; i < count; i++) world->group.items[i] = member_of(world, order, rows[i], count);
     own.options.direction = order->type == MUSTER_ORDER_STEER ? vec_unit(vec_from(order->direction), (Vec){0, 0})
                                                               : arrange_group(world, order);
-    Pace pace = pace_of(world, own.to);
+    GroupLimits limits = limits_of_group(world, own.to);
     for (const GroupMember *member = world->group.items; member < world->group.items + count; member++) {
         own.goal = vec_add(own.to, member->place);
-        own.options.top_speed = top_speed_of(world, order, pace, member, own.goal);
+        own.options.top_speed = top_speed_of(world, order, limits, member, own.goal);
         hand_out(world, order, member->row, own);
     }
 }

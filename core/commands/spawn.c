@@ -158,8 +158,9 @@ static MusterSpawn scheduled(const MusterWorld *world, const MusterSpawn *given)
 static bool check_spawns(MusterWorld *world, const MusterCommand *command, MusterError *error) {
     for (int32_t i = 0; i < command->spawns.count; i++) {
         MusterSpawn spawn = scheduled(world, &command->spawns.items[i]);
-        if (should_abort(world) ? !deadline_fail(&world->deadline, error) : !check_spawn(world, &spawn, error))
-            return muster_fail_within(error, "spawns[%d]", i);
+        bool is_sound =
+            should_abort(world) ? deadline_fail(&world->deadline, error) : check_spawn(world, &spawn, error);
+        if (!is_sound) return muster_fail_within(error, "spawns[%d]", i);
     }
     return true;
 }

@@ -24,8 +24,8 @@ static void adjust_squeeze(const Agent *agent, float share) {
     } else if (level < MILD_SQUEEZE) {
         level += (share < stalled_share) + (share < held_up_share) - (share > jammed_share);
     } else {
-        int32_t patience = *flags & STEER_BUMPED_SETTLED ? CHECKS_TO_SLIP_BY : CHECKS_TO_FORM_LANES;
-        bool is_stuck = share < standstill_share && agent_progress(agent)->stalled_checks >= patience;
+        int32_t checks_to_wait = *flags & STEER_BUMPED_SETTLED ? CHECKS_TO_SLIP_BY : CHECKS_TO_FORM_LANES;
+        bool is_stuck = share < standstill_share && agent_progress(agent)->stalled_checks >= checks_to_wait;
         level += 2 * is_stuck - (share > held_up_share);
     }
     *flags = (*flags & ~STEER_SQUEEZE) | min_int(max_int(level, 0), FULL_SQUEEZE) << STEER_SQUEEZE_SHIFT;

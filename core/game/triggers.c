@@ -80,46 +80,46 @@ static void run_spawn(MusterWorld *world, MusterCommand command) {
     if (try_command(world, &command)) announce_group(world, &spawn, world->results.items[0]);
 }
 
-static void run_add(Judge *judge, const MusterCounterChange *add) {
-    int32_t times = add->per.items ? count_agents(judge->world, add->per.items, INT32_MAX, judge->has_despawned) : 1;
-    counter_add(judge->world, add->counter, add->team, add->amount, times);
+static void run_add(TriggerPass *pass, const MusterCounterChange *add) {
+    int32_t times = add->per.items ? count_agents(pass->world, add->per.items, INT32_MAX, pass->has_despawned) : 1;
+    counter_add(pass->world, add->counter, add->team, add->amount, times);
 }
 
-static void run_action(Judge *judge, const MusterAction *action) {
-    MusterWorld *world = judge->world;
+static void run_action(TriggerPass *pass, const MusterAction *action) {
+    MusterWorld *world = pass->world;
     MusterCommand command;
     if (command_of(action, &command)) {
         if (action->spawn.items) run_spawn(world, command);
         if (!action->spawn.items && try_command(world, &command))
-            judge->has_despawned |= action->despawn.items && world->results.items[0].count > 0;
+            pass->has_despawned |= action->despawn.items && world->results.items[0].count > 0;
     } else if (action->add.items) {
-        run_add(judge, action->add.items);
+        run_add(pass, action->add.items);
     } else if (world->scalars.outcome.tick == 0) {
         outcome_set(world, world->scalars.tick, action->win, MUSTER_TRIGGER);
     }
 }
 
-static void fire(Judge *judge, const MusterTrigger *trigger) {
-    MusterWorld *world = judge->world;
+static void fire(TriggerPass *pass, const MusterTrigger *trigger) {
+    MusterWorld *world = pass->world;
     MusterTriggerEvent *event = raise_world_event(world, MUSTER_EVENT_TRIGGER);
     event->is_secret = world->scenario.fog && !trigger->is_public;
     copy_name(event->name, trigger->name ? trigger->name : "");
     for (int32_t i = 0; i < trigger->actions.count && !should_abort(world); i++)
-        run_action(judge, &trigger->actions.items[i]);
+        run_action(pass, &trigger->actions.items[i]);
 }
 
 void triggers_run(MusterWorld *world) {
     if (outcome_is_final(world)) return;
-    Judge judge = {.world = world};
+    TriggerPass pass = {.world = world};
     int32_t tick = world->scalars.tick;
     for (int32_t i = 0; i < world->scenario.triggers.count && !should_abort_at(world, i); i++) {
         const MusterTrigger *trigger = &world->scenario.triggers.items[i];
         int32_t *ready_tick = &world->trigger_ready_ticks.items[i];
         if (tick < *ready_tick) {
-            condition_skip(&judge, trigger->when.items, *ready_tick != NEVER_TICK);
-        } else if (condition_holds(&judge, trigger->when.items)) {
+            condition_skip(&pass, trigger->when.items, *ready_tick != NEVER_TICK);
+        } else if (condition_holds(&pass, trigger->when.items)) {
             *ready_tick = isnan(trigger->repeat) ? NEVER_TICK : tick + world_ticks(world, trigger->repeat);
-            fire(&judge, trigger);
+            fire(&pass, trigger);
         }
     }
 }

@@ -80,7 +80,7 @@ PIN(COLUMN_BOOL == 0 && COLUMN_U8 == 1 && COLUMN_U16 == 2 && COLUMN_I32 == 3 && 
 /* Every random draw is mixed with the number of its stream. */
 PIN(RANDOM_SCATTER == 0 && RANDOM_STAGGER == 1 && RANDOM_PREFERENCE == 2 && RANDOM_CRITICAL == 3 &&
     RANDOM_PROJECTILE_CRITICAL == 4 && RANDOM_PATROL == 5 && RANDOM_CLIP == 6 && RANDOM_FX == 7 && RANDOM_SPREAD == 8 &&
-    RANDOM_SEEK == 9 && RANDOM_SELECTION == 10);
+    RANDOM_SEEK == 9 && RANDOM_SELECTION == 10 && RANDOM_EPISODE == 11 && RANDOM_OPPONENT == 12);
 
 /* A tick's events are listed chunk by chunk, so their order, and with it every event's id, follows from this. */
 PIN(CHUNK_ROWS == 2048);

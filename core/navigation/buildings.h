@@ -6,7 +6,7 @@
 
 #include "world/agent.h"
 
-/* Returns the selection of buildings that are walls to the agent. With `breaks_through` they are only its own team's.
+/* Returns the selection of buildings that are walls to the agent. With `breaks_through` the enemy's are left out.
  */
 uint32_t buildings_in_the_way(const Agent *agent, bool breaks_through);
 /* Returns the selection of all that the team knows of. */

@@ -45,13 +45,13 @@ bool query_open(MeshQuery *query) {
 typedef struct {
     Box tile;
     int32_t count;
-} Census;
+} ShapeCount;
 
 /* A rectangle that covers the whole tile adds no detail to it. */
 static bool count_shape(void *context, const Shape *shape) {
-    Census *census = context;
-    census->count += !(box_holds(shape->box, census->tile.low) && box_holds(shape->box, census->tile.high));
-    return census->count > MOST_SHAPES_PER_TILE;
+    ShapeCount *shapes = context;
+    shapes->count += !(box_holds(shape->box, shapes->tile.low) && box_holds(shape->box, shapes->tile.high));
+    return shapes->count > MOST_SHAPES_PER_TILE;
 }
 
 static bool must_split(const Terrain *terrain, const Mesh *mesh, Box bounds) {
@@ -60,9 +60,9 @@ static bool must_split(const Terrain *terrain, const Mesh *mesh, Box bounds) {
     if (bounds.low.x < map_size.x && bounds.low.y < map_size.y && side > 1.5f * CELLS_PER_TILE * mesh_scale(terrain))
         return true;
     Walls walls = terrain_walls(terrain, &mesh->widest);
-    Census census = {bounds, 0};
+    ShapeCount shapes = {bounds, 0};
     for (int i = 0; i < WALL_TREES && side > smallest_tile; i++) {
-        if (shape_tree_visit(walls.trees[i], walls.selections[i], bounds, count_shape, &census)) return true;
+        if (shape_tree_visit(walls.trees[i], walls.selections[i], bounds, count_shape, &shapes)) return true;
     }
     return false;
 }
