@@ -50,7 +50,11 @@ static bool check_fits(MusterWorld *world, const MusterCommand *command, MusterE
 static bool check_names(const MusterWorld *world, const MusterArchetypeList *archetypes, MusterError *error) {
     MusterScenario changed = world->scenario;
     changed.archetypes = *archetypes;
-    return muster_scenario_check_names(&changed, (MusterNameScope){.scenario = &changed}, error);
+    if (!muster_scenario_check_names(&changed, (MusterNameScope){.scenario = &changed}, error)) return false;
+    /* A snapshot with such an effect would be refused when it is loaded. */
+    return applications_fit(&world->schedule, &changed) ||
+           muster_refuse(error, "archetypes",
+                         "lack an ability that an effect of the next tick names; keep it, or run a tick first");
 }
 
 static bool set_archetypes(MusterWorld *world, const MusterCommand *command, MusterError *error) {

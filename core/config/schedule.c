@@ -20,3 +20,9 @@ static const MusterField schedule_fields[] = {
 const MusterSchema schedule_schema = {SCHEMA("Schedule", Schedule, schedule_fields)};
 const MusterField *const waves_field = &schedule_fields[0], *const applications_field = &schedule_fields[1],
                          *const application_effects_field = &application_fields[0];
+
+bool applications_fit(const Schedule *schedule, const MusterScenario *scenario) {
+    Schedule applications = {.applications = schedule->applications};
+    return muster_value_check_names(&schedule_schema, &applications, (MusterNameScope){.scenario = scenario},
+                                    &(MusterError){0});
+}

@@ -20,3 +20,6 @@ typedef struct {
 
 extern const MusterSchema schedule_schema;
 extern const MusterField *const waves_field, *const applications_field, *const application_effects_field;
+
+/* Returns whether the scenario has all that the effects of the applications name. */
+bool applications_fit(const Schedule *schedule, const MusterScenario *scenario);

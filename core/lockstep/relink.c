@@ -114,12 +114,6 @@ static bool link_waves(const MusterWorld *world) {
     return true;
 }
 
-static bool link_applications(const MusterWorld *world) {
-    Schedule applications = {.applications = world->schedule.applications};
-    return muster_value_check_names(&schedule_schema, &applications, (MusterNameScope){.scenario = &world->scenario},
-                                    &(MusterError){0});
-}
-
 static bool has_valid_owner(const MusterWorld *world, const FxHost *host) {
     if (host->owner.id == MUSTER_NOBODY)
         return host->owner_archetype == MUSTER_NO_ARCHETYPE && host->owner_team == MUSTER_NO_TEAM;
@@ -162,7 +156,7 @@ bool relink(MusterWorld *world, const FxTemplateSet *fx_templates, MusterError *
     if (!queues_are_sound(world))
         return world->memory.has_run_out ? muster_fail_memory(error)
                                          : refuse_damaged(error, "a queue of orders is impossible");
-    if (!game_is_sound(world) || !link_applications(world))
+    if (!game_is_sound(world) || !applications_fit(&world->schedule, &world->scenario))
         return refuse_damaged(error, "a counter, power or trigger is impossible");
     /* A snapshot of older rules or of an older release has no report, which then starts here. */
     if (world->report.clock.interval == 0 && !report_begin(world)) return muster_fail_memory(error);

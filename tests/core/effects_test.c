@@ -154,6 +154,16 @@ TEST(unknown_names_are_refused_with_the_nearest) {
     battle_end(&battle);
 }
 
+TEST(an_ability_stays_while_an_effect_that_names_it_has_yet_to_land) {
+    Battle battle = battle_start("{'archetypes': {'ogre': {'abilities': {'stomp': {}}}}, 'spawns': [{}]}");
+    put_on(&battle, 1, "{'spawn': {'archetype': 'ogre', 'order': {'type': 'CAST', 'ability': 'stomp'}}}");
+    assert_refusal(battle_refuse(&battle, MUSTER_COMMAND_SET_ARCHETYPES, "{'archetypes': {'ogre': {}}}"), "archetypes",
+                   "run a tick first");
+    run_for(&battle, 1);
+    battle_apply(&battle, MUSTER_COMMAND_SET_ARCHETYPES, "{'archetypes': {'ogre': {}}}");
+    battle_end(&battle);
+}
+
 TEST(the_first_rules_refuse_effects_until_the_world_moves_on) {
     Battle battle = battle_start("{'rules': 1, 'spawns': [{}]}");
     assert_refusal(battle_refuse(&battle, MUSTER_COMMAND_APPLY, "{'select': {}, 'effects': [{'heal': {}}]}"), "effects",
@@ -178,6 +188,7 @@ int main(void) {
         cmocka_unit_test(effects_that_are_still_to_land_are_in_a_snapshot),
         cmocka_unit_test(a_fall_counts_for_the_team_that_launched),
         cmocka_unit_test(unknown_names_are_refused_with_the_nearest),
+        cmocka_unit_test(an_ability_stays_while_an_effect_that_names_it_has_yet_to_land),
         cmocka_unit_test(the_first_rules_refuse_effects_until_the_world_moves_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
