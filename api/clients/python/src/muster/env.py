@@ -19,7 +19,7 @@ from .client import Client, Scenario
 from .errors import MusterError
 from .steps import StepReply
 from .team import FEATURES, FIRST_ATTACK, TeamLayout, damage_reward, winners_of
-from .transport import Json, read_scenario
+from .transport import Json, fold_key, read_scenario
 from .world import World
 
 Features: TypeAlias = NDArray[np.float32]
@@ -61,7 +61,7 @@ class _Worlds:
 
     def add_battles(self, scenario: Scenario, rules: Rules, count: int) -> list["_Battle"]:
         settings = read_scenario(scenario)
-        has_limit = any(key.replace("_", "").lower() == "maxticks" and value for key, value in settings.items())
+        has_limit = any(fold_key(key) == "maxticks" and value for key, value in settings.items())
         limit = {} if has_limit else {"maxTicks": rules.max_ticks}
         try:
             for _ in range(count):

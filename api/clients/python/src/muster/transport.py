@@ -39,6 +39,11 @@ def to_query(parameters: Mapping[str, Any]) -> dict[str, str]:
     return {key: ",".join(map(str, np.ravel(value))) for key, value in parameters.items() if value is not None}
 
 
+def fold_key(key: str) -> str:
+    """The server matches keys in any letter case and with any underscores."""
+    return key.replace("_", "").lower()
+
+
 def read_scenario(scenario: Mapping[str, Any] | str | os.PathLike[str]) -> Json:
     """A copy of a scenario, or the one in a file."""
     if isinstance(scenario, Mapping):
@@ -100,7 +105,7 @@ class Transport:
     def send(self, method: str, path: str, body: Mapping[str, Any] | None = None, **query: Any) -> httpx.Response:
         """Every try of a change has the same requestId, so the server applies it once."""
         content = None if body is None else json.dumps(body, default=_plain, separators=(",", ":"))
-        keys = {key.replace("_", "").lower() for key in (*(body or ()), *query)}
+        keys = {fold_key(key) for key in (*(body or ()), *query)}
         if method in ("POST", "PATCH") and "requestid" not in keys:
             query["requestId"] = uuid.uuid4().hex
         backoff = Backoff(self.retry_seconds)

@@ -22,7 +22,7 @@ import numpy as np
 from ..client import Client
 from ..errors import MusterError
 from ..server import local_server
-from ..transport import Json, read_scenario
+from ..transport import Json, fold_key, read_scenario
 from .match import Bot, play
 from .ratings import rate
 
@@ -72,7 +72,7 @@ def _fair_scenario(client: Client, path: str) -> Json:
         raise ValueError(
             f'{path} has {len(filled["seats"])} seats; give two, as in "seats": {{"red": {{"teams": [0]}}, ...}}'
         )
-    given = {key.replace("_", "").lower() for key, value in read_scenario(path).items() if value is not None}
+    given = {fold_key(key) for key, value in read_scenario(path).items() if value is not None}
     return filled | {key: value for key, value in FAIR_TERMS.items() if key.lower() not in given}
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..client import Client
 from ..errors import ApiError
+from ..team import winners_of
 from ..transport import Json
 from ..world import World
 
@@ -89,14 +90,14 @@ def play(client: Client, scenario: Json, bots: tuple[Bot, Bot], stem: Path, most
             stack.callback(_stop, processes[-1])
         silence = 2 * (match["stepDeadline"] + match["seats"][0]["timeBank"])
         forfeits = _referee(world, processes, most_late, silence)
-        for process, has_forfeited in zip(processes, forfeits, strict=True):
+        for process in processes:
             with suppress(subprocess.TimeoutExpired):
-                process.wait(0 if has_forfeited or any(forfeits) else LAST_WORDS_SECONDS)
+                process.wait(0 if any(forfeits) else LAST_WORDS_SECONDS)
         stack.close()
         Path(f"{stem}.replay.json").write_bytes(world.replay())
         end = world.get()
     first, second = end["match"]["seats"]
-    winners = end["outcome"].get("winners") or [end["outcome"]["winner"]]
+    winners = winners_of(end["outcome"])
     has_won = [bool(set(seat["teams"]) & set(winners)) for seat in (first, second)]
     share = (1 + has_won[0] - has_won[1]) / 2
     return Result((share, 1 - share), (first["lateTurns"], second["lateTurns"]), (forfeits[0], forfeits[1]))
