@@ -4,6 +4,8 @@ const teamColours = [
   0xc49a6c, 0xff9aa2, 0x2f9aa8, 0xa8a838, 0x9aa3b5,
 ];
 
+export const teamCount = 16;
+
 export function teamColour(team: number): number {
   return teamColours[team % teamColours.length];
 }

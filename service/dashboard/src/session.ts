@@ -7,7 +7,7 @@ import { repeat } from "./timing.js";
 
 const listEveryMs = 1500;
 const noticeMs = 6000;
-const patienceMs = 5000;
+const pollTimeoutMs = 5000;
 const worldsPerPage = 100;
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
@@ -16,7 +16,7 @@ export const hasCode = (error: unknown, ...codes: number[]) =>
   error instanceof MusterError && codes.includes(error.code);
 
 /** For a poll, which must not wait for ever on a server that has hung. */
-export const impatiently = () => ({ signal: AbortSignal.timeout(patienceMs) });
+export const pollTimeout = () => ({ signal: AbortSignal.timeout(pollTimeoutMs) });
 
 // The page's own folder, so that a proxy may serve everything under a prefix.
 const connect = (token: string) => new Muster({ url: new URL(".", location.href).href, token, retries: 1 });
@@ -122,7 +122,7 @@ export class Session {
 
   async #readWorlds(): Promise<Reply<"listWorlds">> {
     const [client, id] = [this.client.value, this.onlyWorld.value];
-    if (id) return { worlds: [await client.world(id).get(impatiently())] };
-    return client.request("GET", "/v1/worlds", { query: { pageSize: this.#pageSize }, ...impatiently() });
+    if (id) return { worlds: [await client.world(id).get(pollTimeout())] };
+    return client.request("GET", "/v1/worlds", { query: { pageSize: this.#pageSize }, ...pollTimeout() });
   }
 }

@@ -1,6 +1,6 @@
 // The sprites of agents and projectiles. There may be 120,000 in a frame, so the agents' loop writes the floats itself.
 import { lifeNames, type Scene, type Schemas, sceneUnits } from "muster-client";
-import { teamColour } from "../palette.js";
+import { teamColour, teamCount } from "../palette.js";
 import { agentVariant } from "./shaders.js";
 import { floatsPerSprite, type Sprites } from "./sprites.js";
 
@@ -14,8 +14,8 @@ export function lookOf({ collider, attack, move, trace }: Schemas["Archetype"]) 
 
 export type Look = ReturnType<typeof lookOf>;
 
-const teamColours = Float32Array.from({ length: 16 }, (_, team) => teamColour(team));
-const metres = 1 / sceneUnits.perMetre;
+const teamColours = Float32Array.from({ length: teamCount }, (_, team) => teamColour(team));
+export const metresPerUnit = 1 / sceneUnits.perMetre;
 const radians = (2 * Math.PI) / sceneUnits.perTurn;
 const share = 1 / sceneUnits.fullShare;
 
@@ -37,13 +37,13 @@ export function fillAgents(sprites: Sprites, { agents }: Scene, looks: Look[], s
     data[at + 1] = teamColours[team[i]];
     data[at + 2] = health[i] * share;
     data[at + 3] = variants[archetype[i]] + (hasSelection && selection.has(ids[i]) ? agentVariant.selected : 0);
-    data[at + 4] = oldX[i] * metres;
-    data[at + 5] = oldY[i] * metres;
-    data[at + 6] = oldZ[i] * metres;
+    data[at + 4] = oldX[i] * metresPerUnit;
+    data[at + 5] = oldY[i] * metresPerUnit;
+    data[at + 6] = oldZ[i] * metresPerUnit;
     data[at + 7] = oldFacing[i] * radians;
-    data[at + 8] = x[i] * metres;
-    data[at + 9] = y[i] * metres;
-    data[at + 10] = z[i] * metres;
+    data[at + 8] = x[i] * metresPerUnit;
+    data[at + 9] = y[i] * metresPerUnit;
+    data[at + 10] = z[i] * metresPerUnit;
     data[at + 11] = facing[i] * radians;
     at += floatsPerSprite;
   }
@@ -59,11 +59,11 @@ export function fillProjectiles(sprites: Sprites, { projectiles, tick, earlierTi
     sprites
       .add(0.3, teamColour(team[i]), 0, 0)
       .from(
-        (x[i] - vx[i] * seconds) * metres,
-        (y[i] - vy[i] * seconds) * metres,
-        (z[i] - vz[i] * seconds) * metres,
+        (x[i] - vx[i] * seconds) * metresPerUnit,
+        (y[i] - vy[i] * seconds) * metresPerUnit,
+        (z[i] - vz[i] * seconds) * metresPerUnit,
         heading,
       )
-      .to(x[i] * metres, y[i] * metres, z[i] * metres, heading);
+      .to(x[i] * metresPerUnit, y[i] * metresPerUnit, z[i] * metresPerUnit, heading);
   }
 }

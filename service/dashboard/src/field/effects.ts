@@ -1,7 +1,7 @@
 // The sprites of FX hosts, and of the stains that deaths leave.
-import { type Scene, type Schemas, sceneUnits } from "muster-client";
+import type { Scene, Schemas } from "muster-client";
 import { teamColour } from "../palette.js";
-import { corpse } from "./bodies.js";
+import { corpse, metresPerUnit } from "./bodies.js";
 import type { Sprites } from "./sprites.js";
 
 /** The looks of the first subTypeIndex values. Any other is an aura in a colour of its own. */
@@ -15,7 +15,6 @@ const aura = 3;
 const stainSeconds = 40;
 const mostStains = 3000;
 const mostAgentsWithStains = 20_000;
-const metres = 1 / sceneUnits.perMetre;
 
 function hostLook({ subTypeIndex = -1, lifeSpan = -1, transform }: Schemas["FxConfig"] = {}) {
   const look = effectLooks[subTypeIndex];
@@ -38,8 +37,13 @@ export function fillHosts(sprites: Sprites, { hosts, configs, configsById, tick,
     const { radius, colour, variant, phaseAt } = looks[cells.config[i]];
     sprites
       .add(radius, colour, ids[i] % 64, variant)
-      .from(before.x[i] * metres, before.y[i] * metres, 0, phaseAt((earlierTick - cells.spawnTick[i]) / tickRate))
-      .to(cells.x[i] * metres, cells.y[i] * metres, 0, phaseAt((tick - cells.spawnTick[i]) / tickRate));
+      .from(
+        before.x[i] * metresPerUnit,
+        before.y[i] * metresPerUnit,
+        0,
+        phaseAt((earlierTick - cells.spawnTick[i]) / tickRate),
+      )
+      .to(cells.x[i] * metresPerUnit, cells.y[i] * metresPerUnit, 0, phaseAt((tick - cells.spawnTick[i]) / tickRate));
   }
 }
 
@@ -56,8 +60,8 @@ export class Stains {
     for (let i = 0; count <= mostAgentsWithStains && i < count; i++) {
       if (cells.life[i] === corpse)
         this.#byId.set(ids[i], {
-          x: cells.x[i] * metres,
-          y: cells.y[i] * metres,
+          x: cells.x[i] * metresPerUnit,
+          y: cells.y[i] * metresPerUnit,
           team: cells.team[i],
           tick: cells.clipTick[i],
         });

@@ -1,16 +1,15 @@
 // What is drawn over the field for a player: the fog, zones, the names of buildings, the route, and what is being aimed.
 import { effect } from "@preact/signals";
-import { type Schemas, sceneUnits } from "muster-client";
+import type { Schemas } from "muster-client";
 import type { Tools } from "../watch/tools.js";
 import type { Watch } from "../watch/watch.js";
-import { corpse } from "./bodies.js";
+import { corpse, metresPerUnit } from "./bodies.js";
 import type { Point } from "./camera.js";
 import type { Gestures } from "./gestures.js";
 import { agentVariant } from "./shaders.js";
 
 type Pen = CanvasRenderingContext2D;
 
-const metres = 1 / sceneUnits.perMetre;
 /** Agents who stand within this many pixels of each other see much the same. */
 const sightCellPixels = 10;
 const leastNamedPixels = 9;
@@ -35,7 +34,7 @@ function sightsOf(watch: Watch): { at: Point; radius: number }[] {
   const sights = new Map<number, { at: Point; radius: number }>();
   for (let i = 0; i < count; i++) {
     if (cells.life[i] === corpse || !side.includes(cells.team[i])) continue;
-    const at = camera.toPixel([cells.x[i] * metres, cells.y[i] * metres]);
+    const at = camera.toPixel([cells.x[i] * metresPerUnit, cells.y[i] * metresPerUnit]);
     const radius = looks[cells.archetype[i]].sight * camera.pixelsPerMetre.value;
     const cell = Math.round(at[0] / sightCellPixels) * 65536 + Math.round(at[1] / sightCellPixels);
     if (radius > (sights.get(cell)?.radius ?? 0)) sights.set(cell, { at, radius });
@@ -92,7 +91,7 @@ function nameBuildings(pen: Pen, { stage, camera }: Watch): void {
   for (let i = 0; i < count; i++) {
     if (!isNamed[cells.archetype[i]] || cells.life[i] === corpse) continue;
     const [initial] = stage.scene.archetypeNames[cells.archetype[i]];
-    pen.fillText(initial.toUpperCase(), ...camera.toPixel([cells.x[i] * metres, cells.y[i] * metres]));
+    pen.fillText(initial.toUpperCase(), ...camera.toPixel([cells.x[i] * metresPerUnit, cells.y[i] * metresPerUnit]));
   }
 }
 

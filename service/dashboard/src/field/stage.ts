@@ -1,6 +1,7 @@
 // Turns a scenario and a scene into sprites, and finds agents by place.
 import { signal } from "@preact/signals";
 import { type FrameMessage, type Scenario, Scene, type SceneAgent, type Schemas, sceneUnits } from "muster-client";
+import { teamCount } from "../palette.js";
 import { corpse, fillAgents, fillProjectiles, type Look, lookOf } from "./bodies.js";
 import { type Area, clamp, type Point } from "./camera.js";
 import { fillDensity } from "./density.js";
@@ -10,7 +11,6 @@ import { Sprites } from "./sprites.js";
 import { fillTerrain } from "./terrain.js";
 
 const { perMetre } = sceneUnits;
-const teamCount = 16;
 
 export class Stage {
   readonly scene = new Scene();

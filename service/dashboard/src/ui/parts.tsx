@@ -2,7 +2,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { teamCss } from "../palette.js";
+import { teamCount, teamCss } from "../palette.js";
 
 const icons = {
   play: "M7 4.5v15l12.5-7.5z",
@@ -76,7 +76,7 @@ export function Choice<Value>({ label, value, options }: ChoiceProps<Value>) {
   );
 }
 
-export const teamOptions = Array.from({ length: 16 }, (_, team) => [team, `Team ${team}`] as const);
+export const teamOptions = Array.from({ length: teamCount }, (_, team) => [team, `Team ${team}`] as const);
 
 export function Placeholder({ title, children }: { title: string; children?: ComponentChildren }) {
   return (

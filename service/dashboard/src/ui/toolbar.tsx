@@ -81,7 +81,7 @@ function OrderSettings({ watch, tools }: Props) {
 
 function ActionButton({ action, tools: { game } }: { action: Action; tools: Tools }) {
   const { name, kind, key, cost, isAffordable, secondsLeft } = action;
-  const isArmed = game.armed.value?.kind === kind && game.armed.value.name === name;
+  const isArmed = game.isArmed(action);
   return (
     <button
       type="button"

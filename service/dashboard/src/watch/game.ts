@@ -94,10 +94,13 @@ export class Game {
     };
   }
 
+  isArmed({ kind, name }: Action): boolean {
+    return this.armed.value?.kind === kind && this.armed.value.name === name;
+  }
+
   /** One that needs a point waits for the next click. */
   choose(action: Action): void {
-    const isArmed = this.armed.value?.kind === action.kind && this.armed.value.name === action.name;
-    this.armed.value = action.aim && !isArmed ? action : null;
+    this.armed.value = action.aim && !this.isArmed(action) ? action : null;
     if (!action.aim) this.use(action);
   }
 

@@ -3,7 +3,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import type { Scenario, Schemas, World, WorldClient } from "muster-client";
 import { Camera } from "../field/camera.js";
 import { Stage } from "../field/stage.js";
-import { hasCode, impatiently, messageOf, type Session } from "../session.js";
+import { hasCode, messageOf, pollTimeout, type Session } from "../session.js";
 import { repeat } from "../timing.js";
 import { Reports } from "./reports.js";
 import { followTerrain } from "./terrain_feed.js";
@@ -169,7 +169,7 @@ export class Watch {
     if (!isVisible.value || state.value !== "connected") return;
     try {
       const replyCount = this.#replyCount;
-      const world = await this.remote.get(impatiently());
+      const world = await this.remote.get(pollTimeout());
       // A control that was answered meanwhile knows better.
       if (replyCount !== this.#replyCount) return;
       const before = this.world.value;
