@@ -9,7 +9,7 @@
  * which lacks the key, and it cannot run a newer one wrongly. */
 json_t *api_encode_stored_scenario(const MusterScenario *scenario) {
     json_t *json = api_encode(&muster_scenario_schema, scenario);
-    if (scenario->rules == MUSTER_FIRST_RULES_VERSION) json_object_del(json, "rules");
+    if (!muster_rules_are_named_when_stored(scenario->rules)) json_object_del(json, "rules");
     return json;
 }
 

@@ -27,7 +27,8 @@ static const Rules rules_by_version[MUSTER_RULES_VERSION + 1] = {
            .has_coarse_small_grids = true,
            .helpers_listen_for_calls = true,
            .sorts_splash_victims = true,
-           .records_turns = true},
+           .records_turns = true,
+           .is_named_when_stored = true},
 };
 
 const Rules *rules_of(int32_t version) {
@@ -37,6 +38,10 @@ const Rules *rules_of(int32_t version) {
 
 bool muster_rules_record_turns(int32_t version) {
     return rules_of(version)->records_turns;
+}
+
+bool muster_rules_are_named_when_stored(int32_t version) {
+    return rules_of(version)->is_named_when_stored;
 }
 
 bool rules_check_move(int32_t from_version, int32_t to_version, MusterError *error) {

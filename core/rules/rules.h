@@ -35,6 +35,7 @@ typedef struct {
     bool helpers_listen_for_calls; /* Those who reinforce answer by row on every worker, not call by call on one. */
     bool sorts_splash_victims; /* A splash or beam strikes its victims by rising id, not in the order of the grid. */
     bool records_turns;        /* Its journal has the lateness of seats, and keeps order columns as columns. */
+    bool is_named_when_stored; /* The scenarios in its checkpoints and replays have the key `rules`. */
 } Rules;
 
 /* `version` must be known. */

@@ -17,6 +17,9 @@ static inline bool muster_rules_are_known(int32_t version) {
  * by the releases that have only those rules. */
 bool muster_rules_record_turns(int32_t version);
 
+/* Returns whether a stored scenario of these rules says so. If not, the releases that predate the key can read it. */
+bool muster_rules_are_named_when_stored(int32_t version);
+
 /* Refuses a value that uses a field, or a name of an enum, that needs newer rules than `version`. A field at its
  * default is not in use. The value must have passed muster_value_check. */
 bool muster_value_check_rules(const MusterSchema *schema, const void *value, int32_t version, MusterError *error);
