@@ -53,9 +53,7 @@ static json_t *describe(const ServedEnv *served) {
 }
 
 bool request_key_check(const RequestKey *first, const RequestKey *again, Reply *reply) {
-    return first->fingerprint == again->fingerprint ||
-           reply_fail(reply, STATUS_INVALID_ARGUMENT, "requestId",
-                      "was used for a different request; give each request an id of its own");
+    return first->fingerprint == again->fingerprint || reply_request_id_reused(reply);
 }
 
 /* The caller holds the lock. */

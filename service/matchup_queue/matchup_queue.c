@@ -96,8 +96,7 @@ static bool answer_retry(const MatchupQueue *queue, const MatchupRequest *reques
             *id = slot->status.id;
             answer_start(*id, request, reply);
         } else {
-            reply_fail(reply, STATUS_INVALID_ARGUMENT, "requestId",
-                       "was used for a different request; give each request an id of its own");
+            reply_request_id_reused(reply);
         }
         return true;
     }

@@ -106,6 +106,11 @@ bool reply_shutting_down(Reply *reply) {
     return reply_fail(reply, STATUS_UNAVAILABLE, "", "the server is shutting down; try again when it is back");
 }
 
+bool reply_request_id_reused(Reply *reply) {
+    return reply_fail(reply, STATUS_INVALID_ARGUMENT, "requestId",
+                      "was used for a different request; give each request an id of its own");
+}
+
 bool reply_redirect(Reply *reply, const char *origin, const char *target) {
     char *location;
     if (asprintf(&location, "%s%s", origin, target) < 0) return reply_no_memory(reply);

@@ -52,6 +52,8 @@ bool reply_bad_input(Reply *reply, const MusterError *error);
 bool reply_refusal(Reply *reply, const MusterError *error);
 bool reply_no_memory(Reply *reply);
 bool reply_shutting_down(Reply *reply);
+/* Refuses a request that has the requestId of an earlier one, but is no retry of it. */
+bool reply_request_id_reused(Reply *reply);
 /* Replies with a 307 to `origin`, such as "http://10.0.0.7:8080", followed by `target`, such as
  * "/v1/worlds?pageSize=5". */
 bool reply_redirect(Reply *reply, const char *origin, const char *target);

@@ -18,8 +18,7 @@ bool is_request_under_way(const LiveWorld *world, const Job *job) {
 
 static bool answer(Job *job, const Receipt *receipt) {
     if (receipt->fingerprint != job->fingerprint) {
-        reply_fail(&job->reply, STATUS_INVALID_ARGUMENT, "requestId",
-                   "was used for a different request; give each request an id of its own");
+        reply_request_id_reused(&job->reply);
     } else if (receipt->kind == RECEIPT_STEP_PROGRESS) {
         job->progress = blob_hold(receipt->reply);
         return false;

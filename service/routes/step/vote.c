@@ -115,8 +115,7 @@ static void try_to_cast(Vote *vote, const LiveWorld *world) {
     Job *job = &vote->call->job;
     const Vote *first_try = find_first_try(vote->barrier, vote->call);
     if (first_try && first_try->call->job.fingerprint != job->fingerprint) {
-        reply_fail(&job->reply, STATUS_INVALID_ARGUMENT, "requestId",
-                   "was used for a different request; give each request an id of its own");
+        reply_request_id_reused(&job->reply);
         vote_release(vote);
     } else if (first_try || vote->barrier->has_round || live_world_is_advancing(world)) {
         job->retry_nanoseconds = clock_now_nanoseconds() + RETRY_NANOSECONDS;
