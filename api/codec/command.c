@@ -16,6 +16,14 @@ bool api_decode_command_body(MusterCommandType type, const json_t *body, MusterC
     return api_decode(muster_command_schema(type), body, command, options, error);
 }
 
+bool api_decode_orders(const json_t *list, MusterCommand *command, MusterError *error) {
+    json_t *body = json_pack("{s:O}", "orders", list);
+    bool ok =
+        body ? api_decode_command_body(MUSTER_COMMAND_ORDER, body, command, NULL, error) : muster_fail_memory(error);
+    json_decref(body);
+    return ok;
+}
+
 /* Puts into the command a copy of each current archetype that the patch names. */
 static bool copy_named_archetypes(const MusterScenario *current, const json_t *archetypes, MusterCommand *command) {
     const MusterField *list = muster_command_schema(command->type)->fields;

@@ -9,6 +9,9 @@
 bool api_decode_command_body(MusterCommandType type, const json_t *body, MusterCommand *command,
                              const ApiDecodeOptions *options, MusterError *error);
 
+/* Makes the ORDER command of a list that a larger document has under `orders`. Errors name that key. */
+bool api_decode_orders(const json_t *list, MusterCommand *command, MusterError *error);
+
 /* Makes the SET_ARCHETYPES command that merges `archetypes`, an object keyed by name, over the archetypes of `current`.
  * The paths in its errors and warnings start with `archetypes`. */
 bool api_decode_archetype_patch(const MusterScenario *current, const json_t *archetypes, MusterCommand *command,

@@ -65,7 +65,7 @@ static JobProgress order(Job *job, LiveWorld *world) {
     ApiScreening screening = {0};
     MusterResults results;
     MusterError error;
-    if (viewpoint_give_orders(world, call->caller.seat, call->body, &screening, &results, &error)) {
+    if (live_world_give_orders(world, call->caller.seat, call->body, &screening, &results, &error)) {
         answer(call, world, results);
     } else {
         call_refuse(call, &error);

@@ -48,14 +48,6 @@ bool viewpoint_check_power(const LiveWorld *world, const char *seat, MusterPower
     return may_use ? reply_refusal(reply, &error) : viewpoint_forbid(reply, &error);
 }
 
-bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
-                           MusterResults *results, MusterError *error) {
-    if (!api_seat_screen_orders(live_world_state(world), seat, orders, screening)) return muster_fail_memory(error);
-    if (!live_world_apply(world, orders, results, error)) return false;
-    *results = api_screening_restore(screening, *results);
-    return true;
-}
-
 /* Returns what one team sees, or NULL when the request names no team. If memory runs out, it marks `out` as failed. */
 static MusterSight *open_team_sight(ApiBuffer *out, const ApiViewpoint *viewpoint, int32_t team) {
     if (team == MUSTER_UNSET) return NULL;

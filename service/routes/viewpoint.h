@@ -24,10 +24,6 @@ bool viewpoint_check_power(const LiveWorld *world, const char *seat, MusterPower
 /* Replies to orders that api_seat_may_order has refused. */
 bool viewpoint_forbid(Reply *reply, const MusterError *error);
 
-/* Applies the orders that the seat may give. The results last as long as `screening`, which the caller frees. */
-bool viewpoint_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
-                           MusterResults *results, MusterError *error);
-
 /* Returns the API's World as the caller may see it, or NULL when memory runs out. */
 json_t *viewpoint_describe(const ApiViewpoint *viewpoint, LiveWorld *world);
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "api/events/receiver.h"
+#include "api/viewpoint/viewpoint.h"
 #include "muster/lockstep.h"
 #include "service/event_buffer/event_buffer.h"
 #include "service/runner/metadata.h"
@@ -126,6 +127,10 @@ json_t *live_world_describe(LiveWorld *world);
 /* Applies a command and adds it to the journal. On success it takes the command over, and leaves an empty one in its
  * place. */
 bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *results, MusterError *error);
+/* Applies orders that api_seat_may_order has allowed, as the seat gives them. `seat` is NULL or empty for a caller who
+ * sees everything. The results last as long as `screening`, which the caller frees. */
+bool live_world_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
+                            MusterResults *results, MusterError *error);
 /* Runs a tick and returns its events, or NULL on failure. */
 const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error);
 /* Returns the state's hash, which costs nothing if the last tick recorded it. */

@@ -40,6 +40,14 @@ bool live_world_apply(LiveWorld *world, MusterCommand *command, MusterResults *r
     return true;
 }
 
+bool live_world_give_orders(LiveWorld *world, const char *seat, MusterCommand *orders, ApiScreening *screening,
+                            MusterResults *results, MusterError *error) {
+    if (!api_seat_screen_orders(world->state, seat, orders, screening)) return muster_fail_memory(error);
+    if (!live_world_apply(world, orders, results, error)) return false;
+    *results = api_screening_restore(screening, *results);
+    return true;
+}
+
 const MusterEvents *live_world_tick(LiveWorld *world, MusterError *error) {
     HashRecords *hashes = &world->commits.gathering.hashes;
     if (!ARRAY_RESERVE_MORE(hashes, 1)) {

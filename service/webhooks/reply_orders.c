@@ -7,10 +7,7 @@
 #include "api/views/views.h"
 
 static bool read_list(json_t *list, MusterCommand *orders, MusterError *error) {
-    json_t *request = json_pack("{sO}", "orders", list);
-    bool ok = request ? api_decode_command_body(MUSTER_COMMAND_ORDER, request, orders, NULL, error)
-                      : muster_fail_memory(error);
-    json_decref(request);
+    bool ok = api_decode_orders(list, orders, error);
     if (!ok) muster_command_init(orders, MUSTER_COMMAND_ORDER);
     return ok;
 }
@@ -66,9 +63,8 @@ static void give_as_seat(LiveWorld *world, const char *seat, MusterCommand *orde
     ApiScreening screening = {0};
     MusterResults results;
     if (api_seat_may_order(live_world_state(world), seat, orders, rejection) &&
-        (api_seat_screen_orders(live_world_state(world), seat, orders, &screening) || muster_fail_memory(rejection)) &&
-        live_world_apply(world, orders, &results, rejection)) {
-        sum_up(api_screening_restore(&screening, results), result);
+        live_world_give_orders(world, seat, orders, &screening, &results, rejection)) {
+        sum_up(results, result);
     }
     api_screening_free(&screening);
 }

@@ -44,10 +44,7 @@ const ApiShape step_extras_shape = {"StepExtras", API_MEMBERS(extras)};
 typedef bool StepKeyReader(StepRequest *request, json_t *json, MusterError *error);
 
 static bool read_orders(StepRequest *request, json_t *orders, MusterError *error) {
-    json_t *body = json_pack("{sO}", "orders", orders);
-    request->has_orders = body ? api_decode_command_body(MUSTER_COMMAND_ORDER, body, &request->orders, NULL, error)
-                               : muster_fail_memory(error);
-    json_decref(body);
+    request->has_orders = api_decode_orders(orders, &request->orders, error);
     if (request->has_orders) request->listed_order_count = request->orders.orders.count;
     return request->has_orders;
 }

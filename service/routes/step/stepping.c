@@ -17,7 +17,7 @@ static bool give_orders(Step *step, Reply *reply, LiveWorld *world) {
     MusterResults results = {0};
     MusterError error;
     bool ok = request->orders.orders.count == 0 ||
-              viewpoint_give_orders(world, request->seat, &request->orders, &screening, &results, &error);
+              live_world_give_orders(world, request->seat, &request->orders, &screening, &results, &error);
     step->results.charge.priority = API_PRIORITY_ESSENTIAL;
     if (ok) step_request_write_results(&step->results, request, results);
     api_screening_free(&screening);
