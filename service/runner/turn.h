@@ -18,6 +18,9 @@ static inline bool is_leaving(const LiveWorld *world) {
 LiveWorld *live_world_allocate(Worlds *worlds, const WorldRecord *record, Store *store, Job *creator);
 /* Has the world take a turn soon. Any thread may call this. */
 void live_world_wake(LiveWorld *world);
+
+/* Defined in view.c. */
+
 /* Updates the world's view and publishes its staged events, for the threads that read without a turn. */
 void live_world_publish(LiveWorld *world);
 /* Shows that the world is loading, or with a `load_error` why it cannot be loaded. */
