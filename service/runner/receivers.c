@@ -1,5 +1,4 @@
-/* Stores receivers and their webhooks' bookmarks as JSON in the world's metadata, and matches events against a
- * receiver's filter and bound agents. */
+/* Stores receivers and their webhooks' bookmarks as JSON in the world's metadata. */
 #include "service/runner/receivers.h"
 
 #include "api/codec/encode.h"
@@ -108,37 +107,4 @@ bool receiver_refuse_name(LiveWorld *world, const char *name, Status status, con
     return reply_fail(reply, status, field,
                       "this world has no receiver \"%s\"; make it with PUT /v1/worlds/%s/receivers/NAME",
                       api_excerpt(name).text, world->id);
-}
-
-void receiver_matcher_free(ReceiverMatcher *matcher) {
-    if (matcher->value) muster_value_free(&api_receiver_schema, &matcher->settings);
-    blob_release(matcher->value);
-    free(matcher->bound.ids.items);
-    *matcher = (ReceiverMatcher){0};
-}
-
-bool receiver_matcher_load(ReceiverMatcher *matcher, WorldMetadata *metadata, const char *name) {
-    ReceiverMatcher fresh = {.metadata = metadata, .value = metadata_find(metadata, METADATA_RECEIVER, name)};
-    bool is_same = fresh.value && fresh.value == matcher->value;
-    if (is_same || !fresh.value || !receiver_decode(fresh.value, &fresh.settings)) {
-        blob_release(fresh.value);
-        return is_same;
-    }
-    api_event_filter_prepare(&fresh.settings.filter.events);
-    receiver_matcher_free(matcher);
-    *matcher = fresh;
-    return true;
-}
-
-bool receiver_matcher_begin_tick(ReceiverMatcher *matcher, int32_t epoch, int32_t tick) {
-    return !matcher->settings.filter.bound_only ||
-           bound_agents_advance(&matcher->bound, matcher->metadata, matcher->settings.name, epoch, tick);
-}
-
-bool receiver_matcher_matches(const ReceiverMatcher *matcher, const MusterEvents *events, MusterEventType type,
-                              const MusterEvent *event) {
-    const ApiReceiverFilter *filter = &matcher->settings.filter;
-    const IdRanges *bound = &matcher->bound.ids;
-    return api_event_filter_matches(&filter->events, events, type, event) &&
-           (!filter->bound_only || id_ranges_hold(bound->items, bound->count, event->unique_id));
 }

@@ -1,5 +1,5 @@
-/* A receiver is a named, stored subscription to a world's events, with a filter and perhaps a webhook. This file stores
- * receivers as metadata, and matches events against them. */
+/* A receiver is a named, stored subscription to a world's events, with a filter and perhaps a webhook. These functions
+ * store receivers as metadata, and match events against them. */
 #pragma once
 
 #include "api/events/receiver.h"
