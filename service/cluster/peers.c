@@ -115,7 +115,7 @@ static void review_calls(Task *task) {
             (knows_members && !lists_url(&members, call->replica_url)))
             atomic_store(&call->is_cancelled, true);
     }
-    peers->is_reviewing = peers->calls.next != &peers->calls;
+    peers->is_reviewing = !ring_is_empty(&peers->calls);
     if (peers->is_reviewing) scheduler_post_at(peers->review_thread, task, now + REVIEW_INTERVAL_NANOSECONDS);
     pthread_mutex_unlock(&peers->lock);
     outbound_end_cancelled(peers->outbound);

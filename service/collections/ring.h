@@ -2,6 +2,8 @@
  * fail. */
 #pragma once
 
+#include <stdbool.h>
+
 /* A link in a ring. The list's head is a link too, but belongs to no member. */
 typedef struct Ring {
     struct Ring *next, *previous;
@@ -9,6 +11,10 @@ typedef struct Ring {
 
 static inline void ring_init(Ring *head) {
     head->next = head->previous = head;
+}
+
+static inline bool ring_is_empty(const Ring *head) {
+    return head->next == head;
 }
 
 static inline void ring_append(Ring *head, Ring *link) {

@@ -183,7 +183,7 @@ static void end_cancelled_transfers(Outbound *outbound) {
 /* Removes and returns the first queued call, or NULL when there is none. */
 static OutboundCall *take_queued(Outbound *outbound, bool *is_stopping) {
     pthread_mutex_lock(&outbound->lock);
-    Ring *link = outbound->queued.next != &outbound->queued ? outbound->queued.next : NULL;
+    Ring *link = ring_is_empty(&outbound->queued) ? NULL : outbound->queued.next;
     if (link) ring_remove(link);
     *is_stopping = outbound->is_stopping;
     pthread_mutex_unlock(&outbound->lock);
@@ -205,7 +205,7 @@ static void *transfer_until_stopped(void *argument) {
         end_finished_transfers(outbound);
         curl_multi_poll(outbound->multi, NULL, 0, IDLE_WAIT_MILLISECONDS, NULL);
     }
-    while (outbound->active.next != &outbound->active) {
+    while (!ring_is_empty(&outbound->active)) {
         end_transfer(outbound, CONTAINER_OF(outbound->active.next, OutboundCall, link), "the server is shutting down");
     }
     return NULL;

@@ -36,7 +36,7 @@ static void *watch(void *argument) {
             wake_streams(monitor);
             next_heartbeat = now + STREAM_HEARTBEAT_SECONDS * SECOND;
         }
-        bool has_streams = monitor->streams.next != &monitor->streams;
+        bool has_streams = !ring_is_empty(&monitor->streams);
         pthread_mutex_unlock(&monitor->lock);
         struct pollfd sources[] = {{.fd = monitor->signal, .events = POLLIN}, {.fd = monitor->epoll, .events = POLLIN}};
         poll(sources, MUSTER_COUNT_OF(sources), has_streams ? (int)((next_heartbeat - now) / MILLISECOND) + 1 : -1);
@@ -73,7 +73,7 @@ void stream_monitor_stop(StreamMonitor *monitor) {
 /* If epoll has no room for the socket, the next heartbeat still finds the hang-up. */
 void stream_monitor_add(StreamMonitor *monitor, Exchange *exchange) {
     pthread_mutex_lock(&monitor->lock);
-    if (monitor->streams.next == &monitor->streams) eventfd_write(monitor->signal, 1);
+    if (ring_is_empty(&monitor->streams)) eventfd_write(monitor->signal, 1);
     ring_append(&monitor->streams, &exchange->monitor_link);
     struct epoll_event interest = {.events = EPOLLRDHUP | EPOLLONESHOT, .data.ptr = exchange};
     epoll_ctl(monitor->epoll, EPOLL_CTL_ADD, exchange->socket, &interest);

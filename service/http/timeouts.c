@@ -48,7 +48,7 @@ ClientTimeout *client_timeout_create(TimeoutMonitor *monitor, int socket) {
     *timeout = (ClientTimeout){monitor, socket, .lock = PTHREAD_MUTEX_INITIALIZER, .stage = AWAITS_REQUEST,
                                .due_nanoseconds = from_now(monitor->limits->header_timeout_seconds)};
     pthread_mutex_lock(&monitor->lock);
-    if (monitor->all.next == &monitor->all) pthread_cond_signal(&monitor->changed);
+    if (ring_is_empty(&monitor->all)) pthread_cond_signal(&monitor->changed);
     ring_append(&monitor->all, &timeout->link);
     pthread_mutex_unlock(&monitor->lock);
     return timeout;
@@ -134,7 +134,7 @@ static void *check_until_stopped(void *argument) {
         for (Ring *link = monitor->all.next; link != &monitor->all; link = link->next) {
             cut_off_if_late(CONTAINER_OF(link, ClientTimeout, link), now);
         }
-        if (monitor->all.next == &monitor->all) {
+        if (ring_is_empty(&monitor->all)) {
             pthread_cond_wait(&monitor->changed, &monitor->lock);
         } else {
             pthread_cond_clockwait(&monitor->changed, &monitor->lock, CLOCK_MONOTONIC,

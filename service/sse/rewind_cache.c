@@ -75,7 +75,7 @@ static bool discard_one(RewindCache *cache, bool (*test)(const CachedRewind *ite
 
 /* The caller holds the lock. */
 static void post_sweep(RewindCache *cache) {
-    if (cache->is_sweep_posted || cache->idle.next == &cache->idle) return;
+    if (cache->is_sweep_posted || ring_is_empty(&cache->idle)) return;
     cache->is_sweep_posted = true;
     scheduler_post_at(cache->worlds->history_scheduler, &cache->sweep, clock_now_nanoseconds() + SWEEP_NANOSECONDS);
 }
