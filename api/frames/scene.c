@@ -15,8 +15,7 @@ void api_scene_free(ApiScene *scene) {
 /* Takes ownership of `value`, which is NULL if memory has run out. */
 static void write_member(ApiBuffer *out, const char *key, json_t *value) {
     api_buffer_printf(out, ",\"%s\":", key);
-    if (value) api_json_write(out, value, API_JSON_COMPACT);
-    if (!value) out->failed = true;
+    api_json_write(out, value, API_JSON_COMPACT);
     json_decref(value);
 }
 

@@ -42,7 +42,8 @@ bool api_json_take_item(JsonSpan *items, JsonSpan *item);
 
 typedef enum { API_JSON_COMPACT, API_JSON_INDENTED } ApiJsonStyle;
 
-/* Appends the value's text, with no line break after it. Each number is the shortest text that reads back the same. */
+/* Appends the value's text, with no line break after it. Each number is the shortest text that reads back the same.
+ * A NULL value means that memory ran out, and fails the buffer. */
 void api_json_write(ApiBuffer *buffer, const json_t *json, ApiJsonStyle style);
 /* Returns that text as a string to free(), or NULL when memory runs out or `json` is NULL. The
  * ledger never refuses it. */

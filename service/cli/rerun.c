@@ -63,7 +63,7 @@ bool rerun_open_contents(Rerun *rerun, const ApiBuffer *contents, const MusterRu
 }
 
 void rerun_close(Rerun *rerun) {
-    if (rerun->world) muster_world_destroy(rerun->world);
+    muster_world_destroy(rerun->world);
     api_replay_free(&rerun->replay);
 }
 

@@ -154,7 +154,7 @@ static CliExit run(const void *values, CliOperands operands) {
     if (!engine_start(&engine, flags->engine, &error)) return cli_report(NULL, &error);
     MusterWorld *world = create_world(path, flags, &engine, &error);
     CliExit status = world ? run_world(world, path, flags, &engine) : cli_report(path, &error);
-    if (world) muster_world_destroy(world);
+    muster_world_destroy(world);
     engine_stop(&engine);
     return status;
 }

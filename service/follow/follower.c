@@ -41,7 +41,7 @@ static void show(Follower *follower, FollowState state, const char *last_error) 
 }
 
 static void clear_answer(Follower *follower) {
-    if (follower->snapshot) muster_world_destroy(follower->snapshot);
+    muster_world_destroy(follower->snapshot);
     follower->snapshot = NULL;
     api_replay_free(&follower->page.replay);
 }

@@ -101,7 +101,7 @@ static void tally_game(MatchupTally *tally, const MusterSummary *summary, int32_
 }
 
 static void drop_world(MatchupLane *lane) {
-    if (lane->world) muster_world_destroy(lane->world);
+    muster_world_destroy(lane->world);
     lane->world = NULL;
     lane->agent_steps = 0;
 }

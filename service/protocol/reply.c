@@ -36,8 +36,8 @@ unsigned status_http_code(Status status) {
 
 void reply_json(Reply *reply, json_t *json) {
     reply->body.size = 0;
-    if (json) api_json_write(&reply->body, json, API_JSON_COMPACT);
-    if (!json || reply->body.failed) reply_no_memory(reply);
+    api_json_write(&reply->body, json, API_JSON_COMPACT);
+    if (reply->body.failed) reply_no_memory(reply);
     json_decref(json);
 }
 

@@ -44,7 +44,7 @@ typedef struct {
 
 static void free_following(void *work) {
     Following *following = work;
-    if (following->state) muster_world_destroy(following->state);
+    muster_world_destroy(following->state);
     api_buffer_free(&following->first.body);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 
 static void free_import(void *work) {
     Import *import = work;
-    if (import->state) muster_world_destroy(import->state);
+    muster_world_destroy(import->state);
     api_replay_free(&import->replay);
 }
 

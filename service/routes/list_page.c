@@ -26,8 +26,7 @@ ListPage list_page_begin(Reply *reply, const char *key, const PageQuery *query) 
 void list_page_add(ListPage *page, json_t *item) {
     ApiBuffer *body = &page->reply->body;
     if (page->count++ > 0) api_buffer_append(body, ",", 1);
-    if (item) api_json_write(body, item, API_JSON_COMPACT);
-    if (!item) body->failed = true;
+    api_json_write(body, item, API_JSON_COMPACT);
     json_decref(item);
     page->room--;
 }

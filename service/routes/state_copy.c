@@ -13,7 +13,7 @@ const MusterSchema moment_query_schema = {SCHEMA_OF("MomentQuery", MomentQuery, 
 
 void state_copy_free(void *work) {
     StateCopy *copy = work;
-    if (copy->state) muster_world_destroy(copy->state);
+    muster_world_destroy(copy->state);
     world_record_free(&copy->parent);
 }
 
@@ -50,7 +50,7 @@ static void read_past(RouteCall *call) {
     StateCopy *copy = call->work;
     if (state_copy_rewind(call)) copy->read(call, copy->state, copy->requested.at);
     /* The call lasts until the client has read the reply, and the copy must not hold the worlds' memory that long. */
-    if (copy->state) muster_world_destroy(copy->state);
+    muster_world_destroy(copy->state);
     copy->state = NULL;
     call_finish(call);
 }

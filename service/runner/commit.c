@@ -16,7 +16,7 @@ void mark_dirty(LiveWorld *world) {
 void drop_state(LiveWorld *world, WorldLifecycle lifecycle) {
     assert(!is_writing(world) && lifecycle != WORLD_READY && lifecycle != WORLD_CREATING);
     bool is_deletion = lifecycle == WORLD_DELETED && world->lifecycle != WORLD_DELETED;
-    if (world->state) muster_world_destroy(world->state);
+    muster_world_destroy(world->state);
     world->state = NULL;
     world->lifecycle = lifecycle;
     world->commits.state = COMMIT_CLEAN;

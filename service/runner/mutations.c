@@ -89,7 +89,7 @@ uint64_t live_world_hash(const LiveWorld *world) {
 }
 
 static void replace_state(LiveWorld *world, MusterWorld *state) {
-    if (world->state) muster_world_destroy(world->state);
+    muster_world_destroy(world->state);
     world->state = state;
     MusterRuntime runtime = live_runtime(world);
     muster_world_set_resources(state, &runtime);

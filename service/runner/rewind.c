@@ -65,7 +65,7 @@ bool rewind_open_with(Rewind *rewind, LiveWorld *source, const MusterRuntime *ru
 }
 
 void rewind_close(Rewind *rewind) {
-    if (rewind->state) muster_world_destroy(rewind->state);
+    muster_world_destroy(rewind->state);
     journal_free(&rewind->ahead);
     live_world_release(rewind->source);
     *rewind = (Rewind){0};
