@@ -1,6 +1,8 @@
 /* Allocates blobs, counts their references, and compresses them with zstd. */
 #include "service/collections/blob.h"
 
+#include "api/json/json.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +44,13 @@ Blob *blob_compress(const void *bytes, size_t size) {
     }
     Blob *shrunk = realloc(blob, sizeof *blob + blob->size);
     return shrunk ? shrunk : blob;
+}
+
+Blob *blob_compress_json(const json_t *json) {
+    char *text = api_json_dump(json, API_JSON_COMPACT);
+    Blob *blob = text ? blob_compress(text, strlen(text)) : NULL;
+    free(text);
+    return blob;
 }
 
 uint8_t *blob_expand(const Blob *blob, size_t *size, bool *is_damaged) {

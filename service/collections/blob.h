@@ -2,6 +2,7 @@
  * blobs. */
 #pragma once
 
+#include <jansson.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,6 +17,7 @@ typedef struct {
 /* Each returns a new blob with one reference, or NULL when memory runs out. */
 Blob *blob_copy(const void *bytes, size_t size);
 Blob *blob_compress(const void *bytes, size_t size);
+Blob *blob_compress_json(const json_t *json); /* A NULL `json` gives NULL. */
 
 /* Decompresses a blob into bytes that the caller frees. Returns NULL when the blob is damaged or memory runs out,
  * and `*is_damaged` tells which. */

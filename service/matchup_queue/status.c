@@ -69,14 +69,7 @@ static json_t *as_any(json_t *value) {
     return api_json_set(json_pack("{ss}", "@type", STRUCT_TYPE), "value", value);
 }
 
-static Blob *pack(const json_t *json) {
-    char *text = api_json_dump(json, API_JSON_COMPACT);
-    Blob *blob = text ? blob_compress(text, strlen(text)) : NULL;
-    free(text);
-    return blob;
-}
-
-static json_t *unpack(const Blob *blob) {
+static json_t *expand_json(const Blob *blob) {
     size_t size;
     uint8_t *text = blob_expand(blob, &size, &(bool){false});
     json_t *json = text ? json_loadb((const char *)text, size, 0, NULL) : NULL;
@@ -86,12 +79,12 @@ static json_t *unpack(const Blob *blob) {
 
 bool matchup_status_keep(MatchupStatus *status, const MatchupResult *result) {
     json_t *json = matchup_result_json(result);
-    status->result = pack(json);
+    status->result = blob_compress_json(json);
     if (result->scenario.runs > MATCHUP_DEFAULT_RUNS) {
         json_object_del(json, "rows");
         json_object_del(json_object_get(json, "against"), "rows");
     }
-    status->brief_result = pack(json);
+    status->brief_result = blob_compress_json(json);
     json_decref(json);
     return status->result && status->brief_result;
 }
@@ -110,7 +103,7 @@ json_t *matchup_status_json(const MatchupStatus *status, bool is_whole) {
     json = api_json_set(json, "metadata", as_any(json_pack("{sf}", "progress", status->progress)));
     if (!is_done) return json;
     if (status->state != MATCHUP_DONE) return api_json_set(json, "error", failure_json(status));
-    json_t *result = unpack(is_whole ? status->result : status->brief_result);
+    json_t *result = expand_json(is_whole ? status->result : status->brief_result);
     json = api_json_set(json, "result", json_incref(result));
     return api_json_set(json, "response", as_any(result));
 }

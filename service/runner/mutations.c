@@ -122,9 +122,7 @@ static void begin_epoch(LiveWorld *world, MusterWorld *state, CheckpointKind kin
 
 static Blob *save_scenario(const MusterScenario *scenario) {
     json_t *json = api_encode_stored_scenario(scenario);
-    char *text = api_json_dump(json, API_JSON_COMPACT);
-    Blob *blob = text ? blob_compress(text, strlen(text)) : NULL;
-    free(text);
+    Blob *blob = blob_compress_json(json);
     json_decref(json);
     return blob;
 }
