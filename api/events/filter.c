@@ -52,10 +52,13 @@ static const MusterField fields[] = {
      .help = "Only events inside x0, y0, x1, y1, edges included."},
 };
 
-static bool check_filter(const void *value, MusterError *error) {
-    const double *area = ((const ApiEventFilter *)value)->area;
+bool api_area_check(const double area[4], MusterError *error) {
     if (isnan(area[0]) || (area[0] <= area[2] && area[1] <= area[3])) return true;
     return muster_fail(error, MUSTER_INVALID_ARGUMENT, "area", "must be x0, y0, x1, y1, with the lower corner first");
+}
+
+static bool check_filter(const void *value, MusterError *error) {
+    return api_area_check(((const ApiEventFilter *)value)->area, error);
 }
 
 const MusterSchema api_event_filter_schema = {.name = "EventFilter",
@@ -96,7 +99,7 @@ bool api_event_filter_wants_type(const ApiEventFilter *filter, MusterEventType t
 }
 
 /* The edges are compared as floats, so that an agent reported at 0.1 is inside an area that ends at 0.1. */
-static bool is_in_area(const double *area, const float *position) {
+bool api_area_holds(const double area[4], const float *position) {
     return isnan(area[0]) || (position[0] >= (float)area[0] && position[0] <= (float)area[2] &&
                               position[1] >= (float)area[1] && position[1] <= (float)area[3]);
 }
@@ -123,7 +126,7 @@ bool api_event_filter_matches(const ApiEventFilter *filter, const MusterEvents *
         return api_event_filter_wants_type(filter, type) &&
                (team == MUSTER_NO_TEAM ||
                 allows(&team, filter->teams.items, filter->teams.count, sizeof team, compare_ids));
-    return api_event_filter_wants_type(filter, type) && is_in_area(filter->area, event->position) &&
+    return api_event_filter_wants_type(filter, type) && api_area_holds(filter->area, event->position) &&
            allows(&team, filter->teams.items, filter->teams.count, sizeof team, compare_ids) &&
            allows(&event->unique_id, filter->agents.items, filter->agents.count, sizeof(int32_t), compare_ids) &&
            allows_archetype(filter, events, event->archetype);

@@ -24,3 +24,7 @@ bool api_event_filter_is_by_type(const ApiEventFilter *filter);
 bool api_event_filter_wants_type(const ApiEventFilter *filter, MusterEventType type);
 bool api_event_filter_matches(const ApiEventFilter *filter, const MusterEvents *events, MusterEventType type,
                               const MusterEvent *event);
+
+/* These check and apply the `area` of a filter or a query. One that was not given is NaN, and holds every position. */
+bool api_area_check(const double area[4], MusterError *error);
+bool api_area_holds(const double area[4], const float *position);

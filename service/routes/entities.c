@@ -1,5 +1,6 @@
 /* Implements the routes that list and read a world's agents, projectiles and FX hosts, through the caller's
  * viewpoint. */
+#include "api/events/filter.h"
 #include "api/support/names.h"
 #include "api/views/shapes.h"
 #include "api/views/views.h"
@@ -8,7 +9,6 @@
 #include "service/routes/viewpoint.h"
 #include "service/runner/bindings.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,9 +32,7 @@ static const MusterField agent_query_fields[] = {
 };
 
 static bool check_agent_query(const void *value, MusterError *error) {
-    const double *area = ((const AgentQuery *)value)->area;
-    return !(area[0] > area[2] || area[1] > area[3]) ||
-           muster_fail(error, MUSTER_INVALID_ARGUMENT, "area", "must be x0, y0, x1, y1, with the lower corner first");
+    return api_area_check(((const AgentQuery *)value)->area, error);
 }
 
 static const MusterSchema agent_query_schema = {SCHEMA_OF("AgentQuery", AgentQuery, agent_query_fields),
@@ -53,12 +51,9 @@ static bool find_archetype(const MusterScenario *scenario, const char *name, int
 }
 
 static bool is_wanted(const AgentQuery *query, int32_t archetype, const MusterAgent *agent) {
-    const double *area = query->area;
-    const float *at = agent->position;
     return (query->team == MUSTER_UNSET || agent->team == query->team) &&
            (archetype == MUSTER_NOBODY || agent->archetype == archetype) &&
-           (isnan(area[0]) ||
-            (at[0] >= (float)area[0] && at[0] <= (float)area[2] && at[1] >= (float)area[1] && at[1] <= (float)area[3]));
+           api_area_holds(query->area, agent->position);
 }
 
 /* Bindings can be read only on the world's own turn, so an agent of the past shows none. */
