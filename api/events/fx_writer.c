@@ -1,5 +1,7 @@
 /* This file writes the `fx` event for writer.c. The host's config is written by a walk over its schema, so a new field
  * of the config needs no change here. */
+#include "api/events/fx_writer.h"
+
 #include <assert.h>
 
 #include "api/json/put.h"
@@ -20,10 +22,6 @@ static size_t config_size_bound(const MusterSchema *schema, const char *value) {
     return size;
 }
 
-static char *put_text(char *out, const char *text) {
-    return api_put_quoted(out, text, strlen(text));
-}
-
 static char *put_config_fields(char *out, const MusterSchema *schema, const char *value);
 
 static char *put_config_value(char *out, const MusterField *field, const void *place) {
@@ -32,7 +30,7 @@ static char *put_config_value(char *out, const MusterField *field, const void *p
     case MUSTER_FIELD_INT: return api_put_integer(out, *(const int32_t *)place);
     case MUSTER_FIELD_NUMBER: return api_put_double(out, *(const double *)place);
     case MUSTER_FIELD_ENUM: return put_name(out, "", field->names, *(const int32_t *)place);
-    case MUSTER_FIELD_TEXT: return put_text(out, muster_field_text(field, place));
+    case MUSTER_FIELD_TEXT: return put_text(out, "", muster_field_text(field, place));
     case MUSTER_FIELD_STRUCT: return put(put_config_fields(put(out, "{"), field->schema, place), "}");
     default:
         assert(field->kind == MUSTER_FIELD_VECTOR);
@@ -83,7 +81,7 @@ static char *put_components(char *out, const MusterFxEvent *event) {
         if (i > 0) out = put(out, ",");
         out = put_integer(out, "{\"id\":", components[i].id);
         out = put_name(out, ",\"system\":", &muster_fx_system_names, components[i].system);
-        out = put_text(put(out, ",\"asset\":"), components[i].asset);
+        out = put_text(out, ",\"asset\":", components[i].asset);
         if (event->base.state == MUSTER_FX_DESTROY) out = put_release(out, &components[i]);
         out = put(out, "}");
     }

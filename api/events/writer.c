@@ -3,6 +3,7 @@
  * no further checks. shapes.c describes the same JSON, and must change with it. */
 #include "api/events/writer.h"
 
+#include "api/events/fx_writer.h"
 #include "api/json/put.h"
 #include "api/support/text.h"
 
@@ -73,10 +74,6 @@ static char *put_animation(char *out, const MusterAnimEvent *event) {
     out = put_integer(out, "},\"currentAnimInfo\":{\"index\":", event->index);
     out = put_float(out, ",\"playRate\":", event->play_rate);
     return put(put_bool(out, ",\"progress\":0,\"looping\":", event->looping), "}");
-}
-
-static char *put_text(char *out, const char *prefix, const char *text) {
-    return api_put_quoted(put(out, prefix), text, strlen(text));
 }
 
 static char *put_heal(char *out, const MusterHealEvent *event) {

@@ -7,6 +7,7 @@
 
 #include "api/support/buffer.h"
 #include "api/support/numbers.h"
+#include "api/support/text.h"
 #include "muster/events.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -36,6 +37,10 @@ ALWAYS_INLINE char *put_name(char *out, const char *prefix, const MusterEnum *na
     return put(stpcpy(put(put(out, prefix), "\""), names->names[index]), "\"");
 }
 
+ALWAYS_INLINE char *put_text(char *out, const char *prefix, const char *text) {
+    return api_put_quoted(put(out, prefix), text, strlen(text));
+}
+
 ALWAYS_INLINE char *put_floats(char *out, const char *prefix, const float *values, int count) {
     out = put_float(put(out, prefix), "[", values[0]);
     for (int i = 1; i < count; i++) out = put_float(out, ",", values[i]);
@@ -47,5 +52,3 @@ ALWAYS_INLINE char *put_floats(char *out, const char *prefix, const float *value
 ALWAYS_INLINE void finish_at(ApiBuffer *buffer, const char *out) {
     buffer->size = (size_t)(out - buffer->bytes);
 }
-
-void api_write_fx_event(ApiBuffer *buffer, int32_t tick, const MusterFxEvent *event);
