@@ -12,8 +12,6 @@
 #include "api/support/base64.h"
 #include "api/views/views.h"
 
-#define FORMAT_NAME "muster-replay"
-
 static void write_json(ApiBuffer *buffer, const char *prefix, json_t *json) {
     api_buffer_append_text(buffer, prefix);
     api_json_write(buffer, json, API_JSON_COMPACT);
@@ -21,7 +19,8 @@ static void write_json(ApiBuffer *buffer, const char *prefix, json_t *json) {
 }
 
 void api_write_replay_start(ApiBuffer *buffer, const ApiReplay *replay) {
-    api_buffer_printf(buffer, "{\"format\":\"" FORMAT_NAME "\",\"version\":%d,\"rulesVersion\":%d,\"finalTick\":%d",
+    api_buffer_printf(buffer,
+                      "{\"format\":\"" API_REPLAY_FORMAT "\",\"version\":%d,\"rulesVersion\":%d,\"finalTick\":%d",
                       API_REPLAY_VERSION, replay->rules_version, replay->final_tick);
     if (replay->scenario) {
         write_json(buffer, ",\"scenario\":", api_without_receivers(api_encode_stored_scenario(replay->scenario)));
@@ -69,9 +68,9 @@ static bool read_header(const json_t *json, ApiReplay *replay, MusterError *erro
     static const char *const keys[] = {"format",   "version",  "rulesVersion", "finalTick", "scenario",
                                        "snapshot", "commands", "hashes",       NULL};
     const char *format = json_string_value(api_json_get(json, "format"));
-    if (!format || strcmp(format, FORMAT_NAME) != 0)
+    if (!format || strcmp(format, API_REPLAY_FORMAT) != 0)
         return muster_refuse(error, "format",
-                             "is not \"" FORMAT_NAME "\"; a replay is what GET /v1/worlds/ID/replay gives");
+                             "is not \"" API_REPLAY_FORMAT "\"; a replay is what GET /v1/worlds/ID/replay gives");
     int32_t version = 0;
     if (!read_integer(json, "version", 1, INT32_MAX, &version, error)) return false;
     if (version > API_REPLAY_VERSION)

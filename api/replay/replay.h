@@ -9,6 +9,7 @@
 #include "api/support/buffer.h"
 #include "muster/lockstep.h"
 
+#define API_REPLAY_FORMAT "muster-replay"
 enum { API_REPLAY_VERSION = 1 };
 
 /* The command was applied after `tick` ran. */

@@ -4,7 +4,7 @@
 #include "api/views/shapes.h"
 
 static const ApiMember replay[] = {
-    {"format", API_CONSTANT, .text = "muster-replay", .help = "Marks the document."},
+    {"format", API_CONSTANT, .text = API_REPLAY_FORMAT, .help = "Marks the document."},
     {"version", API_INTEGER, .help = "Of this format."},
     {"rulesVersion", API_INTEGER, .help = "The rules that the world began under, and that it is run under again."},
     {"finalTick", API_INTEGER, .help = "The last tick that ran."},

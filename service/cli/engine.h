@@ -4,6 +4,7 @@
 #include "muster/schema.h"
 #include "service/platform/memory_budget.h"
 #include "service/platform/worker_pool.h"
+#include "service/protocol/fields.h"
 
 typedef struct {
     int32_t threads;
@@ -19,9 +20,7 @@ typedef struct {
     .name = "simd", .kind = MUSTER_FIELD_ENUM, .offset = offsetof(Type, engine.simd), .names = &engine_simd_names,     \
     .help = "The instruction set. Results are the same with each."
 /* This row is for a `Type` with a member `int64_t seed`. */
-#define ENGINE_SEED_FLAG(Type)                                                                                         \
-    .name = "seed", .kind = MUSTER_FIELD_LONG, .flags = MUSTER_FIELD_OPTIONAL, .offset = offsetof(Type, seed),         \
-    .min = 1 - 0x1p53, .max = 0x1p53 - 1, .help = "Replaces the scenario's seed."
+#define ENGINE_SEED_FLAG(Type) FIELD_OPTIONAL_SEED(Type, seed, "seed"), .help = "Replaces the scenario's seed."
 
 extern const MusterEnum engine_simd_names;
 

@@ -83,7 +83,7 @@ static bool decode_page(json_t *json, JournalPage *page, MusterError *error) {
                            rules_version, MUSTER_RULES_VERSION);
     }
     json_t *replay =
-        json_pack("{ss si si si s{} sO sO}", "format", "muster-replay", "version", API_REPLAY_VERSION, "rulesVersion",
+        json_pack("{ss si si si s{} sO sO}", "format", API_REPLAY_FORMAT, "version", API_REPLAY_VERSION, "rulesVersion",
                   rules_version, "finalTick", final_tick, "scenario", "commands", commands, "hashes", hashes);
     bool ok = replay ? api_decode_replay(replay, &page->replay, error) : muster_fail_memory(error);
     json_decref(replay);

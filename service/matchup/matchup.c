@@ -14,13 +14,13 @@
 #include "muster/lockstep.h"
 #include "service/matchup/chance.h"
 #include "service/platform/clock.h"
+#include "service/protocol/fields.h"
 
 enum { SLICE_NANOSECONDS = 4000000, MAX_VERSIONS = 2 };
 /* A matchup gets fewer lanes when its worlds would take more memory than this together. Worlds that large keep all
  * threads busy by themselves. */
 enum { LANES_BYTES = 128 << 20 };
 
-static const int64_t highest_seed = ((int64_t)1 << 53) - 1;
 static const char *const version_names[MAX_VERSIONS] = {"scenario", "against"};
 
 /* A lane plays one game at a time. A game is one seed of one version, and games are numbered by seed first and then by
@@ -193,7 +193,7 @@ static bool add_version(Matchup *matchup, const MusterWorld *world, int32_t runs
     size_t fitting = 1 + LANES_BYTES / (muster_world_summary(world).memory_bytes + 1);
     if (fitting < *lane_count) *lane_count = fitting;
     if (!start_tally(&matchup->tallies[matchup->version_count++], version, runs)) return muster_fail_memory(error);
-    return version->seed <= highest_seed - (runs - 1) ||
+    return version->seed <= HIGHEST_SEED - (runs - 1) ||
            muster_fail(error, MUSTER_INVALID_ARGUMENT, "scenario.seed",
                        "is too near the highest seed for %d runs; give a lower one", runs);
 }

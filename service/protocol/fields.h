@@ -18,3 +18,9 @@
 
 #define SCHEMA_OF(title, Type, rows)                                                                                   \
     .name = (title), .size = sizeof(Type), .fields = (rows), .field_count = MUSTER_COUNT_OF(rows)
+
+/* A seed must fit a double exactly. */
+#define HIGHEST_SEED ((INT64_C(1) << 53) - 1)
+#define FIELD_OPTIONAL_SEED(Type, member, key)                                                                         \
+    FIELD(Type, member, key, MUSTER_FIELD_LONG), .flags = MUSTER_FIELD_OPTIONAL, .min = (double)-HIGHEST_SEED,         \
+                                                 .max = (double)HIGHEST_SEED

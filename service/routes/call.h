@@ -7,6 +7,7 @@
 #include "service/routes/routes.h"
 
 #define WORLD_PATH "/v1/worlds/{id}"
+#define BINARY_MEDIA_TYPE "application/octet-stream"
 
 typedef void CallStep(RouteCall *call);
 typedef struct Forwarding Forwarding;
@@ -92,8 +93,6 @@ bool check_optional_id(const void *value, MusterError *error);
 #define FIELD_EPOCH(Type) FIELD_OPTIONAL_INT(Type, epoch, "epoch", 1, INT32_MAX), .help = "By default the current one."
 #define FIELD_TICK(Type, member, key) FIELD_OPTIONAL_INT(Type, member, key, 0, MUSTER_LAST_TICK)
 #define FIELD_RULES(Type) FIELD_OPTIONAL_INT(Type, rules, "rules", MUSTER_FIRST_RULES_VERSION, MUSTER_RULES_VERSION)
-#define FIELD_SEED(Type)                                                                                               \
-    FIELD(Type, seed, "seed", MUSTER_FIELD_LONG), .flags = MUSTER_FIELD_OPTIONAL, .min = -9007199254740991.0,          \
-                                                  .max = 9007199254740991.0, .help = "By default unchanged."
+#define FIELD_SEED(Type) FIELD_OPTIONAL_SEED(Type, seed, "seed"), .help = "By default unchanged."
 
 extern const ApiShape served_world_shape;

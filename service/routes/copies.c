@@ -2,8 +2,6 @@
 #include "service/follow/journal_cursor.h"
 #include "service/routes/state_copy.h"
 
-#define BINARY "application/octet-stream"
-
 static void write_snapshot(RouteCall *call, const MusterWorld *state, Moment at) {
     Reply *reply = &call->job.reply;
     MusterSnapshot snapshot;
@@ -13,7 +11,7 @@ static void write_snapshot(RouteCall *call, const MusterWorld *state, Moment at)
         return;
     }
     *reply = (Reply){.body = {.bytes = (char *)snapshot.bytes, .size = snapshot.size, .capacity = snapshot.size},
-                     .media_type = BINARY,
+                     .media_type = BINARY_MEDIA_TYPE,
                      .header_name = JOURNAL_CURSOR_HEADER};
     journal_cursor_write((JournalCursor){live_world_key(call->world), at}, reply->header_value);
 }
@@ -25,7 +23,7 @@ static void snapshot(RouteCall *call) {
 static const Route snapshot_route = {
     {"GET", WORLD_PATH "/snapshot", "getSnapshot", "Lockstep", "The state, without local FX hosts",
      "The header " JOURNAL_CURSOR_HEADER " says where the journal goes on from it.", .query = &moment_query_schema,
-     .reply_media_type = BINARY},
+     .reply_media_type = BINARY_MEDIA_TYPE},
     ROLE_VIEWER,
     .work_size = sizeof(StateCopy),
     .free_work = state_copy_free,

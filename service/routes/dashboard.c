@@ -31,7 +31,7 @@ static const char *media_type_of(const char *name) {
     for (size_t i = 0; extension && i < MUSTER_COUNT_OF(types); i++) {
         if (strcmp(extension, types[i][0]) == 0) return types[i][1];
     }
-    return "application/octet-stream";
+    return BINARY_MEDIA_TYPE;
 }
 
 static const DashboardFile *find_file(const char *name) {

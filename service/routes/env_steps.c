@@ -3,7 +3,6 @@
 #include "service/routes/envs.h"
 #include "service/telemetry/meters.h"
 
-#define BINARY "application/octet-stream"
 enum { MOST_ACTIONS = 50000000 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "actions and batches are sent as they lie in memory");
@@ -105,7 +104,7 @@ static void run(RouteCall *call) {
     bool has_room = api_buffer_reserve(&reply->body, size) || reply_no_memory(reply);
     bool has_changed = has_room && work->change && change_once(work);
     if (reply->status == STATUS_OK) {
-        reply->media_type = BINARY;
+        reply->media_type = BINARY_MEDIA_TYPE;
         api_buffer_append(&reply->body, muster_env_batch(served->env), size);
     }
     (has_changed ? update_mirror : finish)(work);
@@ -149,7 +148,8 @@ static void step(RouteCall *call) {
 static const Route step_env_route = {
     {"POST", ENV_PATH ":step", "stepEnv", "Envs", "Takes an action for every agent, and gives the next batch",
      "A binary body has the same actions as little-endian int32. The env's `arrays` say where the reply's are.",
-     .body = &actions_schema, .body_media_type = BINARY, .reply_media_type = BINARY, .takes_request_id = true},
+     .body = &actions_schema, .body_media_type = BINARY_MEDIA_TYPE, .reply_media_type = BINARY_MEDIA_TYPE,
+     .takes_request_id = true},
     .work_size = sizeof(EnvCall),
     .handle = step,
 };
@@ -164,7 +164,7 @@ static void reset(RouteCall *call) {
 
 static const Route reset_env_route = {
     {"POST", ENV_PATH ":reset", "resetEnv", "Envs", "Begins new episodes, and gives their first batch",
-     .body = &muster_env_reset_schema, .reply_media_type = BINARY, .takes_request_id = true},
+     .body = &muster_env_reset_schema, .reply_media_type = BINARY_MEDIA_TYPE, .takes_request_id = true},
     .work_size = sizeof(EnvCall),
     .handle = reset,
 };
@@ -174,7 +174,8 @@ static void read_batch(RouteCall *call) {
 }
 
 static const Route batch_route = {
-    {"GET", ENV_PATH "/batch", "getEnvBatch", "Envs", "Gives the latest batch again", .reply_media_type = BINARY},
+    {"GET", ENV_PATH "/batch", "getEnvBatch", "Envs", "Gives the latest batch again",
+     .reply_media_type = BINARY_MEDIA_TYPE},
     .work_size = sizeof(EnvCall),
     .handle = read_batch,
 };

@@ -4,8 +4,6 @@
 #include "service/routes/call.h"
 #include "service/runner/playback.h"
 
-#define BINARY "application/octet-stream"
-
 typedef struct {
     MusterWorld *state; /* The loaded snapshot, whether it came alone or as the start of a replay. */
     bool is_replay;
@@ -111,7 +109,7 @@ static void import_world(RouteCall *call) {
 static const Route import_route = {
     {"POST", "/v1/worlds:import", "importWorld", "Lockstep", "Makes a paused world from a snapshot or a replay",
      "A replay is run to its end, and refused if a hash differs.", .query = &query_schema,
-     .body_shape = &api_replay_shape, .body_media_type = BINARY, .reply = &served_world_shape,
+     .body_shape = &api_replay_shape, .body_media_type = BINARY_MEDIA_TYPE, .reply = &served_world_shape,
      .takes_request_id = true},
     .reads_body_itself = true,
     .long_list_key = "commands",
@@ -136,7 +134,7 @@ static JobProgress resync(Job *job, LiveWorld *world) {
 
 static const Route resync_route = {
     {"POST", WORLD_PATH ":resync", "resyncWorld", "Lockstep", "Replaces the state with a snapshot's, in a new epoch",
-     .body_media_type = BINARY, .reply = &served_world_shape, .takes_request_id = true},
+     .body_media_type = BINARY_MEDIA_TYPE, .reply = &served_world_shape, .takes_request_id = true},
     .work_size = sizeof(Import),
     .free_work = free_import,
     .prepare = read_resync,

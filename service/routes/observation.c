@@ -2,8 +2,6 @@
 #include "service/routes/state_copy.h"
 #include "service/routes/viewpoint.h"
 
-#define NPY_MEDIA_TYPE "application/octet-stream"
-
 typedef struct {
     MomentQuery moment;
     ApiObservationRequest request;
@@ -18,7 +16,7 @@ static void observe(RouteCall *call, const ApiViewpoint *viewpoint) {
     Reply *reply = &call->job.reply;
     if (!viewpoint_check_observation(viewpoint, request, reply)) return;
     if (request->format == API_OBSERVATION_NPY) {
-        reply->media_type = NPY_MEDIA_TYPE;
+        reply->media_type = BINARY_MEDIA_TYPE;
         viewpoint_write_npy(&reply->body, viewpoint, request);
     } else {
         viewpoint_write_json(&reply->body, viewpoint, request);
@@ -29,7 +27,7 @@ static void observe(RouteCall *call, const ApiViewpoint *viewpoint) {
 static const Route observation_route = {
     {"GET", WORLD_PATH "/observation", "getObservation", "Agents", "The living agents, by id, as columns",
      "With format=NPY the reply is a .npy file instead.", .query = &schema, .reply = &api_observation_shape,
-     .other_reply_media_type = NPY_MEDIA_TYPE},
+     .other_reply_media_type = BINARY_MEDIA_TYPE},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .may_run_inline = true, .run = viewpoint_read},
     .read = observe,

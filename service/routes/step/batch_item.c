@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-#define HIGHEST_SEED ((INT64_C(1) << 53) - 1)
-
 typedef struct {
     StepSpan span;
     int64_t reset_seed;
@@ -19,8 +17,7 @@ typedef struct {
 
 static const MusterField fields[] = {
     {FIELDS_OF(ItemBody, span, step_span_schema)},
-    {FIELD(ItemBody, reset_seed, "resetSeed", MUSTER_FIELD_LONG), .flags = MUSTER_FIELD_OPTIONAL,
-     .min = (double)-HIGHEST_SEED, .max = (double)HIGHEST_SEED,
+    {FIELD_OPTIONAL_SEED(ItemBody, reset_seed, "resetSeed"),
      .help = "The seed, if autoReset starts the world again. By default its last seed plus 1."},
 };
 static const MusterSchema schema = {SCHEMA_OF("BatchItemFields", ItemBody, fields)};
