@@ -7,6 +7,7 @@
 
 #include "api/json/json.h"
 #include "muster/schema.h"
+#include "service/protocol/fields.h"
 
 typedef enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_BAD_INPUT = 2 } CliExit;
 
@@ -32,6 +33,9 @@ extern const CliCommand cli_serve_command, cli_run_command, cli_matchup_command,
     cli_map_command, cli_migrate_command, cli_health_command, cli_backup_command, cli_transfer_command;
 
 extern const MusterSchema cli_no_flags;
+
+/* This is a row of a flag table, for a `Type` with a member `bool json`. */
+#define JSON_FLAG(Type) FIELD_BOOL(Type, json, "json"), .help = "Prints the result as one JSON object."
 
 /* Prints "muster: FILE: field: message" on standard error, and returns the exit status that suits the error. `path`
  * may be NULL. */

@@ -14,12 +14,9 @@ typedef struct {
 static const MusterField fields[] = {
     {ENGINE_THREADS_FLAG(DiffFlags)},
     {ENGINE_SIMD_FLAG(DiffFlags)},
-    {.name = "json",
-     .kind = MUSTER_FIELD_BOOL,
-     .offset = offsetof(DiffFlags, json),
-     .help = "Prints the result as one JSON object."},
+    {JSON_FLAG(DiffFlags)},
 };
-static const MusterSchema schema = {"DiffFlags", sizeof(DiffFlags), fields, .field_count = MUSTER_COUNT_OF(fields)};
+static const MusterSchema schema = {SCHEMA_OF("DiffFlags", DiffFlags, fields)};
 
 typedef struct {
     Rerun sides[2];

@@ -10,24 +10,13 @@ typedef struct {
 } MapFlags;
 
 static const MusterField fields[] = {
-    {.name = "cellSize",
-     .kind = MUSTER_FIELD_NUMBER,
-     .offset = offsetof(MapFlags, cell_size),
-     .default_value = 1,
-     .min = 0.1,
-     .max = 1000,
-     .unit = "METRES",
-     .help = "The side of a cell or pixel."},
-    {.name = "heights",
-     .kind = MUSTER_FIELD_NUMBER,
-     .flags = MUSTER_FIELD_OPTIONAL,
-     .offset = offsetof(MapFlags, heights),
-     .min = -10000,
-     .max = 10000,
-     .unit = "METRES",
+    {FIELD(MapFlags, cell_size, "cellSize", MUSTER_FIELD_NUMBER), .default_value = 1, .min = 0.1, .max = 1000,
+     .unit = "METRES", .help = "The side of a cell or pixel."},
+    {FIELD(MapFlags, heights, "heights", MUSTER_FIELD_NUMBER), .flags = MUSTER_FIELD_OPTIONAL, .min = -10000,
+     .max = 10000, .unit = "METRES",
      .help = "Reads the image as a height map, in which black is 0 and white is this high."},
 };
-static const MusterSchema schema = {"MapFlags", sizeof(MapFlags), fields, .field_count = MUSTER_COUNT_OF(fields)};
+static const MusterSchema schema = {SCHEMA_OF("MapFlags", MapFlags, fields)};
 
 static bool read_map(const ApiBuffer *file, const MapFlags *flags, MusterMap *map, MusterError *error) {
     if (is_png(file->bytes, file->size)) return map_read_png(file->bytes, file->size, flags->heights, map, error);

@@ -42,44 +42,20 @@ static const MusterField fields[] = {
     {MATCHUP_RUNS_FIELD(MatchupFlags)},
     {MATCHUP_MAX_TICKS_FIELD(MatchupFlags)},
     {ENGINE_SEED_FLAG(MatchupFlags)},
-    {.name = "against",
-     .kind = MUSTER_FIELD_TEXT,
-     .flags = MUSTER_FIELD_OPTIONAL,
-     .offset = offsetof(MatchupFlags, against_path),
-     .max = LONGEST_PATH_BYTES,
-     .unit = "FILE",
+    {FIELD_TEXT(MatchupFlags, against_path, "against", LONGEST_PATH_BYTES), .unit = "FILE",
      .help = "Runs this version too, on the same seeds, and prints the difference."},
-    {.name = "sweep",
-     .kind = MUSTER_FIELD_TEXT,
-     .flags = MUSTER_FIELD_OPTIONAL,
-     .offset = offsetof(MatchupFlags, sweep),
-     .max = LONGEST_SWEEP_BYTES,
-     .unit = "PATH=A,B",
+    {FIELD_TEXT(MatchupFlags, sweep, "sweep", LONGEST_SWEEP_BYTES), .unit = "PATH=A,B",
      .help = "Runs a matchup for each value of one field, such as spawns[0].count=40,50,60."},
     {ENGINE_THREADS_FLAG(MatchupFlags)},
     {ENGINE_SIMD_FLAG(MatchupFlags)},
-    {.name = "json",
-     .kind = MUSTER_FIELD_BOOL,
-     .offset = offsetof(MatchupFlags, json),
-     .help = "Prints the result as one JSON object."},
-    {.name = "csv",
-     .kind = MUSTER_FIELD_BOOL,
-     .offset = offsetof(MatchupFlags, csv),
-     .help = "Prints the table as comma-separated values."},
-    {.name = "table",
-     .kind = MUSTER_FIELD_ENUM,
-     .offset = offsetof(MatchupFlags, table),
-     .names = &tables,
+    {JSON_FLAG(MatchupFlags)},
+    {FIELD_BOOL(MatchupFlags, csv, "csv"), .help = "Prints the table as comma-separated values."},
+    {FIELD(MatchupFlags, table, "table", MUSTER_FIELD_ENUM), .names = &tables,
      .help = "Prints a row for each run or each archetype instead, as comma-separated values."},
-    {.name = "tick",
-     .kind = MUSTER_FIELD_INT,
-     .flags = MUSTER_FIELD_OPTIONAL,
-     .offset = offsetof(MatchupFlags, tick),
-     .max = MUSTER_LAST_TICK,
+    {FIELD_OPTIONAL_INT(MatchupFlags, tick, "tick", 0, MUSTER_LAST_TICK),
      .help = "For a replay: the runs go on from this tick. Default: its last."},
 };
-static const MusterSchema schema = {"MatchupFlags", sizeof(MatchupFlags), fields,
-                                    .field_count = MUSTER_COUNT_OF(fields), .check = check_flags};
+static const MusterSchema schema = {SCHEMA_OF("MatchupFlags", MatchupFlags, fields), .check = check_flags};
 
 typedef struct {
     const MatchupFlags *flags;
@@ -141,6 +117,13 @@ static bool blame_file(MatchupSeries *series) {
     return false;
 }
 
+static bool add_plan(MatchupSeries *series, const MatchupPlan *plan) {
+    Matchup *matchup =
+        matchup_create(plan, &series->engine.runtime, worker_pool_thread_count(series->engine.pool), &series->error);
+    if (matchup) series->matchups[series->matchup_count++] = matchup;
+    return matchup;
+}
+
 static bool add_matchup(MatchupSeries *series) {
     const MatchupFlags *flags = series->flags;
     MusterScenario scenario;
@@ -149,12 +132,9 @@ static bool add_matchup(MatchupSeries *series) {
     if (flags->seed != MUSTER_UNSET && !sweeps_seed) scenario.seed = flags->seed;
     MatchupPlan plan = {&scenario, flags->against_path ? &series->against : NULL, flags->runs,
                         .max_ticks = flags->max_ticks};
-    Matchup *matchup =
-        matchup_create(&plan, &series->engine.runtime, worker_pool_thread_count(series->engine.pool), &series->error);
+    bool is_added = add_plan(series, &plan);
     muster_value_free(&muster_scenario_schema, &scenario);
-    if (!matchup) return blame_file(series);
-    series->matchups[series->matchup_count++] = matchup;
-    return true;
+    return is_added || blame_file(series);
 }
 
 static bool run_to_start(Rerun *rerun, const MatchupFlags *flags, MusterError *error) {
@@ -179,12 +159,9 @@ static bool add_matchup_from_state(MatchupSeries *series, ApiBuffer *contents) {
     bool ok = rerun_open_contents(&rerun, contents, &series->engine.runtime, &series->error) &&
               run_to_start(&rerun, series->flags, &series->error);
     MatchupPlan plan = {.runs = series->flags->runs, series->flags->max_ticks, rerun.world};
-    Matchup *matchup = ok ? matchup_create(&plan, &series->engine.runtime,
-                                           worker_pool_thread_count(series->engine.pool), &series->error)
-                          : NULL;
-    if (matchup) series->matchups[series->matchup_count++] = matchup;
+    ok = ok && add_plan(series, &plan);
     rerun_close(&rerun);
-    return matchup;
+    return ok;
 }
 
 /* All matchups are created before any runs, so that a bad last value does not waste the others' time. */

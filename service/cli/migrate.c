@@ -11,20 +11,13 @@ typedef struct {
 } MigrateFlags;
 
 static const MusterField fields[] = {
-    {.name = "lengthScale",
-     .kind = MUSTER_FIELD_NUMBER,
-     .flags = MUSTER_FIELD_OPTIONAL,
-     .offset = offsetof(MigrateFlags, length_scale),
-     .min = 1e-6,
+    {FIELD(MigrateFlags, length_scale, "lengthScale", MUSTER_FIELD_NUMBER), .flags = MUSTER_FIELD_OPTIONAL, .min = 1e-6,
      .max = 1e6,
      .help = "Multiplies each length; Unreal's centimetres want 0.01. Default: the file's lengthScale, or 1."},
-    {.name = "flipY",
-     .kind = MUSTER_FIELD_BOOL,
-     .offset = offsetof(MigrateFlags, flips_y),
+    {FIELD_BOOL(MigrateFlags, flips_y, "flipY"),
      .help = "Converts offsets and rotations from Unreal's axes, in which +Y is to the right."},
 };
-static const MusterSchema schema = {"MigrateFlags", sizeof(MigrateFlags), fields,
-                                    .field_count = MUSTER_COUNT_OF(fields)};
+static const MusterSchema schema = {SCHEMA_OF("MigrateFlags", MigrateFlags, fields)};
 
 /* Takes ownership of `value`. */
 static bool override(json_t *request, const char *key, json_t *value, MusterError *error) {

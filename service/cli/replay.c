@@ -18,17 +18,10 @@ typedef struct {
 } ReplayFlags;
 
 static const MusterField fields[] = {
-    {ENGINE_THREADS_FLAG(ReplayFlags)},
-    {ENGINE_SIMD_FLAG(ReplayFlags)},
-    {EVENT_LOG_FLAG(ReplayFlags)},
-    {REPORT_FLAG(ReplayFlags)},
-    {REPORT_TABLE_FLAG(ReplayFlags)},
-    {.name = "json",
-     .kind = MUSTER_FIELD_BOOL,
-     .offset = offsetof(ReplayFlags, json),
-     .help = "Prints the result as one JSON object."},
+    {ENGINE_THREADS_FLAG(ReplayFlags)}, {ENGINE_SIMD_FLAG(ReplayFlags)},  {EVENT_LOG_FLAG(ReplayFlags)},
+    {REPORT_FLAG(ReplayFlags)},         {REPORT_TABLE_FLAG(ReplayFlags)}, {JSON_FLAG(ReplayFlags)},
 };
-static const MusterSchema schema = {"ReplayFlags", sizeof(ReplayFlags), fields, .field_count = MUSTER_COUNT_OF(fields)};
+static const MusterSchema schema = {SCHEMA_OF("ReplayFlags", ReplayFlags, fields)};
 
 typedef struct {
     bool has_known_rules, has_mismatch;

@@ -26,11 +26,7 @@ typedef struct {
 } RunFlags;
 
 static const MusterField fields[] = {
-    {.name = "ticks",
-     .kind = MUSTER_FIELD_INT,
-     .flags = MUSTER_FIELD_OPTIONAL,
-     .offset = offsetof(RunFlags, ticks),
-     .max = MUSTER_LAST_TICK,
+    {FIELD_OPTIONAL_INT(RunFlags, ticks, "ticks", 0, MUSTER_LAST_TICK),
      .help = "Runs exactly this many ticks. Default: to the outcome, or 12,000 at most."},
     {ENGINE_SEED_FLAG(RunFlags)},
     {ENGINE_THREADS_FLAG(RunFlags)},
@@ -38,12 +34,9 @@ static const MusterField fields[] = {
     {EVENT_LOG_FLAG(RunFlags)},
     {REPORT_FLAG(RunFlags)},
     {REPORT_TABLE_FLAG(RunFlags)},
-    {.name = "json",
-     .kind = MUSTER_FIELD_BOOL,
-     .offset = offsetof(RunFlags, json),
-     .help = "Prints the result as one JSON object."},
+    {JSON_FLAG(RunFlags)},
 };
-static const MusterSchema schema = {"RunFlags", sizeof(RunFlags), fields, .field_count = MUSTER_COUNT_OF(fields)};
+static const MusterSchema schema = {SCHEMA_OF("RunFlags", RunFlags, fields)};
 
 /* The times cover the ticks alone, and not reading the scenario, creating the world or writing events. */
 typedef struct {
