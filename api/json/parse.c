@@ -90,15 +90,23 @@ static ApiPathText path_at_end(JsonSpan text) {
     return api_path_text(depth ? &levels[depth - 1].path : NULL);
 }
 
+/* Each symptom is a part of jansson's message. */
+static const struct {
+    const char *symptom, *advice;
+} hints[] = {
+    {"near '/'", "; JSON has no comments"},     {"near '#'", "; JSON has no comments"},
+    {"near '''", "; use plain \" quotes"},      {"near '\xe2\x80", "; use plain \" quotes"},
+    {"near '`", "; remove the Markdown fence"}, {"near 'NaN", "; give a finite number"},
+    {"near 'Inf", "; give a finite number"},    {"invalid escape", "; write a backslash as \\\\"},
+};
+
 /* Returns advice for the commonest mistakes, or "". `read` ends with the token that jansson refused. */
 static const char *hint_for(JsonSpan read, const json_error_t *failure) {
     if (json_error_code(failure) == json_error_invalid_utf8) return "; save the text as UTF-8";
     if (json_error_code(failure) == json_error_premature_end_of_input) return "; the text is cut short";
-    if (strstr(failure->text, "near '/'") || strstr(failure->text, "near '#'")) return "; JSON has no comments";
-    if (strstr(failure->text, "near '''") || strstr(failure->text, "near '\xe2\x80")) return "; use plain \" quotes";
-    if (strstr(failure->text, "near '`")) return "; remove the Markdown fence";
-    if (strstr(failure->text, "near 'NaN") || strstr(failure->text, "near 'Inf")) return "; give a finite number";
-    if (strstr(failure->text, "invalid escape")) return "; write a backslash as \\\\";
+    for (size_t i = 0; i < MUSTER_COUNT_OF(hints); i++) {
+        if (strstr(failure->text, hints[i].symptom)) return hints[i].advice;
+    }
     if (read.end == read.start || (read.end[-1] != '}' && read.end[-1] != ']')) return "";
     const char *before = read.end - 1;
     while (before > read.start && isspace((unsigned char)before[-1])) before--;
