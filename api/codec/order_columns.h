@@ -3,8 +3,9 @@
  *     {"uniqueId": [1, 2, 3], "x": [5, 6.5, null], "y": [9, 9, null], "targetId": [-1, -1, 70]}
  *
  * Each column has one item for each `uniqueId`, or is a single value for all. An item of null means no value, and so
- * does a `targetId` or an `animIndex` of -1. A row with no `type` is an ATTACK if it has a target, and otherwise a
- * MOVE_TO. Values that a row's type does not use are ignored, so a bot may fill every column. */
+ * does a `targetId` or an `animIndex` of -1. A row with no `type` is a CAST if it has an ability, an ATTACK if it has a
+ * target, a STEER if it has only a direction, and otherwise a MOVE_TO. Values that a row's type does not use are
+ * ignored, so a bot may fill every column. */
 #pragma once
 
 #include <jansson.h>

@@ -51,8 +51,8 @@ static inline RouteCall *call_of(Job *job) {
     return CONTAINER_OF(job, RouteCall, job);
 }
 
-/* Each of the following functions hands the call on, so the caller must not touch it afterwards. call_finish sends the
- * reply. */
+/* Each function from here to call_create_world_then hands the call on, so the caller must not touch it afterwards.
+ * call_finish sends the reply. */
 
 void call_finish(RouteCall *call);
 /* Runs a job on the call's world, at most once for its requestId, and then finishes the call. */

@@ -1,5 +1,5 @@
 /* Routes read a world and give orders through their caller's viewpoint, which hides what a seat may not know. Only a
- * running job may call these functions. `seat` is NULL or empty for a caller who sees everything. */
+ * running job may call these functions. `seat` is empty for a caller who sees everything. */
 #pragma once
 
 #include "api/viewpoint/viewpoint.h"
@@ -17,8 +17,8 @@ void viewpoint_read_state(RouteCall *call, const MusterWorld *state);
 /* Checks that the seat still exists, since a resync may bring a state that lacks it. */
 bool viewpoint_check_seat(const LiveWorld *world, const char *seat, Reply *reply);
 bool viewpoint_check_observation(const ApiViewpoint *viewpoint, const ApiObservationRequest *request, Reply *reply);
-/* Checks all of a use but whether it can be paid and placed, and fills in its team. `path` may be NULL, or say where in
- * the request the use is. */
+/* Checks all of a use but whether it can be paid and placed, and fills in its team. `seat` may also be NULL here.
+ * `path` may be NULL, or say where in the request the use is. */
 bool viewpoint_check_power(const LiveWorld *world, const char *seat, MusterPowerUse *use, const char *path,
                            Reply *reply);
 /* Replies to orders that api_seat_may_order has refused. */

@@ -9,7 +9,7 @@
 
 /* When no load ends, another begins all the same, after this long for each that is under way. So slow worlds hold up
  * the others only briefly, and yet a great many of them do not all load at once. */
-#define PATIENCE_NANOSECONDS (10 * MILLISECOND)
+#define STAGGER_NANOSECONDS (10 * MILLISECOND)
 
 typedef struct {
     Job job;
@@ -21,7 +21,7 @@ typedef struct {
 static Job *take_due_job(LoadQueue *queue) {
     if (!queue->waiting.first) return NULL;
     int64_t now = clock_now_nanoseconds();
-    int64_t due = queue->last_start_nanoseconds + queue->loading_count * PATIENCE_NANOSECONDS;
+    int64_t due = queue->last_start_nanoseconds + queue->loading_count * STAGGER_NANOSECONDS;
     if (queue->loading_count < queue->usual_count || now >= due) {
         queue->loading_count++;
         queue->last_start_nanoseconds = now;

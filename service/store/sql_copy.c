@@ -43,17 +43,17 @@ static bool next_row(const DatabaseCopy *copy) {
 
 /* Adds a lease with no holder, so that the replicas take the world up. If a lease of that id exists, so does a world,
  * durable or not, and this returns false. */
-static bool make_room(Sql *target, SqlValue id, SqlValue key) {
+static bool claim_id(Sql *target, SqlValue id, SqlValue key) {
     return !target->driver->is_postgres ||
            SQL_FIRST(target, "INSERT INTO leases (id, key) VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING 1", id, key);
 }
 
-static int64_t make_room_for_worlds(const DatabaseCopy *copy) {
+static int64_t claim_world_ids(const DatabaseCopy *copy) {
     int64_t count = 0;
     SQL_QUERY(copy->source, "SELECT id, key FROM worlds ORDER BY id", SQL_NOTHING);
     for (; next_row(copy); count++) {
         const char *id = sql_text(copy->source, 0);
-        if (make_room(copy->target, SQL_TEXT(id), sql_value(copy->source, 1, SQL_IS_INTEGER))) continue;
+        if (claim_id(copy->target, SQL_TEXT(id), sql_value(copy->source, 1, SQL_IS_INTEGER))) continue;
         sql_fail(copy->target, "the database has a world named %s already; delete one of the two. Nothing was copied",
                  id);
     }
@@ -113,7 +113,7 @@ bool sql_copy(Sql *source, Sql *target, CopyReport *report, MusterError *error) 
     sql_begin_snapshot(source);
     sql_begin(target);
     report->kept_own_token = has_other_token(&copy);
-    report->world_count = make_room_for_worlds(&copy);
+    report->world_count = claim_world_ids(&copy);
     if (!target->failed) copy_blobs(&copy);
     for (size_t i = 0; i < MUSTER_COUNT_OF(tables); i++) copy_table(&copy, &tables[i]);
     free(copy.blobs.items);

@@ -69,12 +69,12 @@ static void answer(RouteCall *call) {
     call_finish(call);
 }
 
-static void finish_part(RouteCall *call) {
+static void count_finished(RouteCall *call) {
     if (atomic_fetch_sub(&((StepBatch *)call->work)->unfinished_count, 1) == 1) answer(call);
 }
 
 static void finish_item(BatchItem *item) {
-    finish_part(item->call);
+    count_finished(item->call);
 }
 
 static bool read_id(StepBatch *batch, BatchItem *item, MusterError *error) {
@@ -134,7 +134,7 @@ static void run_lane(Task *task) {
     while (clock_now_nanoseconds() < end_nanoseconds) {
         int32_t index = atomic_fetch_add(&batch->next_item, 1);
         if (index >= batch->count) {
-            finish_part(call);
+            count_finished(call);
             return;
         }
         if (!batch->items[index].is_remote) batch_item_start(&batch->items[index]);

@@ -8,7 +8,7 @@
 void turn_clock_note_vote(Barrier *barrier, const LiveWorld *world, int32_t seat);
 /* Returns the time at which the round starts if no more votes come. */
 int64_t turn_clock_deadline(const Barrier *barrier, const LiveWorld *world);
-/* Returns the RECORD_LATENESS command for a round that starts now, which may list nobody. It is false when memory runs
+/* Makes the RECORD_LATENESS command for a round that starts now, which may list nobody. Returns false when memory runs
  * out, and the command must be freed either way. */
 bool turn_clock_judge(const Barrier *barrier, const LiveWorld *world, MusterCommand *command);
 /* Adds `secondsLeft` to those seats of a World's match that a round waits for, and returns the World. */
