@@ -56,9 +56,9 @@ static json_t *keep_only(json_t *whole, const char *const *keys) {
 }
 
 json_t *api_viewpoint_trim_world(const ApiViewpoint *viewpoint, json_t *world) {
-    static const char *const keys[] = {
-        "id",      "description", "epoch",       "tick",    "running",         "speed", "tickRate", "size",
-        "outcome", "agentCount",  "fxHostCount", "durable", "terrainRevision", "match", NULL};
+    static const char *const keys[] = {"id",      "description",     "epoch", "tick",    "running",    "speed",
+                                       "rules",   "tickRate",        "size",  "outcome", "agentCount", "fxHostCount",
+                                       "durable", "terrainRevision", "match", NULL};
     if (!viewpoint->is_seat) return world;
     MusterSummary summary = muster_world_summary(viewpoint->world);
     for (int32_t team = 0; team < MUSTER_TEAM_COUNT; team++)

@@ -31,6 +31,7 @@ static void a_seat_reads_its_own_view(void **state) {
     assert_int_equal(integer_at(world, "agentCount"), 2);
     assert_int_equal(size_at(world, "teams"), 1);
     assert_null(at(world, "seed"));
+    assert_int_equal(integer_at(world, "rules"), integer_at(json_of(send_as(server, NULL, "GET", "w", NULL)), "rules"));
     json_t *agents = at(json_of(send_as(server, red, "GET", "w/agents", NULL)), "agents");
     assert_int_equal(json_array_size(agents), 2);
     assert_true(at(agents, "0.statistics") && !at(agents, "1.statistics") && !at(agents, "0.slot"));
