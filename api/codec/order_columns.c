@@ -145,8 +145,13 @@ static bool require(const OrderColumnReader *reader, OrderColumn column, bool is
 }
 
 static bool can_face(int32_t type) {
-    return type == MUSTER_ORDER_MOVE_TO || type == MUSTER_ORDER_ATTACK_MOVE || type == MUSTER_ORDER_HOLD ||
-           type == MUSTER_ORDER_STOP;
+    return muster_order_is_move(type) || type == MUSTER_ORDER_HOLD || type == MUSTER_ORDER_STOP;
+}
+
+static bool fill_point(const OrderColumnReader *reader, const OrderRow *row, MusterOrder *order) {
+    order->to[0] = row->x;
+    order->to[1] = row->y;
+    return require(reader, X, !isnan(row->x), order->type) && require(reader, Y, !isnan(row->y), order->type);
 }
 
 static bool fill_cast(const OrderColumnReader *reader, const OrderRow *row, MusterOrder *order) {
@@ -154,10 +159,8 @@ static bool fill_cast(const OrderColumnReader *reader, const OrderRow *row, Must
     order->ability = strdup(row->ability);
     if (!order->ability) return muster_fail_memory(reader->decoder.error);
     if (row->target_id >= 0) order->target_id = row->target_id;
-    if (row->target_id >= 0 || isnan(row->x)) return true;
-    order->to[0] = row->x;
-    order->to[1] = row->y;
-    return require(reader, Y, !isnan(row->y), order->type);
+    if (row->target_id >= 0 || (isnan(row->x) && isnan(row->y))) return true;
+    return fill_point(reader, row, order);
 }
 
 /* Takes from a row what the order's type uses. */
@@ -169,10 +172,7 @@ static bool fill_order(const OrderColumnReader *reader, const OrderRow *row, Mus
     case MUSTER_ORDER_MOVE_TO:
     case MUSTER_ORDER_ATTACK_MOVE:
     case MUSTER_ORDER_ATTACK_GROUND:
-    case MUSTER_ORDER_PATROL:
-        order->to[0] = row->x;
-        order->to[1] = row->y;
-        return require(reader, X, !isnan(row->x), order->type) && require(reader, Y, !isnan(row->y), order->type);
+    case MUSTER_ORDER_PATROL: return fill_point(reader, row, order);
     case MUSTER_ORDER_STEER:
         order->direction[0] = row->direction_x;
         order->direction[1] = row->direction_y;

@@ -27,8 +27,8 @@ typedef struct {
 bool api_viewpoint_open(ApiViewpoint *viewpoint, const MusterWorld *world, const char *seat);
 void api_viewpoint_close(ApiViewpoint *viewpoint);
 
-/* These are the first two stages of api_viewpoint_open, for callers that may not need a sight, which costs about as
- * much as a tick. A viewpoint that is made with them may decide on orders, but must not be used to show anything. */
+/* These are the first two stages of api_viewpoint_open, for callers that may not need a sight, which costs about a
+ * third of a tick. A viewpoint that is made with them may decide on orders, but must not be used to show anything. */
 ApiViewpoint api_viewpoint_without_fog(const MusterWorld *world, const char *seat);
 bool api_viewpoint_add_sight(ApiViewpoint *viewpoint);
 

@@ -15,8 +15,7 @@ enum { PATROL_DRAWS = 8 };
 
 static bool has_goal_order(const Agent *agent) {
     const AiState *ai = agent->ai;
-    return ai->order == MUSTER_ORDER_MOVE_TO || ai->order == MUSTER_ORDER_ATTACK_MOVE ||
-           ai->order == MUSTER_ORDER_ATTACK_GROUND ||
+    return muster_order_is_move(ai->order) || ai->order == MUSTER_ORDER_ATTACK_GROUND ||
            (ai->order == MUSTER_ORDER_CAST && agent_nav(agent)->subject == CAST_AT_POINT);
 }
 

@@ -12,8 +12,7 @@ static const double seeking_seconds = 2;
 
 static bool has_nothing_to_do(const Agent *agent) {
     const AiState *ai = agent->ai;
-    bool has_arrived =
-        (ai->order == MUSTER_ORDER_MOVE_TO || ai->order == MUSTER_ORDER_ATTACK_MOVE) && is_order_done(ai);
+    bool has_arrived = muster_order_is_move(ai->order) && is_order_done(ai);
     return (ai->order == NO_ORDER || has_arrived) && !is_manual(agent) && !agent_has_target(agent) && !ai->is_asleep &&
            ai->idle_task != IDLE_TASK_REINFORCING && agent->archetype->speed > 0 &&
            !has_queued_order(agent->agents, agent->row);

@@ -38,8 +38,7 @@ static void teleport(const Agent *agent, const PendingHit *hit) {
     agent->agents->y[agent->row] = place.y;
     AiState *ai = agent->ai;
     ai->has_station = false;
-    bool has_arrived =
-        (ai->order == MUSTER_ORDER_MOVE_TO || ai->order == MUSTER_ORDER_ATTACK_MOVE) && is_order_done(ai);
+    bool has_arrived = muster_order_is_move(ai->order) && is_order_done(ai);
     if (has_arrived) ai->order = NO_ORDER; /* Otherwise it would walk back. */
     if (has_arrived || ai->idle_task == IDLE_TASK_GOING_BACK) ai->idle_task = IDLE_TASK_NONE;
     settle(agent);

@@ -80,7 +80,7 @@ static bool is_repeated_for_all(const MusterWorld *world, const MusterOrder *ord
 /* An agent that has this order already, but gets another place in its group, only changes its way. */
 static void change_place(MusterWorld *world, int32_t row, const AgentOrder *own) {
     AiState *ai = &world->agents.ai_states[row];
-    if (own->type != MUSTER_ORDER_MOVE_TO && own->type != MUSTER_ORDER_ATTACK_MOVE) return;
+    if (!muster_order_is_move(own->type)) return;
     if (vec_equal(world->agents.nav_states[row].ordered_goal, own->goal)) return;
     bool was_new = ai->has_new_order;
     order_start(world, row, own);
@@ -143,9 +143,7 @@ static GroupMember member_of(MusterWorld *world, const MusterOrder *order, int32
     const Agents *agents = &world->agents;
     GroupMember member = {agents->id[row], row, position_of(agents, row), .facing = facing_of(agents, row)};
     AgentOrder previous = previous_order(world, order, row);
-    if (!must_queue(world, order, row) ||
-        (previous.type != MUSTER_ORDER_MOVE_TO && previous.type != MUSTER_ORDER_ATTACK_MOVE))
-        return member;
+    if (!must_queue(world, order, row) || !muster_order_is_move(previous.type)) return member;
     if (!previous.keeps_formation) widen_waypoint(world, row, count);
     member.from = previous.goal;
     member.facing = vec_unit(previous.options.direction, member.facing);

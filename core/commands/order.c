@@ -15,9 +15,8 @@ static bool refuse(MusterRejectReason *reason, MusterRejectReason why) {
 }
 
 bool can_follow(const CompiledArchetype *archetype, const MusterOrder *order, MusterRejectReason *reason) {
-    bool walks = order->type == MUSTER_ORDER_MOVE_TO || order->type == MUSTER_ORDER_ATTACK_MOVE ||
-                 order->type == MUSTER_ORDER_PATROL || order->type == MUSTER_ORDER_FOLLOW ||
-                 order->type == MUSTER_ORDER_STEER;
+    bool walks = muster_order_is_move(order->type) || order->type == MUSTER_ORDER_PATROL ||
+                 order->type == MUSTER_ORDER_FOLLOW || order->type == MUSTER_ORDER_STEER;
     bool attacks = order->type == MUSTER_ORDER_ATTACK || order->type == MUSTER_ORDER_ATTACK_GROUND;
     if (walks && archetype->speed == 0) return refuse(reason, MUSTER_REJECT_IMMOVABLE);
     if (attacks && !archetype->config->attack.enable) return refuse(reason, MUSTER_REJECT_CANNOT_ATTACK);

@@ -17,7 +17,7 @@ static bool check_formation(const MusterOrder *order, MusterError *error) {
                    error, "formation",
                    "is missing; columns and spacing go with a MOVE_TO or ATTACK_MOVE in LINE, COLUMN or WEDGE");
     }
-    if (order->type != MUSTER_ORDER_MOVE_TO && order->type != MUSTER_ORDER_ATTACK_MOVE)
+    if (!muster_order_is_move(order->type))
         return muster_refuse(error, "formation",
                              "belongs to MOVE_TO and ATTACK_MOVE; use one of those, or leave it out");
     return order->keep_formation ||
@@ -25,7 +25,7 @@ static bool check_formation(const MusterOrder *order, MusterError *error) {
 }
 
 static bool check_options(const MusterOrder *order, MusterError *error) {
-    bool walks = order->type == MUSTER_ORDER_MOVE_TO || order->type == MUSTER_ORDER_ATTACK_MOVE;
+    bool walks = muster_order_is_move(order->type);
     if (!isnan(order->facing) && !walks && order->type != MUSTER_ORDER_HOLD && order->type != MUSTER_ORDER_STOP)
         return muster_refuse(error, "facing",
                              "belongs to MOVE_TO, ATTACK_MOVE, HOLD and STOP; use one of those, or leave it out");

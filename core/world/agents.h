@@ -121,7 +121,7 @@ typedef struct {
     bool is_thrown;     /* The agent has been launched or is falling, and cannot walk. */
     bool has_new_order; /* A command has set `order`, which the agent begins in the next tick. */
     bool is_despawning; /* A command has despawned the agent, which is recycled in the next tick. */
-    bool is_selected;   /* This is set only during a command, so that an id given twice counts once. */
+    bool is_selected;   /* This is scratch, which is set only while one list of agents is being made. */
     bool has_options;   /* The agent's OrderOptions or its queue of orders are in use. */
     bool has_station;   /* The agent has a place to go back to. */
     bool is_wary;       /* The agent has met a target that it cannot get at, and checks the next ones first. */

@@ -102,8 +102,8 @@ static MusterOrder order_of(const MusterWorld *world, int32_t row) {
     order.keep_formation = nav->keeps_formation;
     if (order.type == MUSTER_ORDER_ATTACK || follows_someone(&world->agents, row)) order.target_id = nav->subject;
     if (order.type == MUSTER_ORDER_PLAY_ANIMATION) order.anim_index = nav->subject;
-    if (order.type == MUSTER_ORDER_MOVE_TO || order.type == MUSTER_ORDER_ATTACK_MOVE ||
-        order.type == MUSTER_ORDER_PATROL || order.type == MUSTER_ORDER_ATTACK_GROUND ||
+    if (muster_order_is_move(order.type) || order.type == MUSTER_ORDER_PATROL ||
+        order.type == MUSTER_ORDER_ATTACK_GROUND ||
         (order.type == MUSTER_ORDER_CAST && nav->subject == CAST_AT_POINT)) {
         order.to[0] = rounded(nav->ordered_to.x);
         order.to[1] = rounded(nav->ordered_to.y);

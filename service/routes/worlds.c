@@ -137,8 +137,8 @@ static JobProgress read_scenario(Job *job, LiveWorld *world) {
 static const Route scenario_route = {
     {"GET", WORLD_PATH "/scenario", "getScenario", "Worlds",
      "The scenario, with defaults filled in and today's archetypes",
-     "POST /v1/worlds accepts it. If anything had to be cut for that, `warnings` says what. A seat gets size, "
-     "map, obstacles, pits and archetypes alone.",
+     "POST /v1/worlds accepts it. If anything had to be cut for that, `warnings` says what. A seat gets only "
+     "the terrain and the rules of the game: no spawns, triggers, seats or seed.",
      .reply_config = &api_scenario_schema},
     ROLE_VIEWER_OR_SEAT,
     .job = {JOB_READS, .run = read_scenario},

@@ -143,6 +143,7 @@ static void bad_columns_are_named(void **state) {
         {"{'uniqueId': [1], 'targetIds': [2]}", "targetIds", "did you mean \"targetId\""},
         {"{'uniqueId': [1, 2], 'x': [1], 'y': 1}", "x", "has 1 items, but uniqueId has 2"},
         {"{'uniqueId': [1, 2], 'x': 1, 'y': [1, null]}", "y[1]", "MOVE_TO needs"},
+        {"{'uniqueId': [1], 'type': 'CAST', 'ability': 'zap', 'y': [1]}", "x[0]", "CAST needs"},
         {"{'uniqueId': [1, 2], 'type': ['STOP', 'DANCE']}", "type[1]", "is unknown"},
     };
     for (size_t i = 0; i < MUSTER_COUNT_OF(cases); i++) {

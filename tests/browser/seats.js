@@ -81,3 +81,19 @@ test("an invited person takes turns with the owner, and loses sight of an enemy"
   await guest.button("Pause").click();
   await guest.sees("Waiting for you");
 });
+
+test("a power that teleports asks for a point", async (context) => {
+  const powers = { recall: { select: { teams: [0] }, effects: [{ teleport: {} }] } };
+  const world = { ...fog, spawns: [{ at: [12, 32] }], archetypes: {}, seats: { red: { teams: [0] } }, powers };
+  const dashboard = await openDashboard(context, { world, token: "sesame" });
+  const { page, server } = dashboard;
+  await page
+    .getByPlaceholder("Token")
+    .fill((await server.call("worlds/w/tokens", { role: "SEAT", seat: "red" })).token);
+  await dashboard.button("Connect").click();
+  await dashboard.drawsTick(0);
+  await dashboard.button("recall power").click();
+  const [reply] = await Promise.all([page.waitForResponse(/:use/), dashboard.clickAt([30, 30])]);
+  assert.equal(reply.status(), 200);
+  assert.deepEqual(reply.request().postDataJSON().at.map(Math.round), [30, 30]);
+});

@@ -37,6 +37,11 @@ typedef enum {
     MUSTER_ORDER_TYPE_COUNT,
 } MusterOrderType;
 
+/* Returns whether an order of this type sends its agents to a place, at which it is done. */
+static inline bool muster_order_is_move(int32_t type) {
+    return type == MUSTER_ORDER_MOVE_TO || type == MUSTER_ORDER_ATTACK_MOVE;
+}
+
 typedef enum { MUSTER_LINE, MUSTER_COLUMN, MUSTER_WEDGE } MusterOrderFormation;
 
 typedef struct {

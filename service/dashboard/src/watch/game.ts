@@ -24,9 +24,13 @@ export interface Action {
   aim: { radius: number; snap?: number; zone?: string } | null;
 }
 
+/** This must ask for a point wherever the server's `muster_power_needs_point` does. */
 function aimOf({ select, zone, snap, clearance, fx = [], effects = [] }: Schemas["Power"]): Action["aim"] {
-  const landsAtPoint = effects.some(({ spawn, fx }) => fx || (spawn && !spawn.at && !spawn.area && !spawn.positions));
-  const isAimed = select?.radius || zone || snap || clearance || fx.length > 0 || landsAtPoint;
+  const landsAtPoint = effects.some(
+    ({ spawn, fx, teleport }) =>
+      fx || (teleport && !teleport.to) || (spawn && !spawn.at && !spawn.area && !spawn.positions),
+  );
+  const isAimed = select?.radius !== undefined || zone || snap || clearance || fx.length > 0 || landsAtPoint;
   return isAimed ? { radius: select?.radius ?? clearance ?? 1, snap, zone } : null;
 }
 
