@@ -1,5 +1,8 @@
 /* Runs parallel loops. The caller posts its loop, works on it itself, and then waits for the workers that joined in. So
- * a loop never waits for a worker to become free or to wake, and a busy machine costs speed but never progress. */
+ * a loop never waits for a worker to become free or to wake, and a busy machine costs speed but never progress.
+ *
+ * Each thread begins with the same share of every loop, and helps with the other shares when its own is done. The
+ * phases of a tick cut the agents alike, so a thread mostly finds its part of them in its own cache. */
 #include "service/platform/worker_pool.h"
 
 #include <pthread.h>
@@ -15,11 +18,19 @@
  * pause between ticks. */
 enum { SPIN_NANOSECONDS = 200000, PAUSES_PER_YIELD = 64 };
 
+enum { MOST_SHARES = 64, CACHE_LINE_BYTES = 64 };
+
+typedef struct {
+    _Alignas(CACHE_LINE_BYTES) atomic_llong next_index;
+    long long end;
+} Share;
+
 typedef struct ParallelLoop {
     MusterTask *task;
     void *argument;
-    int32_t count;
-    atomic_llong next_index;
+    int32_t share_count;
+    Share *shares;
+    atomic_bool is_handed_out; /* Every index has been taken. */
     /* How many workers are running this loop. It changes under the lock, and the loop stays on its caller's stack until
      * it is 0. */
     atomic_uint helper_count;
@@ -34,6 +45,7 @@ struct WorkerPool {
     atomic_uint post_count;
     bool is_stopping;
     int32_t worker_count;
+    atomic_int started_count; /* Each worker takes its number from this. A caller has the number 0. */
     pthread_t workers[WORKER_POOL_MAX_THREADS];
 };
 
@@ -72,22 +84,26 @@ static void unlock(WorkerPool *pool) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void work_on(ParallelLoop *loop) {
-    for (long long index; (index = atomic_fetch_add(&loop->next_index, 1)) < loop->count;)
-        loop->task(loop->argument, (int32_t)index);
+static void work_on(ParallelLoop *loop, int32_t thread_number) {
+    for (int32_t i = 0; i < loop->share_count && !loop->is_handed_out; i++) {
+        Share *share = &loop->shares[(thread_number + i) % loop->share_count];
+        for (long long index; (index = atomic_fetch_add(&share->next_index, 1)) < share->end;)
+            loop->task(loop->argument, (int32_t)index);
+    }
+    loop->is_handed_out = true;
 }
 
 static ParallelLoop *find_open_loop(const WorkerPool *pool) {
     ParallelLoop *loop = pool->loops;
-    while (loop && atomic_load(&loop->next_index) >= loop->count) loop = loop->next;
+    while (loop && loop->is_handed_out) loop = loop->next;
     return loop;
 }
 
 /* This function and wait_for_loop are entered and left with the lock held. */
-static void help_with(WorkerPool *pool, ParallelLoop *loop) {
+static void help_with(WorkerPool *pool, ParallelLoop *loop, int32_t thread_number) {
     atomic_fetch_add(&loop->helper_count, 1);
     unlock(pool);
-    work_on(loop);
+    work_on(loop, thread_number);
     lock(pool);
     if (atomic_fetch_sub(&loop->helper_count, 1) == 1) pthread_cond_broadcast(&pool->helper_left);
 }
@@ -102,11 +118,12 @@ static void wait_for_loop(WorkerPool *pool) {
 
 static void *worker_main(void *argument) {
     WorkerPool *pool = argument;
+    int32_t number = ++pool->started_count;
     lock(pool);
     while (!pool->is_stopping) {
         ParallelLoop *loop = find_open_loop(pool);
         if (loop)
-            help_with(pool, loop);
+            help_with(pool, loop, number);
         else
             wait_for_loop(pool);
     }
@@ -114,13 +131,13 @@ static void *worker_main(void *argument) {
     return NULL;
 }
 
-static void post(WorkerPool *pool, ParallelLoop *loop) {
+static void post(WorkerPool *pool, ParallelLoop *loop, int32_t count) {
     lock(pool);
     loop->next = pool->loops;
     pool->loops = loop;
     atomic_fetch_add(&pool->post_count, 1);
     unlock(pool);
-    for (int32_t i = 0; i < loop->count - 1 && i < pool->worker_count; i++) pthread_cond_signal(&pool->loop_posted);
+    for (int32_t i = 0; i < count - 1 && i < pool->worker_count; i++) pthread_cond_signal(&pool->loop_posted);
 }
 
 static void withdraw(WorkerPool *pool, const ParallelLoop *loop) {
@@ -143,13 +160,19 @@ static void wait_for_helpers(WorkerPool *pool, const ParallelLoop *loop) {
 
 static void run(void *context, int32_t count, MusterTask *task, void *argument) {
     WorkerPool *pool = context;
-    ParallelLoop loop = {.task = task, .argument = argument, .count = count};
     if (count <= 1 || pool->worker_count == 0) {
-        work_on(&loop);
+        for (int32_t index = 0; index < count; index++) task(argument, index);
         return;
     }
-    post(pool, &loop);
-    work_on(&loop);
+    Share shares[MOST_SHARES];
+    ParallelLoop loop = {task, argument, pool->worker_count < MOST_SHARES ? pool->worker_count + 1 : MOST_SHARES,
+                         .shares = shares};
+    for (long long i = 0; i < loop.share_count; i++) {
+        atomic_init(&shares[i].next_index, i * count / loop.share_count);
+        shares[i].end = (i + 1) * count / loop.share_count;
+    }
+    post(pool, &loop, count);
+    work_on(&loop, 0);
     withdraw(pool, &loop);
     wait_for_helpers(pool, &loop);
 }
