@@ -39,6 +39,8 @@ static void give_results(Chunk *chunk) {
 
 static void credit_hits(MusterWorld *world, Chunk *chunk) {
     for (int32_t i = 0; i < chunk->hits.count; i++) {
+        if (i + 2 * LOOK_AHEAD < chunk->hits.count)
+            prefetch(&chunk->hits.items[i + 2 * LOOK_AHEAD], sizeof(PendingHit));
         int32_t ahead = i + LOOK_AHEAD < chunk->hits.count ? chunk->hits.items[i + LOOK_AHEAD].instigator_row : NO_ROW;
         if (ahead != NO_ROW) {
             prefetch(&world->agents.vitals[ahead], sizeof(Vitals));
@@ -46,7 +48,10 @@ static void credit_hits(MusterWorld *world, Chunk *chunk) {
         }
         credit(world, chunk, &chunk->hits.items[i]);
     }
-    for (int32_t i = 0; i < chunk->credits.count; i++) credit(world, chunk, chunk->credits.items[i]);
+    for (int32_t i = 0; i < chunk->credits.count; i++) {
+        if (i + LOOK_AHEAD < chunk->credits.count) prefetch(chunk->credits.items[i + LOOK_AHEAD], sizeof(PendingHit));
+        credit(world, chunk, chunk->credits.items[i]);
+    }
     give_results(chunk);
 }
 

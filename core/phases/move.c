@@ -44,6 +44,7 @@ static void walk_chunk(void *argument, int32_t chunk) {
         if (i + LOOK_AHEAD < count) {
             prefetch(&world->agents.ai_states[terrain_steps[i + LOOK_AHEAD].row], sizeof(AiState));
             prefetch(&world->agents.debuff_states[terrain_steps[i + LOOK_AHEAD].row], sizeof(DebuffState));
+            __builtin_prefetch(&world->agents.z[terrain_steps[i + LOOK_AHEAD].row]);
         }
         Agent agent = agent_at(world, terrain_steps[i].row);
         finish_terrain_step(&agent, terrain_steps[i].from);

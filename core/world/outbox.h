@@ -45,7 +45,7 @@ static inline void *outbox_add(Outbox *outbox, EventPagePool *pool, MusterEventT
     if (queue->cursor == queue->end) return outbox_add_page(outbox, pool, type, size);
     void *record = queue->cursor;
     queue->cursor += size;
-    __builtin_prefetch(queue->cursor + 2 * size, 1); /* The page was last used a whole tick ago. */
+    __builtin_prefetch(queue->cursor + 4 * size, 1); /* The page was last used a whole tick ago. */
     return record;
 }
 
