@@ -1,6 +1,6 @@
 /* The terrain step is the part of a move that few agents need: being thrown, sliding along an obstacle, crossing uneven
- * ground, and falling into a pit. An agent takes it only when it has used up its clearance, which the step then
- * measures again. */
+ * ground, and falling into a pit. An agent takes it when it has used up its clearance, which the step then measures
+ * again. On uneven ground every agent that moves takes one, but looks for no wall or pit while its clearance lasts. */
 #include "behaviour/animation.h"
 #include "behaviour/life.h"
 #include "behaviour/steering.h"
@@ -16,6 +16,11 @@ static const float tumbling_speed = 5;
 
 static DebuffState *debuff_state_of(const Agent *agent) {
     return &agent->agents->debuff_states[agent->row];
+}
+
+/* A thrown agent has no clearance. */
+static bool is_clear(const Agent *agent) {
+    return agent->agents->clearance[agent->row] > 0;
 }
 
 static void apply_gravity(const Agent *agent) {
@@ -134,9 +139,11 @@ static Vec walk(const Agent *agent, Vec from, Vec to) {
     const Terrain *terrain = &agent->world->terrain;
     if (terrain->map.is_uneven) {
         Vec velocity = {agent->agents->vx[agent->row], agent->agents->vy[agent->row]};
-        to = vec_along(to, velocity, (map_speed_at(&terrain->map, from) - 1) * agent->world->tick_seconds);
+        float extra_seconds = (map_speed_at(&terrain->map, from) - 1) * agent->world->tick_seconds;
+        to = vec_along(to, velocity, extra_seconds);
+        agent->agents->clearance[agent->row] -= (fabsf(velocity.x) + fabsf(velocity.y)) * fabsf(extra_seconds);
     }
-    return has_pits(terrain) ? avoid_pits(agent, from, to) : to;
+    return has_pits(terrain) && !is_clear(agent) ? avoid_pits(agent, from, to) : to;
 }
 
 /* One that is steered may press against a wall for long, and must not seem to be moving all that while. */
@@ -155,7 +162,8 @@ static void move_over_terrain(const Agent *agent, Vec from) {
     Vec to = agent->ai->is_thrown ? fly(agent, from, agent_position(agent), &body)
                                   : walk(agent, from, agent_position(agent));
     to = terrain_keep_on_field(terrain, to, agent->archetype->radius);
-    if (terrain->obstacles.count + terrain->map.rows > 0) to = terrain_slide(terrain, &body, from, to);
+    if (terrain->obstacles.count + terrain->map.rows > 0 && !is_clear(agent))
+        to = terrain_slide(terrain, &body, from, to);
     if (vec_equal(to, agent_position(agent))) return;
     if (agent->ai->idle_task == IDLE_TASK_STEERING && !agent->ai->is_thrown) lose_blocked_speed(agent, from, to);
     agent->agents->x[agent->row] = to.x;
@@ -193,15 +201,14 @@ static void finish_flier_step(const Agent *agent) {
         slide_on_ground(agent);
         agent->agents->think_due[agent->row] = agent->tick;
     }
-    agent->agents->clearance[agent->row] = agent->ai->is_thrown ? 0 : terrain->map.heights ? 1e-9f : FAR;
+    agent->agents->clearance[agent->row] = agent->ai->is_thrown ? 0 : FAR;
 }
 
 /* The clearance stays above zero however near the terrain is, so that an agent that stands by a wall costs nothing. */
 static float clearance_of(const Agent *agent, float to_pit) {
     const Terrain *terrain = &agent->world->terrain;
     Mover body = body_of(agent->archetype);
-    float to_wall =
-        terrain->map.is_uneven ? 0 : terrain_nearest(terrain, &body, agent_position(agent)).distance - body.radius;
+    float to_wall = terrain_nearest(terrain, &body, agent_position(agent)).distance - body.radius;
     return max_float(min_float(to_pit, to_wall) - clearance_margin, 1e-9f);
 }
 
@@ -217,6 +224,7 @@ void finish_terrain_step(const Agent *agent, Vec from) {
     }
     move_over_terrain(agent, from);
     bool was_thrown = agent->ai->is_thrown, is_grounded = follow_ground(agent, from);
+    if (is_clear(agent)) return;
     float to_pit = has_pits(terrain) ? terrain_nearest_pit(terrain, agent_position(agent)).distance : FAR;
     if (is_grounded && to_pit < 0) {
         start_falling(agent);

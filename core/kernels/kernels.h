@@ -27,7 +27,7 @@ enum {
  * against the walker. */
 enum { RESISTANCE_MASK = (1 << 16) - 1, SWERVES_LEFT = 1 << 16, SWERVES_RIGHT = 1 << 17 };
 
-/* This names an agent that has used up its clearance, and where it stood before this tick's step. */
+/* This names an agent that needs a terrain step, and where it stood before this tick's step. */
 typedef struct {
     int32_t row;
     Vec from;

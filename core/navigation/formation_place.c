@@ -26,7 +26,7 @@ static bool is_on_same_side(MeshQuery *query, DistanceField *field, Vec centre, 
     Vec room;
     if (!find_room(query, place, &room)) return false;
     Location there = locate(query, room, location_reach(query));
-    float straight = max_float(distance(centre, room), map->is_uneven ? time_between(map, centre, room) : 0);
+    float straight = max_float(distance(centre, room), map->is_uneven ? map_time_between(map, centre, room) : 0);
     Cost most_cost =
         (Cost)((detour_factor * straight + detour_radii * query->mover.radius) * UNITS_PER_METRE) * PLAIN_PACE;
     return there.area && field_find_way(query, field, there, most_cost).cost != NO_WAY;

@@ -2,28 +2,20 @@
 #include "navigation/walker.h"
 
 /* It looks at the ground once in each cell. */
-float time_between(const Map *map, Vec from, Vec to) {
-    enum { MOST_SAMPLES = 512 };
-    float length = distance(from, to), sum = 0;
-    int32_t count = 2 + clamp_to_index(length / map->cell_size, MOST_SAMPLES);
-    for (int32_t i = 0; i < count; i++)
-        sum += 1 / map_speed_at(map, vec_along(from, vec_subtract(to, from), ((float)i + 0.5f) / (float)count));
-    return length * sum / (float)count;
-}
-
 bool walker_has_best_way(const MeshWalker *walker, Vec point) {
     const Map *map = &walker->terrain->map;
     if (!walker_can_go_straight(walker, point)) return false;
     float length = distance(walker->position, point);
     return !map->is_uneven || length < 2 * map->cell_size ||
-           time_between(map, walker->position, point) <= 1.02f * length / map->top_speed;
+           map_time_between(map, walker->position, point) <= 1.02f * length / map->top_speed;
 }
 
 bool walker_can_skip(const MeshWalker *walker, Vec waypoint, Vec next) {
     const Map *map = &walker->terrain->map;
     if (!walker_can_go_straight(walker, next)) return false;
-    return !map->is_uneven || time_between(map, walker->position, next) <=
-                                  time_between(map, walker->position, waypoint) + time_between(map, waypoint, next);
+    return !map->is_uneven ||
+           map_time_between(map, walker->position, next) <=
+               map_time_between(map, walker->position, waypoint) + map_time_between(map, waypoint, next);
 }
 
 /* A snag is a corner or a circle that is too near to the line of a walk. */

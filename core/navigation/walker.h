@@ -18,8 +18,6 @@ static inline bool walker_can_go_straight(const MeshWalker *walker, Vec point) {
                              walker->mover.radius * FIT_FRACTION);
 }
 
-/* Returns how long a straight walk over a map takes at a speed of 1. */
-float time_between(const Map *map, Vec from, Vec to);
 /* Returns whether no other way to the point could be much quicker than the straight one. */
 bool walker_has_best_way(const MeshWalker *walker, Vec point);
 /* Returns whether the walker can go straight to `next`, and does so no later than by way of `waypoint`. */

@@ -130,10 +130,34 @@ Slope map_slope_at(const Map *map, Vec point) {
     return map->slopes[(size_t)place.row * (size_t)(map->columns + 1) + (size_t)place.column];
 }
 
-float map_speed_at(const Map *map, Vec point) {
-    int32_t column = clamp_to_index(point.x / map->cell_size, map->columns);
-    int32_t row = clamp_to_index(point.y / map->cell_size, map->rows);
+static inline float speed_in_cell(const Map *map, int32_t column, int32_t row, Vec point) {
     if (column == map->columns || row == map->rows) return 1;
     float speed = map_kind_of(map, (size_t)row * (size_t)map->columns + (size_t)column)->speed;
     return map->slopes ? speed * speed_on_slope(map_slope_at(map, point)) : speed;
+}
+
+float map_speed_at(const Map *map, Vec point) {
+    return speed_in_cell(map, clamp_to_index(point.x / map->cell_size, map->columns),
+                         clamp_to_index(point.y / map->cell_size, map->rows), point);
+}
+
+/* The quotients are in loops of their own, which the compiler turns into vectors. */
+float map_time_between(const Map *map, Vec from, Vec to) {
+    enum { MOST_SAMPLES = 2 + 512 };
+    float length = distance(from, to), sum = 0, x[MOST_SAMPLES], y[MOST_SAMPLES], paces[MOST_SAMPLES];
+    int32_t count = 2 + clamp_to_index(length / map->cell_size, MOST_SAMPLES - 2);
+    float columns[MOST_SAMPLES], rows[MOST_SAMPLES];
+    for (int32_t i = 0; i < count; i++) {
+        Vec point = vec_along(from, vec_subtract(to, from), ((float)i + 0.5f) / (float)count);
+        x[i] = point.x;
+        y[i] = point.y;
+        columns[i] = point.x / map->cell_size;
+        rows[i] = point.y / map->cell_size;
+    }
+    for (int32_t i = 0; i < count; i++)
+        paces[i] = speed_in_cell(map, clamp_to_index(columns[i], map->columns), clamp_to_index(rows[i], map->rows),
+                                 (Vec){x[i], y[i]});
+    for (int32_t i = 0; i < count; i++) paces[i] = 1 / paces[i];
+    for (int32_t i = 0; i < count; i++) sum += paces[i];
+    return length * sum / (float)count;
 }

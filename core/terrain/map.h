@@ -69,3 +69,5 @@ Slope map_slope_at(const Map *map, Vec point);
 
 /* Returns the factor by which the ground at the point changes a walker's speed. There must be a map. */
 float map_speed_at(const Map *map, Vec point);
+/* Returns the seconds that a straight walk takes at 1 m/s on plain ground, by samples about a cell apart. */
+float map_time_between(const Map *map, Vec from, Vec to);

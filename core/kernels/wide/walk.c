@@ -151,7 +151,13 @@ int32_t KERNEL(walk)(MusterWorld *world, IndexRange rows, TerrainStep *terrain_s
     for (int32_t first = rows.begin; first < rows.end; first += LANES) {
         Vecs from = load_vecs(agents->x, agents->y, first);
         Ints is_busy = walk_vector(world, first, from);
-        Ints needs_terrain_step = (load_floats(agents->clearance + first) <= 0) & (counting_from(first) < rows.end);
+        Ints needs_terrain_step = load_floats(agents->clearance + first) <= 0;
+        if (world->terrain.map.is_uneven) {
+            Vecs to = load_vecs(agents->x, agents->y, first);
+            needs_terrain_step |=
+                ((to.x != from.x) | (to.y != from.y)) & ((load_ints(agents->tag + first) & TAG_PRESENT) != 0);
+        }
+        needs_terrain_step &= counting_from(first) < rows.end;
         row_set_add_bits(moved, first, lane_bits(is_busy | needs_terrain_step));
         FOR_EACH_LANE (lane, needs_terrain_step) {
             terrain_steps[count++] = (TerrainStep){first + (int32_t)lane, {from.x[lane], from.y[lane]}};
