@@ -86,6 +86,12 @@ static void a_seat_orders_its_own_and_the_hidden_do_not_exist(void **state) {
     assert_error(send_as(server, take_seat(server, "w", "blue"), "POST", path, orders), 403, "does not play");
 }
 
+/* An earlier error may come first, if the server calls before the endpoint listens. */
+static bool has_last_error(Server *server, const char *part) {
+    const char *error = json_string_value(at(get(server, "w/receivers/bot"), "delivery.lastError"));
+    return error && strstr(error, part);
+}
+
 static void a_webhook_with_a_seat_orders_as_that_seat(void **state) {
     Server *server = *state;
     seat_red(server, "'fog': true");
@@ -99,8 +105,7 @@ static void a_webhook_with_a_seat_orders_as_that_seat(void **state) {
     assert_int_equal(size_at(first.json, "events"), 2);
     assert_int_equal(json_array_size(events_of(server, "w/events?receiver=bot&fromTick=0&toTick=1")), 2);
     endpoint_answer(server, first, 200, "{\"orders\": [{\"team\": 1, \"type\": \"HOLD\"}]}");
-    AWAIT(json_is_string(at(get(server, "w/receivers/bot"), "delivery.lastError")));
-    assert_contains(text_at(get(server, "w/receivers/bot"), "delivery.lastError"), "not played by this seat");
+    AWAIT(has_last_error(server, "not played by this seat"));
 
     post(server, "w/agents:spawn", "{'spawns': [{'positions': [[5, 5]]}]}");
     step(server, "w", 1);
