@@ -81,9 +81,8 @@ void api_write_npy_columns(ApiBuffer *buffer, const ApiColumnTable *table) {
     size_t size = table->row_count * table->column_count * NPY_VALUE_BYTES;
     char *out = api_buffer_reserve(buffer, size);
     if (!out) return;
-    enum {
-        CACHED_ROWS = 128
-    }; /* All columns of so many rows are written before the next, while they are in the cache. */
+    /* All columns of so many rows are written before the next, while they are in the cache. */
+    enum { CACHED_ROWS = 128 };
     for (size_t first = 0; first < table->row_count; first += CACHED_ROWS) {
         size_t end = table->row_count - first > CACHED_ROWS ? first + CACHED_ROWS : table->row_count;
         for (size_t i = 0; i < table->column_count; i++)

@@ -1,7 +1,6 @@
 /* Judging straight walks, and steering round the corners that a path only just clears. */
 #include "navigation/walker.h"
 
-/* It looks at the ground once in each cell. */
 bool walker_has_best_way(const MeshWalker *walker, Vec point) {
     const Map *map = &walker->terrain->map;
     if (!walker_can_go_straight(walker, point)) return false;

@@ -116,8 +116,8 @@ static inline void add_to_tile(GridTile *tile, int32_t key) {
 /* Returns a mask of the teams that may stand in some tiles, which are `stride` apart. No worker may be adding to them.
  */
 static inline uint32_t teams_in_tiles(const GridTile *tiles, int32_t count, int32_t stride) {
-    const uint64_t bytes_to_bits =
-        0x0102040810204080; /* A product with this has each byte's low bit in its top byte. */
+    /* A product with this has each byte's low bit in its top byte. */
+    const uint64_t bytes_to_bits = 0x0102040810204080;
     uint64_t all[2] = {0, 0}, one[2];
     for (int32_t i = 0; i < count; i++) {
         memcpy(one, (const void *)&tiles[(size_t)i * (size_t)stride], sizeof one);

@@ -28,8 +28,8 @@ typedef struct {
 /* Projectiles fly in parallel, each with the chunk of its shooter. A plan joins one to that chunk's lists. */
 typedef struct {
     int32_t chunk;
-    int32_t
-        first_pierced; /* Its victims start here: in the world's `pierced` before it flies, and then in the chunk's. */
+    /* Its victims start here: in the world's `pierced` before it flies, and then in the chunk's. */
+    int32_t first_pierced;
     int32_t first_report, report_count; /* It has made this range of the chunk's `flight_reports`. */
     bool flies_on;
 } FlightPlan;
